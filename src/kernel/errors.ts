@@ -1,0 +1,42 @@
+import { closest, distance } from 'fastest-levenshtein';
+
+/** The user's input is at fault. The message says what, where and the remedy; the command exits with status 2. */
+export class InputError extends Error {
+  override name = 'InputError';
+}
+
+/** Something threw inside a run. `cause` is what was thrown. */
+export class RunError extends Error {
+  override name = 'RunError';
+
+  constructor(
+    cause: unknown,
+    readonly time: number,
+    /** Who was acting, such as `voters #17 reacting to polls`. */
+    readonly culprit: string | undefined,
+    /** The command that reproduces the failure. */
+    readonly replay: string,
+  ) {
+    super(`The run failed at time ${time}${culprit ? `, in ${culprit}` : ''}: ${messageOf(cause)}\nReplay: ${replay}`, {
+      cause,
+    });
+  }
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+const MOST_NAMES_LISTED = 40;
+
+/** A sentence that refuses `name`, suggests the nearest known one and lists the rest. */
+export function unknownName(kind: string, name: string, known: Iterable<string>): string {
+  const names = [...known];
+  if (names.length === 0) return `Unknown ${kind} "${name}": there are none.`;
+  const lowered = names.map((candidate) => candidate.toLowerCase());
+  const wanted = name.toLowerCase();
+  const nearest = closest(wanted, lowered);
+  const isClose = distance(wanted, nearest) <= Math.max(2, name.length / 3);
+  const guess = isClose ? nearest : lowered.find((candidate) => wanted.length > 2 && candidate.includes(wanted));
+  const suggestion = guess === undefined ? '' : ` Did you mean "${names[lowered.indexOf(guess)]}"?`;
+  const more = names.length > MOST_NAMES_LISTED ? ', …' : '';
+  return `Unknown ${kind} "${name}".${suggestion} Choose from: ${names.slice(0, MOST_NAMES_LISTED).join(', ')}${more}.`;
+}
