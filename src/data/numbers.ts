@@ -1,0 +1,46 @@
+import { type DecimalMark, isMissing, type Readings, readingsOf } from './cells.ts';
+
+/** A column read as numbers, as far as each cell can be read on its own. */
+export interface NumberColumn {
+  /** NaN where a cell is no number or is ambiguous. */
+  readonly values: Float64Array;
+  /** The rows of cells such as 1,234, whose value depends on the decimal mark. */
+  readonly ambiguous: readonly number[];
+  /** The decimal marks that other cells prove, as 0,5 and 1.234.567 prove the comma. */
+  readonly marks: ReadonlySet<DecimalMark>;
+  /** More than half of the cells that are not missing are numbers. */
+  readonly isNumeric: boolean;
+}
+
+// Nearly every cell has one of these two shapes, which `Number` reads as they stand.
+const INTEGER = /^-?\d{1,20}$/;
+const POINT_DECIMAL = /^-?(?:\d{1,20}\.(?:\d{1,2}|\d{4,})|0\.\d{3})$/;
+const DIGIT = /\d/;
+const NO_NUMBER: Readings = { '.': Number.NaN, ',': Number.NaN };
+
+export function scanNumbers(cells: readonly string[]): NumberColumn {
+  const values = new Float64Array(cells.length).fill(Number.NaN);
+  const ambiguous: number[] = [];
+  const marks = new Set<DecimalMark>();
+  let missing = 0;
+  let words = 0;
+  for (let row = 0; row < cells.length; row++) {
+    const cell = cells[row];
+    if (INTEGER.test(cell)) {
+      values[row] = Number(cell);
+    } else if (POINT_DECIMAL.test(cell)) {
+      values[row] = Number(cell);
+      marks.add('.');
+    } else if (isMissing(cell)) {
+      missing++;
+    } else {
+      const readings = DIGIT.test(cell) ? readingsOf(cell) : NO_NUMBER;
+      const possible = (['.', ','] as const).filter((mark) => !Number.isNaN(readings[mark]));
+      if (possible.length === 0) words++;
+      else if (possible.length === 2 && readings['.'] !== readings[',']) ambiguous.push(row);
+      else values[row] = readings[possible[0]];
+      if (possible.length === 1) marks.add(possible[0]);
+    }
+  }
+  return { values, ambiguous, marks, isNumeric: 2 * words < cells.length - missing };
+}
