@@ -20,7 +20,7 @@ export const foldName = (text: string): string =>
     .trim()
     .toUpperCase()
     .toLowerCase()
-    .normalize();
+    .normalize('NFKC');
 
 /** The form in which labels are compared: " Yes" equals "yes", and 1, 1.0 and 1,0 are the same. */
 export function normalizeLabel(text: string): string {
@@ -38,6 +38,7 @@ function grammar(decimal: string, group: string): RegExp {
   return new RegExp(`^([+-]?)(\\d*|${grouped})(?:[${decimal}](\\d*))?(?:e([+-]?\\d+))?( ?%)?$`, 'i');
 }
 
+const CURRENCY = /(?<=^[-−+(]?)\p{Sc} ?| ?\p{Sc}(?=\)?$)/u;
 const GRAMMARS = { '.': grammar('.', ','), ',': grammar(',', '.') };
 
 function readAs(text: string, mark: DecimalMark): number {
@@ -51,10 +52,8 @@ function readAs(text: string, mark: DecimalMark): number {
 export function readingsOf(cell: string): Readings {
   const text = cell
     .replace(/\s+/g, ' ')
-    .replace(/ ?\p{Sc} ?/u, (symbol, at, all) =>
-      /\d/.test(all[at - 1]) && /\d/.test(all[at + symbol.length]) ? symbol : '',
-    )
     .trim()
+    .replace(CURRENCY, '')
     .replace('−', '-')
     .replace(/^\((.*)\)$/, '-$1');
   return { '.': readAs(text, '.'), ',': readAs(text, ',') };

@@ -1,11 +1,13 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import Papa from 'papaparse';
 import { InputError } from '../kernel/errors.ts';
-import { isNumber } from './cells.ts';
+import { foldName, isNumber } from './cells.ts';
 import { extent, findLayout } from './layout.ts';
 
 /** Rows take memory however short they are, so the limit on bytes is not enough. */
 export const MAX_TABLE_ROWS = 2_000_000;
+
+const CHUNK_CHARACTERS = 1_000_000;
 
 /** The named columns of a file, as text. */
 export interface Grid {
@@ -65,9 +67,19 @@ export function parseGrid(bytes: Uint8Array, source: string): Grid {
     const problem = header.length === 0 ? 'is empty' : 'has a header but no rows';
     throw new InputError(`${source} ${problem}. A table needs a row of column names and at least one row of data.`);
   }
+  if (isTotal(cells.map((column) => column[lines.length - 1]))) {
+    throw new InputError(
+      `${source}, line ${lines.at(-1)}: the last row looks like a total. Remove it or, if it is data, move it up.`,
+    );
+  }
   // A column without a name, such as the row numbers that R and pandas write, cannot be asked for.
   const names = header.map((name) => name.trim());
   return { delimiter, names: names.filter(Boolean), cells: cells.filter((_, column) => names[column]), lines };
+}
+
+function isTotal(row: readonly string[]): boolean {
+  const [title = '', ...figures] = row.map(foldName).filter(Boolean);
+  return /^((grand )?totals?|sum):?$/.test(title) && figures.length > 0 && figures.every(isNumber);
 }
 
 function forEachRow(text: string, delimiter: string, visit: (row: string[], line: number, isBroken: boolean) => void) {
@@ -76,8 +88,8 @@ function forEachRow(text: string, delimiter: string, visit: (row: string[], line
   Papa.parse<string[]>(text, {
     delimiter,
     newline: '\n',
-    // The fast mode splits the whole text into lines before it hands over the first.
-    fastMode: false,
+    // Papa splits all it is given into lines at once, which a file of very short lines could not afford.
+    chunkSize: CHUNK_CHARACTERS,
     step({ data, errors, meta }) {
       visit(data, line, errors.length > 0);
       for (; nextBreak >= 0 && nextBreak < meta.cursor; line++) nextBreak = text.indexOf('\n', nextBreak + 1);

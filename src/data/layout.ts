@@ -1,5 +1,5 @@
 import Papa from 'papaparse';
-import { isNumber } from './cells.ts';
+import { isMissing, isNumber } from './cells.ts';
 
 interface Layout {
   readonly delimiter: string;
@@ -9,16 +9,20 @@ interface Layout {
 
 // On a tie the earlier one wins: commas also occur in numbers and in prose.
 const DELIMITERS = ['\t', ';', '|', ','];
+const QUOTED_CELL = /(?<=^|[\n\t;|,])"[^"]*(?:""[^"]*)*"/g;
 const SAMPLE_ROWS = 200;
-const SAMPLE_CHARACTERS = 1_000_000;
+const SAMPLE_CHARACTERS = 250_000;
 
 /** The number of cells up to the last one that is filled. */
 export const extent = (row: readonly string[]): number => row.findLastIndex((cell) => cell.trim() !== '') + 1;
 
 /** Finds the separator and the header. Papa's own guess is misled by titles and decimal commas. */
 export function findLayout(text: string): Layout {
-  const sample = text.slice(0, SAMPLE_CHARACTERS);
-  const declared = /^"?sep=(.)/i.exec(sample)?.[1];
+  const declared = /^"?sep=(.)/i.exec(text)?.[1];
+  // Under a wrong delimiter quotes go unrecognised, and what they enclose would count as cells and rows.
+  const sample = text
+    .slice(0, SAMPLE_CHARACTERS)
+    .replace(QUOTED_CELL, (cell) => cell.replace(/\s/g, ' ').replace(/[;|,]/g, '.'));
   const candidates = (declared ? [declared] : DELIMITERS).map((delimiter) =>
     tryDelimiter(sample, delimiter, declared ? 1 : 0),
   );
@@ -30,7 +34,7 @@ function tryDelimiter(sample: string, delimiter: string, skipped: number): Layou
   const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE_ROWS });
   const rows = data.slice(skipped).filter((row) => extent(row) > 0);
   if (rows.length === 0) return { delimiter, headerIndex: skipped, fit: data.some((row) => row.length > 1) ? 1 : 0 };
-  const header = findHeader(rows);
+  const header = findHeader(rows, data);
   const width = commonest(rows.map((row) => row.length));
   // One column of decimal commas would otherwise pass for a title above two columns.
   const splitsNumbers = delimiter === ',' && header !== rows[0] && rows.slice(1).every((row) => isNumber(row.join()));
@@ -39,16 +43,27 @@ function tryDelimiter(sample: string, delimiter: string, skipped: number): Layou
   return { delimiter, headerIndex: data.indexOf(header), fit };
 }
 
-/** Titles and notes are narrow: they fill at most half the usual width, or less than a row of names just below. */
-function findHeader(rows: readonly string[][]): string[] {
+/** The first row that is no title or note. `rows` are the filled ones among `all`. */
+function findHeader(rows: readonly string[][], all: readonly string[][]): string[] {
   const usual = commonest(rows.map(extent));
   const first = rows.findIndex((row) => extent(row) > usual / 2);
-  const names = rows.findIndex((row) => extent(row) >= usual);
-  return rows[names > first && !rows[names].some(isNumber) ? names : first];
+  const isNames = (row: string[]) => extent(row) >= usual && !row.some(isNumber);
+  if (extent(rows[first]) < usual) {
+    const firstFull = rows.find((row) => extent(row) >= usual);
+    if (firstFull && isNames(firstFull)) return firstFull;
+  }
+  // A title as wide as the table shows itself by the gap between it and names that have numbers below them.
+  const [candidate, next, below] = rows.slice(first);
+  const hasGap = all.indexOf(next) > all.indexOf(candidate) + 1;
+  return hasGap && isNames(next) && !next.some((cell) => cell !== '' && isMissing(cell)) && below?.some(isNumber)
+    ? next
+    : candidate;
 }
 
 /** Of equally common values, the last. */
 function commonest(values: readonly number[]): number {
-  const count = (value: number) => values.filter((other) => other === value).length;
-  return values.reduce((best, value) => (count(value) >= count(best) ? value : best));
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  const most = Math.max(...counts.values());
+  return values.findLast((value) => counts.get(value) === most) ?? 0;
 }

@@ -1,4 +1,4 @@
-import { type DecimalMark, isMissing, type Readings, readingsOf } from './cells.ts';
+import { type DecimalMark, isMissing, readingsOf } from './cells.ts';
 
 /** A column read as numbers, as far as each cell can be read on its own. */
 export interface NumberColumn {
@@ -15,8 +15,7 @@ export interface NumberColumn {
 // Nearly every cell has one of these two shapes, which `Number` reads as they stand.
 const INTEGER = /^-?\d{1,20}$/;
 const POINT_DECIMAL = /^-?(?:\d{1,20}\.(?:\d{1,2}|\d{4,})|0\.\d{3})$/;
-const DIGIT = /\d/;
-const NO_NUMBER: Readings = { '.': Number.NaN, ',': Number.NaN };
+const LEADING_WORD = /^\s*[a-z]{2}/i;
 
 export function scanNumbers(cells: readonly string[]): NumberColumn {
   const values = new Float64Array(cells.length).fill(Number.NaN);
@@ -33,8 +32,10 @@ export function scanNumbers(cells: readonly string[]): NumberColumn {
       marks.add('.');
     } else if (isMissing(cell)) {
       missing++;
+    } else if (LEADING_WORD.test(cell)) {
+      words++;
     } else {
-      const readings = DIGIT.test(cell) ? readingsOf(cell) : NO_NUMBER;
+      const readings = readingsOf(cell);
       const possible = (['.', ','] as const).filter((mark) => !Number.isNaN(readings[mark]));
       if (possible.length === 0) words++;
       else if (possible.length === 2 && readings['.'] !== readings[',']) ambiguous.push(row);

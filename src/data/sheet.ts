@@ -63,9 +63,12 @@ export class Sheet {
   });
 
   /** Empty where a cell is missing. */
-  readonly labels = byColumn((column) =>
-    this.texts(column).map((cell) => (isMissing(cell) ? '' : normalizeLabel(cell))),
-  );
+  readonly labels = byColumn((column) => {
+    const cells = this.texts(column);
+    const labels = new Map<string, string>();
+    for (const cell of cells) if (!labels.has(cell)) labels.set(cell, isMissing(cell) ? '' : normalizeLabel(cell));
+    return cells.map((cell) => labels.get(cell) ?? '');
+  });
 
   /** NaN where a cell is missing or no number. */
   readonly numbers = byColumn((column) => {

@@ -81,17 +81,18 @@ export class Table {
     const rows: TableRow[] = [];
     sheet.grid.lines.forEach((line, index) => {
       const row = {
-        numbers: numbers.map((column) => column[index]),
+        numbers: numbersAcross(numbers, index),
         labels: labels.map((column) => column[index]),
         texts: texts.map((column) => column[index]),
         line,
       };
-      const badNumber = row.numbers.findIndex(Number.isNaN);
-      const badLabel = row.labels.indexOf('');
-      if (badNumber < 0 && badLabel < 0) rows.push(row);
-      else if (this.missing === 'drop') return;
-      else if (badNumber >= 0) throw sheet.refuse(numberAt[badNumber], index, `is not a number. ${remedy}`);
-      else throw sheet.refuse(labelAt[badLabel], index, `marks a missing value. ${remedy}`);
+      const lacksNumber = row.numbers.includes(Number.NaN);
+      if (!lacksNumber && !row.labels.includes('')) rows.push(row);
+      else if (this.missing === 'refuse') {
+        throw lacksNumber
+          ? sheet.refuse(numberAt[row.numbers.findIndex(Number.isNaN)], index, `is not a number. ${remedy}`)
+          : sheet.refuse(labelAt[row.labels.indexOf('')], index, `marks a missing value. ${remedy}`);
+      }
     });
     if (rows.length === 0) {
       const asked = [...numberAt, ...labelAt].map((column) => `"${this.columns[column]}"`).join(', ');
@@ -101,6 +102,13 @@ export class Table {
     }
     return rows;
   }
+}
+
+/** A plain loop, since `map` boxes each number on its way out of the callback. */
+function numbersAcross(columns: readonly Float64Array[], row: number): number[] {
+  const numbers = new Array<number>(columns.length);
+  for (let column = 0; column < columns.length; column++) numbers[column] = columns[column][row];
+  return numbers;
 }
 
 /** Refuses a file by its size in bytes, so that it need not be read first. */

@@ -1,0 +1,115 @@
+import { InputError } from '../kernel/errors.ts';
+import { foldName } from './cells.ts';
+import type { Table } from './table.ts';
+
+/** Link `i` runs from `sources[i]` to `targets[i]`. */
+export interface Links {
+  readonly sources: readonly number[];
+  readonly targets: readonly number[];
+  /** 1 each if absent. */
+  readonly weights?: readonly number[];
+}
+
+/** Who is linked to whom. Nodes are numbered from 0, like the agents of a population. */
+export class Network {
+  /** The links of node `id` fill the positions from `starts[id]` up to `starts[id + 1]`. */
+  private readonly starts: Uint32Array;
+  private readonly targets: Uint32Array;
+  private readonly strengths: Float64Array | undefined;
+  private readonly names: readonly string[] | undefined;
+
+  constructor(
+    readonly size: number,
+    { sources, targets, weights }: Links,
+    { directed = false, names }: { directed?: boolean; names?: readonly string[] } = {},
+  ) {
+    const forEachArc = (visit: (from: number, to: number, link: number) => void) =>
+      sources.forEach((source, link) => {
+        visit(source, targets[link], link);
+        if (!directed && source !== targets[link]) visit(targets[link], source, link);
+      });
+
+    this.names = names;
+    this.starts = new Uint32Array(size + 1);
+    forEachArc((from) => this.starts[from + 1]++);
+    for (let id = 0; id < size; id++) this.starts[id + 1] += this.starts[id];
+
+    this.targets = new Uint32Array(this.starts[size]);
+    this.strengths = weights && new Float64Array(this.targets.length);
+    const free = this.starts.slice();
+    forEachArc((from, to, link) => {
+      const position = free[from]++;
+      this.targets[position] = to;
+      if (this.strengths && weights) this.strengths[position] = weights[link];
+    });
+  }
+
+  /** The nodes that `id` links to. */
+  neighbours(id: number): readonly number[] {
+    return this.share(id, this.targets);
+  }
+
+  /** The weights of those links, in the same order. */
+  weights(id: number): readonly number[] {
+    return this.strengths ? this.share(id, this.strengths) : this.neighbours(id).map(() => 1);
+  }
+
+  /** The node's label in the file, or its number in a generated network. */
+  name(id: number): string {
+    this.check(id);
+    return this.names?.[id] ?? String(id);
+  }
+
+  private share(id: number, values: ArrayLike<number>): number[] {
+    this.check(id);
+    const share: number[] = [];
+    for (let position = this.starts[id]; position < this.starts[id + 1]; position++) share.push(values[position]);
+    return share;
+  }
+
+  private check(id: number): void {
+    if (Number.isInteger(id) && id >= 0 && id < this.size) return;
+    throw new InputError(`The network has no node ${id}: its nodes are numbered from 0 to ${this.size - 1}.`);
+  }
+}
+
+/**
+ * Reads an edge list with the columns source and target (or from and to) and, optionally, weight.
+ * Nodes are numbered in order of appearance. A link listed twice becomes one, with the sum of any weights.
+ */
+export function networkFromTable(table: Table, { directed = false }: { directed?: boolean } = {}): Network {
+  const has = (name: string) => table.columns.some((column) => foldName(column) === name);
+  const ends = has('from') && !has('source') ? ['from', 'to'] : ['source', 'target'];
+  const isWeighted = has('weight');
+
+  const ids = new Map<string, number>();
+  const names: string[] = [];
+  const idOf = (label: string, text: string) => {
+    const id = ids.get(label) ?? names.push(text.trim()) - 1;
+    ids.set(label, id);
+    return id;
+  };
+
+  const rows = table.read({ labels: ends, texts: ends, numbers: isWeighted ? ['weight'] : [] });
+  const positions = new Map<number, number>();
+  const sources: number[] = [];
+  const targets: number[] = [];
+  const weights: number[] = [];
+  for (const { labels, texts, numbers } of rows) {
+    const source = idOf(labels[0], texts[0]);
+    const target = idOf(labels[1], texts[1]);
+    const [first, second] = directed || source < target ? [source, target] : [target, source];
+    // Each row brings at most two nodes, so this key is unique.
+    const key = first * 2 * rows.length + second;
+    const position = positions.get(key) ?? sources.length;
+    positions.set(key, position);
+    sources[position] = source;
+    targets[position] = target;
+    if (isWeighted) weights[position] = (weights[position] ?? 0) + numbers[0];
+  }
+  return new Network(
+    names.length,
+    { sources, targets, weights: isWeighted ? weights : undefined },
+    { directed, names },
+  );
+}
