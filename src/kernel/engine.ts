@@ -1,0 +1,162 @@
+import { InputError, RunError } from './errors.ts';
+import { LoopGuard } from './loop-guard.ts';
+import { EventQueue } from './queue.ts';
+import type { Roster } from './roster.ts';
+import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
+
+/** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
+export interface Task {
+  fire(member: number, count: number): void;
+  /** False once the entry has been cancelled. */
+  isLive(member: number, count: number): boolean;
+}
+
+/** A subscription to `every` or `at`. Those due at one instant ring in the order of their `rank`. */
+export interface Alarm {
+  readonly rank: number;
+  closed: boolean;
+  ring(): void;
+}
+
+/** Why code is running. With `Engine.member`, this names culprits, senders and parents. */
+export interface Activity {
+  /** Completes "voters #17 …", or stands alone if no agent is acting. */
+  readonly label: string;
+  readonly roster?: Roster<object>;
+  /** The stream whose event is being reacted to. */
+  readonly stream?: unknown;
+  readonly event?: unknown;
+}
+
+export const IDLE: Activity = { label: '' };
+const LAST_TICK = MAX_TIME * TICKS_PER_UNIT;
+const SMALLEST_SWEEP = 1024;
+
+/** The event loop: the time, what is due, who is acting, and whether the run has failed. */
+export class Engine {
+  tick = 0;
+  activity = IDLE;
+  member = 0;
+  /** Calls of agents' reactions so far. */
+  reactions = 0;
+  agents = 0;
+  /** True while the world is being set up or stepped. */
+  running = false;
+  /** Deliveries that wait for the end of setup; undefined once it has ended. */
+  held: (() => void)[] | undefined = [];
+  failure: Error | undefined;
+  readonly loops = new LoopGuard(this);
+
+  private readonly events = new EventQueue<Task>();
+  private readonly alarms = new EventQueue<Alarm>();
+  private sizeAfterSweep = 0;
+
+  constructor(
+    readonly seed: number,
+    private readonly replay: () => string,
+  ) {}
+
+  get now(): number {
+    return this.tick / TICKS_PER_UNIT;
+  }
+
+  /** Entries in the queues, cancelled ones included. */
+  get pending(): number {
+    return this.events.size + this.alarms.size;
+  }
+
+  /** The tick of the next event, or Infinity. */
+  peek(): number {
+    return this.held?.length ? 0 : Math.min(this.events.peek(), this.alarms.peek());
+  }
+
+  schedule(delay: number, task: Task, member = 0, count = 0): void {
+    this.scheduleAt(this.tick + delayInTicks(delay), task, member, count);
+  }
+
+  scheduleAt(tick: number, task: Task, member = 0, count = 0): void {
+    if (tick - this.tick <= 1) this.loops.noteImmediate();
+    if (tick <= LAST_TICK) this.events.push(tick, task, member, count);
+  }
+
+  setAlarm(tick: number, alarm: Alarm): void {
+    if (tick - this.tick <= 1) this.loops.noteImmediate();
+    if (tick <= LAST_TICK) this.alarms.push(tick, alarm);
+  }
+
+  /** Cancelled entries are swept out whenever the queues have doubled, which costs a constant per entry. */
+  noteCancellation(): void {
+    if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
+    this.events.retain((task, member, count) => task.isLive(member, count));
+    this.alarms.retain((alarm) => !alarm.closed);
+    this.sizeAfterSweep = this.pending;
+  }
+
+  /** Runs everything up to and including `limit`. At one instant: events, then each alarm with its consequences. */
+  advance(limit: number): void {
+    const held = this.held ?? [];
+    this.held = undefined;
+    for (const deliver of held) deliver();
+    for (;;) {
+      this.runEvents(limit);
+      const tick = this.alarms.peek();
+      if (tick > limit) break;
+      this.tick = tick;
+      const due: Alarm[] = [];
+      for (let alarm = this.alarms.take(tick); alarm; alarm = this.alarms.take(tick)) due.push(alarm);
+      for (const alarm of due.sort((a, b) => a.rank - b.rank)) {
+        if (!alarm.closed) alarm.ring();
+        this.runEvents(tick);
+      }
+    }
+    this.tick = limit;
+    this.activity = IDLE;
+  }
+
+  /** Runs `work` as `member` engaged in `activity`, then returns to whoever was acting. */
+  actAs<Outcome>(activity: Activity, member: number, work: () => Outcome): Outcome {
+    const outerActivity = this.activity;
+    const outerMember = this.member;
+    this.activity = activity;
+    this.member = member;
+    try {
+      const outcome = work();
+      activity.roster?.diaries?.note(this.member, activity);
+      return outcome;
+    } catch (error) {
+      throw this.fail(error);
+    } finally {
+      this.activity = outerActivity;
+      this.member = outerMember;
+    }
+  }
+
+  /** Marks the run as failed, for good: catching the returned error does not save it. */
+  fail(error: unknown): Error {
+    const { label, roster } = this.activity;
+    const culprit = roster ? `${roster.name} #${this.member} ${label}` : label || undefined;
+    this.failure ??= error instanceof InputError ? error : new RunError(error, this.now, culprit, this.replay());
+    return this.failure;
+  }
+
+  assertRunning(what: string): void {
+    if (this.running) return;
+    throw this.fail(
+      new Error(
+        `${what} was used while the world was not running, as from a promise or a real timer. ` +
+          'Keep reactions synchronous, and change a live world with an intervention.',
+      ),
+    );
+  }
+
+  private runEvents(limit: number): void {
+    const { events, alarms } = this;
+    while (!this.failure) {
+      const task = events.take(Math.min(limit, alarms.peek()));
+      if (!task) return;
+      this.tick = events.tick;
+      task.fire(events.member, events.count);
+    }
+    throw this.failure;
+  }
+}

@@ -1,0 +1,34 @@
+interface Progress {
+  readonly tick: number;
+  readonly reactions: number;
+  readonly agents: number;
+}
+
+/**
+ * Tells a zero-delay loop from a busy instant. Both allowances grow with the number of agents: one for events that
+ * take no time, and one for the reactions that they cause, since a loop through a broadcast has few events.
+ */
+export class LoopGuard {
+  private lastTick = -Infinity;
+  private immediates = 0;
+  private reactionsBefore = 0;
+
+  constructor(private readonly progress: Progress) {}
+
+  /** Counts an event that is due now, or within a tick. */
+  noteImmediate(where = 'in a row'): void {
+    const { tick, reactions, agents } = this.progress;
+    if (tick - this.lastTick > 1) {
+      this.immediates = 0;
+      this.reactionsBefore = reactions;
+    }
+    this.lastTick = tick;
+    const tooManyEvents = ++this.immediates > 1_000_000 + 20 * agents;
+    if (tooManyEvents || reactions - this.reactionsBefore > 20_000_000 + 200 * agents) {
+      throw new Error(
+        `Time is stuck in a zero-delay loop: ${this.immediates} events ${where} took no time. ` +
+          'Give one step of the loop a positive delay.',
+      );
+    }
+  }
+}

@@ -1,0 +1,49 @@
+/** The two words of the latest block. Returning them instead would allocate on every draw. */
+export const block = new Int32Array(2);
+
+/**
+ * Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw 2011): 64 random bits from a 64-bit key and a 64-bit
+ * counter, with no state between calls. The rounds are unrolled because this runs once for every draw.
+ */
+export function threefry(key0: number, key1: number, counter0: number, counter1: number): void {
+  const key2 = key0 ^ key1 ^ 0x1bd11bda;
+  let a = (counter0 + key0) | 0;
+  let b = (counter1 + key1) | 0;
+  a = (a + b) | 0;
+  b = ((b << 13) | (b >>> 19)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 15) | (b >>> 17)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 26) | (b >>> 6)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 6) | (b >>> 26)) ^ a;
+  a = (a + key1) | 0;
+  b = (b + key2 + 1) | 0;
+
+  a = (a + b) | 0;
+  b = ((b << 17) | (b >>> 15)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 29) | (b >>> 3)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 16) | (b >>> 16)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 24) | (b >>> 8)) ^ a;
+  a = (a + key2) | 0;
+  b = (b + key0 + 2) | 0;
+
+  a = (a + b) | 0;
+  b = ((b << 13) | (b >>> 19)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 15) | (b >>> 17)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 26) | (b >>> 6)) ^ a;
+  a = (a + b) | 0;
+  b = ((b << 6) | (b >>> 26)) ^ a;
+  a = (a + key0) | 0;
+  b = (b + key1 + 3) | 0;
+
+  a = (a + b) | 0;
+  b = ((b << 17) | (b >>> 15)) ^ a;
+  block[0] = a;
+  block[1] = b;
+}

@@ -1,0 +1,15 @@
+/** Time is kept in whole ticks. This many to a unit makes thirds, sevenths, tenths and sixtieths exact. */
+export const TICKS_PER_UNIT = 1_008_000_000;
+
+/** Up to here, a time written as a double still rounds to the right tick. */
+export const MAX_TIME = 1_000_000;
+
+export function toTicks(time: number, what: string): number {
+  if (typeof time !== 'number' || !(time >= 0)) {
+    throw new RangeError(`${what} must be a number that is zero or more, but is ${time}.`);
+  }
+  return Math.round(time * TICKS_PER_UNIT);
+}
+
+/** A positive delay takes at least one tick, so that time always moves on. */
+export const delayInTicks = (delay: number): number => toTicks(delay, 'A delay') || (delay > 0 ? 1 : 0);

@@ -1,0 +1,99 @@
+import type { Observable } from 'rxjs';
+import { Alarms } from './alarms.ts';
+import { Channel, listenTo } from './channel.ts';
+import { type BiographyEntry, Diaries } from './diaries.ts';
+import type { Engine } from './engine.ts';
+import { Population } from './population.ts';
+import { namedRandom, type Random } from './random.ts';
+import { append, type Recordable, type Series } from './recording.ts';
+import { Registry } from './registry.ts';
+import { type Create, Roster } from './roster.ts';
+import { Store } from './store.ts';
+
+/** Everything that has been made in a world, for the code that runs it. Scenarios see only the `World`. */
+export class Contents {
+  readonly channels = new Registry<Channel<unknown>>('channel');
+  readonly stores = new Registry<Store<unknown>>('store');
+  readonly rosters = new Registry<Roster<object>>('population');
+  readonly series = new Registry<Series>('series');
+  /** The biographies to write, by population and id. */
+  readonly followed = new Map<string, Map<number, BiographyEntry[]>>();
+
+  constructor(readonly engine: Engine) {}
+}
+
+/** What a scenario's `setup` builds in. */
+export class World {
+  private readonly engine: Engine;
+  private readonly alarms: Alarms;
+  private readonly actors = new Map<string, Random>();
+
+  constructor(private readonly contents: Contents) {
+    this.engine = contents.engine;
+    this.alarms = new Alarms(this.engine);
+  }
+
+  /** For the library's own parts, such as the platform. */
+  static contentsOf(world: World): Contents {
+    return world.contents;
+  }
+
+  /** The simulated time. */
+  get now(): number {
+    return this.engine.now;
+  }
+
+  /** Emits the time at `period`, 2 × `period`, …, after the agents' events of that instant. */
+  every(period: number): Observable<number> {
+    return this.alarms.every(period);
+  }
+
+  /** Emits the time once, after the agents' events of that instant. */
+  at(time: number): Observable<number> {
+    return this.alarms.at(time);
+  }
+
+  channel<Event = void>(name: string): Channel<Event> {
+    return this.contents.channels.add(name, () => new Channel<unknown>(this.engine, name)) as Channel<Event>;
+  }
+
+  /** `create` returns one agent's private state. */
+  population<Agent extends object>(name: string, size: number, create: Create<Agent>): Population<Agent> {
+    const { rosters, followed } = this.contents;
+    const roster = new Roster(this.engine, name, size, create);
+    rosters.add(name, () => roster);
+    const biographies = followed.get(name);
+    if (biographies) roster.diaries = new Diaries(roster, biographies);
+    return new Population(roster);
+  }
+
+  store<State>(name: string, initial: State): Store<State> {
+    return this.contents.stores.add(name, () => new Store<unknown>(this.engine, name, initial)) as Store<State>;
+  }
+
+  /** The random stream of a single actor, such as a pollster. The same name continues the same stream. */
+  random(name: string): Random {
+    const random = this.actors.get(name) ?? namedRandom(this.engine.seed, 'actor', name);
+    this.actors.set(name, random);
+    return random;
+  }
+
+  /** Keeps every value of `stream`, with its time, in the result. */
+  record(name: string, stream: Observable<Recordable>): void {
+    const series = this.contents.series.add(name, () => ({ times: [], values: [] }));
+    listenTo(stream, 'world.record', (value) => append(series, name, this.now, value));
+  }
+
+  /** What the scenario being extended has made, by name. The type argument is taken on trust. */
+  findChannel<Event>(name: string): Channel<Event> {
+    return this.contents.channels.get(name) as Channel<Event>;
+  }
+
+  findPopulation<Agent extends object>(name: string): Population<Agent> {
+    return new Population(this.contents.rosters.get(name) as Roster<Agent>);
+  }
+
+  findStore<State>(name: string): Store<State> {
+    return this.contents.stores.get(name) as Store<State>;
+  }
+}
