@@ -1,0 +1,31 @@
+import { addressOf } from './address.ts';
+import type { Intervention } from './interventions.ts';
+import { resolveParams, type Stored, toStored } from './resolve.ts';
+import type { Scenario } from './scenario.ts';
+
+interface RunInputs {
+  params?: Record<string, unknown>;
+  seed: number;
+  until?: number;
+  interventions?: readonly Intervention[];
+}
+
+/** One word for a POSIX shell, whatever the text holds. */
+export const shellWord = (text: string): string =>
+  /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/** A value as `--set` takes it. */
+export const settingText = (value: Stored): string => String(value ?? '');
+
+/** The command that repeats a run. Parameters at their defaults are left out. */
+export function replayCommand(scenario: Scenario, { params, seed, until, interventions = [] }: RunInputs): string {
+  const words = ['performative', 'run', addressOf(scenario) ?? scenario.name];
+  for (const [name, { param, value }] of resolveParams(scenario.params, params)) {
+    const text = settingText(toStored(value));
+    if (text !== settingText(toStored(param.default))) words.push('--set', `${name}=${text}`);
+  }
+  words.push('--seed', String(seed));
+  if (until !== undefined && until !== scenario.until) words.push('--until', String(until));
+  for (const intervention of interventions) words.push('--intervene', JSON.stringify(intervention));
+  return words.map(shellWord).join(' ');
+}

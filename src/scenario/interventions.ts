@@ -1,0 +1,38 @@
+import { copy } from '../kernel/copy.ts';
+import { InputError, unknownName } from '../kernel/errors.ts';
+import type { Contents } from '../kernel/world.ts';
+import type { Params } from './param.ts';
+import { untilParam } from './resolve.ts';
+
+/** A change from outside, made before anything else that happens at time `at`. */
+export interface Intervention {
+  at: number;
+  /** New values for levers. */
+  set?: Record<string, unknown>;
+  /** Events to send, by the name of their channel. */
+  send?: Record<string, unknown>;
+}
+
+/** A checked copy, so that a mistake shows before the run rather than at time `at`. */
+export function checkIntervention({ at, set, send }: Intervention, params: Params, contents: Contents): Intervention {
+  const levers = Object.keys(params).filter((name) => params[name].lever);
+  const values = Object.entries(set ?? {}).map(([name, input]) => {
+    if (levers.includes(name)) return [name, params[name].parse(input, name)];
+    if (!Object.hasOwn(params, name)) throw new InputError(unknownName('lever', name, levers));
+    const remedy = levers.length > 0 ? `The levers are: ${levers.join(', ')}.` : 'Declare it with param.lever.';
+    throw new InputError(`${name} is not a lever, so it cannot change during a run. ${remedy}`);
+  });
+  for (const channel of Object.keys(send ?? {})) contents.channels.get(channel);
+  return {
+    at: untilParam.parse(at, 'The time of an intervention'),
+    ...(set && { set: Object.fromEntries(values) }),
+    ...(send && { send: copy(send) }),
+  };
+}
+
+export function applyIntervention({ set = {}, send = {} }: Intervention, { engine, stores, channels }: Contents): void {
+  engine.actAs({ label: 'an intervention' }, 0, () => {
+    for (const [name, value] of Object.entries(set)) stores.get(name).update(() => value);
+    for (const [name, event] of Object.entries(send)) channels.get(name).next(copy(event));
+  });
+}

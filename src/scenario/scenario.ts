@@ -1,0 +1,76 @@
+import { InputError } from '../kernel/errors.ts';
+import { assertSynchronous } from '../kernel/synchronous.ts';
+import type { World } from '../kernel/world.ts';
+import { setAddressFromTrace } from './address.ts';
+import type { Arguments, Params } from './param.ts';
+import { untilParam } from './resolve.ts';
+
+export interface Scenario<P extends Params = Params> {
+  readonly name: string;
+  /** The question that it answers, in one line. */
+  readonly about: string;
+  readonly params: P;
+  /** How long a run lasts by default. */
+  readonly until: number;
+  /** Command-line options worth trying next, each with what it shows. */
+  readonly suggestions: Readonly<Record<string, string>>;
+  /** Builds the world. State must live in here: anything kept outside leaks from one run into the next. */
+  setup(world: World, params: Arguments<P>): void;
+}
+
+type NoParams = Record<never, never>;
+
+interface Definition<Own extends Params, All extends Params = Own> {
+  name: string;
+  about?: string;
+  params?: Own;
+  until: number;
+  suggestions?: Record<string, string>;
+  setup(world: World, params: Arguments<NoInfer<All>>): void;
+}
+
+const scenarios = new WeakSet<object>();
+
+export const isScenario = (value: unknown): value is Scenario => scenarios.has(value as object);
+
+export function scenario<P extends Params = NoParams>(definition: Definition<P>): Scenario<P> {
+  return define(definition, new Error());
+}
+
+/** A scenario that runs `base`'s setup and then its own. It may add parameters, or declare one of `base`'s anew. */
+export function extend<Base extends Params, Own extends Params = NoParams>(
+  base: Scenario<Base>,
+  extension: Partial<Definition<Own, Omit<Base, keyof Own> & Own>> & { name: string },
+): Scenario<Omit<Base, keyof Own> & Own> {
+  const definition: Definition<Params> = {
+    about: base.about,
+    until: base.until,
+    ...extension,
+    params: { ...base.params, ...extension.params },
+    setup(world, params) {
+      assertSynchronous(base.setup(world, params as Arguments<Base>));
+      return extension.setup?.(world, params as Arguments<Omit<Base, keyof Own> & Own>);
+    },
+  };
+  return define(definition, new Error()) as Scenario<Omit<Base, keyof Own> & Own>;
+}
+
+function define<P extends Params>(definition: Definition<P>, trace: Error): Scenario<P> {
+  const { name, about = '', params = {} as P, until, suggestions = {}, setup } = definition;
+  if (typeof name !== 'string' || name === '') throw new InputError('A scenario needs a `name`.');
+  if (typeof setup !== 'function')
+    throw new InputError(`Scenario "${name}" needs a \`setup(world, params)\` function.`);
+  untilParam.parse(until, `The \`until\` of "${name}"`);
+  for (const [paramName, param] of Object.entries(params)) {
+    if (typeof param?.parse !== 'function') {
+      throw new InputError(
+        `Parameter "${paramName}" of "${name}" must be declared with \`param\`, as in param.real(0.5).`,
+      );
+    }
+    param.parse(param.default, `The default of ${paramName}`);
+  }
+  const defined = { name, about, params, until, suggestions, setup };
+  scenarios.add(defined);
+  setAddressFromTrace(defined, trace);
+  return defined;
+}

@@ -1,0 +1,162 @@
+import { Engine } from '../kernel/engine.ts';
+import { InputError } from '../kernel/errors.ts';
+import { Host } from '../kernel/host.ts';
+import { assertSynchronous } from '../kernel/synchronous.ts';
+import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
+import { Contents, World } from '../kernel/world.ts';
+import { replayCommand } from './command.ts';
+import { applyIntervention, checkIntervention, type Intervention } from './interventions.ts';
+import type { Arguments, Inputs, Params } from './param.ts';
+import { argumentOf, type Resolved, resolveParams, seedParam, toStored, untilParam } from './resolve.ts';
+import { type Result, toResult } from './result.ts';
+import { isScenario, type Scenario } from './scenario.ts';
+import { snapshot } from './snapshot.ts';
+
+export interface RunOptions<P extends Params = Params> {
+  params?: Inputs<P>;
+  /** Default 1. */
+  seed?: number;
+  /** Default: the scenario's own. Events at this very time are included. */
+  until?: number;
+  interventions?: readonly Intervention[];
+  /** Keep every agent's final state in the result. */
+  outcomes?: boolean;
+  /** Agents whose biographies to write. Following changes nothing in the run. */
+  follow?: readonly { population: string; id: number }[];
+}
+
+/** A browser has no CPU clock, so there this is wall time. */
+function cpuSeconds(): number {
+  const usage = globalThis.process?.cpuUsage();
+  return usage ? (usage.user + usage.system) / 1e6 : performance.now() / 1e3;
+}
+
+/** A live world. However it is stepped, it does just what one `run` to the same time would. */
+export class Simulation<P extends Params = Params> {
+  /** For reading, as with `findPopulation`. Changes go through `intervene`, so that they can be replayed. */
+  readonly world: World;
+  /** Where `advance()` stops by default. */
+  readonly until: number;
+
+  private readonly resolved: Map<string, Resolved>;
+  private readonly contents: Contents;
+  private readonly engine: Engine;
+  private readonly host: Host;
+  /** In order of time; the first `applied` have happened. */
+  private readonly interventions: Intervention[] = [];
+  private applied = 0;
+  private finishedTick = -1;
+  private spentSeconds = 0;
+
+  constructor(
+    private readonly scenario: Scenario<P>,
+    private readonly options: RunOptions<P> = {},
+  ) {
+    if (!isScenario(scenario)) throw new InputError('Expected a scenario, as made by scenario({ … }).');
+    this.resolved = resolveParams(scenario.params, options.params);
+    this.until = untilParam.parse(options.until ?? scenario.until, 'until');
+    this.engine = new Engine(seedParam.parse(options.seed ?? seedParam.default, 'seed'), () => this.replayCommand());
+    this.host = new Host(this.engine);
+    this.contents = new Contents(this.engine);
+    this.world = new World(this.contents);
+
+    const { followed, rosters } = this.contents;
+    for (const { population, id } of options.follow ?? []) {
+      followed.set(population, (followed.get(population) ?? new Map()).set(id, []));
+    }
+    this.host.run(() => this.engine.actAs({ label: 'setup' }, 0, () => this.setUp()));
+    for (const population of followed.keys()) rosters.get(population);
+    for (const intervention of options.interventions ?? []) this.intervene(intervention);
+  }
+
+  get now(): number {
+    return this.engine.now;
+  }
+
+  /** The time of the next event, or Infinity. */
+  peek(): number {
+    return Math.min(this.engine.peek(), this.nextInterventionTick()) / TICKS_PER_UNIT;
+  }
+
+  /** Runs everything that happens at the next instant. Returns false if nothing is left before `until`. */
+  step(): boolean {
+    const next = this.peek();
+    if (toTicks(next, 'The time') > toTicks(this.until, 'until')) return false;
+    this.advance(next);
+    return true;
+  }
+
+  /** Runs up to and including `time`. */
+  advance(time = this.until): this {
+    const { engine } = this;
+    const limit = toTicks(untilParam.parse(time, 'The time to advance to'), 'The time');
+    if (limit < engine.tick) throw new InputError(`Cannot go back from time ${this.now} to ${time}. Start again.`);
+    const before = cpuSeconds();
+    this.host.run(() => {
+      for (let tick = this.nextInterventionTick(); tick <= limit; tick = this.nextInterventionTick()) {
+        if (tick > engine.tick) engine.advance(tick - 1);
+        engine.tick = tick;
+        applyIntervention(this.interventions[this.applied++], this.contents);
+      }
+      engine.advance(limit);
+    });
+    this.finishedTick = limit;
+    this.spentSeconds += cpuSeconds() - before;
+    return this;
+  }
+
+  /** Plans a change for a time that has not been run yet. */
+  intervene(intervention: Intervention): void {
+    const checked = checkIntervention(intervention, this.scenario.params, this.contents);
+    if (toTicks(checked.at, 'The time') <= this.finishedTick) {
+      throw new InputError(
+        `Time ${checked.at} has already been run. Intervene later than ${this.now}, or start again.`,
+      );
+    }
+    const position = this.interventions.findLastIndex(({ at }) => at <= checked.at) + 1;
+    this.interventions.splice(position, 0, checked);
+  }
+
+  /** What has happened so far. */
+  result(): Result {
+    const { engine } = this;
+    if (engine.failure) throw engine.failure;
+    return toResult({
+      format: 1,
+      scenario: this.scenario.name,
+      params: Object.fromEntries([...this.resolved].map(([name, { value }]) => [name, toStored(value)])),
+      seed: engine.seed,
+      until: this.now,
+      ...(this.interventions.length > 0 && { interventions: [...this.interventions] }),
+      ...snapshot(this.contents, this.options.outcomes ?? false),
+      stats: { reactions: engine.reactions, cpuSeconds: this.spentSeconds },
+    });
+  }
+
+  private setUp(): void {
+    const { scenario, resolved, world } = this;
+    const args = Object.entries(scenario.params).map(([name, { lever }]) => {
+      const argument = argumentOf(resolved, name);
+      return [name, lever ? world.store(name, argument) : argument];
+    });
+    assertSynchronous(scenario.setup(world, Object.fromEntries(args) as Arguments<P>));
+  }
+
+  private nextInterventionTick(): number {
+    return toTicks(this.interventions[this.applied]?.at ?? Infinity, 'The time');
+  }
+
+  private replayCommand(): string {
+    const { scenario, options, engine, interventions } = this;
+    const until = Math.max(this.until, this.now);
+    return replayCommand(scenario, { params: options.params, seed: engine.seed, until, interventions });
+  }
+}
+
+/** Sets a world up, to be stepped. */
+export const start = <P extends Params>(scenario: Scenario<P>, options?: RunOptions<NoInfer<P>>): Simulation<P> =>
+  new Simulation(scenario, options);
+
+/** A run is a pure function of scenario, parameters, seed and interventions. */
+export const run = <P extends Params>(scenario: Scenario<P>, options?: RunOptions<NoInfer<P>>): Result =>
+  start(scenario, options).advance().result();
