@@ -1,0 +1,56 @@
+import type { Fit, Loss } from '../loss.ts';
+import { minimize } from '../minimize.ts';
+import { type Bounds, isWithin, type Model, project } from '../model.ts';
+import { Moments, solveSemidefinite } from '../moments.ts';
+import { dot } from '../vectors.ts';
+import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
+
+/** (score − label)² / 2 for a linear model. Its fit is exact, and keeps no samples. */
+export function squaredLoss(options: Ridge = {}): Loss<Example> {
+  const loss = linearLoss(
+    (score, label) => (score - label) ** 2 / 2,
+    (score, label) => score - label,
+    options,
+  );
+  return Object.assign(loss, { fit: (dimension: number) => new LeastSquares(dimension, options) });
+}
+
+class LeastSquares implements Fit<Example> {
+  private readonly moments: Moments;
+  private design: Design | undefined = undefined;
+  private count = 0;
+
+  constructor(
+    private readonly dimension: number,
+    private readonly options: Ridge,
+  ) {
+    this.moments = new Moments(dimension + 1);
+  }
+
+  add(example: Example): void {
+    const { moments } = this;
+    this.design ??= new Design(this.dimension, example, this.options);
+    this.design.write(example, moments.block, moments.offset);
+    moments.commit();
+    this.count++;
+  }
+
+  solve(start: Model, bounds?: Bounds): Model {
+    const { design, dimension } = this;
+    if (!design) return start;
+    const means = this.moments.means(this.count).slice(0, dimension);
+    const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + design.ridges[index]));
+    const target = means.map((row) => row[dimension]);
+    const free = design.fromRows(solveSemidefinite(curvature, target));
+    if (isWithin(free, bounds)) return free;
+
+    const value = (model: Model) => {
+      const weights = design.toRows(model);
+      return dot(
+        weights,
+        curvature.map((row, index) => dot(row, weights) / 2 - target[index]),
+      );
+    };
+    return minimize({ value }, project(free, bounds), bounds);
+  }
+}

@@ -1,0 +1,130 @@
+import { DIVERGED } from '../kernel/recording.ts';
+import { type Bounds, type Model, project } from './model.ts';
+import { addScaled, distance, dot, norm, scale, type Vector } from './vectors.ts';
+
+export interface Objective {
+  value(model: Model): number;
+  /** Default: central differences. */
+  gradient?(model: Model): Vector;
+}
+
+interface Point {
+  model: Model;
+  value: number;
+}
+
+/** Balances a central difference's truncation error against its rounding error. */
+const DIFFERENCE_STEP = Math.cbrt(Number.EPSILON);
+const MOST_STEPS = 2000;
+const MOST_RESTARTS = 50;
+
+/** Central differences, which become one-sided at a bound, since the function may not exist beyond it. */
+export function numericalGradient(value: (model: Model) => number, model: Model, bounds?: Bounds): number[] {
+  return model.map((centre, index) => {
+    const step = DIFFERENCE_STEP * Math.max(1, Math.abs(centre));
+    const above = project(model.with(index, centre + step), bounds);
+    const below = project(model.with(index, centre - step), bounds);
+    return above[index] === below[index] ? 0 : (value(above) - value(below)) / (above[index] - below[index]);
+  });
+}
+
+/**
+ * A local minimum within `bounds`, searched from `start`; where many models tie, `start` stays. An objective with no
+ * minimum gives a model so large that it counts as diverged.
+ */
+export function minimize(objective: Objective, start: Model, bounds?: Bounds): Model {
+  const evaluate = (candidate: Model): Point => {
+    const model = project(candidate, bounds);
+    return { model, value: objective.value(model) };
+  };
+  const gradient = (model: Model) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds);
+  let best = evaluate(start);
+  if (!Number.isFinite(best.value)) {
+    throw new RangeError(`The loss is ${best.value} at the model [${best.model}]. Check the loss and the samples.`);
+  }
+  for (let restart = 0; restart < MOST_RESTARTS; restart++) {
+    best = descend(best, evaluate, gradient, bounds);
+    const better = norm(best.model) > DIVERGED ? undefined : probe(best, evaluate);
+    if (!better) break;
+    best = better;
+  }
+  return best.model;
+}
+
+/** BFGS on the parameters that no bound holds back. */
+function descend(
+  start: Point,
+  evaluate: (model: Model) => Point,
+  gradientAt: (model: Model) => Vector,
+  bounds?: Bounds,
+): Point {
+  let point = start;
+  let gradient = gradientAt(point.model);
+  let inverseHessian: number[][] | undefined;
+  let previouslyHeld = '';
+  for (let step = 0; step < MOST_STEPS && norm(point.model) <= DIVERGED; step++) {
+    const held = point.model.map((value, index) => bounds?.[index][gradient[index] > 0 ? 0 : 1] === value);
+    const free = (vector: Vector) => vector.map((value, index) => (held[index] ? 0 : value));
+    if (String(held) !== previouslyHeld) inverseHessian = undefined;
+    previouslyHeld = String(held);
+
+    const slope = free(gradient);
+    const direction = inverseHessian
+      ? inverseHessian.map((row) => -dot(row, slope))
+      : scale(slope, -Math.max(1, norm(point.model)) / norm(slope));
+    const next = searchLine(point, direction, evaluate);
+    if (!next) break;
+    const nextGradient = gradientAt(next.model);
+    const change = free(addScaled(nextGradient, gradient, -1));
+    inverseHessian = learnCurvature(inverseHessian, addScaled(next.model, point.model, -1), change);
+    point = next;
+    gradient = nextGradient;
+  }
+  return point;
+}
+
+/** Halves the step until it gains, or doubles it while it does. */
+function searchLine(from: Point, direction: Vector, evaluate: (model: Model) => Point): Point | undefined {
+  if (!direction.every(Number.isFinite)) return undefined;
+  const at = (length: number) => evaluate(addScaled(from.model, direction, length));
+  let length = 1;
+  let best = at(length);
+  while (!(best.value < from.value)) {
+    if (distance(best.model, from.model) <= 1e-11 * (1 + norm(from.model))) return undefined;
+    length /= 2;
+    best = at(length);
+  }
+  for (let longer = length === 1 ? at(2) : best; longer.value < best.value; longer = at(2 * length)) {
+    best = longer;
+    length *= 2;
+    if (norm(best.model) > DIVERGED) break;
+  }
+  return best;
+}
+
+function learnCurvature(known: number[][] | undefined, move: Vector, change: Vector): number[][] | undefined {
+  const curvature = dot(move, change);
+  if (!(curvature > 1e-12 * norm(move) * norm(change))) return undefined;
+  const inverse =
+    known ?? move.map((_, row) => move.map((_, column) => (row === column ? curvature / dot(change, change) : 0)));
+  const mapped = inverse.map((row) => dot(row, change));
+  const weight = 1 + dot(change, mapped) / curvature;
+  return inverse.map((row, i) =>
+    row.map((entry, j) => entry + (weight * move[i] * move[j] - mapped[i] * move[j] - move[i] * mapped[j]) / curvature),
+  );
+}
+
+/** Tries steps of many sizes along each axis. Gradients see nothing on a plateau, and mislead at a kink or a summit. */
+function probe(from: Point, evaluate: (model: Model) => Point): Point | undefined {
+  let best = { ...from, value: from.value - 1e-12 * Math.abs(from.value) };
+  for (const size of [1, 0.3, 0.1, 1e-2, 1e-4, 1e-6]) {
+    from.model.forEach((value, index) => {
+      for (const sign of [1, -1]) {
+        const candidate = evaluate(from.model.with(index, value + sign * size * Math.max(1, Math.abs(value))));
+        if (candidate.value < best.value) best = candidate;
+      }
+    });
+    if (best.model !== from.model) return best;
+  }
+  return undefined;
+}

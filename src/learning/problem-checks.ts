@@ -1,0 +1,28 @@
+import { Channel } from '../kernel/channel.ts';
+import { InputError } from '../kernel/errors.ts';
+import type { Problem } from './learner.ts';
+import { isWithin, type Model } from './model.ts';
+
+/** Infinite parameters pass: a model that diverges is a result, but one that is NaN is a mistake. */
+export function checkModel(model: Model, dimension: number, what: string): Model {
+  const isNumber = (value: unknown) => typeof value === 'number' && !Number.isNaN(value);
+  if (Array.isArray(model) && model.length === dimension && model.every(isNumber)) return model;
+  const found = Array.isArray(model) ? `[${model.join(', ')}]` : String(model);
+  throw new TypeError(`${what} must be a list of ${dimension} number${dimension === 1 ? '' : 's'}, but is ${found}.`);
+}
+
+export function checkProblem<Sample>({ start, bounds, loss }: Problem<Sample>, models: unknown): void {
+  if (!(models instanceof Channel)) throw new TypeError("A platform's `models` must be a channel, from world.channel.");
+  if (typeof loss !== 'function')
+    throw new TypeError("A platform's `loss` must be a function of a model and a sample.");
+  checkModel(start, start?.length || 1, "A platform's `start`");
+  if (!bounds) return;
+  if (bounds.length !== start.length || !bounds.every((range) => range[0] <= range[1])) {
+    throw new TypeError(`A platform's \`bounds\` need one [low, high] for each of its ${start.length} parameters.`);
+  }
+  if (!isWithin(start, bounds)) {
+    throw new InputError(
+      `The first model, [${start}], is outside the bounds ${JSON.stringify(bounds)}. Start within them.`,
+    );
+  }
+}
