@@ -1,0 +1,90 @@
+import {
+  addScaled,
+  dot,
+  type Example,
+  type Model,
+  norm,
+  param,
+  platform,
+  type Random,
+  scale,
+  scenario,
+  squaredLoss,
+  zeros,
+} from 'performative';
+import { map, skip } from 'rxjs';
+
+/** Either way features are uncorrelated with unit variance, and `signal` and `first` are orthogonal unit models. */
+const modelClasses = {
+  linear: (size: number) => ({
+    features: (random: Random) => random.normals(size),
+    signal: zeros(size).with(0, 1),
+    first: zeros(size).with(1, 1),
+  }),
+  // One free prediction for each age band. The signal rises and falls with age, as no straight line could.
+  tabular: (size: number) => {
+    const wave = (cycles: number) =>
+      unit(zeros(size).map((_, band) => Math.cos((Math.PI * cycles * (band + 0.5)) / size)));
+    return {
+      features: (random: Random) => zeros(size).with(random.index(size), Math.sqrt(size)),
+      signal: wave(Math.min(3, size - 1)),
+      first: wave(0),
+    };
+  },
+};
+
+const unit = (model: Model) => scale(model, 1 / (norm(model) || 1));
+
+export default scenario({
+  name: 'watch-time',
+  about: 'Does retraining find the stable signal when predictions sway what people watch?',
+  params: {
+    viewers: param.count(10_000),
+    features: param.count(8, { min: 2, max: 200 }),
+    signal: param.real(1, { min: 0, max: 10, about: 'How much viewers follow their own taste' }),
+    influence: param.lever(param.real(0.5, { min: -5, max: 5, about: 'How much they follow the prediction' })),
+    noise: param.real(0.5, { min: 0, max: 10, about: 'The standard deviation of their whims' }),
+    ridge: param.real(0, { min: 0, max: 100, about: 'The penalty on the size of the model' }),
+    normalize: param.flag(false, { about: 'Deploy the fit scaled to unit length' }),
+    modelClass: param.choice('linear', ['linear', 'tabular'], { about: 'A linear model, or a table by age band' }),
+    start: param.choice('orthogonal', ['orthogonal', 'opposite'], { about: 'The first model, against the signal' }),
+    learner: param.learner('retrain'),
+  },
+  until: 20,
+  suggestions: {
+    '--set influence=-0.9': 'viewers who defy the prediction: the model swings as it settles',
+    '--set influence=1.5': 'the model feeds on itself and diverges',
+    '--set influence=1.5 --set normalize=true': 'one cure; ridge=1 is the other',
+  },
+  setup(world, { viewers: size, features, signal, influence, noise, ridge, normalize, modelClass, start, learner }) {
+    const truth = modelClasses[modelClass](features);
+    const models = world.channel<Model>('models');
+    const data = world.channel<Example>('watch times');
+
+    const viewers = world.population('viewers', size, (random) => {
+      const features = truth.features(random);
+      return { features, taste: dot(features, truth.signal), watched: 0 };
+    });
+
+    viewers.on(models, (viewer, model, random) => {
+      viewer.watched = signal * viewer.taste + influence.value * dot(viewer.features, model) + noise * random.normal();
+      data.next({ features: viewer.features, label: viewer.watched });
+    });
+
+    const { learnt } = platform(world, {
+      models,
+      data,
+      learner,
+      start: start === 'orthogonal' ? truth.first : scale(truth.signal, -1),
+      loss: squaredLoss({ ridge }),
+      release: normalize ? unit : undefined,
+    });
+
+    const tangent = (model: Model) => {
+      const along = dot(model, truth.signal);
+      return norm(addScaled(model, truth.signal, -along)) / Math.abs(along);
+    };
+    // The first model is at a right angle to the signal, so it has no tangent.
+    world.record('tangent', learnt.pipe(skip(1), map(tangent)));
+  },
+});
