@@ -1,0 +1,40 @@
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
+
+/** Styles stay apart from text until it is printed, so that text can be made harmless and measured. */
+export interface Span {
+  readonly text: string;
+  readonly style?: Style;
+}
+
+export type Line = string | readonly (string | Span)[];
+
+export const styled = (style: Style | undefined, text: string): Span => ({ text, style });
+
+export const spansOf = (line: Line): Span[] =>
+  [line].flat().map((part) => (typeof part === 'string' ? { text: part } : part));
+
+export const plainText = (line: Line): string =>
+  spansOf(line)
+    .map(({ text }) => text)
+    .join('');
+
+/** Aligns rows of cells in columns, indented. */
+export function columns(rows: readonly (readonly (string | Span)[])[]): Line[] {
+  const widths: number[] = [];
+  const width = (cell: string | Span) => plainText([cell]).length;
+  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, width(cell));
+  return rows.map((row) => {
+    const last = row.findLastIndex((cell) => width(cell) > 0);
+    return row
+      .slice(0, last + 1)
+      .flatMap((cell, at) => ['  ', cell, ' '.repeat(at < last ? widths[at] - width(cell) : 0)]);
+  });
+}
+
+/** A number for people to read: rounded to `digits` significant ones, but never within its whole part. */
+export function formatNumber(value: number, digits = 4): string {
+  const size = Math.abs(value);
+  if (size === 0 || !Number.isFinite(value)) return String(value);
+  if (size >= 1e7 || size < 1e-4) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
+  return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
+}

@@ -1,0 +1,14 @@
+import { columns, styled } from '../../charts/text.ts';
+import { builtInScenarios } from '../../node/scenarios.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson, programName } from '../output.ts';
+
+export default async function list({ json }: SharedOptions): Promise<void> {
+  const scenarios = builtInScenarios.map(({ name, about }) => ({ name, about }));
+  if (json) return printJson({ scenarios });
+  print(
+    ...columns(scenarios.map(({ name, about }) => [styled('bold', name), about])),
+    '',
+    `Run one with \`${programName} run NAME\`, or see its parameters with \`${programName} describe NAME\`.`,
+  );
+}

@@ -1,0 +1,54 @@
+import { columns, formatNumber } from '../../charts/text.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { inputFiles } from '../../node/inputs.ts';
+import { checkResultPath, provenanceOf, writeResult } from '../../node/results.ts';
+import type { Intervention } from '../../scenario/interventions.ts';
+import { loadRun } from '../load.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printAside, printJson } from '../output.ts';
+import { simulate } from '../simulate.ts';
+
+interface Options extends SharedOptions {
+  out?: string;
+  intervene?: string[];
+  follow?: string[];
+}
+
+export default async function run(address: string, options: Options): Promise<void> {
+  const { out, json } = options;
+  const follow = options.follow?.map(parseFollow);
+  const interventions = options.intervene && (await parseInterventions(options.intervene));
+  const { scenario, ...inputs } = await loadRun(address, options);
+  if (out !== undefined) await checkResultPath(out, inputFiles(scenario, inputs.params));
+
+  const result = await simulate(scenario, { ...inputs, interventions, follow });
+  const saved = { ...result, provenance: provenanceOf(scenario, inputs.params) };
+  if (json) await printJson(saved);
+  else
+    print(
+      ...columns(
+        Object.entries(result.summary).map(([name, value]) => [
+          name,
+          [value]
+            .flat()
+            .map((number) => formatNumber(number))
+            .join(', '),
+        ]),
+      ),
+    );
+  if (out === undefined) return;
+  await writeResult(out, saved);
+  printAside(`Saved ${out}`);
+}
+
+function parseFollow(text: string): { population: string; id: number } {
+  const [, population, id] = /^(.+):(\d+)$/.exec(text) ?? [];
+  if (population) return { population, id: Number(id) };
+  throw new InputError(`--follow takes a population and an id, as in voters:17, but got "${text}".`);
+}
+
+async function parseInterventions(texts: string[]): Promise<Intervention[]> {
+  const { interventionSchema, parseJson } = await import('../../node/schemas.ts');
+  const remedy = `Write it as in --intervene '{"at":10,"set":{"pull":0}}'.`;
+  return texts.map((text) => parseJson(text, interventionSchema, `${text} is not an intervention`, remedy));
+}

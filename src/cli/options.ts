@@ -1,0 +1,26 @@
+import { Argument, InvalidArgumentError, Option } from 'commander';
+
+/** What the shared options hold once parsed. Values are still text: `loadRun` checks them. */
+export interface SharedOptions {
+  set?: Record<string, string>;
+  seed?: string;
+  until?: string;
+  json?: boolean;
+}
+
+/** Parses a repeatable option into a list. */
+export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+/** Parses a repeatable `name=value` option into a record. Of two values for one name, the later wins. */
+export function assignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^\s*([^=]*[^=\s])\s*=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Write it as name=value, with no spaces around the "=".');
+  return { ...earlier, [name]: value };
+}
+
+export const scenarioArgument = new Argument('<scenario>', 'a built-in name, a .ts or .js file, or FILE#NAME');
+
+export const setOption = new Option('--set <name=value>', 'set a parameter; repeatable').argParser(assignments);
+export const seedOption = new Option('--seed <n>', 'the seed of all randomness (default: 1)');
+export const untilOption = new Option('--until <time>', "when to stop (default: the scenario's own)");
+export const jsonOption = new Option('--json', 'print one JSON document');

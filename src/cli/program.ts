@@ -1,0 +1,43 @@
+import { Command } from 'commander';
+import { version } from '../node/package.ts';
+import { jsonOption, repeated, scenarioArgument, seedOption, setOption, untilOption } from './options.ts';
+import { printAside, reserveStandardOutput } from './output.ts';
+
+/** Takes a command's arguments and then its options. It may return an exit status. */
+type Action = (...args: never[]) => Promise<unknown>;
+
+export const program = new Command('performative')
+  .description('What happens when a deployed model changes the people it predicts?')
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: (message) => printAside(message.trimEnd()) })
+  .hook('preAction', (_program, command) => {
+    if (command.opts().json) reserveStandardOutput();
+  });
+
+/** Declares a command. Its action is the default export of its file, which loads only when the command is used. */
+function command(name: string, about: string, load: () => Promise<{ default: Action }>): Command {
+  return program
+    .command(name)
+    .description(about)
+    .action(async (...args) => {
+      const status = await (await load()).default(...(args as never[]));
+      if (typeof status === 'number') process.exitCode = status;
+    });
+}
+
+/** A command whose action takes the scenario's address and `SharedOptions`, which `loadRun` turns into inputs. */
+const scenarioCommand = (...declaration: Parameters<typeof command>): Command =>
+  command(...declaration)
+    .addArgument(scenarioArgument)
+    .addOption(setOption)
+    .addOption(seedOption)
+    .addOption(untilOption)
+    .addOption(jsonOption);
+
+command('list', 'list the built-in scenarios', () => import('./commands/list.ts')).addOption(jsonOption);
+
+scenarioCommand('run', 'run a scenario and show what happened', () => import('./commands/run.ts'))
+  .option('--out <file>', 'save the result as .json or .csv')
+  .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
+  .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);

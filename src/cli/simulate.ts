@@ -1,0 +1,25 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Result } from '../scenario/result.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { type RunOptions, start } from '../scenario/simulation.ts';
+import { progressBar } from './progress.ts';
+
+const SLICES = 200;
+
+/** `run`, with a progress bar. */
+export async function simulate(scenario: Scenario, options: RunOptions): Promise<Result> {
+  const progress = progressBar('Running');
+  const simulation = start(scenario, options);
+  try {
+    for (let slice = 1; slice < SLICES; slice++) {
+      simulation.advance((simulation.until * slice) / SLICES);
+      progress.update(slice, SLICES);
+    }
+    simulation.advance();
+  } finally {
+    progress.stop();
+  }
+  // Whatever a scenario put off with `await` arrives now, and fails the run before anything is printed or saved.
+  await pause();
+  return simulation.result();
+}

@@ -1,0 +1,55 @@
+import { checkTableSize, parseTable, Table } from '../data/table.ts';
+import type { Param } from '../scenario/param.ts';
+import { resolveParams, toStored } from '../scenario/resolve.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { readInput } from './files.ts';
+import { loadLearner, sourceOf } from './scenarios.ts';
+import { isCodeFile } from './user-code.ts';
+
+type Settings = Record<string, unknown>;
+
+/** Reads delimited text as spreadsheets save it, for a parameter declared with `param.table`. */
+export const readTable = async (path: string): Promise<Table> =>
+  parseTable(await readInput(path, checkTableSize), path);
+
+/** Whether a typed or stored value stands for a file. */
+export const namesFile = (param: Param | undefined, value: unknown): value is string =>
+  typeof value === 'string' &&
+  (param?.kind === 'table' ? value !== '' : param?.kind === 'learner' && isCodeFile(value));
+
+/**
+ * Turns parameters as typed on the command line, or as stored in a result, into checked inputs for `run`: tables and
+ * users' learners are loaded from their files.
+ */
+export async function loadParams(scenario: Scenario, settings: Settings): Promise<Settings> {
+  const inputs = { ...settings };
+  for (const [name, param] of Object.entries(scenario.params)) {
+    const value = settings[name];
+    // A learner written into the scenario has no file of its own.
+    if (typeof param.default === 'function' && value === toStored(param.default)) inputs[name] = param.default;
+    else if (namesFile(param, value)) inputs[name] = await (param.kind === 'table' ? readTable : loadLearner)(value);
+  }
+  const resolved = resolveParams(scenario.params, inputs);
+  return Object.fromEntries(Object.keys(inputs).map((name) => [name, resolved.get(name)?.value]));
+}
+
+function sourceOfValue(value: unknown) {
+  if (value instanceof Table) return { files: [value.source], digest: value.digest };
+  return typeof value === 'function' ? sourceOf(value) : undefined;
+}
+
+/** Every file that a run reads: the user's code, and tables. `params` are as `loadParams` returns them. */
+export const inputFiles = (scenario: Scenario, params: Settings): string[] =>
+  [sourceOf(scenario), ...Object.values(params).map(sourceOfValue)].flatMap((source) => source?.files ?? []);
+
+/** Hashes of those files: the scenario's own, if it is a user's, and each table's and learner's by its parameter. */
+export function inputDigests(
+  scenario: Scenario,
+  params: Settings,
+): { source?: string; params: Record<string, string> } {
+  const digests = Object.entries(params).flatMap(([name, value]) => {
+    const source = sourceOfValue(value);
+    return source ? [[name, source.digest]] : [];
+  });
+  return { source: sourceOf(scenario)?.digest, params: Object.fromEntries(digests) };
+}

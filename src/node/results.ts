@@ -1,0 +1,60 @@
+import { dirname, extname, relative, resolve, sep } from 'node:path';
+import { InputError, unknownName } from '../kernel/errors.ts';
+import { addressOf } from '../scenario/address.ts';
+import type { ResultData } from '../scenario/result.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { checkOutput, writeOutput } from './files.ts';
+import { tidyCsv, toJson } from './formats.ts';
+import { inputDigests, inputFiles } from './inputs.ts';
+import { version } from './package.ts';
+
+/** What a replay needs besides the result, and what it compares to explain a mismatch. */
+export interface Provenance {
+  address: string;
+  /** Where relative paths start: absolute, or relative to the saved file. Absent if the run read no file. */
+  directory?: string;
+  digests: ReturnType<typeof inputDigests>;
+  versions: { performative: string; node: string };
+}
+
+export interface SavedResult extends ResultData {
+  provenance?: Provenance;
+}
+
+export function provenanceOf(scenario: Scenario, params: Record<string, unknown> = {}): Provenance {
+  return {
+    address: addressOf(scenario) ?? scenario.name,
+    ...(inputFiles(scenario, params).length > 0 && { directory: process.cwd() }),
+    digests: inputDigests(scenario, params),
+    versions: { performative: version, node: process.versions.node },
+  };
+}
+
+/** With a relative directory, a result still replays after its project has been moved or shared. */
+function savedJson({ provenance, ...result }: SavedResult, path: string): string {
+  const folder = dirname(resolve(path));
+  const directory = provenance?.directory && (relative(folder, provenance.directory).replaceAll(sep, '/') || '.');
+  return `${toJson({ ...result, provenance: provenance && { ...provenance, directory } })}\n`;
+}
+
+/** By file extension. */
+const formats: Record<string, (result: SavedResult, path: string) => string | Promise<string>> = {
+  '.json': savedJson,
+  '.csv': tidyCsv,
+};
+
+function formatOf(path: string) {
+  const extension = extname(path).toLowerCase();
+  if (Object.hasOwn(formats, extension)) return formats[extension];
+  throw new InputError(`Cannot write ${path}. ${unknownName('file extension', extension, Object.keys(formats))}`);
+}
+
+/** Refuses, before the run, a path that `writeResult` could not use or that is one of `inputs`. */
+export async function checkResultPath(path: string, inputs: readonly string[]): Promise<void> {
+  await checkOutput(path, inputs);
+  formatOf(path);
+}
+
+/** In the format that the extension names. To be replayed, a result needs its `provenance`. */
+export const writeResult = async (path: string, result: SavedResult): Promise<void> =>
+  writeOutput(path, await formatOf(path)(result, path));

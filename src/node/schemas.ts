@@ -1,0 +1,44 @@
+import { z } from 'zod';
+import { InputError, messageOf } from '../kernel/errors.ts';
+
+const byName = <Item extends z.ZodType>(item: Item) => z.record(z.string(), item);
+
+const number = z.union([z.number(), z.enum(['NaN', 'Infinity', '-Infinity']).transform(Number)]);
+const recorded = z.union([number, z.array(number)]);
+const stored = z.union([z.number(), z.boolean(), z.string(), z.null(), z.array(z.union([z.number(), z.string()]))]);
+
+export const interventionSchema = z
+  .strictObject({ at: z.number(), set: byName(z.unknown()).optional(), send: byName(z.unknown()).optional() })
+  .refine(({ set, send }) => set || send, 'it needs "set" or "send"');
+
+export const savedResultSchema = z.looseObject({
+  format: z.literal(1, 'this version of performative reads format 1'),
+  scenario: z.string(),
+  params: byName(stored),
+  seed: z.number(),
+  until: z.number(),
+  interventions: z.array(interventionSchema).optional(),
+  digest: z.string(),
+  series: byName(z.object({ times: z.array(z.number()), values: z.array(recorded) })),
+  summary: byName(recorded),
+  stats: z.object({ reactions: z.number(), cpuSeconds: z.number() }),
+  provenance: z
+    .object({
+      address: z.string(),
+      directory: z.string().optional(),
+      digests: z.object({ source: z.string().optional(), params: byName(z.string()) }),
+      versions: z.object({ performative: z.string(), node: z.string() }),
+    })
+    .optional(),
+});
+
+/** Refuses anything but JSON of the given shape with "COMPLAINT (the first fault). REMEDY". */
+export function parseJson<Value>(text: string, schema: z.ZodType<Value>, complaint: string, remedy: string): Value {
+  try {
+    return schema.parse(JSON.parse(text));
+  } catch (error) {
+    const [issue] = error instanceof z.ZodError ? error.issues : [{ path: [], message: messageOf(error) }];
+    const place = issue.path.length > 0 ? `${issue.path.join('.')}: ` : '';
+    throw new InputError(`${complaint} (${place}${issue.message}). ${remedy}`);
+  }
+}
