@@ -37,6 +37,19 @@ const scenarioCommand = (...declaration: Parameters<typeof command>): Command =>
 
 command('list', 'list the built-in scenarios', () => import('./commands/list.ts')).addOption(jsonOption);
 
+command('describe', "show a scenario's parameters", () => import('./commands/describe.ts'))
+  .addArgument(scenarioArgument)
+  .addOption(setOption)
+  .addOption(jsonOption);
+
+command('new', 'write a scenario to start from', () => import('./commands/new.ts'))
+  .argument('<name>', 'the name of the scenario, or the path of its file')
+  .addOption(jsonOption);
+
+command('replay', 'run a saved result again and compare', () => import('./commands/replay.ts'))
+  .argument('<file>', 'a result saved as JSON')
+  .addOption(jsonOption);
+
 scenarioCommand('run', 'run a scenario and show what happened', () => import('./commands/run.ts'))
   .option('--out <file>', 'save the result as .json or .csv')
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)

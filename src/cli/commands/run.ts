@@ -1,4 +1,3 @@
-import { columns, formatNumber } from '../../charts/text.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { inputFiles } from '../../node/inputs.ts';
 import { checkResultPath, provenanceOf, writeResult } from '../../node/results.ts';
@@ -6,6 +5,7 @@ import type { Intervention } from '../../scenario/interventions.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printAside, printJson } from '../output.ts';
+import { showResult, showSuggestions, showTitle } from '../show.ts';
 import { simulate } from '../simulate.ts';
 
 interface Options extends SharedOptions {
@@ -23,19 +23,9 @@ export default async function run(address: string, options: Options): Promise<vo
 
   const result = await simulate(scenario, { ...inputs, interventions, follow });
   const saved = { ...result, provenance: provenanceOf(scenario, inputs.params) };
+  // Printed first, so that a full disk does not lose the result.
   if (json) await printJson(saved);
-  else
-    print(
-      ...columns(
-        Object.entries(result.summary).map(([name, value]) => [
-          name,
-          [value]
-            .flat()
-            .map((number) => formatNumber(number))
-            .join(', '),
-        ]),
-      ),
-    );
+  else print(showTitle(scenario), ...showResult(result), ...showSuggestions(scenario));
   if (out === undefined) return;
   await writeResult(out, saved);
   printAside(`Saved ${out}`);

@@ -1,0 +1,51 @@
+/** A chart as plain data, which the terminal and the page each draw in their own way. */
+export interface Chart {
+  readonly title: string;
+  /** What the reader should know, such as what was left out. */
+  readonly note?: string;
+  readonly x: Axis;
+  readonly y: Axis;
+  /** Later ones are drawn on top. Numbers that are not finite leave gaps. */
+  readonly layers: readonly Layer[];
+}
+
+export interface Axis {
+  readonly label: string;
+  /** `symlog` is logarithmic away from zero, on both sides of it. Default: linear. */
+  readonly scale?: 'linear' | 'symlog';
+}
+
+export type Layer = Trace | Band;
+
+/** Layers with the same label share a colour. */
+interface Labelled {
+  readonly label?: string;
+  readonly x: readonly number[];
+}
+
+export interface Trace extends Labelled {
+  readonly kind: 'line' | 'points';
+  readonly y: readonly number[];
+}
+
+export interface Band extends Labelled {
+  readonly kind: 'band';
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
+/** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */
+export function extent(numbers: readonly number[]): [number, number] {
+  let [least, greatest] = [Infinity, -Infinity];
+  for (const number of numbers) {
+    if (!Number.isFinite(number)) continue;
+    least = Math.min(least, number);
+    greatest = Math.max(greatest, number);
+  }
+  return [least, greatest];
+}
+
+export function spread(numbers: readonly number[]): number {
+  const [least, greatest] = extent(numbers);
+  return Math.max(0, greatest - least);
+}

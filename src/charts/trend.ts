@@ -1,0 +1,79 @@
+import { DIVERGED, type Series } from '../kernel/recording.ts';
+import { spread } from './chart.ts';
+import { componentsOf } from './series.ts';
+
+/** From the calmest to the wildest. A list of numbers has the trend of its wildest component. */
+const TRENDS = {
+  constant: 'never changed',
+  settled: 'settled',
+  noisy: 'fluctuates, with no clear trend',
+  short: 'too short to judge',
+  fading: 'swings, less and less',
+  cycles: 'cycles',
+  moving: 'still moving',
+  exploding: 'growing ever faster',
+  undefined: 'is not a number',
+  diverged: 'diverged',
+} as const;
+
+type Trend = keyof typeof TRENDS;
+
+const FEWEST_TO_SETTLE = 6;
+const FEWEST_TO_JUDGE = 12;
+const LONGEST_PERIOD = 200;
+
+/** How a series ends, in words. This describes one run; it is no test of convergence. */
+export function describeTrend(series: Series): string {
+  const trends = componentsOf(series).map(trendOf);
+  const wildest = (Object.keys(TRENDS) as Trend[]).findLast((trend) => trends.includes(trend)) ?? 'short';
+  const count = trends.filter((trend) => trend === wildest).length;
+  const isPartial = count < trends.length && wildest !== 'settled';
+  return TRENDS[wildest] + (isPartial ? ` (${count} of ${trends.length} components)` : '');
+}
+
+function trendOf(all: number[]): Trend {
+  if (all.some((value) => Math.abs(value) > DIVERGED)) return 'diverged';
+  if (Number.isNaN(all.at(-1))) return 'undefined';
+  const values = all.filter(Number.isFinite);
+  if (values.length > 1 && spread(values) === 0) return 'constant';
+  if (values.length < FEWEST_TO_SETTLE) return 'short';
+
+  const quarter = Math.max(3, values.length >> 2);
+  const [earlier, latest] = [values.slice(-2 * quarter, -quarter), values.slice(-quarter)];
+  const tail = [...earlier, ...latest];
+  // Small beside the whole journey is not enough: a distant start would hide a lasting cycle.
+  const isFading = spread(latest) <= Math.max(0.01 * Math.abs(mean(latest)), spread(earlier) / 2);
+  if (spread(latest) <= 0.002 * spread(values) && isFading) return 'settled';
+  if (values.length < FEWEST_TO_JUDGE) return 'short';
+
+  const steps = differences(tail, 1);
+  const acceleration = differences(steps.map(Math.abs), 1);
+  if (acceleration.every((change) => change > 0) && spread(latest) > 1.5 * spread(earlier)) return 'exploding';
+  if (hasOneSign(steps)) return 'moving';
+  if (repeats(tail)) return spread(latest) < 0.9 * spread(earlier) ? 'fading' : 'cycles';
+  if (acceleration.every((change) => change < 0)) return 'fading';
+  return drifts(earlier, latest) ? 'moving' : 'noisy';
+}
+
+/** Neighbouring values are correlated, so the gap must exceed the scatter itself, not merely its standard error. */
+function drifts(earlier: number[], latest: number[]): boolean {
+  const [before, after] = [mean(earlier), mean(latest)];
+  const scatter = rootMeanSquare([...earlier.map((value) => value - before), ...latest.map((value) => value - after)]);
+  return Math.abs(after - before) > (2 + 2 / Math.sqrt(latest.length)) * scatter;
+}
+
+/** Whether, three times over, the series comes back far closer to itself than it strayed in between. */
+function repeats(values: number[]): boolean {
+  let farthest = 0;
+  for (let lag = 1; lag <= Math.min(LONGEST_PERIOD, values.length / 3); lag++) {
+    const distance = rootMeanSquare(differences(values, lag));
+    if (distance < 0.1 * farthest) return true;
+    farthest = Math.max(farthest, distance);
+  }
+  return false;
+}
+
+const differences = (values: number[], lag: number) => values.slice(lag).map((value, at) => value - values[at]);
+const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const rootMeanSquare = (values: number[]) => Math.sqrt(mean(values.map((value) => value * value)));
+const hasOneSign = (values: number[]) => values.every((value) => value > 0) || values.every((value) => value < 0);

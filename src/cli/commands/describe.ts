@@ -1,0 +1,50 @@
+import { columns, styled } from '../../charts/text.ts';
+import { settingText } from '../../scenario/command.ts';
+import { describeRange, type Param } from '../../scenario/param.ts';
+import { resolveParams, toStored } from '../../scenario/resolve.ts';
+import { loadRun } from '../load.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { showSuggestions, showTitle } from '../show.ts';
+
+const KINDS: Record<Param['kind'], string> = {
+  count: 'a whole number',
+  real: 'a number',
+  flag: 'true or false',
+  choice: 'one of',
+  text: 'text',
+  reals: 'numbers separated by commas',
+  texts: 'names separated by commas',
+  table: 'a CSV file',
+  learner: 'a .ts or .js file, or one of',
+};
+
+export default async function describe(address: string, options: SharedOptions): Promise<void> {
+  const { scenario, params: inputs } = await loadRun(address, options);
+  const { name, about, until, suggestions } = scenario;
+  const params = [...resolveParams(scenario.params, inputs)].map(([name, { param, value }]) => {
+    const { kind, about, min, max, options, lever = false } = param;
+    return { name, kind, value: toStored(value), default: toStored(param.default), about, min, max, options, lever };
+  });
+  if (options.json) return printJson({ name, about, until, params, suggestions });
+
+  const rows = params.flatMap((param) => {
+    const kind = [KINDS[param.kind], param.options?.join(', ')].filter(Boolean).join(': ');
+    const accepts = [kind, describeRange(param), param.lever && 'may change mid-run'].filter(Boolean).join('; ');
+    const setting = [styled('bold', param.name), settingText(param.value) || '(none)'];
+    const limits = styled('dim', accepts);
+    return param.about
+      ? [
+          [...setting, param.about],
+          ['', '', limits],
+        ]
+      : [[...setting, limits]];
+  });
+  print(
+    showTitle(scenario),
+    '',
+    `It runs until time ${until}. ${rows.length > 0 ? 'Change a parameter with --set name=value:\n' : 'It has no parameters.'}`,
+    ...columns(rows),
+    ...showSuggestions(scenario),
+  );
+}

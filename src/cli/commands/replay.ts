@@ -1,0 +1,44 @@
+import { styled } from '../../charts/text.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { readResult } from '../../node/read-result.ts';
+import { provenanceOf } from '../../node/results.ts';
+import { changesBetween, loadSavedRun } from '../../node/saved-run.ts';
+import { digestOf } from '../../scenario/digest.ts';
+import { STATUS } from '../failure.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { simulate } from '../simulate.ts';
+
+const OUTSIDE_STATE =
+  'The code, data and versions are the same, so the scenario probably depends on something outside setup: ' +
+  'a variable or a random number at the top of its file, the date, or a file or package that it reads itself.';
+const NO_PROVENANCE = 'The file does not say which code, data and versions made it.';
+
+export default async function replay(file: string, { json }: SharedOptions): Promise<number> {
+  const saved = await readResult(file);
+  if (digestOf(saved.series) !== saved.digest) {
+    throw new InputError(
+      `The series in ${file} do not match its own digest: it was edited or damaged after it was saved.`,
+    );
+  }
+  const { scenario, params } = await loadSavedRun(saved, file);
+  const { seed, until, interventions } = saved;
+  const result = await simulate(scenario, { params, seed, until, interventions });
+
+  const matches = result.digest === saved.digest;
+  const provenance = provenanceOf(scenario, params);
+  const changes = saved.provenance ? changesBetween(saved.provenance, provenance) : [NO_PROVENANCE];
+  const causes = matches ? [] : changes.length > 0 ? changes : [OUTSIDE_STATE];
+  if (json) await printJson({ ...result, provenance, matches, savedDigest: saved.digest, causes });
+  else if (matches) print([styled('green', 'The digest matches'), `: ${scenario.name} did just what ${file} records.`]);
+  else {
+    print(
+      [
+        styled('red', 'The digest differs'),
+        `: ${saved.digest.slice(0, 12)} in ${file}, ${result.digest.slice(0, 12)} now.`,
+      ],
+      ...causes.map((cause) => `  ${cause}`),
+    );
+  }
+  return matches ? STATUS.done : STATUS.failed;
+}

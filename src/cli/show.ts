@@ -1,0 +1,74 @@
+import type { Chart } from '../charts/chart.ts';
+import { chartsOf } from '../charts/series.ts';
+import { drawChart } from '../charts/terminal.ts';
+import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
+import { describeTrend } from '../charts/trend.ts';
+import type { Recorded } from '../kernel/recording.ts';
+import { toJson } from '../node/formats.ts';
+import { addressOf } from '../scenario/address.ts';
+import { shellWord } from '../scenario/command.ts';
+import type { ResultData } from '../scenario/result.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { programName } from './output.ts';
+
+const MOST_COMPONENTS_SHOWN = 4;
+const LONGEST_VALUE_SHOWN = 60;
+const WIDEST_CHART = 100;
+
+export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', name), about && `: ${about}`];
+
+/** As wide as the terminal, each after a blank line. */
+export const showCharts = (charts: readonly Chart[]): Line[] =>
+  charts.flatMap((chart) => ['', ...drawChart(chart, Math.min(WIDEST_CHART, process.stdout.columns || 80))]);
+
+export function showValue(value: Recorded): string {
+  if (typeof value === 'number') return formatNumber(value);
+  const shown = value.slice(0, MOST_COMPONENTS_SHOWN).map((number) => formatNumber(number));
+  return `[${shown.join(', ')}${value.length > shown.length ? `, … ${value.length - shown.length} more` : ''}]`;
+}
+
+export const showResult = (result: ResultData): Line[] => [
+  ...showCharts(chartsOf(result)),
+  '',
+  ...showSummary(result),
+  ...(result.biographies ?? []).flatMap(showBiography),
+];
+
+function showSummary({ series, summary, until, seed, stats, diverged }: ResultData): Line[] {
+  const rows = Object.entries(series).map(([name, one]) => {
+    if (one.values.length === 0) return [name, '', 'nothing recorded yet'];
+    const trend = diverged?.series === name ? `diverged at time ${formatNumber(diverged.time)}` : describeTrend(one);
+    return [name, styled('bold', showValue(summary[name])), trend];
+  });
+  const cost = `${stats.reactions.toLocaleString('en')} reactions in ${stats.cpuSeconds.toFixed(2)} s`;
+  return [
+    [styled('bold', `At time ${until}`), styled('dim', `  seed ${seed}, ${cost}`)],
+    ...(rows.length > 0 ? columns(rows) : ['  Nothing was recorded. Call world.record(name, stream) in setup.']),
+  ];
+}
+
+function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Line[] {
+  const rows = entries.map(({ time, event, value, changes }) => [
+    styled('dim', formatNumber(time)),
+    value === undefined ? event : `${event} (${brief(value)})`,
+    changes
+      .map(({ op, path, value }) => `${path.join('.')} ${op === 'remove' ? 'removed' : `= ${brief(value)}`}`)
+      .join(', '),
+  ]);
+  return ['', [styled('bold', `${population} #${id}`)], ...columns(rows)];
+}
+
+function brief(value: unknown): string {
+  const text = typeof value === 'number' ? formatNumber(value) : (toJson(value) ?? String(value));
+  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+}
+
+/** The scenario's suggestions, as commands to paste. */
+export function showSuggestions(scenario: Scenario): Line[] {
+  const address = shellWord(addressOf(scenario) ?? scenario.name);
+  const lines = Object.entries(scenario.suggestions).flatMap(([options, why]): Line[] => [
+    [styled('dim', `  # ${why}`)],
+    `  ${programName} run ${address} ${options}`,
+  ]);
+  return lines.length > 0 ? ['', [styled('bold', 'Try next')], ...lines] : [];
+}
