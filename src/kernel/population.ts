@@ -69,9 +69,10 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** `count` different members, or all if there are fewer, in random order. */
   sample(count: number, random: Random): Agent[] {
+    if (!(count >= 0)) throw new RangeError(`The size of a sample must be zero or more, but is ${count}.`);
     if (2 * count >= this.size) return random.shuffle(this).slice(0, count);
     const chosen = new Set<Agent>();
-    while (chosen.size < count) {
+    while (chosen.size < Math.floor(count)) {
       const agent = this.get(random.pick(this.roster.ids));
       if (agent) chosen.add(agent);
     }

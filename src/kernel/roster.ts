@@ -44,7 +44,7 @@ export class Roster<Agent extends object> {
       for (let id = 0; id < founders; id++) {
         if (id === MEMORY_SAMPLE && founders > 1000) assertRoomFor(name, founders, this.agents);
         engine.member = id;
-        this.enrol(create(this.random(key, id), id));
+        this.enrol(create(this.random(key, id), id), id);
       }
     });
   }
@@ -77,7 +77,7 @@ export class Roster<Agent extends object> {
   }
 
   idOf(agent: Agent): number | undefined {
-    if (this.agents[this.engine.member] === agent) return this.engine.member;
+    if (agent !== undefined && this.agents[this.engine.member] === agent) return this.engine.member;
     this.idsByAgent ??= new Map(this.living().map((id) => [this.agents[id] as Agent, id]));
     return this.idsByAgent.get(agent);
   }
@@ -109,7 +109,7 @@ export class Roster<Agent extends object> {
     const lineage = rootKey(engine.seed, 'newcomer', this.name, parent);
     this.newcomers.push(this.births.next(lineage, engine.tick, parent));
     const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
-      this.enrol(create(this.random(this.key('create'), id), id)),
+      this.enrol(create(this.random(this.key('create'), id), id), id),
     );
     for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
     return agent;
@@ -128,14 +128,18 @@ export class Roster<Agent extends object> {
     this.engine.noteCancellation();
   }
 
-  private enrol(agent: Agent): Agent {
+  private enrol(agent: Agent, id: number): Agent {
     assertSynchronous(agent);
     if (typeof agent !== 'object' || agent === null) {
       throw new TypeError(
         `An agent must be an object, but got ${agent}. An arrow function returns one as () => ({ … }).`,
       );
     }
-    const id = this.agents.push(agent) - 1;
+    if (id !== this.agents.length) throw new Error('A `create` cannot add to its own population. Add one at a time.');
+    if (id > 0 && agent === this.agents[id - 1]) {
+      throw new Error('Two agents are the same object. Return a new object for each, as in () => ({ ...initial }).');
+    }
+    this.agents.push(agent);
     this.ids.push(id);
     this.idsByAgent?.set(agent, id);
     this.size++;
