@@ -42,15 +42,14 @@ export class Inbox<Agent extends object, Message, Reply> {
     const { engine } = roster;
     engine.assertRunning(`An inbox of "${roster.name}"`);
     const { activity: senderActivity, member: sender } = engine;
-    const kept = copy(message);
-    const activity = this.activity(kept);
     for (const agent of recipients) {
+      const kept = copy(message);
       const id = roster.memberId(agent);
       const key = this.nextKey(id);
       const isLive = () => roster.agents[id] !== undefined;
       const fire = () => {
         if (!isLive()) return;
-        engine.activity = activity;
+        engine.activity = this.activity(kept);
         const reply = reactOnce(roster, id, this.react, kept, key) as Reply;
         if (onReply) engine.actAs(senderActivity, sender, () => onReply(reply, agent));
       };

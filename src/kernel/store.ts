@@ -35,8 +35,14 @@ export class Store<State> {
   // biome-ignore lint/suspicious/noConfusingVoidType: a recipe that only changes its draft returns void.
   update(recipe: (draft: Draft<State>) => Draft<State> | void): void {
     this.engine.assertRunning(`Store "${this.name}"`);
-    const next = immer.produce(this.current, recipe);
-    if (Object.is(next, this.current)) return;
+    const before = this.current;
+    const next = immer.produce(before, recipe);
+    if (!Object.is(this.current, before)) {
+      throw new Error(
+        `Store "${this.name}" was updated from inside its own update, which would undo that. Do both in one.`,
+      );
+    }
+    if (Object.is(next, before)) return;
     this.current = this.seal(next);
     this.updates.next(this.current);
   }
