@@ -106,6 +106,7 @@ export function reactToStream<Agent extends object, Event>(
   };
 
   listenTo(stream, `${roster.name}.on`, (event) => {
+    engine.assertRunning(`Population "${roster.name}"`);
     const key = occasions.next(engine.tick);
     engine.actAs({ label, roster, stream, event }, 0, () => {
       if (after === undefined) reactNow(roster, audience(key), react, event, key);

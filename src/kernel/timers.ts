@@ -1,6 +1,8 @@
 import type { Activity, Engine, Task } from './engine.ts';
 import { delayInTicks } from './time.ts';
 
+const NOBODYS_TIMER: Activity = { label: 'a timer of rxjs' };
+
 /** Stands in for `setInterval`, `clearInterval` and `Date.now` inside rxjs. */
 export class Timers {
   /** The time that rxjs is told while a timer set for a mere rounding error fires. */
@@ -35,7 +37,7 @@ class Timer implements Task {
   ) {
     const { engine } = timers;
     this.start = engine.tick;
-    this.activity = engine.activity;
+    this.activity = engine.activity.roster ? engine.activity : NOBODYS_TIMER;
     this.member = engine.member;
     // debounceTime(0.2) from 0.1 finds 0.3 a little short of 0.1 + 0.2, and asks for the rest: the same instant.
     if (period > 0 && period <= 4 * Number.EPSILON * engine.now) this.roundedNow = timers.now() + period;

@@ -81,7 +81,11 @@ export class World {
   /** Keeps every value of `stream`, with its time, in the result. */
   record(name: string, stream: Observable<Recordable>): void {
     const series = this.contents.series.add(name, () => ({ times: [], values: [] }));
-    listenTo(stream, 'world.record', (value) => append(series, name, this.now, value));
+    const what = `Series "${name}"`;
+    listenTo(stream, 'world.record', (value) => {
+      this.engine.assertRunning(what);
+      append(series, name, this.now, value);
+    });
   }
 
   /** What the scenario being extended has made, by name. The type argument is taken on trust. */
