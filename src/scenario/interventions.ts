@@ -14,7 +14,10 @@ export interface Intervention {
 }
 
 /** A checked copy, so that a mistake shows before the run rather than at time `at`. */
-export function checkIntervention({ at, set, send }: Intervention, params: Params, contents: Contents): Intervention {
+export function checkIntervention(intervention: Intervention, params: Params, contents: Contents): Intervention {
+  const { at, set, send, ...others } = intervention;
+  const [stray] = Object.keys(others);
+  if (stray) throw new InputError(unknownName('field of an intervention', stray, ['at', 'set', 'send']));
   const levers = Object.keys(params).filter((name) => params[name].lever);
   const values = Object.entries(set ?? {}).map(([name, input]) => {
     if (levers.includes(name)) return [name, params[name].parse(input, name)];
@@ -22,11 +25,15 @@ export function checkIntervention({ at, set, send }: Intervention, params: Param
     const remedy = levers.length > 0 ? `The levers are: ${levers.join(', ')}.` : 'Declare it with param.lever.';
     throw new InputError(`${name} is not a lever, so it cannot change during a run. ${remedy}`);
   });
-  for (const channel of Object.keys(send ?? {})) contents.channels.get(channel);
+  // JSON would drop an undefined event, and with it the sending, from saved results and replay commands.
+  const events = Object.entries(send ?? {}).map(([name, event]) => [
+    contents.channels.get(name).name,
+    copy(event) ?? null,
+  ]);
   return {
     at: untilParam.parse(at, 'The time of an intervention'),
     ...(set && { set: Object.fromEntries(values) }),
-    ...(send && { send: copy(send) }),
+    ...(send && { send: Object.fromEntries(events) }),
   };
 }
 

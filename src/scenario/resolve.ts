@@ -1,4 +1,5 @@
 import { Table } from '../data/table.ts';
+import { copy } from '../kernel/copy.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import { MAX_TIME } from '../kernel/time.ts';
 import { addressOf } from './address.ts';
@@ -36,7 +37,7 @@ export function resolveParams(params: Params, inputs: Record<string, unknown> = 
 /** What `setup` receives for a parameter that is not a lever. */
 export function argumentOf(resolved: Map<string, Resolved>, name: string): unknown {
   const { param, value } = resolved.get(name) as Resolved;
-  if (!param.toArgument) return value;
+  if (!param.toArgument) return copy(value);
   const settingNames = Object.keys(param.settings?.(value) ?? {});
   const settings = settingNames.map((setting) => [setting, argumentOf(resolved, `${name}.${setting}`)]);
   return param.toArgument(value, Object.fromEntries(settings), name);
