@@ -1,5 +1,4 @@
-import { DIVERGED } from '../kernel/recording.ts';
-import { type Bounds, type Model, project } from './model.ts';
+import { type Bounds, clamp, isDiverged, type Model, project } from './model.ts';
 import { addScaled, distance, dot, norm, scale, type Vector } from './vectors.ts';
 
 export interface Objective {
@@ -17,6 +16,10 @@ interface Point {
 const DIFFERENCE_STEP = Math.cbrt(Number.EPSILON);
 const MOST_STEPS = 2000;
 const MOST_RESTARTS = 50;
+/** A smaller relative change in the objective may be rounding error. */
+const NOISE = 1e-12;
+/** Far enough from a kink for a central difference to see only one side of it. */
+const CREASE_REACH = 20 * DIFFERENCE_STEP;
 
 /** Central differences, which become one-sided at a bound, since the function may not exist beyond it. */
 export function numericalGradient(value: (model: Model) => number, model: Model, bounds?: Bounds): number[] {
@@ -44,7 +47,8 @@ export function minimize(objective: Objective, start: Model, bounds?: Bounds): M
   }
   for (let restart = 0; restart < MOST_RESTARTS; restart++) {
     best = descend(best, evaluate, gradient, bounds);
-    const better = norm(best.model) > DIVERGED ? undefined : probe(best, evaluate);
+    if (isDiverged(best.model)) break;
+    const better = probe(best, evaluate) ?? followCrease(best, evaluate, gradient);
     if (!better) break;
     best = better;
   }
@@ -62,7 +66,7 @@ function descend(
   let gradient = gradientAt(point.model);
   let inverseHessian: number[][] | undefined;
   let previouslyHeld = '';
-  for (let step = 0; step < MOST_STEPS && norm(point.model) <= DIVERGED; step++) {
+  for (let step = 0; step < MOST_STEPS && !isDiverged(point.model); step++) {
     const held = point.model.map((value, index) => bounds?.[index][gradient[index] > 0 ? 0 : 1] === value);
     const free = (vector: Vector) => vector.map((value, index) => (held[index] ? 0 : value));
     if (String(held) !== previouslyHeld) inverseHessian = undefined;
@@ -97,7 +101,7 @@ function searchLine(from: Point, direction: Vector, evaluate: (model: Model) => 
   for (let longer = length === 1 ? at(2) : best; longer.value < best.value; longer = at(2 * length)) {
     best = longer;
     length *= 2;
-    if (norm(best.model) > DIVERGED) break;
+    if (isDiverged(best.model)) break;
   }
   return best;
 }
@@ -114,14 +118,45 @@ function learnCurvature(known: number[][] | undefined, move: Vector, change: Vec
   );
 }
 
-/** Tries steps of many sizes along each axis. Gradients see nothing on a plateau, and mislead at a kink or a summit. */
+/**
+ * Where kinks meet in a slanting crease, every side's gradient points across it. The shortest blend of those
+ * gradients points along it (Wolfe 1975).
+ */
+function followCrease(
+  from: Point,
+  evaluate: (model: Model) => Point,
+  gradientAt: (model: Model) => Vector,
+): Point | undefined {
+  const reach = CREASE_REACH * Math.max(1, norm(from.model));
+  let blend: Vector | undefined;
+  for (let side = 0; side <= 2 * from.model.length + 1; side++) {
+    const slope = blend ?? from.model.map((_, index) => 1 / (index + 1));
+    const direction = scale(slope, -reach / norm(slope));
+    if (!direction.every(Number.isFinite)) break;
+    const beyond = evaluate(addScaled(from.model, direction, 1));
+    if (beyond.value < from.value - NOISE * Math.abs(from.value)) return searchLine(from, direction, evaluate);
+    const gradient = gradientAt(beyond.model);
+    const gap = addScaled(gradient, slope, -1);
+    blend = blend ? addScaled(blend, gap, clamp(-dot(blend, gap) / dot(gap, gap), 0, 1)) : gradient;
+  }
+  return undefined;
+}
+
+/**
+ * Tries steps of many sizes along each axis, since gradients see nothing on a plateau or a summit. Long steps are
+ * only for an objective so far from its minimum that rounding hides the effect of the others.
+ */
 function probe(from: Point, evaluate: (model: Model) => Point): Point | undefined {
-  let best = { ...from, value: from.value - 1e-12 * Math.abs(from.value) };
-  for (const size of [1, 0.3, 0.1, 1e-2, 1e-4, 1e-6]) {
+  const noise = NOISE * Math.abs(from.value);
+  let best = { ...from, value: from.value - noise };
+  let isFlat = true;
+  for (const size of [1, 0.3, 0.1, 1e-2, 1e-4, 1e-6, 1e6, 1e12]) {
+    if (size > 1 && !isFlat) break;
     from.model.forEach((value, index) => {
       for (const sign of [1, -1]) {
         const candidate = evaluate(from.model.with(index, value + sign * size * Math.max(1, Math.abs(value))));
         if (candidate.value < best.value) best = candidate;
+        isFlat &&= Math.abs(candidate.value - from.value) <= noise;
       }
     });
     if (best.model !== from.model) return best;

@@ -1,3 +1,4 @@
+import { DIVERGED } from '../kernel/recording.ts';
 import { dot, type Vector } from './vectors.ts';
 
 /** A model's parameters. */
@@ -14,6 +15,8 @@ export const project = (model: Model, bounds?: Bounds): Model =>
 
 export const isWithin = (model: Model, bounds?: Bounds): boolean =>
   project(model, bounds).every((value, index) => value === model[index]);
+
+export const isDiverged = (model: Model): boolean => model.some((value) => Math.abs(value) > DIVERGED);
 
 /** A linear model's score. A model with one more parameter than there are features ends in an intercept. */
 export const score = (model: Model, features: Vector): number =>

@@ -2,13 +2,12 @@ import { Observable } from 'rxjs';
 import { Channel, listenTo } from '../kernel/channel.ts';
 import type { Engine } from '../kernel/engine.ts';
 import type { Random } from '../kernel/random.ts';
-import { DIVERGED } from '../kernel/recording.ts';
 import { assertSynchronous } from '../kernel/synchronous.ts';
 import { World } from '../kernel/world.ts';
 import { type Hook, Interception } from './interception.ts';
 import type { Learner, Learning, Problem } from './learner.ts';
 import { retrain } from './learners/retrain.ts';
-import { type Model, project } from './model.ts';
+import { isDiverged, type Model, project } from './model.ts';
 import { checkModel, checkProblem } from './problem-checks.ts';
 
 export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
@@ -55,7 +54,7 @@ export class Platform<Sample> {
     private readonly options: PlatformOptions<Sample>,
   ) {
     const { models, data, learner, every = 1, release, warmUp, name, ...problem } = options;
-    checkProblem(problem, models);
+    checkProblem(problem, models, learner);
     const series = name === undefined ? 'model' : `${name}.model`;
     this.name = name ?? 'platform';
     this.problem = problem;
@@ -151,7 +150,7 @@ export class Platform<Sample> {
   private deploy(): void {
     const { held, model, options } = this;
     this.learnt.next([...(held ?? model)]);
-    this.hasDiverged = !held && model.some((value) => Math.abs(value) > DIVERGED);
+    this.hasDiverged = !held && isDiverged(model);
     if (this.hasDiverged) {
       this.learning = undefined;
       return;

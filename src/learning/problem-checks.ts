@@ -11,7 +11,16 @@ export function checkModel(model: Model, dimension: number, what: string): Model
   throw new TypeError(`${what} must be a list of ${dimension} number${dimension === 1 ? '' : 's'}, but is ${found}.`);
 }
 
-export function checkProblem<Sample>({ start, bounds, loss }: Problem<Sample>, models: unknown): void {
+export function checkProblem<Sample>(
+  { start, bounds, loss }: Problem<Sample>,
+  models: unknown,
+  learner: unknown,
+): void {
+  if (learner !== undefined && typeof learner !== 'function') {
+    throw new TypeError(
+      "A platform's `learner` must be a function. To choose one by name, declare it with param.learner.",
+    );
+  }
   if (!(models instanceof Channel)) throw new TypeError("A platform's `models` must be a channel, from world.channel.");
   if (typeof loss !== 'function')
     throw new TypeError("A platform's `loss` must be a function of a model and a sample.");
