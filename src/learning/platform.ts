@@ -2,13 +2,14 @@ import { Observable } from 'rxjs';
 import { Channel, listenTo } from '../kernel/channel.ts';
 import type { Engine } from '../kernel/engine.ts';
 import type { Random } from '../kernel/random.ts';
+import { streamName } from '../kernel/streams.ts';
 import { assertSynchronous } from '../kernel/synchronous.ts';
 import { World } from '../kernel/world.ts';
 import { type Hook, Interception } from './interception.ts';
 import type { Learner, Learning, Problem } from './learner.ts';
 import { retrain } from './learners/retrain.ts';
 import { isDiverged, type Model, project } from './model.ts';
-import { checkModel, checkProblem } from './problem-checks.ts';
+import { checkModel, checkProblem, isModel } from './problem-checks.ts';
 
 export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
   /** Where models are deployed: at time 0 and after every round, changed or not. */
@@ -105,13 +106,19 @@ export class Platform<Sample> {
   private receive(sent: Sample): void {
     let sample = sent;
     if (!this.interception.isEmpty) {
-      const { stream, event } = this.engine.activity;
-      const passed = this.interception.apply(sent, stream === this.options.models ? (event as Model) : this.deployed);
+      const passed = this.interception.apply(sent, this.modelReactedTo());
       if (passed === undefined) return;
       sample = passed;
     }
     if (!this.isWarmingUp) for (let index = 0; index < this.watchers.length; index++) this.watchers[index](sample);
     this.learning?.observe(sample);
+  }
+
+  /** The event being reacted to, if it is a model from this platform, whether directly or through a pipe. */
+  private modelReactedTo(): Model {
+    const { stream, event } = this.engine.activity;
+    const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
+    return isFromHere && isModel(event, this.deployed.length) ? event : this.deployed;
   }
 
   private beginWarmUp(): void {

@@ -4,9 +4,13 @@ import type { Problem } from './learner.ts';
 import { isWithin, type Model } from './model.ts';
 
 /** Infinite parameters pass: a model that diverges is a result, but one that is NaN is a mistake. */
-export function checkModel(model: Model, dimension: number, what: string): Model {
-  const isNumber = (value: unknown) => typeof value === 'number' && !Number.isNaN(value);
-  if (Array.isArray(model) && model.length === dimension && model.every(isNumber)) return model;
+export const isModel = (value: unknown, dimension: number): value is Model =>
+  Array.isArray(value) &&
+  value.length === dimension &&
+  value.every((part) => typeof part === 'number' && !Number.isNaN(part));
+
+export function checkModel(model: unknown, dimension: number, what: string): Model {
+  if (isModel(model, dimension)) return model;
   const found = Array.isArray(model) ? `[${model.join(', ')}]` : String(model);
   throw new TypeError(`${what} must be a list of ${dimension} number${dimension === 1 ? '' : 's'}, but is ${found}.`);
 }

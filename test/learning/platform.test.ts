@@ -1,12 +1,15 @@
 import { findPlatform, meanLoss, param, platform, run, scenario, zeros } from 'performative';
+import { delay, identity } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { crowd, runWorld } from '../kernel/worlds.ts';
 
 /** Three people report `id + pull × model`, so retraining maps a model m to 1 + pull × m. */
-function market(world, { pull = 0.5, after, size = 3, ...options } = {}) {
+function market(world, { pull = 0.5, after, size = 3, through = identity, ...options } = {}) {
   const prefix = options.name ?? '';
   const [models, data] = [world.channel(`${prefix}models`), world.channel(`${prefix}data`)];
-  crowd(world, size, `${prefix}people`).on(models, ({ id }, model) => data.next(id + pull * model[0]), { after });
+  crowd(world, size, `${prefix}people`).on(models.pipe(through), ({ id }, model) => data.next(id + pull * model[0]), {
+    after,
+  });
   world.record(`${prefix}deployed`, models);
   return platform(world, { models, data, start: [0], loss: meanLoss(), ...options });
 }
@@ -135,14 +138,22 @@ describe('intercept', () => {
     expect(hooked).toEqual([0, 2, 2, 2]);
   });
 
-  test('a hook knows who sent a late sample, when, and under which model', () => {
-    const after = ({ id }) => (id === 2 ? 1.5 : 0);
-    const seen = seenBy({ after }, ({ sender, time, model }) => [sender.population, sender.agent.id, time, model[0]]);
-    expect(seen.filter(([, id]) => id === 2)).toEqual([
-      ['people', 2, 1.5, 0],
-      ['people', 2, 2.5, 0.5],
-    ]);
-  });
+  test.each([identity, delay(0)])(
+    'a hook knows who sent a late sample, when, and under which model (%#)',
+    (through) => {
+      const after = ({ id }) => (id === 2 ? 1.5 : 0);
+      const seen = seenBy({ after, through }, ({ sender, time, model }) => [
+        sender.population,
+        sender.agent.id,
+        time,
+        model[0],
+      ]);
+      expect(seen.filter(([, id]) => id === 2)).toEqual([
+        ['people', 2, 1.5, 0],
+        ['people', 2, 2.5, 0.5],
+      ]);
+    },
+  );
 
   test("a hook's draws belong to the sender and the occasion", () => {
     const draw = ({ random }) => random.uniform();
