@@ -2,7 +2,12 @@ interface Progress {
   readonly tick: number;
   readonly reactions: number;
   readonly agents: number;
+  /** Defined during setup. */
+  readonly held: unknown;
 }
+
+/** A loop that adds agents must not raise its own allowance for ever. */
+const MOST_NEWCOMERS_COUNTED = 20_000;
 
 /**
  * Tells a zero-delay loop from a busy instant. Both allowances grow with the number of agents: one for events that
@@ -12,16 +17,20 @@ export class LoopGuard {
   private lastTick = -Infinity;
   private immediates = 0;
   private reactionsBefore = 0;
+  private agentsBefore: number | undefined;
 
   constructor(private readonly progress: Progress) {}
 
   /** Counts an event that is due now, or within a tick. */
   noteImmediate(where = 'in a row'): void {
-    const { tick, reactions, agents } = this.progress;
+    const { tick, reactions, held } = this.progress;
     if (tick - this.lastTick > 1) {
       this.immediates = 0;
       this.reactionsBefore = reactions;
+      this.agentsBefore = undefined;
     }
+    if (!held) this.agentsBefore ??= this.progress.agents;
+    const agents = Math.min(this.progress.agents, (this.agentsBefore ?? Infinity) + MOST_NEWCOMERS_COUNTED);
     this.lastTick = tick;
     const tooManyEvents = ++this.immediates > 1_000_000 + 20 * agents;
     if (tooManyEvents || reactions - this.reactionsBefore > 20_000_000 + 200 * agents) {

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { InputError, RunError } from 'performative';
 import { asapScheduler, catchError, EMPTY, from, map, observeOn, of, Subject, timer } from 'rxjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { LoopGuard } from '../../src/kernel/loop-guard.ts';
 import { crowd, runWorld, startWorld } from './worlds.ts';
 
 const boom = () => {
@@ -101,6 +102,15 @@ test.each([
   ['ever shorter waits', (world, people) => people.wake(() => Math.max(1e-12, (1 - world.now) / 2), idle), 'waking'],
 ])('a zero-delay loop through %s names the offender', (_name, setup, offender) => {
   expect(() => runWorld(withNews(setup))).toThrow(new RegExp(`(?=.*zero-delay loop).*${offender}`));
+});
+
+test('a loop that adds agents does not outgrow its allowance', () => {
+  const progress = { tick: 0, reactions: 0, agents: 0, held: undefined };
+  const guard = new LoopGuard(progress);
+  const breed = () => {
+    for (; progress.agents < 2_000_000; progress.agents++) guard.noteImmediate();
+  };
+  expect(breed).toThrow('zero-delay loop');
 });
 
 test('a busy instant is not taken for a loop', () => {
