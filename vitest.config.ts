@@ -3,9 +3,9 @@ import { defineConfig } from 'vitest/config';
 
 const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 
-const suite = (name: string, include: string[], exclude: string[] = []) => ({
+const suite = (name: string, include: string[], options: { exclude?: string[]; globalSetup?: string } = {}) => ({
   extends: true as const,
-  test: { name, include, exclude },
+  test: { name, include, ...options },
 });
 
 export default defineConfig({
@@ -21,9 +21,9 @@ export default defineConfig({
     testTimeout: 300_000,
     hookTimeout: 600_000,
     projects: [
-      suite('unit', ['test/**/*.test.ts'], ['test/system/**', 'test/reference/**']),
+      suite('unit', ['test/**/*.test.ts'], { exclude: ['test/system/**', 'test/reference/**'] }),
       suite('reference', ['test/reference/**/*.test.ts']),
-      suite('system', ['test/system/**/*.test.ts']),
+      suite('system', ['test/system/**/*.test.ts'], { globalSetup: 'test/system/setup.ts' }),
     ],
   },
 });

@@ -52,14 +52,20 @@ function trendOf(all: number[]): Trend {
   if (hasOneSign(steps)) return 'moving';
   if (repeats(tail)) return spread(latest) < 0.9 * spread(earlier) ? 'fading' : 'cycles';
   if (acceleration.every((change) => change < 0)) return 'fading';
-  return drifts(earlier, latest) ? 'moving' : 'noisy';
+  return drifts(tail) ? 'moving' : 'noisy';
 }
 
-/** Neighbouring values are correlated, so the gap must exceed the scatter itself, not merely its standard error. */
-function drifts(earlier: number[], latest: number[]): boolean {
-  const [before, after] = [mean(earlier), mean(latest)];
-  const scatter = rootMeanSquare([...earlier.map((value) => value - before), ...latest.map((value) => value - after)]);
-  return Math.abs(after - before) > (2 + 2 / Math.sqrt(latest.length)) * scatter;
+/** Whether a straight line explains most of the variance. Mere significance would not do: neighbours are correlated. */
+function drifts(values: number[]): boolean {
+  const [heights, times] = [values, [...values.keys()]].map(centred);
+  const covariance = mean(heights.map((height, at) => height * times[at]));
+  const correlation = covariance / (rootMeanSquare(heights) * rootMeanSquare(times));
+  return correlation ** 2 > 0.5 + 2 / values.length;
+}
+
+function centred(values: number[]): number[] {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
 }
 
 /** Whether, three times over, the series comes back far closer to itself than it strayed in between. */

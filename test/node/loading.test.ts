@@ -1,0 +1,73 @@
+import { join } from 'node:path';
+import { run } from 'performative';
+import { loadParams, loadScenario, provenanceOf, readResult, readTable, writeResult } from 'performative/node';
+import { credit, election } from 'performative/scenarios';
+import { expect, test } from 'vitest';
+import { sourceOf } from '../../src/node/scenarios.ts';
+import { loadModule } from '../../src/node/user-code.ts';
+import { addressOf } from '../../src/scenario/address.ts';
+import { fixture, folderWith, ROOT } from '../folder.ts';
+
+const CLAIMS = `import { scenario } from 'performative';
+import { election } from 'performative/scenarios';
+const make = (name: string) => scenario({ name, until: 1, setup() {} });
+export const named = make('named');
+export default [{ scenario: make('claimed') }, { scenario: election }, make('twin'), make('twin'), null];`;
+
+test('a built-in name gives the exported scenario', async () => {
+  expect(await loadScenario('election')).toBe(election);
+});
+
+test('FILE#NAME finds scenarios among exports, arrays and claims', async () => {
+  const file = join(folderWith({ 'c#/claims.ts': CLAIMS }), 'c#/claims.ts');
+  for (const name of ['named', 'claimed'])
+    expect(addressOf(await loadScenario(`${file}#${name}`))).toBe(`${file}#${name}`);
+  expect(addressOf(await loadScenario(`${file}#election`))).toBe('election');
+  await expect(loadScenario(`${file}#claimd`)).rejects.toThrow('Did you mean "claimed"?');
+  await expect(loadScenario(`${file}#twin`)).rejects.toThrow('2 scenarios');
+  await expect(loadScenario(file)).rejects.toThrow(`${file}#named`);
+});
+
+test('each file keeps its own import.meta, and packages load from beside it', async () => {
+  const folder = folderWith({
+    'main.mjs': `export { url } from './lib/where.ts'; export { default as old } from './old.cjs'; export { one } from 'one'; export const dir = import.meta.dirname; // end`,
+    'lib/where.ts': `export const url: string = import.meta.url;`,
+    'old.cjs': `module.exports = require('node:path').basename('a/b');`,
+    'node_modules/one/package.json': '{ "type": "module", "exports": "./one.js" }',
+    'node_modules/one/one.js': 'export const one = 1;',
+  });
+  const { exports, source } = await loadModule(join(folder, 'main.mjs'));
+  expect({ ...exports }).toEqual({
+    url: expect.stringMatching(/%C3%A9-\w+\/lib\/where\.ts$/),
+    old: 'b',
+    one: 1,
+    dir: folder,
+  });
+  expect(source.files).toEqual(['lib/where.ts', 'main.mjs', 'old.cjs'].map((name) => join(folder, name)));
+});
+
+test("a source's digest depends on its text, not on its folder or line endings", async () => {
+  const text = fixture('scenarios/poll-watchers.ts');
+  const digest = async (source: string) =>
+    sourceOf(await loadScenario(join(folderWith({ 'a.ts': source }), 'a.ts')))?.digest;
+  expect(await digest(text.replaceAll('\n', '\r\n'))).toBe(await digest(text));
+  expect(await digest(text.replace('0.2', '0.3'))).not.toBe(await digest(text));
+});
+
+test('typed parameters become checked inputs', async () => {
+  const path = join(ROOT, 'fixtures/tables/applicants.csv');
+  expect(await loadParams(credit, { data: path, strength: '2', features: 'a, b' })).toMatchObject({
+    data: { digest: (await readTable(path)).digest },
+    strength: 2,
+    features: ['a', 'b'],
+  });
+});
+
+test('a result survives being written and read', async () => {
+  const path = join(folderWith(), 'r.json');
+  const result = run(election, { params: { voters: 50 }, until: 3 });
+  await writeResult(path, { ...result, provenance: provenanceOf(election) });
+  const read = await readResult(path);
+  expect(read).toMatchObject({ ...result, provenance: { address: 'election' } });
+  expect(read.last('share')).toBe(result.last('share'));
+});

@@ -1,0 +1,26 @@
+import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { TestProject } from 'vitest/node';
+import { ROOT } from '../folder.ts';
+import { install, snapshot, succeed } from './install.ts';
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    /** A git repository of the package, built. */
+    repository: string;
+    /** A project that has installed the output of `npm pack`. All system tests share it. */
+    project: string;
+  }
+}
+
+/** Packs and installs once. Tests reach the folders with `inject`. */
+export default function setup({ provide }: TestProject) {
+  const folder = mkdtempSync(join(tmpdir(), 'performative-system-'));
+  const repository = snapshot(join(folder, 'repository'));
+  symlinkSync(join(ROOT, 'node_modules'), join(repository, 'node_modules'), 'junction');
+  const tarball = succeed(repository, 'npm', 'pack', '--silent').trim();
+  provide('repository', repository);
+  provide('project', install(join(folder, 'project'), join(repository, tarball)));
+  return () => rmSync(folder, { recursive: true, force: true });
+}
