@@ -50,6 +50,10 @@ class Clock<Agent extends object> implements Task {
     return this.roster.agents[id] !== undefined;
   }
 
+  foresee(ids: Int32Array, count: number): void {
+    this.roster.prefetcher.fetch(ids, count);
+  }
+
   fire(id: number, wakes: number): void {
     const { engine, roster } = this;
     const agent = roster.agents[id];

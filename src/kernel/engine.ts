@@ -7,6 +7,8 @@ import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
 /** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
 export interface Task {
   fire(member: number, count: number): void;
+  /** Called a little before `fire`, with the members of a batch of entries. */
+  foresee?(members: Int32Array, count: number): void;
   /** False once the entry has been cancelled. */
   isLive(member: number, count: number): boolean;
 }
@@ -34,7 +36,8 @@ const SMALLEST_SWEEP = 1024;
 
 /** The event loop: the time, what is due, who is acting, and whether the run has failed. */
 export class Engine {
-  tick = 0;
+  /** Made a fraction first, since V8 recompiles every reader of a field that outgrows small integers. */
+  tick = 0.5;
   activity = IDLE;
   member = 0;
   /** Calls of agents' reactions so far. */
@@ -47,14 +50,17 @@ export class Engine {
   failure: Error | undefined;
   readonly loops = new LoopGuard(this);
 
-  private readonly events = new EventQueue<Task>();
+  private readonly events = new EventQueue<Task>((task, members, count) => task.foresee?.(members, count));
   private readonly alarms = new EventQueue<Alarm>();
+  private nextAlarm = Infinity;
   private sizeAfterSweep = 0;
 
   constructor(
     readonly seed: number,
     private readonly replay: () => string,
-  ) {}
+  ) {
+    this.tick = 0;
+  }
 
   get now(): number {
     return this.tick / TICKS_PER_UNIT;
@@ -82,6 +88,7 @@ export class Engine {
   setAlarm(tick: number, alarm: Alarm): void {
     if (tick - this.tick <= 1) this.loops.noteImmediate();
     if (tick <= LAST_TICK) this.alarms.push(tick, alarm);
+    this.nextAlarm = this.alarms.peek();
   }
 
   /** Cancelled entries are swept out whenever the queues have doubled, which costs a constant per entry. */
@@ -89,6 +96,7 @@ export class Engine {
     if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
     this.events.retain((task, member, count) => task.isLive(member, count));
     this.alarms.retain((alarm) => !alarm.closed);
+    this.nextAlarm = this.alarms.peek();
     this.sizeAfterSweep = this.pending;
   }
 
@@ -104,6 +112,7 @@ export class Engine {
       this.tick = tick;
       const due: Alarm[] = [];
       for (let alarm = this.alarms.take(tick); alarm; alarm = this.alarms.take(tick)) due.push(alarm);
+      this.nextAlarm = this.alarms.peek();
       for (const alarm of due.sort((a, b) => a.rank - b.rank)) {
         if (!alarm.closed) alarm.ring();
         this.runEvents(tick);
@@ -150,9 +159,9 @@ export class Engine {
   }
 
   private runEvents(limit: number): void {
-    const { events, alarms } = this;
+    const { events } = this;
     while (!this.failure) {
-      const task = events.take(Math.min(limit, alarms.peek()));
+      const task = events.take(limit < this.nextAlarm ? limit : this.nextAlarm);
       if (!task) return;
       this.tick = events.tick;
       task.fire(events.member, events.count);

@@ -1,185 +1,134 @@
-const SLOTS = 256;
+import { Bucket, STRIDE } from './bucket.ts';
+import { Slots } from './slots.ts';
+
+const BUCKETS_PER_LEVEL = 256;
 /** Seven bytes hold any tick below 2^53. */
-const LEVELS = 7;
-/** Up to this size, sorting a bucket is cheaper than spreading it over the level below. */
-const SMALL_BUCKET = 16;
-/** Larger storage is released when its bucket empties, or every bucket would keep the size of its busiest day. */
-const KEPT_CAPACITY = 4096;
-/** Each entry's tick, member and count, side by side. */
-const STRIDE = 3;
-
-class Bucket<Task> {
-  numbers = new Float64Array(4 * STRIDE);
-  tasks: Task[] = [];
-  start = 0;
-  end = 0;
-  earliest = Infinity;
-  sorted = true;
-
-  push(tick: number, task: Task, member: number, count: number): void {
-    if (this.end * STRIDE === this.numbers.length) this.makeRoom();
-    const { numbers, end } = this;
-    const at = end * STRIDE;
-    if (end > this.start && tick < numbers[at - STRIDE]) this.sorted = false;
-    if (tick < this.earliest) this.earliest = tick;
-    numbers[at] = tick;
-    numbers[at + 1] = member;
-    numbers[at + 2] = count;
-    this.tasks[end] = task;
-    this.end = end + 1;
-  }
-
-  /** An insertion sort, which keeps ties in order. */
-  sort(): void {
-    const { numbers, tasks } = this;
-    for (let next = this.start + 1; next < this.end; next++) {
-      const tick = numbers[next * STRIDE];
-      const member = numbers[next * STRIDE + 1];
-      const count = numbers[next * STRIDE + 2];
-      const task = tasks[next];
-      let index = next;
-      for (; index > this.start && numbers[(index - 1) * STRIDE] > tick; index--) {
-        const at = index * STRIDE;
-        numbers[at] = numbers[at - STRIDE];
-        numbers[at + 1] = numbers[at + 1 - STRIDE];
-        numbers[at + 2] = numbers[at + 2 - STRIDE];
-        tasks[index] = tasks[index - 1];
-      }
-      numbers[index * STRIDE] = tick;
-      numbers[index * STRIDE + 1] = member;
-      numbers[index * STRIDE + 2] = count;
-      tasks[index] = task;
-    }
-    this.sorted = true;
-  }
-
-  clear(): void {
-    this.start = 0;
-    this.end = 0;
-    this.earliest = Infinity;
-    this.sorted = true;
-    if (this.tasks.length > KEPT_CAPACITY) {
-      this.numbers = new Float64Array(4 * STRIDE);
-      this.tasks = [];
-    }
-  }
-
-  private makeRoom(): void {
-    const size = this.end - this.start;
-    const numbers = new Float64Array((2 * size + 2) * STRIDE);
-    numbers.set(this.numbers.subarray(this.start * STRIDE));
-    this.numbers = numbers;
-    if (this.start > 0) this.tasks = this.tasks.slice(this.start, this.end);
-    this.start = 0;
-    this.end = size;
-  }
-}
+const BUCKETS = 7 * BUCKETS_PER_LEVEL;
+const LOOKAHEAD = 64;
+const members = new Int32Array(LOOKAHEAD);
 
 /**
  * Pending events, in order of tick and then of insertion. No tick may be pushed that is earlier than one taken.
  *
  * This is a radix heap: an entry is filed under the highest byte in which its tick differs from `base`, and moves down
- * at most once per byte. Unlike a binary heap it reads and writes memory in order, and unlike a calendar queue it
- * has no bucket width to get wrong.
+ * at most once per byte, until its bucket is small enough to sort. Unlike a binary heap it reads and writes memory in
+ * order, and unlike a calendar queue it has no bucket width to get wrong.
  */
 export class EventQueue<Task> {
   size = 0;
   /** The numbers of the entry last taken, kept here so that taking allocates nothing. */
-  tick = 0;
+  tick = Number.NaN;
   member = 0;
   count = 0;
 
-  private base = 0;
-  private readonly buckets = new Array<Bucket<Task> | undefined>(LEVELS * SLOTS).fill(undefined);
-  /** One bit for each bucket that has entries. No word before `firstWord` has any. */
-  private readonly occupied = new Int32Array((LEVELS * SLOTS) / 32);
-  private firstWord = 0;
+  /** -0 has V8 store a double from the start, and spares it recompiling the queue at tick 2^31. */
+  private base = -0;
+  private readonly tasks = new Slots<Task>();
+  private readonly buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
+  /** One bit for each bucket that has entries, and the first such bucket. */
+  private readonly occupied = new Int32Array(BUCKETS / 32);
+  private first = BUCKETS;
+  /** How many more entries can be taken before `foresee` is due again. */
+  private announced = 0;
+
+  /** `foresee` is shown entries a batch at a time, shortly before they are taken. */
+  constructor(private readonly foresee?: (task: Task, members: Int32Array, count: number) => void) {}
 
   push(tick: number, task: Task, member = 0, count = 0): void {
-    this.file(tick, task, member, count);
+    this.file(tick, this.tasks.acquire(task), member, count);
     this.size++;
   }
 
   /** The earliest tick, or Infinity if there is none. */
   peek(): number {
-    return this.size === 0 ? Infinity : this.bucket(this.firstIndex()).earliest;
+    return this.size === 0 ? Infinity : this.bucket(this.first).earliest;
   }
 
   /** Removes the first entry and returns its task, unless it is later than `limit`. */
   take(limit: number): Task | undefined {
-    while (this.size > 0) {
-      const index = this.firstIndex();
-      const bucket = this.bucket(index);
-      if (bucket.earliest > limit) break;
-      if (!bucket.sorted && bucket.end - bucket.start > SMALL_BUCKET) {
-        this.spread(index);
-        continue;
-      }
-      if (!bucket.sorted) bucket.sort();
-      const at = bucket.start * STRIDE;
-      const task = bucket.tasks[bucket.start++];
-      this.tick = bucket.numbers[at];
-      this.member = bucket.numbers[at + 1] | 0;
-      this.count = bucket.numbers[at + 2] | 0;
-      this.size--;
-      if (bucket.start === bucket.end) this.vacate(index);
-      else bucket.earliest = bucket.numbers[at + STRIDE];
-      return task;
-    }
-    return undefined;
+    if (this.size === 0) return undefined;
+    let bucket = this.buckets[this.first] as Bucket;
+    if (bucket.earliest > limit) return undefined;
+    if (!bucket.sorted) bucket = this.sortFirst();
+    if (--this.announced <= 0) this.announce(bucket);
+    const { numbers, start } = bucket;
+    this.tick = numbers[start];
+    this.member = numbers[start + 2] | 0;
+    this.count = numbers[start + 3] | 0;
+    this.size--;
+    bucket.start = start + STRIDE;
+    if (bucket.start === bucket.end) this.vacate(this.first);
+    else bucket.earliest = numbers[start + STRIDE];
+    return this.tasks.release(numbers[start + 1] | 0);
   }
 
   /** Drops every entry that fails `keep`. */
   retain(keep: (task: Task, member: number, count: number) => boolean): void {
-    this.size = 0;
+    const filled = this.buckets.filter((bucket) => bucket !== undefined);
+    this.buckets.fill(undefined);
     this.occupied.fill(0);
-    this.buckets.forEach((bucket, index) => {
-      if (!bucket) return;
-      this.buckets[index] = undefined;
-      const { numbers, tasks } = bucket;
-      for (let entry = bucket.start; entry < bucket.end; entry++) {
-        const member = numbers[entry * STRIDE + 1] | 0;
-        const count = numbers[entry * STRIDE + 2] | 0;
-        if (keep(tasks[entry], member, count)) this.push(numbers[entry * STRIDE], tasks[entry], member, count);
+    this.first = BUCKETS;
+    this.size = 0;
+    for (const { numbers, start, end } of filled) {
+      for (let at = start; at < end; at += STRIDE) {
+        const task = this.tasks.release(numbers[at + 1] | 0);
+        const member = numbers[at + 2] | 0;
+        const count = numbers[at + 3] | 0;
+        if (keep(task, member, count)) this.push(numbers[at], task, member, count);
       }
-    });
+    }
   }
 
-  private file(tick: number, task: Task, member: number, count: number): void {
+  private file(tick: number, slot: number, member: number, count: number): void {
     const high = (tick * 2 ** -32) | 0;
     const highDifference = high ^ ((this.base * 2 ** -32) | 0);
     const byte = (31 - Math.clz32(highDifference || (tick ^ this.base) | 1)) >> 3;
-    const slot = ((highDifference ? high : tick) >>> (8 * byte)) & (SLOTS - 1);
-    const index = (highDifference ? byte + 4 : byte) * SLOTS + slot;
-    this.bucket(index).push(tick, task, member, count);
+    const digit = ((highDifference ? high : tick) >>> (8 * byte)) & (BUCKETS_PER_LEVEL - 1);
+    const index = (highDifference ? byte + 4 : byte) * BUCKETS_PER_LEVEL + digit;
+    this.bucket(index).push(tick, slot, member, count);
     this.occupied[index >> 5] |= 1 << index;
-    if (index >> 5 < this.firstWord) this.firstWord = index >> 5;
+    if (index < this.first) this.first = index;
+  }
+
+  private sortFirst(): Bucket {
+    for (;;) {
+      const bucket = this.bucket(this.first);
+      if (bucket.sorted || bucket.trySort()) return bucket;
+      this.spread(this.first);
+    }
+  }
+
+  /** Only for the task of the first entry: where there is a crowd, most entries share one. */
+  private announce({ numbers, start, end }: Bucket): void {
+    const slot = numbers[start + 1];
+    let count = 0;
+    this.announced = Math.min(LOOKAHEAD, (end - start) / STRIDE);
+    for (let at = start, stop = start + this.announced * STRIDE; at < stop; at += STRIDE)
+      if (numbers[at + 1] === slot) members[count++] = numbers[at + 2];
+    if (count > 1) this.foresee?.(this.tasks.get(slot | 0), members, count);
   }
 
   /** Moves the base up to the first bucket, whose entries then all belong on lower levels. */
   private spread(index: number): void {
-    const { numbers, tasks, start, end, earliest } = this.bucket(index);
+    const { numbers, start, end, earliest } = this.bucket(index);
     this.base = earliest;
-    for (let entry = start; entry < end; entry++) {
-      const at = entry * STRIDE;
-      this.file(numbers[at], tasks[entry], numbers[at + 1], numbers[at + 2]);
-    }
     this.vacate(index);
+    for (let at = start; at < end; at += STRIDE) {
+      this.file(numbers[at], numbers[at + 1] | 0, numbers[at + 2] | 0, numbers[at + 3] | 0);
+    }
   }
 
-  private firstIndex(): number {
-    while (this.occupied[this.firstWord] === 0) this.firstWord++;
-    const bits = this.occupied[this.firstWord];
-    return this.firstWord * 32 + 31 - Math.clz32(bits & -bits);
-  }
-
-  private bucket(index: number): Bucket<Task> {
+  private bucket(index: number): Bucket {
     this.buckets[index] ??= new Bucket();
     return this.buckets[index];
   }
 
   private vacate(index: number): void {
+    const { occupied } = this;
     this.bucket(index).clear();
-    this.occupied[index >> 5] &= ~(1 << index);
+    occupied[index >> 5] &= ~(1 << index);
+    let word = this.first >> 5;
+    while (word < occupied.length && occupied[word] === 0) word++;
+    this.first = word === occupied.length ? BUCKETS : word * 32 + 31 - Math.clz32(occupied[word] & -occupied[word]);
   }
 }

@@ -1,6 +1,6 @@
 import { rootKey } from './keys.ts';
 import { block, threefry } from './threefry.ts';
-import { density, LAYERS, TAIL_START, widths } from './ziggurat.ts';
+import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
 
 /**
  * One stream of random draws. Every reaction gets its own, so keeping it, or drawing more from it, never takes
@@ -23,13 +23,16 @@ export class Random {
   normal(mean = 0, sd = 1): number {
     this.nextBlock();
     const layer = block[1] & (LAYERS - 1);
-    const x = (block[0] * 2 ** 21 + (block[1] >>> 11) + 0.5) * 2 ** -52 * widths[layer];
-    return mean + sd * (Math.abs(x) < widths[layer + 1] ? x : this.normalAtEdge(x, layer));
+    const x = (block[0] * 2 ** 21 + (block[1] >>> 11) + 0.5) * 2 ** -52 * NORMAL.widths[layer];
+    return mean + sd * (Math.abs(x) < NORMAL.widths[layer + 1] ? x : this.normalAtEdge(x, layer));
   }
 
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
   exponential(rate = 1): number {
-    return -Math.log(1 - this.uniform()) / rate;
+    this.nextBlock();
+    const layer = block[1] & (LAYERS - 1);
+    const x = ((block[0] >>> 0) * 2 ** 20 + (block[1] >>> 12) + 0.5) * 2 ** -52 * EXPONENTIAL.widths[layer];
+    return (x < EXPONENTIAL.widths[layer + 1] ? x : this.exponentialAtEdge(x, layer)) / rate;
   }
 
   bernoulli(probability = 0.5): boolean {
@@ -131,14 +134,21 @@ export class Random {
 
   /** The one draw in a hundred that falls outside the inner box of its ziggurat layer. */
   private normalAtEdge(x: number, layer: number): number {
-    if (layer > 0) {
-      const height = this.uniform(density(widths[layer]), density(widths[layer + 1]));
-      return height < density(x) ? x : this.normal();
-    }
+    if (layer > 0) return this.isUnderCurve(NORMAL, x, layer) ? x : this.normal();
+    const tailStart = NORMAL.widths[1];
     for (;;) {
-      const beyond = this.exponential(TAIL_START);
-      if (2 * this.exponential() > beyond * beyond) return Math.sign(x) * (TAIL_START + beyond);
+      const beyond = this.exponential(tailStart);
+      if (2 * this.exponential() > beyond * beyond) return Math.sign(x) * (tailStart + beyond);
     }
+  }
+
+  private exponentialAtEdge(x: number, layer: number): number {
+    if (layer > 0) return this.isUnderCurve(EXPONENTIAL, x, layer) ? x : this.exponential();
+    return EXPONENTIAL.widths[1] + this.exponential();
+  }
+
+  private isUnderCurve({ density, widths }: Ziggurat, x: number, layer: number): boolean {
+    return this.uniform(density(widths[layer]), density(widths[layer + 1])) < density(x);
   }
 }
 

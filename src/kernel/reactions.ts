@@ -90,6 +90,7 @@ export function reactToStream<Agent extends object, Event>(
     const eventNumber = ++events;
     const task: Task = {
       isLive: (id) => roster.agents[id] !== undefined,
+      foresee: (due, count) => roster.prefetcher.fetch(due, count),
       fire(id) {
         if (skipOvertaken) {
           if (newestSeen[id] > eventNumber) return;

@@ -2,6 +2,7 @@ import type { Diaries } from './diaries.ts';
 import type { Engine } from './engine.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from './keys.ts';
 import { assertRoomFor } from './memory.ts';
+import { Prefetcher } from './prefetch.ts';
 import { Random } from './random.ts';
 import { assertSynchronous } from './synchronous.ts';
 
@@ -17,6 +18,7 @@ export class Roster<Agent extends object> {
   /** Ids in order of joining, some of them removed. Replaced, never cut, so that a loop over it may finish. */
   ids: number[] = [];
   size = 0;
+  readonly prefetcher = new Prefetcher(this.agents);
   /** Present only if someone is followed. */
   diaries: Diaries | undefined;
   readonly onJoin: ((id: number) => void)[] = [];

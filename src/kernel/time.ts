@@ -12,4 +12,9 @@ export function toTicks(time: number, what: string): number {
 }
 
 /** A positive delay takes at least one tick, so that time always moves on. */
-export const delayInTicks = (delay: number): number => toTicks(delay, 'A delay') || (delay > 0 ? 1 : 0);
+export function delayInTicks(delay: number): number {
+  // Math.round costs more than this, and runs once for every event.
+  return typeof delay === 'number' && delay > 0
+    ? Math.floor(delay * TICKS_PER_UNIT + 0.5) || 1
+    : toTicks(delay, 'A delay');
+}

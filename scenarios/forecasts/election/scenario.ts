@@ -2,14 +2,9 @@ import { logistic, param, scenario, smallWorldNetwork } from 'performative';
 import { fixedPointSearch } from './fixed-point-search.ts';
 
 /** Among those who mean to vote; one half if nobody does. */
-function shareForA(voters: Iterable<{ forA: boolean; votes: boolean }>): number {
-  let forA = 0;
-  let voting = 0;
-  for (const voter of voters) {
-    forA += Number(voter.votes && voter.forA);
-    voting += Number(voter.votes);
-  }
-  return voting > 0 ? forA / voting : 0.5;
+function shareForA(voters: readonly { forA: boolean; votes: boolean }[]): number {
+  const voting = voters.filter((voter) => voter.votes);
+  return voting.length > 0 ? voting.filter((voter) => voter.forA).length / voting.length : 0.5;
 }
 
 export default scenario({
@@ -65,7 +60,8 @@ export default scenario({
     const search = fixedPointSearch();
 
     world.every(1).subscribe(() => {
-      const share = shareForA(voters);
+      const voting = turnout < 1 ? voters.sum((voter) => Number(voter.votes)) : size;
+      const share = voting > 0 ? voters.sum((voter) => Number(voter.votes && voter.forA)) / voting : 0.5;
       const poll = pollSize > 0 ? shareForA(voters.sample(pollSize, world.random('pollster'))) : share;
       const forecast = forecaster.value === 'fixed-point' ? search(published.value, poll) : poll;
       shares.next(share);

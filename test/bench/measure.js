@@ -1,0 +1,22 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+
+/** `{ answer, events, seconds }` of the last of some runs in a new process, with `firstSeconds` and peak `megabytes`. */
+export function measure(contender, workload, agents, repeats = 1) {
+  const script = fileURLToPath(new URL('contender.js', import.meta.url));
+  return JSON.parse(
+    execFileSync(process.execPath, [script, contender, workload, String(agents), String(repeats)], {
+      encoding: 'utf8',
+    }),
+  );
+}
+
+export const nanosecondsEach = ({ seconds, events }) => (1e9 * seconds) / events;
+
+/** Prints a figure beside its target. A miss makes the benchmark exit with status 1. */
+export function report(text, isMet) {
+  console.log(`${isMet ? 'met   ' : 'MISSED'}  ${text}`);
+  if (!isMet) process.exitCode = 1;
+}
