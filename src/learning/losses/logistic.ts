@@ -3,6 +3,7 @@ import type { Fit, Loss } from '../loss.ts';
 import { minimize } from '../minimize.ts';
 import { type Bounds, isWithin, logistic, type Model, project } from '../model.ts';
 import { Moments, solveSemidefinite } from '../moments.ts';
+import { minimizeQuadratic } from '../quadratic.ts';
 import { addScaled, dot, type Vector, zeros } from '../vectors.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
 
@@ -52,28 +53,38 @@ class LogisticRegression implements Fit<Example> {
   solve(start: Model, bounds?: Bounds): Model {
     const { design } = this;
     if (!design) return start;
-    const weights = this.newton(design.toRows(start), design.ridges);
-    const free = weights && design.fromRows(weights);
+    const free = this.newton(start, design);
     if (free && isWithin(free, bounds)) return free;
-    if (!free && !bounds) {
+    const bounded = bounds && this.newton(project(free ?? start, bounds), design, bounds);
+    if (!free && !bounded && !bounds?.flat().every(Number.isFinite)) {
       throw new InputError(
         'Logistic regression has no best model here: the data are separable, or all labels are the same, so the ' +
           'weights would grow for ever. Set a positive ridge, and use data that have both labels.',
       );
     }
+    // Bounds may force scores so extreme that Newton's method finds no curvature; a search then finishes the job.
     const value = (model: Model) => this.risk(design.toRows(model), design.ridges);
-    return minimize({ value }, project(free ?? start, bounds), bounds);
+    return minimize({ value }, bounded ?? free ?? start, bounds);
   }
 
   /** Undefined if there is no minimum. */
-  private newton(start: Model, ridges: Vector): Model | undefined {
-    let weights = start;
+  private newton(start: Model, design: Design, bounds?: Bounds): Model | undefined {
+    const { ridges } = design;
+    const modelOf = (weights: Model) => project(design.fromRows(weights), bounds);
+    let weights = design.toRows(start);
     let risk = this.risk(weights, ridges);
     // After a large shift the last model may be sure and wrong about everyone, where there is no curvature to go by.
-    if (!(risk < Math.LN2)) [weights, risk] = [zeros(this.dimension), Math.LN2];
+    if (!(risk < Math.LN2)) {
+      weights = design.toRows(modelOf(zeros(this.dimension)));
+      risk = this.risk(weights, ridges);
+    }
     for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
-      const step = this.newtonStep(weights, ridges);
-      if (this.largestScore(step) < SETTLED) return addScaled(weights, step, -1);
+      const { slope, curvature } = this.derivatives(weights, ridges);
+      const bounded = bounds && minimizeQuadratic({ origin: modelOf(weights), slope, curvature }, bounds, design);
+      const step = bounded ? addScaled(weights, design.toRows(bounded), -1) : solveSemidefinite(curvature, slope);
+      if (this.largestScore(step) < SETTLED) {
+        return bounded ?? (this.hasRunOff(weights, curvature) ? undefined : modelOf(addScaled(weights, step, -1)));
+      }
       for (let length = 1; ; length /= 2) {
         const next = addScaled(weights, step, -length);
         const nextRisk = this.risk(next, ridges);
@@ -85,7 +96,13 @@ class LogisticRegression implements Fit<Example> {
     return undefined;
   }
 
-  private newtonStep(weights: Model, ridges: Vector): number[] {
+  /** If only some of the data are separable, weights grow along one direction until its curvature rounds away. */
+  private hasRunOff(weights: Model, curvature: Vector[]): boolean {
+    const curved = curvature.map((row) => dot(row, weights));
+    return this.largestScore(addScaled(weights, solveSemidefinite(curvature, curved), -1)) > 1;
+  }
+
+  private derivatives(weights: Model, ridges: Vector): { slope: Vector; curvature: Vector[] } {
     const { rows, dimension } = this;
     const slopes = new Float64Array(dimension);
     const moments = new Moments(dimension);
@@ -102,7 +119,7 @@ class LogisticRegression implements Fit<Example> {
     }
     const hessian = moments.means(this.count).map((row, index) => row.with(index, row[index] + ridges[index]));
     const gradient = weights.map((weight, index) => slopes[index] / this.count + ridges[index] * weight);
-    return solveSemidefinite(hessian, gradient);
+    return { slope: gradient, curvature: hessian };
   }
 
   private risk(weights: Model, ridges: Vector): number {

@@ -1,7 +1,7 @@
 import type { Fit, Loss } from '../loss.ts';
-import { minimize } from '../minimize.ts';
 import { type Bounds, isWithin, type Model, project } from '../model.ts';
 import { Moments, solveSemidefinite } from '../moments.ts';
+import { minimizeQuadratic } from '../quadratic.ts';
 import { dot } from '../vectors.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
 
@@ -42,15 +42,10 @@ class LeastSquares implements Fit<Example> {
     const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + design.ridges[index]));
     const target = means.map((row) => row[dimension]);
     const free = design.fromRows(solveSemidefinite(curvature, target));
-    if (isWithin(free, bounds)) return free;
+    if (!bounds || isWithin(free, bounds)) return free;
 
-    const value = (model: Model) => {
-      const weights = design.toRows(model);
-      return dot(
-        weights,
-        curvature.map((row, index) => dot(row, weights) / 2 - target[index]),
-      );
-    };
-    return minimize({ value }, project(free, bounds), bounds);
+    const origin = project(free, bounds);
+    const slope = curvature.map((row, index) => dot(row, design.toRows(origin)) - target[index]);
+    return minimizeQuadratic({ origin, slope, curvature }, bounds, design);
   }
 }
