@@ -161,7 +161,7 @@ export class Engine {
   private runEvents(limit: number): void {
     const { events } = this;
     while (!this.failure) {
-      const task = events.take(limit < this.nextAlarm ? limit : this.nextAlarm);
+      const task = events.take(Math.min(limit, this.nextAlarm));
       if (!task) return;
       this.tick = events.tick;
       task.fire(events.member, events.count);

@@ -4,20 +4,22 @@ import { workloads } from './workloads.js';
 const PAIRS = 7;
 
 for (const name of Object.keys(workloads)) {
-  // Alternating the two keeps a slow spell of the machine out of their ratio.
-  const pairs = Array.from({ length: PAIRS }, () => ({
-    ours: measure('performative', name, 100_000),
+  // Alternating keeps a slow spell of the machine out of the ratios. The loop is fastest on its first run.
+  const rounds = Array.from({ length: PAIRS }, () => ({
     loop: measure('loop', name, 100_000),
+    ours: measure('performative', name, 100_000, 3),
   }));
-  const [{ ours, loop }] = pairs;
+  const [{ ours, loop }] = rounds;
   if (!(Math.abs(ours.answer - loop.answer) < 0.02)) {
     throw new Error(`${name}: the scenario ends at ${ours.answer} but the loop at ${loop.answer}.`);
   }
-  const ratio = median(pairs.map((pair) => pair.ours.seconds / pair.loop.seconds));
-  const cost = (side) => `${median(pairs.map((pair) => nanosecondsEach(pair[side]))).toFixed(0)} ns`;
+  const cost = (side) => median(rounds.map((round) => nanosecondsEach(round[side]))).toFixed(0);
+  const ratio = (field) => median(rounds.map((round) => round.ours[field] / round.loop.seconds));
+  const against = (field) => `${ratio(field).toFixed(2)} times the loop's CPU time (at most 2)`;
+  report(`${name}, first run in a process: ${against('firstSeconds')}`, ratio('firstSeconds') <= 2);
   report(
-    `${name}: ${ratio.toFixed(2)} times the loop's CPU time (at most 2); ${cost('ours')} against ${cost('loop')}`,
-    ratio <= 2,
+    `${name}, third run: ${against('seconds')}; ${cost('ours')} ns against ${cost('loop')}`,
+    ratio('seconds') <= 2,
   );
 }
 
