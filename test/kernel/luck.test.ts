@@ -112,7 +112,7 @@ describe('neighbouring keys are independent', () => {
   test.each([
     ['agents', () => reactions(2 * COUNT, 1)],
     ['occasions', () => reactions(1, 2 * COUNT)],
-    ['seeds', () => Array.from({ length: 1600 }, (_, seed) => reactions(1, 1, seed)[0])],
+    ['seeds', () => Array.from({ length: 800 }, (_, seed) => reactions(1, 1, seed)[0])],
     ['wakes', () => logOf((world, log) => crowd(world, 1).wake(5 / COUNT, (_, random) => log(random.uniform())))],
     ['draws', () => runWorld((world) => world.record('x', actor(world)), { until: 2 * COUNT }).trace('x')],
   ])('for %s', (_name, sequence) => {

@@ -29,7 +29,9 @@ test('the queue behaves as a list sorted by tick, then by insertion', () => {
     };
     for (const { offset, pushes = [], takes = 0, within, dropEvery } of operations) {
       for (const wait of pushes) {
-        const entry = [Math.min(now + offset + wait, Number.MAX_SAFE_INTEGER), `task ${++serial}`, serial, serial % 7];
+        // Some tasks are shared, as a crowd's are, and some are not.
+        const task = `task ${++serial % 3 ? serial % 2 : serial}`;
+        const entry = [Math.min(now + offset + wait, Number.MAX_SAFE_INTEGER), task, serial, serial % 7];
         queue.push(...entry);
         list.push(entry);
       }
