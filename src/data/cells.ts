@@ -48,14 +48,15 @@ function readAs(text: string, mark: DecimalMark): number {
   return Number.isFinite(value) ? value : Number.NaN;
 }
 
-/** Reads a number as spreadsheets display it: grouped, as money, as a percentage or negative in brackets. */
+/** Reads a number as spreadsheets display it: grouped, as money, as a percentage or negative as (3) or 3-. */
 export function readingsOf(cell: string): Readings {
   const text = cell
     .replace(/\s+/g, ' ')
     .trim()
     .replace(CURRENCY, '')
     .replace('−', '-')
-    .replace(/^\((.*)\)$/, '-$1');
+    .replace(/^\((.*)\)$/, '-$1')
+    .replace(/^(.*\d)-$/, '-$1');
   return { '.': readAs(text, '.'), ',': readAs(text, ',') };
 }
 

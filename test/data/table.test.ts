@@ -168,3 +168,8 @@ test('labels that mean the same are equal, and no others', () => {
   expect(distinct('é', 'e\u0301')).toBe(1);
   expect(distinct('1', '10', '1,000', '9007199254740992', '9007199254740993')).toBe(5);
 });
+
+test('a minus after the digits, as accounting systems write it, makes a number negative', () => {
+  const table = parseTable(new TextEncoder().encode('id;balance\n1;12,5-\n2;3-\n3;4\n'), 'ledger.csv');
+  expect(table.read({ numbers: ['balance'] }).flatMap((row) => row.numbers)).toEqual([-12.5, -3, 4]);
+});
