@@ -6,6 +6,7 @@ import { componentsOf } from './series.ts';
 const TRENDS = {
   constant: 'never changed',
   settled: 'settled',
+  level: 'levelled off, with some noise',
   noisy: 'fluctuates, with no clear trend',
   short: 'too short to judge',
   fading: 'swings, less and less',
@@ -27,7 +28,7 @@ export function describeTrend(series: Series): string {
   const trends = componentsOf(series).map(trendOf);
   const wildest = (Object.keys(TRENDS) as Trend[]).findLast((trend) => trends.includes(trend)) ?? 'short';
   const count = trends.filter((trend) => trend === wildest).length;
-  const isPartial = count < trends.length && wildest !== 'settled';
+  const isPartial = count < trends.length && !['settled', 'level'].includes(wildest);
   return TRENDS[wildest] + (isPartial ? ` (${count} of ${trends.length} components)` : '');
 }
 
@@ -52,7 +53,8 @@ function trendOf(all: number[]): Trend {
   if (hasOneSign(steps)) return 'moving';
   if (repeats(tail)) return spread(latest) < 0.9 * spread(earlier) ? 'fading' : 'cycles';
   if (acceleration.every((change) => change < 0)) return 'fading';
-  return drifts(tail) ? 'moving' : 'noisy';
+  if (drifts(tail)) return 'moving';
+  return spread(tail) <= 0.2 * spread(values) ? 'level' : 'noisy';
 }
 
 /** Whether a straight line explains most of the variance. Mere significance would not do: neighbours are correlated. */

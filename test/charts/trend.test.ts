@@ -33,5 +33,6 @@ test('noise is not taken for a pattern, nor does it hide a drift', () => {
   const share = (words: string, value: (time: number) => number) =>
     Array.from({ length: 1000 }, () => trend(value)).filter((found) => found.includes(words)).length / 1000;
   expect(share('no clear trend', () => random())).toBeGreaterThan(0.99);
+  expect(share('levelled off', (time) => random() + 100 * 0.5 ** time)).toBeGreaterThan(0.99);
   expect(share('still moving', (time) => random() + time / 4)).toBeGreaterThan(0.99);
 });
