@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { checkTableSize, parseTable, Table } from '../data/table.ts';
 import type { Param } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
@@ -8,9 +9,15 @@ import { isCodeFile } from './user-code.ts';
 
 type Settings = Record<string, unknown>;
 
+/** Absolute paths, including those of tables that a scenario's file reads for itself. */
+export const tablesRead = new Set<string>();
+
 /** Reads delimited text as spreadsheets save it, for a parameter declared with `param.table`. */
-export const readTable = async (path: string): Promise<Table> =>
-  parseTable(await readInput(path, checkTableSize), path);
+export async function readTable(path: string): Promise<Table> {
+  const table = parseTable(await readInput(path, checkTableSize), path);
+  tablesRead.add(resolve(path));
+  return table;
+}
 
 /** Whether a typed or stored value stands for a file. */
 export const namesFile = (param: Param | undefined, value: unknown): value is string =>

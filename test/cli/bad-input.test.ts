@@ -14,6 +14,7 @@ const files = {
   'export.ts': "import { scenaro } from 'performative'; scenaro();",
   'endless.ts': scenarioSource('for (;;);'),
   'gap.csv': 'income,default\n1,0\n,1\n3,1\n',
+  'reads.ts': scenarioSource('', "import { readTable } from 'performative/node'; await readTable('gap.csv');"),
   'huge.csv': '',
 };
 
@@ -45,6 +46,7 @@ test.each([
   ['run endless.ts --out nowhere/a.json', 'there is no folder nowhere'],
   ['run endless.ts --out a.xlsx', 'Unknown file extension ".xlsx"'],
   ['run endless.ts --out endless.ts', 'is an input of this run'],
+  ['run reads.ts --out gap.csv', 'is an input of this run'],
   ['replay gap.csv', 'gap.csv is not a saved result'],
   ["new it's", 'cannot name a scenario'],
 ])('%s is refused', (args, message) => {

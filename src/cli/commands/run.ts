@@ -1,5 +1,5 @@
 import { InputError } from '../../kernel/errors.ts';
-import { inputFiles } from '../../node/inputs.ts';
+import { inputFiles, tablesRead } from '../../node/inputs.ts';
 import { checkResultPath, provenanceOf, writeResult } from '../../node/results.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { loadRun } from '../load.ts';
@@ -19,7 +19,7 @@ export default async function run(address: string, options: Options): Promise<vo
   const follow = options.follow?.map(parseFollow);
   const interventions = options.intervene && (await parseInterventions(options.intervene));
   const { scenario, ...inputs } = await loadRun(address, options);
-  if (out !== undefined) await checkResultPath(out, inputFiles(scenario, inputs.params));
+  if (out !== undefined) await checkResultPath(out, [...inputFiles(scenario, inputs.params), ...tablesRead]);
 
   const result = await simulate(scenario, { ...inputs, interventions, follow });
   const saved = { ...result, provenance: provenanceOf(scenario, inputs.params) };
