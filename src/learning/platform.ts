@@ -37,6 +37,8 @@ export class Platform<Sample> {
   readonly problem: Problem<Sample>;
   /** What has been learnt: the first model at time 0, then one a round, each just before it is deployed. */
   readonly learnt: Channel<Model>;
+  /** The length of a round. */
+  readonly every: number;
   /** The model that people now face. */
   deployed: Model;
 
@@ -59,6 +61,7 @@ export class Platform<Sample> {
     const series = name === undefined ? 'model' : `${name}.model`;
     this.name = name ?? 'platform';
     this.problem = problem;
+    this.every = every;
     this.model = this.deployed = [...problem.start];
     this.engine = World.contentsOf(world).engine;
     this.interception = new Interception(this.engine, this.name);
@@ -101,6 +104,11 @@ export class Platform<Sample> {
   hold(model: Model = this.deployed): void {
     this.held = [...checkModel(model, this.problem.start.length, 'The model to hold')];
     this.learning = undefined;
+  }
+
+  /** What would be deployed if `model` were learnt. */
+  release(model: Model): Model {
+    return checkModel(this.options.release?.(model) ?? model, model.length, 'The released model');
   }
 
   private receive(sent: Sample): void {
@@ -162,7 +170,7 @@ export class Platform<Sample> {
       this.learning = undefined;
       return;
     }
-    this.deployed = held ?? checkModel(options.release?.(model) ?? model, model.length, 'The released model');
+    this.deployed = held ?? this.release(model);
     options.models.next([...this.deployed]);
   }
 

@@ -1,0 +1,36 @@
+import binomial from '@stdlib/stats-base-dists-binomial-quantile';
+import normal from '@stdlib/stats-base-dists-normal-quantile';
+import t from '@stdlib/stats-base-dists-t-quantile';
+
+/** A value with its confidence interval, which is 95% unless stated. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export const normalQuantile = (probability: number): number => normal(probability, 0, 1);
+
+export const tQuantile = (probability: number, freedom: number): number => t(probability, freedom);
+
+export const binomialQuantile = (probability: number, trials: number, chance: number): number =>
+  binomial(probability, trials, chance);
+
+export const mean = (values: readonly number[]): number =>
+  values.reduce((total, value) => total + value, 0) / values.length;
+
+/** The unbiased sample variance. */
+export function variance(values: readonly number[]): number {
+  const centre = mean(values);
+  return values.reduce((total, value) => total + (value - centre) ** 2, 0) / (values.length - 1);
+}
+
+export const standardError = (values: readonly number[]): number => Math.sqrt(variance(values) / values.length);
+
+/** The mean of independent values, with its t interval. One value alone bounds nothing. */
+export function estimate(values: readonly number[], confidence = 0.95): Estimate {
+  const value = mean(values);
+  const margin =
+    values.length < 2 ? Infinity : tQuantile((1 + confidence) / 2, values.length - 1) * standardError(values);
+  return { value, low: value - margin, high: value + margin };
+}
