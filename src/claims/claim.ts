@@ -1,0 +1,148 @@
+import type { Arbitrary } from 'fast-check';
+import { InputError, unknownName } from '../kernel/errors.ts';
+import type { Intervention } from '../scenario/interventions.ts';
+import type { Inputs, Params, Values } from '../scenario/param.ts';
+import type { Result } from '../scenario/result.ts';
+import type { Runner } from '../scenario/runner.ts';
+import { isScenario, type Scenario } from '../scenario/scenario.ts';
+import type { RunOptions } from '../scenario/simulation.ts';
+import type { Expected, Measured } from './expectation.ts';
+
+export type Given = Record<string, Arbitrary<unknown>>;
+export type NothingGiven = Record<never, never>;
+type Drawn<G extends Given> = { [Name in keyof G]: G[Name] extends Arbitrary<infer T> ? T : never };
+
+/** What a claim's functions receive: every parameter of the scenario, and whatever else was drawn. */
+export type CaseValues<P extends Params, G extends Given> = NoInfer<Omit<Values<P>, keyof G> & Drawn<G>>;
+
+/** A value, or a function that finds it from those of the case. */
+export type PerCase<T, From> = T | ((params: From) => T);
+
+export const inCase = <T, From>(value: PerCase<T, From>, params: From): T =>
+  typeof value === 'function' ? (value as (params: From) => T)(params) : value;
+
+/** What an experiment works with, for one seed of one case. */
+export interface Bench<P extends Params = Params> {
+  readonly scenario: Scenario<P>;
+  readonly seed: number;
+  readonly runner: Runner;
+  /** The case's run, seed included, as options for an analysis. */
+  readonly inputs: RunOptions<P>;
+  /** The case's run, with any changes. Runs share this seed, and so their luck, unless given another. */
+  run(changes?: RunOptions<P>): Promise<Result>;
+}
+
+/** The runs that a claim speaks of. */
+export interface Setting<P extends Params, G extends Given> {
+  scenario: Scenario<P>;
+  /** Values to draw. Those named after parameters set them. */
+  given?: G;
+  /** Fixes other parameters. As a function it may compute them from drawn values that are not parameters. */
+  params?: PerCase<NoInfer<Inputs<P>>, CaseValues<P, G>>;
+  where?(params: CaseValues<P, G>): boolean;
+  until?: PerCase<number, CaseValues<P, G>>;
+  interventions?: PerCase<readonly Intervention[], CaseValues<P, G>>;
+  /** Lets the measure read agents' final states. */
+  outcomes?: boolean;
+  /** Bounds that the measure never leaves. They earn a guarantee that holds for any distribution. */
+  range?: PerCase<readonly [number, number], CaseValues<P, G>>;
+  /** The expectation must be met on every run, not only on average. */
+  exact?: boolean;
+  /** The most seeds to spend on a case; if `exact`, the number to try. */
+  replicates?: number;
+}
+
+/** What every form of claim takes. */
+export interface Statement<P extends Params, G extends Given> extends Setting<P, G> {
+  name: string;
+  /** Marks a statement known to be false: checking it succeeds only if it is refuted. */
+  expected?: 'holds' | 'refuted';
+}
+
+/** One number, or list, for each seed: read from a run, or found by an experiment of several runs or an analysis. */
+export type Measuring<P extends Params, G extends Given> =
+  | { measure(result: Result, params: CaseValues<P, G>): Measured; experiment?: undefined }
+  | { experiment(params: CaseValues<P, G>, bench: Bench<NoInfer<P>>): Promise<Measured>; measure?: undefined };
+
+export interface Expecting<P extends Params, G extends Given> {
+  /** Speaks of the measure's expected value over seeds. */
+  expect: PerCase<Expected, CaseValues<P, G>>;
+  /** The series whose final value the expectation predicts, for charts to draw. */
+  predicts?: string;
+}
+
+type Definition<P extends Params, G extends Given> = Statement<P, G> & Measuring<P, G> & Expecting<P, G>;
+
+/** Claims of any scenario go in one list, so only `scenario` keeps its type. */
+export type Claim<P extends Params = Params> = Definition<Params, Given> & { readonly scenario: Scenario<P> };
+
+const FIELDS = [
+  ...['name', 'scenario', 'given', 'params', 'where', 'until', 'interventions', 'outcomes', 'range', 'exact'],
+  ...['replicates', 'expected', 'measure', 'experiment', 'expect', 'predicts'],
+];
+
+const claims = new WeakSet<object>();
+
+export const isClaim = (value: unknown): value is Claim => claims.has(value as object);
+
+/** A statement about a scenario, for `check` to try to break. */
+export function claim<P extends Params, G extends Given = NothingGiven>(definition: Definition<P, G>): Claim<P> {
+  const made = { ...definition } as unknown as Claim<P>;
+  if (typeof made.name !== 'string' || made.name === '') throw new InputError('A claim needs a `name`.');
+  const fault = faultIn(made);
+  if (fault) throw new InputError(`Claim "${made.name}": ${fault}`);
+  claims.add(made);
+  return made;
+}
+
+function faultIn(made: Claim): string | undefined {
+  const { scenario, given = {}, params, replicates = 1, expected = 'holds' } = made;
+  const stray = Object.keys(made).find((field) => !FIELDS.includes(field));
+  if (stray) return unknownName('field', stray, FIELDS);
+  if (!isScenario(scenario)) return '`scenario` must be a scenario itself, not its name.';
+  if (!made.measure === !made.experiment)
+    return 'Give either `measure(result, params)` or `experiment(params, bench)`.';
+  if (!made.expect) return 'Say what to `expect`, as in `expect: () => near(1, { within: 0.1 })`.';
+  if (!Number.isInteger(replicates) || replicates < 1) return `\`replicates\` must be 1 or more, but is ${replicates}.`;
+  if (expected !== 'holds' && expected !== 'refuted') return unknownName('verdict', expected, ['holds', 'refuted']);
+  // Otherwise a drawn value that is no parameter could not reach a run, and is surely a slip.
+  const computesInputs = [params, made.until, made.interventions, made.experiment].some((f) => typeof f === 'function');
+  for (const [name, arbitrary] of Object.entries(given)) {
+    if (typeof arbitrary?.generate !== 'function') {
+      return `given.${name} must be a range, such as between(0, 1). A fixed value goes in \`params\`.`;
+    }
+    if (typeof params === 'object' && name in params) return `${name} is in both \`given\` and \`params\`. Keep one.`;
+    if (!computesInputs && !setsParameter(scenario, name)) {
+      return `${unknownName('parameter', name, Object.keys(scenario.params))} To draw something else, make \`params\` a function of it.`;
+    }
+  }
+  return undefined;
+}
+
+/** Settings such as `learner.step` count too. */
+export const setsParameter = (scenario: Scenario, name: string): boolean =>
+  Object.hasOwn(scenario.params, name.split('.')[0]);
+
+interface Breakage<P extends Params> {
+  /** A broken variant of the scenario, as made by `extend`. */
+  scenario?: Scenario<P>;
+  /** These replace what the claim fixes or draws. */
+  params?: NoInfer<Inputs<P>>;
+  until?: number;
+}
+
+/** The same claim where it ought to fail, to show that it can. `how` completes its name, as in "if nobody notices". */
+export function control<P extends Params, Broken extends Params = P>(
+  original: Claim<P>,
+  how: string,
+  { params = {}, ...changes }: Breakage<Broken>,
+): Claim {
+  return claim<Params, Given>({
+    ...original,
+    ...changes,
+    name: `${original.name}, ${how}`,
+    expected: 'refuted',
+    given: Object.fromEntries(Object.entries(original.given ?? {}).filter(([name]) => !(name in params))),
+    params: (values) => ({ ...inCase(original.params, { ...values, ...params }), ...params }),
+  } as Claim);
+}

@@ -1,0 +1,56 @@
+import { InputError } from '../kernel/errors.ts';
+
+/** Where a measure's expected value should lie, ends included. */
+export interface Expectation {
+  readonly kind: 'near' | 'atMost' | 'atLeast' | 'inside';
+  /** The predicted value or bound, before any tolerance. */
+  readonly value: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** A number, or a list to be judged component by component. */
+export type Measured = number | readonly number[];
+
+/** One expectation for every component, or one for each. */
+export type Expected = Expectation | readonly Expectation[];
+
+function expectation(kind: Expectation['kind'], value: number, low: number, high: number): Expectation {
+  if (typeof value === 'number' && low <= high) return { kind, value, low, high };
+  throw new InputError(`${kind}(…) allows no value: it runs from ${low} to ${high}. Check the formula in \`expect\`.`);
+}
+
+function tolerance(kind: string, within: unknown): number {
+  if (typeof within === 'number' && within >= 0) return within;
+  throw new InputError(`${kind}(x, { within }) needs a tolerance of 0 or more, but got ${within}.`);
+}
+
+export function near(target: number, options: { within: number }): Expectation;
+export function near(target: Measured, options: { within: number }): Expected;
+export function near(target: Measured, options: { within: number }): Expected {
+  const within = tolerance('near', options?.within);
+  const around = (value: number) => expectation('near', value, value - within, value + within);
+  return Array.isArray(target) ? target.map(around) : around(target as number);
+}
+
+export const atMost = (bound: number, { within = 0 } = {}): Expectation =>
+  expectation('atMost', bound, -Infinity, bound + tolerance('atMost', within));
+
+export const atLeast = (bound: number, { within = 0 } = {}): Expectation =>
+  expectation('atLeast', bound, bound - tolerance('atLeast', within), Infinity);
+
+/** Between two bounds. */
+export function inside(low: number, high: number, { within = 0 } = {}): Expectation {
+  const margin = tolerance('inside', within);
+  return expectation('inside', (low + high) / 2, low - margin, high + margin);
+}
+
+/** One expectation for each of `count` components. */
+export function expectationsFor(expected: Expected, count: number): Expectation[] {
+  const list = 'kind' in Object(expected) ? Array(count).fill(expected) : expected;
+  if (!Array.isArray(list) || !list.every((one) => one?.kind)) {
+    throw new InputError(`\`expect\` must return near, atMost, atLeast or inside, but returned ${expected}.`);
+  }
+  if (list.length === count) return list;
+  throw new InputError(`The measure has ${count} components, but \`expect\` speaks of ${list.length}.`);
+}

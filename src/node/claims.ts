@@ -1,0 +1,41 @@
+import * as registry from '../../scenarios/claims.ts';
+import * as scenarios from '../../scenarios/index.ts';
+import { type Claim, isClaim } from '../claims/claim.ts';
+import { InputError } from '../kernel/errors.ts';
+import { addressOf, setAddress } from '../scenario/address.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { builtInScenarios, loadFile, loadScenario, parseAddress } from './scenarios.ts';
+
+/** By the name of the scenario that they ship with. */
+export const builtInClaims = new Map<string, readonly Claim[]>(
+  Object.entries(registry).map(([key, claims]) => [
+    (scenarios as Record<string, unknown> as Record<string, Scenario>)[key].name,
+    claims,
+  ]),
+);
+
+for (const [name, claims] of builtInClaims) for (const claim of claims) setAddress(claim, name);
+
+// A variant made for a claim has no built-in name, so it is reached through the file that defines it.
+for (const variant of new Set([...builtInClaims.values()].flat().map(({ scenario }) => scenario))) {
+  if (!builtInScenarios.includes(variant)) setAddress(variant, `${addressOf(variant)}#${variant.name}`);
+}
+
+/** The claims of a built-in scenario, those that a file exports (alone or in lists), or else every built-in one. */
+export async function loadClaims(address?: string): Promise<readonly Claim[]> {
+  if (address === undefined) return [...builtInClaims.values()].flat();
+  const { file, name } = parseAddress(address);
+  const claims =
+    file === undefined ? builtInClaims.get((await loadScenario(address)).name) : await claimsIn(file, name);
+  if (claims?.length) return claims;
+  throw new InputError(
+    `${address} has no claims. Export some from a file, as in \`export const claims = [claim({ … })]\`.`,
+  );
+}
+
+async function claimsIn(file: string, scenarioName?: string): Promise<Claim[]> {
+  const { exports } = await loadFile(file);
+  const claims = [...new Set(Object.values(exports).flat(Infinity).filter(isClaim))];
+  for (const claim of claims) setAddress(claim, file);
+  return claims.filter(({ scenario }) => scenarioName === undefined || scenario.name === scenarioName);
+}

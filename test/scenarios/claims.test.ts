@@ -1,0 +1,3 @@
+import { testHalfOfTheClaims } from './claims-suite.ts';
+
+testHalfOfTheClaims(0);
