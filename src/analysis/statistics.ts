@@ -34,3 +34,12 @@ export function estimate(values: readonly number[], confidence = 0.95): Estimate
     values.length < 2 ? Infinity : tQuantile((1 + confidence) / 2, values.length - 1) * standardError(values);
   return { value, low: value - margin, high: value + margin };
 }
+
+/** The columns of equally long rows. */
+export const transpose = <Item>(rows: readonly (readonly Item[])[]): Item[][] =>
+  rows[0].map((_, column) => rows.map((row) => row[column]));
+
+export const meanEach = (rows: readonly (readonly number[])[]): number[] => transpose(rows).map(mean);
+
+export const estimateEach = (rows: readonly (readonly number[])[]): Estimate[] =>
+  transpose(rows).map((column) => estimate(column));

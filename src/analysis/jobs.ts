@@ -1,0 +1,6 @@
+import { playersJob } from './lab.ts';
+import { probeJob } from './probe.ts';
+import { settlingJob } from './settling.ts';
+
+/** Every job that an analysis gives its runner, for a worker to find by name. */
+export const analysisJobs = [playersJob, settlingJob, probeJob];

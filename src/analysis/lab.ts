@@ -1,0 +1,137 @@
+import { InputError } from '../kernel/errors.ts';
+import { type Bounds, clamp, type Model } from '../learning/model.ts';
+import { count, type Params } from '../scenario/param.ts';
+import type { Job, Runner } from '../scenario/runner.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import type { RunOptions } from '../scenario/simulation.ts';
+import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from './batches.ts';
+import { HeldWorld, type Player } from './held-world.ts';
+import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './probe.ts';
+import { settlingJob } from './settling.ts';
+
+export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
+  /** How many samples to gather in each run, in whole rounds. Default: 30,000 for one parameter, else 10,000. */
+  samples?: number;
+  /** Listen after this many rounds, instead of finding out when the agents have settled. */
+  wait?: number;
+}
+
+/** Agents that never settle have no distribution map. */
+export class UnsettledError extends InputError {
+  constructor(reason: string) {
+    super(`${reason} To measure them after a fixed number of rounds instead, give \`wait\` (--wait).`);
+  }
+}
+
+/** Listening stops short of the samples wanted rather than cost more than this in one run. */
+const MOST_REACTIONS_LISTENING = 300_000;
+const MOST_ROUNDS_LISTENING = 2000;
+
+export const playersJob: Job<RunOptions, Player[]> = {
+  name: 'players',
+  perform: (scenario, input) => new HeldWorld(scenario, input).players,
+};
+
+/** Probes one scenario. All profiles share the same seeds and the same window, and so the same luck. */
+export class Lab {
+  readonly start: Model;
+  /** Infinite where a platform has none. */
+  readonly bounds: Bounds;
+  readonly seeds: number[];
+  /** Seeds that no search has seen. */
+  readonly freshSeeds: number[];
+  window: Window = { wait: 0, span: 1 };
+  private readonly samples: number;
+  private readonly readings = new Map<string, Promise<Reading[]>>();
+
+  static async open(scenario: Scenario, options: LabOptions): Promise<Lab> {
+    const runner = runnerOf(options);
+    const { params, seed, until, interventions } = options;
+    const inputs = { params, seed, until, interventions };
+    return new Lab(scenario, options, inputs, runner, await runner(playersJob, scenario, inputs));
+  }
+
+  private constructor(
+    private readonly scenario: Scenario,
+    private readonly options: LabOptions,
+    private readonly inputs: RunOptions,
+    private readonly runner: Runner,
+    readonly players: readonly Player[],
+  ) {
+    this.start = players.flatMap(({ start }) => start);
+    this.bounds = players.flatMap(({ start, bounds }) => bounds ?? start.map(() => [-Infinity, Infinity] as const));
+    const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
+    this.seeds = seedsOf(options, replicates);
+    this.freshSeeds = seedsOf(options, replicates, replicates);
+    const samples = options.samples ?? (this.start.length === 1 ? 30_000 : 10_000);
+    this.samples = count(1, { max: 1e7 }).parse(samples, 'samples');
+    if (options.wait !== undefined) this.window.wait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
+  }
+
+  /** Waits from now on as long as the agents need under these profiles. Says whether earlier readings came too soon. */
+  async settle(profiles: readonly Model[]): Promise<boolean> {
+    if (this.options.wait !== undefined) return this.fitSpanToWait(profiles[0]);
+    const otherSeed = this.seeds[1];
+    const findings = await Promise.all(
+      profiles.map((deployed) =>
+        this.runner(settlingJob, this.scenario, {
+          ...this.inputs,
+          deployed,
+          earlier: this.awayFrom(deployed),
+          otherSeed,
+        }),
+      ),
+    );
+    const settled = findings.map((finding) => {
+      if (finding.settled) return finding;
+      throw new UnsettledError(finding.reason);
+    });
+    const wait = Math.max(...settled.map((finding) => finding.wait));
+    // A wait is found only to within a bin, and has a margin, so a slightly longer one is no news.
+    if (this.readings.size > 0 && wait <= 1.5 * this.window.wait) return false;
+    const spans = settled.map(({ isStill, samplesPerRound, reactionsPerRound }) =>
+      isStill ? 1 : Math.min(this.spanFor(samplesPerRound), Math.ceil(MOST_REACTIONS_LISTENING / reactionsPerRound)),
+    );
+    this.window = { wait, span: Math.max(...spans) };
+    return true;
+  }
+
+  /** For each seed, a reading from each platform. */
+  probe(deployed: Model, asked: Questions & { release?: boolean } = {}, seeds = this.seeds): Promise<Reading[][]> {
+    return Promise.all(seeds.map((seed) => this.probeOnce({ deployed, ...asked, ...this.window, seed })));
+  }
+
+  /** How far a parameter typically moves near `profile`. */
+  scaleAt(profile: Model): number[] {
+    const size = Math.max(1, ...profile.map(Math.abs));
+    return this.bounds.map(([low, high]) => Math.min(size, high - low));
+  }
+
+  private probeOnce(input: ProbeInput): Promise<Reading[]> {
+    const key = JSON.stringify(input);
+    const reading = this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...input });
+    if (!input.samples) this.readings.set(key, reading);
+    return reading;
+  }
+
+  private async fitSpanToWait(profile: Model): Promise<false> {
+    if (this.readings.size > 0) return false;
+    const [readings] = await this.probe(profile, {}, this.seeds.slice(0, 1));
+    const fewest = Math.min(...readings.map((reading) => reading.count));
+    // Agents that are still changing should be heard near the time asked for.
+    this.window.span = Math.min(this.spanFor(fewest), Math.ceil((this.window.wait + 1) / 10));
+    return false;
+  }
+
+  private spanFor(samplesPerRound: number): number {
+    return Math.min(MOST_ROUNDS_LISTENING, Math.ceil(this.samples / samplesPerRound));
+  }
+
+  private awayFrom(profile: Model): Model {
+    const scales = this.scaleAt(profile);
+    return profile.map((value, index) => {
+      const [low, high] = this.bounds[index] ?? [value, value];
+      return clamp(value + (value - low > high - value ? -0.5 : 0.5) * scales[index], low, high);
+    });
+  }
+}
