@@ -17,6 +17,7 @@ export default defineConfig({
     ],
   },
   test: {
+    setupFiles: ['test/seed.ts'],
     // Only a backstop against hangs: speed is measured in test/bench.
     testTimeout: 300_000,
     hookTimeout: 600_000,

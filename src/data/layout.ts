@@ -39,7 +39,9 @@ function tryDelimiter(sample: string, delimiter: string, skipped: number): Layou
   // One column of decimal commas would otherwise pass for a title above two columns.
   const splitsNumbers = delimiter === ',' && header !== rows[0] && rows.slice(1).every((row) => isNumber(row.join()));
   const fitting = rows.filter((row) => row.length > 1 && (row.length === width || row.length === header.length));
-  const fit = splitsNumbers || header.length === 1 ? 0 : fitting.length;
+  // In a tiny file, a title and a line of prose can fit as well as the table does; the rows left unsplit tell.
+  const unsplitShare = rows.slice(rows.indexOf(header)).filter((row) => row.length === 1).length / rows.length;
+  const fit = splitsNumbers || header.length === 1 ? 0 : fitting.length - unsplitShare;
   return { delimiter, headerIndex: data.indexOf(header), fit };
 }
 

@@ -74,6 +74,7 @@ describe('dialects', () => {
   test.each([
     ['one column of decimal commas', 'x\n1,5\n2,25', [1.5, 2.25]],
     ['one column under a title', 'Scores\n\nx\n1.5\n2', [1.5, 2]],
+    ['one row, and semicolons in the title and a text', 'Loans; final\nx|note\n1|a;b', [1]],
     ['commas in the names', 'x;rate, %\n1,5;2,5\n3,5;4,5', [1.5, 3.5]],
     ['unnamed row numbers', ',x\n0,5\n1,6', [5, 6]],
     ['a repeated header', 'x,y\n1,2\nx,y\n3,4', [1, 3]],

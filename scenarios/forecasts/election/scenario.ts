@@ -11,7 +11,7 @@ export default scenario({
   name: 'election',
   about: 'Can a forecast come true when voters react to it?',
   params: {
-    voters: param.count(20_000),
+    voters: param.count(10_000),
     lean: param.real(0.2, { min: -3, max: 3, about: "Voters' mean leaning towards A" }),
     pull: param.real(4, { min: -40, max: 40, about: 'Bandwagon if positive, underdog if negative' }),
     forecaster: param.lever(
@@ -28,11 +28,11 @@ export default scenario({
     pollSize: param.count(0, { about: 'Voters asked in each poll; 0 asks everyone' }),
     peerPull: param.real(0, { min: -10, max: 10, about: "The pull of a voter's six neighbours" }),
   },
-  until: 30,
+  until: 50,
   suggestions: {
     '--set forecaster=private': 'the same voters, when they never see the forecast',
     '--set pull=-30': 'an underdog effect so strong that every forecast defeats itself',
-    '--set pull=-30 --set forecaster=fixed-point --until 60': 'a pollster who finds the forecast that comes true',
+    '--set pull=-30 --set forecaster=fixed-point': 'a pollster who finds the forecast that comes true',
   },
   setup(world, { voters: size, lean, pull, forecaster, heed, turnout, pollSize, peerPull }) {
     const voters = world.population('voters', size, (random) => ({
