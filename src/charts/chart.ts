@@ -15,7 +15,7 @@ export interface Axis {
   readonly scale?: 'linear' | 'symlog';
 }
 
-export type Layer = Trace | Band;
+export type Layer = Trace | Band | HeatMap;
 
 /** Layers with the same label share a colour. */
 interface Labelled {
@@ -32,6 +32,13 @@ export interface Band extends Labelled {
   readonly kind: 'band';
   readonly low: readonly number[];
   readonly high: readonly number[];
+}
+
+/** A cell at each (x, y), shaded by its value. Cells are evenly sized, in order of x and y. It is a chart's only layer. */
+export interface HeatMap extends Labelled {
+  readonly kind: 'heat';
+  readonly y: readonly number[];
+  readonly value: readonly number[];
 }
 
 /** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */

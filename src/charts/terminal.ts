@@ -1,5 +1,6 @@
 import { Canvas, DOTS_ACROSS, DOTS_DOWN, type Dot, segment } from './canvas.ts';
 import type { Band, Chart, Layer, Trace } from './chart.ts';
+import { drawHeatMap } from './heat-map.ts';
 import { fitScale } from './scale.ts';
 import { type Line, type Span, type Style, styled } from './text.ts';
 
@@ -18,10 +19,12 @@ const dim = (text: string) => styled('dim', text);
 
 /** A chart in braille characters, at most `width` wide if its labels leave room. */
 export function drawChart(chart: Chart, width = 80): Line[] {
-  const { layers } = chart;
+  const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
+  if (heatMap) return [heading(chart, false), ...drawHeatMap(heatMap, chart.x.label, width)];
+  const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
   const labels = [...new Set(layers.map(({ label }) => label ?? ''))];
   const colourOf = (label = '') => COLOURS[labels.indexOf(label) % COLOURS.length];
-  const pointSets = layers.filter(({ kind }) => kind === 'points');
+  const pointSets: Layer[] = layers.filter(({ kind }) => kind === 'points');
   const markOf = (layer: Layer) => MARKS[pointSets.indexOf(layer) % MARKS.length] ?? '';
 
   const y = fitScale(chart.y, layers.flatMap(heightsOf), 5);
