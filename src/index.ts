@@ -4,6 +4,8 @@ import { choice, count, flag, lever, real, reals, table, text, texts } from './s
 /** Typed, validated, documented parameters. */
 export const param = { count, real, flag, choice, text, reals, texts, table, lever, learner: learnerParam };
 
+export { bestChoice, logitChoice, logitShares, scanList } from './behavior/choice.ts';
+export { diversity, gini, polarization } from './behavior/diversity.ts';
 export { preferentialNetwork, randomNetwork, smallWorldNetwork } from './data/generators.ts';
 export { type Network, networkFromTable } from './data/network.ts';
 export { normalizeLabel, parseTable, type Table } from './data/table.ts';
