@@ -51,6 +51,8 @@ export function boundedMean(
 
 /** A small sample hides its skew, so at least that of an exponential distribution is allowed for. */
 const LEAST_SKEW = 2;
+/** Values of one sign that vary much beside their mean are skewed, even if no large one has turned up yet. */
+const SKEW_PER_VARIATION = 1.5;
 /** Cochran's rule: a mean is nearly normal once there are 25 values for each unit of squared skewness. */
 const VALUES_PER_SQUARED_SKEW = 25;
 /** A heavy-tailed sample decides only what lies this many times its whole spread away. */
@@ -65,7 +67,8 @@ export interface Approximation extends Estimate {
 /** An interval for one look at a sample of unknown range: Student's, widened by the Cornish-Fisher term for skew. */
 export function approximateMean(values: readonly number[], error: number): Approximation {
   const count = values.length;
-  const spread = values.reduce((a, b) => Math.max(a, b)) - values.reduce((a, b) => Math.min(a, b));
+  const [least, greatest] = [values.reduce((a, b) => Math.min(a, b)), values.reduce((a, b) => Math.max(a, b))];
+  const spread = greatest - least;
   const value = spread === 0 ? values[0] : mean(values);
   const around = (margin: number) => ({ value, low: value - margin, high: value + margin });
   if (spread === 0) return { ...around(count < EQUAL_VALUES_NEEDED ? Infinity : 0), doubt: 'no variation' };
@@ -73,7 +76,8 @@ export function approximateMean(values: readonly number[], error: number): Appro
   // In units of the spread, or the powers of a diverged model would overflow.
   const moment = (power: number) => mean(values.map((other) => ((other - value) / spread) ** power));
   const variance = moment(2);
-  const skew = Math.abs(moment(3)) / variance ** 1.5;
+  const variation = least >= 0 || greatest <= 0 ? (spread * Math.sqrt(variance)) / Math.abs(value) : 0;
+  const skew = Math.max(Math.abs(moment(3)) / variance ** 1.5, SKEW_PER_VARIATION * variation);
   const t = tQuantile(1 - error, count - 1);
   const allowance = (Math.max(LEAST_SKEW, 2 * skew) * (2 * t ** 2 + 1)) / (6 * Math.sqrt(count));
   const margin = (t + allowance) * spread * Math.sqrt(variance / (count - 1));

@@ -98,7 +98,7 @@ function isLopsided(values: unknown[]): boolean {
 /** Up to `count` different cases that pass `where`, and the names whose draws huddle near 0, as fc.double's do. */
 export function drawCases(setting: AnySetting, count: number, seed: number): { draws: Draw[]; lopsided: string[] } {
   const { given = {} } = setting;
-  const numRuns = Math.max(FEWEST_DRAWS, DRAWS_PER_CASE * count);
+  const numRuns = Object.keys(given).length === 0 ? 1 : Math.max(FEWEST_DRAWS, DRAWS_PER_CASE * count);
   const random = sample(new Draws(given), { seed, numRuns });
   const allowed = [...landmarkDraws(given, random, count), ...random].filter((draw) => isAllowed(setting, draw));
   const distinct = new Map(allowed.map((draw) => [keyOf(drawnIn(draw)), draw]));

@@ -28,7 +28,7 @@ export interface CheckOptions {
 export const quick: CheckOptions = { cases: 3, shrink: false };
 
 export const casesParam = count(25, { max: 10_000 });
-const EXACT_RUNS_PER_CASE = 8;
+export const EXACT_RUNS_PER_CASE = 8;
 const SHRINK_ATTEMPTS = 40;
 const MOST_REPLICATES_TO_SHRINK = 32;
 

@@ -67,8 +67,8 @@ export type Measuring<P extends Params, G extends Given> =
 export interface Expecting<P extends Params, G extends Given> {
   /** Speaks of the measure's expected value over seeds. */
   expect: PerCase<Expected, CaseValues<P, G>>;
-  /** The series whose final value the expectation predicts, for charts to draw. */
-  predicts?: string;
+  /** For charts to draw: the series whose final value `expect` predicts, or a series with a prediction of its own. */
+  predicts?: string | { series: string; expect: PerCase<Expected, CaseValues<P, G>> };
 }
 
 type Definition<P extends Params, G extends Given> = Statement<P, G> & Measuring<P, G> & Expecting<P, G>;
@@ -123,6 +123,16 @@ function faultIn(made: Claim): string | undefined {
 export const setsParameter = (scenario: Scenario, name: string): boolean =>
   Object.hasOwn(scenario.params, name.split('.')[0]);
 
+/** The fields of a claim in which `values` replace whatever it drew or fixed under their names. */
+export function fixing(original: Claim, values: Record<string, unknown>): Pick<Claim, 'given' | 'params'> {
+  const { scenario, given = {} } = original;
+  const params = Object.entries(values).filter(([name]) => setsParameter(scenario, name) || !(name in given));
+  return {
+    given: Object.fromEntries(Object.entries(given).filter(([name]) => !(name in values))),
+    params: (drawn) => ({ ...inCase(original.params, { ...drawn, ...values }), ...Object.fromEntries(params) }),
+  };
+}
+
 interface Breakage<P extends Params> {
   /** A broken variant of the scenario, as made by `extend`. */
   scenario?: Scenario<P>;
@@ -142,7 +152,6 @@ export function control<P extends Params, Broken extends Params = P>(
     ...changes,
     name: `${original.name}, ${how}`,
     expected: 'refuted',
-    given: Object.fromEntries(Object.entries(original.given ?? {}).filter(([name]) => !(name in params))),
-    params: (values) => ({ ...inCase(original.params, { ...values, ...params }), ...params }),
+    ...fixing(original, params),
   } as Claim);
 }

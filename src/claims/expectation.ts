@@ -7,6 +7,8 @@ export interface Expectation {
   readonly value: number;
   readonly low: number;
   readonly high: number;
+  /** What is measured, where a ready-made form has chosen that. */
+  readonly of?: string;
 }
 
 /** A number, or a list to be judged component by component. */
@@ -44,6 +46,13 @@ export function inside(low: number, high: number, { within = 0 } = {}): Expectat
   const margin = tolerance('inside', within);
   return expectation('inside', (low + high) / 2, low - margin, high + margin);
 }
+
+export const rounded = (value: number): string => String(Number(value.toPrecision(6)));
+
+export const labelled = (of: string, expected: Expectation, point?: Measured): Expectation => ({
+  ...expected,
+  of: point === undefined ? of : `${of} ${[point].flat().map(rounded).join(', ')}`,
+});
 
 /** One expectation for each of `count` components. */
 export function expectationsFor(expected: Expected, count: number): Expectation[] {

@@ -1,28 +1,27 @@
 import type { Estimate } from '../analysis/statistics.ts';
 import { keyOf } from './cases.ts';
-import type { Expectation } from './expectation.ts';
+import { type Expectation, rounded } from './expectation.ts';
 import type { Example, MeasuredExample, Report } from './report.ts';
 
-const shown = (value: number) => String(Number(value.toPrecision(6)));
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function expectationText({ kind, value, low, high }: Expectation): string {
-  if (kind === 'near') return `${shown(value)} ± ${shown(high - value)}`;
-  if (kind === 'inside') return `from ${shown(low)} to ${shown(high)}`;
-  return kind === 'atMost' ? `at most ${shown(high)}` : `at least ${shown(low)}`;
+  if (kind === 'near') return `${rounded(value)} ± ${rounded(high - value)}`;
+  if (kind === 'inside') return `from ${rounded(low)} to ${rounded(high)}`;
+  return kind === 'atMost' ? `at most ${rounded(high)}` : `at least ${rounded(low)}`;
 }
 
 const estimateText = ({ value, low, high }: Estimate, replicates: number) =>
   low === high
-    ? shown(value)
-    : `${shown(value)} (${shown(low)} to ${shown(high)}, from ${counted(replicates, 'seed')})`;
+    ? rounded(value)
+    : `${rounded(value)} (${rounded(low)} to ${rounded(high)}, from ${counted(replicates, 'seed')})`;
 
 function exampleLines(example: Example | MeasuredExample): string[] {
   const settings = Object.entries(example.params).map(([name, value]) => `${name}=${keyOf(value)}`);
   const lines = [`at        ${settings.join(' ') || 'the default parameters'}`];
   if ('measured' in example) {
-    const part = example.component === undefined ? '' : ` in component ${example.component}`;
-    lines.push(`expected  ${expectationText(example.expected)}${part}`);
+    const { of = example.component === undefined ? '' : `component ${example.component}` } = example.expected;
+    lines.push(`expected  ${expectationText(example.expected)}${of && `, for ${of}`}`);
     lines.push(`measured  ${estimateText(example.measured, example.replicates)}`);
   }
   return [...lines, `replay    ${example.replay}`];
@@ -32,7 +31,8 @@ function exampleLines(example: Example | MeasuredExample): string[] {
 export function evidenceOf(report: Report): string[] {
   const { cases, undecided, replicates, basis, reason } = report;
   const spreads = Object.entries(report.spread).map(
-    ([name, { least, median, greatest }]) => `${name} ${shown(least)} to ${shown(greatest)} (median ${shown(median)})`,
+    ([name, { least, median, greatest }]) =>
+      `${name} ${rounded(least)} to ${rounded(greatest)} (median ${rounded(median)})`,
   );
   const example = report.counterexample ?? report.undecidedExample ?? report.breakdown;
   return [

@@ -1,4 +1,4 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { version } from '../node/package.ts';
 import { jsonOption, repeated, scenarioArgument, seedOption, setOption, untilOption } from './options.ts';
 import { printAside, reserveStandardOutput } from './output.ts';
@@ -54,3 +54,19 @@ scenarioCommand('run', 'run a scenario and show what happened', () => import('./
   .option('--out <file>', 'save the result as .json or .csv')
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
+
+command('check', 'try to break claims with simulated agents', () => import('./commands/check.ts'))
+  .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
+  .option('--claim <text>', 'only the claims whose names hold this text')
+  .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
+  .option('--quick', 'three cases, and no shrinking')
+  .option('--only <json>', 'try just these drawn values, as in {"sensitivity":0.5}')
+  .addOption(seedOption)
+  .addOption(jsonOption);
+
+scenarioCommand('threshold', 'find where a property flips', () => import('./commands/threshold.ts'))
+  .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
+  .option('--claim <text>', "the property is this one of the scenario's or file's claims")
+  .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
+  .option('--resolution <width>', 'stop at an interval this narrow (default: a hundredth of the range)')
+  .option('--replicates <n>', 'the most seeds to spend on one value (default: 128)');

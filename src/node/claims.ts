@@ -1,7 +1,7 @@
 import * as registry from '../../scenarios/claims.ts';
 import * as scenarios from '../../scenarios/index.ts';
 import { type Claim, isClaim } from '../claims/claim.ts';
-import { InputError } from '../kernel/errors.ts';
+import { InputError, unknownName } from '../kernel/errors.ts';
 import { addressOf, setAddress } from '../scenario/address.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { builtInScenarios, loadFile, loadScenario, parseAddress } from './scenarios.ts';
@@ -38,4 +38,18 @@ async function claimsIn(file: string, scenarioName?: string): Promise<Claim[]> {
   const claims = [...new Set(Object.values(exports).flat(Infinity).filter(isClaim))];
   for (const claim of claims) setAddress(claim, file);
   return claims.filter(({ scenario }) => scenarioName === undefined || scenario.name === scenarioName);
+}
+
+/** The claim of just this name, or else those whose names hold the text. */
+export function claimsNamed(claims: readonly Claim[], text = ''): readonly Claim[] {
+  const exact = claims.filter(({ name }) => name === text);
+  const found = exact.length > 0 ? exact : claims.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
+  if (found.length > 0) return found;
+  throw new InputError(
+    unknownName(
+      'claim',
+      text,
+      claims.map(({ name }) => name),
+    ),
+  );
 }

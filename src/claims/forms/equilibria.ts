@@ -1,0 +1,136 @@
+import { Lab, type LabOptions } from '../../analysis/lab.ts';
+import { risksOf, stabilityOf } from '../../analysis/measures.ts';
+import { mean } from '../../analysis/statistics.ts';
+import { clamp, type Model } from '../../learning/model.ts';
+import type { Params } from '../../scenario/param.ts';
+import {
+  type Bench,
+  type CaseValues,
+  type Claim,
+  claim,
+  type Given,
+  inCase,
+  type NothingGiven,
+  type PerCase,
+  type Statement,
+} from '../claim.ts';
+import { atLeast, atMost, labelled } from '../expectation.ts';
+
+/** `wait` and `samples` are as for any analysis. Giving `wait` saves finding it out anew for every seed. */
+interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Pick<LabOptions, 'wait' | 'samples'> {}
+
+interface AboutModel<P extends Params, G extends Given> extends AboutRisk<P, G> {
+  /** With several platforms, their models end to end. Default: those that the run ends on. */
+  model?: PerCase<Model, CaseValues<P, G>>;
+  /** The largest gain in risk that does not count. */
+  within: PerCase<number, CaseValues<P, G>>;
+}
+
+/** The fewest that an analysis takes. It is the check that adds seeds. */
+const REPLICATES = 2;
+
+const openLab = ({ scenario, inputs, runner }: Bench, listening: LabOptions) =>
+  Lab.open(scenario, { ...inputs, ...listening, runner, replicates: REPLICATES });
+
+async function finalModel({ run }: Bench, { players }: Lab): Promise<Model> {
+  const result = await run();
+  return players.flatMap(({ name, start }) =>
+    start.map((_, index) => result.last(`${name}.model` in result.series ? `${name}.model` : 'model', index)),
+  );
+}
+
+/** A claim that no gain that `gainsAt` can find at a model exceeds the tolerance. */
+function gainsNothing<P extends Params, G extends Given>(
+  { model, within, wait, samples, ...statement }: AboutModel<P, G>,
+  gain: string,
+  gainsAt: (model: Model, lab: Lab, params: CaseValues<P, G>) => Promise<number[]>,
+): Claim<P> {
+  return claim<P, G>({
+    ...statement,
+    async experiment(params, bench) {
+      const lab = await openLab(bench as Bench, { wait, samples });
+      const deployed = inCase(model, params) ?? (await finalModel(bench as Bench, lab));
+      await lab.settle([deployed]);
+      return gainsAt(deployed, lab, params);
+    },
+    expect: (params) => labelled(gain, atMost(inCase(within, params))),
+  });
+}
+
+/** On the data that a model brings about, a refit does no better, judged on samples that it has not seen. */
+export const isStable = <P extends Params, G extends Given = NothingGiven>(form: AboutModel<P, G>): Claim<P> =>
+  gainsNothing(form, 'the risk that a refit saves', async (model, lab) => [
+    stabilityOf(await lab.probe(model, { gap: true })).gap.value,
+  ]);
+
+/** Shares of a parameter's scale by which rivals differ from the model. */
+const RIVAL_STEPS = [1 / 2, 1 / 8, 1 / 32].flatMap((step) => [-step, step]);
+
+const rivalsAlong = (axis: number, model: Model, lab: Lab): Model[] =>
+  RIVAL_STEPS.map((step) =>
+    model.with(axis, clamp(model[axis] + step * lab.scaleAt(model)[axis], ...lab.bounds[axis])),
+  );
+
+/** The mean risk of one platform, or of all together, when `model` is deployed. */
+async function riskAt(model: Model, lab: Lab, player?: number): Promise<number> {
+  const replicates = await lab.probe(model);
+  return mean(risksOf(player === undefined ? replicates : replicates.map((readings) => [readings[player]])));
+}
+
+async function gainsFrom(rivals: readonly Model[], model: Model, lab: Lab, player?: number): Promise<number[]> {
+  const [own, ...others] = await Promise.all([model, ...rivals].map((deployed) => riskAt(deployed, lab, player)));
+  return others.map((other) => own - other);
+}
+
+/** A rival that the bounds have pushed onto the model gains exactly 0 on every seed, which no sample can confirm. */
+async function gainsAlong(axis: number, model: Model, lab: Lab, player?: number): Promise<number[]> {
+  const rivals = rivalsAlong(axis, model, lab);
+  const distinct = rivals.map((rival, index) => (rival[axis] === model[axis] ? rivals[index ^ 1] : rival));
+  return gainsFrom(distinct, model, lab, player);
+}
+
+interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> {
+  /** Default: three steps either way along each parameter. */
+  rivals?: PerCase<readonly Model[], CaseValues<P, G>>;
+}
+
+/** No rival, once deployed, has a lower risk than the model. */
+export function isOptimal<P extends Params, G extends Given = NothingGiven>(form: IsOptimal<P, G>): Claim<P> {
+  const { rivals, ...rest } = form;
+  return gainsNothing(rest, 'the risk that a rival saves', async (model, lab, params) =>
+    rivals
+      ? gainsFrom(inCase(rivals, params), model, lab)
+      : (await Promise.all(model.map((_, axis) => gainsAlong(axis, model, lab)))).flat(),
+  );
+}
+
+/** No platform lowers its own risk by moving one of its parameters while the others stay. */
+export const isNashAmongPlatforms = <P extends Params, G extends Given = NothingGiven>(
+  form: AboutModel<P, G>,
+): Claim<P> =>
+  gainsNothing(form, 'the risk that a deviation saves', async (model, lab) => {
+    const owners = lab.players.flatMap(({ start }, player) => start.map(() => player));
+    return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, lab, player)))).flat();
+  });
+
+/** Along each parameter, the performative risk midway is at most the mean of that on either side. */
+export function isConvex<P extends Params, G extends Given = NothingGiven>(form: AboutRisk<P, G>): Claim<P> {
+  const { wait, samples, ...statement } = form;
+  return claim<P, G>({
+    ...statement,
+    async experiment(_params, bench) {
+      const lab = await openLab(bench as Bench, { wait, samples });
+      const reaches = lab.scaleAt(lab.start).map((scale) => scale / 2);
+      const middle = lab.bounds.map(([low, high], axis) =>
+        clamp(lab.start[axis], low + reaches[axis], high - reaches[axis]),
+      );
+      await lab.settle([middle]);
+      const sags = reaches.map(async (reach, axis) => {
+        const sides = [-reach, reach].map((step) => middle.with(axis, middle[axis] + step));
+        return -mean(await gainsFrom(sides, middle, lab));
+      });
+      return Promise.all(sags);
+    },
+    expect: labelled('the sag of the risk below its chord', atLeast(0)),
+  });
+}

@@ -1,0 +1,69 @@
+import { type Line, styled } from '../../charts/text.ts';
+import { type CheckOptions, casesParam, check as checkClaim, quick } from '../../claims/check.ts';
+import { evidenceOf, verdictText } from '../../claims/explain.ts';
+import type { Report } from '../../claims/report.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { claimsNamed, loadClaims } from '../../node/claims.ts';
+import { seedParam } from '../../scenario/resolve.ts';
+import { STATUS } from '../failure.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { progressBar } from '../progress.ts';
+
+interface Options extends SharedOptions {
+  claim?: string;
+  cases?: string;
+  quick?: boolean;
+  only?: string;
+}
+
+export default async function check(address: string | undefined, options: Options): Promise<number> {
+  const effort: CheckOptions = {
+    ...(options.quick && quick),
+    ...(options.cases !== undefined && { cases: casesParam.parse(options.cases, '--cases') }),
+    seed: seedParam.parse(options.seed ?? seedParam.default, '--seed'),
+    only: options.only === undefined ? undefined : await parseCase(options.only),
+  };
+  const claims = claimsNamed(await loadClaims(address), options.claim);
+  if (effort.only && claims.length > 1) throw new InputError('--only gives a case of one claim. Name it with --claim.');
+
+  const reports: Report[] = [];
+  for (const claim of claims) {
+    const bar = progressBar(`claim ${reports.length + 1} of ${claims.length}`);
+    const onProgress: CheckOptions['onProgress'] = ({ done, cases }) => bar.update(done, cases);
+    const report = await checkClaim(claim, { ...effort, onProgress }).finally(bar.stop);
+    reports.push(report);
+    if (!options.json) print(...showReport(report), '');
+  }
+  if (options.json) await printJson({ claims: reports });
+  else print(showTally(reports));
+  const statuses = reports.map(statusOf);
+  return [STATUS.failed, STATUS.inconclusive].find((status) => statuses.includes(status)) ?? STATUS.done;
+}
+
+function statusOf({ passed, verdict, breakdown }: Report): number {
+  if (passed) return STATUS.done;
+  return verdict === 'inconclusive' && !breakdown?.crashed ? STATUS.inconclusive : STATUS.failed;
+}
+
+function showReport(report: Report): Line[] {
+  const colour = report.passed ? 'green' : statusOf(report) === STATUS.failed ? 'red' : 'yellow';
+  const verdict = report.breakdown?.crashed ? 'failed' : verdictText(report);
+  return [
+    [styled('dim', `${report.scenario}: `), styled('bold', report.name)],
+    ...evidenceOf(report).map(
+      (line, index): Line => (index === 0 ? ['  ', styled(colour, verdict), `: ${line}`] : `  ${line}`),
+    ),
+  ];
+}
+
+function showTally(reports: Report[]): string {
+  const count = (status: number) => reports.filter((report) => statusOf(report) === status).length;
+  return `${count(STATUS.done)} passed, ${count(STATUS.failed)} failed, ${count(STATUS.inconclusive)} inconclusive`;
+}
+
+async function parseCase(text: string): Promise<Record<string, unknown>> {
+  const [{ z }, { parseJson }] = await Promise.all([import('zod'), import('../../node/schemas.ts')]);
+  const remedy = `Write it as in --only '{"sensitivity":0.5}'.`;
+  return parseJson(text, z.record(z.string(), z.unknown()), `${text} is not a case`, remedy);
+}
