@@ -1,23 +1,39 @@
 import type { Random } from '../kernel/random.ts';
+import type { Recordable } from '../kernel/recording.ts';
 import type { Arguments, Params } from '../scenario/param.ts';
+import type { Allowed } from './allowed.ts';
+import type { Coding } from './coding.ts';
 import type { Loss } from './loss.ts';
-import type { Bounds, Model } from './model.ts';
+import type { Model } from './model.ts';
+import type { ResponseModel } from './response.ts';
 
 /** What a learner is told. Of the people it knows only the samples that its deployments bring back. */
-export interface Problem<Sample = unknown> {
+export interface Problem<Sample = unknown> extends Allowed {
   readonly start: Model;
-  readonly bounds?: Bounds;
   readonly loss: Loss<Sample>;
+  /** Turns what was learnt into what is deployed. The series `model` holds the former. */
+  release?(model: Model): Model;
+  /** Which numbers in a sample a model can shift. Default: all of them, except a classifier's label. */
+  readonly coding?: Coding<unknown>;
+  /** How people are believed to respond, for the `plug-in` learner. */
+  readonly response?: ResponseModel<unknown>;
 }
 
 /** One learner at work on one problem. */
 export interface Learning<Sample = unknown> {
   /** The model to deploy first. Default: the problem's `start`. */
   readonly first?: Model;
-  /** Must not keep `sample` itself, which may be an agent's live state: keep `copy(sample)`. */
-  observe(sample: Sample): void;
+  /**
+   * `model` is the one under which the sample arose: an earlier one, if reactions or labels are late. Must not keep
+   * `sample` itself, which may be an agent's live state: keep `copy(sample)`.
+   */
+  observe(sample: Sample, model: Model): void;
   /** Ends a round. Returns the next model, or undefined to keep the current one. */
   update(): Model | undefined;
+  /** What a learner that explores would deploy if it had to stop now. Recorded as the series `estimate`. */
+  best?(): Model;
+  /** Anything else worth recording after a round, by the name of its series. */
+  findings?(): Record<string, Recordable>;
 }
 
 // Declared as a method, so that a learner written for one kind of sample can be the value of a parameter.
@@ -29,6 +45,8 @@ export type Learner<Sample = unknown> = {
 export interface BuiltInLearner<Settings extends Params = Params> {
   readonly about: string;
   readonly settings: Settings;
+  /** Why it does not suit the problem, and the remedy, if so. */
+  objection?(problem: Problem, settings: Arguments<Settings>): string | undefined;
   start(problem: Problem, random: Random, settings: Arguments<Settings>): Learning;
 }
 

@@ -9,6 +9,12 @@ export interface Loss<Sample> {
   /** With respect to the model. */
   gradient?(model: Model, sample: Sample): Vector;
   fit?(dimension: number): Fit<Sample>;
+  /** The risk on these samples, if it is not their mean loss. */
+  risk?(samples: readonly Sample[]): Objective;
+  /** It depends on the sample alone. */
+  readonly ignoresModel?: boolean;
+  /** Its samples are `{ features, label }` with labels from 0 to 1, which no learner should imagine shifted. */
+  readonly isClassifier?: boolean;
 }
 
 /** Finds the model with the least mean loss on the samples added so far. */
@@ -22,8 +28,9 @@ export interface Fit<Sample> {
 export const gradientOf = <Sample>(loss: Loss<Sample>, model: Model, sample: Sample): Vector =>
   loss.gradient?.(model, sample) ?? numericalGradient((nearby) => loss(nearby, sample), model);
 
-/** The mean loss over `samples`, as a function of the model. */
+/** The risk on `samples`, usually their mean loss, as a function of the model. */
 export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Sample[]): Objective {
+  if (loss.risk) return loss.risk(samples);
   const value = (model: Model) => {
     let total = 0;
     for (const sample of samples) total += loss(model, sample);
@@ -40,12 +47,25 @@ export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Samp
   return loss.gradient ? { value, gradient } : { value };
 }
 
-/** The loss's own fit, or else a search over copies of the samples. */
-export function fitOf<Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> {
-  if (loss.fit) return loss.fit(dimension);
+/** The gradient of the risk on `samples`: exact if the loss has one, and otherwise numerical. */
+export function riskGradient<Sample>(
+  { loss, bounds }: { loss: Loss<Sample>; bounds?: Bounds },
+  model: Model,
+  samples: readonly Sample[],
+): Vector {
+  const { value, gradient } = empiricalRisk(loss, samples);
+  return gradient?.(model) ?? numericalGradient(value, model, bounds);
+}
+
+/** A fit that searches over copies of the samples. */
+export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit<Sample> {
   const samples: Sample[] = [];
   return {
     add: (sample) => void samples.push(copy(sample)),
-    solve: (start, bounds) => minimize(empiricalRisk(loss, samples), start, bounds),
+    solve: (start, bounds) => search(empiricalRisk(loss, samples), start, bounds),
   };
 }
+
+/** The loss's own fit, or else a search. */
+export const fitOf = <Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> =>
+  loss.fit?.(dimension) ?? searchingFit(loss);

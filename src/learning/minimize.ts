@@ -36,11 +36,7 @@ export function numericalGradient(value: (model: Model) => number, model: Model,
  * minimum gives a model so large that it counts as diverged.
  */
 export function minimize(objective: Objective, start: Model, bounds?: Bounds): Model {
-  const evaluate = (candidate: Model): Point => {
-    const model = project(candidate, bounds);
-    return { model, value: objective.value(model) };
-  };
-  const gradient = (model: Model) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds);
+  const { evaluate, gradient } = within(objective, bounds);
   let best = evaluate(start);
   if (!Number.isFinite(best.value)) {
     throw new RangeError(`The loss is ${best.value} at the model [${best.model}]. Check the loss and the samples.`);
@@ -55,18 +51,33 @@ export function minimize(objective: Objective, start: Model, bounds?: Bounds): M
   return best.model;
 }
 
+/** Descends for at most `steps` steps, where reaching a minimum would take too long. */
+export function improve(objective: Objective, start: Model, bounds: Bounds | undefined, steps: number): Model {
+  const { evaluate, gradient } = within(objective, bounds);
+  return descend(evaluate(start), evaluate, gradient, bounds, steps).model;
+}
+
+const within = (objective: Objective, bounds?: Bounds) => ({
+  evaluate(candidate: Model): Point {
+    const model = project(candidate, bounds);
+    return { model, value: objective.value(model) };
+  },
+  gradient: (model: Model) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds),
+});
+
 /** BFGS on the parameters that no bound holds back. */
 function descend(
   start: Point,
   evaluate: (model: Model) => Point,
   gradientAt: (model: Model) => Vector,
   bounds?: Bounds,
+  mostSteps = MOST_STEPS,
 ): Point {
   let point = start;
   let gradient = gradientAt(point.model);
   let inverseHessian: number[][] | undefined;
   let previouslyHeld = '';
-  for (let step = 0; step < MOST_STEPS && !isDiverged(point.model); step++) {
+  for (let step = 0; step < mostSteps && !isDiverged(point.model); step++) {
     const held = point.model.map((value, index) => bounds?.[index][gradient[index] > 0 ? 0 : 1] === value);
     const free = (vector: Vector) => vector.map((value, index) => (held[index] ? 0 : value));
     if (String(held) !== previouslyHeld) inverseHessian = undefined;

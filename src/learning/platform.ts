@@ -1,35 +1,40 @@
 import { Observable } from 'rxjs';
 import { Channel, listenTo } from '../kernel/channel.ts';
+import { copy } from '../kernel/copy.ts';
 import type { Engine } from '../kernel/engine.ts';
-import type { Random } from '../kernel/random.ts';
 import { streamName } from '../kernel/streams.ts';
 import { assertSynchronous } from '../kernel/synchronous.ts';
 import { World } from '../kernel/world.ts';
+import { nearestAllowed } from './allowed.ts';
+import type { Coding } from './coding.ts';
+import { Findings } from './findings.ts';
 import { type Hook, Interception } from './interception.ts';
+import { LateLabels } from './late-labels.ts';
 import type { Learner, Learning, Problem } from './learner.ts';
-import { retrain } from './learners/retrain.ts';
-import { isDiverged, type Model, project } from './model.ts';
-import { checkModel, checkProblem, isModel } from './problem-checks.ts';
+import { retraining } from './learners/retrain.ts';
+import { isDiverged, type Model } from './model.ts';
+import { checkLearner, checkModel, checkProblem, isModel } from './problem-checks.ts';
+import type { ResponseModel } from './response.ts';
+import { isSameVector } from './vectors.ts';
 
 export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
   /** Where models are deployed: at time 0 and after every round, changed or not. */
   models: Channel<Model>;
   /** Where samples come back. */
   data: Observable<Sample>;
+  coding?: Coding<NoInfer<Sample>>;
+  response?: ResponseModel<NoInfer<Sample>>;
   /** Default: retraining. */
   learner?: Learner<NoInfer<Sample>>;
   /** The length of a round. Default 1. */
   every?: number;
-  /** Turns what was learnt into what is deployed. The series `model` holds the former. */
-  release?(model: Model): Model;
+  /** How long a sample takes to reach the learner. Watchers see it at once. Default 0. */
+  labelDelay?: number;
   /** Begin from the best fit to the samples that `start` brings back at once, rather than from `start` itself. */
   warmUp?: boolean;
   /** Tells several platforms apart. This one's series is then `NAME.model`. */
   name?: string;
 }
-
-const retraining = <Sample>(problem: Problem<Sample>, random: Random): Learning<Sample> =>
-  retrain.start(problem as Problem, random, {});
 
 /** An institution that deploys models, and learns from the samples that come back. */
 export class Platform<Sample> {
@@ -41,11 +46,19 @@ export class Platform<Sample> {
   readonly every: number;
   /** The model that people now face. */
   deployed: Model;
+  /** How many samples have got through so far, after any warm-up. */
+  samples = 0;
+  /** How many models have been deployed so far, counting only those that differed from the one before. */
+  deployments = 0;
 
   private readonly engine: Engine;
   private readonly interception: Interception<Sample>;
   private readonly watchers: ((sample: Sample) => void)[] = [];
   private readonly roundEnds: Channel<void>;
+  private readonly findings: Findings;
+  private readonly lateLabels: LateLabels<Sample> | undefined;
+  /** The last event that a sender reacted to, and the model that it stands for. A crowd shares one. */
+  private cause: { event: unknown; model: Model } | undefined = undefined;
   private learning: Learning<Sample> | undefined = undefined;
   private model: Model;
   private held: Model | undefined;
@@ -56,8 +69,9 @@ export class Platform<Sample> {
     private readonly world: World,
     private readonly options: PlatformOptions<Sample>,
   ) {
-    const { models, data, learner, every = 1, release, warmUp, name, ...problem } = options;
+    const { models, data, learner, every = 1, labelDelay = 0, warmUp, name, ...problem } = options;
     checkProblem(problem, models, learner);
+    checkLearner(learner, problem);
     const series = name === undefined ? 'model' : `${name}.model`;
     this.name = name ?? 'platform';
     this.problem = problem;
@@ -67,6 +81,8 @@ export class Platform<Sample> {
     this.interception = new Interception(this.engine, this.name);
     this.learnt = new Channel(this.engine, series);
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);
+    this.findings = new Findings(world, name);
+    this.lateLabels = labelDelay === 0 ? undefined : new LateLabels(this.engine, labelDelay);
 
     world.record(series, this.learnt);
     listenTo(data, "A platform's data", (sample) => this.receive(sample));
@@ -100,6 +116,24 @@ export class Platform<Sample> {
     });
   }
 
+  /** Like `average`, for a figure that needs all of a round's samples at once. It keeps copies of them. */
+  summarize(figure: (model: Model, samples: readonly Sample[]) => number): Observable<number> {
+    return new Observable((subscriber) => {
+      let samples: Sample[] = [];
+      this.watch((sample) => samples.push(copy(sample)));
+      return this.roundEnds.listen(() => {
+        if (samples.length > 0) subscriber.next(figure(this.deployed, samples));
+        samples = [];
+      });
+    });
+  }
+
+  /** What the learner would deploy if it had to stop now: for one that does not explore, the deployed model. */
+  get best(): Model {
+    const best = this.learning?.best?.();
+    return best ? this.release(this.allowed(best)) : this.deployed;
+  }
+
   /** Stops learning for good, and deploys `model` as it is from the next deployment on. */
   hold(model: Model = this.deployed): void {
     this.held = [...checkModel(model, this.problem.start.length, 'The model to hold')];
@@ -112,27 +146,37 @@ export class Platform<Sample> {
   }
 
   private receive(sent: Sample): void {
+    const model = this.modelReactedTo();
     let sample = sent;
     if (!this.interception.isEmpty) {
-      const passed = this.interception.apply(sent, this.modelReactedTo());
+      const passed = this.interception.apply(sent, model);
       if (passed === undefined) return;
       sample = passed;
     }
-    if (!this.isWarmingUp) for (let index = 0; index < this.watchers.length; index++) this.watchers[index](sample);
-    this.learning?.observe(sample);
+    if (this.isWarmingUp) {
+      this.learning?.observe(sample, model);
+      return;
+    }
+    this.samples++;
+    for (let index = 0; index < this.watchers.length; index++) this.watchers[index](sample);
+    if (!this.lateLabels) this.learning?.observe(sample, model);
+    else if (this.learning) this.lateLabels.add(sample, model);
   }
 
   /** The event being reacted to, if it is a model from this platform, whether directly or through a pipe. */
   private modelReactedTo(): Model {
     const { stream, event } = this.engine.activity;
+    if (this.cause !== undefined && this.cause.event === event) return this.cause.model;
     const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
-    return isFromHere && isModel(event, this.deployed.length) ? event : this.deployed;
+    const model = isFromHere && isModel(event, this.deployed.length) ? [...event] : this.deployed;
+    this.cause = { event, model };
+    return model;
   }
 
   private beginWarmUp(): void {
     if (this.held) return;
     this.isWarmingUp = true;
-    this.learning = retraining(this.problem, this.world.random(this.name));
+    this.learning = retraining(this.problem);
     this.options.models.next([...this.deployed]);
   }
 
@@ -140,10 +184,10 @@ export class Platform<Sample> {
     this.isWarmingUp = false;
     if (!this.held) {
       const start = this.learning?.update() ?? this.model;
-      const learner = this.options.learner ?? retraining;
+      const learner = this.options.learner ?? ((problem: Problem<Sample>) => retraining(problem));
       this.learning = learner({ ...this.problem, start }, this.world.random(this.name));
       assertSynchronous(this.learning);
-      this.adopt(this.learning.first ?? start);
+      this.model = this.allowed(this.learning.first ?? start);
     }
     this.deploy();
   }
@@ -151,15 +195,15 @@ export class Platform<Sample> {
   private endRound(): void {
     if (this.hasDiverged) return;
     this.roundEnds.next();
+    if (this.learning) this.lateLabels?.deliverTo(this.learning);
     const next = this.learning?.update();
     assertSynchronous(next);
-    if (next !== undefined) this.adopt(next);
+    if (next !== undefined) this.model = this.allowed(next);
     this.deploy();
   }
 
-  private adopt(model: Model): void {
-    const { start, bounds } = this.problem;
-    this.model = project([...checkModel(model, start.length, "The learner's model")], bounds);
+  private allowed(model: Model): Model {
+    return nearestAllowed([...checkModel(model, this.problem.start.length, "The learner's model")], this.problem);
   }
 
   private deploy(): void {
@@ -170,7 +214,11 @@ export class Platform<Sample> {
       this.learning = undefined;
       return;
     }
-    this.deployed = held ?? this.release(model);
+    if (this.learning) this.findings.record(this.learning);
+    const next = held ?? this.release(model);
+    if (this.deployments === 0 || !isSameVector(next, this.deployed)) this.deployments++;
+    this.deployed = next;
+    this.cause = undefined;
     options.models.next([...this.deployed]);
   }
 

@@ -1,6 +1,7 @@
 import { Channel } from '../kernel/channel.ts';
 import { InputError } from '../kernel/errors.ts';
-import type { Problem } from './learner.ts';
+import { isOnSimplex } from './allowed.ts';
+import type { Learner, Problem } from './learner.ts';
 import { isWithin, type Model } from './model.ts';
 
 /** Infinite parameters pass: a model that diverges is a result, but one that is NaN is a mistake. */
@@ -16,7 +17,7 @@ export function checkModel(model: unknown, dimension: number, what: string): Mod
 }
 
 export function checkProblem<Sample>(
-  { start, bounds, loss }: Problem<Sample>,
+  { start, bounds, simplex, loss }: Problem<Sample>,
   models: unknown,
   learner: unknown,
 ): void {
@@ -29,6 +30,10 @@ export function checkProblem<Sample>(
   if (typeof loss !== 'function')
     throw new TypeError("A platform's `loss` must be a function of a model and a sample.");
   checkModel(start, start?.length || 1, "A platform's `start`");
+  if (simplex && bounds) throw new TypeError('A platform takes `bounds` or `simplex`, but not both.');
+  if (simplex && !isOnSimplex(start)) {
+    throw new InputError(`The first model, [${start}], is not on the simplex. Start with weights that sum to 1.`);
+  }
   if (!bounds) return;
   if (bounds.length !== start.length || !bounds.every((range) => range[0] <= range[1])) {
     throw new TypeError(`A platform's \`bounds\` need one [low, high] for each of its ${start.length} parameters.`);
@@ -38,4 +43,9 @@ export function checkProblem<Sample>(
       `The first model, [${start}], is outside the bounds ${JSON.stringify(bounds)}. Start within them.`,
     );
   }
+}
+
+/** A built-in learner's `check` throws if it does not suit the problem, so that a run is refused during setup. */
+export function checkLearner<Sample>(learner: Learner<Sample> | undefined, problem: Problem<Sample>): void {
+  if (learner && 'check' in learner && typeof learner.check === 'function') learner.check(problem);
 }

@@ -2,9 +2,9 @@ export type Vector = readonly number[];
 
 /** Over the length of `a`. */
 export function dot(a: Vector, b: Vector): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += a[index] * b[index];
-  return sum;
+  let total = 0;
+  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
+  return total;
 }
 
 export const norm = (vector: Vector): number => Math.sqrt(dot(vector, vector));
@@ -13,11 +13,15 @@ export const scale = (vector: Vector, factor: number): number[] => vector.map((v
 
 /** a + factor × b */
 export function addScaled(a: Vector, b: Vector, factor: number): number[] {
-  const sum = new Array<number>(a.length);
-  for (let index = 0; index < a.length; index++) sum[index] = a[index] + factor * b[index];
-  return sum;
+  const result = new Array<number>(a.length);
+  for (let index = 0; index < a.length; index++) result[index] = a[index] + factor * b[index];
+  return result;
 }
 
 export const distance = (a: Vector, b: Vector): number => norm(addScaled(a, b, -1));
 
 export const zeros = (length: number): number[] => new Array<number>(length).fill(0);
+
+export const sum = (vector: Vector): number => vector.reduce((total, value) => total + value, 0);
+
+export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);

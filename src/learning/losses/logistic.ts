@@ -12,17 +12,17 @@ const MOST_STEPS = 100;
 /** A step this small in every score, as a log of odds, ends the search; the next would be its square. */
 const SETTLED = 1e-7;
 
-const logLoss = (score: number, label: number) =>
+export const logLoss = (score: number, label: number) =>
   Math.log1p(Math.exp(-Math.abs(score))) + (score > 0 ? (1 - label) * score : -label * score);
 
 /** logistic(score) − label, written so that it does not round to 0 for a confident score. */
-const logLossSlope = (score: number, label: number) =>
+export const logLossSlope = (score: number, label: number) =>
   score > 0 ? 1 - label - logistic(-score) : logistic(score) - label;
 
 /** Cross-entropy of a linear model, for labels from 0 to 1. Its fit runs Newton's method to convergence. */
 export function logisticLoss(options: Ridge = {}): Loss<Example> {
   const fit = (dimension: number) => new LogisticRegression(dimension, options);
-  return Object.assign(linearLoss(logLoss, logLossSlope, options), { fit });
+  return Object.assign(linearLoss(logLoss, logLossSlope, options), { fit, isClassifier: true });
 }
 
 class LogisticRegression implements Fit<Example> {
