@@ -4,7 +4,10 @@ import { choice, count, flag, lever, real, reals, table, text, texts } from './s
 /** Typed, validated, documented parameters. */
 export const param = { count, real, flag, choice, text, reals, texts, table, lever, learner: learnerParam };
 
+export { gameThreshold, quadraticResponse } from './behavior/best-response.ts';
 export { bestChoice, logitChoice, logitShares, scanList } from './behavior/choice.ts';
+export { churn } from './behavior/churn.ts';
+export { disparity, groupMeans, groupTotals } from './behavior/disparity.ts';
 export { diversity, gini, polarization } from './behavior/diversity.ts';
 export { preferentialNetwork, randomNetwork, smallWorldNetwork } from './data/generators.ts';
 export { type Network, networkFromTable } from './data/network.ts';

@@ -1,0 +1,29 @@
+import { InputError } from '../kernel/errors.ts';
+import type { Vector } from '../learning/vectors.ts';
+
+/**
+ * What someone shows to a published threshold: the threshold itself if they fall short by `reach` or less, and otherwise
+ * their true value. A negative reach moves down, for a threshold that rewards those at or below it.
+ */
+export function gameThreshold(value: number, threshold: number, reach: number): number {
+  const furthest = value + reach;
+  if (Number.isNaN(furthest) || Number.isNaN(threshold)) {
+    throw new InputError(`gameThreshold needs three numbers, but got ${value}, ${threshold} and ${reach}.`);
+  }
+  return Math.min(value, furthest) <= threshold && threshold <= Math.max(value, furthest) ? threshold : value;
+}
+
+/**
+ * The features that maximise weights · features − Σ change² / (2 × ease), with one ease for all features or one for each.
+ * An ease of 0 fixes a feature, and a negative one seeks a low score. Further weights, such as an intercept, are ignored.
+ */
+export function quadraticResponse(features: Vector, weights: Vector, ease: number | Vector): number[] {
+  const isShared = typeof ease === 'number';
+  if (weights.length < features.length || !(isShared || ease.length === features.length)) {
+    const given = `${weights.length} weights and ${isShared ? 1 : ease.length} eases`;
+    throw new InputError(
+      `quadraticResponse needs a weight and an ease for each of ${features.length} features, but got ${given}.`,
+    );
+  }
+  return features.map((value, index) => value + (isShared ? ease : ease[index]) * weights[index]);
+}

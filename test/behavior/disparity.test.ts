@@ -1,0 +1,21 @@
+import { disparity, groupMeans, groupTotals } from 'performative';
+import { expect, test } from 'vitest';
+
+const people = [
+  { group: 2, pay: 1 },
+  { group: 0, pay: 10 },
+  { group: 2, pay: 5 },
+];
+
+test('groups are summed and averaged in order, in one pass', () => {
+  expect(groupTotals(people, 3)).toEqual([1, 0, 2]);
+  expect(groupMeans(people.values(), 3, ({ pay }) => pay)).toEqual([10, Number.NaN, 3]);
+});
+
+test('disparity is the widest gap between groups that have members', () => {
+  expect([[10, Number.NaN, 3], [4], [Number.NaN]].map(disparity)).toEqual([7, 0, 0]);
+});
+
+test('an agent outside every group is refused', () => {
+  expect(() => groupTotals(people, 2)).toThrow(/from 0 to 1, but is 2/);
+});
