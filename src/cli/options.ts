@@ -18,9 +18,17 @@ export function assignments(text: string, earlier: Record<string, string> = {}):
   return { ...earlier, [name]: value };
 }
 
+/** The same, where a second value for a name would silently shrink the work. */
+export function distinctAssignments(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const all = assignments(text, earlier);
+  if (Object.keys(all).length > Object.keys(earlier).length) return all;
+  throw new InvalidArgumentError('That name is given twice. Put all its values in one list.');
+}
+
 export const scenarioArgument = new Argument('<scenario>', 'a built-in name, a .ts or .js file, or FILE#NAME');
 
 export const setOption = new Option('--set <name=value>', 'set a parameter; repeatable').argParser(assignments);
 export const seedOption = new Option('--seed <n>', 'the seed of all randomness (default: 1)');
 export const untilOption = new Option('--until <time>', "when to stop (default: the scenario's own)");
 export const jsonOption = new Option('--json', 'print one JSON document');
+export const workersOption = new Option('--workers <n>', 'how many threads (default: one for each core)');

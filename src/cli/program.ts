@@ -1,6 +1,15 @@
 import { Command, Option } from 'commander';
 import { version } from '../node/package.ts';
-import { jsonOption, repeated, scenarioArgument, seedOption, setOption, untilOption } from './options.ts';
+import {
+  distinctAssignments,
+  jsonOption,
+  repeated,
+  scenarioArgument,
+  seedOption,
+  setOption,
+  untilOption,
+  workersOption,
+} from './options.ts';
 import { printAside, reserveStandardOutput } from './output.ts';
 
 /** Takes a command's arguments and then its options. It may return an exit status. */
@@ -70,3 +79,26 @@ scenarioCommand('threshold', 'find where a property flips', () => import('./comm
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
   .option('--resolution <width>', 'stop at an interval this narrow (default: a hundredth of the range)')
   .option('--replicates <n>', 'the most seeds to spend on one value (default: 128)');
+
+scenarioCommand('sweep', 'run a scenario over a grid or a random design', () => import('./commands/sweep.ts'))
+  .option('--vary <name=values>', 'a,b,c or low:high:count, or low:high to draw from; repeatable', distinctAssignments)
+  .option('--samples <n>', 'how many points to draw from the low:high ranges')
+  .option('--replicates <n>', 'runs at each point (default: 1)')
+  .requiredOption('--out <folder>', 'where the results go; the same command again resumes')
+  .option('--series', 'also keep the full series, as Parquet')
+  .addOption(workersOption)
+  .option('--time-limit <seconds>', 'for each run (default: 3600)')
+  .option('--memory-limit <megabytes>', 'for each run (default: 2048)')
+  .option('--queue <url>', 'let workers do the runs, through this Redis')
+  .option('--shard <i/n>', 'do only the i-th of n parts, counted from 1');
+
+command('merge', 'gather the shards of a sweep', () => import('./commands/merge.ts'))
+  .argument('<folders...>', "the shards' folders")
+  .requiredOption('--out <folder>', 'where the whole sweep goes')
+  .addOption(jsonOption);
+
+command('worker', 'do the runs of sweeps on a queue', () => import('./commands/worker.ts'))
+  .addArgument(scenarioArgument)
+  .requiredOption('--queue <url>', 'the Redis to take runs from')
+  .addOption(workersOption)
+  .option('--file <path>', 'a learner that sweeps may use, or a table that lies elsewhere here; repeatable', repeated);

@@ -71,7 +71,7 @@ const ownFiles = (hashes: Map<string, string>): Plugin => ({
   },
 });
 
-const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
+export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 /** Writes a user's file, with those of theirs that it imports, to `outfile` as one module for Node. */
 export async function bundle(path: string, outfile: string): Promise<Source> {

@@ -5,7 +5,7 @@ import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { readInput } from './files.ts';
 import { loadLearner, sourceOf } from './scenarios.ts';
-import { isCodeFile } from './user-code.ts';
+import { isCodeFile, tableDigests } from './user-code.ts';
 
 type Settings = Record<string, unknown>;
 
@@ -16,6 +16,7 @@ export const tablesRead = new Set<string>();
 export async function readTable(path: string): Promise<Table> {
   const table = parseTable(await readInput(path, checkTableSize), path);
   tablesRead.add(resolve(path));
+  tableDigests.push(table.digest);
   return table;
 }
 
@@ -40,7 +41,8 @@ export async function loadParams(scenario: Scenario, settings: Settings): Promis
   return Object.fromEntries(Object.keys(inputs).map((name) => [name, resolved.get(name)?.value]));
 }
 
-function sourceOfValue(value: unknown) {
+/** The files behind a table or a user's learner. */
+export function sourceOfValue(value: unknown) {
   if (value instanceof Table) return { files: [value.source], digest: value.digest };
   return typeof value === 'function' ? sourceOf(value) : undefined;
 }

@@ -32,3 +32,8 @@ export function changesBetween(then: Provenance, now: Provenance): string[] {
     ...programs.map((name) => `The version of ${name} was ${then.versions[name]} and is now ${now.versions[name]}.`),
   ];
 }
+
+/** The cause of a mismatch when there are no such changes. */
+export const OUTSIDE_STATE =
+  'The code, data and versions are the same, so the scenario probably depends on something outside setup: ' +
+  'a variable or a random number at the top of its file, the date, or a file or package that it reads itself.';

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as exported from '../../scenarios/index.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import { setAddress } from '../scenario/address.ts';
@@ -16,6 +17,11 @@ const sources = new WeakMap<object, Source>();
 
 /** The user's files behind a scenario or learner that was loaded here. A built-in one has none. */
 export const sourceOf = (loaded: object): Source | undefined => sources.get(loaded);
+
+const places = new WeakMap<Scenario, { file: string; index: number }>();
+
+/** Where a user's scenario is among those of `loadFile(file)`. Names cannot say: two scenarios may share one. */
+export const placeOf = (scenario: Scenario) => places.get(scenario);
 
 /** An address is a built-in name, `FILE` or `FILE#NAME`. */
 export function parseAddress(address: string): { file?: string; name?: string } {
@@ -39,6 +45,7 @@ export async function loadFile(path: string): Promise<UserModule & { scenarios: 
   for (const scenario of scenarios.filter((candidate) => !builtInScenarios.includes(candidate))) {
     setAddress(scenario, scenario === exports.default ? path : `${path}#${scenario.name}`);
     sources.set(scenario, source);
+    places.set(scenario, { file: resolve(path), index: scenarios.indexOf(scenario) });
   }
   return { exports, source, scenarios };
 }

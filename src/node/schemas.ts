@@ -1,11 +1,17 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../kernel/errors.ts';
 
-const byName = <Item extends z.ZodType>(item: Item) => z.record(z.string(), item);
+export const byName = <Item extends z.ZodType>(item: Item) => z.record(z.string(), item);
 
 const number = z.union([z.number(), z.enum(['NaN', 'Infinity', '-Infinity']).transform(Number)]);
 const recorded = z.union([number, z.array(number)]);
-const stored = z.union([z.number(), z.boolean(), z.string(), z.null(), z.array(z.union([z.number(), z.string()]))]);
+export const stored = z.union([
+  z.number(),
+  z.boolean(),
+  z.string(),
+  z.null(),
+  z.array(z.union([z.number(), z.string()])),
+]);
 
 export const interventionSchema = z
   .strictObject({ at: z.number(), set: byName(z.unknown()).optional(), send: byName(z.unknown()).optional() })

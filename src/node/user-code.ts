@@ -15,6 +15,9 @@ const MAX_CODE_BYTES = 20_000_000;
 
 const userFiles = new Set<string>();
 
+/** Of every table read, in order. Those that a file reads as it loads count as part of its source. */
+export const tableDigests: string[] = [];
+
 export const isCodeFile = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
 
 function checkCodeSize(bytes: number, path: string): void {
@@ -26,17 +29,20 @@ function checkCodeSize(bytes: number, path: string): void {
 export async function loadModule(path: string): Promise<UserModule> {
   await readInput(path, checkCodeSize);
   if (!isCodeFile(path)) throw new InputError(`${path} is not code. Give a .ts or .js file.`);
-  const { bundle } = await import('./bundle.ts');
+  const { bundle, sha256 } = await import('./bundle.ts');
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'performative-')));
   try {
     const outfile = join(folder, 'bundle.mjs');
     const source = await bundle(path, outfile);
     for (const file of source.files) userFiles.add(file);
     process.setSourceMapsEnabled(true);
+    const tablesBefore = tableDigests.length;
     const exports = await import(pathToFileURL(outfile).href).catch((cause) => {
       throw new InputError(`Cannot load ${path}: ${explain(cause)}`, { cause });
     });
-    return { exports, source };
+    const tables = tableDigests.slice(tablesBefore).sort();
+    const digest = tables.length > 0 ? sha256([source.digest, ...tables].join()) : source.digest;
+    return { exports, source: { ...source, digest } };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

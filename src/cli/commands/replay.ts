@@ -2,16 +2,13 @@ import { styled } from '../../charts/text.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { readResult } from '../../node/read-result.ts';
 import { provenanceOf } from '../../node/results.ts';
-import { changesBetween, loadSavedRun } from '../../node/saved-run.ts';
+import { changesBetween, loadSavedRun, OUTSIDE_STATE } from '../../node/saved-run.ts';
 import { digestOf } from '../../scenario/digest.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
 import { simulate } from '../simulate.ts';
 
-const OUTSIDE_STATE =
-  'The code, data and versions are the same, so the scenario probably depends on something outside setup: ' +
-  'a variable or a random number at the top of its file, the date, or a file or package that it reads itself.';
 const NO_PROVENANCE = 'The file does not say which code, data and versions made it.';
 
 export default async function replay(file: string, { json }: SharedOptions): Promise<number> {

@@ -1,0 +1,52 @@
+import type { Chart, Layer } from '../charts/chart.ts';
+import type { Manifest } from './manifest.ts';
+import type { PointSummary } from './summary.ts';
+
+const MOST_LINES = 6;
+
+/** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
+export function sweepCharts({ identity }: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
+  const axes = identity.vary.filter((axis) => !('values' in axis) || axis.values.length > 1);
+  const numeric = axes.filter((axis) => !('values' in axis) || axis.values.every((one) => typeof one === 'number'));
+  const drawn = axes.filter((axis) => 'low' in axis);
+  const across = (some: readonly PointSummary[], name: string) => some.map(({ params }) => Number(params[name] ?? NaN));
+  const heights = (some: readonly PointSummary[], field: 'value' | 'low' | 'high') =>
+    some.map(({ estimates }) => estimates[measure]?.[field] ?? NaN);
+  const chart = (x: string, layers: Layer[], y = measure, note?: string): Chart => ({
+    title: measure,
+    note,
+    x: { label: x },
+    y: { label: y },
+    layers,
+  });
+
+  if (drawn.length > 0) {
+    return drawn.map(({ name }) =>
+      chart(name, [{ kind: 'points', x: across(points, name), y: heights(points, 'value') }]),
+    );
+  }
+  if (numeric.length === 0) return [];
+  const [x, y] = numeric.map(({ name }) => name);
+  const isMap = y !== undefined && points.every(({ params }) => params[x] !== null && params[y] !== null);
+  const others = axes.map(({ name }) => name).filter((name) => name !== x && !(isMap && name === y));
+  const groups = new Map<string, PointSummary[]>();
+  for (const point of points) {
+    const label = others.map((name) => `${name}=${point.params[name] ?? ''}`).join(' ');
+    if (!groups.get(label)?.push(point)) groups.set(label, [point]);
+  }
+  const shown = [...groups].slice(0, isMap ? 2 : MOST_LINES);
+  const omitted = groups.size > shown.length ? `${shown.length} of ${groups.size} combinations` : '';
+  if (isMap) {
+    return shown.map(([label, some]) => {
+      const layer: Layer = { kind: 'heat', x: across(some, x), y: across(some, y), value: heights(some, 'value') };
+      return chart(x, [layer], y, [label, omitted].filter(Boolean).join('; '));
+    });
+  }
+  const layers = shown.flatMap(([label, unsorted]): Layer[] => {
+    const some = unsorted.toSorted((a, b) => Number(a.params[x]) - Number(b.params[x]));
+    const line: Layer = { kind: 'line', label, x: across(some, x), y: heights(some, 'value') };
+    if (some.some(({ ok }) => ok < 2)) return [line];
+    return [{ kind: 'band', label, x: line.x, low: heights(some, 'low'), high: heights(some, 'high') }, line];
+  });
+  return [chart(x, layers, measure, omitted)];
+}

@@ -1,0 +1,107 @@
+import { appendFileSync, closeSync, createReadStream, fdatasyncSync, ftruncateSync, openSync, readSync } from 'node:fs';
+import { z } from 'zod';
+import { toJson } from '../node/formats.ts';
+import { savedResultSchema } from '../node/schemas.ts';
+
+export const JOURNAL = 'runs.jsonl';
+
+const { params, digest, summary, series } = savedResultSchema.shape;
+const ok = z.object({ status: z.literal('ok'), digest, summary, series: series.optional() });
+const failed = z.object({ status: z.literal('failed'), error: z.string() });
+const inputs = { run: z.int().min(0), params, replicate: z.int(), seed: z.number() };
+
+export const outcomeSchema = z.discriminatedUnion('status', [ok, failed]);
+const rowSchema = z.discriminatedUnion('status', [ok.extend(inputs), failed.extend({ ...inputs, replay: z.string() })]);
+
+/** One run of a sweep: its inputs, and its results or its error. */
+export type Row = z.infer<typeof rowSchema>;
+
+const NEWLINE = 10;
+const SYNC_MILLISECONDS = 1000;
+const STATUSES = [undefined, 'ok', 'failed'] as const;
+
+function parseRow(line: Buffer): Row | undefined {
+  try {
+    return rowSchema.parse(JSON.parse(String(line)));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The finished runs, a line of JSON each in the order they came. Only their places are kept in memory. A later line
+ * for a run replaces an earlier one, and a damaged line counts as a run still to do.
+ */
+export class Journal {
+  private readonly starts: Float64Array;
+  private readonly lengths: Uint32Array;
+  private readonly statuses: Uint8Array;
+  private size = 0;
+  private lastSync = performance.now();
+
+  private constructor(
+    private readonly file: number,
+    readonly runs: number,
+  ) {
+    this.starts = new Float64Array(runs);
+    this.lengths = new Uint32Array(runs);
+    this.statuses = new Uint8Array(runs);
+  }
+
+  static async open(path: string, runs: number, mode: 'read' | 'append'): Promise<Journal> {
+    const journal = new Journal(openSync(path, mode === 'read' ? 'r' : 'a+'), runs);
+    let rest = Buffer.alloc(0);
+    for await (const chunk of createReadStream(path)) {
+      rest = Buffer.concat([rest, chunk]);
+      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
+        journal.note(parseRow(rest.subarray(0, end)), end + 1);
+        rest = rest.subarray(end + 1);
+      }
+    }
+    // A crash or a full disk can leave half a line.
+    if (mode === 'append' && rest.length > 0) ftruncateSync(journal.file, journal.size);
+    return journal;
+  }
+
+  statusOf(run: number): Row['status'] | undefined {
+    return STATUSES[this.statuses[run]];
+  }
+
+  get(run: number): Row | undefined {
+    if (!this.statusOf(run)) return undefined;
+    const line = Buffer.allocUnsafe(this.lengths[run]);
+    readSync(this.file, line, 0, line.length, this.starts[run]);
+    return parseRow(line);
+  }
+
+  /** In the table's order. */
+  *rows(from = 0, to = this.runs): Generator<Row> {
+    for (let run = from; run < to; run++) {
+      const row = this.get(run);
+      if (row) yield row;
+    }
+  }
+
+  /** Once this returns, the row outlives the process. A power cut may still cost the last few. */
+  append(row: Row): void {
+    const line = Buffer.from(`${toJson(row)}\n`);
+    appendFileSync(this.file, line);
+    this.note(row, line.length);
+    if (performance.now() - this.lastSync < SYNC_MILLISECONDS) return;
+    fdatasyncSync(this.file);
+    this.lastSync = performance.now();
+  }
+
+  close(): void {
+    closeSync(this.file);
+  }
+
+  private note(row: Row | undefined, length: number): void {
+    if (row) {
+      this.starts[row.run] = this.size;
+      this.lengths[row.run] = length;
+      this.statuses[row.run] = STATUSES.indexOf(row.status);
+    }
+    this.size += length;
+  }
+}
