@@ -8,9 +8,12 @@ export const toJson = (document: unknown): string =>
     return typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
   });
 
-/** Text that a spreadsheet would take for a formula gets a leading apostrophe. Numbers, however negative, do not. */
+const NUMBER = /-?\d+(\.\d+)?(e[+-]\d+)?/.source;
+const FORMULA = new RegExp(`^(?!${NUMBER}(,${NUMBER})+$)(\\s*[=+\\-@]|[\\t\\r])`);
+
+/** Text that a spreadsheet would take for a formula gets a leading apostrophe. Numbers and lists of them do not. */
 export const toCsv = (rows: unknown[][]): string =>
-  `${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/, newline: '\n' })}\n`;
+  `${Papa.unparse(rows, { escapeFormulae: FORMULA, newline: '\n' })}\n`;
 
 /** One row for each number recorded. */
 export function tidyCsv({ series }: ResultData): string {

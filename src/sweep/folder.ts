@@ -1,12 +1,12 @@
-import { existsSync, mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../kernel/errors.ts';
-import { attempt, writeOutput } from '../node/files.ts';
+import { attempt } from '../node/files.ts';
 import { JOURNAL, Journal, type Row } from './journal.ts';
 import { lockFolder } from './lock.ts';
 import { differences, MANIFEST, type Manifest, readManifest, runCount, runsOf } from './manifest.ts';
 import { type PointSummary, summarise } from './summary.ts';
-import { TABLES, writeTables } from './tables.ts';
+import { replaceFile, TABLES, writeTables } from './tables.ts';
 
 /** How far a sweep, or a shard of one, has got. */
 export interface Tally {
@@ -62,7 +62,8 @@ export async function fillFolder(
   try {
     // Again, now that nobody else can be changing it.
     const held = await inspect(path, wanted);
-    if (!held) await writeOutput(join(path, MANIFEST), `${JSON.stringify(wanted, null, 2)}\n`);
+    const text = `${JSON.stringify(wanted, null, 2)}\n`;
+    if (!held) await write(() => replaceFile(join(path, MANIFEST), (draft) => writeFileSync(draft, text)));
     const manifest = held ?? wanted;
     const journal = await write(() => Journal.open(join(path, JOURNAL), runCount(manifest), 'append'));
     opened = journal;

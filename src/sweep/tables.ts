@@ -63,9 +63,9 @@ const distinct = (names: string[], prefix: string, taken: Set<string>): string[]
     return column;
   });
 
-/** Lists are written as `--set` takes them. Only one of texts could be taken for a formula, and is passed as text. */
+/** A list is written as `--set` takes it, and a list of one as its item. */
 const cellOf = (value: Stored | undefined) =>
-  Array.isArray(value) && value.some((item) => typeof item === 'string') ? value.join() : value;
+  Array.isArray(value) ? (value.length === 1 ? value[0] : value.join()) : value;
 
 const writeCsv = (target: string, rows: Iterable<unknown[]>) =>
   replaceFile(target, (path) => {
@@ -78,7 +78,7 @@ const writeCsv = (target: string, rows: Iterable<unknown[]>) =>
   });
 
 /** The file appears whole or not at all, without ever being whole in memory. */
-async function replaceFile(target: string, write: (path: string) => void | Promise<void>): Promise<void> {
+export async function replaceFile(target: string, write: (path: string) => void | Promise<void>): Promise<void> {
   const draft = `${target}.partial`;
   const file = openSync(draft, 'w');
   try {
