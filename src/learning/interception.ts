@@ -19,9 +19,16 @@ export interface Origin {
 /** Gets a copy of a sample, which it may change. Returns what to pass on, or undefined to withhold it. */
 export type Hook<Sample> = (sample: Sample, origin: Origin) => Sample | undefined;
 
-/** The hooks between a platform's data channel and its learner, applied in the order that they were added. */
+interface Entry<Sample> {
+  hook: Hook<Sample>;
+  key: Key;
+  occasions: OccasionsBySubject<object | undefined>;
+  isScreen: boolean;
+}
+
+/** The hooks between a platform's data channel and its learner, in the order that they were added, screens last. */
 export class Interception<Sample> {
-  private readonly hooks: { hook: Hook<Sample>; key: Key; occasions: OccasionsBySubject<object | undefined> }[] = [];
+  private readonly hooks: Entry<Sample>[] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -32,9 +39,10 @@ export class Interception<Sample> {
     return this.hooks.length === 0;
   }
 
-  add(hook: Hook<Sample>, name = String(this.hooks.length)): void {
+  add(hook: Hook<Sample>, name = String(this.hooks.length), isScreen = false): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
-    this.hooks.push({ hook, key, occasions: new OccasionsBySubject() });
+    this.hooks.push({ hook, key, occasions: new OccasionsBySubject(), isScreen });
+    this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
   apply(sample: Sample, model: Model): Sample | undefined {

@@ -32,6 +32,8 @@ export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
   labelDelay?: number;
   /** Begin from the best fit to the samples that `start` brings back at once, rather than from `start` itself. */
   warmUp?: boolean;
+  /** False leaves out the series `model`, for a model with too many parameters to read. Default true. */
+  recordModel?: boolean;
   /** Tells several platforms apart. This one's series is then `NAME.model`. */
   name?: string;
 }
@@ -42,6 +44,8 @@ export class Platform<Sample> {
   readonly problem: Problem<Sample>;
   /** What has been learnt: the first model at time 0, then one a round, each just before it is deployed. */
   readonly learnt: Channel<Model>;
+  /** Fires at the end of each round, just before the learner updates. */
+  readonly roundEnds: Channel<void>;
   /** The length of a round. */
   readonly every: number;
   /** The model that people now face. */
@@ -54,7 +58,6 @@ export class Platform<Sample> {
   private readonly engine: Engine;
   private readonly interception: Interception<Sample>;
   private readonly watchers: ((sample: Sample) => void)[] = [];
-  private readonly roundEnds: Channel<void>;
   private readonly findings: Findings;
   private readonly lateLabels: LateLabels<Sample> | undefined;
   /** The last event that a sender reacted to, and the model that it stands for. A crowd shares one. */
@@ -69,7 +72,7 @@ export class Platform<Sample> {
     private readonly world: World,
     private readonly options: PlatformOptions<Sample>,
   ) {
-    const { models, data, learner, every = 1, labelDelay = 0, warmUp, name, ...problem } = options;
+    const { models, data, learner, every = 1, labelDelay = 0, warmUp, recordModel = true, name, ...problem } = options;
     checkProblem(problem, models, learner);
     checkLearner(learner, problem);
     const series = name === undefined ? 'model' : `${name}.model`;
@@ -84,7 +87,7 @@ export class Platform<Sample> {
     this.findings = new Findings(world, name);
     this.lateLabels = labelDelay === 0 ? undefined : new LateLabels(this.engine, labelDelay);
 
-    world.record(series, this.learnt);
+    if (recordModel) world.record(series, this.learnt);
     listenTo(data, "A platform's data", (sample) => this.receive(sample));
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
@@ -94,6 +97,11 @@ export class Platform<Sample> {
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
   intercept(hook: Hook<Sample>, name?: string): void {
     this.interception.add(hook, name);
+  }
+
+  /** Like `intercept`, for the platform's own checks: they see what is left after every other hook. */
+  screen(hook: Hook<Sample>, name?: string): void {
+    this.interception.add(hook, name, true);
   }
 
   /** Shows `watcher` every sample that gets through, once any warm-up is over. It must not keep the sample itself. */
