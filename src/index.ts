@@ -7,6 +7,8 @@ export const param = { count, real, flag, choice, text, reals, texts, table, lev
 export { gameThreshold, quadraticResponse } from './behavior/best-response.ts';
 export { bestChoice, logitChoice, logitShares, scanList } from './behavior/choice.ts';
 export { churn } from './behavior/churn.ts';
+export { type Collective, collective } from './behavior/collective.ts';
+export { type Countermeasure, countermeasureNames, countermeasures } from './behavior/countermeasures.ts';
 export { disparity, groupMeans, groupTotals } from './behavior/disparity.ts';
 export { diversity, gini, polarization } from './behavior/diversity.ts';
 export { preferentialNetwork, randomNetwork, smallWorldNetwork } from './data/generators.ts';
@@ -29,6 +31,7 @@ export { createLearner, type LearnerSettings } from './learning/learner-param.ts
 export { type LearnerName, learnerNames } from './learning/learners/index.ts';
 export { type Fit, fitOf, gradientOf, type Loss } from './learning/loss.ts';
 export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combined.ts';
+export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
 export type { Example } from './learning/losses/linear.ts';
 export { logisticLoss } from './learning/losses/logistic.ts';
 export { meanLoss } from './learning/losses/mean.ts';

@@ -1,0 +1,150 @@
+import {
+  collective,
+  countermeasures,
+  extend,
+  findPlatform,
+  meanLoss,
+  param,
+  platform,
+  run,
+  scenario,
+} from 'performative';
+import { describe, expect, test } from 'vitest';
+
+/** Everyone reports 0, so the model is the share of accepted reports that a collective has turned into 1. */
+const town = scenario({
+  name: 'town',
+  params: { size: param.count(400) },
+  until: 3,
+  setup(world, { size }) {
+    const models = world.channel('models');
+    const data = world.channel('reports');
+    const people = world.population('people', size, (_random, id) => ({ id, fines: 0 }));
+    people.on(models, () => data.next(0));
+    platform(world, { models, data, start: [0], warmUp: true, loss: meanLoss() });
+  },
+});
+
+function runWith(add, options = {}) {
+  const setup = (world, { share, response }) => {
+    const parts = { platform: findPlatform(world), population: world.findPopulation('people') };
+    const join = (changes = {}) => collective(world, { ...parts, members: share, strategy: () => 1, ...changes });
+    const defend = (changes = {}) =>
+      countermeasures(world, { platform: parts.platform, suspects: (report) => report > 0, response, ...changes });
+    add({ world, join, defend, ...parts });
+  };
+  const params = { share: param.lever(param.real(0.25)), response: param.lever(param.text('none')) };
+  return run(extend(town, { name: 'organised', params, setup }), { outcomes: true, ...options });
+}
+
+const quarter = ({ id }) => id < 100;
+
+function memberIds(params) {
+  const ids = new Set();
+  runWith(({ join }) => join({ strategy: (_report, { agent }) => void ids.add(agent.id) }), { params });
+  return [...ids];
+}
+
+describe('a collective', () => {
+  test('edits its members’ samples after the warm-up, and records its goals and size', () => {
+    const goals = { success: (model) => 2 * model[0], meanId: (_model, members) => members.mean(({ id }) => id) };
+    const result = runWith(({ join }) => join({ members: quarter, goals }));
+    expect(result.trace('success')).toEqual([0, 0.5, 0.5, 0.5]);
+    expect(result.trace('members')).toEqual([0.25, 0.25, 0.25, 0.25]);
+    expect(result.last('meanId')).toBe(49.5);
+  });
+
+  test('of a larger share keeps every member of a smaller one, whoever else is in the population', () => {
+    const few = memberIds({ share: 0.2 });
+    expect(Math.abs(few.length - 80)).toBeLessThan(4 * Math.sqrt(400 * 0.2 * 0.8));
+    expect(memberIds({ share: 0.5 })).toEqual(expect.arrayContaining(few));
+    expect(memberIds({ share: 0.2, size: 800 }).filter((id) => id < 400)).toEqual(few);
+    expect(memberIds({ share: 0 })).toEqual([]);
+    expect(memberIds({ share: 1 })).toHaveLength(400);
+  });
+
+  test('follows a lever, and tells the strategy its true size', () => {
+    const options = { params: { share: 0 }, interventions: [{ at: 1, set: { share: 0.5 } }] };
+    const result = runWith(({ join }) => join({ strategy: (_report, { share }) => 1 / share }), options);
+    expect(result.at(1, 'model')).toBe(0);
+    expect(result.at(2, 'model')).toBeCloseTo(1, 12);
+  });
+
+  test('can withhold samples, and leaves those of other populations alone', () => {
+    const result = runWith(({ world, join }) => {
+      const visitors = world.population('visitors', 400, () => ({}));
+      visitors.on(world.findChannel('models'), () => world.findChannel('reports').next(7));
+      join({ members: 1, strategy: () => undefined });
+    });
+    expect(result.trace('model')).toEqual([3.5, 7, 7, 7]);
+  });
+
+  test('of volunteers grows and shrinks by their own decisions', () => {
+    const joins = (_agent, { model, isMember }) => !isMember || model[0] < 0.5;
+    const once = (_agent, { model }) => model[0] < 0.5;
+    const result = runWith(({ join }) => join({ members: { joins: once, rate: 30 } }), { until: 5 });
+    expect(result.trace('members')).toEqual([0, 1, 1, 0, 0, 1]);
+    const restless = runWith(({ join }) => join({ members: { joins, rate: 30 } }));
+    expect(restless.last('members')).toBeCloseTo(0.5, 0);
+  });
+
+  test('with a name has its own series and its own members', () => {
+    const result = runWith(({ join }) => {
+      const first = join({ name: 'a', members: 0.5 });
+      join({ name: 'b', members: 0.5, goals: { both: (_model, own) => own.mean((one) => Number(first.has(one))) } });
+    });
+    expect(Object.keys(result.series)).toEqual(['model', 'a.members', 'b.both', 'b.members']);
+    expect(Math.abs(result.last('b.both') - 0.5)).toBeLessThan(0.15);
+  });
+
+  test('records no goal for a model that has diverged', () => {
+    const result = runWith(({ join }) => join({ strategy: () => 1e200, goals: { success: (model) => model[0] } }));
+    expect(result.trace('success')).toEqual([0]);
+  });
+
+  test.each([
+    [5, /share must be from 0 to 1, but is 5/],
+    ['all', /must be a share, a function/],
+    [{ joins: () => true, rate: 0 }, /`rate` must be positive/],
+  ])('refuses the members %j', (members, message) => {
+    expect(() => runWith(({ join }) => join({ members }))).toThrow(message);
+  });
+});
+
+describe('countermeasures', () => {
+  const against = (changes, options = {}) =>
+    runWith(({ join, defend, population }) => {
+      // Added first, to show that the firm still sees the edited samples.
+      defend({ penalty: { population, apply: (person) => person.fines++ }, ...changes });
+      join({ members: quarter });
+    }, options);
+
+  test.each([
+    ['none', 0.25, 0],
+    ['filter', 0, 0],
+    ['punish', 0.25, 4],
+    ['stop', 0, 0],
+  ])('%s', (response, model, fines) => {
+    const result = against({ response });
+    expect(result.trace('model')).toEqual([0, model, model, model]);
+    expect(result.trace('flagged')).toEqual([0.25, 0.25, 0.25]);
+    expect(result.agents('people').map((one) => one.fines)).toEqual(
+      Array.from({ length: 400 }, (_, id) => (id < 100 ? fines : 0)),
+    );
+  });
+
+  test('stop only above the tolerance', () => {
+    expect(against({ response: 'stop', tolerance: 0.25 }).last('model')).toBe(0.25);
+  });
+
+  test('follow a lever', () => {
+    const result = against({}, { interventions: [{ at: 1, set: { response: 'filter' } }] });
+    expect(result.trace('model')).toEqual([0, 0.25, 0, 0]);
+  });
+
+  test.each([
+    [{ response: 'filtre' }, /Did you mean "filter"/],
+    [{ response: 'punish', penalty: undefined }, /give `penalty/],
+    [{ tolerance: 5 }, /from 0 to 1/],
+  ])('refuse %j', (changes, message) => expect(() => against(changes)).toThrow(message));
+});
