@@ -11,3 +11,4 @@ export {
 } from './measures.ts';
 export type { Sent } from './probe.ts';
 export { type Estimate, estimate } from './statistics.ts';
+export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament.ts';

@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { version } from '../node/package.ts';
 import {
+  assignments,
   distinctAssignments,
   jsonOption,
   repeated,
@@ -102,3 +103,10 @@ command('worker', 'do the runs of sweeps on a queue', () => import('./commands/w
   .requiredOption('--queue <url>', 'the Redis to take runs from')
   .addOption(workersOption)
   .option('--file <path>', 'a learner that sweeps may use, or a table that lies elsewhere here; repeatable', repeated);
+
+scenarioCommand('tournament', 'rank learners on one scenario', () => import('./commands/tournament.ts'))
+  .option('--learners <names>', 'built-in names or files, comma-separated (default: all built-in ones)')
+  .option('--tune <learner.setting=value>', "change one learner's setting; repeatable", assignments)
+  .option('--by <measure>', 'rank by regret, risk, samples or deployments (default: regret)')
+  .option('--replicates <n>', 'how many seeds each learner runs on (default: 8)')
+  .option('--wait <rounds>', 'measure final risks after this many rounds, not once agents have settled');

@@ -1,0 +1,57 @@
+import { empiricalRisk } from '../learning/loss.ts';
+import { isDiverged, type Model } from '../learning/model.ts';
+import { findPlatform, platformsOf } from '../learning/platforms.ts';
+import { UnsuitableLearner } from '../learning/unsuitable.ts';
+import { sum } from '../learning/vectors.ts';
+import type { Job } from '../scenario/runner.ts';
+import { type RunOptions, start } from '../scenario/simulation.ts';
+
+/** One learner's run. With several platforms, models are end to end and counts are summed. */
+export interface Performance {
+  /** What it would deploy if it had to stop now. */
+  best: Model;
+  hasDiverged: boolean;
+  /** For each platform: the risks of its rounds, summed, and the number of rounds that had samples. */
+  incurred: { total: number; rounds: number }[];
+  samples: number;
+  deployments: number;
+}
+
+export const contestJob: Job<RunOptions, Performance | { unsuitable: string }> = {
+  name: 'contest',
+  perform(scenario, input) {
+    try {
+      const simulation = start(scenario, input);
+      const { world } = simulation;
+      const platforms = platformsOf(world).length > 0 ? platformsOf(world) : [findPlatform(world)];
+      let hasDiverged = false;
+      const incurred = platforms.map((platform) => {
+        const { loss } = platform.problem;
+        const tally = { total: 0, rounds: 0 };
+        const risks = loss.risk
+          ? platform.summarize((model, samples) => empiricalRisk(loss, samples).value(model))
+          : platform.average(loss);
+        risks.subscribe((risk) => {
+          tally.total += risk;
+          tally.rounds++;
+        });
+        platform.learnt.listen((model) => {
+          hasDiverged ||= isDiverged(model);
+        });
+        return tally;
+      });
+      simulation.advance();
+      const best = platforms.flatMap((platform) => platform.best);
+      return {
+        best,
+        hasDiverged: hasDiverged || isDiverged(best),
+        incurred,
+        samples: sum(platforms.map(({ samples }) => samples)),
+        deployments: sum(platforms.map(({ deployments }) => deployments)),
+      };
+    } catch (error) {
+      if (error instanceof UnsuitableLearner) return { unsuitable: error.reason };
+      throw error;
+    }
+  },
+};

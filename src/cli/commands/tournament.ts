@@ -1,0 +1,81 @@
+import type { Estimate } from '../../analysis/statistics.ts';
+import { tournament as play, rankings, type Tournament } from '../../analysis/tournament.ts';
+import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { learnerNames } from '../../learning/learners/index.ts';
+import { loadLearner } from '../../node/scenarios.ts';
+import { isCodeFile } from '../../node/user-code.ts';
+import { choice, count, texts } from '../../scenario/param.ts';
+import { loadRun } from '../load.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { progressBar } from '../progress.ts';
+import { showTitle } from '../show.ts';
+
+interface Options extends SharedOptions {
+  learners?: string;
+  tune?: Record<string, string>;
+  by?: string;
+  replicates?: string;
+  wait?: string;
+}
+
+export default async function tournament(address: string, options: Options): Promise<void> {
+  const { scenario, ...inputs } = await loadRun(address, options);
+  const by = choice('regret', rankings).parse(options.by ?? 'regret', '--by');
+  const names = texts([]).parse(options.learners ?? learnerNames, '--learners');
+  const builtIn = choice('retrain', learnerNames);
+  const learners = await Promise.all(
+    names.map((name) => (isCodeFile(name) ? loadLearner(name) : builtIn.parse(name, 'learner'))),
+  );
+  const [replicates, wait] = (['replicates', 'wait'] as const).map((name) =>
+    options[name] === undefined ? undefined : count(0).parse(options[name], `--${name}`),
+  );
+  const settings = settingsOf(options.tune);
+  const progress = progressBar('Competing');
+  const result = await play(scenario, {
+    ...inputs,
+    learners,
+    settings,
+    by,
+    replicates,
+    wait,
+    onProgress: progress.update,
+  }).finally(progress.stop);
+  if (options.json) await printJson({ scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result });
+  else print(showTitle(scenario), ...showTournament(result));
+}
+
+function settingsOf(tune: Record<string, string> = {}): Record<string, Record<string, string>> {
+  const settings = new Map<string, Record<string, string>>();
+  for (const [key, value] of Object.entries(tune)) {
+    const [, learner, setting] = /^(.+)\.(\w+)$/.exec(key) ?? [];
+    if (!learner)
+      throw new InputError(`--tune takes a learner and its setting, as in lazy.growth=2, but got "${key}".`);
+    settings.set(learner, { ...settings.get(learner), [setting]: value });
+  }
+  return Object.fromEntries(settings);
+}
+
+const withMargin = ({ value, high }: Estimate): string =>
+  high > value ? `${formatNumber(value)} ± ${formatNumber(high - value, 2)}` : formatNumber(value);
+
+function showTournament({ benchmark, standings, diverged, unsuitable }: Tournament): Line[] {
+  const heads = ['learner', 'regret', 'final risk', 'over the best', 'samples', 'deployments'];
+  const rows = standings.map(({ learner, regret, risk, excessRisk, samples, deployments }) => [
+    learner,
+    ...[regret, risk, excessRisk, samples, deployments].map(withMargin),
+  ]);
+  const table = [
+    '',
+    ...columns([heads.map((head) => styled('bold', head)), ...rows]),
+    '',
+    `Intervals are 95%. Regret is counted against the final models of ${benchmark}, which had the least risk.`,
+  ];
+  const reasons = columns(unsuitable.map(({ learner, reason }) => [learner, reason]));
+  return [
+    ...(benchmark === null ? ['', 'No learner finished.'] : table),
+    ...(diverged.length > 0 ? ['', `Diverged: ${diverged.join(', ')}`] : []),
+    ...(unsuitable.length > 0 ? ['', 'Unsuitable:', ...reasons] : []),
+  ];
+}

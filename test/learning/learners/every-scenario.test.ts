@@ -1,0 +1,82 @@
+import { distance, learnerNames, run, start } from 'performative';
+import * as scenarios from 'performative/scenarios';
+import { describe, expect, test } from 'vitest';
+import { isOnSimplex } from '../../../src/learning/allowed.ts';
+import { isWithin } from '../../../src/learning/model.ts';
+import { platformsOf } from '../../../src/learning/platforms.ts';
+import { UnsuitableLearner } from '../../../src/learning/unsuitable.ts';
+
+const SMALL = 60;
+
+const swappable = Object.values(scenarios).filter(({ params }) => params.learner?.kind === 'learner');
+
+const smallPopulations = ({ params }) =>
+  Object.fromEntries(
+    Object.entries(params)
+      .filter(([, param]) => param.kind === 'count' && param.default > SMALL)
+      .map(([name, param]) => [name, Math.max(SMALL, param.min)]),
+  );
+
+function isRefused(attempt) {
+  try {
+    attempt();
+    return false;
+  } catch (error) {
+    expect(error).toBeInstanceOf(UnsuitableLearner);
+    return true;
+  }
+}
+
+describe.each(swappable)('$name', (scenario) => {
+  test.each(learnerNames)('%s refuses up front, or keeps to finite, allowed models', (learner) => {
+    const params = { ...smallPopulations(scenario), learner };
+    const settings = scenario.params.learner.settings(learner);
+    // Lets those that explore and then commit get as far as committing.
+    if (settings.deployments) Object.assign(params, { 'learner.samples': 1, 'learner.deployments': 8 });
+    const begin = () => start(scenario, { params, until: Math.min(scenario.until, 12) });
+    // What a sample looks like is known only once the first has come.
+    if (isRefused(() => begin().advance(1))) return;
+    const simulation = begin().advance();
+    expect(simulation.result().diverged?.series ?? '').not.toMatch(/(model|estimate)$/);
+    for (const { problem, deployed, best } of platformsOf(simulation.world)) {
+      for (const model of [deployed, best]) {
+        expect(model.every(Number.isFinite)).toBe(true);
+        expect(problem.simplex ? isOnSimplex(model) : isWithin(model, problem.bounds)).toBe(true);
+      }
+    }
+  });
+});
+
+describe('untuned learners reach their targets', () => {
+  const stabilisers = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy'];
+  const descenders = ['derivative-free', 'performative-gradient'];
+  const reached = (scenario, params, until) => {
+    const { summary } = run(scenario, { params, until });
+    return summary.estimate ?? summary.model;
+  };
+
+  test.each([...stabilisers, ...descenders, 'two-stage', 'optimistic'])('%s in mean-estimation', (learner) => {
+    const model = reached(scenarios.meanEstimation, { learner, people: 200, noise: 0.1 }, 120);
+    expect(distance(model, [25])).toBeLessThan(0.5);
+  });
+
+  // The stable model and the optimum are 0.067 apart.
+  test.each([
+    ...stabilisers.map((learner) => [learner, 2 / 15, 25]),
+    ...descenders.map((learner) => [learner, 0.2, 300]),
+  ])('%s in biased-coin: %f', (learner, target, until) => {
+    expect(distance(reached(scenarios.biasedCoin, { learner, people: 3000 }, until), [target])).toBeLessThan(0.033);
+  });
+
+  test.each([...stabilisers, ...descenders, 'from-predictions'])('%s in watch-time', (learner) => {
+    const until = descenders.includes(learner) ? 300 : 40;
+    const model = reached(scenarios.watchTime, { learner, viewers: 100, features: 3, noise: 0.1 }, until);
+    expect(distance(model, [2, 0, 0])).toBeLessThan(0.15);
+  });
+
+  test.each(stabilisers.slice(1))('%s in credit', (learner) => {
+    const params = { applicants: 100, strength: 1, ridge: 0.1 };
+    const stable = reached(scenarios.credit, params, 20);
+    expect(distance(reached(scenarios.credit, { ...params, learner }, 80), stable)).toBeLessThan(0.1);
+  });
+});
