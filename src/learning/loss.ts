@@ -1,4 +1,5 @@
 import { copy } from '../kernel/copy.ts';
+import { type Allowed, minimizeAllowed } from './allowed.ts';
 import { minimize, numericalGradient, type Objective } from './minimize.ts';
 import type { Bounds, Model } from './model.ts';
 import { type Vector, zeros } from './vectors.ts';
@@ -69,3 +70,9 @@ export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit
 /** The loss's own fit, or else a search. */
 export const fitOf = <Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> =>
   loss.fit?.(dimension) ?? searchingFit(loss);
+
+/** A fit that keeps to the simplex, if the problem has one. Bounds are given to `solve`. */
+export const fitFor = <Sample>(problem: Allowed & { loss: Loss<Sample>; start: Model }): Fit<Sample> =>
+  problem.simplex
+    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
+    : fitOf(problem.loss, problem.start.length);

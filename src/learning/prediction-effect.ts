@@ -1,6 +1,6 @@
 import type { Example } from './losses/linear.ts';
 import { Moments, solveSemidefinite } from './moments.ts';
-import { dot, type Vector } from './vectors.ts';
+import { dot, type Vector, zeros } from './vectors.ts';
 
 export type PredictionEffect =
   | {
@@ -8,7 +8,7 @@ export type PredictionEffect =
       /** The change in the outcome per unit of prediction shown. */
       effect: number;
       standardError: number;
-      /** The direct effects of the features, then an intercept. */
+      /** The direct effects of the features, then the intercept, which is 0 if none was fitted. */
       weights: Vector;
     }
   | { identified: false; reason: string };
@@ -23,11 +23,14 @@ export class PredictionRegression {
   private origin: Vector = [];
   private count = 0;
 
+  constructor(private readonly options: { intercept?: boolean } = {}) {}
+
   add({ features, label }: Example, prediction: number): void {
-    const row = [...features, 1, prediction, label];
+    const { intercept = true } = this.options;
+    const row = [...features, Number(intercept), prediction, label];
     if (!this.moments) {
       this.moments = new Moments(row.length);
-      this.origin = row.with(features.length, 0);
+      this.origin = intercept ? row.with(features.length, 0) : zeros(row.length);
     }
     const { moments, origin } = this;
     if (row.length !== origin.length || !row.every(Number.isFinite)) {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as exported from '../../scenarios/index.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
+import type { Learner } from '../learning/learner.ts';
 import { setAddress } from '../scenario/address.ts';
 import { isScenario, type Scenario } from '../scenario/scenario.ts';
 import type { Source } from './bundle.ts';
@@ -81,7 +82,7 @@ function builtIn(name: string): Scenario {
 }
 
 /** A file's default export, as the value of a learner parameter. */
-export async function loadLearner(path: string): Promise<unknown> {
+export async function loadLearner(path: string): Promise<Learner> {
   const { exports, source } = await loadModule(path);
   if (typeof exports.default !== 'function') {
     throw new InputError(
@@ -90,5 +91,5 @@ export async function loadLearner(path: string): Promise<unknown> {
   }
   setAddress(exports.default, path);
   sources.set(exports.default, source);
-  return exports.default;
+  return exports.default as Learner;
 }

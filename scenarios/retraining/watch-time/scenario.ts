@@ -12,7 +12,7 @@ import {
   squaredLoss,
   zeros,
 } from 'performative';
-import { map, skip } from 'rxjs';
+import { filter, map, skip } from 'rxjs';
 
 /** Either way features are uncorrelated with unit variance, and `signal` and `first` are orthogonal unit models. */
 const modelClasses = {
@@ -84,7 +84,7 @@ export default scenario({
       const along = dot(model, truth.signal);
       return norm(addScaled(model, truth.signal, -along)) / Math.abs(along);
     };
-    // The first model is at a right angle to the signal, so it has no tangent.
-    world.record('tangent', learnt.pipe(skip(1), map(tangent)));
+    // The first model is at a right angle to the signal, so it has no tangent, nor has a return to it.
+    world.record('tangent', learnt.pipe(skip(1), map(tangent), filter(Number.isFinite)));
   },
 });

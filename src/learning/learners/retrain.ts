@@ -1,10 +1,9 @@
 import { copy } from '../../kernel/copy.ts';
 import type { Random } from '../../kernel/random.ts';
 import { choice, count } from '../../scenario/param.ts';
-import { minimizeAllowed } from '../allowed.ts';
 import { settleSetting } from '../experiment.ts';
 import { builtInLearner, type Learning, type Problem } from '../learner.ts';
-import { type Fit, fitOf, searchingFit } from '../loss.ts';
+import { fitFor } from '../loss.ts';
 import { eachRound } from '../rounds.ts';
 
 export const retrain = builtInLearner({
@@ -22,15 +21,10 @@ export const retrain = builtInLearner({
   },
 });
 
-const newFit = <Sample>(problem: Problem<Sample>): Fit<Sample> =>
-  problem.simplex
-    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
-    : fitOf(problem.loss, problem.start.length);
-
 /** Streams samples into the loss's fit. */
 export function retraining<Sample>(problem: Problem<Sample>, keepsAll = false): Learning<Sample> {
   let model = problem.start;
-  let fit = newFit(problem);
+  let fit = fitFor(problem);
   let hasSamples = false;
   return {
     observe(sample) {
@@ -40,7 +34,7 @@ export function retraining<Sample>(problem: Problem<Sample>, keepsAll = false): 
     update() {
       if (!hasSamples) return undefined;
       model = fit.solve(model, problem.bounds);
-      if (!keepsAll) fit = newFit(problem);
+      if (!keepsAll) fit = fitFor(problem);
       hasSamples = false;
       return model;
     },
@@ -51,7 +45,7 @@ function onWindow(problem: Problem, size: number): Learning {
   let batches: (readonly unknown[])[] = [];
   return eachRound(problem.start, (model, samples) => {
     batches = [...batches, samples].slice(-size);
-    const fit = newFit(problem);
+    const fit = fitFor(problem);
     for (const batch of batches) for (const sample of batch) fit.add(sample);
     return fit.solve(model, problem.bounds);
   });

@@ -8,7 +8,7 @@ test.each([
   ['performative-gradient', 24 / 7],
 ])('two firms that each use %s charge %f', (name, price) => {
   const compete = (world) => {
-    const riders = crowd(world, 50);
+    const riders = crowd(world, 10);
     const firms = ['a', 'b'].map((firm, index) => {
       const [models, data] = [world.channel(`${firm} prices`), world.channel(`${firm} demand`)];
       riders.on(

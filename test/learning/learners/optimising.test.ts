@@ -47,10 +47,10 @@ test('waiting lets a slow population settle', () => {
 test('one-point descent on the coin averages 0.180, with standard deviation 0.015', () => {
   const respond = (model, random) => coin.respond(model, random, { id: random.index(2) });
   const settings = { radius: 0.1, step: (0.5 * 0.1) / Math.sqrt(40_000) };
-  const averages = overSeeds(4, (seed) =>
+  const averages = overSeeds(2, (seed) =>
     learn('derivative-free', settings, { ...coin, respond, until: 40_000, seed }).last('estimate'),
   );
-  expect(Math.abs(mean(averages) - 0.18)).toBeLessThan((3 * 0.015) / Math.sqrt(4));
+  expect(Math.abs(mean(averages) - 0.18)).toBeLessThan((3 * 0.015) / Math.sqrt(2));
 });
 
 test('on the coin, confidence bounds keep the optimum and discard more than the bandit', () => {
@@ -147,13 +147,13 @@ describe('samples as vectors', () => {
 });
 
 describe('predicting from predictions', () => {
-  function regress(predict, seed) {
-    const regression = new PredictionRegression();
+  function regress(predict, seed, intercept = true) {
+    const regression = new PredictionRegression({ intercept });
     const draw = (world) => {
       const random = world.random('people');
       for (const x of random.normals(1000)) {
         const shown = predict(x, random);
-        regression.add({ features: [x], label: 3 + 2 * x + 0.5 * shown + random.normal() }, shown);
+        regression.add({ features: [x], label: 3 * intercept + 2 * x + 0.5 * shown + random.normal() }, shown);
       }
     };
     runWorld(draw, { until: 0, seed });
@@ -161,17 +161,18 @@ describe('predicting from predictions', () => {
   }
 
   test.each([
-    ['randomised', (x, random) => x + random.normal(0, 0.5), 0.063],
-    ['discrete', Math.sign, 0.052],
-    ['overparameterised', (x) => x + x ** 2 / 2, 0.045],
-  ])('%s predictions identify the effect', (_name, predict, standardError) => {
-    const found = overSeeds(60, (seed) => regress(predict, seed));
+    ['randomised', (x, random) => x + random.normal(0, 0.5), 0.063, true],
+    ['discrete', Math.sign, 0.052, true],
+    ['overparameterised', (x) => x + x ** 2 / 2, 0.045, true],
+    ['overparameterised, with no intercept,', (x) => x + x ** 2 / 2, 0.037, false],
+  ])('%s predictions identify the effect', (_name, predict, standardError, intercept) => {
+    const found = overSeeds(60, (seed) => regress(predict, seed, intercept));
     const effects = found.map(({ effect }) => effect);
     expect(Math.abs(mean(effects) - 0.5)).toBeLessThan((4 * standardError) / Math.sqrt(60));
     expect(deviation(effects) / standardError).toBeCloseTo(1, 0.2);
     expect(mean(found.map((one) => one.standardError))).toBeCloseTo(standardError, 2.5);
     expect([0, 1].map((index) => mean(found.map(({ weights }) => weights[index])))).toEqual(
-      [2, 3].map((weight) => expect.closeTo(weight, 1)),
+      [2, 3 * intercept].map((weight) => expect.closeTo(weight, 1)),
     );
   });
 

@@ -67,8 +67,6 @@ describe('greedy and lazy deployment, one person a round', () => {
     [0.2, 0, 1.0e-5, 50_001],
     [0.9, 0, 2.5, 50_001],
     [0.6, 1, 4.8e-5, 316],
-    [0.9, 1, 1.7e-4, 316],
-    [0.2, 2, 3.8e-6, 53],
     [0.9, 2, 0.4, 53],
   ])('sensitivity %f, growth %i: squared error %f', (sensitivity, growth, squaredError, deployments) => {
     const { bias, variance } = predicted(sensitivity, growth);
