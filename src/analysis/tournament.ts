@@ -73,13 +73,12 @@ export async function tournament<P extends Params>(
   if (finishers.length === 0) return result;
 
   await lab.settle(finishers.map(({ runs }) => runs[0].best));
-  const finals = await Promise.all(
-    finishers.map(({ runs }) => Promise.all(runs.map((run, at) => risksAt(lab, run.best, at)))),
-  );
+  const finals = await Promise.all(finishers.map(({ runs }) => finalRisks(lab, runs, lab.freshSeeds)));
   const meanRisks = finals.map((risks) => mean(risks.map(sum)));
   const leader = meanRisks.indexOf(Math.min(...meanRisks));
   if (leader < 0) throw new InputError('No samples came back under the final models, so their risks are unknown.');
-  const benchmark = finals[leader];
+  // Regret compares like with like: the benchmark faces the very people whom the learners faced.
+  const benchmark = await finalRisks(lab, finishers[leader].runs, lab.seeds);
 
   const standings = finishers.map(({ learner, runs }, index): Standing => {
     const over = (measure: (run: Performance, at: number) => number) => estimate(runs.map(measure));
@@ -89,7 +88,7 @@ export async function tournament<P extends Params>(
         sum(incurred.map(({ total, rounds }, player) => total - rounds * benchmark[at][player])),
       ),
       risk: over((_, at) => sum(finals[index][at])),
-      excessRisk: over((_, at) => sum(finals[index][at]) - sum(benchmark[at])),
+      excessRisk: over((_, at) => sum(finals[index][at]) - sum(finals[leader][at])),
       samples: over(({ samples }) => samples),
       deployments: over(({ deployments }) => deployments),
       model: estimateEach(runs.map(({ best }) => best)),
@@ -99,11 +98,14 @@ export async function tournament<P extends Params>(
   return { ...result, benchmark: finishers[leader].learner, standings };
 }
 
-/** Each platform's risk, on a seed that no learner has seen and that all are judged on. */
-async function risksAt(lab: Lab, profile: Model, replicate: number): Promise<number[]> {
-  const [readings] = await lab.probe(profile, {}, [lab.freshSeeds[replicate]]);
-  return readings.map(({ risk }) => risk);
-}
+/** For each run, each platform's risk under its final model, on the matching seed. */
+const finalRisks = (lab: Lab, runs: readonly Performance[], seeds: readonly number[]): Promise<number[][]> =>
+  Promise.all(
+    runs.map(async ({ best }, at) => {
+      const [readings] = await lab.probe(best, {}, [seeds[at]]);
+      return readings.map(({ risk }) => risk);
+    }),
+  );
 
 function entrantsOf(scenario: Scenario, { params = {}, learners = learnerNames, settings = {} }: TournamentOptions) {
   const name = Object.keys(scenario.params).find((candidate) => scenario.params[candidate].kind === 'learner');

@@ -85,6 +85,13 @@ export default scenario({
       return norm(addScaled(model, truth.signal, -along)) / Math.abs(along);
     };
     // The first model is at a right angle to the signal, so it has no tangent, nor has a return to it.
-    world.record('tangent', learnt.pipe(skip(1), map(tangent), filter(Number.isFinite)));
+    world.record(
+      'tangent',
+      learnt.pipe(
+        skip(1),
+        map(tangent),
+        filter((value) => value < Infinity),
+      ),
+    );
   },
 });
