@@ -1,7 +1,6 @@
 import { InputError } from '../kernel/errors.ts';
 import type { Learner } from '../learning/learner.ts';
 import { type LearnerName, learnerNames } from '../learning/learners/index.ts';
-import type { Model } from '../learning/model.ts';
 import { sum } from '../learning/vectors.ts';
 import { choice, type Params } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
