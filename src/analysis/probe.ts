@@ -1,6 +1,6 @@
 import { copy } from '../kernel/copy.ts';
 import type { Engine } from '../kernel/engine.ts';
-import { fitOf, gradientOf } from '../learning/loss.ts';
+import { empiricalRisk, fitFor, gradientOf, riskGradient } from '../learning/loss.ts';
 import type { Model } from '../learning/model.ts';
 import type { Platform } from '../learning/platform.ts';
 import { addScaled, scale, type Vector, zeros } from '../learning/vectors.ts';
@@ -80,8 +80,8 @@ function listen(platform: Platform<unknown>, deployed: Model, questions: Questio
   const { loss, bounds } = platform.problem;
   const scored = [deployed, ...(questions.models ?? [])];
   const totals = new Float64Array(scored.length);
-  const fit = questions.refit ? fitOf(loss, deployed.length) : undefined;
-  const kept: Sent[] | undefined = questions.samples || questions.gap ? [] : undefined;
+  const fit = questions.refit ? fitFor(platform.problem) : undefined;
+  const kept: Sent[] | undefined = questions.samples || questions.gap || loss.risk ? [] : undefined;
   let gradient = questions.gradient ? zeros(deployed.length) : undefined;
   let count = 0;
 
@@ -94,7 +94,11 @@ function listen(platform: Platform<unknown>, deployed: Model, questions: Questio
   });
 
   const read = (): Reading => {
-    const [risk, ...risks] = Array.from(totals, (total) => total / count);
+    // A risk that is not a mean, such as the worst group's, needs all the samples at once.
+    const pooled = loss.risk && count > 0 ? kept?.map(({ sample }) => sample) : undefined;
+    const [risk, ...risks] = scored.map((model, index) =>
+      pooled ? empiricalRisk(loss, pooled).value(model) : totals[index] / count,
+    );
     const refit = fit && (count > 0 ? platform.release(fit.solve(deployed, bounds)) : deployed.map(() => Number.NaN));
     return {
       deployed,
@@ -103,7 +107,7 @@ function listen(platform: Platform<unknown>, deployed: Model, questions: Questio
       risks,
       refit,
       gap: kept && questions.gap ? heldOutGap(platform, deployed, kept) : undefined,
-      gradient: gradient && scale(gradient, 1 / count),
+      gradient: gradient && (pooled ? riskGradient(platform.problem, deployed, pooled) : scale(gradient, 1 / count)),
       samples: questions.samples ? kept : undefined,
     };
   };
@@ -120,10 +124,11 @@ function heldOutGap(platform: Platform<unknown>, deployed: Model, sent: readonly
   const halves = halve(sent);
   let gain = 0;
   for (const [side, half] of halves.entries()) {
-    const fit = fitOf(loss, deployed.length);
+    const fit = fitFor(platform.problem);
     for (const sample of half) fit.add(sample);
     const refit = platform.release(fit.solve(deployed, bounds));
-    for (const sample of halves[1 - side]) gain += loss(deployed, sample) - loss(refit, sample);
+    const heldOut = empiricalRisk(loss, halves[1 - side]);
+    gain += (heldOut.value(deployed) - heldOut.value(refit)) * halves[1 - side].length;
   }
   return gain / sent.length;
 }
