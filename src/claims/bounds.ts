@@ -49,8 +49,9 @@ export function boundedMean(
   return { value: mean(values), low: low + distanceFrom(low), high: high - distanceFrom(high) };
 }
 
-/** A small sample hides its skew, so at least that of an exponential distribution is allowed for. */
-const LEAST_SKEW = 2;
+/** A small sample hides its skew, so more is allowed for than it shows. These keep lognormal noise within the error. */
+const LEAST_SKEW = 3;
+const SKEW_FACTOR = 4;
 /** Values of one sign that vary much beside their mean are skewed, even if no large one has turned up yet. */
 const SKEW_PER_VARIATION = 1.5;
 /** Cochran's rule: a mean is nearly normal once there are 25 values for each unit of squared skewness. */
@@ -79,7 +80,7 @@ export function approximateMean(values: readonly number[], error: number): Appro
   const variation = least >= 0 || greatest <= 0 ? (spread * Math.sqrt(variance)) / Math.abs(value) : 0;
   const skew = Math.max(Math.abs(moment(3)) / variance ** 1.5, SKEW_PER_VARIATION * variation);
   const t = tQuantile(1 - error, count - 1);
-  const allowance = (Math.max(LEAST_SKEW, 2 * skew) * (2 * t ** 2 + 1)) / (6 * Math.sqrt(count));
+  const allowance = (Math.max(LEAST_SKEW, SKEW_FACTOR * skew) * (2 * t ** 2 + 1)) / (6 * Math.sqrt(count));
   const margin = (t + allowance) * spread * Math.sqrt(variance / (count - 1));
   const isHeavy = count < VALUES_PER_SQUARED_SKEW * skew ** 2 || moment(4) / variance ** 2 > 3 + count / 8;
   return isHeavy ? { ...around(Math.max(margin, SPREADS_IF_HEAVY * spread)), doubt: 'heavy tail' } : around(margin);

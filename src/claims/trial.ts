@@ -87,11 +87,13 @@ export class Trial {
 
   /** Seeds are independent, and replay commands true, only if a run is a pure function of its inputs. */
   async verifyReplay(): Promise<void> {
-    const [first] = this.replicates;
-    const again = await this.measure(first.seed);
-    if (JSON.stringify(again) === JSON.stringify(first)) return;
-    const cause = 'State is kept outside `setup` or the measure, and leaks from one run into the next. Move it inside.';
-    throw new Breakdown(`The same seed gave two different results. ${cause}`, this, first.seed, true);
+    // The first alone could pass by meeting a fresh thread of a pool, in the state in which it first ran.
+    for (const earlier of new Set([this.replicates[0], ...this.replicates.slice(-1)])) {
+      if (JSON.stringify(await this.measure(earlier.seed)) === JSON.stringify(earlier)) continue;
+      const cause =
+        'State is kept outside `setup` or the measure, and leaks from one run into the next. Move it inside.';
+      throw new Breakdown(`The same seed gave two different results. ${cause}`, this, earlier.seed, true);
+    }
   }
 
   runCommand(seed: number): string {

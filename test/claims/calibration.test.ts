@@ -52,6 +52,14 @@ describe.each(Object.entries(noises))('with %s noise', (_, { draw, range }) => {
   });
 });
 
+test('a heavy tail on top of a large constant is the known weakness of approximate verdicts', async () => {
+  const claim = about((random) => 10 + noises['heavy-tailed'].draw(random), {
+    expect: atMost(10.999),
+    replicates: 256,
+  });
+  expect((await tally(claim)).holds).toBeLessThanOrEqual(binomialQuantile(0.999, SEEDS, 0.04));
+});
+
 test('many cases at the edge, with shrinking, do not add up to refutations', async () => {
   const claim = about((random, { level }) => level + random.exponential(1), {
     given: { level: between(-3, 3) },

@@ -21,6 +21,8 @@ export default [
     experiment: async (_, { run }) => (await run()).last('reading') }),
 ];`;
 
+const SETTLES = 'retraining settles at mean / (1 - sensitivity)';
+
 const folder = () => folderWith({ 'my claims.ts': source });
 
 function checked(name, cwd = folder()) {
@@ -71,6 +73,16 @@ test("a built-in scenario's claims are found by its name", () => {
   ]);
   expect(status).toBe(0);
   expect(stdout).toMatch(/refuted, as it should be.*replay +performative run mean-estimation /s);
+});
+
+test('threads change nothing in a report', () => {
+  const [alone, shared] = ['1', '2'].map(
+    (workers) =>
+      performative(['check', 'mean-estimation', '--claim', SETTLES, '--cases', '1', '--json', '--workers', workers])
+        .stdout,
+  );
+  expect(JSON.parse(shared).claims[0].verdict).toBe('holds');
+  expect(shared).toBe(alone);
 });
 
 test('threshold finds where a claim flips', () => {

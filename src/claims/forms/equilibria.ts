@@ -3,6 +3,8 @@ import { risksOf, stabilityOf } from '../../analysis/measures.ts';
 import { mean } from '../../analysis/statistics.ts';
 import { clamp, type Model } from '../../learning/model.ts';
 import type { Params } from '../../scenario/param.ts';
+import { toResult } from '../../scenario/result.ts';
+import { runJob } from '../../scenario/runner.ts';
 import {
   type Bench,
   type CaseValues,
@@ -16,7 +18,7 @@ import {
 } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
 
-/** `wait` and `samples` are as for any analysis. Giving `wait` saves finding it out anew for every seed. */
+/** `wait` and `samples` are as for any analysis. */
 interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Pick<LabOptions, 'wait' | 'samples'> {}
 
 interface AboutModel<P extends Params, G extends Given> extends AboutRisk<P, G> {
@@ -28,12 +30,37 @@ interface AboutModel<P extends Params, G extends Given> extends AboutRisk<P, G> 
 
 /** The fewest that an analysis takes. It is the check that adds seeds. */
 const REPLICATES = 2;
+const SAMPLES = 10_000;
+const SCOUTING_SEED = 0;
 
-const openLab = ({ scenario, inputs, runner }: Bench, listening: LabOptions) =>
-  Lab.open(scenario, { ...inputs, ...listening, runner, replicates: REPLICATES });
+/** Picks the model to measure at. */
+type Choice = (lab: Lab, seed: number) => Model | Promise<Model>;
 
-async function finalModel({ run }: Bench, { players }: Lab): Promise<Model> {
-  const result = await run();
+const openLab = ({ scenario, inputs, runner }: Bench, { wait, samples = SAMPLES }: LabOptions) =>
+  Lab.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES });
+
+const windows = new WeakMap<object, Promise<Lab['window']>>();
+
+/**
+ * Finding out how long agents take to settle costs far more than a measurement, so the seeds of a case share the
+ * answer. It comes from a seed of its own, so that it does not depend on which of them asks first.
+ */
+async function settledLab(bench: Bench, params: object, listening: LabOptions, choose: Choice): Promise<[Lab, Model]> {
+  const findWindow = async () => {
+    const inputs = { ...bench.inputs, seed: SCOUTING_SEED };
+    const scout = await openLab({ ...bench, inputs }, listening);
+    await scout.settle([await choose(scout, SCOUTING_SEED)]);
+    return scout.window;
+  };
+  const window = windows.get(params) ?? findWindow();
+  windows.set(params, window);
+  const [lab, found] = await Promise.all([openLab(bench, listening), window]);
+  lab.window = found;
+  return [lab, await choose(lab, bench.seed)];
+}
+
+async function finalModel({ runner, scenario, inputs }: Bench, { players }: Lab, seed: number): Promise<Model> {
+  const result = toResult(await runner(runJob, scenario, { ...inputs, seed }));
   return players.flatMap(({ name, start }) =>
     start.map((_, index) => result.last(`${name}.model` in result.series ? `${name}.model` : 'model', index)),
   );
@@ -48,9 +75,8 @@ function gainsNothing<P extends Params, G extends Given>(
   return claim<P, G>({
     ...statement,
     async experiment(params, bench) {
-      const lab = await openLab(bench as Bench, { wait, samples });
-      const deployed = inCase(model, params) ?? (await finalModel(bench as Bench, lab));
-      await lab.settle([deployed]);
+      const choose: Choice = (lab, seed) => inCase(model, params) ?? finalModel(bench as Bench, lab, seed);
+      const [lab, deployed] = await settledLab(bench as Bench, params, { wait, samples }, choose);
       return gainsAt(deployed, lab, params);
     },
     expect: (params) => labelled(gain, atMost(inCase(within, params))),
@@ -113,19 +139,20 @@ export const isNashAmongPlatforms = <P extends Params, G extends Given = Nothing
     return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, lab, player)))).flat();
   });
 
+const reachesOf = (lab: Lab) => lab.scaleAt(lab.start).map((scale) => scale / 2);
+
+/** The first model, moved far enough from the bounds to reach out on both sides. */
+const middleOf = (lab: Lab): Model =>
+  reachesOf(lab).map((reach, axis) => clamp(lab.start[axis], lab.bounds[axis][0] + reach, lab.bounds[axis][1] - reach));
+
 /** Along each parameter, the performative risk midway is at most the mean of that on either side. */
 export function isConvex<P extends Params, G extends Given = NothingGiven>(form: AboutRisk<P, G>): Claim<P> {
   const { wait, samples, ...statement } = form;
   return claim<P, G>({
     ...statement,
-    async experiment(_params, bench) {
-      const lab = await openLab(bench as Bench, { wait, samples });
-      const reaches = lab.scaleAt(lab.start).map((scale) => scale / 2);
-      const middle = lab.bounds.map(([low, high], axis) =>
-        clamp(lab.start[axis], low + reaches[axis], high - reaches[axis]),
-      );
-      await lab.settle([middle]);
-      const sags = reaches.map(async (reach, axis) => {
+    async experiment(params, bench) {
+      const [lab, middle] = await settledLab(bench as Bench, params, { wait, samples }, middleOf);
+      const sags = reachesOf(lab).map(async (reach, axis) => {
         const sides = [-reach, reach].map((step) => middle.with(axis, middle[axis] + step));
         return -mean(await gainsFrom(sides, middle, lab));
       });

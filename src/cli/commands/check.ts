@@ -5,6 +5,7 @@ import type { Report } from '../../claims/report.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { claimsNamed, loadClaims } from '../../node/claims.ts';
 import { seedParam } from '../../scenario/resolve.ts';
+import { withPool } from '../../sweep/threads/pool.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -15,6 +16,7 @@ interface Options extends SharedOptions {
   cases?: string;
   quick?: boolean;
   only?: string;
+  workers?: string;
 }
 
 export default async function check(address: string | undefined, options: Options): Promise<number> {
@@ -28,13 +30,15 @@ export default async function check(address: string | undefined, options: Option
   if (effort.only && claims.length > 1) throw new InputError('--only gives a case of one claim. Name it with --claim.');
 
   const reports: Report[] = [];
-  for (const claim of claims) {
-    const bar = progressBar(`claim ${reports.length + 1} of ${claims.length}`);
-    const onProgress: CheckOptions['onProgress'] = ({ done, cases }) => bar.update(done, cases);
-    const report = await checkClaim(claim, { ...effort, onProgress }).finally(bar.stop);
-    reports.push(report);
-    if (!options.json) print(...showReport(report), '');
-  }
+  await withPool(options, async (runner) => {
+    for (const claim of claims) {
+      const bar = progressBar(`claim ${reports.length + 1} of ${claims.length}`);
+      const onProgress: CheckOptions['onProgress'] = ({ done, cases }) => bar.update(done, cases);
+      const report = await checkClaim(claim, { ...effort, runner, onProgress }).finally(bar.stop);
+      reports.push(report);
+      if (!options.json) print(...showReport(report), '');
+    }
+  });
   if (options.json) await printJson({ claims: reports });
   else print(showTally(reports));
   const statuses = reports.map(statusOf);

@@ -1,12 +1,13 @@
 import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
 import { type Claim, setsParameter } from '../../claims/claim.ts';
-import { contracts, isConvex, threshold as search, type Threshold } from '../../claims/index.ts';
+import { contracts, isConvex, threshold as search, type Threshold, type ThresholdOptions } from '../../claims/index.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { claimsNamed, loadClaims } from '../../node/claims.ts';
 import { loadParams } from '../../node/inputs.ts';
 import { loadScenario } from '../../node/scenarios.ts';
 import { choice, count, real } from '../../scenario/param.ts';
 import { seedParam, untilParam } from '../../scenario/resolve.ts';
+import { withPool } from '../../sweep/threads/pool.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -18,6 +19,7 @@ interface Options extends SharedOptions {
   claim?: string;
   resolution?: string;
   replicates?: string;
+  workers?: string;
 }
 
 export default async function threshold(address: string, options: Options): Promise<number> {
@@ -25,14 +27,16 @@ export default async function threshold(address: string, options: Options): Prom
   const range = parseRange(options.vary);
   const claim = await claimFor(address, options);
   const bar = progressBar('searching');
-  const found = await search(until === undefined ? claim : { ...claim, until: untilParam.parse(until, '--until') }, {
+  const timed = until === undefined ? claim : { ...claim, until: untilParam.parse(until, '--until') };
+  const settings: ThresholdOptions = {
     ...range,
     params: await valuesFor(claim, options.set ?? {}),
     seed: seedParam.parse(options.seed ?? seedParam.default, '--seed'),
     resolution: resolution === undefined ? undefined : real(0).parse(resolution, '--resolution'),
     replicates: replicates === undefined ? undefined : count(1).parse(replicates, '--replicates'),
     onProgress: ({ done, most }) => bar.update(done, most),
-  }).finally(bar.stop);
+  };
+  const found = await withPool(options, (runner) => search(timed, { ...settings, runner })).finally(bar.stop);
   if (options.json) await printJson({ scenario: claim.scenario.name, claim: claim.name, ...found });
   else print([styled('dim', `${claim.scenario.name}: `), styled('bold', claim.name)], '', ...showThreshold(found));
   return found.flip ? STATUS.done : STATUS.inconclusive;
