@@ -109,6 +109,7 @@ command('worker', 'do the runs of sweeps on a queue', () => import('./commands/w
 scenarioCommand('tournament', 'rank learners on one scenario', () => import('./commands/tournament.ts'))
   .option('--learners <names>', 'built-in names or files, comma-separated (default: all built-in ones)')
   .option('--tune <learner.setting=value>', "change one learner's setting; repeatable", assignments)
+  .addOption(workersOption)
   .option('--by <measure>', 'rank by regret, risk, samples or deployments (default: regret)')
   .option('--replicates <n>', 'how many seeds each learner runs on (default: 8)')
   .option('--wait <rounds>', 'measure final risks after this many rounds, not once agents have settled');

@@ -6,6 +6,7 @@ import { learnerNames } from '../../learning/learners/index.ts';
 import { loadLearner } from '../../node/scenarios.ts';
 import { isCodeFile } from '../../node/user-code.ts';
 import { choice, count, texts } from '../../scenario/param.ts';
+import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -18,6 +19,7 @@ interface Options extends SharedOptions {
   by?: string;
   replicates?: string;
   wait?: string;
+  workers?: string;
 }
 
 export default async function tournament(address: string, options: Options): Promise<void> {
@@ -33,15 +35,10 @@ export default async function tournament(address: string, options: Options): Pro
   );
   const settings = settingsOf(options.tune);
   const progress = progressBar('Competing');
-  const result = await play(scenario, {
-    ...inputs,
-    learners,
-    settings,
-    by,
-    replicates,
-    wait,
-    onProgress: progress.update,
-  }).finally(progress.stop);
+  const study = { ...inputs, learners, settings, by, replicates, wait, onProgress: progress.update };
+  const result = await withPool({ workers: options.workers }, (runner) => play(scenario, { ...study, runner })).finally(
+    progress.stop,
+  );
   if (options.json) await printJson({ scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result });
   else print(showTitle(scenario), ...showTournament(result));
 }
