@@ -1,3 +1,7 @@
+export { type Analysis, analyze, type Equilibria, type Equilibrium, equilibria, type StablePoint } from './analyze.ts';
+export { type Comparison, compare, type ForkOptions, type GroupEffects, type Power, power } from './compare.ts';
+export type { Change } from './fork.ts';
+export type { LabOptions } from './lab.ts';
 export { UnsettledError } from './lab.ts';
 export {
   distribution,
@@ -9,6 +13,8 @@ export {
   type Stability,
   stability,
 } from './measures.ts';
+export type { Point } from './points.ts';
 export type { Sent } from './probe.ts';
 export { type Estimate, estimate } from './statistics.ts';
 export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament.ts';
+export { wasserstein } from './wasserstein.ts';

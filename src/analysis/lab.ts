@@ -23,6 +23,7 @@ export class UnsettledError extends InputError {
   }
 }
 
+const USUAL_SAMPLES = 10_000;
 /** Listening stops short of the samples wanted rather than cost more than this in one run. */
 const MOST_REACTIONS_LISTENING = 300_000;
 const MOST_ROUNDS_LISTENING = 2000;
@@ -42,6 +43,8 @@ export class Lab {
   readonly freshSeeds: number[];
   window: Window = { wait: 0, span: 1 };
   private readonly samples: number;
+  /** Samples that are sent back cost far more than those that are only summed. */
+  private readonly samplesKept: number;
   private readonly readings = new Map<string, Promise<Reading[]>>();
 
   static async open(scenario: Scenario, options: LabOptions): Promise<Lab> {
@@ -63,8 +66,9 @@ export class Lab {
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
     this.seeds = seedsOf(options, replicates);
     this.freshSeeds = seedsOf(options, replicates, replicates);
-    const samples = options.samples ?? (this.start.length === 1 ? 30_000 : 10_000);
+    const samples = options.samples ?? (this.start.length === 1 ? 3 : 1) * USUAL_SAMPLES;
     this.samples = count(1, { max: 1e7 }).parse(samples, 'samples');
+    this.samplesKept = options.samples ?? USUAL_SAMPLES;
     if (options.wait !== undefined) this.window.wait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
   }
 
@@ -98,13 +102,24 @@ export class Lab {
 
   /** For each seed, a reading from each platform. */
   probe(deployed: Model, asked: Questions & { release?: boolean } = {}, seeds = this.seeds): Promise<Reading[][]> {
-    return Promise.all(seeds.map((seed) => this.probeOnce({ deployed, ...asked, ...this.window, seed })));
+    const { wait, span } = this.window;
+    const heard = asked.samples ? Math.min(span, Math.ceil((span * this.samplesKept) / this.samples)) : span;
+    return Promise.all(seeds.map((seed) => this.probeOnce({ deployed, ...asked, wait, span: heard, seed })));
   }
 
   /** How far a parameter typically moves near `profile`. */
   scaleAt(profile: Model): number[] {
     const size = Math.max(1, ...profile.map(Math.abs));
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
+  }
+
+  /** An allowed profile that differs well from `profile` in every parameter. */
+  awayFrom(profile: Model): Model {
+    const scales = this.scaleAt(profile);
+    return profile.map((value, index) => {
+      const [low, high] = this.bounds[index] ?? [value, value];
+      return clamp(value + (value - low > high - value ? -0.5 : 0.5) * scales[index], low, high);
+    });
   }
 
   private probeOnce(input: ProbeInput): Promise<Reading[]> {
@@ -125,13 +140,5 @@ export class Lab {
 
   private spanFor(samplesPerRound: number): number {
     return Math.min(MOST_ROUNDS_LISTENING, Math.ceil(this.samples / samplesPerRound));
-  }
-
-  private awayFrom(profile: Model): Model {
-    const scales = this.scaleAt(profile);
-    return profile.map((value, index) => {
-      const [low, high] = this.bounds[index] ?? [value, value];
-      return clamp(value + (value - low > high - value ? -0.5 : 0.5) * scales[index], low, high);
-    });
   }
 }

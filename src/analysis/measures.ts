@@ -42,12 +42,13 @@ export const totals = (replicates: readonly Reading[][], pick: (reading: Reading
 
 export const risksOf = (replicates: readonly Reading[][]): number[] => totals(replicates, ({ risk }) => risk);
 
+export const deployedOf = (readings: readonly Reading[]): Model => readings.flatMap(({ deployed }) => deployed);
+
 /** For each seed, the profile that retraining would deploy next. */
 export const refitsOf = (replicates: readonly Reading[][]): Model[] =>
   replicates.map((readings) => readings.flatMap(({ refit = [] }) => refit));
 
-export function stabilityOf(replicates: readonly Reading[][]): Stability {
-  const risks = risksOf(replicates);
+export function stabilityOf(replicates: readonly Reading[][], risks = risksOf(replicates)): Stability {
   const gaps = totals(replicates, ({ gap }) => gap);
   const [risk, gap] = [estimate(risks), estimate(gaps)];
   const easiness = estimate(risks.map((value, seed) => value - gaps[seed]));

@@ -191,7 +191,8 @@ function binsToFade(changes: number[], size: number, noise: number): number {
   const tolerance = Math.max(FOLLOWED_TO * size, noise);
   const bins = changes.findLastIndex((change) => !(Math.abs(change) <= tolerance)) + 1;
   if (bins > 0.75 * BINS) return Infinity;
-  // What is left once noise hides a change would still bias a mean over many runs.
-  const stretch = tolerance < size ? Math.log(LEFT_OVER) / Math.log(tolerance / size) : 1;
+  // Noise, or a small population's running out of stragglers, hides a remainder that would bias a mean over many runs.
+  const lastSeen = Math.abs(changes[bins - 1]) / size;
+  const stretch = lastSeen < 1 ? Math.log(LEFT_OVER) / Math.log(lastSeen) : Infinity;
   return bins && bins * Math.min(3, stretch);
 }

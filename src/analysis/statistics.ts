@@ -43,3 +43,16 @@ export const meanEach = (rows: readonly (readonly number[])[]): number[] => tran
 
 export const estimateEach = (rows: readonly (readonly number[])[]): Estimate[] =>
   transpose(rows).map((column) => estimate(column));
+
+export const indexOfLargest = (values: readonly number[]): number =>
+  values.reduce((best, value, index) => (value > values[best] || Number.isNaN(values[best]) ? index : best), 0);
+
+/** The largest of several means. The interval allows for its having been picked, by Bonferroni's correction. */
+export function estimateLargest(candidates: readonly (readonly number[])[]): Estimate {
+  const estimates = candidates.map((values) => estimate(values, 1 - 0.05 / candidates.length));
+  const largest = (values: number[]) => values[indexOfLargest(values)];
+  const [value, low, high] = (['value', 'low', 'high'] as const).map((part) =>
+    largest(estimates.map((one) => one[part])),
+  );
+  return { value, low, high };
+}

@@ -25,6 +25,12 @@ export function distinctAssignments(text: string, earlier: Record<string, string
   throw new InvalidArgumentError('That name is given twice. Put all its values in one list.');
 }
 
+/** Parses a repeatable `name=value` option, keeping every value of each name. */
+export function alternatives(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [[name, value]] = Object.entries(assignments(text));
+  return { ...earlier, [name]: repeated(value, Object.hasOwn(earlier, name) ? earlier[name] : []) };
+}
+
 export const scenarioArgument = new Argument('<scenario>', 'a built-in name, a .ts or .js file, or FILE#NAME');
 
 export const setOption = new Option('--set <name=value>', 'set a parameter; repeatable').argParser(assignments);

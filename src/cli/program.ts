@@ -1,6 +1,7 @@
 import { Command, Option } from 'commander';
 import { version } from '../node/package.ts';
 import {
+  alternatives,
   assignments,
   distinctAssignments,
   jsonOption,
@@ -113,3 +114,17 @@ scenarioCommand('tournament', 'rank learners on one scenario', () => import('./c
   .option('--by <measure>', 'rank by regret, risk, samples or deployments (default: regret)')
   .option('--replicates <n>', 'how many seeds each learner runs on (default: 8)')
   .option('--wait <rounds>', 'measure final risks after this many rounds, not once agents have settled');
+
+scenarioCommand('analyze', 'find stable points, the optimum and the risk curve', () => import('./commands/analyze.ts'))
+  .option('--replicates <n>', 'how many seeds each estimate rests on (default: 8)')
+  .option('--samples <n>', 'how many samples to gather in each run')
+  .option('--wait <rounds>', 'listen after this many rounds (default: once the agents have settled)');
+
+scenarioCommand('compare', 'fork a run, and measure what a change does', () => import('./commands/compare.ts'))
+  .option('--change <name=value>', 'a new value; repeat one name to measure power over its values', alternatives)
+  .option('--send <channel=json>', 'an event to inject; repeatable likewise', alternatives)
+  .option('--at <time>', 'when the runs part (default: 0)')
+  .option('--replicates <n>', 'how many pairs of runs (default: 8)')
+  .option('--outcome <field>', "the field of an agent's state to compare (default: all)")
+  .option('--by <field>', 'report by subgroup of this field')
+  .option('--population <name>', 'whose agents to compare (default: all)');

@@ -1,12 +1,7 @@
 import { distribution, move, refit, risk, stability } from 'performative/analysis';
 import { biasedCoin, election, meanEstimation } from 'performative/scenarios';
 import { expect, test } from 'vitest';
-import { duopoly, estimation, isNear } from './worlds.ts';
-
-const expectNear = (found, truth, widest) => {
-  expect(isNear(found, truth), JSON.stringify(found)).toBe(true);
-  expect(found.high - found.low).toBeLessThan(widest);
-};
+import { duopoly, estimation, expectNear } from './worlds.ts';
 
 const coinRisk = (model, deployed) => 0.25 + model ** 2 - 2 * model * (0.1 + 0.25 * deployed);
 const coin = { params: { people: 2000 } };

@@ -1,4 +1,5 @@
 import { meanLoss, param, platform, scenario } from 'performative';
+import { expect } from 'vitest';
 
 /** A mean to estimate, from whoever `populate` makes. They send reports on `data`. */
 export const estimation = (populate, problem = {}) =>
@@ -45,5 +46,8 @@ export const duopoly = scenario({
   },
 });
 
-/** Whether the truth lies within twice an interval's reach, which a sound interval all but never misses. */
-export const isNear = ({ value, low, high }, truth) => Math.abs(value - truth) <= high - low + 1e-6;
+/** The truth must lie within twice the interval's reach, which a sound interval all but never misses. */
+export function expectNear({ value, low, high }, truth, widest) {
+  expect(Math.abs(value - truth), `${value} against ${truth}`).toBeLessThanOrEqual(high - low + 1e-6);
+  expect(high - low).toBeLessThan(widest);
+}

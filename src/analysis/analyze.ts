@@ -1,0 +1,129 @@
+import { isDiverged, type Model, project } from '../learning/model.ts';
+import { scale } from '../learning/vectors.ts';
+import type { Params } from '../scenario/param.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import { Lab, type LabOptions, UnsettledError } from './lab.ts';
+import { type Curve, type MapEntry, surveyLandscape } from './landscape.ts';
+import { type Move, moveOf, refitsOf } from './measures.ts';
+import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from './optimum.ts';
+import { type Located, type Point, toPoint } from './points.ts';
+import type { Window } from './probe.ts';
+import { stableFrom, stableOnLine } from './stable.ts';
+import { type Estimate, estimate, meanEach } from './statistics.ts';
+
+/** Where there are several platforms, a point says what each would gain by leaving it. */
+export type Equilibrium = Point & { deviations?: Deviation[] };
+
+export interface StablePoint extends Equilibrium {
+  /** The factor by which retraining on settled agents multiplies a small departure from here. */
+  contraction: number;
+  attracting: boolean;
+}
+
+export interface Equilibria {
+  /** In the order that their models have in a profile. */
+  platforms: string[];
+  /** Null if the agents never settle. Nothing else is then measured. */
+  settling: Window | null;
+  stable: StablePoint[];
+  /** Models at which the refit leaps over the deployed model: they look stable to a bisection, and are not. */
+  jumps: number[];
+  /** With several platforms, the joint optimum. */
+  optimal: Equilibrium | null;
+  /** Why `optimal` is null. */
+  reason?: string;
+  /** Only with several platforms. */
+  nash?: Equilibrium | null;
+  nashReason?: string;
+}
+
+export interface Analysis extends Equilibria {
+  /** The most that the distribution was seen to move, in Wasserstein distance, per unit that the model moved. */
+  sensitivity: Estimate;
+  curve: Curve | null;
+  map: MapEntry[];
+  moves: { firstRefit?: Move; stableToOptimal?: Move };
+}
+
+/** The stable points and the optimum of a scenario's learning problem, found from its agents alone. */
+export async function equilibria<P extends Params>(
+  scenario: Scenario<P>,
+  options: LabOptions<NoInfer<P>> = {},
+): Promise<Equilibria> {
+  return findEquilibria(await Lab.open(scenario, options));
+}
+
+/** The equilibria, and the landscape around them. */
+export async function analyze<P extends Params>(
+  scenario: Scenario<P>,
+  options: LabOptions<NoInfer<P>> = {},
+): Promise<Analysis> {
+  const lab = await Lab.open(scenario, options);
+  const found = await findEquilibria(lab);
+  if (!found.settling) return { ...found, sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
+
+  const { stable, optimal, nash } = found;
+  const reached = stable.find(({ attracting }) => attracting) ?? stable.at(0);
+  const next = await firstRefit(lab);
+  const points = [reached, optimal, nash, ...stable].flatMap((point) => (point ? [point.model] : []));
+  const probe = lab.probe.bind(lab);
+  const [landscape, first, last] = await Promise.all([
+    surveyLandscape(lab, [...points, lab.start, next]),
+    moveOf(probe, lab.start, next),
+    reached && optimal ? moveOf(probe, reached.model, optimal.model) : undefined,
+  ]);
+  return { ...found, ...landscape, moves: { firstRefit: first, ...(last && { stableToOptimal: last }) } };
+}
+
+async function firstRefit(lab: Lab): Promise<Model> {
+  const next = meanEach(refitsOf(await lab.probe(lab.start, { refit: true })));
+  return next.every(Number.isFinite) && !isDiverged(next) ? next : lab.start;
+}
+
+async function findEquilibria(lab: Lab): Promise<Equilibria> {
+  const platforms = lab.players.map(({ name }) => name);
+  try {
+    await lab.settle([lab.start]);
+    for (;;) {
+      const found = await search(lab);
+      // Agents may be slower to settle at the points found than at the start.
+      const models = [...found.stable, found.optimal, found.nash].flatMap((point) => (point ? [point.model] : []));
+      if (!(await lab.settle(models))) return { platforms, settling: lab.window, ...found };
+    }
+  } catch (error) {
+    if (!(error instanceof UnsettledError)) throw error;
+    return { platforms, settling: null, stable: [], jumps: [], optimal: null, reason: error.message };
+  }
+}
+
+async function search(lab: Lab): Promise<Omit<Equilibria, 'platforms' | 'settling'>> {
+  const { start, bounds } = lab;
+  const isGame = lab.players.length > 1;
+  const next = await firstRefit(lab);
+  const grid = start.length === 1 ? gridOf(lab, 0, start, next) : undefined;
+  const starts = [next, start, project(scale(next, -1), bounds)];
+  const { found, jumps } = await (grid ? stableOnLine(lab, grid) : stableFrom(lab, starts));
+  const profiles = found.map(({ profile }) => profile);
+  const [best, nash] = await Promise.all([
+    findOptimum(lab, [...profiles, ...(grid?.map((value) => [value]) ?? starts)]),
+    isGame ? findNash(lab, profiles[0] ?? next) : undefined,
+  ]);
+
+  const describe = async (located: Located): Promise<Equilibrium> => ({
+    ...(await toPoint(lab, located)),
+    ...(isGame && { deviations: await findDeviations(lab, located.profile) }),
+  });
+  const stable = await Promise.all(
+    found.map(async (fixed) => {
+      const { contraction } = fixed;
+      // A factor of exactly 1 is a cycle, which rounding must not turn into convergence.
+      return { ...(await describe(fixed)), contraction, attracting: contraction < 1 - 1e-6 };
+    }),
+  );
+  return {
+    stable,
+    jumps,
+    ...('reason' in best ? { optimal: null, reason: best.reason } : { optimal: await describe(best) }),
+    ...(nash && ('reason' in nash ? { nash: null, nashReason: nash.reason } : { nash })),
+  };
+}

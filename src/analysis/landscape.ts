@@ -1,0 +1,111 @@
+import { type Model, project } from '../learning/model.ts';
+import { addScaled, distance, dot, norm } from '../learning/vectors.ts';
+import { fieldsOf, meanFields, summarise } from './fields.ts';
+import type { Lab } from './lab.ts';
+import { deployedOf, refitsOf, risksOf, type Stability, stabilityOf, totals } from './measures.ts';
+import { evenlySpaced } from './optimum.ts';
+import type { Reading } from './probe.ts';
+import { type Estimate, estimate, estimateEach, estimateLargest } from './statistics.ts';
+import { wasserstein } from './wasserstein.ts';
+
+/** Performative risk along a line: the model at a position is `from` + position × (`to` − `from`), within bounds. */
+export interface Curve {
+  from: Model;
+  to: Model;
+  points: { position: number; model: Model; risk: Estimate }[];
+}
+
+/** What deploying one model brings about. */
+export interface MapEntry extends Stability {
+  model: Model;
+  refit: Estimate[];
+  /** The mean of each number in a sample, by its path. */
+  means: Record<string, Estimate>;
+  /** The risk of each entry's model, in order, on this entry's data. */
+  risks: Estimate[];
+}
+
+const CURVE_INTERVALS = 12;
+const MAP_INTERVALS = 4;
+/** Beyond this many parameters, sensitivity is not probed along each. */
+const MOST_AXES = 24;
+
+/** Where a model lies on a curve, unless it is well off the line. */
+export function positionOn({ from, to }: Curve, model: Model): number | undefined {
+  const direction = addScaled(to, from, -1);
+  const position = dot(addScaled(model, from, -1), direction) / dot(direction, direction);
+  return distance(addScaled(from, direction, position), model) <= 0.05 * norm(direction) ? position : undefined;
+}
+
+/** A line through the first landmark and the next that is apart from it. With one parameter, a position is the model. */
+function lineThrough(lab: Lab, landmarks: readonly Model[]) {
+  const [first] = landmarks;
+  const scales = lab.scaleAt(first);
+  if (first.length > 1) {
+    const apart = landmarks.find((other) => distance(other, first) > 0.02 * norm(scales));
+    return { from: first, to: apart ?? addScaled(first, scales, 0.25), low: -0.5, high: 1.5 };
+  }
+  const [least, most] = [Math.min(...landmarks.flat()), Math.max(...landmarks.flat())];
+  const room = Math.max(most - least, scales[0]) / 4;
+  const [low, high] = lab.bounds[0];
+  const reach = Number.isFinite(high - low) ? Infinity : room;
+  return { from: [0], to: [1], low: Math.max(low, least - reach), high: Math.min(high, most + reach) };
+}
+
+export async function surveyLandscape(lab: Lab, landmarks: readonly Model[]) {
+  const { from, to, low, high } = lineThrough(lab, landmarks);
+  const modelAt = (position: number) => project(addScaled(from, addScaled(to, from, -1), position), lab.bounds);
+  const points = await Promise.all(
+    evenlySpaced(low, high, CURVE_INTERVALS).map(async (position) => {
+      const model = modelAt(position);
+      return { position, model, risk: estimate(risksOf(await lab.probe(model))) };
+    }),
+  );
+
+  // Samples are bulky, so only two models' are held at a time.
+  const models = evenlySpaced(low, high, MAP_INTERVALS).map(modelAt);
+  const map: MapEntry[] = [];
+  const slopes: number[][] = [];
+  let previous: Reading[][] | undefined;
+  for (const model of models) {
+    const replicates = await lab.probe(model, { models, refit: true, gap: true, samples: true });
+    map.push(toEntry(lab, model, replicates));
+    if (previous) slopes.push(slopesBetween(previous, replicates));
+    previous = replicates;
+  }
+  if (from.length > 1 && from.length <= MOST_AXES) {
+    const centre = await lab.probe(from, { samples: true });
+    for (const [index, value] of lab.awayFrom(from).entries()) {
+      slopes.push(slopesBetween(centre, await lab.probe(from.with(index, value), { samples: true })));
+    }
+  }
+  const curve: Curve = { from, to, points };
+  return { curve, map, sensitivity: estimateLargest(slopes) };
+}
+
+function toEntry(lab: Lab, model: Model, replicates: Reading[][]): MapEntry {
+  const meansOf = (readings: Reading[]) =>
+    readings.flatMap(({ samples = [] }, player) => {
+      const path = lab.players.length > 1 ? `${lab.players[player].name}.sample` : 'sample';
+      return Object.entries(meanFields(samples.map(({ sample }) => fieldsOf(sample, path))));
+    });
+  return {
+    model,
+    ...stabilityOf(replicates),
+    refit: estimateEach(refitsOf(replicates)),
+    means: summarise(
+      replicates.map((readings) => Object.fromEntries(meansOf(readings))),
+      estimate,
+    ),
+    risks: replicates[0][0].risks.map((_, other) => estimate(totals(replicates, ({ risks }) => risks[other]))),
+  };
+}
+
+/** For each seed, how far the samples move per unit that the profile does, for the platform whose move most. */
+function slopesBetween(here: Reading[][], there: Reading[][]): number[] {
+  const [from, to] = [here, there].map(([readings]) => deployedOf(readings));
+  return here.map((readings, seed) => {
+    const shifts = readings.map(({ samples = [] }, player) => wasserstein(samples, there[seed][player].samples ?? []));
+    return Math.max(...shifts) / distance(from, to);
+  });
+}

@@ -1,0 +1,148 @@
+import { type Model, project } from '../learning/model.ts';
+import { addScaled, distance, norm, scale, type Vector } from '../learning/vectors.ts';
+import type { Lab } from './lab.ts';
+import { leastSingularValue, multiply, pseudoInverse, spectralRadius } from './matrices.ts';
+import { refitsOf } from './measures.ts';
+import type { Located } from './points.ts';
+import { mean, meanEach, standardError, transpose } from './statistics.ts';
+
+export interface Fixed extends Located {
+  /** The factor by which retraining multiplies a small departure, in the worst direction. */
+  contraction: number;
+}
+
+export interface StableSearch {
+  found: Fixed[];
+  /** Models at which the refit leaps over the deployed model without meeting it. */
+  jumps: number[];
+}
+
+/** How far retraining moves a profile: for each seed, their mean, and that mean's standard error. */
+interface Drift {
+  profile: Model;
+  bySeed: Vector[];
+  pooled: Vector;
+  noise: number;
+}
+
+/** Slopes are taken over this share of the scale: wide enough for many agents to change their minds. */
+const DIFFERENCE_STEP = 0.02;
+/** Where the refit follows the model more closely than this, bias of the order of settling could fake a crossing. */
+const LEAST_RESTORING = 1e-3;
+const ROUNDING = 1e-7;
+const MOST_STEPS = 40;
+const FEW_SEEDS = 2;
+
+async function driftAt(lab: Lab, profile: Model, seeds = lab.seeds): Promise<Drift> {
+  const bySeed = refitsOf(await lab.probe(profile, { refit: true }, seeds)).map((next) => addScaled(next, profile, -1));
+  return { profile, bySeed, pooled: meanEach(bySeed), noise: norm(transpose(bySeed).map(standardError)) };
+}
+
+const isWithinNoise = (lab: Lab, { profile, pooled, noise }: Drift, share: number) =>
+  norm(pooled) <= share * noise + ROUNDING * norm(lab.scaleAt(profile));
+
+/** The Jacobian of the drift, if the agents answer all around. */
+async function slopesAt(lab: Lab, profile: Model): Promise<Vector[] | undefined> {
+  const seeds = profile.length > 2 ? lab.seeds.slice(0, FEW_SEEDS) : lab.seeds;
+  const columns = await Promise.all(
+    lab.scaleAt(profile).map(async (size, index) => {
+      const moved = (sign: number) =>
+        project(profile.with(index, profile[index] + sign * DIFFERENCE_STEP * size), lab.bounds);
+      if (size === 0) return profile.map((_, row) => -Number(row === index));
+      const [above, below] = await Promise.all([1, -1].map((sign) => driftAt(lab, moved(sign), seeds)));
+      return scale(addScaled(above.pooled, below.pooled, -1), 1 / (above.profile[index] - below.profile[index]));
+    }),
+  );
+  return columns.flat().every(Number.isFinite) ? transpose(columns) : undefined;
+}
+
+async function toFixed(lab: Lab, { profile, bySeed, pooled }: Drift): Promise<Fixed[]> {
+  const slopes = await slopesAt(lab, profile);
+  if (!slopes || leastSingularValue(slopes) < LEAST_RESTORING) return [];
+  const inverse = pseudoInverse(slopes);
+  return [
+    {
+      profile,
+      deviations: bySeed.map((drift) => multiply(inverse, addScaled(pooled, drift, -1))),
+      slack: multiply(inverse, pooled).map(Math.abs),
+      contraction: spectralRadius(slopes.map((row, index) => row.with(index, row[index] + 1))),
+    },
+  ];
+}
+
+/** Looks between each two neighbours of `grid` that retraining moves opposite ways. */
+export async function stableOnLine(lab: Lab, grid: readonly number[]): Promise<StableSearch> {
+  let drifts = await Promise.all(grid.map((value) => driftAt(lab, [value], lab.seeds.slice(0, FEW_SEEDS))));
+  const crossesAfter = (index: number) => drifts[index]?.pooled[0] * drifts[index + 1]?.pooled[0] <= 0;
+  const isDoubtful = (drift: Drift, index: number) =>
+    drift.bySeed.length < lab.seeds.length && (crossesAfter(index - 1) || crossesAfter(index));
+  while (drifts.some(isDoubtful)) {
+    drifts = await Promise.all(
+      drifts.map((drift, index) => (isDoubtful(drift, index) ? driftAt(lab, drift.profile) : drift)),
+    );
+  }
+  const crossings = await Promise.all(
+    drifts.flatMap((drift, index) => (crossesAfter(index) ? [narrow(lab, drift, drifts[index + 1])] : [])),
+  );
+  const found = await Promise.all(crossings.map(({ drift, isJump }) => (isJump ? [] : toFixed(lab, drift))));
+  return {
+    found: distinct(lab, found.flat()),
+    jumps: crossings.filter(({ isJump }) => isJump).map(({ drift }) => drift.profile[0]),
+  };
+}
+
+/** Secant steps, with every third a bisection so that a jump is cornered too. */
+async function narrow(lab: Lab, left: Drift, right: Drift): Promise<{ drift: Drift; isJump: boolean }> {
+  const leap = Math.abs(left.pooled[0] - right.pooled[0]);
+  const usualNoise = Math.max(left.noise, right.noise);
+  const ends = [left, right];
+  const nearer = () => (norm(ends[0].pooled) <= norm(ends[1].pooled) ? ends[0] : ends[1]);
+  for (let step = 1; step <= MOST_STEPS && !isWithinNoise(lab, nearer(), 0.1); step++) {
+    const [low, high] = ends.map(({ profile }) => profile[0]);
+    const share = step % 3 === 0 ? 0.5 : ends[0].pooled[0] / (ends[0].pooled[0] - ends[1].pooled[0]);
+    const inner = await driftAt(lab, [low + share * (high - low)]);
+    if (!Number.isFinite(inner.pooled[0])) break;
+    ends[inner.pooled[0] * ends[0].pooled[0] > 0 ? 0 : 1] = inner;
+  }
+  const drift = nearer();
+  // A jump whose place varies with the seed averages into a ramp, on which no single seed comes near zero.
+  const nearestSeed = Math.min(...drift.bySeed.map(norm));
+  const isSmeared = nearestSeed > 0.1 * leap && mean(drift.bySeed.map(norm)) > 20 * usualNoise;
+  return { drift, isJump: isSmeared || !isWithinNoise(lab, drift, 2) };
+}
+
+/** Newton's method from each start, which unlike retraining also reaches the points that repel. */
+export async function stableFrom(lab: Lab, starts: readonly Model[]): Promise<StableSearch> {
+  const found = await Promise.all(
+    starts.map(async (start) => {
+      let drift = await driftAt(lab, start);
+      for (let step = 0; step < MOST_STEPS && !isWithinNoise(lab, drift, 0.1); step++) {
+        const next = await improve(lab, drift);
+        if (!next) break;
+        drift = next;
+      }
+      return isWithinNoise(lab, drift, 1) ? toFixed(lab, drift) : [];
+    }),
+  );
+  return { found: distinct(lab, found.flat()), jumps: [] };
+}
+
+async function improve(lab: Lab, { profile, pooled }: Drift): Promise<Drift | undefined> {
+  const slopes = await slopesAt(lab, profile);
+  if (!slopes) return undefined;
+  const newton = scale(multiply(pseudoInverse(slopes), pooled), -1);
+  const length = Math.min(1, (100 * norm(lab.scaleAt(profile))) / norm(newton));
+  for (const step of [...[1, 1 / 2, 1 / 4, 1 / 16].map((share) => scale(newton, share * length)), pooled]) {
+    const next = await driftAt(lab, project(addScaled(profile, step, 1), lab.bounds));
+    if (norm(next.pooled) < 0.99 * norm(pooled)) return next;
+  }
+  return undefined;
+}
+
+/** Two points are one if they differ by less than single seeds do. */
+function distinct(lab: Lab, points: Fixed[]): Fixed[] {
+  const reach = ({ profile, deviations }: Fixed) => mean(deviations.map(norm)) + 1e-4 * norm(lab.scaleAt(profile));
+  return points.filter((point, index) =>
+    points.slice(0, index).every((other) => distance(point.profile, other.profile) > reach(point) + reach(other)),
+  );
+}

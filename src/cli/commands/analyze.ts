@@ -1,0 +1,27 @@
+import { analyze } from '../../analysis/analyze.ts';
+import { count } from '../../scenario/param.ts';
+import { loadRun } from '../load.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { progressBar } from '../progress.ts';
+import { showTitle } from '../show.ts';
+import { showAnalysis } from '../show-analysis.ts';
+
+type Options = SharedOptions & Partial<Record<'replicates' | 'samples' | 'wait', string>>;
+
+export default async function analyzeCommand(address: string, options: Options): Promise<void> {
+  const [replicates, samples, wait] = (['replicates', 'samples', 'wait'] as const).map((name) =>
+    options[name] === undefined ? undefined : count(0).parse(options[name], `--${name}`),
+  );
+  const { scenario, ...inputs } = await loadRun(address, options);
+  const progress = progressBar('Probing');
+  const analysis = await analyze(scenario, {
+    ...inputs,
+    replicates,
+    samples,
+    wait,
+    onProgress: progress.update,
+  }).finally(progress.stop);
+  if (options.json) await printJson({ scenario: scenario.name, seed: inputs.seed, ...analysis });
+  else print(showTitle(scenario), ...showAnalysis(analysis));
+}

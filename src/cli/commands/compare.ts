@@ -1,0 +1,98 @@
+import { replicatesParam } from '../../analysis/batches.ts';
+import { type Comparison, compare, power } from '../../analysis/compare.ts';
+import type { Focus } from '../../analysis/effects.ts';
+import { type Change, mapValues } from '../../analysis/fork.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { loadParams } from '../../node/inputs.ts';
+import { toStored, untilParam } from '../../scenario/resolve.ts';
+import { loadRun } from '../load.ts';
+import type { SharedOptions } from '../options.ts';
+import { print, printJson } from '../output.ts';
+import { progressBar } from '../progress.ts';
+import { showTitle } from '../show.ts';
+import { showComparison, showPower } from '../show-comparison.ts';
+
+interface Options extends SharedOptions, Focus {
+  change?: Record<string, string[]>;
+  send?: Record<string, string[]>;
+  at?: string;
+  replicates?: string;
+}
+
+const MOST_ACTIONS = 1000;
+
+export default async function compareCommand(address: string, options: Options): Promise<void> {
+  const { change = {}, send = {}, population, outcome, by, json } = options;
+  const { scenario, ...inputs } = await loadRun(address, options);
+  const count = Object.values(change)
+    .concat(Object.values(send))
+    .reduce((product, { length }) => product * length, 1);
+  if (count > MOST_ACTIONS)
+    throw new InputError(`These values combine into ${count} actions, and the most is ${MOST_ACTIONS}. Give fewer.`);
+  if (count > 1 && outcome === undefined) {
+    throw new InputError(
+      'Several values for one name measure power over those actions. Name the field that they move, with --outcome FIELD.',
+    );
+  }
+  const events = combinations(mapValues(send, (texts, channel) => texts.map((text) => parseEvent(text, channel))));
+  const actions: Change[] = [];
+  for (const texts of combinations(change)) {
+    // Beside the other settings, since a learner's own are known only once it is chosen.
+    const loaded = await loadParams(scenario, { ...options.set, ...texts });
+    actions.push(...events.map((send) => ({ set: mapValues(texts, (_, name) => loaded[name]), send })));
+  }
+
+  const progress = progressBar('Comparing');
+  const study = {
+    ...inputs,
+    population,
+    by,
+    at: untilParam.parse(options.at ?? 0, '--at'),
+    replicates:
+      options.replicates === undefined ? undefined : replicatesParam(1).parse(options.replicates, '--replicates'),
+    onProgress: progress.update,
+  };
+  if (outcome === undefined || count === 1) {
+    const comparison = await compare(scenario, { ...study, outcome, ...actions[0] }).finally(progress.stop);
+    if (json) await printJson(toDocument(comparison, outcome !== undefined));
+    else print(showTitle(scenario), ...showComparison(comparison));
+    return;
+  }
+  const found = await power(scenario, { ...study, outcome, actions }).finally(progress.stop);
+  if (!json) return print(showTitle(scenario), ...showPower(found, outcome));
+  await printJson({
+    ...found,
+    action: storedChange(found.action),
+    groups: mapValues(found.groups, ({ power, action }) => ({ power, action: storedChange(action) })),
+    comparisons: found.comparisons.map((comparison) => toDocument(comparison, false)),
+  });
+}
+
+/** Every way to pick one value for each name. */
+const combinations = <Value>(choices: Record<string, Value[]>): Record<string, Value>[] =>
+  Object.entries(choices).reduce<Record<string, Value>[]>(
+    (picks, [name, values]) => picks.flatMap((pick) => values.map((value) => ({ ...pick, [name]: value }))),
+    [{}],
+  );
+
+function parseEvent(text: string, channel: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InputError(
+      `The event for "${channel}" must be JSON, but is ${text}. Write it as in --send '${channel}=[0.5]', with text in double quotes.`,
+    );
+  }
+}
+
+const storedChange = ({ set = {}, send }: Change) => ({ set: mapValues(set, toStored), send });
+
+/** Every agent's whole state would swamp the document, so individuals are listed only for a chosen outcome. */
+const toDocument = (comparison: Comparison, withIndividuals: boolean) => ({
+  ...comparison,
+  change: storedChange(comparison.change),
+  populations: mapValues(comparison.populations, ({ individual, ...rest }) => ({
+    ...rest,
+    ...(withIndividuals && { individual }),
+  })),
+});

@@ -1,0 +1,129 @@
+import type { Analysis, Equilibrium } from '../analysis/analyze.ts';
+import { type Curve, positionOn } from '../analysis/landscape.ts';
+import type { Move } from '../analysis/measures.ts';
+import type { Chart, Layer } from '../charts/chart.ts';
+import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
+import { showCharts, showValue } from './show.ts';
+import { headerRow, heading, showEstimate } from './show-estimate.ts';
+
+const MOST_MEANS_SHOWN = 3;
+
+interface Labelled {
+  label: string;
+  point: Equilibrium;
+  remark?: string;
+}
+
+const showModel = (model: readonly number[]) => showValue(model.length === 1 ? model[0] : [...model]);
+
+export function showAnalysis(analysis: Analysis): Line[] {
+  const { settling, curve, sensitivity, reason } = analysis;
+  if (!settling || !curve) return ['', reason ?? ''];
+  const points = labelledPoints(analysis);
+  return [
+    ...showCharts([riskChart(curve, points)]),
+    ...heading(
+      'Equilibria',
+      `95% intervals; agents heard for ${settling.span} round(s) after waiting ${settling.wait}`,
+    ),
+    ...columns([headerRow('', 'model', 'risk', 'stability gap', 'easiness'), ...points.map(pointRow)]),
+    ...absences(analysis).map((text) => `  ${text}`),
+    ...showDeviations(points),
+    ...heading('Sensitivity', 'Wasserstein distance moved by the data, per unit moved by the model'),
+    `  ${showEstimate(sensitivity)}`,
+    ...showMoves(analysis.moves),
+    ...showMap(analysis),
+  ];
+}
+
+function labelledPoints({ stable, nash, optimal, platforms }: Analysis): Labelled[] {
+  const remarkOn = ({ attracting, contraction, isStable }: Analysis['stable'][number]) =>
+    `${attracting ? 'attracts' : 'does not attract'} (×${formatNumber(contraction, 2)})${isStable ? '' : '; fails the held-out check'}`;
+  return [
+    ...stable.map((point) => ({ label: 'stable', point, remark: remarkOn(point) })),
+    ...(nash ? [{ label: 'Nash', point: nash }] : []),
+    ...(optimal ? [{ label: platforms.length > 1 ? 'joint optimum' : 'optimal', point: optimal }] : []),
+  ];
+}
+
+function pointRow({ label, point: { model, low, high, risk, gap, easiness }, remark = '' }: Labelled) {
+  const margin = Math.max(...model.flatMap((value, index) => [high[index] - value, value - low[index]]));
+  const place = margin > 0 ? `${showModel(model)} ± ${formatNumber(margin, 2)}` : showModel(model);
+  return [label, styled('bold', place), ...[risk, gap, easiness].map(showEstimate), remark];
+}
+
+const absences = ({ stable, jumps, reason, nashReason }: Analysis): string[] => [
+  ...(stable.length === 0 ? ['No isolated stable point was found.'] : []),
+  ...jumps.map(
+    (model) => `At ${formatNumber(model)} the refit jumps over the deployed model, so that is not a stable point.`,
+  ),
+  ...(nashReason ? [`No Nash equilibrium was found. ${nashReason}`] : []),
+  ...(reason ? [`No optimum was found. ${reason}`] : []),
+];
+
+function riskChart(curve: Curve, marked: Labelled[]): Chart {
+  const { from, to, points } = curve;
+  const x = points.map(({ position }) => position);
+  const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => points.map(({ risk }) => risk[part]));
+  const marks = [...new Set(marked.map(({ label }) => label))].map((label): Layer => {
+    const own = marked.filter((one) => one.label === label).map(({ point }) => point);
+    const positions = own.map(({ model }) => positionOn(curve, model) ?? Number.NaN);
+    return { kind: 'points', label, x: positions, y: own.map(({ risk }) => risk.value) };
+  });
+  return {
+    title: 'performative risk',
+    ...(from.length > 1 && { note: `from ${showModel(from)} at 0 to ${showModel(to)} at 1` }),
+    x: { label: from.length > 1 ? 'position' : 'model' },
+    y: { label: 'risk' },
+    layers: [{ kind: 'band', x, low, high }, { kind: 'line', x, y }, ...marks],
+  };
+}
+
+function showDeviations(points: Labelled[]): Line[] {
+  const rows = points.flatMap(({ label, point: { deviations = [], risks = [] } }) =>
+    deviations.map(({ platform, to, gain }, player) => [
+      player === 0 ? label : '',
+      platform,
+      showEstimate(risks[player]),
+      showModel(to),
+      showEstimate(gain),
+    ]),
+  );
+  if (rows.length === 0) return [];
+  return [
+    ...heading('Deviating alone'),
+    ...columns([headerRow('from', 'platform', 'own risk', 'best reply', 'gain'), ...rows]),
+  ];
+}
+
+function showMoves({ firstRefit, stableToOptimal }: Analysis['moves']): Line[] {
+  const row = (name: string, move?: Move) =>
+    move ? [[name, ...[move.offline, move.deployed, move.learning, move.steering].map(showEstimate)]] : [];
+  return [
+    ...heading('Changing the model', "offline is the new model's risk on the old model's data"),
+    ...columns([
+      headerRow('', 'offline', 'deployed', 'learning', 'steering'),
+      ...row('first refit', firstRefit),
+      ...row('stable to optimal', stableToOptimal),
+    ]),
+  ];
+}
+
+function showMap({ map }: Analysis): Line[] {
+  const movement = (path: string) => Math.abs((map.at(-1)?.means[path]?.value ?? 0) - map[0].means[path].value);
+  const paths = Object.keys(map[0].means)
+    .sort((a, b) => movement(b) - movement(a))
+    .slice(0, MOST_MEANS_SHOWN);
+  const isScalar = map[0].model.length === 1;
+  const rows = map.map(({ model, refit, means, gap }) => [
+    showModel(model),
+    ...paths.map((path) => (means[path] ? showEstimate(means[path]) : '')),
+    ...(isScalar ? [showEstimate(refit[0]), showEstimate(gap)] : []),
+  ]);
+  const header = headerRow(
+    'deployed',
+    ...paths.map((path) => `mean ${path}`),
+    ...(isScalar ? ['refit', 'stability gap'] : []),
+  );
+  return [...heading('Distribution map'), ...columns([header, ...rows])];
+}

@@ -1,0 +1,104 @@
+import type { Comparison, GroupEffects, Power } from '../analysis/compare.ts';
+import type { Change } from '../analysis/fork.ts';
+import type { Estimate } from '../analysis/statistics.ts';
+import type { Chart, Trace } from '../charts/chart.ts';
+import { componentsOf } from '../charts/series.ts';
+import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
+import { settingText } from '../scenario/command.ts';
+import { toStored } from '../scenario/resolve.ts';
+import { showCharts } from './show.ts';
+import { headerRow, heading, showEstimate } from './show-estimate.ts';
+
+const MOST_EFFECTS_SHOWN = 4;
+
+const showChange = ({ set = {}, send = {} }: Change): string =>
+  [
+    ...Object.entries(set).map(([name, value]) => `${name}=${settingText(toStored(value))}`),
+    ...Object.entries(send).map(([channel, event]) => `${JSON.stringify(event)} on ${channel}`),
+  ].join(', ');
+
+/** The largest effects, in their own order. */
+function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate][] {
+  const kept = effects.toSorted(([, a], [, b]) => Math.abs(b.value) - Math.abs(a.value)).slice(0, count);
+  return effects.filter((effect) => kept.includes(effect));
+}
+
+export function showComparison(comparison: Comparison): Line[] {
+  const { change, at, baseline, effects, populations } = comparison;
+  const rows = Object.entries(effects).flatMap(([name, components]) =>
+    largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
+      components.length > 1 ? `${name}[${index}]` : name,
+      ...[baseline, comparison.changed].map(({ summary }) => formatNumber([summary[name]].flat()[index] ?? Number.NaN)),
+      styled('bold', showEstimate(effect)),
+    ]),
+  );
+  return [
+    ...showCharts(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
+    ...heading(
+      `Effect of ${showChange(change)} at time ${at}`,
+      `at time ${baseline.until}; 95% intervals over paired seeds`,
+    ),
+    ...columns([headerRow('', 'first baseline', 'first changed', 'effect'), ...rows]),
+    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population)),
+  ];
+}
+
+/** Both runs of the component that the change moved most. */
+function forkChart({ baseline, changed, effects }: Comparison, name: string): Chart[] {
+  const { times } = baseline.series[name];
+  const [most] = largest([...effects[name].entries()], 1);
+  if (!most || times[0] === times.at(-1) || !changed.series[name]) return [];
+  const layers = Object.entries({ changed, baseline }).map(
+    ([label, { series }]): Trace => ({
+      kind: 'line',
+      label,
+      x: series[name].times,
+      y: componentsOf(series[name])[most[0]] ?? [],
+    }),
+  );
+  const title = effects[name].length > 1 ? `${name}[${most[0]}]` : name;
+  return [{ title, x: { label: 'time' }, y: { label: title }, layers }];
+}
+
+function showPopulation(name: string, population: Comparison['populations'][string]): Line[] {
+  const { groups, unmatched } = population;
+  const moved = Object.entries(population.effects).filter(([, { low, high }]) => low !== 0 || high !== 0);
+  const fields = largest(moved, MOST_EFFECTS_SHOWN).map(([field]) => field);
+  const row = ([label, { size, affected, effects }]: [string, GroupEffects]) => [
+    label,
+    formatNumber(size),
+    showEstimate(affected),
+    ...fields.map((field) => (effects[field] ? showEstimate(effects[field]) : '')),
+  ];
+  return [
+    ...heading(
+      name,
+      `each agent's final state against its own${unmatched > 0 ? `; ${formatNumber(unmatched)} end in only one run` : ''}`,
+    ),
+    ...columns([
+      headerRow('', 'agents', 'share affected', ...fields),
+      row(['all', population]),
+      ...Object.entries(groups).map(row),
+    ]),
+  ];
+}
+
+export function showPower(found: Power, outcome: string): Line[] {
+  const { population, comparisons, groups } = found;
+  const actions = comparisons.map(({ change, populations: { [population]: effects } }) => [
+    showChange(change),
+    showEstimate(effects.affected),
+    showEstimate(effects.distance),
+  ]);
+  const reaches = [['all', found] as const, ...Object.entries(groups)].map(([label, { power, action }]) => [
+    label,
+    styled('bold', showEstimate(power)),
+    showChange(action),
+  ]);
+  return [
+    ...heading('Actions', `at time ${comparisons[0].at}; 95% intervals over paired seeds`),
+    ...columns([headerRow('', 'share affected', `mean distance in ${outcome}`), ...actions]),
+    ...heading(`Performative power over ${population}`),
+    ...columns([headerRow('', 'power', 'strongest action'), ...reaches]),
+  ];
+}

@@ -1,0 +1,16 @@
+import type { Estimate } from '../analysis/statistics.ts';
+import { formatNumber, type Line, styled } from '../charts/text.ts';
+
+/** Such as "0.1333 ± 0.0042". Rounding error is not shown as doubt. */
+export function showEstimate({ value, low, high }: Estimate): string {
+  const margin = Math.max(high - value, value - low);
+  const shown = formatNumber(value);
+  return Number.isFinite(margin) && margin > 1e-9 * Math.abs(value) ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
+}
+
+export const heading = (title: string, aside = ''): Line[] => [
+  '',
+  [styled('bold', title), styled('dim', aside && `  ${aside}`)],
+];
+
+export const headerRow = (...cells: string[]) => cells.map((cell) => styled('dim', cell));
