@@ -46,6 +46,15 @@ const scenarioCommand = (...declaration: Parameters<typeof command>): Command =>
     .addOption(untilOption)
     .addOption(jsonOption);
 
+/** Gives an action of one argument a pool of threads, as `options.runner`. Its command needs `workersOption`. */
+const pooled = (load: () => Promise<{ default: Action }>) => async () => {
+  const [{ default: action }, { withPool }] = await Promise.all([load(), import('../sweep/threads/pool.ts')]);
+  return {
+    default: (address: never, options: { workers?: string }) =>
+      withPool(options, (runner) => action(address, { ...options, runner } as never)),
+  };
+};
+
 command('list', 'list the built-in scenarios', () => import('./commands/list.ts')).addOption(jsonOption);
 
 command('describe', "show a scenario's parameters", () => import('./commands/describe.ts'))
@@ -66,7 +75,12 @@ scenarioCommand('run', 'run a scenario and show what happened', () => import('./
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
-command('check', 'try to break claims with simulated agents', () => import('./commands/check.ts'))
+command(
+  'check',
+  'try to break claims with simulated agents',
+  pooled(() => import('./commands/check.ts')),
+)
+  .addOption(workersOption)
   .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
   .option('--claim <text>', 'only the claims whose names hold this text')
   .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
@@ -76,7 +90,12 @@ command('check', 'try to break claims with simulated agents', () => import('./co
   .addOption(seedOption)
   .addOption(jsonOption);
 
-scenarioCommand('threshold', 'find where a property flips', () => import('./commands/threshold.ts'))
+scenarioCommand(
+  'threshold',
+  'find where a property flips',
+  pooled(() => import('./commands/threshold.ts')),
+)
+  .addOption(workersOption)
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
   .addOption(workersOption)
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")

@@ -16,10 +16,13 @@ export const builtInClaims = new Map<string, readonly Claim[]>(
 
 for (const [name, claims] of builtInClaims) for (const claim of claims) setAddress(claim, name);
 
-// A variant made for a claim has no built-in name, so it is reached through the file that defines it.
-for (const variant of new Set([...builtInClaims.values()].flat().map(({ scenario }) => scenario))) {
-  if (!builtInScenarios.includes(variant)) setAddress(variant, `${addressOf(variant)}#${variant.name}`);
-}
+/** The scenarios that were made for built-in claims. */
+export const builtInVariants: readonly Scenario[] = [
+  ...new Set([...builtInClaims.values()].flat().map(({ scenario }) => scenario)),
+].filter((scenario) => !builtInScenarios.includes(scenario));
+
+// A variant has no built-in name, so it is reached through the file that defines it.
+for (const variant of builtInVariants) setAddress(variant, `${addressOf(variant)}#${variant.name}`);
 
 /** The claims of a built-in scenario, those that a file exports (alone or in lists), or else every built-in one. */
 export async function loadClaims(address?: string): Promise<readonly Claim[]> {

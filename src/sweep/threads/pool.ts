@@ -4,7 +4,7 @@ import { count } from '../../scenario/param.ts';
 import type { Runner } from '../../scenario/runner.ts';
 import type { JobTask } from './job-thread.ts';
 import { isPlainData } from './plain-data.ts';
-import { packParams, referToScenario } from './references.ts';
+import { packParams, referToScenario, referToVariant } from './references.ts';
 
 export const workersParam = count(availableParallelism(), { max: 1024 });
 
@@ -29,10 +29,11 @@ export async function withPool<Outcome>(
   let isClosed = false;
 
   const runner: Runner = async (job, scenario, input) => {
-    if (size > 1 && secondsHere >= startAfter && !isClosed) {
+    if (size > 1 && secondsHere >= startAfter) {
       const { params: given, ...rest } = input;
-      const [reference, params] = [referToScenario(scenario), packParams(scenario, given)];
-      if (reference && params && isPlainData([rest, params.values])) {
+      const reference = referToScenario(scenario) ?? (await referToVariant(scenario));
+      const params = packParams(scenario, given);
+      if (reference && params && !isClosed && isPlainData([rest, params.values])) {
         threads ??= startThreads(size);
         const { piscina, jobs } = await threads;
         const task = { job: job.name, scenario: reference, params, input: rest } satisfies JobTask;

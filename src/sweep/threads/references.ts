@@ -6,7 +6,9 @@ import type { Scenario } from '../../scenario/scenario.ts';
 
 /** How another thread finds the very same scenario. */
 export type ScenarioReference =
-  { builtIn: number } | { file: string; index: number; digest?: string; name: string; address: string };
+  | { builtIn: number }
+  | { variant: number }
+  | { file: string; index: number; digest?: string; name: string; address: string };
 
 export interface FileReference {
   kind: 'table' | 'learner';
@@ -30,6 +32,14 @@ export function referToScenario(scenario: Scenario): ScenarioReference | undefin
   const place = placeOf(scenario);
   const { name } = scenario;
   return place && { ...place, digest: sourceOf(scenario)?.digest, name, address: addressOf(scenario) ?? name };
+}
+
+const loadVariants = async () => (await import('../../node/claims.ts')).builtInVariants;
+
+/** For a scenario that was made for a built-in claim. */
+export async function referToVariant(scenario: Scenario): Promise<ScenarioReference | undefined> {
+  const variant = (await loadVariants()).indexOf(scenario);
+  return variant < 0 ? undefined : { variant };
 }
 
 export function referToFile(value: unknown): FileReference | undefined {
@@ -71,6 +81,7 @@ const scenariosOfFile = remembering(async ({ file, digest }: { file: string; dig
 /** Throws rather than give another scenario, as when its file has been edited since. */
 export async function findScenario(reference: ScenarioReference): Promise<Scenario> {
   if ('builtIn' in reference) return builtInScenarios[reference.builtIn];
+  if ('variant' in reference) return (await loadVariants())[reference.variant];
   const { file, digest, index, name, address } = reference;
   const scenario = (await scenariosOfFile({ file, digest }))[index];
   if (scenario?.name !== name) throw new Error(`${address} has changed since it was loaded.`);
