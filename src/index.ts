@@ -4,6 +4,7 @@ import { choice, count, flag, lever, real, reals, table, text, texts } from './s
 /** Typed, validated, documented parameters. */
 export const param = { count, real, flag, choice, text, reals, texts, table, lever, learner: learnerParam };
 
+export { type BenchmarkStep, benchmarkSteps } from './behavior/benchmark-steps.ts';
 export { gameThreshold, quadraticResponse } from './behavior/best-response.ts';
 export { bestChoice, logitChoice, logitShares, scanList } from './behavior/choice.ts';
 export { churn } from './behavior/churn.ts';
@@ -11,6 +12,7 @@ export { type Collective, collective } from './behavior/collective.ts';
 export { type Countermeasure, countermeasureNames, countermeasures } from './behavior/countermeasures.ts';
 export { disparity, groupMeans, groupTotals } from './behavior/disparity.ts';
 export { diversity, gini, polarization } from './behavior/diversity.ts';
+export { type Experiment, experiment } from './behavior/experiment.ts';
 export { preferentialNetwork, randomNetwork, smallWorldNetwork } from './data/generators.ts';
 export { type Network, networkFromTable } from './data/network.ts';
 export { normalizeLabel, parseTable, type Table } from './data/table.ts';
