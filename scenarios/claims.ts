@@ -1,2 +1,7 @@
 // The claims of each built-in scenario, under the name that it has in index.ts.
+
+export { default as adAuction } from './feedback/ad-auction/claims.ts';
+export { default as creators } from './feedback/creators/claims.ts';
+export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/claims.ts';
+export { default as recommender } from './feedback/recommender/claims.ts';
 export { default as meanEstimation } from './retraining/mean-estimation/claims.ts';

@@ -1,3 +1,7 @@
+export { default as adAuction } from './feedback/ad-auction/scenario.ts';
+export { default as creators } from './feedback/creators/scenario.ts';
+export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/scenario.ts';
+export { default as recommender } from './feedback/recommender/scenario.ts';
 export { default as election } from './forecasts/election/scenario.ts';
 export { default as biasedCoin } from './retraining/biased-coin/scenario.ts';
 export { default as credit } from './retraining/credit/scenario.ts';

@@ -1,0 +1,35 @@
+import { clamp, type Fit, type Loss, type Model, zeros } from 'performative';
+
+export interface Impression {
+  ad: number;
+  /** The click rate of the slot in which it was shown. */
+  exposure: number;
+  clicked: boolean;
+}
+
+const error = (appeals: Model, { ad, exposure, clicked }: Impression) => appeals[ad] * exposure - Number(clicked);
+
+/** Least squares for each ad. Of an ad that was not shown nothing is learnt, so its estimate stays. */
+function fit(ads: number): Fit<Impression> {
+  const [clicks, exposures] = [zeros(ads), zeros(ads)];
+  return {
+    add({ ad, exposure, clicked }) {
+      clicks[ad] += exposure * Number(clicked);
+      exposures[ad] += exposure ** 2;
+    },
+    solve: (start, bounds) =>
+      start.map((old, ad) =>
+        exposures[ad] > 0 ? clamp(clicks[ad] / exposures[ad], ...(bounds?.[ad] ?? [0, Infinity])) : old,
+      ),
+  };
+}
+
+/** The squared error of a model that holds each ad's appeal. */
+export const clickLoss: Loss<Impression> = Object.assign(
+  (appeals: Model, shown: Impression) => error(appeals, shown) ** 2,
+  {
+    gradient: (appeals: Model, shown: Impression) =>
+      zeros(appeals.length).with(shown.ad, 2 * error(appeals, shown) * shown.exposure),
+    fit,
+  },
+);

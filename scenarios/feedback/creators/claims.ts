@@ -1,0 +1,121 @@
+import type { Result } from 'performative';
+import { atLeast, atMost, between, claim, control, near } from 'performative/claims';
+import scenario from './scenario.ts';
+
+interface Market {
+  angle: number;
+  exponent: number;
+}
+
+const cosine = (degrees: number) => Math.cos((degrees * Math.PI) / 180);
+const threshold = (angle: number) => 2 / (1 - cosine(angle));
+
+/** Against the one-genre mixture, each unit of cost buys these chances of winning the two audiences, up to certainty. */
+const chancesPerCost = (tilt: number, { angle, exponent }: Market) =>
+  [1, -1].map((audience) => (cosine(((tilt - audience) * angle) / 2) / cosine(angle / 2)) ** exponent / 2);
+
+const profitOf = (tilt: number, cost: number, market: Market) =>
+  chancesPerCost(tilt, market).reduce((sum, chance) => sum + Math.min(1, chance * cost), -cost);
+
+/** Of the content that is just good enough to be sure of one audience, the most profitable with at least this tilt. */
+function bestDeviation(market: Market, leastTilt = 0) {
+  const options = Array.from({ length: 51 }, (_, step) => leastTilt + ((1 - leastTilt) * step) / 50).map((tilt) => {
+    const cost = 1 / chancesPerCost(tilt, market)[0];
+    return { probeTilt: tilt, probeCost: cost, profit: profitOf(tilt, cost, market) };
+  });
+  const { probeTilt, probeCost } = options.reduce((best, option) => (option.profit > best.profit ? option : best));
+  return { probeTilt, probeCost };
+}
+
+/** A market whose exponent is `times` its threshold. */
+const marketAt = ({ angle, times }: { angle: number; times: number }) => ({
+  angle,
+  exponent: times * threshold(angle),
+});
+
+const rivals = between(2, 5, { whole: true });
+const firstRound = { scenario, until: 1, measure: (result: Result) => result.last('probe') };
+
+const deviation = claim({
+  ...firstRound,
+  name: 'against the one-genre mixture, any content earns its two chances of winning less its cost',
+  given: {
+    angle: between(20, 90),
+    exponent: between(1, 12),
+    rivals,
+    probeTilt: between(-1, 1),
+    probeCost: between(0.1, 2),
+  },
+  expect: (market) => near(profitOf(market.probeTilt, market.probeCost, market), { within: 0.04 }),
+});
+
+const indifferent = claim({
+  ...firstRound,
+  name: 'within that genre, every quality earns nothing',
+  given: { exponent: between(1, 12), rivals, probeCost: between(0.1, 2) },
+  params: { probeTilt: 0 },
+  expect: near(0, { within: 0.05 }),
+});
+
+const pays = claim({
+  ...firstRound,
+  name: 'specialising pays if the exponent is above 2 / (1 - cos angle)',
+  given: { angle: between(45, 90), times: between(1.15, 3), rivals },
+  params: (drawn) => ({ ...marketAt(drawn), ...bestDeviation(marketAt(drawn)) }),
+  expect: atLeast(0),
+});
+
+const loses = claim({
+  ...firstRound,
+  name: 'below that threshold, even the best specialist loses',
+  given: { angle: between(45, 90), times: between(0.5, 0.9), rivals },
+  params: (drawn) => ({ ...marketAt(drawn), ...bestDeviation(marketAt(drawn), 0.7) }),
+  expect: atMost(0),
+});
+
+const example = claim({
+  ...firstRound,
+  name: 'at 60 degrees and an exponent of 6, specialising earns 0.175',
+  given: { rivals },
+  params: { angle: 60, exponent: 6, ...bestDeviation({ angle: 60, exponent: 6 }) },
+  expect: near(0.175, { within: 0.01 }),
+});
+
+const adapting = { scenario, until: 20, measure: (result: Result) => result.last('specialization') };
+
+const specialise = claim({
+  ...adapting,
+  name: 'well above the threshold, creators who adapt specialise',
+  given: { angle: between(45, 90), times: between(1.5, 3) },
+  params: (drawn) => ({ ...marketAt(drawn), creators: 500 }),
+  expect: atLeast(0.4),
+});
+
+// With few viewers, luck in the analytics passes for a gain and scatters creators a little.
+const stay = claim({
+  ...adapting,
+  name: 'below it they keep to one genre',
+  given: { angle: between(45, 90), times: between(0.5, 0.8) },
+  params: (drawn) => ({ ...marketAt(drawn), creators: 500 }),
+  expect: atMost(0.15),
+});
+
+const blended = claim({
+  ...adapting,
+  name: 'a ranking that is only partly personal keeps them there, even above it',
+  given: { exponent: between(6, 12), personalization: between(0, 0.4) },
+  params: { creators: 500 },
+  expect: atMost(0.15),
+});
+
+export default [
+  deviation,
+  indifferent,
+  pays,
+  loses,
+  example,
+  specialise,
+  stay,
+  blended,
+  control(specialise, 'even if they try no ideas', { params: { adapt: 0 } }),
+];

@@ -1,0 +1,121 @@
+import type { Result } from 'performative';
+import { atLeast, atMost, between, claim, control, near, oneOf } from 'performative/claims';
+import scenario from './scenario.ts';
+
+// The error of a model is a sum of weights, so only rounding separates it from a formula.
+const within = 1e-9;
+const error = (result: Result) => result.last('error');
+const worstPoolError = (result: Result) => Math.max(...result.trace('poolError'));
+const everyRun = { scenario, exact: true, replicates: 3 };
+const traps = oneOf('stall', 'sharp', 'layers', 'decoys');
+
+const threeRounds = claim({
+  ...everyRun,
+  name: 'after three rounds the vote errs at most 6ε², where ε is the allowed error',
+  given: { allowed: between(0.05, 0.33), trap: traps, builders: oneOf('worst-case', 'random') },
+  params: { rounds: 3 },
+  measure: error,
+  expect: ({ allowed }) => atMost(6 * allowed ** 2),
+});
+
+const sharp = claim({
+  ...everyRun,
+  name: 'that bound is sharp: builders can keep the error at 6ε² / (1 + 2ε)',
+  given: { allowed: between(0.02, 0.3) },
+  params: { rounds: 3, trap: 'sharp', workers: 4_000 },
+  measure: error,
+  expect: ({ allowed }) => near((6 * allowed ** 2) / (1 + 2 * allowed), { within }),
+});
+
+const squared = claim({
+  ...everyRun,
+  name: 'three rounds give an error of ε²',
+  expected: 'refuted',
+  given: { allowed: between(0.1, 0.3) },
+  params: { rounds: 3, trap: 'sharp' },
+  measure: error,
+  expect: ({ allowed }) => atMost(allowed ** 2),
+});
+
+const stall = claim({
+  ...everyRun,
+  name: 'more rounds need not help: from the third on, the vote can stay at about ε² / 4',
+  given: { allowed: between(0.05, 0.25), rounds: between(4, 30, { whole: true }) },
+  measure: (result) => [result.at(3, 'error'), error(result)],
+  expect: ({ allowed }) => near(1 / Math.ceil(2 / allowed) ** 2, { within }),
+});
+
+const hierarchy = claim({
+  ...everyRun,
+  name: 'three votes of three, each hunted in turn, err at most 135ε³',
+  given: { allowed: between(0.03, 0.15), trap: traps, builders: oneOf('worst-case', 'random') },
+  params: { design: 'hierarchy' },
+  measure: error,
+  expect: ({ allowed }) => atMost(135 * allowed ** 3),
+});
+
+const cubed = claim({
+  ...everyRun,
+  name: 'builders can keep the error of that hierarchy at ε³',
+  given: { allowed: between(0.02, 0.25) },
+  params: { design: 'hierarchy', trap: 'layers' },
+  measure: error,
+  expect: ({ allowed }) => near(allowed ** 3, { within }),
+});
+
+const legal = claim({
+  name: "on average, each later model there errs on just ε of the workers' pool",
+  scenario,
+  given: { allowed: between(0.02, 0.25) },
+  params: { design: 'hierarchy', trap: 'layers' },
+  measure: (result) => result.trace('poolError').slice(1),
+  expect: ({ allowed }) => near(allowed, { within: 0.01 }),
+});
+
+const trees = { builders: 'trees', examples: 250, workers: 250 } as const;
+
+const realLearners = claim({
+  ...everyRun,
+  name: 'a vote of three real trees errs at most 6ε², where ε is their worst error on a pool',
+  given: { depth: between(3, 5, { whole: true }) },
+  params: { ...trees, rounds: 3 },
+  measure: (result) => error(result) - 6 * worstPoolError(result) ** 2,
+  expect: atMost(0),
+});
+
+const treesGain = claim({
+  name: "the workers' finds make a vote of five trees better than the first tree",
+  scenario,
+  given: { depth: between(3, 4, { whole: true }) },
+  params: { ...trees, rounds: 5 },
+  measure: (result) => error(result) - result.at(1, 'error'),
+  expect: atMost(0),
+});
+
+const filtering = claim({
+  name: "a tree trained on the last one's errors alone sees little of the task, and fails it while passing its pool",
+  scenario,
+  given: { depth: between(4, 6, { whole: true }) },
+  params: { ...trees, design: 'filter', rounds: 2 },
+  measure: (result) => [result.last('coverage'), result.last('poolError'), error(result)],
+  range: [0, 1],
+  expect: [atMost(0.3), atMost(0.3), atLeast(0.3)],
+});
+
+export default [
+  threeRounds,
+  sharp,
+  squared,
+  stall,
+  hierarchy,
+  cubed,
+  legal,
+  realLearners,
+  treesGain,
+  filtering,
+  control(threeRounds, 'even if workers sample errors uniformly by count', {
+    params: { hunt: 'count', trap: 'decoys', builders: 'worst-case' },
+  }),
+  control(stall, 'even if workers do not hunt for errors', { params: { hunt: 'none' } }),
+  control(filtering, 'even if the original data are pooled in', { params: { design: 'path' } }),
+];

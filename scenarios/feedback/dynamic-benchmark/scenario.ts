@@ -1,0 +1,106 @@
+import { addScaled, type BenchmarkStep, param, scenario, type Vector, zeros } from 'performative';
+import { map, takeWhile } from 'rxjs';
+import { type Errors, randomBuilders, treeBuilders, upTo, weightOf } from './builders.ts';
+import { MOST_ROUNDS, roundsOf } from './designs.ts';
+import { worstCaseBuilders } from './traps.ts';
+
+/** Where most of the models err. The first of them breaks a tie. */
+function majority(models: Errors[], examples: number): Errors {
+  const votes = zeros(examples);
+  for (const [place, errors] of models.entries()) for (const example of errors) votes[example] += place === 0 ? 1.5 : 1;
+  return upTo(examples).filter((example) => 2 * votes[example] > models.length + 0.5);
+}
+
+export default scenario({
+  name: 'dynamic-benchmark',
+  about: "Do models keep improving if workers keep adding the last model's errors to the benchmark?",
+  params: {
+    workers: param.count(2_000, { min: 100, about: 'Each hands in one example whenever errors are collected' }),
+    design: param.text('path', {
+      about: 'path, hierarchy, filter, or steps as in "a = build(base); build(collect(a))"',
+    }),
+    rounds: param.count(12, { max: MOST_ROUNDS, about: 'The models that path and filter build' }),
+    hunt: param.lever(
+      param.choice('weight', ['weight', 'count', 'none'], {
+        about: 'Workers find errors as often as they occur, find each error alike, or hand in any example',
+      }),
+    ),
+    builders: param.choice('worst-case', ['worst-case', 'random', 'trees'], { about: 'Who builds the models' }),
+    allowed: param.real(0.2, { min: 0.01, max: 0.33, about: 'The error on the pool at which a model passes' }),
+    trap: param.choice('stall', ['stall', 'sharp', 'layers', 'decoys'], { about: "The worst-case builders' task" }),
+    examples: param.count(1_000, { max: 100_000, about: 'The size of the task, for random builders and trees' }),
+    depth: param.count(4, { max: 10, about: 'The depth of a tree' }),
+  },
+  until: MOST_ROUNDS,
+  suggestions: {
+    '--set design=hierarchy': 'hunting for the errors of a vote ends the stall',
+    '--set builders=trees': 'real learners do far better than the worst case',
+    '--set builders=trees --set design=filter': 'trained on errors alone, every other tree forgets the task',
+  },
+  setup(world, { workers: size, design, rounds, hunt, builders, allowed, trap, examples, depth }) {
+    const schedule = roundsOf(design, rounds);
+    // The pool is a sample, so a model that is truly at the allowed error needs some slack to pass.
+    const bar = allowed + 2.5 * Math.sqrt((allowed * (1 - allowed)) / size);
+    const { weights, build } = {
+      'worst-case': () => worstCaseBuilders(trap, allowed, bar),
+      random: () => randomBuilders(examples, allowed),
+      trees: () => treeBuilders(examples, depth, world.random('task')),
+    }[builders]();
+
+    const calls = world.channel<{ examples: Errors; chances: Vector }>('calls');
+    const workers = world.population('workers', size, () => ({ found: 0 }));
+    workers.on(calls, (worker, call, random) => {
+      worker.found = call.examples[random.categorical(call.chances)];
+    });
+
+    function collect(errors: Errors): Vector {
+      const examples = hunt.value === 'none' ? upTo(weights.length) : errors;
+      calls.next({ examples, chances: examples.map((example) => (hunt.value === 'count' ? 1 : weights[example])) });
+      const shares = zeros(weights.length);
+      for (const { found } of workers) shares[found] += 1 / size;
+      return shares;
+    }
+
+    const data: Record<string, Vector> = Object.assign(Object.create(null), { base: weights });
+    const models: Record<string, Errors> = Object.create(null);
+    const latest = { error: 1, poolError: 0, coverage: 1 };
+
+    function perform({ name, kind, inputs }: BenchmarkStep): void {
+      if (kind === 'collect') data[name] = collect(models[inputs[0]]);
+      if (kind === 'pool') {
+        data[name] = inputs.reduce(
+          (sum, input) => addScaled(sum, data[input], 1 / inputs.length),
+          zeros(weights.length),
+        );
+      }
+      if (kind === 'ensemble')
+        models[name] = majority(
+          inputs.map((input) => models[input]),
+          weights.length,
+        );
+      if (kind === 'build') {
+        const pool = data[inputs[0]];
+        models[name] = build(pool, world.random(`builder of ${name}`));
+        latest.poolError = weightOf(models[name], pool);
+        latest.coverage = weightOf(
+          upTo(weights.length).filter((example) => pool[example] > 0),
+          weights,
+        );
+      }
+      if (name in models) latest.error = weightOf(models[name], weights);
+    }
+
+    // A perfect model ends the benchmark: there is nothing left to collect.
+    const results = world.channel<typeof latest>('results');
+    world
+      .every(1)
+      .pipe(takeWhile((round) => round <= schedule.length && latest.error > 0))
+      .subscribe((round) => {
+        for (const step of schedule[round - 1]) if (latest.error > 0) perform(step);
+        results.next(latest);
+      });
+    for (const name of ['error', 'poolError', 'coverage'] as const) {
+      world.record(name, results.pipe(map((result) => result[name])));
+    }
+  },
+});
