@@ -13,6 +13,8 @@ export interface Axis {
   readonly label: string;
   /** `symlog` is logarithmic away from zero, on both sides of it. Default: linear. */
   readonly scale?: 'linear' | 'symlog';
+  /** Values that a figure's axis covers even where nothing is drawn, so that it holds still while a line grows. */
+  readonly covers?: readonly number[];
 }
 
 export type Layer = Trace | Band | HeatMap;
@@ -26,6 +28,8 @@ interface Labelled {
 export interface Trace extends Labelled {
   readonly kind: 'line' | 'points';
   readonly y: readonly number[];
+  /** A line to compare with, such as a theory's. Figures draw it dashed, in the colour of their text. */
+  readonly reference?: boolean;
 }
 
 export interface Band extends Labelled {
