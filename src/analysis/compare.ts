@@ -130,12 +130,12 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
       return { effects: finalDifferences(baseline.result, result), populations: Object.fromEntries(tallies) };
     });
   const bySeed = [toPairs(first)];
-  // An early fork has little past to compare, so the whole baseline is replayed once as well.
-  assertSamePast(first[0].result, await runner(runJob, scenario, { ...inputs, seed: firstSeed }), Infinity);
   for (let from = 0; from < otherSeeds.length; from += SEEDS_AT_ONCE) {
     const seeds = otherSeeds.slice(from, from + SEEDS_AT_ONCE);
     bySeed.push(...(await Promise.all(seeds.map(async (seed) => toPairs(await runSides(seed))))));
   }
+  // An early fork has little past to compare, so the whole baseline is replayed once as well.
+  assertSamePast(first[0].result, await runner(runJob, scenario, { ...inputs, seed: firstSeed }), Infinity);
 
   return actions.map((change, action) => {
     const pairs = bySeed.map((all) => all[action]);

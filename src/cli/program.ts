@@ -137,7 +137,8 @@ scenarioCommand('tournament', 'rank learners on one scenario', () => import('./c
 scenarioCommand('analyze', 'find stable points, the optimum and the risk curve', () => import('./commands/analyze.ts'))
   .option('--replicates <n>', 'how many seeds each estimate rests on (default: 8)')
   .option('--samples <n>', 'how many samples to gather in each run')
-  .option('--wait <rounds>', 'listen after this many rounds (default: once the agents have settled)');
+  .option('--wait <rounds>', 'listen after this many rounds (default: once the agents have settled)')
+  .addOption(workersOption);
 
 scenarioCommand('compare', 'fork a run, and measure what a change does', () => import('./commands/compare.ts'))
   .option('--change <name=value>', 'a new value; repeat one name to measure power over its values', alternatives)
@@ -146,4 +147,5 @@ scenarioCommand('compare', 'fork a run, and measure what a change does', () => i
   .option('--replicates <n>', 'how many pairs of runs (default: 8)')
   .option('--outcome <field>', "the field of an agent's state to compare (default: all)")
   .option('--by <field>', 'report by subgroup of this field')
-  .option('--population <name>', 'whose agents to compare (default: all)');
+  .option('--population <name>', 'whose agents to compare (default: all)')
+  .addOption(workersOption);

@@ -5,6 +5,8 @@ import { formatNumber, type Line, styled } from '../charts/text.ts';
 export function showEstimate({ value, low, high }: Estimate): string {
   const margin = Math.max(high - value, value - low);
   const shown = formatNumber(value);
+  const isLopsided = Math.abs(high + low - 2 * value) > Math.max(margin / 10, 1e-9 * Math.abs(value));
+  if (isLopsided) return `${shown} (${formatNumber(low)} to ${formatNumber(high)})`;
   return Number.isFinite(margin) && margin > 1e-9 * Math.abs(value) ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
 }
 

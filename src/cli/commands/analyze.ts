@@ -1,5 +1,6 @@
 import { analyze } from '../../analysis/analyze.ts';
 import { count } from '../../scenario/param.ts';
+import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -7,7 +8,7 @@ import { progressBar } from '../progress.ts';
 import { showTitle } from '../show.ts';
 import { showAnalysis } from '../show-analysis.ts';
 
-type Options = SharedOptions & Partial<Record<'replicates' | 'samples' | 'wait', string>>;
+type Options = SharedOptions & Partial<Record<'replicates' | 'samples' | 'wait' | 'workers', string>>;
 
 export default async function analyzeCommand(address: string, options: Options): Promise<void> {
   const [replicates, samples, wait] = (['replicates', 'samples', 'wait'] as const).map((name) =>
@@ -15,13 +16,8 @@ export default async function analyzeCommand(address: string, options: Options):
   );
   const { scenario, ...inputs } = await loadRun(address, options);
   const progress = progressBar('Probing');
-  const analysis = await analyze(scenario, {
-    ...inputs,
-    replicates,
-    samples,
-    wait,
-    onProgress: progress.update,
-  }).finally(progress.stop);
+  const study = { ...inputs, replicates, samples, wait, onProgress: progress.update };
+  const analysis = await withPool(options, (runner) => analyze(scenario, { ...study, runner })).finally(progress.stop);
   if (options.json) await printJson({ scenario: scenario.name, seed: inputs.seed, ...analysis });
   else print(showTitle(scenario), ...showAnalysis(analysis));
 }

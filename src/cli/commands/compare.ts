@@ -5,6 +5,7 @@ import { type Change, mapValues } from '../../analysis/fork.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
 import { toStored, untilParam } from '../../scenario/resolve.ts';
+import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
@@ -17,6 +18,7 @@ interface Options extends SharedOptions, Focus {
   send?: Record<string, string[]>;
   at?: string;
   replicates?: string;
+  workers?: string;
 }
 
 const MOST_ACTIONS = 1000;
@@ -53,12 +55,16 @@ export default async function compareCommand(address: string, options: Options):
     onProgress: progress.update,
   };
   if (outcome === undefined || count === 1) {
-    const comparison = await compare(scenario, { ...study, outcome, ...actions[0] }).finally(progress.stop);
+    const comparison = await withPool(options, (runner) =>
+      compare(scenario, { ...study, outcome, ...actions[0], runner }),
+    ).finally(progress.stop);
     if (json) await printJson(toDocument(comparison, outcome !== undefined));
     else print(showTitle(scenario), ...showComparison(comparison));
     return;
   }
-  const found = await power(scenario, { ...study, outcome, actions }).finally(progress.stop);
+  const found = await withPool(options, (runner) => power(scenario, { ...study, outcome, actions, runner })).finally(
+    progress.stop,
+  );
   if (!json) return print(showTitle(scenario), ...showPower(found, outcome));
   await printJson({
     ...found,
