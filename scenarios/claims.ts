@@ -1,5 +1,11 @@
 // The claims of each built-in scenario, under the name that it has in index.ts.
 
+export { default as dataStrike } from './collective/data-strike/claims.ts';
+export { default as gradientControl } from './collective/gradient-control/claims.ts';
+export { default as playlists } from './collective/playlists/claims.ts';
+export { default as signalPlanting } from './collective/signal-planting/claims.ts';
+export { default as textSignal } from './collective/text-signal/claims.ts';
+export { default as whoJoins } from './collective/who-joins/claims.ts';
 export { default as adAuction } from './feedback/ad-auction/claims.ts';
 export { default as creators } from './feedback/creators/claims.ts';
 export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/claims.ts';

@@ -1,3 +1,9 @@
+export { default as dataStrike } from './collective/data-strike/scenario.ts';
+export { default as gradientControl } from './collective/gradient-control/scenario.ts';
+export { default as playlists } from './collective/playlists/scenario.ts';
+export { default as signalPlanting } from './collective/signal-planting/scenario.ts';
+export { default as textSignal } from './collective/text-signal/scenario.ts';
+export { default as whoJoins } from './collective/who-joins/scenario.ts';
 export { default as adAuction } from './feedback/ad-auction/scenario.ts';
 export { default as creators } from './feedback/creators/scenario.ts';
 export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/scenario.ts';

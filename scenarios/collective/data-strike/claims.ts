@@ -1,0 +1,59 @@
+import type { Result } from 'performative';
+import { beats, between, claim, control, near, oneOf } from 'performative/claims';
+import scenario from './scenario.ts';
+
+const sizes = { users: 300, rivalUsers: 30, features: 5 };
+const small = { scenario, until: 12 };
+
+/** The mean of a series once the collective has acted. Rounds are independent, so this averages their noise out. */
+const afterwards = (result: Result, name: string) =>
+  result.trace(name).reduce((total, value, round) => (round > 0 ? total + value : total), 0) / result.until;
+
+/** The expected squared error of least squares on standard normal features. */
+const expectedError = (samples: number, noise: number) =>
+  (noise ** 2 * sizes.features) / (samples - sizes.features - 1);
+
+const errors = claim({
+  ...small,
+  name: 'each firm’s error is noise² × features / (its samples - features - 1)',
+  given: { size: between(0.1, 0.8), tactic: oneOf('switch', 'strike', 'contribute'), noise: between(0.5, 3) },
+  params: ({ size }) => ({ ...sizes, share: size }),
+  measure(result, { size, tactic, noise }) {
+    const moved = size * sizes.users;
+    const [leader, rival] = [
+      sizes.users - (tactic === 'contribute' ? 0 : moved),
+      sizes.rivalUsers + (tactic === 'strike' ? 0 : moved),
+    ];
+    return [
+      afterwards(result, 'leaderError') / expectedError(leader, noise),
+      afterwards(result, 'rivalError') / expectedError(rival, noise),
+    ];
+  },
+  // One run is off by about a fifth.
+  expect: near(1, { within: 0.25 }),
+});
+
+const leverage = (result: Result) => -afterwards(result, 'lead') / expectedError(sizes.rivalUsers, 2);
+
+export default [
+  errors,
+  control(errors, 'even if nobody joins', { params: { share: 0 } }),
+  beats({
+    ...small,
+    name: 'a small group removes more of the lead by helping the rival than by striking',
+    given: { share: between(0.15, 0.4) },
+    params: { ...sizes, tactic: 'contribute' },
+    against: { params: { tactic: 'strike' } },
+    score: leverage,
+    by: 0.2,
+  }),
+  beats({
+    ...small,
+    name: 'with either tactic, a large group has more leverage than a small one',
+    given: { share: between(0.85, 0.9), tactic: oneOf('strike', 'contribute') },
+    params: sizes,
+    against: { params: { share: 0.05 } },
+    score: leverage,
+    by: 0.1,
+  }),
+];

@@ -1,0 +1,35 @@
+import { atLeast, atMost, beats, between, claim, control, oneOf } from 'performative/claims';
+import scenario from './scenario.ts';
+
+const small = { scenario, until: 1, params: { fans: 800, songs: 30 } };
+const everyRun = { ...small, exact: true, replicates: 3 };
+
+const placement = beats({
+  ...small,
+  name: 'placing the song after a shared favourite beats placing it at random, or last',
+  given: { share: between(0.05, 0.08), other: oneOf('random', 'end') },
+  against: ({ other }) => ({ params: { placement: other } }),
+  score: (result) => result.last('success'),
+  by: 0.03,
+});
+
+const heard = claim({
+  ...everyRun,
+  name: 'one fan in ten gets the song offered at one listening step in twenty, or more',
+  given: { share: between(0.1, 0.2) },
+  measure: (result) => result.last('success'),
+  expect: atLeast(0.05),
+});
+
+export default [
+  heard,
+  control(heard, 'even if nobody joins', { params: { share: 0 } }),
+  placement,
+  claim({
+    ...everyRun,
+    name: 'other recommendations lose under two points of their hit rate',
+    given: { share: between(0.02, 0.1) },
+    measure: (result) => result.at(0, 'hitRate') - result.last('hitRate'),
+    expect: atMost(0.02),
+  }),
+];

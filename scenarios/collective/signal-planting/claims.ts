@@ -1,0 +1,110 @@
+import type { Result } from 'performative';
+import { atLeast, atMost, beats, between, claim, control, near } from 'performative/claims';
+import scenario, { markRate, plainRate } from './scenario.ts';
+
+// The bounds are far from tight, so they are asked of every run. One refit is enough.
+const everyRun = { scenario, until: 1, exact: true, replicates: 2 };
+const score = (result: Result) => result.last('success');
+const small = { people: 3_000, profiles: 4 };
+
+/** The rarity of the signal, inflated by how much its carriers favour the other label and by the firm's error. */
+const resistance = (rarity: number, markedRate: number, error: number) =>
+  (rarity * (1 - 2 * markedRate + 2 * error)) / (1 - 2 * error);
+
+const planting = claim({
+  ...everyRun,
+  name: 'with features and labels, success is at least 1 - resistance × (1 - share) / share',
+  given: { size: between(0.05, 0.3), rarity: between(0.01, 0.1), markedRate: between(0, 0.3), error: between(0, 0.2) },
+  params: ({ size }) => ({ ...small, share: size }),
+  measure: score,
+  expect: ({ size, rarity, markedRate, error }) =>
+    atLeast(1 - (resistance(rarity, markedRate, error) * (1 - size)) / size),
+});
+
+const erasure = claim({
+  ...everyRun,
+  name: 'erasure succeeds at least 1 - 2 × sensitivity to the mark × (1 - share) / share',
+  given: { size: between(0.5, 0.9), rarity: between(0.1, 0.5) },
+  params: ({ size }) => ({ ...small, strategy: 'erasure' as const, share: size }),
+  measure: score,
+  expect({ size, rarity, markedRate, profiles }) {
+    const gap = (profile: number) => markRate(profile, profiles, rarity) * (plainRate(profile, profiles) - markedRate);
+    const sensitivity = Array.from({ length: profiles }, (_, profile) => gap(profile)).reduce((a, b) => a + b);
+    return atLeast(1 - ((2 * sensitivity) / profiles) * ((1 - size) / size));
+  },
+});
+
+/** One signal point, whose natural carriers all have the other label. */
+const onePoint = { people: 4_000, profiles: 1, markedRate: 0, rarity: 0.1 };
+
+const criticalMass = claim({
+  ...everyRun,
+  name: 'one signal point is won above a share of resistance / (1 + resistance), and lost below',
+  given: { times: between(0.3, 2.5), error: between(0, 0.25) },
+  // The two sides' head counts are each off by about 5%, so a third is over four standard deviations.
+  where: ({ times }) => Math.abs(Math.log(times)) > 1 / 3,
+  params({ times, error }) {
+    const odds = times * resistance(onePoint.rarity, 0, error);
+    return { ...onePoint, share: odds / (1 + odds) };
+  },
+  measure: score,
+  expect: ({ times }) => near(Number(times > 1), { within: 0 }),
+});
+
+// Success moves in steps of a tenth, and these leads are of five steps or more.
+const clearly = { ...everyRun, score, by: 0.2 };
+
+export default [
+  planting,
+  control(planting, 'even if nobody joins', { params: { share: 0 } }),
+  claim({
+    ...everyRun,
+    name: 'against a signal of rarity 0.01, success 0.9 is secured by a share of 0.091, or 0.130 at error 0.1',
+    given: { error: between(0, 0.1) },
+    params: ({ error }) => ({ people: 3_000, markedRate: 0, share: 1 / (1 + 0.1 / resistance(0.01, 0, error)) }),
+    measure: score,
+    expect: atLeast(0.9),
+  }),
+  claim({
+    ...everyRun,
+    name: 'with features only, success is at least 1 - (1 - p) × rarity / (p × share), p being the least good rate',
+    given: { share: between(0.2, 0.5), rarity: between(0.005, 0.05), markedRate: between(0.15, 0.2) },
+    params: { ...small, strategy: 'feature-only' },
+    measure: score,
+    expect: ({ share, rarity, markedRate: p }) => atLeast(1 - ((1 - p) * rarity) / (p * share)),
+  }),
+  erasure,
+  control(erasure, 'even if nobody joins', { params: { share: 0 } }),
+  criticalMass,
+  claim({
+    ...everyRun,
+    name: 'a share of rarity / (1 - success + rarity) secures that success, whatever the firm’s error',
+    expected: 'refuted',
+    given: { error: between(0.25, 0.4) },
+    params: { ...onePoint, share: 0.2 },
+    measure: score,
+    expect: atLeast(0.6),
+  }),
+  claim({
+    ...everyRun,
+    name: 'without a collective the mark is not rewarded',
+    given: { rarity: between(0.1, 0.5), markedRate: between(0, 0.1) },
+    params: { ...small, share: 0 },
+    measure: score,
+    expect: atMost(0),
+  }),
+  beats({
+    ...clearly,
+    name: 'a rarer signal helps the collective',
+    given: { share: between(0.03, 0.06) },
+    params: { people: 3_000 },
+    against: { params: { rarity: 0.3 } },
+  }),
+  beats({
+    ...clearly,
+    name: 'a better learner helps the collective',
+    given: { share: between(0.08, 0.12) },
+    params: { people: 3_000, rarity: 0.05 },
+    against: { params: { error: 0.45 } },
+  }),
+];
