@@ -85,7 +85,6 @@ command(
   .option('--claim <text>', 'only the claims whose names hold this text')
   .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
   .option('--quick', 'three cases, and no shrinking')
-  .addOption(workersOption)
   .option('--only <json>', 'try just these drawn values, as in {"sensitivity":0.5}')
   .addOption(seedOption)
   .addOption(jsonOption);
@@ -97,7 +96,6 @@ scenarioCommand(
 )
   .addOption(workersOption)
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
-  .addOption(workersOption)
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
   .option('--resolution <width>', 'stop at an interval this narrow (default: a hundredth of the range)')
