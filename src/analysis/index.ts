@@ -15,6 +15,7 @@ export {
 } from './measures.ts';
 export type { Point } from './points.ts';
 export type { Sent } from './probe.ts';
+export { type Rollout, rollout } from './rollout.ts';
 export { type Estimate, estimate } from './statistics.ts';
 export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament.ts';
 export { wasserstein } from './wasserstein.ts';

@@ -28,6 +28,7 @@ const bids = claim({
   params: (drawn) => ({ ...market(drawn), visitors: 1 }),
   outcomes: true,
   exact: true,
+  replicates: 2,
   measure: (result) => result.agents<{ bid: number }>('advertisers').map(({ bid }) => bid),
   expect({ v3, v4, c2, c3, treated }) {
     const third = v3 - ((treated * c3) / c2) * (v3 - v4);
@@ -89,6 +90,7 @@ const unknown = claim({
   params: (drawn) => ({ ...misjudged(drawn), treated: 1 }),
   until,
   exact: true,
+  replicates: 2,
   measure: (result) => result.last('model'),
   expect: ({ guess }) => atMost(guess),
 });

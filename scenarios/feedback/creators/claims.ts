@@ -81,22 +81,28 @@ const example = claim({
   expect: near(0.175, { within: 0.01 }),
 });
 
-const adapting = { scenario, until: 20, measure: (result: Result) => result.last('specialization') };
+const adapting = {
+  scenario,
+  until: 20,
+  exact: true,
+  replicates: 2,
+  measure: (result: Result) => result.last('specialization'),
+};
 
 const specialise = claim({
   ...adapting,
   name: 'well above the threshold, creators who adapt specialise',
   given: { angle: between(45, 90), times: between(1.5, 3) },
-  params: (drawn) => ({ ...marketAt(drawn), creators: 500 }),
+  params: marketAt,
   expect: atLeast(0.4),
 });
 
-// With few viewers, luck in the analytics passes for a gain and scatters creators a little.
+// Luck in the analytics can pass for a gain, and scatters creators a little.
 const stay = claim({
   ...adapting,
   name: 'below it they keep to one genre',
   given: { angle: between(45, 90), times: between(0.5, 0.8) },
-  params: (drawn) => ({ ...marketAt(drawn), creators: 500 }),
+  params: marketAt,
   expect: atMost(0.15),
 });
 
@@ -104,7 +110,6 @@ const blended = claim({
   ...adapting,
   name: 'a ranking that is only partly personal keeps them there, even above it',
   given: { exponent: between(6, 12), personalization: between(0, 0.4) },
-  params: { creators: 500 },
   expect: atMost(0.15),
 });
 
