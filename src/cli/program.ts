@@ -80,7 +80,6 @@ command(
   'try to break claims with simulated agents',
   pooled(() => import('./commands/check.ts')),
 )
-  .addOption(workersOption)
   .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
   .option('--claim <text>', 'only the claims whose names hold this text')
   .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
@@ -94,7 +93,6 @@ scenarioCommand(
   'find where a property flips',
   pooled(() => import('./commands/threshold.ts')),
 )
-  .addOption(workersOption)
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
