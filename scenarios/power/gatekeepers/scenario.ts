@@ -1,0 +1,113 @@
+import { bestChoice, gameThreshold, param, scenario, sum } from 'performative';
+import { map, merge, share } from 'rxjs';
+
+interface Terms {
+  /** Of the firm and of its rival. An absent firm's is Infinity. */
+  thresholds: readonly number[];
+  /** A personal threshold: this far above the person's own talent, if that is higher. */
+  demand?: number;
+  /** Nobody can game a threshold that they do not know. */
+  secret?: boolean;
+}
+
+interface Reply {
+  shown: number;
+  /** What accepting this person earns; 0 if they are refused. */
+  earnings: number;
+}
+
+/** The thresholds over which power is measured, and the personal demands, as multiples of the reach. */
+const THRESHOLDS = Array.from({ length: 12 }, (_, index) => (index + 1) / 10);
+const DEMANDS = [0.5, 1, 1.5];
+const [FIRST_STEP, LAST_STEP] = [0.1, 1e-6];
+
+export default scenario({
+  name: 'gatekeepers',
+  about: 'How far can one firm move the people who want to pass its threshold?',
+  params: {
+    people: param.count(1_000, { about: 'Their talents are spread evenly from 0 to 1' }),
+    reach: param.real(0.2, {
+      min: 0,
+      max: 1 / 3,
+      about: 'How much a person will overstate their talent to be accepted',
+    }),
+    market: param.lever(
+      param.choice('monopoly', ['monopoly', 'personalized', 'competition'], {
+        about: 'One firm with one threshold, one with a threshold for each person, or two firms',
+      }),
+    ),
+    naive: param.flag(false, { about: 'Firms tune their thresholds on people who do not game' }),
+    start: param.real(1, { min: 0, max: 1, about: 'The first threshold' }),
+  },
+  until: 30,
+  suggestions: {
+    '--set market=personalized': 'a threshold for each person, and ten times the power',
+    '--set market=competition': 'two firms undercut each other until neither has any',
+    '--set naive=true --set reach=0.05': 'a firm with little power loses little by ignoring it',
+  },
+  setup(world, { people: size, reach, market, naive, start }) {
+    const people = world.population('people', size, (random, id) => {
+      const talent = (id + random.uniform()) / size;
+      return { shown: talent, talent, accepted: false };
+    });
+
+    // Terms are either published for real, or tried out: everyone says what they would do, and nothing changes.
+    const offers = world.channel<Terms & { isTrial: boolean }>('offers');
+    let replies: Reply[] = [];
+    people.on(offers, (person, { thresholds, demand = 0, secret, isTrial }) => {
+      const bar = Math.max(Math.min(thresholds[0], thresholds[1]), person.talent + demand);
+      const shown = gameThreshold(person.talent, bar, secret ? 0 : reach);
+      replies.push({ shown, earnings: shown >= bar ? 3 * person.talent - 2 : 0 });
+      if (!isTrial) Object.assign(person, { shown, accepted: shown >= bar });
+    });
+
+    /** People take the lower threshold, and split their custom evenly between equal ones. */
+    const offer = (terms: Terms, firm: number, isTrial = true) => {
+      replies = [];
+      offers.next({ ...terms, isTrial });
+      const [own, rival] = [terms.thresholds[firm], terms.thresholds[1 - firm]];
+      const custom = own === rival ? 0.5 : Number(own < rival);
+      return { replies, profit: (custom * sum(replies.map(({ earnings }) => earnings))) / size };
+    };
+
+    const thresholds = [start, Infinity];
+    let step = FIRST_STEP;
+    market.changes.subscribe(() => {
+      thresholds[1] = Infinity;
+      step = FIRST_STEP;
+    });
+
+    /** A firm matches the lowest threshold or steps either side of it, and takes finer steps once matching is best. */
+    const adjust = (firm: number) => {
+      const options = [0, -step, step].map((change) => Math.min(...thresholds) + change);
+      const profitAt = (option: number) =>
+        offer({ thresholds: thresholds.with(firm, option), secret: naive }, firm).profit;
+      const best = bestChoice(options.map(profitAt));
+      thresholds[firm] = options[best];
+      if (best === 0) step = Math.max(LAST_STEP, step / 2);
+    };
+
+    /** The most that the first firm can move people on average, from where they would be without it. */
+    const measurePower = () => {
+      const without = offer({ thresholds: thresholds.with(0, Infinity) }, 0).replies;
+      const common = THRESHOLDS.map((threshold) => ({ thresholds: thresholds.with(0, threshold) }));
+      const personal = DEMANDS.map((multiple) => ({ thresholds: [0, Infinity], demand: multiple * reach }));
+      const movements = (market.value === 'personalized' ? [...common, ...personal] : common)
+        .map((terms) => offer(terms, 0))
+        .filter(({ profit }) => market.value !== 'competition' || profit >= 0)
+        .map((trial) => sum(trial.replies.map(({ shown }, id) => Math.abs(shown - without[id].shown))) / size);
+      return Math.max(0, ...movements);
+    };
+
+    const rounds = merge(world.at(0), world.every(1)).pipe(
+      map((time) => {
+        if (time > 0) adjust(market.value === 'competition' ? time % 2 : 0);
+        const { profit } = offer({ thresholds, demand: market.value === 'personalized' ? reach : 0 }, 0, false);
+        return { power: measurePower(), threshold: Math.min(...thresholds), profit };
+      }),
+      share(),
+    );
+    for (const name of ['power', 'threshold', 'profit'] as const)
+      world.record(name, rounds.pipe(map((round) => round[name])));
+  },
+});
