@@ -43,6 +43,8 @@ export interface HeatMap extends Labelled {
   readonly kind: 'heat';
   readonly y: readonly number[];
   readonly value: readonly number[];
+  /** Of the shades. */
+  readonly scale?: Axis['scale'];
 }
 
 /** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */

@@ -1,4 +1,5 @@
 import { extent, type HeatMap } from './chart.ts';
+import { symlog } from './scale.ts';
 import { formatNumber, type Line, styled } from './text.ts';
 
 /** From least to greatest. A blank is left for cells without a value. */
@@ -15,7 +16,10 @@ function levels(numbers: readonly number[], most: number): number[] {
 }
 
 /** The cells, their axes and a key to the shades. */
-export function drawHeatMap({ x, y, value }: HeatMap, xLabel: string, width: number): Line[] {
+export function drawHeatMap({ x, y, value: given, scale }: HeatMap, xLabel: string, width: number): Line[] {
+  const value = scale === 'symlog' ? given.map(symlog) : given;
+  const label = (level: number) =>
+    formatNumber(scale === 'symlog' ? Math.sign(level) * (10 ** Math.abs(level) - 1) : level, 3);
   const cells = new Map(value.map((cell, index) => [`${x[index]} ${y[index]}`, cell]));
   const rows = levels(y, MOST_ROWS).reverse();
   const margin = 2 + Math.max(0, ...rows.map((row) => formatNumber(row).length));
@@ -40,9 +44,9 @@ export function drawHeatMap({ x, y, value }: HeatMap, xLabel: string, width: num
     const start = margin + 2 + index * cellWidth;
     return start > line.length ? line.padEnd(start) + formatNumber(column) : line;
   }, '');
-  const bounds = SHADES.map((mark, index) => `${mark} ${formatNumber(least + (index + 1) * step, 3)}`);
+  const bounds = SHADES.map((mark, index) => `${mark} ${label(least + (index + 1) * step)}`);
   const key = [
-    ...(least <= greatest ? [formatNumber(least, 3), ...(step > 0 ? bounds : [SHADES[0]])] : []),
+    ...(least <= greatest ? [label(least), ...(step > 0 ? bounds : [SHADES[0]])] : []),
     ...(value.every(Number.isFinite) ? [] : [` ${NOT_FINITE} not finite`]),
   ];
   return [

@@ -14,10 +14,12 @@ const LARGEST_LINEAR = 1e300;
 /** A narrower spread, relative to the values, is rounding. */
 const RESOLUTION = 1e-9;
 
+export const symlog = (value: number): number => Math.sign(value) * Math.log10(1 + Math.abs(value));
+
 /** An axis that covers `values` between round numbers, in at most `most` intervals (2 or more). */
 export function fitScale(axis: Axis, values: readonly number[], most: number): Scale {
   const isLogarithmic = axis.scale === 'symlog' || extent(values.map(Math.abs))[1] > LARGEST_LINEAR;
-  const transform = (value: number) => (isLogarithmic ? Math.sign(value) * Math.log10(1 + Math.abs(value)) : value);
+  const transform = (value: number) => (isLogarithmic ? symlog(value) : value);
   const [least, greatest] = widened(...extent(values.map(transform)));
   const { first, intervals, step } = roundSteps(least, greatest, most, isLogarithmic);
   const label = (tick: number) => {

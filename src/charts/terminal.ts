@@ -20,7 +20,7 @@ const dim = (text: string) => styled('dim', text);
 /** A chart in braille characters, at most `width` wide if its labels leave room. */
 export function drawChart(chart: Chart, width = 80): Line[] {
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
-  if (heatMap) return [heading(chart, false), ...drawHeatMap(heatMap, chart.x.label, width)];
+  if (heatMap) return [heading(chart, heatMap.scale === 'symlog'), ...drawHeatMap(heatMap, chart.x.label, width)];
   const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
   const labels = [...new Set(layers.map(({ label }) => label ?? ''))];
   const colourOf = (label = '') => COLOURS[labels.indexOf(label) % COLOURS.length];

@@ -1,8 +1,15 @@
-import type { Chart, Layer } from '../charts/chart.ts';
+import { type Axis, type Chart, extent, type Layer } from '../charts/chart.ts';
 import type { Manifest } from './manifest.ts';
 import type { PointSummary } from './summary.ts';
 
 const MOST_LINES = 6;
+const WIDEST_LINEAR_RATIO = 1e4;
+
+/** On a linear scale, the points where a model diverges would flatten all the others. */
+function scaleFor(values: readonly number[]): Axis['scale'] {
+  const [least, greatest] = extent(values.map(Math.abs));
+  return greatest > WIDEST_LINEAR_RATIO * Math.max(100, least) ? 'symlog' : 'linear';
+}
 
 /** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
 export function sweepCharts({ identity }: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
@@ -12,11 +19,12 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
   const across = (some: readonly PointSummary[], name: string) => some.map(({ params }) => Number(params[name] ?? NaN));
   const heights = (some: readonly PointSummary[], field: 'value' | 'low' | 'high') =>
     some.map(({ estimates }) => estimates[measure]?.[field] ?? NaN);
+  const scale = scaleFor(heights(points, 'value'));
   const chart = (x: string, layers: Layer[], y = measure, note?: string): Chart => ({
     title: measure,
     note,
     x: { label: x },
-    y: { label: y },
+    y: y === measure ? { label: y, scale } : { label: y },
     layers,
   });
 
@@ -31,14 +39,22 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
   const others = axes.map(({ name }) => name).filter((name) => name !== x && !(isMap && name === y));
   const groups = new Map<string, PointSummary[]>();
   for (const point of points) {
-    const label = others.map((name) => `${name}=${point.params[name] ?? ''}`).join(' ');
+    const label = others
+      .flatMap((name) => (point.params[name] === null ? [] : `${name}=${point.params[name]}`))
+      .join(' ');
     if (!groups.get(label)?.push(point)) groups.set(label, [point]);
   }
   const shown = [...groups].slice(0, isMap ? 2 : MOST_LINES);
   const omitted = groups.size > shown.length ? `${shown.length} of ${groups.size} combinations` : '';
   if (isMap) {
     return shown.map(([label, some]) => {
-      const layer: Layer = { kind: 'heat', x: across(some, x), y: across(some, y), value: heights(some, 'value') };
+      const layer: Layer = {
+        kind: 'heat',
+        x: across(some, x),
+        y: across(some, y),
+        value: heights(some, 'value'),
+        scale,
+      };
       return chart(x, [layer], y, [label, omitted].filter(Boolean).join('; '));
     });
   }

@@ -47,6 +47,8 @@ function between(low: number, high: number, fraction: number): number {
 /** Which runs a sweep is made of. Points and seeds are computed on demand, so a large design takes no memory. */
 export class Design {
   readonly points: number;
+  /** Where the grid would repeat a point, the nodes that do not. */
+  private readonly distinctNodes?: Uint32Array;
   private readonly firstSeed: number;
 
   private constructor(
@@ -58,7 +60,16 @@ export class Design {
     readonly seed: number,
     readonly until: number,
   ) {
-    this.points = axes.reduce((product, axis) => product * ('values' in axis ? axis.values.length : 1), samples);
+    const nodes = axes.reduce((product, axis) => product * ('values' in axis ? axis.values.length : 1), samples);
+    if (nodes * replicates > MAX_RUNS) {
+      const [asked, most] = [nodes * replicates, MAX_RUNS].map((number) => number.toLocaleString('en'));
+      throw new InputError(`That is ${asked} runs, over the limit of ${most}. Try a random design, with --samples.`);
+    }
+    const mayRepeat = axes.some(({ name }) => axes.some((owner) => name.startsWith(`${owner.name}.`)));
+    this.distinctNodes = mayRepeat
+      ? new Uint32Array(nodes).map((_, node) => node).filter((node) => this.isFirstOfItsKind(node))
+      : undefined;
+    this.points = this.distinctNodes?.length ?? nodes;
     this.firstSeed = namedRandom(seed, 'replicates').index(SEEDS);
   }
 
@@ -78,7 +89,7 @@ export class Design {
       fixed[name] = findParam(scenario, name, fixed, axes).parse(value, name);
     }
     checkSamples(axes, options.samples);
-    const design = new Design(
+    return new Design(
       scenario,
       fixed,
       axes,
@@ -87,12 +98,6 @@ export class Design {
       seedParam.parse(options.seed ?? seedParam.default, '--seed'),
       untilParam.parse(options.until ?? scenario.until, '--until'),
     );
-    const runs = design.points * design.replicates;
-    if (runs > MAX_RUNS) {
-      const [asked, most] = [runs, MAX_RUNS].map((number) => number.toLocaleString('en'));
-      throw new InputError(`That is ${asked} runs, over the limit of ${most}. Try a random design, with --samples.`);
-    }
-    return design;
   }
 
   /** Distinct for each replicate, and the same at every point, so that points are compared under the same luck. */
@@ -100,10 +105,13 @@ export class Design {
     return (this.firstSeed + replicate) % SEEDS;
   }
 
-  /** A setting is left out where its owner lacks it, as `learner.step` is for a learner without steps. */
   paramsAt(point: number): Settings {
+    return this.applicable(this.paramsAtNode(this.distinctNodes?.[point] ?? point));
+  }
+
+  private paramsAtNode(node: number): Settings {
     const params = { ...this.fixed };
-    let rest = Math.floor(point / this.samples);
+    let rest = Math.floor(node / this.samples);
     for (const axis of this.axes.toReversed()) {
       if ('values' in axis) {
         params[axis.name] = axis.values[rest % axis.values.length];
@@ -111,9 +119,25 @@ export class Design {
         continue;
       }
       const { name, low, high, whole } = axis;
-      const random = namedRandom(this.seed, 'sample', name, String(point % this.samples));
+      const random = namedRandom(this.seed, 'sample', name, String(node % this.samples));
       params[name] = whole ? low + random.index(high - low + 1) : between(low, high, random.uniform());
     }
+    return params;
+  }
+
+  /** Nodes that differ only in settings that do not apply are one point. Repeats would pass for replicates. */
+  private isFirstOfItsKind(node: number): boolean {
+    const params = this.paramsAtNode(node);
+    const used = this.applicable(params);
+    const isDrawn = this.axes.some((axis) => 'low' in axis && axis.name in used);
+    return (
+      (isDrawn || node % this.samples === 0) &&
+      this.axes.every((axis) => 'low' in axis || axis.name in used || params[axis.name] === axis.values[0])
+    );
+  }
+
+  /** A setting is left out where its owner lacks it, as `learner.step` is for a learner without steps. */
+  private applicable(params: Settings): Settings {
     if (!Object.keys(params).some((name) => name.includes('.'))) return params;
     const known = resolveParams(this.scenario.params, ownersIn(params));
     return Object.fromEntries(Object.entries(params).filter(([name]) => known.has(name)));

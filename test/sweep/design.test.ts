@@ -44,13 +44,14 @@ test.each([
   expect((await pointsOf({ vary: { [name]: text } })).map((point) => point[name])).toEqual(values);
 });
 
-test('a setting applies only where its owner has it', async () => {
+test('a setting applies only where its owner has it, and repeats no point', async () => {
   expect(await pointsOf({ vary: { 'method.step': '2,3', method: 'plain,stepped' } })).toEqual([
     { method: 'plain' },
     { method: 'stepped', 'method.step': 2 },
-    { method: 'plain' },
     { method: 'stepped', 'method.step': 3 },
   ]);
+  const drawn = await pointsOf({ vary: { method: 'plain,stepped', 'method.step': '0:1' }, samples: 2 });
+  expect(drawn.map(({ method }) => method)).toEqual(['plain', 'stepped', 'stepped']);
 });
 
 test('a random design fills its ranges independently, and repeats them across a grid', async () => {
