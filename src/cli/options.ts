@@ -1,5 +1,4 @@
 import { Argument, InvalidArgumentError, Option } from 'commander';
-import type { Runner } from '../scenario/runner.ts';
 
 /** What the shared options hold once parsed. Values are still text: `loadRun` checks them. */
 export interface SharedOptions {
@@ -7,8 +6,6 @@ export interface SharedOptions {
   seed?: string;
   until?: string;
   json?: boolean;
-  /** Where a command that has `--workers` does its runs. */
-  runner?: Runner;
 }
 
 /** Parses a repeatable option into a list. */

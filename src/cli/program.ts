@@ -46,15 +46,6 @@ const scenarioCommand = (...declaration: Parameters<typeof command>): Command =>
     .addOption(untilOption)
     .addOption(jsonOption);
 
-/** Gives an action of one argument a pool of threads, as `options.runner`. Its command needs `workersOption`. */
-const pooled = (load: () => Promise<{ default: Action }>) => async () => {
-  const [{ default: action }, { withPool }] = await Promise.all([load(), import('../sweep/threads/pool.ts')]);
-  return {
-    default: (address: never, options: { workers?: string }) =>
-      withPool(options, (runner) => action(address, { ...options, runner } as never)),
-  };
-};
-
 command('list', 'list the built-in scenarios', () => import('./commands/list.ts')).addOption(jsonOption);
 
 command('describe', "show a scenario's parameters", () => import('./commands/describe.ts'))
@@ -75,11 +66,7 @@ scenarioCommand('run', 'run a scenario and show what happened', () => import('./
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
-command(
-  'check',
-  'try to break claims with simulated agents',
-  pooled(() => import('./commands/check.ts')),
-)
+command('check', 'try to break claims with simulated agents', () => import('./commands/check.ts'))
   .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
   .option('--claim <text>', 'only the claims whose names hold this text')
   .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
@@ -88,11 +75,7 @@ command(
   .addOption(seedOption)
   .addOption(jsonOption);
 
-scenarioCommand(
-  'threshold',
-  'find where a property flips',
-  pooled(() => import('./commands/threshold.ts')),
-)
+scenarioCommand('threshold', 'find where a property flips', () => import('./commands/threshold.ts'))
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))

@@ -33,9 +33,15 @@ export const wrong = claim({
 test.each([
   ['check mine.ts', 1],
   ['threshold mine.ts --vary sensitivity=0.2:2 --resolution 0.5 --replicates 16', 0],
+  ['analyze mine.ts --replicates 4 --samples 1000', 0],
+  ['compare mine.ts --change sensitivity=0.2 --at 5 --replicates 4', 0],
+  ['tournament mine.ts --learners retrain,gradient,steady.ts --replicates 3', 0],
 ])('%s gives the same on one thread as on two', (command, status) => {
   const [one, two] = [1, 2].map((workers) => {
-    const folder = folderWith({ 'mine.ts': SOURCE });
+    const folder = folderWith({
+      'mine.ts': SOURCE,
+      'steady.ts': 'export default () => ({ observe() {}, update: () => [20] });',
+    });
     const outcome = performative(`${command} --json --workers ${workers}`, folder);
     expect(outcome).toMatchObject({ status, stderr: '' });
     expect(existsSync(join(folder, 'threads'))).toBe(workers > 1);

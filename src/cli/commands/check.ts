@@ -24,7 +24,6 @@ export default async function check(address: string | undefined, options: Option
     ...(options.quick && quick),
     ...(options.cases !== undefined && { cases: casesParam.parse(options.cases, '--cases') }),
     seed: seedParam.parse(options.seed ?? seedParam.default, '--seed'),
-    runner: options.runner,
     only: options.only === undefined ? undefined : await parseCase(options.only),
   };
   const claims = claimsNamed(await loadClaims(address), options.claim);

@@ -34,7 +34,6 @@ export default async function threshold(address: string, options: Options): Prom
     seed: seedParam.parse(options.seed ?? seedParam.default, '--seed'),
     resolution: resolution === undefined ? undefined : real(0).parse(resolution, '--resolution'),
     replicates: replicates === undefined ? undefined : count(1).parse(replicates, '--replicates'),
-    runner: options.runner,
     onProgress: ({ done, most }) => bar.update(done, most),
   };
   const found = await withPool(options, (runner) => search(timed, { ...settings, runner })).finally(bar.stop);
