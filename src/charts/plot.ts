@@ -114,9 +114,9 @@ function powersOfTen(least: number, greatest: number, count: number): number[] {
   return powers.map((power) => Math.sign(power) * 10 ** Math.abs(power));
 }
 
-function cells({ x, y, value }: HeatMap, header: Header, width: number): Plot.PlotOptions {
+function cells({ x, y, value, scale = 'linear' }: HeatMap, header: Header, width: number): Plot.PlotOptions {
   const [least, greatest] = extent(value);
-  const { apply: shade } = Plot.scale({ color: { type: 'linear', scheme: 'viridis', domain: [least, greatest] } });
+  const { apply: shade } = Plot.scale({ color: { type: scale, scheme: 'viridis', domain: [least, greatest] } });
   if (least <= greatest) header.addRamp(least, greatest, shade);
   const fill = value.map((cell) => (Number.isFinite(cell) ? shade(cell) : NOT_FINITE));
   if (fill.includes(NOT_FINITE)) header.addKeys([{ kind: 'points', label: 'not finite', colour: NOT_FINITE }]);

@@ -73,14 +73,16 @@ command('check', 'try to break claims with simulated agents', () => import('./co
   .option('--quick', 'three cases, and no shrinking')
   .option('--only <json>', 'try just these drawn values, as in {"sensitivity":0.5}')
   .addOption(seedOption)
-  .addOption(jsonOption);
+  .addOption(jsonOption)
+  .addOption(workersOption);
 
 scenarioCommand('threshold', 'find where a property flips', () => import('./commands/threshold.ts'))
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
   .option('--resolution <width>', 'stop at an interval this narrow (default: a hundredth of the range)')
-  .option('--replicates <n>', 'the most seeds to spend on one value (default: 128)');
+  .option('--replicates <n>', 'the most seeds to spend on one value (default: 128)')
+  .addOption(workersOption);
 
 scenarioCommand('sweep', 'run a scenario over a grid or a random design', () => import('./commands/sweep.ts'))
   .option('--vary <name=values>', 'a,b,c or low:high:count, or low:high to draw from; repeatable', distinctAssignments)

@@ -1,5 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
+import { loadClaims } from '../../src/node/claims.ts';
+import { findScenario, referToScenario, referToVariant } from '../../src/sweep/threads/references.ts';
 import { execute } from '../cli/performative.ts';
 import { folderWith, ROOT } from '../folder.ts';
 
@@ -74,4 +76,10 @@ test('a pool does on threads what can cross to them unchanged, and the rest here
     run: { name: 'RunError', cause: 'RangeError', replay: expect.stringContaining('claims.ts#twin') },
     year: 7,
   });
+});
+
+test('the scenario of every built-in claim can be found again', async () => {
+  for (const { scenario } of await loadClaims()) {
+    expect(await findScenario(referToScenario(scenario) ?? (await referToVariant(scenario)))).toBe(scenario);
+  }
 });
