@@ -1,4 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
+import { isMissing } from './cells.ts';
 import { Sheet } from './sheet.ts';
 
 export { normalizeLabel } from './cells.ts';
@@ -15,6 +16,8 @@ export interface ColumnRequest {
   readonly labels?: readonly string[];
   /** Free text, left as it is. It may be empty. */
   readonly texts?: readonly string[];
+  /** Unless the user asks to drop such rows, read a missing number as NaN and a missing label as ''. */
+  readonly allowMissing?: boolean;
 }
 
 /** The cells of one row, in the order asked for. */
@@ -86,12 +89,13 @@ export class Table {
         texts: texts.map((column) => column[index]),
         line,
       };
-      const lacksNumber = row.numbers.includes(Number.NaN);
-      if (!lacksNumber && !row.labels.includes('')) rows.push(row);
+      if (!row.numbers.includes(Number.NaN) && !row.labels.includes('')) rows.push(row);
       else if (this.missing === 'refuse') {
-        throw lacksNumber
-          ? sheet.refuse(numberAt[row.numbers.findIndex(Number.isNaN)], index, `is not a number. ${remedy}`)
-          : sheet.refuse(labelAt[row.labels.indexOf('')], index, `marks a missing value. ${remedy}`);
+        const isAllowed = (column: number) => request.allowMissing && isMissing(sheet.grid.cells[column][index]);
+        const faulty = numberAt.find((column, at) => Number.isNaN(row.numbers[at]) && !isAllowed(column));
+        if (faulty !== undefined) throw sheet.refuse(faulty, index, `is not a number. ${remedy}`);
+        if (request.allowMissing) rows.push(row);
+        else throw sheet.refuse(labelAt[row.labels.indexOf('')], index, `marks a missing value. ${remedy}`);
       }
     });
     if (rows.length === 0) {

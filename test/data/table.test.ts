@@ -174,3 +174,24 @@ test('a minus after the digits, as accounting systems write it, makes a number n
   const table = parseTable(new TextEncoder().encode('id;balance\n1;12,5-\n2;3-\n3;4\n'), 'ledger.csv');
   expect(table.read({ numbers: ['balance'] }).flatMap((row) => row.numbers)).toEqual([-12.5, -3, 4]);
 });
+
+describe('allowMissing', () => {
+  const request = { numbers: ['x'], labels: ['kind'], allowMissing: true };
+  const gaps = parse('x,kind\n1,a\n?,b\n3,NA\n');
+
+  test('keeps rows with missing cells', () => {
+    expect(gaps.read(request).map(({ numbers, labels }) => [...numbers, ...labels])).toEqual([
+      [1, 'a'],
+      [Number.NaN, 'b'],
+      [3, ''],
+    ]);
+  });
+
+  test('still drops them on request', () => {
+    expect(gaps.as('data', 'drop').read(request)).toHaveLength(1);
+  });
+
+  test('still refuses a mistyped number', () => {
+    expect(() => parse('x,kind\n1,a\n2o,b\n').read(request)).toThrow(/line 3, column "x": "2o" is not a number/);
+  });
+});
