@@ -15,6 +15,13 @@ export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/claims
 export { default as labelFeedback } from './feedback/label-feedback/claims.ts';
 export { default as modelCollapse } from './feedback/model-collapse/claims.ts';
 export { default as recommender } from './feedback/recommender/claims.ts';
+export { default as clinic } from './forecasts/clinic/claims.ts';
+export { default as traffic } from './forecasts/traffic/claims.ts';
+export { default as pricingGame } from './games/pricing-game/claims.ts';
+export { default as rivalForecasters } from './games/rival-forecasters/claims.ts';
 export { default as gatekeepers } from './power/gatekeepers/claims.ts';
 export { default as searchRanking } from './power/search-ranking/claims.ts';
+export { default as benefits } from './retraining/benefits/claims.ts';
+export { default as bonus } from './retraining/bonus/claims.ts';
+export { default as census } from './retraining/census/claims.ts';
 export { default as meanEstimation } from './retraining/mean-estimation/claims.ts';

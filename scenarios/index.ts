@@ -13,10 +13,17 @@ export { default as dynamicBenchmark } from './feedback/dynamic-benchmark/scenar
 export { default as labelFeedback } from './feedback/label-feedback/scenario.ts';
 export { default as modelCollapse } from './feedback/model-collapse/scenario.ts';
 export { default as recommender } from './feedback/recommender/scenario.ts';
+export { default as clinic } from './forecasts/clinic/scenario.ts';
 export { default as election } from './forecasts/election/scenario.ts';
+export { default as traffic } from './forecasts/traffic/scenario.ts';
+export { default as pricingGame } from './games/pricing-game/scenario.ts';
+export { default as rivalForecasters } from './games/rival-forecasters/scenario.ts';
 export { default as gatekeepers } from './power/gatekeepers/scenario.ts';
 export { default as searchRanking } from './power/search-ranking/scenario.ts';
+export { default as benefits } from './retraining/benefits/scenario.ts';
 export { default as biasedCoin } from './retraining/biased-coin/scenario.ts';
+export { default as bonus } from './retraining/bonus/scenario.ts';
+export { default as census } from './retraining/census/scenario.ts';
 export { default as credit } from './retraining/credit/scenario.ts';
 export { default as meanEstimation } from './retraining/mean-estimation/scenario.ts';
 export { default as watchTime } from './retraining/watch-time/scenario.ts';

@@ -1,0 +1,77 @@
+import {
+  type Bounds,
+  createLearner,
+  fitOf,
+  type Learner,
+  type Loss,
+  type Model,
+  meanLoss,
+  platform,
+  type Vector,
+  type World,
+} from 'performative';
+import { map, type Observable } from 'rxjs';
+
+/** What firms have to go by. A booking is one rider's number of rides with each firm. */
+interface Market {
+  bookings: Observable<Vector>;
+  riders: number;
+  start: Model;
+  ridge: number;
+}
+
+/** Whoever sets prices. Laid end to end, their models are the firms' prices. */
+export interface Seller {
+  readonly deployed: Model;
+  readonly best: Model;
+}
+
+const PRICE_RANGE: Bounds[number] = [0, 1_000];
+
+export const profit = (price: number, rides: number, ridge: number): number => price * rides - (ridge * price ** 2) / 2;
+
+function lostProfit(ridge: number): Loss<number> {
+  const loss: Loss<number> = ([price], rides) => -profit(price, rides, ridge);
+  loss.gradient = ([price], rides) => [ridge * price - rides];
+  if (ridge === 0) return loss;
+  // Taking the rides as given, the best price is their mean over the ridge.
+  loss.fit = (dimension) => {
+    const { add, solve } = fitOf(meanLoss(), dimension);
+    return { add: (rides) => add(rides / ridge), solve };
+  };
+  return loss;
+}
+
+/** Each firm sees only its own bookings. */
+export const rivals = (
+  world: World,
+  { bookings, start, ridge }: Market,
+  learnerOf: (firm: number) => Learner,
+): Seller[] =>
+  start.map((price, firm) =>
+    platform(world, {
+      name: `firm${firm + 1}`,
+      models: world.channel<Model>(`firm${firm + 1} prices`),
+      data: bookings.pipe(map((rides) => rides[firm])),
+      learner: learnerOf(firm),
+      start: [price],
+      bounds: [PRICE_RANGE],
+      loss: lostProfit(ridge),
+    }),
+  );
+
+/** Firms try prices for 1, 2 or 4 rounds at a time, so that one's trials cancel out of another's. */
+export const experimenters = (world: World, market: Market): Seller[] =>
+  rivals(world, market, (firm) => createLearner('performative-gradient', { samples: market.riders * 2 ** (firm % 3) }));
+
+/** One office sets every price, for the sum of the profits. */
+export const cartel = (world: World, { bookings, start, ridge }: Market): Seller[] => [
+  platform(world, {
+    models: world.channel<Model>('cartel prices'),
+    data: bookings,
+    learner: createLearner('performative-gradient'),
+    start,
+    bounds: start.map(() => PRICE_RANGE),
+    loss: (prices, rides) => prices.reduce((total, price, firm) => total - profit(price, rides[firm], ridge), 0),
+  }),
+];

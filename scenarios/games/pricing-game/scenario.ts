@@ -1,0 +1,71 @@
+import { InputError, param, scenario, type Vector, zeros } from 'performative';
+import { map, merge, timer } from 'rxjs';
+import { cartel, experimenters, profit, rivals } from './firms.ts';
+
+export default scenario({
+  name: 'pricing-game',
+  about: 'Where do prices end up, when rival firms each learn from their own demand?',
+  params: {
+    riders: param.count(1_000, { about: 'How many book rides each round' }),
+    firms: param.count(2, { min: 2, max: 10, about: 'How many compete for them' }),
+    demand: param.real(12, { min: 0, max: 100, about: "A rider's mean number of rides with a firm, if all are free" }),
+    ownSlope: param.real(1, { min: 0.01, max: 10, about: "The rides lost per unit of a firm's own price" }),
+    crossSlope: param.lever(
+      param.real(0.5, { min: 0, max: 10, about: "The rides gained per unit of its rivals' mean price" }),
+    ),
+    ridge: param.real(2, { min: 0, max: 20, about: 'A firm pays ridge × price² / 2 a rider for a high price' }),
+    spread: param.real(0.1, { min: 0, max: 1, about: 'How far valuations differ from their mean, as a share of it' }),
+    play: param.choice('retrain', ['retrain', 'nash', 'cartel'], {
+      about: 'Each firm runs `learner`; each learns its own effect on demand; or they maximise joint profit',
+    }),
+    start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
+    learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
+  },
+  until: 120,
+  suggestions: {
+    '--set play=nash': 'firms that learn their own effect charge less, and earn more',
+    '--set play=cartel': 'together they earn the most, at a price between the two',
+    '--set ridge=1.2': 'retraining overreacts, and the firms undercut each other in turn for ever',
+  },
+  setup(world, { riders: size, firms, demand, ownSlope, crossSlope, ridge, spread, play, start, learner }) {
+    if (start.length === 0) throw new InputError('start needs at least one price, as in --set start=2,6.');
+    const offers = world.channel<Vector>('offers');
+    const bookings = world.channel<Vector>('bookings');
+    const riders = world.population('riders', size, (random) => ({
+      rides: 0,
+      spent: 0,
+      /** What a first ride with each firm is worth to this rider. Each further ride is worth 1 / ownSlope less. */
+      valuations: zeros(firms).map(() => (demand / ownSlope) * random.uniform(1 - spread, 1 + spread)),
+      booked: zeros(firms),
+    }));
+
+    riders.on(offers, (rider, prices, random) => {
+      const allPrices = prices.reduce((total, price) => total + price);
+      rider.rides = rider.spent = 0;
+      for (let firm = 0; firm < firms; firm++) {
+        // A ride is worth more when going with a rival instead would be dear.
+        const saving = ((crossSlope.value / ownSlope) * (allPrices - prices[firm])) / (firms - 1);
+        const surplus = rider.valuations[firm] + saving - prices[firm];
+        // They book until the surplus is used up. The last ride, only partly worth its price, is down to chance.
+        rider.booked[firm] = Math.max(0, Math.floor(ownSlope * surplus + random.uniform()));
+        rider.rides += rider.booked[firm];
+        rider.spent += rider.booked[firm] * prices[firm];
+      }
+      bookings.next(rider.booked);
+    });
+
+    const market = { bookings, riders: size, ridge, start: zeros(firms).map((_, firm) => start[firm % start.length]) };
+    const sellers =
+      play === 'retrain' ? rivals(world, market, () => learner) : { nash: experimenters, cartel }[play](world, market);
+
+    // Riders book between rounds, when every firm has posted its price.
+    timer(0.5, 1)
+      .pipe(map(() => sellers.flatMap(({ deployed }) => deployed)))
+      .subscribe(offers);
+    const profits = (prices: Vector) =>
+      prices.map((price, firm) => riders.mean(({ booked }) => profit(price, booked[firm], ridge)));
+    // A firm that experiments posts prices on either side of the one recorded here.
+    world.record('prices', merge(world.at(0), world.every(1)).pipe(map(() => sellers.flatMap(({ best }) => best))));
+    world.record('profits', offers.pipe(map(profits)));
+  },
+});

@@ -1,0 +1,88 @@
+import {
+  addScaled,
+  dot,
+  type Example,
+  type Model,
+  param,
+  platform,
+  type Random,
+  scale,
+  scenario,
+  squaredLoss,
+  type Vector,
+} from 'performative';
+import { map, timer } from 'rxjs';
+
+/**
+ * Two normal features a person, adjusted so that across an even number of people each has a mean square of exactly 1
+ * and their product a mean of 0. A long cycle exists only in a narrow range, which sampling error would miss.
+ */
+function balancedFeatures(size: number, random: Random): Vector[] {
+  const drawn = Array.from({ length: Math.ceil(size / 2) }, () => random.normals(2));
+  const sd = Math.sqrt(drawn.reduce((total, pair) => total + dot(pair, pair), 0) / (2 * drawn.length));
+  return drawn.flatMap(([first, second]) => [scale([first, second], 1 / sd), scale([-second, first], 1 / sd)]);
+}
+
+export default scenario({
+  name: 'rival-forecasters',
+  about: 'Can forecasters who all learn sensibly drive each other into chaos?',
+  params: {
+    people: param.count(500, { min: 2, about: 'How many heed the forecasts' }),
+    forecasters: param.count(2, { max: 10, about: 'How many publish one' }),
+    influence: param.lever(
+      param.real(1, { min: 0, max: 10, about: 'How strongly people act against the mean of their forecasts' }),
+    ),
+    truth: param.real(0.9, { min: 0, max: 1, about: "The first feature's true weight. The second has the rest" }),
+    noise: param.real(0.05, { min: 0, max: 10, about: 'The standard deviation of luck in an outcome' }),
+    start: param.real(0.2, { min: 1e-6, max: 1 - 1e-6, about: 'The weight that all begin with on the first feature' }),
+    learner: param.learner('exponentiated', {
+      about: 'How each forecaster learns',
+      settings: { exponentiated: { step: 4 } },
+    }),
+  },
+  until: 80,
+  suggestions: {
+    '--set learner.step=2.5': 'with smaller steps, a cycle of two rounds',
+    '--set learner.step=5 --set noise=0': 'beyond the chaos, a cycle of three',
+    '--set influence=0': 'the same steps find the truth, if nobody listens',
+  },
+  setup(world, { people: size, forecasters: count, influence, truth, noise, start, learner }) {
+    const consensus = world.channel<Model>('consensus');
+    const outcomes = world.channel<Example>('outcomes');
+    const traits = balancedFeatures(size, world.random('features'));
+    const trueWeights = [truth, 1 - truth];
+    const people = world.population('people', size, (_random, id) => ({
+      forecast: 0,
+      outcome: 0,
+      features: traits[id],
+    }));
+
+    people.on(consensus, (person, weights, random) => {
+      const { features } = person;
+      person.forecast = dot(weights, features);
+      person.outcome = random.normal(dot(trueWeights, features) - influence.value * person.forecast, noise);
+      outcomes.next({ features, label: person.outcome });
+    });
+
+    const forecasters = Array.from({ length: count }, (_, index) =>
+      platform(world, {
+        name: `forecaster${index + 1}`,
+        models: world.channel<Model>(`forecaster${index + 1} models`),
+        data: outcomes,
+        learner,
+        start: [start, 1 - start],
+        simplex: true,
+        loss: squaredLoss(),
+      }),
+    );
+
+    // People act between rounds, when every forecaster has published.
+    const meanModel = () => forecasters.reduce((mean, { deployed }) => addScaled(mean, deployed, 1 / count), [0, 0]);
+    timer(0.5, 1).pipe(map(meanModel)).subscribe(consensus);
+    world.record('weight', consensus.pipe(map(([first]) => first)));
+    world.record(
+      'squaredError',
+      consensus.pipe(map(() => people.mean(({ forecast, outcome }) => (forecast - outcome) ** 2))),
+    );
+  },
+});

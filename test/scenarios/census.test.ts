@@ -1,0 +1,31 @@
+import { parseTable, run } from 'performative';
+import { census } from 'performative/scenarios';
+import { expect, test } from 'vitest';
+import { readRecords } from '../../scenarios/retraining/census/records.ts';
+
+const tableOf = (...lines) => parseTable(Buffer.from(lines.join('\n')), 'people.csv');
+
+test('numbers are standardised, categories and gaps become indicators, and names are ignored', () => {
+  const table = tableOf('name,age,job', 'a,20,farm', 'b,40,Farm', 'c,?,', 'd,,NA');
+  expect(readRecords(table, [])).toEqual([
+    [-1, -0.5, -0.5],
+    [1, -0.5, -0.5],
+    [0, 0.5, 0.5],
+    [0, 0.5, 0.5],
+  ]);
+  expect(readRecords(table, ['JOB'])).toEqual([[-0.5], [-0.5], [0.5], [0.5]]);
+});
+
+test('a table that gives no features, or too many, is refused', () => {
+  expect(() => readRecords(tableOf('name,age', 'a,20', 'b,20'), [])).toThrow(/no number varies/);
+  const row = (cell) => Array.from({ length: 301 }, (_, column) => cell(column)).join();
+  const wide = tableOf(...[(column) => `c${column}`, () => 1, () => 2].map(row));
+  expect(() => readRecords(wide, [])).toThrow(/over 300 features/);
+});
+
+test('a learner that experiments begins its trials after the fixed rounds', () => {
+  const result = run(census, { params: { people: 500, learner: 'two-stage', noise: 0, fixedRounds: 3 }, until: 4 });
+  const weights = result.trace('model');
+  expect(new Set(weights.slice(0, 3)).size).toBe(1);
+  expect(new Set(weights).size).toBe(3);
+});
