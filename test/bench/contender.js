@@ -5,29 +5,28 @@ const [contender, name, agents, repeats = 1] = process.argv.slice(2);
 const workload = workloads[name];
 const params = { ...workload.params, [workload.size]: Number(agents) };
 
+async function ours(scenario) {
+  const { run } = await import('performative');
+  const result = run(scenario, { params, until: workload.until });
+  return { answer: result.last(workload.answer), events: result.stats.reactions, seconds: result.stats.cpuSeconds };
+}
+
+function timed(module) {
+  const simulate = module[workload.scenario](params, workload.until);
+  const before = process.cpuUsage();
+  const outcome = simulate();
+  const { user, system } = process.cpuUsage(before);
+  return { ...outcome, seconds: (user + system) / 1e6 };
+}
+
 const contenders = {
-  async performative() {
-    const { run } = await import('performative');
-    const scenarios = await import('performative/scenarios');
-    const result = run(scenarios[workload.scenario], { params, until: workload.until });
-    return { answer: result.last(workload.answer), events: result.stats.reactions, seconds: result.stats.cpuSeconds };
-  },
-  async loop() {
-    const loops = await import('./loops.js');
-    const timed = loops[`${workload.scenario}Loop`](params, workload.until);
-    const before = process.cpuUsage();
-    const outcome = timed();
-    const { user, system } = process.cpuUsage(before);
-    return { ...outcome, seconds: (user + system) / 1e6 };
-  },
+  performative: async () => ours((await import('performative/scenarios'))[workload.scenario]),
+  pipelines: async () => ours((await import('./pipelines.js')).default),
+  loop: async () => timed(await import('./loops.js')),
+  agentscript: async () => timed(await import('./peers/agentscript.js')),
 };
 
 const runs = [];
 while (runs.length < Number(repeats)) runs.push(await contenders[contender]());
-console.log(
-  JSON.stringify({
-    ...runs.at(-1),
-    firstSeconds: runs[0].seconds,
-    megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
-  }),
-);
+const megabytes = (process.resourceUsage().maxRSS * 1024) / 1e6;
+console.log(JSON.stringify({ ...runs.at(-1), firstSeconds: runs[0].seconds, megabytes }));

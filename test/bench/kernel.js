@@ -1,4 +1,4 @@
-import { measure, median, nanosecondsEach, report } from './measure.js';
+import { assertSameAnswer, measure, median, nanosecondsEach, report } from './measure.js';
 import { workloads } from './workloads.js';
 
 const PAIRS = 7;
@@ -9,10 +9,7 @@ for (const name of Object.keys(workloads)) {
     loop: measure('loop', name, 100_000),
     ours: measure('performative', name, 100_000, 3),
   }));
-  const [{ ours, loop }] = rounds;
-  if (!(Math.abs(ours.answer - loop.answer) < 0.02)) {
-    throw new Error(`${name}: the scenario ends at ${ours.answer} but the loop at ${loop.answer}.`);
-  }
+  assertSameAnswer(name, 'the loop', rounds[0].ours, rounds[0].loop);
   const cost = (side) => median(rounds.map((round) => nanosecondsEach(round[side]))).toFixed(0);
   const ratio = (field) => median(rounds.map((round) => round.ours[field] / round.loop.seconds));
   const against = (field) => `${ratio(field).toFixed(2)} times the loop's CPU time (at most 2)`;

@@ -21,7 +21,7 @@ const uniform = uniformSource(1);
 const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
 
 /** Each loop sets up, and returns the part to be timed. */
-export function watchTimeLoop({ viewers, features: width, signal, influence, noise }, until) {
+export function watchTime({ viewers, features: width, signal, influence, noise }, until) {
   const features = Float64Array.from({ length: viewers * width }, normal);
   const watched = new Float64Array(viewers);
 
@@ -59,7 +59,7 @@ export function watchTimeLoop({ viewers, features: width, signal, influence, noi
   };
 }
 
-export function electionLoop({ voters, lean, pull }, until) {
+export function election({ voters, lean, pull }, until) {
   const leans = Float64Array.from({ length: voters }, () => lean + normal());
   const forA = Uint8Array.from({ length: voters }, () => Number(uniform() < 0.5));
   // A binary heap of wake times; a sorted list is one already.

@@ -20,3 +20,9 @@ export function report(text, isMet) {
   console.log(`${isMet ? 'met   ' : 'MISSED'}  ${text}`);
   if (!isMet) process.exitCode = 1;
 }
+
+/** Contenders draw different numbers, so they agree only within sampling error, which is below 0.003 here. */
+export function assertSameAnswer(workload, rival, ours, theirs) {
+  if (Math.abs(ours.answer - theirs.answer) < 0.02) return;
+  throw new Error(`${workload}: the scenario ends at ${ours.answer}, but ${rival} at ${theirs.answer}.`);
+}

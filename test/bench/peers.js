@@ -1,0 +1,36 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { assertSameAnswer, measure, median, nanosecondsEach, report } from './measure.js';
+import { installPeers, python } from './peers/install.js';
+import { workloads } from './workloads.js';
+
+const ROUNDS = 3;
+const TARGETS = { 'watch-time': { mesa: 12, agentscript: 3 }, election: { simpy: 15 } };
+
+function measurePeer(peer, name) {
+  if (peer === 'agentscript') return measure(peer, name, 100_000);
+  const { params, until } = workloads[name];
+  const script = fileURLToPath(new URL('peers/main.py', import.meta.url));
+  // One thread, or the CPU time of idle BLAS threads would count against NumPy.
+  const env = { PATH: process.env.PATH, OPENBLAS_NUM_THREADS: '1', PYTHONDONTWRITEBYTECODE: '1' };
+  return JSON.parse(execFileSync(python, [script, peer, name, JSON.stringify(params), String(until)], { env }));
+}
+
+installPeers();
+for (const name of Object.keys(workloads)) {
+  for (const peer of ['mesa', 'simpy', 'agentscript', 'numpy']) {
+    const rounds = Array.from({ length: ROUNDS }, () => ({
+      ours: measure('performative', name, 100_000, 3),
+      theirs: measurePeer(peer, name),
+    }));
+    assertSameAnswer(name, peer, rounds[0].ours, rounds[0].theirs);
+    const speed = (field) => median(rounds.map(({ ours, theirs }) => theirs.seconds / ours[field]));
+    const cost = median(rounds.map(({ theirs }) => nanosecondsEach(theirs))).toFixed(0);
+    const text =
+      `${name}: ${speed('firstSeconds').toFixed(2)} times the speed of ${peer} (${cost} ns) on a first run, ` +
+      `${speed('seconds').toFixed(2)} on a third`;
+    const target = TARGETS[name][peer];
+    if (target) report(`${text} (at least ${target})`, speed('firstSeconds') >= target);
+    else console.log(`        ${text}`);
+  }
+}
