@@ -1,5 +1,3 @@
-import binomial from '@stdlib/stats-base-dists-binomial-quantile';
-import normal from '@stdlib/stats-base-dists-normal-quantile';
 import t from '@stdlib/stats-base-dists-t-quantile';
 
 /** A value with its confidence interval, which is 95% unless stated. */
@@ -9,12 +7,7 @@ export interface Estimate {
   high: number;
 }
 
-export const normalQuantile = (probability: number): number => normal(probability, 0, 1);
-
 export const tQuantile = (probability: number, freedom: number): number => t(probability, freedom);
-
-export const binomialQuantile = (probability: number, trials: number, chance: number): number =>
-  binomial(probability, trials, chance);
 
 export const mean = (values: readonly number[]): number =>
   values.reduce((total, value) => total + value, 0) / values.length;

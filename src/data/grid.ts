@@ -5,7 +5,7 @@ import { foldName, isNumber } from './cells.ts';
 import { extent, findLayout } from './layout.ts';
 
 /** Rows take memory however short they are, so the limit on bytes is not enough. */
-export const MAX_TABLE_ROWS = 2_000_000;
+const MAX_TABLE_ROWS = 2_000_000;
 
 const CHUNK_CHARACTERS = 1_000_000;
 

@@ -30,7 +30,7 @@ export interface Activity {
   readonly event?: unknown;
 }
 
-export const IDLE: Activity = { label: '' };
+const IDLE: Activity = { label: '' };
 const LAST_TICK = MAX_TIME * TICKS_PER_UNIT;
 const SMALLEST_SWEEP = 1024;
 

@@ -26,8 +26,8 @@ export interface ReactionOptions<Agent> {
   name?: string;
 }
 
-/** Each use of an occasion has its own stream, so that none shifts the draws of another. */
-export const STREAM = { reaction: 0, delay: 1, share: 2, order: 3 } as const;
+/** Each use of an occasion has its own stream, so that none shifts the draws of another. The reaction has 0. */
+const STREAM = { delay: 1, share: 2, order: 3 } as const;
 
 /** Calls one agent's reaction. `engine.activity` is already set. */
 export function reactOnce<Agent extends object, Event, Reply>(

@@ -1,9 +1,10 @@
+import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { analyze, equilibria, wasserstein } from 'performative/analysis';
 import { biasedCoin, credit, meanEstimation, watchTime } from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import { seedsOf } from '../../src/analysis/batches.ts';
 import { analysisJobs } from '../../src/analysis/jobs.ts';
-import { binomialQuantile, mean } from '../../src/analysis/statistics.ts';
+import { mean } from '../../src/analysis/statistics.ts';
 import { run } from '../../src/index.ts';
 import { duopoly, estimation, expectNear, responding } from './worlds.ts';
 

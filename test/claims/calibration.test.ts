@@ -1,6 +1,6 @@
+import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { atLeast, atMost, between, check, near, threshold } from 'performative/claims';
 import { describe, expect, test } from 'vitest';
-import { binomialQuantile } from '../../src/analysis/statistics.ts';
 import { approximateMean, boundedMean } from '../../src/claims/bounds.ts';
 import { namedRandom } from '../../src/kernel/random.ts';
 import { about } from './synthetic.ts';

@@ -63,7 +63,7 @@ export function packParams(scenario: Scenario, params: Record<string, unknown> =
 }
 
 /** Loads each thing once. */
-export function remembering<Key, Value>(load: (key: Key) => Promise<Value>): (key: Key) => Promise<Value> {
+function remembering<Key, Value>(load: (key: Key) => Promise<Value>): (key: Key) => Promise<Value> {
   const loaded = new Map<string, Promise<Value>>();
   return (key) => {
     const text = JSON.stringify(key);
