@@ -34,7 +34,7 @@ export default scenario({
   until: MOST_ROUNDS,
   suggestions: {
     '--set design=hierarchy': 'hunting for the errors of a vote ends the stall',
-    '--set builders=trees': 'real learners do far better than the worst case',
+    '--set builders=trees': 'real trees improve for a few rounds, and then level off too',
     '--set builders=trees --set design=filter': 'trained on errors alone, every other tree forgets the task',
   },
   setup(world, { workers: size, design, rounds, hunt, builders, allowed, trap, examples, depth }) {
