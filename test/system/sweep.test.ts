@@ -59,22 +59,30 @@ test('a disk that fills up', async () => {
   await expectTheSameTable(folder, 'out');
 });
 
-test('runs that throw, hang, exit or exhaust their memory fail alone', async () => {
+test('runs that throw, exit or exhaust their memory fail alone', async () => {
   const mischief = `const kept = [];
     if (x === 1) throw new Error('unlucky');
-    if (x === 2) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
     if (x === 3) process.exit(3);
     while (x === 4) kept.push(Array(10_000).fill(x));
     while (x === 5) kept.push(new Float64Array(1e6).fill(x));
     if (x === 6) Array(3e7).fill(0.5)`;
   const folder = folderWith({ 'mine.ts': scenarioWith(mischief) });
-  const command = 'sweep mine.ts --vary x=0:8:9 --workers 2 --time-limit 8 --memory-limit 64 --out out';
+  const command = 'sweep mine.ts --vary x=0,1,3,4,5,6,7,8 --workers 2 --memory-limit 64 --out out';
   expect((await launch(command, folder).ended).status).toBe(1);
   const rows = csv(folder, 'out/results.csv');
-  const errors = ['unlucky', 'limit of 8 s', 'ended its thread', '64 MB', '64 MB', '64 MB'];
+  const errors = ['unlucky', 'ended its thread', '64 MB', '64 MB', '64 MB'];
   expect(rows.map(({ error }) => error)).toEqual(['', ...errors.map((text) => expect.stringContaining(text)), '', '']);
   expect(rows.filter(({ status }) => status === 'ok')).toHaveLength(3);
   expect(performative(rows[1].replay.split(' ').slice(1), folder).stderr).toContain('unlucky');
+});
+
+test('a run that hangs fails alone', async () => {
+  const folder = folderWith({ 'mine.ts': scenarioWith('while (x === 1) extra++') });
+  expect((await launch('sweep mine.ts --vary x=0,1,2 --workers 1 --time-limit 3 --out out', folder).ended).status).toBe(
+    1,
+  );
+  const errors = csv(folder, 'out/results.csv').map(({ error }) => error);
+  expect(errors).toEqual(['', expect.stringContaining('limit of 3 s'), '']);
 });
 
 test('two queue workers, while another sweep is kept out of the folder', async () => {
