@@ -30,6 +30,8 @@ export interface Trace extends Labelled {
   readonly y: readonly number[];
   /** A line to compare with, such as a theory's. Figures draw it dashed, in the colour of their text. */
   readonly reference?: boolean;
+  /** Figures draw it pale, as a background to another of the same label. */
+  readonly faint?: boolean;
 }
 
 export interface Band extends Labelled {

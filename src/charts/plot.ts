@@ -29,7 +29,7 @@ export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
   if (titled && chart.note) header.addText(chart.note, { opacity: 0.7 });
 
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
-  const { x, y, ...body } = heatMap ? cells(heatMap, header, width) : traces(chart, header, width, height);
+  const { x, y, ...body } = heatMap ? cells(chart, heatMap, header, width) : traces(chart, header, width, height);
   const figure = Plot.plot({
     document,
     width,
@@ -86,7 +86,8 @@ function markOf(layer: Trace | Band, { colour, dashes }: Key): Plot.Markish {
   }
   const y = layer.y.map(drawable);
   if (layer.kind === 'points') return Plot.dot(x, { x, y, fill: colour, r: x.length > 20 ? 2.5 : 5 });
-  return Plot.line(x, { x, y, stroke: colour, strokeWidth: layer.reference ? 1.25 : 2, strokeDasharray: dashes });
+  const [strokeWidth, strokeOpacity] = [layer.reference ? 1.25 : 2, layer.faint ? 0.35 : 1];
+  return Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
 }
 
 /** About `count` round ticks, over a range that is never empty. */
@@ -114,14 +115,21 @@ function powersOfTen(least: number, greatest: number, count: number): number[] {
   return powers.map((power) => Math.sign(power) * 10 ** Math.abs(power));
 }
 
-function cells({ x, y, value, scale = 'linear' }: HeatMap, header: Header, width: number): Plot.PlotOptions {
+function cells(
+  chart: Chart,
+  { x, y, value, scale = 'linear' }: HeatMap,
+  header: Header,
+  width: number,
+): Plot.PlotOptions {
   const [least, greatest] = extent(value);
   const { apply: shade } = Plot.scale({ color: { type: scale, scheme: 'viridis', domain: [least, greatest] } });
   if (least <= greatest) header.addRamp(least, greatest, shade);
   const fill = value.map((cell) => (Number.isFinite(cell) ? shade(cell) : NOT_FINITE));
   if (fill.includes(NOT_FINITE)) header.addKeys([{ kind: 'points', label: 'not finite', colour: NOT_FINITE }]);
 
-  const [columns, rows] = [x, y].map((numbers) => [...new Set(numbers)].sort((a, b) => a - b));
+  const levelsOf = (drawn: readonly number[], { covers = [] }: Axis) =>
+    [...new Set([...drawn, ...covers])].sort((a, b) => a - b);
+  const [columns, rows] = [levelsOf(x, chart.x), levelsOf(y, chart.y)];
   const axis = (levels: number[], most: number) => ({
     type: 'band' as const,
     domain: levels,

@@ -21,7 +21,7 @@ export function chartsOf({ series }: Pick<ResultData, 'series'>): Chart[] {
   return [...namesByContent.values()].map((names) => seriesChart(names.join(' = '), series[names[0]]));
 }
 
-function seriesChart(title: string, series: Series): Chart {
+export function seriesChart(title: string, series: Series): Chart {
   const components = componentsOf(series);
   const lines = components
     .map((y, index) => ({ y, index, movement: spread(y) }))

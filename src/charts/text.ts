@@ -38,3 +38,11 @@ export function formatNumber(value: number, digits = 4): string {
   if (size >= 1e7 || size < 1e-4) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
   return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
+
+const MOST_COMPONENTS_SHOWN = 4;
+
+export function showValue(value: number | readonly number[]): string {
+  if (typeof value === 'number') return formatNumber(value);
+  const shown = value.slice(0, MOST_COMPONENTS_SHOWN).map((number) => formatNumber(number));
+  return `[${shown.join(', ')}${value.length > shown.length ? `, … ${value.length - shown.length} more` : ''}]`;
+}

@@ -66,6 +66,16 @@ scenarioCommand('run', 'run a scenario and show what happened', () => import('./
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
+command('explore', 'watch, change and fork a scenario in the browser', () => import('./commands/explore.ts'))
+  .argument('[scenario]', 'a built-in name, a .ts or .js file, or FILE#NAME (default: the gallery)')
+  .addOption(setOption)
+  .addOption(seedOption)
+  .addOption(untilOption)
+  .option('--port <n>', 'where to listen on 127.0.0.1; 0 takes any free port (default: 4680, or any if that is taken)')
+  .addOption(new Option('--export <folder>', 'write a static site instead of serving').conflicts('port'))
+  .option('--publish-tables', 'let --export put the tables given with --set into the site')
+  .addOption(jsonOption);
+
 command('check', 'try to break claims with simulated agents', () => import('./commands/check.ts'))
   .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
   .option('--claim <text>', 'only the claims whose names hold this text')

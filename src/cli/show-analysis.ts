@@ -1,20 +1,11 @@
-import type { Analysis, Equilibrium } from '../analysis/analyze.ts';
-import { type Curve, positionOn } from '../analysis/landscape.ts';
+import type { Analysis } from '../analysis/analyze.ts';
 import type { Move } from '../analysis/measures.ts';
-import type { Chart, Layer } from '../charts/chart.ts';
+import { type Labelled, labelledPoints, riskChart, showModel } from '../charts/analysis.ts';
 import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
-import { showCharts, showValue } from './show.ts';
+import { showCharts } from './show.ts';
 import { headerRow, heading, showEstimate } from './show-estimate.ts';
 
 const MOST_MEANS_SHOWN = 3;
-
-interface Labelled {
-  label: string;
-  point: Equilibrium;
-  remark?: string;
-}
-
-const showModel = (model: readonly number[]) => showValue(model.length === 1 ? model[0] : [...model]);
 
 export function showAnalysis(analysis: Analysis): Line[] {
   const { settling, curve, sensitivity, reason } = analysis;
@@ -36,16 +27,6 @@ export function showAnalysis(analysis: Analysis): Line[] {
   ];
 }
 
-function labelledPoints({ stable, nash, optimal, platforms }: Analysis): Labelled[] {
-  const remarkOn = ({ attracting, contraction, isStable }: Analysis['stable'][number]) =>
-    `${attracting ? 'attracts' : 'does not attract'} (×${formatNumber(contraction, 2)})${isStable ? '' : '; fails the held-out check'}`;
-  return [
-    ...stable.map((point) => ({ label: 'stable', point, remark: remarkOn(point) })),
-    ...(nash ? [{ label: 'Nash', point: nash }] : []),
-    ...(optimal ? [{ label: platforms.length > 1 ? 'joint optimum' : 'optimal', point: optimal }] : []),
-  ];
-}
-
 function pointRow({ label, point: { model, low, high, risk, gap, easiness }, remark = '' }: Labelled) {
   const margin = Math.max(...model.flatMap((value, index) => [high[index] - value, value - low[index]]));
   const place = margin > 0 ? `${showModel(model)} ± ${formatNumber(margin, 2)}` : showModel(model);
@@ -60,24 +41,6 @@ const absences = ({ stable, jumps, reason, nashReason }: Analysis): string[] => 
   ...(nashReason ? [`No Nash equilibrium was found. ${nashReason}`] : []),
   ...(reason ? [`No optimum was found. ${reason}`] : []),
 ];
-
-function riskChart(curve: Curve, marked: Labelled[]): Chart {
-  const { from, to, points } = curve;
-  const x = points.map(({ position }) => position);
-  const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => points.map(({ risk }) => risk[part]));
-  const marks = [...new Set(marked.map(({ label }) => label))].map((label): Layer => {
-    const own = marked.filter((one) => one.label === label).map(({ point }) => point);
-    const positions = own.map(({ model }) => positionOn(curve, model) ?? Number.NaN);
-    return { kind: 'points', label, x: positions, y: own.map(({ risk }) => risk.value) };
-  });
-  return {
-    title: 'performative risk',
-    ...(from.length > 1 && { note: `from ${showModel(from)} at 0 to ${showModel(to)} at 1` }),
-    x: { label: from.length > 1 ? 'position' : 'model' },
-    y: { label: 'risk' },
-    layers: [{ kind: 'band', x, low, high }, { kind: 'line', x, y }, ...marks],
-  };
-}
 
 function showDeviations(points: Labelled[]): Line[] {
   const rows = points.flatMap(({ label, point: { deviations = [], risks = [] } }) =>

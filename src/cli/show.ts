@@ -1,9 +1,8 @@
 import type { Chart } from '../charts/chart.ts';
 import { chartsOf } from '../charts/series.ts';
 import { drawChart } from '../charts/terminal.ts';
-import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
+import { columns, formatNumber, type Line, showValue, styled } from '../charts/text.ts';
 import { describeTrend } from '../charts/trend.ts';
-import type { Recorded } from '../kernel/recording.ts';
 import { toJson } from '../node/formats.ts';
 import { addressOf } from '../scenario/address.ts';
 import { shellWord } from '../scenario/command.ts';
@@ -11,7 +10,6 @@ import type { ResultData } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { programName } from './output.ts';
 
-const MOST_COMPONENTS_SHOWN = 4;
 const LONGEST_VALUE_SHOWN = 60;
 const WIDEST_CHART = 100;
 
@@ -20,12 +18,6 @@ export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', na
 /** As wide as the terminal, each after a blank line. */
 export const showCharts = (charts: readonly Chart[]): Line[] =>
   charts.flatMap((chart) => ['', ...drawChart(chart, Math.min(WIDEST_CHART, process.stdout.columns || 80))]);
-
-export function showValue(value: Recorded): string {
-  if (typeof value === 'number') return formatNumber(value);
-  const shown = value.slice(0, MOST_COMPONENTS_SHOWN).map((number) => formatNumber(number));
-  return `[${shown.join(', ')}${value.length > shown.length ? `, … ${value.length - shown.length} more` : ''}]`;
-}
 
 export const showResult = (result: ResultData): Line[] => [
   ...showCharts(chartsOf(result)),

@@ -4,7 +4,7 @@ import { Inbox } from './inbox.ts';
 import { type Pipeline, startPipelines } from './pipelines.ts';
 import type { Random } from './random.ts';
 import { type Delay, type React, type ReactionOptions, reactToStream } from './reactions.ts';
-import type { Create, Roster } from './roster.ts';
+import type { Create, Graph, Roster } from './roster.ts';
 import { assertObservable } from './streams.ts';
 
 /** A crowd of agents. Each is a plain object that its reactions change in place. */
@@ -77,6 +77,11 @@ export class Population<Agent extends object> implements Iterable<Agent> {
       if (agent) chosen.add(agent);
     }
     return [...chosen];
+  }
+
+  /** Says which network the members live on, for the explorer to draw. It changes nothing in a run. */
+  drawOn(network: Graph): void {
+    this.roster.network = network;
   }
 
   /** The members next to `agent` in a network whose nodes are ids. */

@@ -6,6 +6,12 @@ import { Prefetcher } from './prefetch.ts';
 import { Random } from './random.ts';
 import { assertSynchronous } from './synchronous.ts';
 
+/** Who is linked to whom, by id. */
+export interface Graph {
+  readonly size: number;
+  neighbours(id: number): readonly number[];
+}
+
 export type Create<Agent> = (random: Random, id: number) => Agent;
 
 /** Agents made before the size of the whole population is checked against memory. */
@@ -21,6 +27,8 @@ export class Roster<Agent extends object> {
   readonly prefetcher = new Prefetcher(this.agents);
   /** Present only if someone is followed. */
   diaries: Diaries | undefined;
+  /** Present only if the scenario has declared one. */
+  network: Graph | undefined;
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 

@@ -16,13 +16,13 @@ export interface Source {
 }
 
 /** A second copy of these would escape simulated time, or not be recognised. */
-const SHARED_PACKAGES = /^(rxjs|immer|fast-check)(\/|$)/;
+export const SHARED_PACKAGES = /^(rxjs|immer|fast-check)(\/|$)/;
 const HERE = dirname(fileURLToPath(import.meta.url));
 const META = '__performativeImportMeta';
 const ALREADY_ASKED = Symbol();
 
 /** By our layout, not by name: the name may lead to another installation, or through a tsconfig's `paths`. */
-function ownEntryPoint(specifier: string): string {
+export function ownEntryPoint(specifier: string): string {
   const part = specifier.slice('performative/'.length);
   return join(HERE, part === 'scenarios' ? '../..' : '..', part, `index${extname(import.meta.url)}`);
 }
@@ -93,14 +93,14 @@ export async function bundle(path: string, outfile: string): Promise<Source> {
     banner: { js: `const require = process.getBuiltinModule('module').createRequire(${JSON.stringify(entry)});` },
     plugins: [externalPackages, ownFiles(hashes)],
   }).catch((failure: BuildFailure) => {
-    throw failure.errors ? new InputError(describe(failure.errors[0], path)) : failure;
+    throw failure.errors ? new InputError(describeFault(failure.errors[0], path)) : failure;
   });
   return { files: [...hashes.keys()].sort(), digest: sha256([...hashes.values()].sort().join()) };
 }
 
 const LONGEST_LINE_SHOWN = 200;
 
-function describe({ text, location }: Message, path: string): string {
+export function describeFault({ text, location }: Message, path: string): string {
   if (!location) return `${path}: ${text}.`;
   const { file, line, lineText } = location;
   // esbuild counts columns in bytes.

@@ -62,6 +62,7 @@ export default scenario({
       fined: false,
       marked: carrying.has(id),
     }));
+    people.drawOn(network);
 
     const models = world.channel<Model>('models');
     const data = world.channel<Observation>('records');

@@ -45,6 +45,7 @@ export default scenario({
     const signal = () => (heed === 'margin' ? published.value - 0.5 : Math.sign(published.value - 0.5) / 2);
     const friends =
       peerPull === 0 ? undefined : smallWorldNetwork(world.random('friendships'), { size, degree: 6, rewire: 0.1 });
+    if (friends) voters.drawOn(friends);
 
     voters.wake(
       (_voter, random) => random.exponential(1),

@@ -1,0 +1,61 @@
+import { useState } from 'preact/hooks';
+import type { Description } from '../worker/describe.ts';
+import type { Output } from './remote.ts';
+import { open } from './state.ts';
+import { useWork } from './use-work.ts';
+import { WorkStatus } from './work-status.tsx';
+
+type Effort = 'quick' | 'thorough';
+
+export const Claims = ({ description: { id, parent, claims } }: { description: Description }) => (
+  <>
+    <p class="note">
+      A check tries to break a claim with simulated agents: on 3 cases, or thoroughly on 25. A control is false on
+      purpose, to show that the check can fail.
+    </p>
+    <ul class="claims">
+      {claims.map((claim, index) => (
+        <ClaimRow key={`${parent ?? id} ${claim.name}`} scenario={parent ?? id} index={index} {...claim} />
+      ))}
+    </ul>
+  </>
+);
+
+function ClaimRow({
+  scenario,
+  index,
+  name,
+  isControl,
+}: { scenario: string; index: number } & Description['claims'][0]) {
+  const [effort, setEffort] = useState<Effort>();
+  const work = useWork<Output<'verdict'>>(
+    effort &&
+      (({ hire, report }) => hire().call('verdict', { scenario, index, thorough: effort === 'thorough' }, report)),
+    [effort],
+  );
+  const { passed, text, evidence, counterexample } = work.output ?? {};
+  const checkButton = (wanted: Effort, label: string) => (
+    <button type="button" disabled={effort === wanted} onClick={() => setEffort(wanted)}>
+      {label}
+    </button>
+  );
+  return (
+    <li>
+      <header>
+        <p>
+          {name} {isControl && <span class="tag">control</span>}
+        </p>
+        {text && <strong class={passed ? 'passed' : 'failed'}>{`${passed ? '✓' : '✗'} ${text}`}</strong>}
+        {checkButton('quick', 'Check')}
+        {checkButton('thorough', 'Thoroughly')}
+      </header>
+      <WorkStatus work={work} />
+      {evidence && <pre>{evidence.join('\n')}</pre>}
+      {counterexample && (
+        <button type="button" class="primary" onClick={() => open({ ...counterexample, study: 'claims' })}>
+          Load the counterexample
+        </button>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,68 @@
+import { type Chart, extent } from '../../charts/chart.ts';
+import { colourAt } from '../../charts/palette.ts';
+import { toAddress } from '../view.ts';
+import type { Output } from './remote.ts';
+import { payload } from './state.ts';
+import { useWork } from './use-work.ts';
+
+interface Shelf {
+  readonly scenarios: Output<'list'>;
+  readonly sketches: ReadonlyMap<string, Chart | undefined>;
+}
+
+export function Gallery() {
+  const { themes, failure } = payload.value;
+  const { output, error } = useWork<Shelf>(async ({ hire, report }) => {
+    const remote = hire();
+    const shelf = { scenarios: await remote.call('list', undefined), sketches: new Map() };
+    for (const { id } of shelf.scenarios) {
+      report(id, shelf);
+      shelf.sketches.set(id, await remote.call('sketch', { scenario: id }));
+    }
+    return shelf;
+  }, []);
+  const { scenarios = [], sketches } = output ?? {};
+  const themeOf = (id: string) => (Object.hasOwn(themes, id) ? themes[id] : 'your scenarios');
+  const problem = failure ?? (output ? undefined : error);
+  return (
+    <main class="gallery">
+      <h1>performative</h1>
+      <p class="lead">What happens when a deployed model changes the people it predicts? Pick a question, and watch.</p>
+      {problem && (
+        <div class="problem" role="alert">
+          <pre>{problem}</pre>
+        </div>
+      )}
+      {[...new Set(scenarios.map(({ id }) => themeOf(id)))].map((theme) => (
+        <section key={theme}>
+          <h2>{theme.replaceAll('-', ' ')}</h2>
+          <div class="shelf">
+            {scenarios
+              .filter(({ id }) => themeOf(id) === theme)
+              .map(({ id, about }) => (
+                <a key={id} class="card" href={toAddress({ scenario: id })}>
+                  <h3>{id}</h3>
+                  <p>{about}</p>
+                  <Sketch chart={sketches?.get(id)} />
+                </a>
+              ))}
+          </div>
+        </section>
+      ))}
+    </main>
+  );
+}
+
+function Sketch({ chart }: { chart?: Chart }) {
+  const lines = chart?.layers.flatMap((layer) => (layer.kind === 'line' ? [layer] : [])) ?? [];
+  const [[first, last], [low, high]] = [lines.flatMap(({ x }) => x), lines.flatMap(({ y }) => y)].map(extent);
+  const point = (x: number, y: number) =>
+    Number.isFinite(y) ? [`${(x - first) / (last - first)},${high > low ? (high - y) / (high - low) : 0.5}`] : [];
+  return (
+    <svg class="sketch" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+      {lines.map(({ x, y, label }, index) => (
+        <polyline key={label} stroke={colourAt(index)} points={x.flatMap((time, at) => point(time, y[at])).join(' ')} />
+      ))}
+    </svg>
+  );
+}

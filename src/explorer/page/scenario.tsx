@@ -1,0 +1,64 @@
+import { computed } from '@preact/signals';
+import { toAddress } from '../view.ts';
+import { Agents } from './agents.tsx';
+import { Parameters, Suggestions } from './parameters.tsx';
+import { description, frame, isBusy, problem, runView } from './player.ts';
+import { SeriesPanels } from './series.tsx';
+import { Share } from './share.tsx';
+import { GALLERY, payload, view } from './state.ts';
+import { Studies } from './studies.tsx';
+import { Transport } from './transport.tsx';
+import { WhatIf } from './what-if.tsx';
+
+const isForked = computed(() => view.value.fork !== undefined);
+
+export function ScenarioPage() {
+  const { scenario, interventions } = runView.value;
+  const described = description.value?.id === scenario ? description.value : undefined;
+  return (
+    <>
+      <header class="masthead">
+        <nav aria-label="Breadcrumbs">
+          <a href={GALLERY}>performative</a> / {scenario}
+        </nav>
+        <Share />
+        <h1>{described?.about || scenario}</h1>
+        {described && <Suggestions description={described} />}
+      </header>
+      <div class="workbench">
+        <main>
+          <Transport />
+          <Problem />
+          {interventions && <p class="note">This run includes the interventions {interventions}</p>}
+          <Live />
+        </main>
+        <aside>
+          {described && isForked.value && <WhatIf description={described} />}
+          {described && <Parameters description={described} />}
+        </aside>
+        {described && <Studies key={described.parent ?? scenario} description={described} />}
+      </div>
+    </>
+  );
+}
+
+function Problem() {
+  const message = payload.value.failure ?? problem.value;
+  if (!message) return null;
+  return (
+    <div class="problem" role="alert">
+      <pre>{message}</pre>
+      <a href={toAddress({ scenario: runView.value.scenario })}>Back to the defaults</a>
+    </div>
+  );
+}
+
+function Live() {
+  const shown = frame.value;
+  return (
+    <div class="live" aria-busy={isBusy}>
+      {shown?.dots && <Agents frame={shown} dots={shown.dots} />}
+      {shown && <SeriesPanels panels={shown.panels} />}
+    </div>
+  );
+}

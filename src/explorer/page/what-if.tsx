@@ -1,0 +1,111 @@
+import { batch } from '@preact/signals';
+import { formatNumber } from '../../charts/text.ts';
+import { prefixed, settingsIn, type View } from '../view.ts';
+import type { Impact } from '../worker/affected.ts';
+import type { Description } from '../worker/describe.ts';
+import { ControlRow, setting } from './control.tsx';
+import { TextField } from './fields.tsx';
+import { description, frame, time } from './player.ts';
+import { playing, update, view } from './state.ts';
+
+const MOST_FIELDS_SHOWN = 6;
+
+function forgetChanges(isKept: (name: string) => boolean = () => false): View {
+  const names = Object.keys(settingsIn(view.value, 'change.')).filter((name) => !isKept(name));
+  return prefixed(Object.fromEntries(names.map((name) => [name, undefined])), 'change.');
+}
+
+/** Forks at the start of this round or, if the run is over, half-way. Without a lever, only the start will do. */
+export function beginFork(): void {
+  const until = frame.value?.until ?? 0;
+  const moment = time.value < until ? time.value : until / 2;
+  const hasLevers = description.value?.controls.some(({ lever }) => lever);
+  const at = String(hasLevers ? Number((until >= 5 ? Math.floor(moment) : moment).toPrecision(6)) : 0);
+  batch(() => {
+    playing.value = false;
+    update({ fork: at, time: at, colour: undefined });
+  });
+}
+
+export function WhatIf({ description: { forkControls } }: { description: Description }) {
+  const at = Number(view.value.fork);
+  const levers = forkControls.filter(({ lever }) => lever);
+  const isLever = (name: string) => levers.some((lever) => lever.name === name);
+  const change = (name: string, text: string | undefined) => {
+    update(setting('change.', name, text));
+    if (time.value <= at) playing.value = true;
+  };
+  return (
+    <section class="card what-if" aria-label="What if?">
+      <header>
+        <h2>What if?</h2>
+        <TextField
+          label="from time"
+          value={view.value.fork ?? ''}
+          onCommit={(fork) => update({ fork, ...(Number(fork) > 0 && forgetChanges(isLever)) })}
+        />
+        <button
+          type="button"
+          class="quiet"
+          aria-label="End the fork"
+          onClick={() => update({ fork: undefined, ...forgetChanges() })}
+        >
+          ✕
+        </button>
+      </header>
+      <p class="note">
+        Change something to see both futures. Every agent has the same luck in each.
+        {at > 0 && levers.length < forkControls.length && ' From time 0, any parameter can differ.'}
+        {at === 0 && levers.length === 0 && ' This scenario has no levers, so they part at time 0.'}
+      </p>
+      {(at > 0 ? levers : forkControls).map((control) => {
+        const usual = view.value[`set.${control.name}`] ?? control.initial;
+        return (
+          <ControlRow
+            key={control.name}
+            control={control}
+            usual={usual}
+            value={view.value[`change.${control.name}`] ?? usual}
+            onInput={(text) => change(control.name, text === usual ? undefined : text)}
+          />
+        );
+      })}
+    </section>
+  );
+}
+
+export function Affected({ impact, population }: { impact: Impact; population: string }) {
+  const { affected, unmatched, size, fields } = impact;
+  const counted = (count: number) => count.toLocaleString('en');
+  const mean = (value: number) => (Number.isNaN(value) ? '' : formatNumber(value));
+  return (
+    <section class="affected" aria-label="Who was affected">
+      <p>
+        <strong>{counted(affected)}</strong> of {counted(size)} {population} differ from who they would have been.
+        {unmatched > 0 && ` ${counted(unmatched)} are present in only one future.`}
+      </p>
+      {fields.length > 0 && (
+        <table>
+          <thead>
+            <tr>
+              <th>field</th>
+              <th>differs in</th>
+              <th>mean as it was</th>
+              <th>what if</th>
+            </tr>
+          </thead>
+          <tbody>
+            {fields.slice(0, MOST_FIELDS_SHOWN).map((field) => (
+              <tr key={field.name}>
+                <th scope="row">{field.name}</th>
+                <td>{counted(field.affected)}</td>
+                <td>{mean(field.baseline)}</td>
+                <td>{mean(field.changed)}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      )}
+    </section>
+  );
+}

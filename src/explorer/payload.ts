@@ -1,0 +1,15 @@
+import type { View } from './view.ts';
+
+/** What the command hands to the page: inside it at first, and again whenever a user's file is saved. */
+export interface Payload {
+  /** The script of the workers. It holds the scenarios and the library. */
+  readonly worker: string;
+  /** Why there is no script, if there is none. */
+  readonly failure?: string;
+  /** Where a page without an address opens. */
+  readonly home: View;
+  /** The theme of each built-in scenario. */
+  readonly themes: Readonly<Record<string, string>>;
+  /** Whether the server announces new payloads. */
+  readonly isLive: boolean;
+}

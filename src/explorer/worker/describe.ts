@@ -1,0 +1,83 @@
+import { replayCommand, settingText, shellWord } from '../../scenario/command.ts';
+import type { Param } from '../../scenario/param.ts';
+import { resolveParams, toStored } from '../../scenario/resolve.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
+import { entryOf } from './catalogue.ts';
+import { forkOf, learners, paramsOf, runOf } from './inputs.ts';
+
+/** A parameter's declaration, as plain data. */
+export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 'options' | 'lever'> {
+  readonly name: string;
+  /** The default, as `--set` would take it. */
+  readonly initial: string;
+}
+
+/** A faulty value counts as the default, so that its control is still there to correct it. */
+function controlsOf(scenario: Scenario, settings: Record<string, string>): Control[] {
+  const isSound = ([name, text]: [string, string]) => {
+    try {
+      return Boolean(resolveParams(scenario.params, paramsOf(scenario, { [name]: text })));
+    } catch {
+      return false;
+    }
+  };
+  const sound = paramsOf(scenario, Object.fromEntries(Object.entries(settings).filter(isSound)));
+  return [...resolveParams(scenario.params, sound)].map(([name, { param }]) => {
+    const { kind, about, min, max, lever } = param;
+    const initial = settingText(toStored(param.default));
+    const options =
+      kind === 'learner' ? [...new Set([...(param.options ?? []), initial, ...learners.keys()])] : param.options;
+    return { name, kind, about, min, max, options, lever, initial };
+  });
+}
+
+/** The view that command-line options such as `--set pull=3 --until 80` stand for, unless the page lacks one of them. */
+function viewOf(options: string): View | undefined {
+  const words = (options.match(/(?:'[^']*'|\S)+/g) ?? []).map((word) => word.replaceAll("'", ''));
+  const interventions: string[] = [];
+  let view: View = {};
+  for (let at = 0; at < words.length; at += 2) {
+    const [option, text = ''] = [words[at], words[at + 1]];
+    const [name, ...value] = text.split('=');
+    if (option === '--set') view = { ...view, ...prefixed({ [name]: value.join('=') }, 'set.') };
+    else if (option === '--seed' || option === '--until') view = { ...view, [option.slice(2)]: text };
+    else if (option === '--intervene') view = { ...view, interventions: `[${[...interventions, text]}]` };
+    else return undefined;
+    if (option === '--intervene') interventions.push(text);
+  }
+  return view;
+}
+
+/** What the page needs to know of a scenario without running it. */
+export function describe(view: View) {
+  const { id, scenario, claims, parent } = entryOf(view.scenario);
+  const controls = (...prefixes: Prefix[]) =>
+    controlsOf(scenario, Object.assign({}, ...prefixes.map((prefix) => settingsIn(view, prefix))));
+  return {
+    id,
+    parent,
+    about: scenario.about,
+    until: scenario.until,
+    controls: controls('set.'),
+    forkControls: controls('set.', 'change.'),
+    claims: claims.map(({ name, expected }) => ({ name, isControl: expected === 'refuted' })),
+    suggestions: Object.entries(scenario.suggestions).flatMap(([options, why]) => {
+      const suggested = viewOf(options);
+      return suggested ? [{ why, options, view: { scenario: id, ...suggested } }] : [];
+    }),
+  };
+}
+
+export type Description = ReturnType<typeof describe>;
+
+/** The command that gives the numbers on the page: `run`, or `compare` for a fork. */
+export function command(view: View): string {
+  const { scenario, inputs } = runOf(view);
+  const fork = forkOf(view);
+  // Only `run` takes interventions.
+  if (!fork || inputs.interventions?.length) return replayCommand(scenario, fork?.inputs ?? inputs);
+  const changes = Object.entries(settingsIn(view, 'change.')).map(([name, text]) => shellWord(`${name}=${text}`));
+  const baseline = replayCommand(scenario, inputs).replace(' run ', ' compare ');
+  return `${[baseline, ...changes].join(' --change ')} --at ${fork.at}`;
+}

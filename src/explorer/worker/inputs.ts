@@ -1,0 +1,81 @@
+import { changedInputs } from '../../analysis/fork.ts';
+import { parseTable, type Table } from '../../data/table.ts';
+import { InputError, messageOf } from '../../kernel/errors.ts';
+import type { Learner } from '../../learning/learner.ts';
+import { setAddress } from '../../scenario/address.ts';
+import type { Intervention } from '../../scenario/interventions.ts';
+import { real } from '../../scenario/param.ts';
+import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import type { RunOptions } from '../../scenario/simulation.ts';
+import { settingsIn, type View } from '../view.ts';
+import { entryOf } from './catalogue.ts';
+
+/** By the names that an address gives them. A table is parsed when first used, so that its faults spoil nothing else. */
+const tables = new Map<string, () => Table>();
+export const learners = new Map<string, Learner>();
+
+export function addTable(name: string, bytes: Uint8Array): void {
+  let table: Table | undefined;
+  tables.set(name, () => (table ??= parseTable(bytes, name)));
+}
+
+export function addLearner(path: string, learner: Learner): void {
+  setAddress(learner, path);
+  learners.set(path, learner);
+}
+
+function inputFor(scenario: Scenario, name: string, text: string): unknown {
+  const kind = scenario.params[name]?.kind;
+  if (kind === 'learner') return learners.get(text) ?? text;
+  if (kind !== 'table' || text === '') return text;
+  const table = tables.get(text);
+  if (table) return table();
+  throw new InputError(`An address names a table but does not hold it. Choose the file ${text} for ${name}.`);
+}
+
+export const paramsOf = (scenario: Scenario, settings: Record<string, string>): Record<string, unknown> =>
+  Object.fromEntries(Object.entries(settings).map(([name, text]) => [name, inputFor(scenario, name, text)]));
+
+function parseInterventions(text: string): Intervention[] {
+  try {
+    return JSON.parse(text).map(({ at, ...changes }: Intervention) => ({ at, ...changes }));
+  } catch (error) {
+    throw new InputError(`interventions must be a list such as [{"at":10,"set":{"pull":0}}] (${messageOf(error)}).`);
+  }
+}
+
+export interface Inputs extends RunOptions {
+  seed: number;
+  until: number;
+}
+
+/** The checked run that a view stands for. */
+export function runOf(view: View): { scenario: Scenario; inputs: Inputs } {
+  const { scenario } = entryOf(view.scenario);
+  const inputs = {
+    params: paramsOf(scenario, settingsIn(view, 'set.')),
+    seed: seedParam.parse(view.seed ?? seedParam.default, 'seed'),
+    until: untilParam.parse(view.until ?? scenario.until, 'until'),
+    interventions: parseInterventions(view.interventions ?? '[]'),
+  };
+  resolveParams(scenario.params, inputs.params);
+  return { scenario, inputs };
+}
+
+export const momentOf = (text = '0', name: string, until: number): number =>
+  real(0, { min: 0, max: until }).parse(text, name);
+
+/** The other future, once something has been changed in it. */
+export function forkOf(view: View): { at: number; inputs: Inputs } | undefined {
+  const changes = settingsIn(view, 'change.');
+  if (view.fork === undefined || Object.keys(changes).length === 0) return undefined;
+  const { scenario, inputs } = runOf(view);
+  const at = momentOf(view.fork, 'The time of the fork', inputs.until);
+  // The settings of one learner mean nothing to another.
+  const kept = Object.entries(inputs.params ?? {}).filter(
+    ([name]) => !(name.split('.')[0] in changes) || !name.includes('.'),
+  );
+  const baseline = { ...inputs, params: Object.fromEntries(kept) };
+  return { at, inputs: { ...inputs, ...changedInputs(scenario, baseline, { set: paramsOf(scenario, changes) }, at) } };
+}

@@ -1,0 +1,95 @@
+import { spread } from '../../charts/chart.ts';
+import { RunError } from '../../kernel/errors.ts';
+import { World } from '../../kernel/world.ts';
+import { platformsOf } from '../../learning/platforms.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { start } from '../../scenario/simulation.ts';
+import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './fields.ts';
+import type { Inputs } from './inputs.ts';
+
+export type Layout = 'scatter' | 'histogram' | 'network';
+
+/** What there is to see of one population, and the best way to start looking. */
+export interface Portrait {
+  readonly name: string;
+  /** The most telling first. */
+  readonly fields: readonly Field[];
+  readonly layout: Layout;
+  readonly x?: Field;
+  readonly y?: Field;
+  readonly colour?: Field;
+}
+
+/** A budget of reactions, not of seconds, so that a link opens the same view on any computer. */
+const MOST_REACTIONS = 100_000;
+const AGENTS_WATCHED = 400;
+/** When to look, as shares of the run. */
+const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
+
+/** Runs a throwaway copy of the run for a little while, to learn what moves in it. */
+export function scout(scenario: Scenario, inputs: Inputs) {
+  const simulation = start(scenario, inputs);
+  const { rosters, engine, series } = World.contentsOf(simulation.world);
+  const censuses = new Map<Crowd, Census[]>();
+  const look = () => {
+    for (const crowd of rosters.items.values()) {
+      censuses.set(crowd, [...(censuses.get(crowd) ?? []), censusOf(crowd, AGENTS_WATCHED)]);
+    }
+  };
+  const sizes = [...rosters.items.values()].map(({ size }) => size);
+  look();
+  try {
+    for (const share of LOOKS) {
+      simulation.advance(share * inputs.until);
+      look();
+      if (engine.reactions > MOST_REACTIONS) break;
+    }
+  } catch (error) {
+    // The real run will meet it at the same time, with something to show until then.
+    if (!(error instanceof RunError)) throw error;
+  }
+  const interest = ({ fields }: Portrait) => Number(fields.some(({ moves }) => moves)) + Number(fields.length > 0);
+  return {
+    sizes,
+    series: series.items,
+    hasPlatform: platformsOf(simulation.world).length > 0,
+    portraits: [...censuses]
+      .map(([crowd, own]) => portray(crowd, fieldsIn(own)))
+      .sort((a, b) => interest(b) - interest(a)),
+  };
+}
+
+export type Scouting = ReturnType<typeof scout>;
+
+/** What changes goes up the page or into colour, and what best explains it goes across. */
+function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
+  const agents = sampleOf(crowd, AGENTS_WATCHED).flatMap((id) => crowd.agents[id] ?? []);
+  const columns = new Map(declared.map((field) => [field, agents.map(field.read)]));
+  const column = (field: Field) => columns.get(field) ?? [];
+  const varies = (field: Field) => spread(column(field)) > 0;
+  const score = (field: Field) => 2 * Number(varies(field)) + 1.5 * Number(field.moves);
+  const fields = declared.toSorted((a, b) => score(b) - score(a));
+
+  const telling = fields.filter((field) => score(field) > 0);
+  const numbers = telling.filter(({ categories }) => !categories);
+  const colour = telling.find(({ categories }) => categories);
+  const outcome = numbers.find(({ moves }) => moves) ?? colour ?? numbers.at(0);
+  const explains = (field: Field) =>
+    Number(!field.moves) + Math.round(3 * Math.abs(correlation(column(field), column(outcome ?? field)) || 0)) / 4;
+  const [cause] = numbers
+    .filter((field) => field !== outcome && varies(field))
+    .sort((a, b) => explains(b) - explains(a));
+
+  const isScatter = cause !== undefined && !outcome?.categories;
+  const layout = crowd.network ? 'network' : isScatter ? 'scatter' : 'histogram';
+  const x = cause ?? outcome ?? fields.at(0);
+  const y = isScatter ? outcome : (fields.find((field) => field !== x) ?? x);
+  return { name: crowd.name, fields, layout, x, y, colour: colour ?? (crowd.network && outcome) };
+}
+
+function correlation(a: readonly number[], b: readonly number[]): number {
+  const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
+  const covariance = (u: readonly number[], v: readonly number[]) =>
+    mean(u.map((value, at) => value * v[at])) - mean(u) * mean(v);
+  return covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
+}

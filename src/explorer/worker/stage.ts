@@ -1,0 +1,109 @@
+import { messageOf } from '../../kernel/errors.ts';
+import { World } from '../../kernel/world.ts';
+import { tidyCsv } from '../../node/formats.ts';
+import { count } from '../../scenario/param.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
+import { forkPart, runPart, toAddress, type View } from '../view.ts';
+import { impactOn } from './affected.ts';
+import { biographyOf } from './biography.ts';
+import { entryOf } from './catalogue.ts';
+import { dotsOf } from './dots.ts';
+import { forkOf, momentOf, runOf } from './inputs.ts';
+import { scout } from './scout.ts';
+import { panelOf } from './series-charts.ts';
+import { predictionsFor } from './theory.ts';
+
+/** Keeps the latest thing made, until it is asked for under another key or has gone stale. */
+function latest<Item>() {
+  let kept: { key: string; item: Item } | undefined;
+  return (key: string, make: () => Item, isStale?: (item: Item) => boolean): Item => {
+    if (kept?.key !== key || isStale?.(kept.item)) kept = { key, item: make() };
+    return kept.item;
+  };
+}
+
+/** A live run that can be shown at any time. Going back is a replay. */
+function projector() {
+  const simulations = latest<Simulation>();
+  return (view: View, scenario: Scenario, options: RunOptions, time: number) => {
+    const key = toAddress(view) + JSON.stringify(options.follow);
+    const simulation = simulations(
+      key,
+      () => start(scenario, options),
+      ({ now }) => now > time,
+    );
+    const shown = { simulation, contents: World.contentsOf(simulation.world) };
+    try {
+      simulation.advance(time);
+      return { ...shown, failure: undefined };
+    } catch (error) {
+      return { ...shown, failure: messageOf(error) };
+    }
+  };
+}
+
+function survey(view: View) {
+  const { scenario, inputs } = runOf(view);
+  const scouting = scout(scenario, inputs);
+  return { ...scouting, predictions: predictionsFor(scenario, entryOf(view.scenario).claims, inputs, scouting.sizes) };
+}
+
+const surveys = latest<ReturnType<typeof survey>>();
+const [showBaseline, showChanged] = [projector(), projector()];
+
+function futuresOf(view: View) {
+  const { scenario, inputs } = runOf(view);
+  const time = momentOf(view.time, 'time', inputs.until);
+  const fork = forkOf(view);
+  const surveyed = surveys(toAddress(runPart(view)), () => survey(view));
+  const portrait = surveyed.portraits.find(({ name }) => name === view.population) ?? surveyed.portraits.at(0);
+  const id = view.agent === undefined ? undefined : count(0).parse(view.agent, 'agent');
+  const follow = portrait && id !== undefined ? [{ population: portrait.name, id }] : [];
+  const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time);
+  const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time);
+  return { until: inputs.until, time, at: fork?.at ?? 0, surveyed, portrait, id, baseline, changed };
+}
+
+/** Everything that the page shows of the run at the view's time. */
+export function frame(view: View) {
+  const { until, time, at, surveyed, portrait, id, baseline, changed } = futuresOf(view);
+  const futures = changed ? [baseline, changed] : [baseline];
+  const [before, after] = futures.map(({ contents }) => contents.rosters.items.get(portrait?.name ?? ''));
+  const [impact, affected] = portrait && before && after ? impactOn(before, after, portrait.fields) : [];
+  const crowd = after ?? before;
+  const panels = [...baseline.contents.series.items].map(([name, series]) =>
+    panelOf(name, series, {
+      until,
+      scouted: surveyed.series.get(name),
+      prediction: surveyed.predictions.find((prediction) => prediction.series === name),
+      fork: changed && time >= at ? { at, series: changed.contents.series.items.get(name) } : undefined,
+    }),
+  );
+  const lives = futures.flatMap(({ contents }) =>
+    [...contents.followed.values()].map((byId) => byId.get(id ?? 0) ?? []),
+  );
+  return {
+    scenario: view.scenario,
+    time,
+    until,
+    failure: baseline.failure ?? changed?.failure,
+    hasPlatform: surveyed.hasPlatform,
+    populations: surveyed.portraits.map(({ name }) => name),
+    panels,
+    dots: portrait && crowd && dotsOf(crowd, portrait, view, time >= at ? affected : undefined),
+    impact,
+    /** One for each future, if an agent is followed. */
+    biographies: lives.map(biographyOf),
+  };
+}
+
+export type Frame = ReturnType<typeof frame>;
+
+/** The series so far, as `run --out` writes them. The other future's follow under names of their own. */
+export function csv(view: View): string {
+  const { baseline, changed } = futuresOf({ ...view, agent: undefined });
+  const result = baseline.simulation.result();
+  const others = [...(changed?.contents.series.items ?? [])].map(([name, series]) => [`${name} (what if)`, series]);
+  return tidyCsv({ ...result, series: { ...result.series, ...Object.fromEntries(others) } });
+}

@@ -1,0 +1,69 @@
+import { analyze } from '../../analysis/analyze.ts';
+import { Lab } from '../../analysis/lab.ts';
+import { refitsOf } from '../../analysis/measures.ts';
+import { evenlySpaced } from '../../analysis/optimum.ts';
+import { estimateEach } from '../../analysis/statistics.ts';
+import { extent, spread } from '../../charts/chart.ts';
+import { chartsOf, componentsOf } from '../../charts/series.ts';
+import { RunError } from '../../kernel/errors.ts';
+import type { Runner } from '../../scenario/runner.ts';
+import { run } from '../../scenario/simulation.ts';
+import type { View } from '../view.ts';
+import { runOf } from './inputs.ts';
+import { scout } from './scout.ts';
+
+/** Tells the page how far a long piece of work has come. */
+export type Report = (progress: string) => void;
+
+const RESPONSE_INTERVALS = 32;
+
+function counting(report: Report): Runner {
+  let runs = 0;
+  return async (job, scenario, input) => {
+    const output = job.perform(scenario, input);
+    if (++runs % 10 === 0) report(`${runs} runs`);
+    return output;
+  };
+}
+
+/** What `performative analyze` finds and, for a model of one number, the refit that answers each deployed model. */
+export async function landscape(view: View, report: Report) {
+  const { scenario, inputs } = runOf(view);
+  const options = { ...inputs, runner: counting(report) };
+  const analysis = await analyze(scenario, options);
+  const { curve, settling } = analysis;
+  if (!settling || curve?.from.length !== 1) return { analysis };
+  const lab = await Lab.open(scenario, { ...options, replicates: 2 });
+  lab.window = settling;
+  const deployed = evenlySpaced(...extent(curve.points.map(({ position }) => position)), RESPONSE_INTERVALS);
+  const readings = await Promise.all(deployed.map((model) => lab.probe([model], { refit: true })));
+  return { analysis, response: { deployed, refit: readings.map((one) => estimateEach(refitsOf(one))[0].value) } };
+}
+
+/** How the first component of each series ends: its last value, and its range over the last quarter of the run. */
+export function ending(view: View): Record<string, { value: number; swing: number }> {
+  const { scenario, inputs } = runOf(view);
+  try {
+    const { series, diverged } = run(scenario, inputs);
+    const endings = Object.entries(diverged ? {} : series).map(([name, one]) => {
+      const [values = []] = componentsOf(one);
+      const late = values.filter((_value, index) => one.times[index] >= 0.75 * inputs.until);
+      return [name, { value: values.at(-1) ?? Number.NaN, swing: spread(late) }];
+    });
+    return Object.fromEntries(endings);
+  } catch (error) {
+    if (error instanceof RunError) return {};
+    throw error;
+  }
+}
+
+/** The start of a scenario's first chart, for its card in the gallery. */
+export function sketch(view: View) {
+  const { scenario, inputs } = runOf(view);
+  try {
+    return chartsOf({ series: Object.fromEntries(scout(scenario, inputs).series) }).at(0);
+  } catch {
+    // A scenario that fails says why on its own page.
+    return undefined;
+  }
+}
