@@ -22,9 +22,11 @@ export const foldName = (text: string): string =>
     .toLowerCase()
     .normalize('NFKC');
 
-/** The form in which labels are compared: " Yes" equals "yes", and 1, 1.0 and 1,0 are the same. */
+/** The form in which labels are compared: " Yes." equals "yes", and 1, 1.0 and 1,0 are the same. */
 export function normalizeLabel(text: string): string {
-  const label = foldName(text).replace(/^−/, '-');
+  const label = foldName(text)
+    .replace(/^−/, '-')
+    .replace(/(?<=[\p{L}\d])\.$/u, '');
   const decimal = /^([+-]?\d+)[.,](\d+)$/.exec(label);
   // 1,000 may be a thousand. The rest is rewritten as text, since long identifiers would round together as numbers.
   if (!decimal || /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(label)) return label;

@@ -165,6 +165,8 @@ test('a run cannot change what the next one reads', () => {
 test('labels that mean the same are equal, and no others', () => {
   const distinct = (...labels) => new Set(labels.map(normalizeLabel)).size;
   expect(distinct('1', '1.0', ' 1,00')).toBe(1);
+  expect(distinct('North', 'North.')).toBe(1);
+  expect(distinct('A', 'A+', 'A-', '.', '..')).toBe(5);
   expect(distinct('Straße ', 'STRASSE')).toBe(1);
   expect(distinct('é', 'e\u0301')).toBe(1);
   expect(distinct('1', '10', '1,000', '9007199254740992', '9007199254740993')).toBe(5);
