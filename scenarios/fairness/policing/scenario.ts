@@ -19,7 +19,7 @@ export default scenario({
   suggestions: {
     '--set reportWeight=1': "residents' reports stop the runaway, but the first district still gets too much",
     '--set corrected=true': 'patrols come to match the true rates',
-    '--set rates=0.5,0.5 --seed 3': 'equal districts, and early luck decides for good',
+    '--set rates=0.5,0.5': 'equal districts, and early luck decides for good',
   },
   setup(world, { rates, reportWeight, discoveryWeight, corrected, history, ...staff }) {
     if (rates.length < 2) throw new InputError(`rates needs two districts or more, as in 0.6,0.4, but is "${rates}".`);

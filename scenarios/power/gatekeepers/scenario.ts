@@ -1,4 +1,4 @@
-import { bestChoice, gameThreshold, param, scenario, sum } from 'performative';
+import { bestChoice, gameThreshold, param, scenario } from 'performative';
 import { map, merge, share } from 'rxjs';
 
 interface Terms {
@@ -8,12 +8,6 @@ interface Terms {
   demand?: number;
   /** Nobody can game a threshold that they do not know. */
   secret?: boolean;
-}
-
-interface Reply {
-  shown: number;
-  /** What accepting this person earns; 0 if they are refused. */
-  earnings: number;
 }
 
 /** The thresholds over which power is measured, and the personal demands, as multiples of the reach. */
@@ -53,21 +47,23 @@ export default scenario({
 
     // Terms are either published for real, or tried out: everyone says what they would do, and nothing changes.
     const offers = world.channel<Terms & { isTrial: boolean }>('offers');
-    let replies: Reply[] = [];
+    let replies = { earnings: 0, movement: 0 };
     people.on(offers, (person, { thresholds, demand = 0, secret, isTrial }) => {
       const bar = Math.max(Math.min(thresholds[0], thresholds[1]), person.talent + demand);
       const shown = gameThreshold(person.talent, bar, secret ? 0 : reach);
-      replies.push({ shown, earnings: shown >= bar ? 3 * person.talent - 2 : 0 });
+      const withoutFirstFirm = gameThreshold(person.talent, thresholds[1], reach);
+      replies.movement += Math.abs(shown - withoutFirstFirm);
+      if (shown >= bar) replies.earnings += 3 * person.talent - 2;
       if (!isTrial) Object.assign(person, { shown, accepted: shown >= bar });
     });
 
     /** People take the lower threshold, and split their custom evenly between equal ones. */
     const offer = (terms: Terms, firm: number, isTrial = true) => {
-      replies = [];
+      replies = { earnings: 0, movement: 0 };
       offers.next({ ...terms, isTrial });
       const [own, rival] = [terms.thresholds[firm], terms.thresholds[1 - firm]];
       const custom = own === rival ? 0.5 : Number(own < rival);
-      return { replies, profit: (custom * sum(replies.map(({ earnings }) => earnings))) / size };
+      return { movement: replies.movement / size, profit: (custom * replies.earnings) / size };
     };
 
     const thresholds = [start, Infinity];
@@ -89,13 +85,12 @@ export default scenario({
 
     /** The most that the first firm can move people on average, from where they would be without it. */
     const measurePower = () => {
-      const without = offer({ thresholds: thresholds.with(0, Infinity) }, 0).replies;
       const common = THRESHOLDS.map((threshold) => ({ thresholds: thresholds.with(0, threshold) }));
       const personal = DEMANDS.map((multiple) => ({ thresholds: [0, Infinity], demand: multiple * reach }));
       const movements = (market.value === 'personalized' ? [...common, ...personal] : common)
         .map((terms) => offer(terms, 0))
         .filter(({ profit }) => market.value !== 'competition' || profit >= 0)
-        .map((trial) => sum(trial.replies.map(({ shown }, id) => Math.abs(shown - without[id].shown))) / size);
+        .map(({ movement }) => movement);
       return Math.max(0, ...movements);
     };
 
