@@ -1,14 +1,16 @@
-import { bestChoice, gameThreshold, param, scenario } from 'performative';
+import { bestChoice, gameThreshold, param, scenario, zeros } from 'performative';
 import { map, merge, share } from 'rxjs';
 
 interface Terms {
   /** Of the firm and of its rival. An absent firm's is Infinity. */
   thresholds: readonly number[];
   /** A personal threshold: this far above the person's own talent, if that is higher. */
-  demand?: number;
+  demand: number;
   /** Nobody can game a threshold that they do not know. */
-  secret?: boolean;
+  secret: boolean;
 }
+
+const termsOf = (thresholds: readonly number[], demand = 0, secret = false): Terms => ({ thresholds, demand, secret });
 
 /** The thresholds over which power is measured, and the personal demands, as multiples of the reach. */
 const THRESHOLDS = Array.from({ length: 12 }, (_, index) => (index + 1) / 10);
@@ -45,25 +47,39 @@ export default scenario({
       return { shown: talent, talent, accepted: false };
     });
 
-    // Terms are either published for real, or tried out: everyone says what they would do, and nothing changes.
-    const offers = world.channel<Terms & { isTrial: boolean }>('offers');
-    let replies = { earnings: 0, movement: 0 };
-    people.on(offers, (person, { thresholds, demand = 0, secret, isTrial }) => {
-      const bar = Math.max(Math.min(thresholds[0], thresholds[1]), person.talent + demand);
-      const shown = gameThreshold(person.talent, bar, secret ? 0 : reach);
-      const withoutFirstFirm = gameThreshold(person.talent, thresholds[1], reach);
-      replies.movement += Math.abs(shown - withoutFirstFirm);
-      if (shown >= bar) replies.earnings += 3 * person.talent - 2;
-      if (!isTrial) Object.assign(person, { shown, accepted: shown >= bar });
+    /** People aim at the lower threshold. */
+    const barFor = (talent: number, { thresholds, demand }: Terms) =>
+      Math.max(Math.min(thresholds[0], thresholds[1]), talent + demand);
+
+    const offers = world.channel<Terms>('offers');
+    people.on(offers, (person, terms) => {
+      const bar = barFor(person.talent, terms);
+      person.shown = gameThreshold(person.talent, bar, reach);
+      person.accepted = person.shown >= bar;
     });
 
-    /** People take the lower threshold, and split their custom evenly between equal ones. */
-    const offer = (terms: Terms, firm: number, isTrial = true) => {
-      replies = { earnings: 0, movement: 0 };
-      offers.next({ ...terms, isTrial });
-      const [own, rival] = [terms.thresholds[firm], terms.thresholds[1 - firm]];
-      const custom = own === rival ? 0.5 : Number(own < rival);
-      return { movement: replies.movement / size, profit: (custom * replies.earnings) / size };
+    // In a trial everyone says what they would do under each of some terms, and nothing changes.
+    const trials = world.channel<readonly Terms[]>('trials');
+    let [earnings, movement] = [zeros(0), zeros(0)];
+    people.on(trials, ({ talent }, menu) => {
+      const withoutFirstFirm = gameThreshold(talent, menu[0].thresholds[1], reach);
+      menu.forEach((terms, option) => {
+        const bar = barFor(talent, terms);
+        const shown = gameThreshold(talent, bar, terms.secret ? 0 : reach);
+        if (shown >= bar) earnings[option] += 3 * talent - 2;
+        movement[option] += Math.abs(shown - withoutFirstFirm);
+      });
+    });
+
+    /** Equal thresholds split the custom evenly. */
+    const tryOut = (menu: readonly Terms[], firm: number) => {
+      [earnings, movement] = [zeros(menu.length), zeros(menu.length)];
+      trials.next(menu);
+      return menu.map(({ thresholds }, option) => {
+        const [own, rival] = [thresholds[firm], thresholds[1 - firm]];
+        const custom = own === rival ? 0.5 : Number(own < rival);
+        return { profit: (custom * earnings[option]) / size, movement: movement[option] / size };
+      });
     };
 
     const thresholds = [start, Infinity];
@@ -76,19 +92,17 @@ export default scenario({
     /** A firm matches the lowest threshold or steps either side of it, and takes finer steps once matching is best. */
     const adjust = (firm: number) => {
       const options = [0, -step, step].map((change) => Math.min(...thresholds) + change);
-      const profitAt = (option: number) =>
-        offer({ thresholds: thresholds.with(firm, option), secret: naive }, firm).profit;
-      const best = bestChoice(options.map(profitAt));
+      const menu = options.map((option) => termsOf(thresholds.with(firm, option), 0, naive));
+      const best = bestChoice(tryOut(menu, firm).map(({ profit }) => profit));
       thresholds[firm] = options[best];
       if (best === 0) step = Math.max(LAST_STEP, step / 2);
     };
 
     /** The most that the first firm can move people on average, from where they would be without it. */
     const measurePower = () => {
-      const common = THRESHOLDS.map((threshold) => ({ thresholds: thresholds.with(0, threshold) }));
-      const personal = DEMANDS.map((multiple) => ({ thresholds: [0, Infinity], demand: multiple * reach }));
-      const movements = (market.value === 'personalized' ? [...common, ...personal] : common)
-        .map((terms) => offer(terms, 0))
+      const common = THRESHOLDS.map((threshold) => termsOf(thresholds.with(0, threshold)));
+      const personal = DEMANDS.map((multiple) => termsOf([0, Infinity], multiple * reach));
+      const movements = tryOut(market.value === 'personalized' ? [...common, ...personal] : common, 0)
         .filter(({ profit }) => market.value !== 'competition' || profit >= 0)
         .map(({ movement }) => movement);
       return Math.max(0, ...movements);
@@ -97,7 +111,9 @@ export default scenario({
     const rounds = merge(world.at(0), world.every(1)).pipe(
       map((time) => {
         if (time > 0) adjust(market.value === 'competition' ? time % 2 : 0);
-        const { profit } = offer({ thresholds, demand: market.value === 'personalized' ? reach : 0 }, 0, false);
+        const published = termsOf([...thresholds], market.value === 'personalized' ? reach : 0);
+        offers.next(published);
+        const [{ profit }] = tryOut([published], 0);
         return { power: measurePower(), threshold: Math.min(...thresholds), profit };
       }),
       share(),
