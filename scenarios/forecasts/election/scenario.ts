@@ -11,7 +11,7 @@ export default scenario({
   name: 'election',
   about: 'Can a forecast come true when voters react to it?',
   params: {
-    voters: param.count(10_000),
+    voters: param.count(10_000, { about: 'The size of the electorate' }),
     lean: param.real(0.2, { min: -3, max: 3, about: "Voters' mean leaning towards A" }),
     pull: param.real(4, { min: -40, max: 40, about: 'Bandwagon if positive, underdog if negative' }),
     forecaster: param.lever(
@@ -43,8 +43,10 @@ export default scenario({
 
     const published = world.store('published', 0.5);
     const signal = () => (heed === 'margin' ? published.value - 0.5 : Math.sign(published.value - 0.5) / 2);
+    // Six each, or as many as a ring of so few voters allows.
+    const degree = Math.min(6, 2 * Math.floor((size - 1) / 2));
     const friends =
-      peerPull === 0 ? undefined : smallWorldNetwork(world.random('friendships'), { size, degree: 6, rewire: 0.1 });
+      peerPull === 0 ? undefined : smallWorldNetwork(world.random('friendships'), { size, degree, rewire: 0.1 });
     if (friends) voters.drawOn(friends);
 
     voters.wake(
