@@ -35,12 +35,14 @@ const modelClasses = {
 
 const unit = (model: Model) => scale(model, 1 / (norm(model) || 1));
 
+const grid = { radius: 4 };
+
 export default scenario({
   name: 'watch-time',
   about: 'Does retraining find the stable signal when predictions sway what people watch?',
   params: {
-    viewers: param.count(10_000),
-    features: param.count(8, { min: 2, max: 200 }),
+    viewers: param.count(10_000, { about: 'How many people watch each round' }),
+    features: param.count(8, { min: 2, max: 200, about: 'How many features, or age bands, describe a viewer' }),
     signal: param.real(1, { min: 0, max: 10, about: 'How much viewers follow their own taste' }),
     influence: param.lever(param.real(0.5, { min: -5, max: 5, about: 'How much they follow the prediction' })),
     noise: param.real(0.5, { min: 0, max: 10, about: 'The standard deviation of their whims' }),
@@ -48,7 +50,7 @@ export default scenario({
     normalize: param.flag(false, { about: 'Deploy the fit scaled to unit length' }),
     modelClass: param.choice('linear', ['linear', 'tabular'], { about: 'A linear model, or a table by age band' }),
     start: param.choice('orthogonal', ['orthogonal', 'opposite'], { about: 'The first model, against the signal' }),
-    learner: param.learner('retrain'),
+    learner: param.learner('retrain', { settings: { 'confidence-bounds': grid, 'lipschitz-bandit': grid } }),
   },
   until: 20,
   suggestions: {
