@@ -30,7 +30,7 @@ export default scenario({
   name: 'biased-coin',
   about: 'Is the model that retraining settles on the best one to deploy?',
   params: {
-    people: param.count(10_000),
+    people: param.count(10_000, { about: 'How many people toss a coin each round' }),
     bias: param.real(0.1, { min: -0.5, max: 0.5, about: "How far a person's group tilts their coin" }),
     sensitivity: param.lever(param.real(0.25, { min: -2, max: 2, about: 'How far the prediction tilts it' })),
     start: param.real(0, { min: -0.5, max: 0.5, about: 'The first model' }),

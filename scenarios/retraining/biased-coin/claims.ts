@@ -1,0 +1,4 @@
+import optimisers from './claims-optimisers.ts';
+import risk from './claims-risk.ts';
+
+export default [...risk, ...optimisers];
