@@ -27,8 +27,8 @@ const GENERATED = { utilization: 0.9, loans: 0.5, savings: -0.6, arrears: 0.8, a
 
 export function readApplications(table: Table, columns: Columns): Applications {
   const label = table.column(columns.label);
-  const numeric = () => table.numericColumns().filter((name) => name !== label);
-  const { features, movable } = choose(columns, numeric, (name) => table.column(name));
+  const numeric = () => table.numericColumns().filter((name) => name !== label && !isIdentifier(table, name));
+  const { features, strategic } = choose(columns, numeric, (name) => table.column(name));
   if (features.includes(label))
     throw new InputError(`"${label}" is the label, so it cannot be among the features too.`);
 
@@ -46,12 +46,12 @@ export function readApplications(table: Table, columns: Columns): Applications {
         `bank needs both outcomes. The column holds: ${values}. Choose with --set positive=… and --set label=….`,
     );
   }
-  return { applications, movable };
+  return { applications, movable: strategic ?? finestFeatures(applications) };
 }
 
 export function generatedApplications(size: number, columns: Columns, world: World): Applications {
   const names = Object.keys(GENERATED);
-  const { features, movable } = choose(
+  const { features, strategic } = choose(
     columns,
     () => names,
     (name) => {
@@ -67,16 +67,32 @@ export function generatedApplications(size: number, columns: Columns, world: Wor
     const defaults = random.bernoulli(logistic(dot(traits, Object.values(GENERATED)) - 1.2));
     return { features: features.map((name) => traits[names.indexOf(name)]), label: Number(defaults) };
   });
-  return { applications, movable };
+  return { applications, movable: strategic ?? finestFeatures(applications) };
 }
 
 function choose(columns: Columns, available: () => string[], spelling: (name: string) => string) {
   const features = columns.features.length > 0 ? columns.features.map(spelling) : available();
-  if (features.length === 0) throw new InputError('The table has no numeric column to score, apart from the label.');
-  const strategic = columns.strategic.length > 0 ? columns.strategic.map(spelling) : features.slice(0, 3);
+  if (features.length === 0)
+    throw new InputError('The table has no numeric column to score, apart from the label and ids.');
+  const strategic = columns.strategic.map(spelling);
   const stray = strategic.find((name) => !features.includes(name));
   if (stray) throw new InputError(`"${stray}" is strategic, so it must be among the features: ${features.join(', ')}.`);
-  return { features, movable: strategic.map((name) => features.indexOf(name)) };
+  return { features, strategic: strategic.length > 0 ? strategic.map((name) => features.indexOf(name)) : undefined };
+}
+
+/** A column named like "ID" or "customer_id", or one that numbers the rows. In a sorted file it gives the label away. */
+function isIdentifier(table: Table, name: string): boolean {
+  if (/(^|[\s_.-])id$/i.test(name) || /[a-z]I[dD]$/.test(name)) return true;
+  const cells = table.read({ texts: [name] }).map(({ texts }) => Number(texts[0]));
+  return cells[0] <= 1 && cells.every((cell, row) => cell === cells[0] + row);
+}
+
+/** The three features that take the most different values: an amount can be nudged, but a coded category cannot. */
+function finestFeatures(applications: readonly Example[]): number[] {
+  const counts = applications[0].features.map(
+    (_, index) => new Set(applications.map(({ features }) => features[index])).size,
+  );
+  return [...counts.keys()].sort((first, second) => counts[second] - counts[first]).slice(0, 3);
 }
 
 /** Scales each feature to mean 0 and population standard deviation 1. A constant feature becomes 0. */

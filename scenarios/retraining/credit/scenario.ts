@@ -1,5 +1,8 @@
-import { type Example, logisticLoss, type Model, param, platform, scenario, score, zeros } from 'performative';
+import { type Example, type Model, param, platform, scenario, stationarity } from 'performative';
 import { generatedApplications, readApplications, standardizer } from './applications.ts';
+import { linearScorer, networkScorer } from './scorers.ts';
+
+const grid = { radius: 3 };
 
 export default scenario({
   name: 'credit',
@@ -9,8 +12,10 @@ export default scenario({
     applicants: param.count(3_000, { min: 10, about: 'How many to generate' }),
     label: param.text('default', { about: 'The column that says who defaulted' }),
     positive: param.text('1', { about: "That column's value for a default" }),
-    features: param.texts([], { about: 'The columns that the bank scores. Default: all the numeric ones' }),
-    strategic: param.texts([], { about: 'The features that applicants can move. Default: the first three' }),
+    features: param.texts([], { about: 'The columns that the bank scores. Default: the numeric ones, except ids' }),
+    strategic: param.texts([], {
+      about: 'The features that applicants can move. Default: the three with the most values',
+    }),
     strength: param.lever(param.real(5, { min: 0, max: 10_000, about: 'How far they move, per unit of weight' })),
     spread: param.real(0.3, {
       min: 0,
@@ -18,47 +23,52 @@ export default scenario({
       about: 'The standard deviation of a personal factor on that, of mean 1',
     }),
     ridge: param.real(0.01, { min: 0, max: 100, about: "The penalty on the size of the bank's weights" }),
-    penalizeIntercept: param.flag(false, { about: 'Count the intercept among the weights' }),
-    learner: param.learner('retrain'),
+    penalizeIntercept: param.flag(false, { about: 'Count the intercept among the weights, as a network always does' }),
+    hidden: param.count(0, { max: 16, about: 'Hidden units, if the bank uses a neural network. 0: a linear score' }),
+    learner: param.learner('retrain', { settings: { 'confidence-bounds': grid, 'lipschitz-bandit': grid } }),
   },
   until: 15,
   suggestions: {
     '--set spread=0': 'everyone games alike, and one refit of the intercept undoes it',
     '--set spread=0 --set strength=60 --set penalizeIntercept=true --set ridge=0.05': 'the bank never catches up',
+    '--set hidden=3 --set applicants=300 --set strength=1': 'a neural network, whose gradient retraining drives to 0',
   },
-  setup(world, { data: table, applicants: size, strength, spread, ridge, penalizeIntercept, learner, ...columns }) {
+  setup(world, params) {
+    const { data: table, applicants: size, strength, spread, ridge, penalizeIntercept, hidden, learner } = params;
     const { applications, movable } = table
-      ? readApplications(table, columns)
-      : generatedApplications(size, columns, world);
+      ? readApplications(table, params)
+      : generatedApplications(size, params, world);
     const standardize = standardizer(applications);
     const logSpread = Math.sqrt(Math.log1p(spread ** 2));
+    const width = applications[0].features.length;
+    const scorer =
+      hidden > 0
+        ? networkScorer({ features: width, hidden, ridge }, world.random('first weights'))
+        : linearScorer(width, { ridge, penalizeIntercept });
 
     const models = world.channel<Model>('models');
     const data = world.channel<Example>('applications');
     const applicants = world.population('applicants', applications.length, (random, id) => ({
+      score: 0,
+      agility: random.logNormal(-(logSpread ** 2) / 2, logSpread),
+      label: applications[id].label,
       original: standardize(applications[id].features),
       features: standardize(applications[id].features),
-      label: applications[id].label,
-      agility: random.logNormal(-(logSpread ** 2) / 2, logSpread),
     }));
 
-    applicants.on(models, ({ original, features, label, agility }, model) => {
-      for (const index of movable) features[index] = original[index] - strength.value * agility * model[index];
+    applicants.on(models, (applicant, model) => {
+      const { original, features, label, agility } = applicant;
+      const slope = scorer.featureGradient(model, original);
+      for (const index of movable) features[index] = original[index] - strength.value * agility * slope[index];
+      applicant.score = scorer.score(model, features);
       data.next({ features, label });
     });
 
-    const bank = platform(world, {
-      models,
-      data,
-      learner,
-      // Nobody can game a model of zeros, so warming up on it gives the fit before gaming.
-      start: zeros(applications[0].features.length + 1),
-      warmUp: true,
-      loss: logisticLoss({ ridge, penalizeIntercept }),
-    });
+    const bank = platform(world, { models, data, learner, start: scorer.blank, warmUp: true, loss: scorer.loss });
     world.record(
       'accuracy',
-      bank.average((model, { features, label }) => Number(score(model, features) > 0 === (label === 1))),
+      bank.average((model, { features, label }) => Number(scorer.score(model, features) > 0 === (label === 1))),
     );
+    if (hidden > 0) world.record('stationarity', stationarity(bank));
   },
 });
