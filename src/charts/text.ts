@@ -46,3 +46,10 @@ export function showValue(value: number | readonly number[]): string {
   const shown = value.slice(0, MOST_COMPONENTS_SHOWN).map((number) => formatNumber(number));
   return `[${shown.join(', ')}${value.length > shown.length ? `, … ${value.length - shown.length} more` : ''}]`;
 }
+
+/** Control characters but tab and newline, and those that reorder text. */
+const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
+/** The escapes are those of JSON, so a JSON document keeps its meaning. */
+export const printable = (text: string): string =>
+  text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);

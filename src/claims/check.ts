@@ -7,7 +7,7 @@ import { type Draw, drawCases, drawnIn, type Named, shrink, spreadOf } from './c
 import { type Claim, isClaim } from './claim.ts';
 import { exampleOf, measuredExampleOf, whyUndecided } from './examples.ts';
 import { ERROR, type Judgement, judge, MOST_REPLICATES } from './judge.ts';
-import type { Report } from './report.ts';
+import type { JudgedCase, Report } from './report.ts';
 import { Breakdown, Trial, type Workplace } from './trial.ts';
 
 export interface CheckOptions {
@@ -42,6 +42,7 @@ class Search {
   readonly seed: number;
   readonly cases: number;
   readonly tried: Named[] = [];
+  readonly judged: JudgedCase[] = [];
   readonly undecided: Judgement[] = [];
   replicates = 0;
 
@@ -81,6 +82,7 @@ class Search {
     for (const draw of draws) {
       this.tried.push(drawnIn(draw));
       const judgement = await this.judge(drawnIn(draw), 'search', ERROR / draws.length);
+      this.note(drawnIn(draw), judgement);
       if (this.tried.length === 1) await judgement.trial.verifyReplay();
       const proof = judgement.verdict === 'refuted' && (await this.prove(draw));
       if (proof) return this.refutedBy(proof);
@@ -100,6 +102,7 @@ class Search {
     }
     this.tried.push(drawn);
     const judgement = await this.confirm(drawn);
+    this.note(drawn, judgement);
     if (judgement.verdict === 'refuted') return this.refutedBy(judgement);
     if (judgement.verdict === 'inconclusive') this.undecided.push(judgement);
     return this.unrefuted();
@@ -148,6 +151,10 @@ class Search {
     return replicates ?? (exact ? Math.ceil((EXACT_RUNS_PER_CASE * this.cases) / this.planned) : MOST_REPLICATES);
   }
 
+  private note(drawn: Named, { expected, measured: { value, low, high } }: Judgement): void {
+    this.judged.push({ drawn, expected, measured: { value, low, high } });
+  }
+
   private refutedBy(proof: Judgement): Conclusion {
     return { verdict: 'refuted', counterexample: measuredExampleOf(proof, this) };
   }
@@ -183,6 +190,7 @@ export async function check(claim: Claim, options: CheckOptions = {}): Promise<R
     undecided: search.undecided.length + (details.breakdown ? 1 : 0),
     replicates: search.replicates,
     spread: spreadOf(search.tried),
+    judged: search.judged,
     ...details,
   };
 }

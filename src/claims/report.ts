@@ -20,6 +20,13 @@ export interface MeasuredExample extends Example {
   replicates: number;
 }
 
+/** What one case came to. For a list, it is the component that decided. */
+export interface JudgedCase {
+  drawn: Named;
+  expected: Expectation;
+  measured: Estimate;
+}
+
 export interface Report {
   name: string;
   scenario: string;
@@ -34,6 +41,8 @@ export interface Report {
   /** Seeds measured in all. */
   replicates: number;
   spread: Record<string, Spread>;
+  /** In the order tried. Shrinking is left out. */
+  judged: JudgedCase[];
   /** Why it is inconclusive, and the remedy. */
   reason?: string;
   counterexample?: MeasuredExample;

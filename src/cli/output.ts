@@ -1,12 +1,8 @@
 import { styleText } from 'node:util';
-import { type Line, spansOf } from '../charts/text.ts';
+import { type Block, linesOf } from '../charts/blocks.ts';
+import { type Line, printable, spansOf } from '../charts/text.ts';
 
-/** Control characters but tab and newline, and those that reorder text. */
-const UNPRINTABLE = /[^\P{Cc}\t\n]|[\u202a-\u202e\u2066-\u2069]/gu;
-
-/** The escapes are those of JSON, so a JSON document keeps its meaning. */
-const printable = (text: string) =>
-  text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+const WIDEST_CHART = 100;
 
 function printer(stream: NodeJS.WriteStream) {
   const write = stream.write.bind(stream);
@@ -15,10 +11,13 @@ function printer(stream: NodeJS.WriteStream) {
     spansOf(line)
       .map(({ text, style }) => (style && hasColours ? styleText(style, printable(text), { stream }) : printable(text)))
       .join('');
-  return (...lines: Line[]): void => void write(lines.map((line) => `${render(line)}\n`).join(''));
+  return (...blocks: Block[]): void => {
+    const lines = blocks.flatMap((block) => linesOf(block, Math.min(WIDEST_CHART, stream.columns || 80)));
+    write(lines.map((line) => `${render(line)}\n`).join(''));
+  };
 }
 
-/** Writes lines to standard output. Users' text in them cannot command the terminal. */
+/** Writes to standard output. Users' text cannot command the terminal. */
 export const print = printer(process.stdout);
 
 /** The same, to standard error. */
@@ -26,8 +25,8 @@ export const printAside = printer(process.stderr);
 
 /** The one document of a command run with `--json`. */
 export async function printJson(document: object): Promise<void> {
-  const { toJson } = await import('../node/formats.ts');
-  print(toJson({ format: 1, ...document }));
+  const { jsonDocument } = await import('../node/formats.ts');
+  print(jsonDocument(document));
 }
 
 /** From now on only `print` reaches standard output: a scenario's own logging goes to standard error. */

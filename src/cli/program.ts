@@ -3,8 +3,10 @@ import { version } from '../node/package.ts';
 import {
   alternatives,
   assignments,
+  chartOption,
   distinctAssignments,
   jsonOption,
+  outOption,
   repeated,
   scenarioArgument,
   seedOption,
@@ -62,7 +64,8 @@ command('replay', 'run a saved result again and compare', () => import('./comman
   .addOption(jsonOption);
 
 scenarioCommand('run', 'run a scenario and show what happened', () => import('./commands/run.ts'))
-  .option('--out <file>', 'save the result as .json or .csv')
+  .addOption(outOption('.html, .svg, .json or .csv'))
+  .addOption(chartOption)
   .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
@@ -77,6 +80,8 @@ command('explore', 'watch, change and fork a scenario in the browser', () => imp
   .addOption(jsonOption);
 
 command('check', 'try to break claims with simulated agents', () => import('./commands/check.ts'))
+  .addOption(outOption())
+  .addOption(chartOption)
   .argument('[scenario]', 'a built-in name, or a file that exports claims (default: every built-in claim)')
   .option('--claim <text>', 'only the claims whose names hold this text')
   .option('--cases <n>', 'how many cases to try for each claim (default: 25)')
@@ -126,12 +131,16 @@ scenarioCommand('tournament', 'rank learners on one scenario', () => import('./c
   .option('--wait <rounds>', 'measure final risks after this many rounds, not once agents have settled');
 
 scenarioCommand('analyze', 'find stable points, the optimum and the risk curve', () => import('./commands/analyze.ts'))
+  .addOption(outOption())
+  .addOption(chartOption)
   .option('--replicates <n>', 'how many seeds each estimate rests on (default: 8)')
   .option('--samples <n>', 'how many samples to gather in each run')
   .option('--wait <rounds>', 'listen after this many rounds (default: once the agents have settled)')
   .addOption(workersOption);
 
 scenarioCommand('compare', 'fork a run, and measure what a change does', () => import('./commands/compare.ts'))
+  .addOption(outOption())
+  .addOption(chartOption)
   .option('--change <name=value>', 'a new value; repeat one name to measure power over its values', alternatives)
   .option('--send <channel=json>', 'an event to inject; repeatable likewise', alternatives)
   .option('--at <time>', 'when the runs part (default: 0)')

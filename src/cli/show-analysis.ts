@@ -1,26 +1,23 @@
 import type { Analysis } from '../analysis/analyze.ts';
 import type { Move } from '../analysis/measures.ts';
 import { type Labelled, labelledPoints, riskChart, showModel } from '../charts/analysis.ts';
-import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
-import { showCharts } from './show.ts';
-import { headerRow, heading, showEstimate } from './show-estimate.ts';
+import { type Block, figures, heading, table } from '../charts/blocks.ts';
+import { formatNumber, styled } from '../charts/text.ts';
+import { showEstimate } from './show-estimate.ts';
 
 const MOST_MEANS_SHOWN = 3;
 
-export function showAnalysis(analysis: Analysis): Line[] {
+export function showAnalysis(analysis: Analysis): Block[] {
   const { settling, curve, sensitivity, reason } = analysis;
   if (!settling || !curve) return ['', reason ?? ''];
   const points = labelledPoints(analysis);
   return [
-    ...showCharts([riskChart(curve, points)]),
-    ...heading(
-      'Equilibria',
-      `95% intervals; agents heard for ${settling.span} round(s) after waiting ${settling.wait}`,
-    ),
-    ...columns([headerRow('', 'model', 'risk', 'stability gap', 'easiness'), ...points.map(pointRow)]),
+    figures([riskChart(curve, points)]),
+    heading('Equilibria', `95% intervals; agents heard for ${settling.span} round(s) after waiting ${settling.wait}`),
+    table(points.map(pointRow), ['', 'model', 'risk', 'stability gap', 'easiness']),
     ...absences(analysis).map((text) => `  ${text}`),
     ...showDeviations(points),
-    ...heading('Sensitivity', 'Wasserstein distance moved by the data, per unit moved by the model'),
+    heading('Sensitivity', 'Wasserstein distance moved by the data, per unit moved by the model'),
     `  ${showEstimate(sensitivity)}`,
     ...showMoves(analysis.moves),
     ...showMap(analysis),
@@ -42,7 +39,7 @@ const absences = ({ stable, jumps, reason, nashReason }: Analysis): string[] => 
   ...(reason ? [`No optimum was found. ${reason}`] : []),
 ];
 
-function showDeviations(points: Labelled[]): Line[] {
+function showDeviations(points: Labelled[]): Block[] {
   const rows = points.flatMap(({ label, point: { deviations = [], risks = [] } }) =>
     deviations.map(({ platform, to, gain }, player) => [
       player === 0 ? label : '',
@@ -53,26 +50,22 @@ function showDeviations(points: Labelled[]): Line[] {
     ]),
   );
   if (rows.length === 0) return [];
-  return [
-    ...heading('Deviating alone'),
-    ...columns([headerRow('from', 'platform', 'own risk', 'best reply', 'gain'), ...rows]),
-  ];
+  return [heading('Deviating alone'), table(rows, ['from', 'platform', 'own risk', 'best reply', 'gain'])];
 }
 
-function showMoves({ firstRefit, stableToOptimal }: Analysis['moves']): Line[] {
+function showMoves({ firstRefit, stableToOptimal }: Analysis['moves']): Block[] {
   const row = (name: string, move?: Move) =>
     move ? [[name, ...[move.offline, move.deployed, move.learning, move.steering].map(showEstimate)]] : [];
   return [
-    ...heading('Changing the model', "offline is the new model's risk on the old model's data"),
-    ...columns([
-      headerRow('', 'offline', 'deployed', 'learning', 'steering'),
-      ...row('first refit', firstRefit),
-      ...row('stable to optimal', stableToOptimal),
-    ]),
+    heading('Changing the model', "offline is the new model's risk on the old model's data"),
+    table(
+      [...row('first refit', firstRefit), ...row('stable to optimal', stableToOptimal)],
+      ['', 'offline', 'deployed', 'learning', 'steering'],
+    ),
   ];
 }
 
-function showMap({ map }: Analysis): Line[] {
+function showMap({ map }: Analysis): Block[] {
   const movement = (path: string) => Math.abs((map.at(-1)?.means[path]?.value ?? 0) - map[0].means[path].value);
   const paths = Object.keys(map[0].means)
     .sort((a, b) => movement(b) - movement(a))
@@ -83,10 +76,6 @@ function showMap({ map }: Analysis): Line[] {
     ...paths.map((path) => (means[path] ? showEstimate(means[path]) : '')),
     ...(isScalar ? [showEstimate(refit[0]), showEstimate(gap)] : []),
   ]);
-  const header = headerRow(
-    'deployed',
-    ...paths.map((path) => `mean ${path}`),
-    ...(isScalar ? ['refit', 'stability gap'] : []),
-  );
-  return [...heading('Distribution map'), ...columns([header, ...rows])];
+  const header = ['deployed', ...paths.map((path) => `mean ${path}`), ...(isScalar ? ['refit', 'stability gap'] : [])];
+  return [heading('Distribution map'), table(rows, header)];
 }

@@ -1,13 +1,13 @@
 import type { Comparison, GroupEffects, Power } from '../analysis/compare.ts';
 import type { Change } from '../analysis/fork.ts';
 import type { Estimate } from '../analysis/statistics.ts';
+import { type Block, figures, heading, table } from '../charts/blocks.ts';
 import type { Chart, Trace } from '../charts/chart.ts';
 import { componentsOf } from '../charts/series.ts';
-import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
+import { formatNumber, styled } from '../charts/text.ts';
 import { settingText } from '../scenario/command.ts';
 import { toStored } from '../scenario/resolve.ts';
-import { showCharts } from './show.ts';
-import { headerRow, heading, showEstimate } from './show-estimate.ts';
+import { showEstimate } from './show-estimate.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
 
@@ -23,7 +23,7 @@ function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate
   return effects.filter((effect) => kept.includes(effect));
 }
 
-export function showComparison(comparison: Comparison): Line[] {
+export function showComparison(comparison: Comparison): Block[] {
   const { change, at, baseline, effects, populations } = comparison;
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
@@ -33,12 +33,12 @@ export function showComparison(comparison: Comparison): Line[] {
     ]),
   );
   return [
-    ...showCharts(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
-    ...heading(
+    figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
+    heading(
       `Effect of ${showChange(change)} at time ${at}`,
       `at time ${baseline.until}; 95% intervals over paired seeds`,
     ),
-    ...columns([headerRow('', 'first baseline', 'first changed', 'effect'), ...rows]),
+    table(rows, ['', 'first baseline', 'first changed', 'effect']),
     ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population)),
   ];
 }
@@ -60,7 +60,7 @@ function forkChart({ baseline, changed, effects }: Comparison, name: string): Ch
   return [{ title, x: { label: 'time' }, y: { label: title }, layers }];
 }
 
-function showPopulation(name: string, population: Comparison['populations'][string]): Line[] {
+function showPopulation(name: string, population: Comparison['populations'][string]): Block[] {
   const { groups, unmatched } = population;
   const moved = Object.entries(population.effects).filter(([, { low, high }]) => low !== 0 || high !== 0);
   const fields = largest(moved, MOST_EFFECTS_SHOWN).map(([field]) => field);
@@ -71,19 +71,37 @@ function showPopulation(name: string, population: Comparison['populations'][stri
     ...fields.map((field) => (effects[field] ? showEstimate(effects[field]) : '')),
   ];
   return [
-    ...heading(
+    heading(
       name,
       `each agent's final state against its own${unmatched > 0 ? `; ${formatNumber(unmatched)} end in only one run` : ''}`,
     ),
-    ...columns([
-      headerRow('', 'agents', 'share affected', ...fields),
-      row(['all', population]),
-      ...Object.entries(groups).map(row),
-    ]),
+    table([row(['all', population]), ...Object.entries(groups).map(row)], ['', 'agents', 'share affected', ...fields]),
   ];
 }
 
-export function showPower(found: Power, outcome: string): Line[] {
+/** Against the value that the actions set, if that is one number; or else against their place in the table. */
+function powerChart({ population, comparisons }: Power, outcome: string): Chart {
+  const settings = comparisons.map(({ change }) => Object.entries({ ...change.set, ...change.send }));
+  const isNumeric = settings.every((own) => own.length === 1 && typeof own[0][1] === 'number');
+  const points = comparisons
+    .map(({ populations }, index) => ({
+      ...populations[population].distance,
+      place: isNumeric ? Number(settings[index][0][1]) : index + 1,
+    }))
+    .sort((a, b) => a.place - b.place);
+  const [x, y, low, high] = (['place', 'value', 'low', 'high'] as const).map((part) => points.map((one) => one[part]));
+  return {
+    title: `mean distance in ${outcome}`,
+    x: { label: isNumeric ? settings[0][0][0] : 'action' },
+    y: { label: `mean distance in ${outcome}` },
+    layers: [
+      { kind: 'band', x, low, high },
+      { kind: 'points', x, y },
+    ],
+  };
+}
+
+export function showPower(found: Power, outcome: string): Block[] {
   const { population, comparisons, groups } = found;
   const actions = comparisons.map(({ change, populations: { [population]: effects } }) => [
     showChange(change),
@@ -96,9 +114,10 @@ export function showPower(found: Power, outcome: string): Line[] {
     showChange(action),
   ]);
   return [
-    ...heading('Actions', `at time ${comparisons[0].at}; 95% intervals over paired seeds`),
-    ...columns([headerRow('', 'share affected', `mean distance in ${outcome}`), ...actions]),
-    ...heading(`Performative power over ${population}`),
-    ...columns([headerRow('', 'power', 'strongest action'), ...reaches]),
+    figures([powerChart(found, outcome)]),
+    heading('Actions', `at time ${comparisons[0].at}; 95% intervals over paired seeds`),
+    table(actions, ['', 'share affected', `mean distance in ${outcome}`]),
+    heading(`Performative power over ${population}`),
+    table(reaches, ['', 'power', 'strongest action']),
   ];
 }

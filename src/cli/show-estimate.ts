@@ -1,5 +1,5 @@
 import type { Estimate } from '../analysis/statistics.ts';
-import { formatNumber, type Line, styled } from '../charts/text.ts';
+import { formatNumber } from '../charts/text.ts';
 
 /** Such as "0.1333 ± 0.0042". Rounding error is not shown as doubt. */
 export function showEstimate({ value, low, high }: Estimate): string {
@@ -9,10 +9,3 @@ export function showEstimate({ value, low, high }: Estimate): string {
   if (isLopsided) return `${shown} (${formatNumber(low)} to ${formatNumber(high)})`;
   return Number.isFinite(margin) && margin > 1e-9 * Math.abs(value) ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
 }
-
-export const heading = (title: string, aside = ''): Line[] => [
-  '',
-  [styled('bold', title), styled('dim', aside && `  ${aside}`)],
-];
-
-export const headerRow = (...cells: string[]) => cells.map((cell) => styled('dim', cell));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Estimate } from '../analysis/statistics.ts';
+import { figures } from '../charts/blocks.ts';
 import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
 import { settingText } from '../scenario/command.ts';
 import { sweepCharts } from '../sweep/charts.ts';
@@ -8,7 +9,6 @@ import type { PointSummary } from '../sweep/summary.ts';
 import { TABLES } from '../sweep/tables.ts';
 import { STATUS } from './failure.ts';
 import { print, printJson } from './output.ts';
-import { showCharts } from './show.ts';
 
 const MOST_POINTS_READ = 10_000;
 const MOST_POINTS_LISTED = 20;
@@ -44,7 +44,7 @@ export async function reportSweep(folder: string, { json }: { json?: boolean }):
   const count = (number: number) => number.toLocaleString('en');
   print(
     [styled('bold', manifest.identity.scenario), `: ${count(ok)} of ${count(runs)} runs succeeded`],
-    ...showCharts(measures.flatMap((measure) => sweepCharts(manifest, points, measure))),
+    figures(measures.flatMap((measure) => sweepCharts(manifest, points, measure))),
     ...(points.length === MOST_POINTS_READ ? [`Charts show the first ${count(MOST_POINTS_READ)} points.`] : []),
     ...showPoints(points, measures),
     ...(failed > 0 ? ['', [styled('red', `${count(failed)} failed`)]] : []),

@@ -1,7 +1,6 @@
-import type { Chart } from '../charts/chart.ts';
+import { type Block, figures, heading, table } from '../charts/blocks.ts';
 import { chartsOf } from '../charts/series.ts';
-import { drawChart } from '../charts/terminal.ts';
-import { columns, formatNumber, type Line, showValue, styled } from '../charts/text.ts';
+import { formatNumber, type Line, showValue, styled } from '../charts/text.ts';
 import { describeTrend } from '../charts/trend.ts';
 import { toJson } from '../node/formats.ts';
 import { addressOf } from '../scenario/address.ts';
@@ -11,22 +10,16 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { programName } from './output.ts';
 
 const LONGEST_VALUE_SHOWN = 60;
-const WIDEST_CHART = 100;
 
 export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', name), about && `: ${about}`];
 
-/** As wide as the terminal, each after a blank line. */
-export const showCharts = (charts: readonly Chart[]): Line[] =>
-  charts.flatMap((chart) => ['', ...drawChart(chart, Math.min(WIDEST_CHART, process.stdout.columns || 80))]);
-
-export const showResult = (result: ResultData): Line[] => [
-  ...showCharts(chartsOf(result)),
-  '',
+export const showResult = (result: ResultData): Block[] => [
+  figures(chartsOf(result)),
   ...showSummary(result),
   ...(result.biographies ?? []).flatMap(showBiography),
 ];
 
-function showSummary({ series, summary, until, seed, stats, diverged }: ResultData): Line[] {
+function showSummary({ series, summary, until, seed, stats, diverged }: ResultData): Block[] {
   const rows = Object.entries(series).map(([name, one]) => {
     if (one.values.length === 0) return [name, '', 'nothing recorded yet'];
     const trend = diverged?.series === name ? `diverged at time ${formatNumber(diverged.time)}` : describeTrend(one);
@@ -34,12 +27,12 @@ function showSummary({ series, summary, until, seed, stats, diverged }: ResultDa
   });
   const cost = `${stats.reactions.toLocaleString('en')} reactions in ${stats.cpuSeconds.toFixed(2)} s`;
   return [
-    [styled('bold', `At time ${until}`), styled('dim', `  seed ${seed}, ${cost}`)],
-    ...(rows.length > 0 ? columns(rows) : ['  Nothing was recorded. Call world.record(name, stream) in setup.']),
+    heading(`At time ${until}`, `seed ${seed}, ${cost}`),
+    rows.length > 0 ? table(rows) : '  Nothing was recorded. Call world.record(name, stream) in setup.',
   ];
 }
 
-function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Line[] {
+function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Block[] {
   const rows = entries.map(({ time, event, value, changes }) => [
     styled('dim', formatNumber(time)),
     value === undefined ? event : `${event} (${brief(value)})`,
@@ -47,7 +40,7 @@ function showBiography({ population, id, entries }: NonNullable<ResultData['biog
       .map(({ op, path, value }) => `${path.join('.')} ${op === 'remove' ? 'removed' : `= ${brief(value)}`}`)
       .join(', '),
   ]);
-  return ['', [styled('bold', `${population} #${id}`)], ...columns(rows)];
+  return [heading(`${population} #${id}`), table(rows)];
 }
 
 function brief(value: unknown): string {

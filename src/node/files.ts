@@ -1,8 +1,8 @@
 import { accessSync, constants, type Stats, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, extname } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
-import { InputError, messageOf } from '../kernel/errors.ts';
+import { InputError, messageOf, unknownName } from '../kernel/errors.ts';
 
 /** Runs `work`, turning the system's refusal into "Cannot ACTION: no such file or directory." */
 export async function attempt<Outcome>(action: string, work: () => Outcome | Promise<Outcome>): Promise<Outcome> {
@@ -51,6 +51,13 @@ export const checkOutput = (path: string, inputs: readonly string[] = []): Promi
 function identity(path: string): string {
   const { dev, ino } = statSync(path, { bigint: true });
   return `${dev}:${ino}`;
+}
+
+/** The one of `formats` that the path's extension names. */
+export function formatOf<Format>(path: string, formats: Record<string, Format>): Format {
+  const extension = extname(path).toLowerCase();
+  if (Object.hasOwn(formats, extension)) return formats[extension];
+  throw new InputError(`Cannot write ${path}. ${unknownName('file extension', extension, Object.keys(formats))}`);
 }
 
 /** The file appears whole or not at all. */

@@ -8,6 +8,9 @@ export const toJson = (document: unknown): string =>
     return typeof value === 'bigint' || (typeof value === 'number' && !Number.isFinite(value)) ? String(value) : value;
   });
 
+/** What a command gives as JSON, with the version of its format. */
+export const jsonDocument = (document: object): string => toJson({ format: 1, ...document });
+
 const NUMBER = /-?\d+(\.\d+)?(e[+-]\d+)?/.source;
 const FORMULA = new RegExp(`^(?!${NUMBER}(,${NUMBER})+$)(\\s*[=+\\-@]|[\\t\\r])`);
 

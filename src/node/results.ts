@@ -1,9 +1,8 @@
-import { dirname, extname, relative, resolve, sep } from 'node:path';
-import { InputError, unknownName } from '../kernel/errors.ts';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { addressOf } from '../scenario/address.ts';
 import type { ResultData } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { checkOutput, writeOutput } from './files.ts';
+import { formatOf, writeOutput } from './files.ts';
 import { tidyCsv, toJson } from './formats.ts';
 import { inputDigests, inputFiles } from './inputs.ts';
 import { version } from './package.ts';
@@ -38,23 +37,11 @@ function savedJson({ provenance, ...result }: SavedResult, path: string): string
 }
 
 /** By file extension. */
-const formats: Record<string, (result: SavedResult, path: string) => string | Promise<string>> = {
+export const resultFormats: Record<string, (result: SavedResult, path: string) => string> = {
   '.json': savedJson,
   '.csv': tidyCsv,
 };
 
-function formatOf(path: string) {
-  const extension = extname(path).toLowerCase();
-  if (Object.hasOwn(formats, extension)) return formats[extension];
-  throw new InputError(`Cannot write ${path}. ${unknownName('file extension', extension, Object.keys(formats))}`);
-}
-
-/** Refuses, before the run, a path that `writeResult` could not use or that is one of `inputs`. */
-export async function checkResultPath(path: string, inputs: readonly string[]): Promise<void> {
-  await checkOutput(path, inputs);
-  formatOf(path);
-}
-
 /** In the format that the extension names. To be replayed, a result needs its `provenance`. */
 export const writeResult = async (path: string, result: SavedResult): Promise<void> =>
-  writeOutput(path, await formatOf(path)(result, path));
+  writeOutput(path, formatOf(path, resultFormats)(result, path));

@@ -13,7 +13,8 @@ export interface UserModule {
 
 const MAX_CODE_BYTES = 20_000_000;
 
-const userFiles = new Set<string>();
+/** Every file of users' code that has been loaded, and what it imports. */
+export const userFiles = new Set<string>();
 
 /** Of every table read, in order. Those that a file reads as it loads count as part of its source. */
 export const tableDigests: string[] = [];

@@ -1,4 +1,6 @@
-import { type Line, styled } from '../../charts/text.ts';
+import { type Block, figures, heading, verbatim } from '../../charts/blocks.ts';
+import { claimChart } from '../../charts/claim.ts';
+import { type Line, spansOf, styled } from '../../charts/text.ts';
 import { type CheckOptions, casesParam, check as checkClaim, quick } from '../../claims/check.ts';
 import { evidenceOf, verdictText } from '../../claims/explain.ts';
 import type { Report } from '../../claims/report.ts';
@@ -10,8 +12,9 @@ import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
+import { prepareToSave, type SaveOptions } from '../save.ts';
 
-interface Options extends SharedOptions {
+interface Options extends SharedOptions, SaveOptions {
   claim?: string;
   cases?: string;
   quick?: boolean;
@@ -29,6 +32,7 @@ export default async function check(address: string | undefined, options: Option
   const claims = claimsNamed(await loadClaims(address), options.claim);
   if (effort.only && claims.length > 1) throw new InputError('--only gives a case of one claim. Name it with --claim.');
 
+  const save = await prepareToSave(options);
   const reports: Report[] = [];
   await withPool(options, async (runner) => {
     for (const claim of claims) {
@@ -36,11 +40,22 @@ export default async function check(address: string | undefined, options: Option
       const onProgress: CheckOptions['onProgress'] = ({ done, cases }) => bar.update(done, cases);
       const report = await checkClaim(claim, { ...effort, runner, onProgress }).finally(bar.stop);
       reports.push(report);
-      if (!options.json) print(...showReport(report), '');
+      if (!options.json)
+        print(
+          [styled('dim', `${report.scenario}: `), styled('bold', report.name)],
+          ...showEvidence(report).map((line) => ['  ', ...spansOf(line)]),
+          '',
+        );
     }
   });
   if (options.json) await printJson({ claims: reports });
   else print(showTally(reports));
+  const blocks = reports.flatMap((report): Block[] => [
+    heading(report.name, report.scenario),
+    verbatim(showEvidence(report)),
+    figures(claimChart(report)),
+  ]);
+  await save({ title: address ?? 'Built-in claims', about: showTally(reports), blocks, data: { claims: reports } });
   const statuses = reports.map(statusOf);
   return [STATUS.failed, STATUS.inconclusive].find((status) => statuses.includes(status)) ?? STATUS.done;
 }
@@ -50,15 +65,11 @@ function statusOf({ passed, verdict, breakdown }: Report): number {
   return verdict === 'inconclusive' && !breakdown?.crashed ? STATUS.inconclusive : STATUS.failed;
 }
 
-function showReport(report: Report): Line[] {
+function showEvidence(report: Report): Line[] {
   const colour = report.passed ? 'green' : statusOf(report) === STATUS.failed ? 'red' : 'yellow';
   const verdict = report.breakdown?.crashed ? 'failed' : verdictText(report);
-  return [
-    [styled('dim', `${report.scenario}: `), styled('bold', report.name)],
-    ...evidenceOf(report).map(
-      (line, index): Line => (index === 0 ? ['  ', styled(colour, verdict), `: ${line}`] : `  ${line}`),
-    ),
-  ];
+  const [first, ...rest] = evidenceOf(report);
+  return [[styled(colour, verdict), `: ${first}`], ...rest];
 }
 
 function showTally(reports: Report[]): string {

@@ -2,6 +2,7 @@ import { replicatesParam } from '../../analysis/batches.ts';
 import { type Comparison, compare, power } from '../../analysis/compare.ts';
 import type { Focus } from '../../analysis/effects.ts';
 import { type Change, mapValues } from '../../analysis/fork.ts';
+import type { Block } from '../../charts/blocks.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
 import { toStored, untilParam } from '../../scenario/resolve.ts';
@@ -10,10 +11,11 @@ import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
+import { prepareToSave, type SaveOptions } from '../save.ts';
 import { showTitle } from '../show.ts';
 import { showComparison, showPower } from '../show-comparison.ts';
 
-interface Options extends SharedOptions, Focus {
+interface Options extends SharedOptions, SaveOptions, Focus {
   change?: Record<string, string[]>;
   send?: Record<string, string[]>;
   at?: string;
@@ -44,6 +46,13 @@ export default async function compareCommand(address: string, options: Options):
     actions.push(...events.map((send) => ({ set: mapValues(texts, (_, name) => loaded[name]), send })));
   }
 
+  const save = await prepareToSave(options);
+  async function present(data: object, blocks: Block[]): Promise<void> {
+    if (json) await printJson(data);
+    else print(showTitle(scenario), ...blocks);
+    await save({ title: scenario.name, about: scenario.about, blocks, data });
+  }
+
   const progress = progressBar('Comparing');
   const study = {
     ...inputs,
@@ -58,20 +67,18 @@ export default async function compareCommand(address: string, options: Options):
     const comparison = await withPool(options, (runner) =>
       compare(scenario, { ...study, outcome, ...actions[0], runner }),
     ).finally(progress.stop);
-    if (json) await printJson(toDocument(comparison, outcome !== undefined));
-    else print(showTitle(scenario), ...showComparison(comparison));
-    return;
+    return present(toDocument(comparison, outcome !== undefined), showComparison(comparison));
   }
   const found = await withPool(options, (runner) => power(scenario, { ...study, outcome, actions, runner })).finally(
     progress.stop,
   );
-  if (!json) return print(showTitle(scenario), ...showPower(found, outcome));
-  await printJson({
+  const data = {
     ...found,
     action: storedChange(found.action),
     groups: mapValues(found.groups, ({ power, action }) => ({ power, action: storedChange(action) })),
     comparisons: found.comparisons.map((comparison) => toDocument(comparison, false)),
-  });
+  };
+  await present(data, showPower(found, outcome));
 }
 
 /** Every way to pick one value for each name. */

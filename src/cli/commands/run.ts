@@ -1,34 +1,30 @@
 import { InputError } from '../../kernel/errors.ts';
-import { inputFiles, tablesRead } from '../../node/inputs.ts';
-import { checkResultPath, provenanceOf, writeResult } from '../../node/results.ts';
+import { provenanceOf, resultFormats } from '../../node/results.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printAside, printJson } from '../output.ts';
+import { print, printJson } from '../output.ts';
+import { prepareToSave, type SaveOptions } from '../save.ts';
 import { showResult, showSuggestions, showTitle } from '../show.ts';
 import { simulate } from '../simulate.ts';
 
-interface Options extends SharedOptions {
-  out?: string;
+interface Options extends SharedOptions, SaveOptions {
   intervene?: string[];
   follow?: string[];
 }
 
 export default async function run(address: string, options: Options): Promise<void> {
-  const { out, json } = options;
   const follow = options.follow?.map(parseFollow);
   const interventions = options.intervene && (await parseInterventions(options.intervene));
   const { scenario, ...inputs } = await loadRun(address, options);
-  if (out !== undefined) await checkResultPath(out, [...inputFiles(scenario, inputs.params), ...tablesRead]);
+  const save = await prepareToSave(options, resultFormats);
 
   const result = await simulate(scenario, { ...inputs, interventions, follow });
-  const saved = { ...result, provenance: provenanceOf(scenario, inputs.params) };
-  // Printed first, so that a full disk does not lose the result.
-  if (json) await printJson(saved);
-  else print(showTitle(scenario), ...showResult(result), ...showSuggestions(scenario));
-  if (out === undefined) return;
-  await writeResult(out, saved);
-  printAside(`Saved ${out}`);
+  const data = { ...result, provenance: provenanceOf(scenario, inputs.params) };
+  const blocks = showResult(result);
+  if (options.json) await printJson(data);
+  else print(showTitle(scenario), ...blocks, ...showSuggestions(scenario));
+  await save({ title: scenario.name, about: scenario.about, blocks, data });
 }
 
 function parseFollow(text: string): { population: string; id: number } {
