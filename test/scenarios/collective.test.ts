@@ -16,6 +16,7 @@ test('text-signal learns from a table, and a collective plants its signal there'
 test.each([
   [fixture('messages.csv'), /No message has the label "engineer".*ham, spam/],
   [tableOf('label,text\nengineer,alone\n'), /two rows or more/],
+  [tableOf('label,text\nengineer,\nnurse,привет\n'), /"text" has no words/],
   [
     tableOf(`label,text\nengineer,a\n${Array.from({ length: 3000 }, (_, id) => `n${id},w${id}`).join('\n')}`),
     /too many/,

@@ -1,4 +1,5 @@
 import { InputError, normalizeLabel, type Random, type Table } from 'performative';
+import { tokensOf } from './naive-bayes.ts';
 
 interface Labelled {
   label: string;
@@ -27,6 +28,11 @@ export function generatedResumes(size: number, random: Random): Labelled[] {
 export function readMessages(table: Table, columns: Labelled): Labelled[] {
   const rows = table.read({ labels: [columns.label], texts: [columns.text] });
   if (rows.length < 2) throw new InputError(`${table.source} needs two rows or more: the first is kept for testing.`);
+  if (!rows.some(({ texts }) => tokensOf(texts[0]).length > 0)) {
+    throw new InputError(
+      `${table.source}: column "${columns.text}" has no words in Latin letters or digits. Choose with --set text=….`,
+    );
+  }
   return rows.map(({ labels, texts }) => ({ label: labels[0], text: texts[0] }));
 }
 

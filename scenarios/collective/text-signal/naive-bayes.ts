@@ -10,7 +10,7 @@ const MOST_PARAMETERS = 5_000_000;
 /** Stands for the logarithm of 0, which would count as a diverged model. */
 const IMPOSSIBLE = -1e9;
 
-const tokensOf = (text: string) => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+export const tokensOf = (text: string) => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 
 /**
  * Multinomial naive Bayes with add-one smoothing. A model is a row of log priors, then a row of log chances for each
