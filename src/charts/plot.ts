@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import { type Axis, type Band, type Chart, extent, type HeatMap, type Trace } from './chart.ts';
+import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from './chart.ts';
 import { colourAt, dashesAt } from './palette.ts';
 import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
 import { formatNumber } from './text.ts';
@@ -16,6 +16,8 @@ export interface FigureOptions {
 
 /** Beyond this, the difference of two numbers may overflow. */
 const LARGEST = 1e300;
+/** More points than this are a scatter, and drawn small. */
+const MOST_MARKERS = 8;
 const NOT_FINITE = '#999';
 
 const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
@@ -30,16 +32,17 @@ export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
 
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
   const { x, y, ...body } = heatMap ? cells(chart, heatMap, header, width) : traces(chart, header, width, height);
+  header.addText(axisLabel(chart.y), {});
   const figure = Plot.plot({
     document,
     width,
     height: height + header.height,
-    marginTop: header.height + 26,
+    marginTop: header.height + 12,
     marginRight: 18,
-    marginBottom: 38,
+    marginBottom: 40,
     ariaLabel: `${chart.title}: ${chart.y.label} against ${chart.x.label}`,
     x: { label: axisLabel(chart.x), labelAnchor: 'center', labelArrow: false, tickFormat: tickText, ...x },
-    y: { label: axisLabel(chart.y), labelAnchor: 'top', labelArrow: false, tickFormat: tickText, ...y },
+    y: { label: null, tickFormat: tickText, ...y },
     ...body,
   }) as SVGSVGElement;
   // Plot's style sheet only sets a size and a background, and a page's security policy may forbid it.
@@ -72,20 +75,24 @@ function traces(chart: Chart, header: Header, width: number, height: number): Pl
     x: scaleOf(chart.x, across, Math.max(2, Math.floor(width / 90))),
     y: { ...y, grid: true },
     marginLeft: marginFor(y.ticks),
-    marks: layers.map((layer, index) => markOf(layer, keys[index])),
+    marks: layers.map((layer, index) => markOf(layer, keys[index], layers.slice(index + 1))),
   };
 }
 
 const isReference = (layer: Trace | Band) => layer.kind !== 'band' && layer.reference;
 
-function markOf(layer: Trace | Band, { colour, dashes }: Key): Plot.Markish {
+function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly Layer[]): Plot.Markish {
   const x = layer.x.map(drawable);
   if (layer.kind === 'band') {
     const [y1, y2] = [layer.low.map(drawable), layer.high.map(drawable)];
     return Plot.areaY(x, { x, y1, y2, fill: colour, fillOpacity: 0.2 });
   }
   const y = layer.y.map(drawable);
-  if (layer.kind === 'points') return Plot.dot(x, { x, y, fill: colour, r: x.length > 20 ? 2.5 : 5 });
+  if (layer.kind === 'points') {
+    // A marker is larger than those above it, which may be in the very same place.
+    const room = Math.min(2, above.filter(({ kind }) => kind === 'points').length);
+    return Plot.dot(x, { x, y, fill: colour, r: x.length > MOST_MARKERS ? 2.5 : 4 + 2.5 * room });
+  }
   const [strokeWidth, strokeOpacity] = [layer.reference ? 1.25 : 2, layer.faint ? 0.35 : 1];
   return Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
 }

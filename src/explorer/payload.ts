@@ -4,6 +4,8 @@ import type { View } from './view.ts';
 export interface Payload {
   /** The script of the workers. It holds the scenarios and the library. */
   readonly worker: string;
+  /** For each line of that script which came from a user's file, its `file:line` there. */
+  readonly origins: Readonly<Record<string, string>>;
   /** Why there is no script, if there is none. */
   readonly failure?: string;
   /** Where a page without an address opens. */

@@ -17,8 +17,8 @@ test('the title, axes and legend are text inside the SVG', () => {
     { kind: 'points', label: 'optimum', x: [1], y: [2] },
   ]);
   expect(figure.tagName.toLowerCase()).toBe('svg');
-  expect(texts(figure)).toEqual(expect.arrayContaining(['time', 'share']));
-  expect(texts(figure).slice(-4)).toEqual(['Polls', '<b>', 'theory', 'optimum']);
+  expect(texts(figure)).toEqual(expect.arrayContaining(['time']));
+  expect(texts(figure).slice(-5)).toEqual(['Polls', '<b>', 'theory', 'optimum', 'share']);
   expect(figure.outerHTML).not.toContain('<b>');
 });
 
@@ -32,5 +32,5 @@ test('a heat map shades each cell by its value, and gives the key', () => {
   const figure = draw([{ kind: 'heat', x: [0, 1, 0, 1], y: [0, 0, 1, 1], value: [7, 9, 7, Number.NaN] }]);
   const fills = [...figure.querySelectorAll('[aria-label=cell] rect')].map((cell) => cell.getAttribute('fill'));
   expect(fills).toEqual(['#440154', '#fde725', '#440154', '#999']);
-  expect(texts(figure).slice(-3)).toEqual(['7', '9', 'not finite']);
+  expect(texts(figure).slice(-4, -1)).toEqual(['7', '9', 'not finite']);
 });

@@ -58,14 +58,17 @@ function entryOf({ file, tables, learners }: Sources): string {
   ].join('\n');
 }
 
-/** How esbuild makes the workers' one script. */
-export const workerBuild = (sources: Sources) =>
+/** How esbuild makes the workers' one script. For a file that is being worked on, it keeps names and maps lines. */
+export const workerBuild = (sources: Sources, isLive: boolean) =>
   ({
     stdin: { contents: entryOf(sources), resolveDir: process.cwd(), sourcefile: 'explorer' },
     absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
-    minify: true,
+    outfile: 'worker.js',
+    minify: !isLive,
+    sourcemap: isLive && 'external',
+    sourcesContent: false,
     logLevel: 'silent',
     target: 'es2023',
     // A page opened from disk cannot start a module worker, so the module is wrapped as a plain script.

@@ -8,7 +8,6 @@ import { Select } from './fields.tsx';
 import { update, view } from './state.ts';
 import { Swarm } from './swarm.ts';
 import { useWidth } from './use-width.ts';
-import { Affected } from './what-if.tsx';
 
 /** A canvas does not follow the page's colours by itself. */
 const darkness = matchMedia('(prefers-color-scheme: dark)');
@@ -68,7 +67,6 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
         {frame.impact && 'This is the what-if future. '}
         Click one, or use the arrow keys, to read its biography.
       </p>
-      {frame.impact && <Affected impact={frame.impact} population={population} />}
       {frame.biographies.length > 0 && view.value.agent !== undefined && (
         <Biography
           name={`${population} #${view.value.agent}`}

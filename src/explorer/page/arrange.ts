@@ -19,20 +19,25 @@ export interface Arrangement {
   readonly rulers?: { readonly x: Ruler; readonly y: Ruler };
 }
 
-const BINS = 40;
+const BINS_BETWEEN_TICKS = 5;
 /** Beyond this, a linear axis would show one outlier and a smudge. */
 const EXPLOSIVE = 1e6;
 
-/** Spreads ids evenly from -0.5 to 0.5, differently for each irrational `step`. */
-const jitter = (id: number, step: number) => ((id * step) % 1) - 0.5;
-const STEPS = { x: Math.SQRT2, y: Math.sqrt(3) };
+/** From -0.5 to 0.5, always the same for one agent and direction, and with no pattern for the eye to find. */
+const jitter = (id: number, direction: 'x' | 'y') =>
+  (Math.abs(1e4 * Math.sin(1 + id * (direction === 'x' ? 1.7 : 2.3))) % 1) - 0.5;
 
-function along({ name, values, categories, range }: Column, ids: readonly number[], step: number, mostTicks: number) {
+function along(
+  { name, values, categories, range }: Column,
+  ids: readonly number[],
+  direction: 'x' | 'y',
+  mostTicks: number,
+) {
   if (categories) {
     const centre = (index: number) => (index + 0.5) / categories.length;
     return {
       ruler: { label: name, ticks: categories.map((text, index) => ({ at: centre(index), text })) },
-      places: values.map((value, index) => centre(value + 0.7 * jitter(ids[index], step))),
+      places: values.map((value, index) => centre(value + 0.7 * jitter(ids[index], direction))),
     };
   }
   const scale = range.some((end) => Number.isFinite(end) && Math.abs(end) > EXPLOSIVE) ? 'symlog' : 'linear';
@@ -44,14 +49,14 @@ function along({ name, values, categories, range }: Column, ids: readonly number
       label: scale === 'symlog' ? `${name} (log scale)` : name,
       ticks: ticks.map((text, index) => ({ at: index / (ticks.length - 1), text: text.replace(/^-/, '−') })),
     },
-    places: values.map((value, index) => place(value) + blur * jitter(ids[index], step)),
+    places: values.map((value, index) => place(value) + blur * jitter(ids[index], direction)),
   };
 }
 
 /** A histogram whose bars are heaps of the agents themselves, sorted by colour. */
 function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): Arrangement {
-  const { ruler, places } = along(x, ids, STEPS.x, mostTicks);
-  const bins = x.categories?.length ?? BINS;
+  const { ruler, places } = along(x, ids, 'x', mostTicks);
+  const bins = x.categories?.length ?? BINS_BETWEEN_TICKS * (ruler.ticks.length - 1);
   const binOf = (index: number) => Math.max(0, Math.min(bins - 1, Math.floor(places[index] * bins)));
   const counts = Array(bins).fill(0);
   const ranks = Array(ids.length).fill(Number.NaN);
@@ -62,7 +67,7 @@ function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): A
   const heights = fitScale({ label: population }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
   return {
     across: ids.map((id, index) =>
-      x.categories ? places[index] : (binOf(index) + 0.5 + 0.6 * jitter(id, STEPS.x)) / bins,
+      x.categories ? places[index] : (binOf(index) + 0.5 + 0.7 * jitter(id, 'x')) / bins,
     ),
     up: ranks.map((rank) => heights.place((rank + 0.5) * agentsPerDot)),
     rulers: {
@@ -85,6 +90,6 @@ export function arrange(dots: Dots, width: number): Arrangement {
     );
     return { across, up };
   }
-  const [x, y] = [along(dots.x, ids, STEPS.x, mostTicks), along(dots.y, ids, STEPS.y, 8)];
+  const [x, y] = [along(dots.x, ids, 'x', mostTicks), along(dots.y, ids, 'y', 8)];
   return { across: x.places, up: y.places, rulers: { x: x.ruler, y: y.ruler } };
 }

@@ -37,10 +37,9 @@ export function responseChart(
   };
 }
 
-/** Each value of a series against the one before: all that can be said of a loop that declares no learning problem. */
+/** Each value of a series against the one before. It needs no learning problem. */
 export const returnChart = (name: string, path: readonly number[]): Chart => ({
   title: `cobweb of ${name}`,
-  note: 'Each value against the one before it. A staircase closes in on a fixed point, a spiral overshoots it, and a box is a cycle.',
   x: { label: name },
   y: { label: `next ${name}` },
   layers: [

@@ -5,6 +5,9 @@ import type { Output } from './remote.ts';
 import { payload } from './state.ts';
 import { useWork } from './use-work.ts';
 
+/** The simplest loops come first. */
+const FIRST_THEMES = ['forecasts', 'retraining'];
+
 interface Shelf {
   readonly scenarios: Output<'list'>;
   readonly sketches: ReadonlyMap<string, Chart | undefined>;
@@ -12,9 +15,12 @@ interface Shelf {
 
 export function Gallery() {
   const { themes, failure } = payload.value;
+  const themeOf = (id: string) => (Object.hasOwn(themes, id) ? themes[id] : 'your scenarios');
+  const shelfOf = (id: string) => `${[...FIRST_THEMES, themeOf(id)].indexOf(themeOf(id))} ${themeOf(id)}`;
   const { output, error } = useWork<Shelf>(async ({ hire, report }) => {
     const remote = hire();
-    const shelf = { scenarios: await remote.call('list', undefined), sketches: new Map() };
+    const all = await remote.call('list', undefined);
+    const shelf = { scenarios: all.sort((a, b) => shelfOf(a.id).localeCompare(shelfOf(b.id))), sketches: new Map() };
     for (const { id } of shelf.scenarios) {
       report(id, shelf);
       shelf.sketches.set(id, await remote.call('sketch', { scenario: id }));
@@ -22,7 +28,6 @@ export function Gallery() {
     return shelf;
   }, []);
   const { scenarios = [], sketches } = output ?? {};
-  const themeOf = (id: string) => (Object.hasOwn(themes, id) ? themes[id] : 'your scenarios');
   const problem = failure ?? (output ? undefined : error);
   return (
     <main class="gallery">

@@ -18,10 +18,15 @@ export function Cobweb() {
   const name = names.find((one) => one === view.value.series) ?? names.at(0);
   if (name === undefined) return <p class="note">This needs a single number that has been recorded twice or more.</p>;
   return (
-    <div class="figures">
-      <Figure chart={returnChart(name, pathOf(name))} height={360}>
+    <div class="explained">
+      <div class="choices">
         <Select label="series" value={name} options={names} onChoose={(series) => update({ series })} />
-      </Figure>
+        <p>
+          Each value is plotted against the one before it, so the diagonal is where nothing changes. A staircase closes
+          in on a fixed point, or flees one. A spiral overshoots it, and a box is a cycle.
+        </p>
+      </div>
+      <Figure chart={returnChart(name, pathOf(name))} height={320} />
     </div>
   );
 }

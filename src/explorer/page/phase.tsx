@@ -66,13 +66,13 @@ export function PhaseDiagram({ description }: { description: Description }) {
   const visit = (index: number) =>
     open({ ...view.value, ...placeOf(names, grid?.cells[index].x, grid?.cells[index].y) });
   return (
-    <div class="phase">
+    <div class="explained">
       <div class="choices">
         <AxisChoice field="across" text={texts[0]} controls={controls} />
         <AxisChoice field="up" text={texts[1]} controls={controls} />
         <Select label="series" value={series} options={recorded} onChoose={(name) => update({ series: name })} />
         <Select label="shade by" value={measure} options={MEASURES} onChoose={(name) => update({ measure: name })} />
-        <p class="note">
+        <p>
           Each cell is one run: click it to watch that run. The late swing is the range over the last quarter of a run,
           so it shows where the loop never settles. Of a list, the first component is shown. Grey runs diverged or
           failed.

@@ -46,15 +46,17 @@ export class Remote {
 
   private start() {
     const current = edition.peek();
+    const { origins } = payload.peek();
     const worker = new Worker(current.script);
     worker.onerror = (event) => {
       event.preventDefault();
-      this.stop(new Error(event.message.replace(/^Uncaught /, '')));
+      const lines = [event.message.replace(/^Uncaught (\w*Error: )?/, ''), origins[event.lineno]];
+      this.stop(new Error(lines.filter(Boolean).join('\n  at ')));
     };
     const ready = new Promise<void>((resolve) => {
       worker.onmessage = ({ data }: MessageEvent<Reply>) => {
         if (data !== 'ready') return this.receive(data);
-        worker.postMessage({ tables: current.tables } satisfies Request);
+        worker.postMessage({ tables: current.tables, origins } satisfies Request);
         resolve();
       };
     });

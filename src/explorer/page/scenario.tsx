@@ -1,5 +1,6 @@
 import { computed } from '@preact/signals';
 import { toAddress } from '../view.ts';
+import { Affected } from './affected.tsx';
 import { Agents } from './agents.tsx';
 import { Parameters, Suggestions } from './parameters.tsx';
 import { description, frame, isBusy, problem, runView } from './player.ts';
@@ -58,7 +59,10 @@ function Live() {
   return (
     <div class="live" aria-busy={isBusy}>
       {shown?.dots && <Agents frame={shown} dots={shown.dots} />}
-      {shown && <SeriesPanels panels={shown.panels} />}
+      <div class="outcomes">
+        {shown && <SeriesPanels panels={shown.panels} />}
+        {shown?.impact && shown.dots && <Affected impact={shown.impact} population={shown.dots.population} />}
+      </div>
     </div>
   );
 }

@@ -1,14 +1,10 @@
 import { batch } from '@preact/signals';
-import { formatNumber } from '../../charts/text.ts';
 import { prefixed, settingsIn, type View } from '../view.ts';
-import type { Impact } from '../worker/affected.ts';
 import type { Description } from '../worker/describe.ts';
 import { ControlRow, setting } from './control.tsx';
 import { TextField } from './fields.tsx';
 import { description, frame, time } from './player.ts';
 import { playing, update, view } from './state.ts';
-
-const MOST_FIELDS_SHOWN = 6;
 
 function forgetChanges(isKept: (name: string) => boolean = () => false): View {
   const names = Object.keys(settingsIn(view.value, 'change.')).filter((name) => !isKept(name));
@@ -70,42 +66,6 @@ export function WhatIf({ description: { forkControls } }: { description: Descrip
           />
         );
       })}
-    </section>
-  );
-}
-
-export function Affected({ impact, population }: { impact: Impact; population: string }) {
-  const { affected, unmatched, size, fields } = impact;
-  const counted = (count: number) => count.toLocaleString('en');
-  const mean = (value: number) => (Number.isNaN(value) ? '' : formatNumber(value));
-  return (
-    <section class="affected" aria-label="Who was affected">
-      <p>
-        <strong>{counted(affected)}</strong> of {counted(size)} {population} differ from who they would have been.
-        {unmatched > 0 && ` ${counted(unmatched)} are present in only one future.`}
-      </p>
-      {fields.length > 0 && (
-        <table>
-          <thead>
-            <tr>
-              <th>field</th>
-              <th>differs in</th>
-              <th>mean as it was</th>
-              <th>what if</th>
-            </tr>
-          </thead>
-          <tbody>
-            {fields.slice(0, MOST_FIELDS_SHOWN).map((field) => (
-              <tr key={field.name}>
-                <th scope="row">{field.name}</th>
-                <td>{counted(field.affected)}</td>
-                <td>{mean(field.baseline)}</td>
-                <td>{mean(field.changed)}</td>
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      )}
     </section>
   );
 }

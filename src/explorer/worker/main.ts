@@ -1,6 +1,6 @@
-import { messageOf } from '../../kernel/errors.ts';
 import { list } from './catalogue.ts';
 import { command, describe } from './describe.ts';
+import { explain, origins } from './failure.ts';
 import { addTable } from './inputs.ts';
 import { csv, frame } from './stage.ts';
 import { ending, landscape, type Report, sketch } from './studies.ts';
@@ -14,7 +14,13 @@ const services = { list, describe, command, frame, csv, landscape, ending, sketc
 /** What the page may ask of a worker. Each takes and gives plain data. */
 export type Services = typeof services;
 
-export type Request = { id: number; service: keyof Services; input: unknown } | { tables: ReadonlyMap<string, Uint8Array> };
+/** What a worker is told once it is ready. */
+interface Briefing {
+  tables: ReadonlyMap<string, Uint8Array>;
+  origins: Record<string, string>;
+}
+
+export type Request = { id: number; service: keyof Services; input: unknown } | Briefing;
 
 export type Reply = 'ready' | ({ id: number } & ({ output: unknown } | { error: string } | { progress: string }));
 
@@ -23,13 +29,17 @@ const reply = (message: Reply) => postMessage(message);
 /** Starts answering the page. The bundle calls this once the catalogue is filled. */
 export function serve(): void {
   addEventListener('message', async ({ data }: MessageEvent<Request>) => {
-    if ('tables' in data) return data.tables.forEach((bytes, name) => void addTable(name, bytes));
+    if ('tables' in data) {
+      for (const [name, bytes] of data.tables) addTable(name, bytes);
+      Object.assign(origins, data.origins);
+      return;
+    }
     const { id, service, input } = data;
     const perform: (input: never, report: Report) => unknown = services[service];
     try {
       reply({ id, output: await perform(input as never, (progress) => reply({ id, progress })) });
     } catch (error) {
-      reply({ id, error: messageOf(error) });
+      reply({ id, error: explain(error) });
     }
   });
   reply('ready');

@@ -1,4 +1,3 @@
-import { messageOf } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { tidyCsv } from '../../node/formats.ts';
 import { count } from '../../scenario/param.ts';
@@ -9,6 +8,7 @@ import { impactOn } from './affected.ts';
 import { biographyOf } from './biography.ts';
 import { entryOf } from './catalogue.ts';
 import { dotsOf } from './dots.ts';
+import { explain } from './failure.ts';
 import { forkOf, momentOf, runOf } from './inputs.ts';
 import { scout } from './scout.ts';
 import { panelOf } from './series-charts.ts';
@@ -38,7 +38,7 @@ function projector() {
       simulation.advance(time);
       return { ...shown, failure: undefined };
     } catch (error) {
-      return { ...shown, failure: messageOf(error) };
+      return { ...shown, failure: explain(error) };
     }
   };
 }

@@ -57,11 +57,12 @@ export function ending(view: View): Record<string, { value: number; swing: numbe
   }
 }
 
-/** The start of a scenario's first chart, for its card in the gallery. */
+/** The start of a scenario's first chart in which something moves, for its card in the gallery. */
 export function sketch(view: View) {
   const { scenario, inputs } = runOf(view);
   try {
-    return chartsOf({ series: Object.fromEntries(scout(scenario, inputs).series) }).at(0);
+    const charts = chartsOf({ series: Object.fromEntries(scout(scenario, inputs).series) });
+    return charts.find(({ layers }) => layers.some((layer) => layer.kind === 'line' && spread(layer.y) > 0));
   } catch {
     // A scenario that fails says why on its own page.
     return undefined;

@@ -1,0 +1,13 @@
+import { messageOf } from '../../kernel/errors.ts';
+
+/** The payload's, which the page passes on. */
+export const origins: Record<string, string> = {};
+
+/** What went wrong and, where it is known, the user's own line from which it was thrown. */
+export function explain(error: unknown): string {
+  let thrown = error;
+  while (thrown instanceof Error && thrown.cause !== undefined) thrown = thrown.cause;
+  const frames = thrown instanceof Error ? [...(thrown.stack ?? '').matchAll(/blob:.*:(\d+):\d+/g)] : [];
+  const place = frames.map(([, line]) => origins[line]).find(Boolean);
+  return messageOf(error).replace(/$/m, () => (place ? `\n  at ${place}` : ''));
+}

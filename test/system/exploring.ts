@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
+import { env, execute } from '../cli/performative.ts';
+
+/** Only a backstop: every wait is for a condition. */
+export const PATIENCE = { timeout: 180_000 };
+
+const command = () => join(inject('project'), 'node_modules/.bin/performative');
+
+/** Runs the installed command to its end. */
+export const cli = (args: string, cwd = inject('project')) => execute(command(), args.split(' '), cwd);
+
+/** Starts the installed `explore`, on a free port. */
+export async function explore(args = '', cwd = inject('project')) {
+  const words = `explore --port 0 --json ${args}`.trim().split(' ');
+  const child = spawn(command(), words, { cwd, env, stdio: ['ignore', 'pipe', 'ignore'] });
+  const ended = once(child, 'close');
+  const [line] = await Promise.race([once(createInterface(child.stdout), 'line'), ended]);
+  if (typeof line !== 'string') throw new Error(`explore ${args} ended with status ${line}`);
+  const stop = () => {
+    child.kill('SIGINT');
+    return ended;
+  };
+  return { url: JSON.parse(line).url, stop };
+}
+
+function findChromium() {
+  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
+  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
+  if (path) return path;
+  throw new Error('These tests need Chromium: put `chromium` on PATH, or set CHROMIUM to its path.');
+}
+
+/** Starts one browser for a file of tests. Returns `visit`, whose test fails if the page logs an error or calls out. */
+export function useBrowser() {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+  });
+  afterAll(() => browser.close());
+  return async (url: string, options = {}) => {
+    const context = await browser.newContext({ permissions: ['clipboard-read', 'clipboard-write'], ...options });
+    context.setDefaultTimeout(PATIENCE.timeout);
+    const page = await context.newPage();
+    const faults: string[] = [];
+    page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('request', (request) => /^https?:\/\/(?!127\.0\.0\.1)/.test(request.url()) && faults.push(request.url()));
+    onTestFinished(async () => {
+      await context.close();
+      expect(faults).toEqual([]);
+    });
+    await page.goto(url);
+    return page;
+  };
+}
+
+export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
+
+/** Waits until the page shows the run at this time, and is doing nothing more. */
+export const reaches = (page: Page, time: number) =>
+  page.locator(`main:has([aria-busy=false]) [data-testid=clock]:text-is("${time}")`).waitFor();
+
+/** The latest value of a series, in each future. */
+export const latest = (page: Page, series: string) =>
+  page
+    .getByRole('figure', { name: series, exact: true })
+    .locator('data')
+    .evaluateAll((items) => items.map((item) => Number(item.getAttribute('value'))));
+
+export async function enter(page: Page, name: string, text: string) {
+  await page.getByRole('textbox', { name, exact: true }).fill(text);
+  await page.keyboard.press('Enter');
+}
+
+export async function copied(page: Page, name: string) {
+  await button(page, name).click();
+  await button(page, 'Dismiss').click();
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+export async function downloaded(page: Page, name: string) {
+  const [download] = await Promise.all([page.waitForEvent('download'), button(page, name).click()]);
+  return readFileSync(await download.path(), 'utf8');
+}
