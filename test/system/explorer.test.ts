@@ -24,7 +24,7 @@ test('every scenario opens from the gallery, plays, and fits a phone', { timeout
     await page.evaluate((next) => location.assign(next), hash);
     await page.getByRole('heading', { name: about }).waitFor();
     await page.locator('[data-testid=clock]:text-matches("[1-9]"), [role=alert]').first().waitFor();
-    await page.locator('.series svg, [role=alert]').first().waitFor();
+    await page.locator('.series figure, [role=alert]').first().waitFor();
     expect(await page.getByRole('alert').allInnerTexts(), name).toEqual([]);
     expect(await page.evaluate(() => document.documentElement.scrollWidth), name).toBeLessThanOrEqual(390);
   }

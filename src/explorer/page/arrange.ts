@@ -19,45 +19,60 @@ export interface Arrangement {
   readonly rulers?: { readonly x: Ruler; readonly y: Ruler };
 }
 
-const BINS_BETWEEN_TICKS = 5;
+type Direction = 'x' | 'y';
+
+const MOST_BANDS = 12;
+/** The share of a bin's width that its dots take up. */
+const FILL = 0.7;
 /** Beyond this, a linear axis would show one outlier and a smudge. */
 const EXPLOSIVE = 1e6;
 
 /** From -0.5 to 0.5, always the same for one agent and direction, and with no pattern for the eye to find. */
-const jitter = (id: number, direction: 'x' | 'y') =>
-  (Math.abs(1e4 * Math.sin(1 + id * (direction === 'x' ? 1.7 : 2.3))) % 1) - 0.5;
+function jitter(id: number, direction: Direction): number {
+  let bits = 2 * id + Number(direction === 'y');
+  for (let round = 0; round < 3; round++) bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
+  return bits / 2 ** 32;
+}
 
-function along(
-  { name, values, categories, range }: Column,
-  ids: readonly number[],
-  direction: 'x' | 'y',
-  mostTicks: number,
-) {
+const evenTicks = (texts: readonly string[]): Tick[] =>
+  texts.map((text, index) => ({ at: index / (texts.length - 1), text: text.replace(/^-/, '−') }));
+
+const isWholeNow = ({ isWhole, values }: Column) => isWhole && values.every((value) => !(value % 1));
+
+/** A few whole numbers are drawn as categories are, each with room of its own. */
+function banded(column: Column): Column {
+  const [low, high] = column.range;
+  if (column.categories || !isWholeNow(column) || !(high - low < MOST_BANDS && high >= low)) return column;
+  const categories = Array.from({ length: high - low + 1 }, (_, index) => String(low + index));
+  return { ...column, categories, values: column.values.map((value) => value - low) };
+}
+
+/** `blur` is how far dots may be spread about their places, so as not to hide one another. */
+function along(column: Column, mostTicks: number): { ruler: Ruler; places: number[]; bins: number; blur: number } {
+  const { name, values, categories, range } = banded(column);
   if (categories) {
-    const centre = (index: number) => (index + 0.5) / categories.length;
-    return {
-      ruler: { label: name, ticks: categories.map((text, index) => ({ at: centre(index), text })) },
-      places: values.map((value, index) => centre(value + 0.7 * jitter(ids[index], direction))),
-    };
+    const bins = categories.length;
+    const centre = (index: number) => (index + 0.5) / bins;
+    const ruler = { label: name, ticks: categories.map((text, index) => ({ at: centre(index), text })) };
+    return { ruler, places: values.map(centre), bins, blur: FILL / bins };
   }
   const scale = range.some((end) => Number.isFinite(end) && Math.abs(end) > EXPLOSIVE) ? 'symlog' : 'linear';
   const { ticks, place } = fitScale({ label: name, scale }, range, mostTicks);
-  // Whole numbers would hide one another.
-  const blur = values.every(Number.isInteger) ? Math.min(0.06, 0.5 * (place(range[0] + 1) - place(range[0]))) : 0;
+  const unit = isWholeNow(column) && scale === 'linear' ? place(1) - place(0) : 0;
+  const intervals = ticks.length - 1;
   return {
-    ruler: {
-      label: scale === 'symlog' ? `${name} (log scale)` : name,
-      ticks: ticks.map((text, index) => ({ at: index / (ticks.length - 1), text: text.replace(/^-/, '−') })),
-    },
-    places: values.map((value, index) => place(value) + blur * jitter(ids[index], direction)),
+    ruler: { label: scale === 'symlog' ? `${name} (log scale)` : name, ticks: evenTicks(ticks) },
+    places: values.map(place),
+    bins: Math.min(Math.round(1 / unit), intervals * (intervals > 5 ? 5 : 10)),
+    blur: FILL * unit,
   };
 }
 
 /** A histogram whose bars are heaps of the agents themselves, sorted by colour. */
 function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): Arrangement {
-  const { ruler, places } = along(x, ids, 'x', mostTicks);
-  const bins = x.categories?.length ?? BINS_BETWEEN_TICKS * (ruler.ticks.length - 1);
-  const binOf = (index: number) => Math.max(0, Math.min(bins - 1, Math.floor(places[index] * bins)));
+  const { ruler, places, bins } = along(x, mostTicks);
+  // The allowance keeps a value on the edge between two bins from falling either way.
+  const binOf = (index: number) => Math.max(0, Math.min(bins - 1, Math.floor(places[index] * bins + 1e-9)));
   const counts = Array(bins).fill(0);
   const ranks = Array(ids.length).fill(Number.NaN);
   const order = [...ids.keys()].sort((a, b) => (colour ? colour.values[b] - colour.values[a] : 0));
@@ -66,17 +81,9 @@ function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): A
   const agentsPerDot = size / (ids.length || 1);
   const heights = fitScale({ label: population }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
   return {
-    across: ids.map((id, index) =>
-      x.categories ? places[index] : (binOf(index) + 0.5 + 0.7 * jitter(id, 'x')) / bins,
-    ),
+    across: ids.map((id, index) => (binOf(index) + 0.5 + FILL * jitter(id, 'x')) / bins),
     up: ranks.map((rank) => heights.place((rank + 0.5) * agentsPerDot)),
-    rulers: {
-      x: ruler,
-      y: {
-        label: population,
-        ticks: heights.ticks.map((text, index, all) => ({ at: index / (all.length - 1), text })),
-      },
-    },
+    rulers: { x: ruler, y: { label: population, ticks: evenTicks(heights.ticks) } },
   };
 }
 
@@ -90,6 +97,8 @@ export function arrange(dots: Dots, width: number): Arrangement {
     );
     return { across, up };
   }
-  const [x, y] = [along(dots.x, ids, 'x', mostTicks), along(dots.y, ids, 'y', 8)];
-  return { across: x.places, up: y.places, rulers: { x: x.ruler, y: y.ruler } };
+  const axes = { x: along(dots.x, mostTicks), y: along(dots.y, 8) };
+  const spread = (direction: Direction) =>
+    axes[direction].places.map((place, index) => place + axes[direction].blur * jitter(ids[index], direction));
+  return { across: spread('x'), up: spread('y'), rulers: { x: axes.x.ruler, y: axes.y.ruler } };
 }

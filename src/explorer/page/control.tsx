@@ -27,7 +27,7 @@ export function ControlRow({ usual, ...props }: InputProps & { usual: string }) 
   return (
     <div class={`control ${control.name.includes('.') ? 'setting' : ''}`}>
       <span class="name">
-        {control.name}
+        {control.name.split('.').at(-1)}
         {value !== usual && (
           <button
             type="button"

@@ -14,9 +14,12 @@ const pathOf = (name: string) => frame.value?.panels.find(({ chart }) => chart.t
 
 /** Any recorded number, round by round. */
 export function Cobweb() {
-  const names = frame.value?.panels.filter(({ path }) => path.length > 1).map(({ chart }) => chart.title) ?? [];
+  const names =
+    frame.value?.panels
+      .filter(({ path, isConstant }) => path.length > 1 && !isConstant)
+      .map(({ chart }) => chart.title) ?? [];
   const name = names.find((one) => one === view.value.series) ?? names.at(0);
-  if (name === undefined) return <p class="note">This needs a single number that has been recorded twice or more.</p>;
+  if (name === undefined) return <p class="note">This appears once a series of single numbers has changed.</p>;
   return (
     <div class="explained">
       <div class="choices">

@@ -2,9 +2,8 @@ import { evenlySpaced } from '../../analysis/optimum.ts';
 import type { Chart } from '../../charts/chart.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { real } from '../../scenario/param.ts';
-import type { Control } from '../worker/describe.ts';
+import type { Control, Description } from '../worker/describe.ts';
 import type { Output } from './remote.ts';
-import { rangeOf } from './stops.ts';
 
 const INTERVALS = 16;
 /** Beyond this, a few explosive runs would leave all the others one colour. */
@@ -21,8 +20,16 @@ export interface Cell {
   readonly ending: Output<'ending'>;
 }
 
-/** An axis as the address and `--vary` write it. */
-export const axisText = (control: Control): string => `${control.name}=${rangeOf(control).join(':')}`;
+/** An axis as the address writes it, around the default and the values that the scenario suggests. */
+export function axisText(
+  { name, initial, min = -Infinity, max = Infinity }: Control,
+  { suggestions }: Description,
+): string {
+  const values = [initial, ...suggestions.flatMap(({ view }) => view[`set.${name}`] ?? [])];
+  const reach = 2 * Math.max(...values.map((value) => Math.abs(Number(value)) || 0)) || 1;
+  const [low, high] = max - min <= 4 * reach ? [min, max] : [Math.max(min, -reach), Math.min(max, reach)];
+  return `${name}=${low}:${high}`;
+}
 
 export function parseAxis(text: string, controls: readonly Control[]): GridAxis {
   const [name, range = ''] = text.split('=');

@@ -34,7 +34,10 @@ const placeOf = ([across, up]: readonly string[], x?: number, y?: number): View 
 
 export function PhaseDiagram({ description }: { description: Description }) {
   const controls = numericControls(description);
-  const texts = [view.value.across ?? axisText(controls[0]), view.value.up ?? axisText(controls[1])];
+  const texts = [
+    view.value.across ?? axisText(controls[0], description),
+    view.value.up ?? axisText(controls[1], description),
+  ];
   const names = texts.map((text) => text.split('=')[0]);
   const base = { ...runView.value, ...placeOf(names) };
 
@@ -68,8 +71,8 @@ export function PhaseDiagram({ description }: { description: Description }) {
   return (
     <div class="explained">
       <div class="choices">
-        <AxisChoice field="across" text={texts[0]} controls={controls} />
-        <AxisChoice field="up" text={texts[1]} controls={controls} />
+        <AxisChoice field="across" text={texts[0]} description={description} />
+        <AxisChoice field="up" text={texts[1]} description={description} />
         <Select label="series" value={series} options={recorded} onChoose={(name) => update({ series: name })} />
         <Select label="shade by" value={measure} options={MEASURES} onChoose={(name) => update({ measure: name })} />
         <p>
@@ -84,11 +87,12 @@ export function PhaseDiagram({ description }: { description: Description }) {
   );
 }
 
-function AxisChoice({ field, text, controls }: { field: 'across' | 'up'; text: string; controls: readonly Control[] }) {
+function AxisChoice({ field, text, description }: { field: 'across' | 'up'; text: string; description: Description }) {
+  const controls = numericControls(description);
   const [name, range = ''] = text.split('=');
   const [low = '', high = ''] = range.split(':');
   const choose = (chosen: string) =>
-    update({ [field]: controls.filter((one) => one.name === chosen).map(axisText)[0] });
+    update({ [field]: controls.filter((one) => one.name === chosen).map((one) => axisText(one, description))[0] });
   return (
     <fieldset aria-label={field}>
       <Select label={field} value={name} options={controls.map((one) => one.name)} onChoose={choose} />

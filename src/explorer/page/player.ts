@@ -31,7 +31,13 @@ const forkView = watch(forkPart);
 const frameView = watch(framePart);
 
 export const time = computed(() => Number(view.value.time ?? 0) || 0);
+export const until = computed(() => frame.value?.until ?? (Number(view.value.until ?? description.value?.until) || 0));
+/** A round or, in a very short run, a quarter of it. */
+export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4));
 export const speed = computed(() => SPEEDS.find((one) => String(one) === view.value.speed) ?? 1);
+
+// One scenario's problem is not the next one's.
+computed(() => view.value.scenario).subscribe(() => (problem.value = undefined));
 
 effect(() => {
   const [asked] = [forkView.value, edition.value];
@@ -83,8 +89,7 @@ effect(() => {
 });
 
 export function seek(to: number): void {
-  const until = frame.peek()?.until ?? 0;
-  update({ time: String(Math.min(until, Math.max(0, Number(to.toPrecision(6))))) });
+  update({ time: String(Math.min(until.peek(), Math.max(0, Number(to.toPrecision(6))))) });
 }
 
 effect(() => {
@@ -95,22 +100,20 @@ effect(() => {
     if (isBusy.peek() || now - last < SHORTEST_STRIDE) return;
     const share = (speed.peek() * Math.min(now - last, LONGEST_STRIDE)) / (1000 * SECONDS_FOR_A_RUN);
     last = now;
-    const until = frame.peek()?.until;
-    if (until !== undefined && !problem.peek()) seek(time.peek() + Number((share * until).toPrecision(2)));
+    if (frame.peek() && !problem.peek()) seek(time.peek() + Number((share * until.peek()).toPrecision(2)));
   });
   return () => cancelAnimationFrame(request);
 });
 
 /** At the end, it starts again: from the fork, if there is one. */
 export function togglePlaying(): void {
-  if (!playing.value && time.value >= (frame.value?.until ?? 0)) seek(Number(view.value.fork ?? 0));
+  if (!playing.value && time.value >= until.value) seek(Number(view.value.fork ?? 0));
   playing.value = !playing.value;
 }
 
-/** Moves to the next or the previous whole round, or in a very short run by a twentieth of it. */
+/** Moves to the next or the previous whole step. */
 export function step(direction: 1 | -1): void {
-  const until = frame.value?.until ?? 0;
-  const size = until >= 5 ? 1 : until / 20;
+  const size = stepSize.value;
   const round = direction > 0 ? Math.floor(time.value / size + 1e-6) : Math.ceil(time.value / size - 1e-6);
   playing.value = false;
   seek((round + direction) * size);

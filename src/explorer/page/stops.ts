@@ -1,12 +1,12 @@
 import type { Control } from '../worker/describe.ts';
 
 const STEPS = 200;
-const ROUND_FACTORS = [1, 1.5, 2, 3, 5, 7];
-/** A range whose top is this many times its bottom is crossed by factors, not by steps. */
-const WIDE = 500;
+const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
+/** A positive range whose top is this many times the default is crossed by factors, not by steps. */
+const WIDE = 50;
 
 /** The declared range or, where an end is open, one that suits the default. */
-export function rangeOf({ kind, initial, min, max }: Control): [number, number] {
+function rangeOf({ kind, initial, min, max }: Control): [number, number] {
   const value = Number(initial);
   const reach = kind === 'count' ? Math.max(100, 10 * value) : 2 * (Math.abs(value) || 1);
   const top = kind === 'count' ? reach : Math.max(value, 0) + reach;
@@ -30,9 +30,10 @@ function growingStops(low: number, high: number): number[] {
 export function stopsOf(control: Control): number[] {
   const [low, high] = rangeOf(control);
   const isWhole = control.kind === 'count';
-  const bottom = isWhole ? Math.max(1, low) : low;
-  const between = bottom > 0 && high > WIDE * bottom ? growingStops(bottom, high) : evenStops(low, high, isWhole);
-  const stops = [low, high, Number(control.initial), ...between.map((stop) => Number(stop.toPrecision(12)))];
+  const initial = Number(control.initial);
+  const isWide = low >= 0 && initial > 0 && (high > WIDE * initial || (isWhole && high > STEPS));
+  const between = isWide ? growingStops(low || initial / WIDE, high) : evenStops(low, high, isWhole);
+  const stops = [low, high, initial, ...between.map((stop) => Number(stop.toPrecision(12)))];
   const isAllowed = (stop: number) => stop >= low && stop <= high && (!isWhole || Number.isInteger(stop));
   return [...new Set(stops.filter(isAllowed))].sort((a, b) => a - b);
 }

@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { formatNumber } from '../../charts/text.ts';
 import { Select, TextField } from './fields.tsx';
-import { description, frame, isSlow, SPEEDS, seek, speed, step, stop, time, togglePlaying } from './player.ts';
+import { description, frame, isSlow, SPEEDS, seek, speed, step, stop, time, togglePlaying, until } from './player.ts';
 import { playing, update, view } from './state.ts';
 import { beginFork } from './what-if.tsx';
 
@@ -36,13 +36,9 @@ const IconButton = ({ name, hint, onClick }: { name: keyof typeof ICONS; hint: s
   </button>
 );
 
-function setUntil(until: string): void {
-  const isBeyond = (moment?: string) => Number(moment) > Number(until) && Number(until) >= 0;
-  update({
-    until,
-    ...(isBeyond(view.value.time) && { time: until }),
-    ...(isBeyond(view.value.fork) && { fork: until }),
-  });
+function setUntil(end: string): void {
+  const within = (moment?: string) => (Number(moment) > Number(end) && Number(end) > 0 ? end : moment);
+  update({ until: end, time: within(view.value.time), fork: within(view.value.fork) });
 }
 
 export function Transport() {
@@ -50,10 +46,9 @@ export function Transport() {
     addEventListener('keydown', onKey);
     return () => removeEventListener('keydown', onKey);
   }, []);
-  const until = frame.value?.until ?? 1;
   const scrub = (share: number) => {
     playing.value = false;
-    seek(share * until);
+    seek(share * until.value);
   };
   return (
     <section class="transport" aria-label="Playback">
@@ -68,7 +63,7 @@ export function Transport() {
         aria-valuetext={`time ${formatNumber(time.value)}`}
         max={1}
         step={0.005}
-        value={time.value / until}
+        value={time.value / until.value || 0}
         onInput={({ currentTarget }) => scrub(currentTarget.valueAsNumber)}
       />
       <span class="clock">

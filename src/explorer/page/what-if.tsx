@@ -3,7 +3,7 @@ import { prefixed, settingsIn, type View } from '../view.ts';
 import type { Description } from '../worker/describe.ts';
 import { ControlRow, setting } from './control.tsx';
 import { TextField } from './fields.tsx';
-import { description, frame, time } from './player.ts';
+import { description, stepSize, time, until } from './player.ts';
 import { playing, update, view } from './state.ts';
 
 function forgetChanges(isKept: (name: string) => boolean = () => false): View {
@@ -13,10 +13,9 @@ function forgetChanges(isKept: (name: string) => boolean = () => false): View {
 
 /** Forks at the start of this round or, if the run is over, half-way. Without a lever, only the start will do. */
 export function beginFork(): void {
-  const until = frame.value?.until ?? 0;
-  const moment = time.value < until ? time.value : until / 2;
+  const moment = time.value < until.value ? time.value : until.value / 2;
   const hasLevers = description.value?.controls.some(({ lever }) => lever);
-  const at = String(hasLevers ? Number((until >= 5 ? Math.floor(moment) : moment).toPrecision(6)) : 0);
+  const at = String(hasLevers ? Math.floor(moment / stepSize.value) * stepSize.value : 0);
   batch(() => {
     playing.value = false;
     update({ fork: at, time: at, colour: undefined });

@@ -1,4 +1,5 @@
-import type { Crowd, Field } from './fields.ts';
+import { distanceBetween } from '../../analysis/fields.ts';
+import { type Crowd, type Field, FLAG } from './fields.ts';
 
 /** How the members of a population differ from who they would have been. */
 export interface Impact {
@@ -23,12 +24,10 @@ export function impactOn(baseline: Crowd, changed: Crowd, fields: readonly Field
       continue;
     }
     matched++;
+    if (distanceBetween(twin, agent) !== 0) ids.add(id);
     fields.forEach(({ read }, index) => {
       const [before, after, tally] = [read(twin), read(agent), tallies[index]];
-      if (!Object.is(before, after)) {
-        tally.affected++;
-        ids.add(id);
-      }
+      if (!Object.is(before, after)) tally.affected++;
       if (Number.isNaN(before + after)) return;
       tally.counted++;
       tally.baseline += before;
@@ -36,7 +35,7 @@ export function impactOn(baseline: Crowd, changed: Crowd, fields: readonly Field
     });
   }
   const means = tallies.map(({ counted, ...tally }, index) => {
-    const count = (fields[index].categories ?? ['false']).includes('false') ? counted : Number.NaN;
+    const count = (fields[index].categories ?? FLAG) === FLAG ? counted : Number.NaN;
     return { ...tally, baseline: tally.baseline / count, changed: tally.changed / count };
   });
   const unmatched = baseline.size + changed.size - 2 * matched;

@@ -33,20 +33,19 @@ function controlsOf(scenario: Scenario, settings: Record<string, string>): Contr
 }
 
 /** The view that command-line options such as `--set pull=3 --until 80` stand for, unless the page lacks one of them. */
-function viewOf(options: string): View | undefined {
+function viewOf(scenario: string, options: string): View | undefined {
   const words = (options.match(/(?:'[^']*'|\S)+/g) ?? []).map((word) => word.replaceAll("'", ''));
   const interventions: string[] = [];
-  let view: View = {};
+  let view: View = { scenario };
   for (let at = 0; at < words.length; at += 2) {
     const [option, text = ''] = [words[at], words[at + 1]];
     const [name, ...value] = text.split('=');
     if (option === '--set') view = { ...view, ...prefixed({ [name]: value.join('=') }, 'set.') };
     else if (option === '--seed' || option === '--until') view = { ...view, [option.slice(2)]: text };
-    else if (option === '--intervene') view = { ...view, interventions: `[${[...interventions, text]}]` };
+    else if (option === '--intervene') interventions.push(text);
     else return undefined;
-    if (option === '--intervene') interventions.push(text);
   }
-  return view;
+  return interventions.length > 0 ? { ...view, interventions: `[${interventions}]` } : view;
 }
 
 /** What the page needs to know of a scenario without running it. */
@@ -63,8 +62,8 @@ export function describe(view: View) {
     forkControls: controls('set.', 'change.'),
     claims: claims.map(({ name, expected }) => ({ name, isControl: expected === 'refuted' })),
     suggestions: Object.entries(scenario.suggestions).flatMap(([options, why]) => {
-      const suggested = viewOf(options);
-      return suggested ? [{ why, options, view: { scenario: id, ...suggested } }] : [];
+      const suggested = viewOf(id, options);
+      return suggested ? [{ why, options, view: suggested }] : [];
     }),
   };
 }

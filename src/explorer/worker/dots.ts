@@ -1,11 +1,13 @@
 import { extent } from '../../charts/chart.ts';
 import type { View } from '../view.ts';
-import { type Crowd, type Field, sampleOf } from './fields.ts';
+import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
 import { mapOf, type NetworkMap } from './network-map.ts';
 import type { Layout, Portrait } from './scout.ts';
 
+type Facts = Pick<Field, 'name' | 'categories' | 'range'> & Partial<Pick<Field, 'isWhole'>>;
+
 /** One value for each dot. */
-export interface Column extends Pick<Field, 'name' | 'categories' | 'range'> {
+export interface Column extends Facts {
   readonly values: readonly number[];
 }
 
@@ -32,9 +34,7 @@ const maps = new WeakMap<Portrait, NetworkMap>();
 /** Axes grow to hold all that they have shown, so that it is the agents who are seen to move. */
 const ranges = new WeakMap<object, readonly [number, number]>();
 
-type Source = Pick<Field, 'name' | 'categories' | 'range'> & { read(agent: object, id: number): number };
-
-const ID: Source = { name: 'id', range: [0, 0], read: (_agent, id) => id };
+type Source = Facts & { read(agent: object, id: number): number };
 
 /** `affected` is offered as one more field, and is the colour unless another is chosen. */
 export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: ReadonlySet<number>): Dots {
@@ -42,11 +42,12 @@ export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: 
   const layout = layouts.find((one) => one === view.layout) ?? portrait.layout;
   const difference: Source | undefined = affected && {
     name: 'affected',
-    categories: ['false', 'true'],
+    categories: FLAG,
     range: [0, 1],
     read: (_agent, id) => Number(affected.has(id)),
   };
-  const sources: Source[] = [...(difference ? [difference] : []), ...portrait.fields, { ...ID }];
+  const byId: Source = { name: 'id', range: [0, 0], read: (_agent, id) => id };
+  const sources = [...(difference ? [difference] : []), ...portrait.fields, byId];
   const named = (name?: string) => sources.find((source) => source.name === name);
 
   if (layout === 'network' && crowd.network && !maps.has(portrait)) maps.set(portrait, mapOf(crowd.network));
@@ -54,11 +55,11 @@ export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: 
   const nodes = map?.nodes.filter(({ id }) => crowd.agents[id]);
   const ids = nodes?.map(({ id }) => id) ?? sampleOf(crowd, MOST_DOTS);
 
-  const column = (source: Source = { ...ID }): Column => {
+  const column = (source: Source = byId): Column => {
     const values = ids.map((id) => source.read(crowd.agents[id] ?? {}, id));
     const range = extent([...(ranges.get(source) ?? source.range), ...values]);
     ranges.set(source, range);
-    return { name: source.name, categories: source.categories, range, values };
+    return { name: source.name, categories: source.categories, isWhole: source.isWhole, range, values };
   };
   const axis = (name: 'x' | 'y'): Column => {
     if (!map || !nodes) return column(named(view[name]) ?? portrait[name]);

@@ -10,6 +10,10 @@ export interface Field {
   readonly categories?: readonly string[];
   /** Whether it was seen to change in anyone. */
   readonly moves: boolean;
+  /** Whether agents were seen to differ in it. */
+  readonly varies: boolean;
+  /** Whether only whole numbers were seen. */
+  readonly isWhole: boolean;
   /** The least and greatest seen in a first look at the run. */
   readonly range: readonly [number, number];
   /** NaN where the agent has no such value. */
@@ -20,6 +24,8 @@ type Value = number | boolean | string;
 
 /** Each agent's values at one moment, by id and then by name. */
 export type Census = Map<number, Map<string, Value>>;
+
+export const FLAG = ['false', 'true'];
 
 const MOST_ITEMS_OF_LIST = 12;
 const MOST_NUMBERED_CATEGORIES = 6;
@@ -64,23 +70,26 @@ export function fieldsIn(censuses: readonly Census[]): Field[] {
       .some((census, earlier) =>
         [...census].some(([id, row]) => !Object.is(row.get(name), (censuses[earlier].get(id) ?? row).get(name))),
       );
+    const varies = censuses.some((census) => new Set([...census.values()].map((row) => row.get(name))).size > 1);
+    const isWhole = seen.every(Number.isInteger);
+    const field = { name, moves, varies, isWhole, range: extent(seen.map(Number)) };
     const get = reader(name);
-    const range = extent(seen.map(Number));
-    if (seen.every((value) => typeof value === 'boolean')) {
-      return [{ name, moves, range, categories: ['false', 'true'], read: (agent) => Number(get(agent)) }];
-    }
-    const isText = seen.some((value) => typeof value === 'string');
+    const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);
+    if (seen.every((value) => typeof value === 'boolean')) return [{ ...field, categories: FLAG, read: asNumber }];
     // A whole number that moves may be a count that has only begun to grow.
-    const isLabel =
-      !moves && seen.length > 1 && seen.length <= MOST_NUMBERED_CATEGORIES && seen.every(Number.isInteger);
-    if (!isText && !isLabel) return [{ name, moves, range, read: (agent) => Number(get(agent) ?? Number.NaN) }];
-    if (seen.length > MOST_NAMED_CATEGORIES) return [];
-    const categories = seen.map(String).sort();
-    const read = (agent: object) => {
-      const text = String(get(agent) ?? 'none');
-      if (!categories.includes(text) && categories.length < MOST_NAMED_CATEGORIES) categories.push(text);
-      return categories.includes(text) ? categories.indexOf(text) : Number.NaN;
-    };
-    return [{ name, moves, range, categories, read }];
+    const isLabel = isWhole && varies && !moves && seen.length <= MOST_NUMBERED_CATEGORIES;
+    if (!isLabel && !seen.some((value) => typeof value === 'string')) return [{ ...field, read: asNumber }];
+    return seen.length > MOST_NAMED_CATEGORIES ? [] : [{ ...field, ...categorised(seen, get) }];
   });
+}
+
+/** A value that turns up later becomes one more category, while there is room. */
+function categorised(seen: readonly Value[], get: (agent: object) => unknown) {
+  const categories = seen.map(String).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const read = (agent: object) => {
+    const text = String(get(agent) ?? 'none');
+    if (!categories.includes(text) && categories.length < MOST_NAMED_CATEGORIES) categories.push(text);
+    return categories.includes(text) ? categories.indexOf(text) : Number.NaN;
+  };
+  return { categories, read };
 }

@@ -1,4 +1,4 @@
-import { spread } from '../../charts/chart.ts';
+import { mean } from '../../analysis/statistics.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platforms.ts';
@@ -59,15 +59,12 @@ export function scout(scenario: Scenario, inputs: Inputs) {
   };
 }
 
-export type Scouting = ReturnType<typeof scout>;
-
 /** What changes goes up the page or into colour, and what best explains it goes across. */
 function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
   const agents = sampleOf(crowd, AGENTS_WATCHED).flatMap((id) => crowd.agents[id] ?? []);
   const columns = new Map(declared.map((field) => [field, agents.map(field.read)]));
   const column = (field: Field) => columns.get(field) ?? [];
-  const varies = (field: Field) => spread(column(field)) > 0;
-  const score = (field: Field) => 2 * Number(varies(field)) + 1.5 * Number(field.moves);
+  const score = (field: Field) => 2 * Number(field.varies) + 1.5 * Number(field.moves);
   const fields = declared.toSorted((a, b) => score(b) - score(a));
 
   const telling = fields.filter((field) => score(field) > 0);
@@ -77,18 +74,18 @@ function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
   const explains = (field: Field) =>
     Number(!field.moves) + Math.round(3 * Math.abs(correlation(column(field), column(outcome ?? field)) || 0)) / 4;
   const [cause] = numbers
-    .filter((field) => field !== outcome && varies(field))
+    .filter((field) => field !== outcome && field.varies)
     .sort((a, b) => explains(b) - explains(a));
 
   const isScatter = cause !== undefined && !outcome?.categories;
   const layout = crowd.network ? 'network' : isScatter ? 'scatter' : 'histogram';
-  const x = cause ?? outcome ?? fields.at(0);
+  const group = outcome?.categories && telling.find((field) => field !== outcome && field.varies);
+  const x = cause ?? group ?? outcome ?? fields.at(0);
   const y = isScatter ? outcome : (fields.find((field) => field !== x) ?? x);
   return { name: crowd.name, fields, layout, x, y, colour: colour ?? (crowd.network && outcome) };
 }
 
 function correlation(a: readonly number[], b: readonly number[]): number {
-  const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
   const covariance = (u: readonly number[], v: readonly number[]) =>
     mean(u.map((value, at) => value * v[at])) - mean(u) * mean(v);
   return covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));

@@ -1,4 +1,4 @@
-import { type Chart, extent, type Layer, type Trace } from '../../charts/chart.ts';
+import { type Chart, extent, type Layer, spread, type Trace } from '../../charts/chart.ts';
 import { componentsOf, seriesChart } from '../../charts/series.ts';
 import type { Recorded, Series } from '../../kernel/recording.ts';
 import type { Prediction } from './theory.ts';
@@ -8,6 +8,8 @@ export interface Panel {
   readonly chart: Chart;
   /** The latest value: one for each future. */
   readonly latest: readonly Recorded[];
+  /** Whether it is one number that has never changed, and is not known to later. It then needs no chart. */
+  readonly isConstant: boolean;
   /** The latest values in order, if each is a single number. */
   readonly path: readonly number[];
 }
@@ -77,7 +79,7 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
   const notes = [
     chart.note,
     fork && lines.length > 1 && 'faint lines: as it was',
-    prediction && `Theory: ${prediction.claim}`,
+    prediction && `Theory${prediction.until === until ? '' : `, for time ${prediction.until}`}: ${prediction.claim}`,
   ];
   return {
     chart: {
@@ -88,6 +90,7 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
       y: { ...chart.y, covers: ahead.every((end) => Math.abs(end) < 1e6) ? ahead : [] },
       layers: [...layers, ...(prediction ? theoryLines(prediction, until) : [])],
     },
+    isConstant: lines.length === 1 && !prediction && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,
     path: lines.length === 1 ? lines[0].y.slice(-MOST_POINTS) : [],
     latest: [series, fork?.series].flatMap((one) => one?.values.slice(-1) ?? []),
   };

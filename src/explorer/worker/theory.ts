@@ -13,6 +13,8 @@ import type { Inputs } from './inputs.ts';
 export interface Prediction {
   readonly series: string;
   readonly claim: string;
+  /** The time that the claim speaks of. */
+  readonly until: number;
   readonly expected: readonly Expectation[];
   /** False if a number lies outside the range over which the claim is checked. */
   readonly isTested: boolean;
@@ -33,14 +35,22 @@ function predictionOf(claim: Claim, current: Record<string, unknown>, crowds: re
   const untested = names.filter((name) => !covers(given[name], current[name]));
   if (untested.some((name) => typeof current[name] !== 'number')) return [];
 
-  const { values } = caseOf(
+  const { values, options } = caseOf(
     claim,
     mapValues(given, (_range, name) => current[name]),
   );
   const agrees = (name: string) => keyOf(toStored(values[name])) === keyOf(toStored(current[name]));
   if (!Object.keys(current).every((name) => agrees(name) || crowds.includes(name))) return [];
   const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
-  return [{ series, claim: claim.name, expected: [inCase(expect, current)].flat(), isTested: untested.length === 0 }];
+  return [
+    {
+      series,
+      claim: claim.name,
+      until: options.until ?? claim.scenario.until,
+      expected: [inCase(expect, current)].flat(),
+      isTested: untested.length === 0,
+    },
+  ];
 }
 
 /**
