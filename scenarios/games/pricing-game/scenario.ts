@@ -21,7 +21,7 @@ export default scenario({
     start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
     learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
   },
-  until: 120,
+  until: 60,
   suggestions: {
     '--set play=nash': 'firms that learn their own effect charge less, and earn more',
     '--set play=cartel': 'together they earn the most, at a price between the two',
@@ -34,20 +34,19 @@ export default scenario({
     const riders = world.population('riders', size, (random) => ({
       rides: 0,
       spent: 0,
-      /** What a first ride with each firm is worth to this rider. Each further ride is worth 1 / ownSlope less. */
-      valuations: zeros(firms).map(() => (demand / ownSlope) * random.uniform(1 - spread, 1 + spread)),
+      /** With each firm, the k-th ride is worth this less k / ownSlope. The last draw evens out the whole rides. */
+      valuations: zeros(firms).map(() => (demand * random.uniform(1 - spread, 1 + spread) + random.uniform()) / ownSlope),
       booked: zeros(firms),
     }));
 
-    riders.on(offers, (rider, prices, random) => {
+    riders.on(offers, (rider, prices) => {
       const allPrices = prices.reduce((total, price) => total + price);
       rider.rides = rider.spent = 0;
       for (let firm = 0; firm < firms; firm++) {
         // A ride is worth more when going with a rival instead would be dear.
         const saving = ((crossSlope.value / ownSlope) * (allPrices - prices[firm])) / (firms - 1);
         const surplus = rider.valuations[firm] + saving - prices[firm];
-        // They book until the surplus is used up. The last ride, only partly worth its price, is down to chance.
-        rider.booked[firm] = Math.max(0, Math.floor(ownSlope * surplus + random.uniform()));
+        rider.booked[firm] = Math.max(0, Math.floor(ownSlope * surplus));
         rider.rides += rider.booked[firm];
         rider.spent += rider.booked[firm] * prices[firm];
       }
