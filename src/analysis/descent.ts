@@ -30,7 +30,8 @@ export async function descend(lab: Lab, start: Model, wanted: readonly Aim[]): P
   if (aims.length > MOST_PARAMETERS) {
     return { reason: `The search takes at most ${MOST_PARAMETERS} parameters, and there are ${aims.length}.` };
   }
-  let width = aims.length === 1 ? 0.25 : 0.02;
+  // Narrow differences see only the steps of agents' discrete choices, so start wide where that is cheap.
+  let width = aims.length <= lab.players.length ? 0.25 : 0.02;
   const rough = aims.length === 1 ? { profile: start } : await iterate(lab, start, aims, width, lab.seeds.slice(0, 1));
   let wide = 'profile' in rough ? await iterate(lab, rough.profile, aims, width, lab.seeds) : rough;
   for (let narrowing = 1; 'profile' in wide; narrowing++) {
