@@ -16,6 +16,11 @@ test('numbers are standardised, categories and gaps become indicators, and names
   expect(readRecords(table, ['JOB'])).toEqual([[-0.5], [-0.5], [0.5], [0.5]]);
 });
 
+test('the order of the columns does not matter', () => {
+  const inOrder = readRecords(tableOf('Age,hours', '20,5', '40,1'), []);
+  expect(readRecords(tableOf('hours,age', '5,20', '1,40'), [])).toEqual(inOrder);
+});
+
 test('a table that gives no features, or too many, is refused', () => {
   expect(() => readRecords(tableOf('name,age', 'a,20', 'b,20'), [])).toThrow(/no number varies/);
   const row = (cell) => Array.from({ length: 301 }, (_, column) => cell(column)).join();

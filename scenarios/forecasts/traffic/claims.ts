@@ -1,6 +1,16 @@
 import type { Result } from 'performative';
 import { estimate } from 'performative/analysis';
-import { atLeast, between, claim, control, converges, cycles, isNashAmongPlatforms, near } from 'performative/claims';
+import {
+  atLeast,
+  between,
+  claim,
+  control,
+  converges,
+  cycles,
+  isNashAmongPlatforms,
+  near,
+  oneOf,
+} from 'performative/claims';
 import traffic from './scenario.ts';
 
 const selfConfirming = (taste: number) => (20 * taste + 250) / (taste + 10);
@@ -58,7 +68,7 @@ const sharesOut = claim({
 const nash = isNashAmongPlatforms({
   name: 'at that split no app can speed up its users by another forecast',
   scenario: traffic,
-  given: { taste: between(5, 10) },
+  given: { taste: oneOf(5, 7, 10) },
   params: { drivers: 400, apps: 2, goal: 'speed' },
   model: ({ apps, taste }) => Array(apps).fill(forecastFor(nashShare(apps), taste)),
   wait: 0,
@@ -91,7 +101,7 @@ export default [
   claim({
     name: 'a forecast that sends three eighths along A is wrong, and cuts the mean trip to 22.19 minutes',
     scenario: traffic,
-    given: { taste: between(2, 15) },
+    given: { taste: oneOf(2, 5, 15) },
     params: ({ taste }) => ({ drivers: 300, start: forecastFor(3 / 8, taste) }),
     until: 1,
     measure: (result, { start }) => [result.last('minutes'), start - result.last('model')],

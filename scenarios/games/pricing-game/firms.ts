@@ -64,12 +64,12 @@ export const rivals = (
 export const experimenters = (world: World, market: Market): Seller[] =>
   rivals(world, market, (firm) => createLearner('performative-gradient', { samples: market.riders * 2 ** (firm % 3) }));
 
-/** One office sets every price, for the sum of the profits. */
+/** One office sets every price, and tries changes out on the sum of the profits. */
 export const cartel = (world: World, { bookings, start, ridge }: Market): Seller[] => [
   platform(world, {
     models: world.channel<Model>('cartel prices'),
     data: bookings,
-    learner: createLearner('performative-gradient'),
+    learner: createLearner('derivative-free'),
     start,
     bounds: start.map(() => PRICE_RANGE),
     loss: (prices, rides) => prices.reduce((total, price, firm) => total - profit(price, rides[firm], ridge), 0),

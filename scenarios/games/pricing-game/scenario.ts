@@ -21,7 +21,7 @@ export default scenario({
     start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
     learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
   },
-  until: 60,
+  until: 80,
   suggestions: {
     '--set play=nash': 'firms that learn their own effect charge less, and earn more',
     '--set play=cartel': 'together they earn the most, at a price between the two',
@@ -35,7 +35,9 @@ export default scenario({
       rides: 0,
       spent: 0,
       /** With each firm, the k-th ride is worth this less k / ownSlope. The last draw evens out the whole rides. */
-      valuations: zeros(firms).map(() => (demand * random.uniform(1 - spread, 1 + spread) + random.uniform()) / ownSlope),
+      valuations: zeros(firms).map(
+        () => (demand * random.uniform(1 - spread, 1 + spread) + random.uniform()) / ownSlope,
+      ),
       booked: zeros(firms),
     }));
 

@@ -1,4 +1,4 @@
-import { dot, InputError, type Random, scale, type Table, type Vector } from 'performative';
+import { dot, InputError, normalizeLabel, type Random, scale, type Table, type Vector } from 'performative';
 
 /** A category with a smaller share of the rows is pooled with the other rare ones, as names and identifiers are. */
 const RARE = 0.01;
@@ -28,7 +28,9 @@ function indicators(column: readonly string[]): Vector[] {
 
 /** Each row's features: its numbers, its categories, and which of its numbers are missing. */
 export function readRecords(table: Table, columns: readonly string[]): Vector[] {
-  const chosen = columns.length > 0 ? columns.map((name) => table.column(name)) : table.columns;
+  const named = columns.length > 0 ? columns.map((name) => table.column(name)) : table.columns;
+  // In order of name, so that rearranging a file's columns changes nothing.
+  const chosen = named.toSorted((a, b) => (normalizeLabel(a) < normalizeLabel(b) ? -1 : 1));
   const numeric = table.numericColumns();
   const numbers = chosen.filter((name) => numeric.includes(name));
   const labels = chosen.filter((name) => !numeric.includes(name));
