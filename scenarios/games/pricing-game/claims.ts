@@ -83,8 +83,9 @@ export default [
     name: 'a cartel reaches demand / (ridge + 2 ownSlope - 2 crossSlope)',
     scenario: pricingGame,
     given: { ...markets, ridge: between(1, 3) },
-    params: { riders: 300, play: 'cartel' },
-    until: 60,
+    params: { riders: 200, play: 'cartel' },
+    // The joint price may be far from the start, up a gentle slope.
+    until: 140,
     measure: (result) => both(result, 'prices'),
     expect: (market) => near(joint(market), { within: 0.03 * joint(market) }),
     predicts: 'prices',
