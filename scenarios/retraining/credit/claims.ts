@@ -46,13 +46,14 @@ const cycling = cycles({
 });
 
 const stationary = claim({
-  name: 'under mild gaming, retraining a neural network reaches a model whose squared gradient is below 0.00001',
-  ...everyRun,
+  name: 'under mild gaming, retraining a neural network typically brings its squared gradient below 0.00001',
+  scenario,
   params: { applicants: 60, hidden: 2, ridge: 0.05 },
   given: { strength: between(0.1, 0.5) },
-  until: 8,
-  measure: (result) => result.last('stationarity'),
-  expect: atMost(1e-5),
+  until: 5,
+  // Not on every run: the loss is not convex, and now and then refits keep circling at about 0.0002.
+  measure: (result) => Math.log10(result.last('stationarity') + Number.EPSILON),
+  expect: atMost(-5),
 });
 
 export default [
