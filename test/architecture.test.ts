@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import * as scenarios from 'performative/scenarios';
 import { expect, test } from 'vitest';
 
 const LAYERS = [
@@ -57,4 +58,12 @@ test('every exported value is used by another file', () => {
       .map(([, name]) => `${path}: ${name}`),
   );
   expect(unused).toEqual([]);
+});
+
+test('the gallery links to every built-in scenario, with its question', () => {
+  const gallery = readFileSync('docs/gallery.md', 'utf8');
+  const missing = Object.values(scenarios).filter(
+    ({ name, about }) => !gallery.includes(`/${name}/README.md) | ${about}`),
+  );
+  expect(missing.map(({ name }) => name)).toEqual([]);
 });
