@@ -46,14 +46,15 @@ const cycling = cycles({
 });
 
 const stationary = claim({
-  name: 'under mild gaming, retraining a neural network typically brings its squared gradient below 0.00001',
+  name: 'under mild gaming, retraining a neural network brings its squared gradient below 0.00001 on most runs',
   scenario,
   params: { applicants: 60, hidden: 2, ridge: 0.05 },
   given: { strength: between(0.1, 0.5) },
   until: 5,
   // Not on every run: the loss is not convex, and now and then refits keep circling at about 0.0002.
-  measure: (result) => Math.log10(result.last('stationarity') + Number.EPSILON),
-  expect: atMost(-5),
+  measure: (result) => Number(result.last('stationarity') < 1e-5),
+  range: [0, 1],
+  expect: atLeast(0.5),
 });
 
 export default [
