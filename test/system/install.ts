@@ -45,9 +45,14 @@ export function install(folder: string, ...packages: string[]) {
 export const installed = (folder: string, ...args: string[]) =>
   succeed(folder, join(folder, 'node_modules/.bin/performative'), ...args);
 
+export const STRICT = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext'];
+
 /** Type-checks files under `strict`, the package's own declarations included. Returns the compiler's complaints. */
 export function typeErrors(folder: string, ...files: string[]) {
-  const options = ['--ignoreConfig', '--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2022'];
-  const { stdout, stderr } = execute(join(ROOT, 'node_modules/.bin/tsc'), [...options, ...files], folder);
+  const { stdout, stderr } = execute(
+    join(ROOT, 'node_modules/.bin/tsc'),
+    [...STRICT, '--target', 'es2022', ...files],
+    folder,
+  );
   return stdout + stderr;
 }

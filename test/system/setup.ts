@@ -9,7 +9,9 @@ declare module 'vitest' {
   interface ProvidedContext {
     /** A git repository of the package, built. */
     repository: string;
-    /** A project that has installed the output of `npm pack`. All system tests share it. */
+    /** The output of `npm pack`. */
+    tarball: string;
+    /** A project that has installed it. All system tests share it. */
     project: string;
   }
 }
@@ -19,8 +21,9 @@ export default function setup({ provide }: TestProject) {
   const folder = mkdtempSync(join(tmpdir(), 'performative-system-'));
   const repository = snapshot(join(folder, 'repository'));
   symlinkSync(join(ROOT, 'node_modules'), join(repository, 'node_modules'), 'junction');
-  const tarball = succeed(repository, 'npm', 'pack', '--silent').trim();
+  const tarball = join(repository, succeed(repository, 'npm', 'pack', '--silent').trim());
+  provide('tarball', tarball);
   provide('repository', repository);
-  provide('project', install(join(folder, 'project'), join(repository, tarball)));
+  provide('project', install(join(folder, 'project'), tarball));
   return () => rmSync(folder, { recursive: true, force: true });
 }

@@ -25,7 +25,7 @@ export const FILES = {
 export const until = (condition: () => unknown) => vi.waitUntil(condition, { timeout: 120_000, interval: 10 });
 
 /** A process that does not outlive the test. */
-function background(program: string, args: string[], cwd: string) {
+export function background(program: string, args: string[], cwd: string) {
   const child = spawn(program, args, { cwd, env });
   let output = '';
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
