@@ -54,7 +54,7 @@ export async function loadFile(path: string): Promise<UserModule & { scenarios: 
 /** By a built-in name, a file (its default export) or `FILE#NAME`. */
 export async function loadScenario(address: string): Promise<Scenario> {
   const { file, name } = parseAddress(address);
-  if (file === undefined) return builtIn(address);
+  if (file === undefined) return (await variantAt(address)) ?? builtIn(address);
   const { exports, scenarios } = await loadFile(file);
   const names = scenarios.map((scenario) => scenario.name);
   if (name === undefined) {
@@ -70,6 +70,14 @@ export async function loadScenario(address: string): Promise<Scenario> {
     throw new InputError(`${file} has ${matches.length} scenarios called "${name}". Rename them.`);
   if (matches.length === 0) throw new InputError(`${file}: ${unknownName('scenario', name, names)}`);
   return matches[0];
+}
+
+/** `NAME/VARIANT` is a scenario that was made for one of a built-in scenario's claims. */
+async function variantAt(address: string): Promise<Scenario | undefined> {
+  const [, parent, name] = /^(.+?)\/(.+)$/.exec(address) ?? [];
+  if (name === undefined) return undefined;
+  const { builtInClaims } = await import('./claims.ts');
+  return builtInClaims.get(parent)?.find(({ scenario }) => scenario.name === name)?.scenario;
 }
 
 function builtIn(name: string): Scenario {
