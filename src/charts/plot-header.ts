@@ -2,7 +2,7 @@ import { formatNumber } from './text.ts';
 
 const LINE_HEIGHT = 18;
 /** A generous mean, since text cannot be measured outside a browser. */
-export const CHARACTER_WIDTH = 6.6;
+const CHARACTER_WIDTH = 6.6;
 const SWATCH_WIDTH = 18;
 const RAMP = { steps: 32, stepWidth: 4 };
 

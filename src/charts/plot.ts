@@ -1,7 +1,7 @@
 import * as Plot from '@observablehq/plot';
 import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from './chart.ts';
 import { colourAt, dashesAt } from './palette.ts';
-import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
+import { Header, type Key } from './plot-header.ts';
 import { formatNumber } from './text.ts';
 
 export interface FigureOptions {
@@ -18,6 +18,7 @@ export interface FigureOptions {
 const LARGEST = 1e300;
 /** More points than this are a scatter, and drawn small. */
 const MOST_MARKERS = 8;
+const DIGIT_WIDTH = 8;
 const NOT_FINITE = '#999';
 
 const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
@@ -56,7 +57,7 @@ export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
 const axisLabel = ({ label, scale }: Axis) => (scale === 'symlog' ? `${label} (log scale)` : label);
 
 const marginFor = (ticks: readonly number[]) =>
-  14 + CHARACTER_WIDTH * Math.max(3, ...ticks.map((tick) => tickText(tick).length));
+  12 + DIGIT_WIDTH * Math.max(3, ...ticks.map((tick) => tickText(tick).length));
 
 function traces(chart: Chart, header: Header, width: number, height: number): Plot.PlotOptions {
   const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
@@ -141,7 +142,7 @@ function cells(
     type: 'band' as const,
     domain: levels,
     padding: 0,
-    ticks: levels.filter((_, index) => index % Math.ceil(levels.length / most) === 0),
+    ticks: levels.filter((_, index) => index % 2 ** Math.ceil(Math.log2(Math.max(1, levels.length / most))) === 0),
     tickFormat: (level: number) => tickText(Number(level.toPrecision(3))),
   });
   return {

@@ -80,25 +80,25 @@ test('a fork shows both futures and who was affected, as compare does, and a lin
   const affected = `${Math.round(1000 * (futures[0] - futures[1]))} of 1,000 voters differ`;
   expect(await page.getByRole('region', { name: 'Who was affected' }).innerText()).toContain(affected);
 
-  await page.getByRole('combobox', { name: 'as' }).selectOption('scatter');
+  await page.getByRole('combobox', { name: 'as', exact: true }).selectOption('scatter');
   const other = await visit(await copied(page, 'Copy link'));
   await reaches(other, 20);
   await reaches(page, 20);
   expect(await other.locator('.live').innerText()).toBe(await page.locator('.live').innerText());
-  expect(await other.getByRole('combobox', { name: 'as' }).inputValue()).toBe('scatter');
+  expect(await other.getByRole('combobox', { name: 'as', exact: true }).inputValue()).toBe('scatter');
 });
 
 test("a click or a key opens an agent's biography, which is the command line's", async () => {
   const page = await open('scenario=election&set.voters=300&set.peerPull=2&until=10&time=10');
   await reaches(page, 10);
-  expect(await page.getByRole('combobox', { name: 'as' }).inputValue()).toBe('network');
+  expect(await page.getByRole('combobox', { name: 'as', exact: true }).inputValue()).toBe('network');
   const biography = page.getByRole('region', { name: 'Biography' });
   await page.locator('canvas').press('ArrowRight');
   await biography.waitFor();
   await page.keyboard.press('Escape');
   await biography.waitFor({ state: 'detached' });
 
-  await page.getByRole('combobox', { name: 'as' }).selectOption('histogram');
+  await page.getByRole('combobox', { name: 'as', exact: true }).selectOption('histogram');
   await reaches(page, 10);
   await expect
     .poll(

@@ -26,7 +26,7 @@ export const Biography = ({ name, lives, onClose }: Props) => (
               <li key={entries.length - index}>
                 <time>{formatNumber(time, 3)}</time>
                 <span>
-                  <span class="event">{event}</span> {changes.join(', ')}
+                  <span class="event">{event}</span> <span class="changes">{changes.join(', ')}</span>
                 </span>
               </li>
             ))}

@@ -10,8 +10,8 @@ type Effort = 'quick' | 'thorough';
 export const Claims = ({ description: { id, parent, claims } }: { description: Description }) => (
   <>
     <p class="note">
-      A check tries to break a claim with simulated agents: on 3 cases, or thoroughly on 25. A control is false on
-      purpose, to show that the check can fail.
+      A check tries to break a claim with simulated agents: on 3 cases, or thoroughly on 25. Those that are false on
+      purpose should be refuted, and yield a counterexample to watch.
     </p>
     <ul class="claims">
       {claims.map((claim, index) => (
@@ -43,7 +43,7 @@ function ClaimRow({
     <li>
       <header>
         <p>
-          {name} {isControl && <span class="tag">control</span>}
+          {name} {isControl && <span class="tag">false on purpose</span>}
         </p>
         {text && <strong class={passed ? 'passed' : 'failed'}>{`${passed ? '✓' : '✗'} ${text}`}</strong>}
         {checkButton('quick', 'Check')}

@@ -8,15 +8,17 @@ import { useWidth } from './use-width.ts';
 
 interface Props {
   chart: Chart;
-  height?: number;
+  /** A narrow chart is drawn less tall. */
+  height: number;
   /** Shown beside the title. */
   children?: ComponentChildren;
   /** Called with the index of a heat map's cell. */
   onCell?(index: number): void;
 }
 
-export function Figure({ chart, height = 300, children, onCell }: Props) {
+export function Figure({ chart, height: tallest, children, onCell }: Props) {
   const [ref, width] = useWidth<HTMLDivElement>();
+  const height = Math.min(tallest, Math.round(0.9 * width) || tallest);
 
   // Most frames add nothing to a chart, and comparing is far cheaper than drawing.
   useLayoutEffect(() => {

@@ -91,8 +91,8 @@ export class Swarm {
     }
     pen.stroke();
 
-    const radius = Math.max(1.4, Math.min(6, width / 6 / Math.sqrt(dots.ids.length)));
-    pen.globalAlpha = radius > 3 ? 0.9 : 0.65;
+    const radius = Math.max(1.6, Math.min(6, width / 6 / Math.sqrt(dots.ids.length)));
+    pen.globalAlpha = 0.85;
     dots.ids.forEach((id, index) => {
       const place = this.places.get(id);
       if (!place) return;

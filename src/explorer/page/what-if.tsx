@@ -1,4 +1,5 @@
 import { batch } from '@preact/signals';
+import { useEffect, useRef } from 'preact/hooks';
 import { prefixed, settingsIn, type View } from '../view.ts';
 import type { Description } from '../worker/describe.ts';
 import { ControlRow, setting } from './control.tsx';
@@ -23,6 +24,12 @@ export function beginFork(): void {
 }
 
 export function WhatIf({ description: { forkControls } }: { description: Description }) {
+  const card = useRef<HTMLElement>(null);
+  // On a phone the card opens far below the button, so the view and the keyboard are brought to it.
+  useEffect(() => {
+    if (time.value === Number(view.value.fork))
+      card.current?.querySelector<HTMLElement>('.control :is(select, input)')?.focus();
+  }, []);
   const at = Number(view.value.fork);
   const levers = forkControls.filter(({ lever }) => lever);
   const isLever = (name: string) => levers.some((lever) => lever.name === name);
@@ -31,7 +38,7 @@ export function WhatIf({ description: { forkControls } }: { description: Descrip
     if (time.value <= at) playing.value = true;
   };
   return (
-    <section class="card what-if" aria-label="What if?">
+    <section class="card what-if" aria-label="What if?" ref={card}>
       <header>
         <h2>What if?</h2>
         <TextField

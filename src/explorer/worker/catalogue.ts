@@ -18,8 +18,10 @@ const entries = new Map<string, Entry>();
 
 const itemsOf = (exports: Exports) => [...new Set(Object.values(exports).flat(Infinity))];
 
-function add(name: string, entry: Omit<Entry, 'id'>): void {
+/** `address` is how the command line reaches the scenario. */
+function add(name: string, address: string, entry: Omit<Entry, 'id'>): void {
   if (idOf(entry.scenario) !== undefined) return;
+  setAddress(entry.scenario, address);
   let id = name;
   for (let copy = 2; entries.has(id); copy++) id = `${name} ${copy}`;
   entries.set(id, { id, ...entry });
@@ -28,14 +30,13 @@ function add(name: string, entry: Omit<Entry, 'id'>): void {
 /** `claims` holds each scenario's claims under the name that it has in `scenarios`. */
 export function addBuiltIn(scenarios: Exports, claims: Record<string, readonly Claim[]>): void {
   for (const [key, scenario] of Object.entries(scenarios)) {
-    if (!isScenario(scenario)) continue;
-    setAddress(scenario, scenario.name);
-    add(scenario.name, { scenario, claims: claims[key] ?? [] });
+    if (isScenario(scenario)) add(scenario.name, scenario.name, { scenario, claims: claims[key] ?? [] });
   }
   for (const { id, claims: own } of [...entries.values()]) {
     for (const claim of own) {
       setAddress(claim, id);
-      add(`${id}/${claim.scenario.name}`, { scenario: claim.scenario, claims: own, parent: id });
+      const address = `${id}/${claim.scenario.name}`;
+      add(address, address, { scenario: claim.scenario, claims: own, parent: id });
     }
   }
 }
@@ -51,8 +52,8 @@ export function addFile(path: string, exports: Exports): void {
     throw new InputError(`${path} exports no scenario. Write \`export default scenario({ … })\`.`);
   }
   for (const scenario of scenarios) {
-    setAddress(scenario, scenario === exports.default ? path : `${path}#${scenario.name}`);
-    add(scenario.name, { scenario, claims: claims.filter((claim) => claim.scenario === scenario) });
+    const address = scenario === exports.default ? path : `${path}#${scenario.name}`;
+    add(scenario.name, address, { scenario, claims: claims.filter((claim) => claim.scenario === scenario) });
   }
 }
 

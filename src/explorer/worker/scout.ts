@@ -1,4 +1,5 @@
 import { mean } from '../../analysis/statistics.ts';
+import { spread } from '../../charts/chart.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platforms.ts';
@@ -74,7 +75,7 @@ function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
   const explains = (field: Field) =>
     Number(!field.moves) + Math.round(3 * Math.abs(correlation(column(field), column(outcome ?? field)) || 0)) / 4;
   const [cause] = numbers
-    .filter((field) => field !== outcome && field.varies)
+    .filter((field) => field !== outcome && spread(column(field)) > 0)
     .sort((a, b) => explains(b) - explains(a));
 
   const isScatter = cause !== undefined && !outcome?.categories;

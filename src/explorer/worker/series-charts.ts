@@ -79,7 +79,8 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
   const notes = [
     chart.note,
     fork && lines.length > 1 && 'faint lines: as it was',
-    prediction && `Theory${prediction.until === until ? '' : `, for time ${prediction.until}`}: ${prediction.claim}`,
+    prediction &&
+      `Theory${prediction.until === until ? '' : ` (checked at time ${prediction.until})`}: ${prediction.claim}`,
   ];
   return {
     chart: {
