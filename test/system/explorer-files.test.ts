@@ -92,6 +92,16 @@ test('a table comes from --set or from disk, and a link says when it lacks one',
   await totalBecomes(page, 9);
 });
 
+test("a learner of the user's own runs in the page", async () => {
+  const learner = 'export default () => ({ observe() {}, update: () => [42] });';
+  const { url } = await serving('mean-estimation --set learner=./fixed.ts --until 2', { 'fixed.ts': learner });
+  const page = await visit(url);
+  await page.locator('canvas').waitFor();
+  await page.getByRole('slider', { name: 'timeline' }).fill('1');
+  await reaches(page, 2);
+  expect(await latest(page, 'model')).toEqual([42]);
+});
+
 test('the server answers only to its own name, and only with its page', async () => {
   const { url } = await serving('mine.ts', { 'mine.ts': mine() });
   const { port, hostname } = new URL(url);
@@ -129,7 +139,12 @@ test('an exported site works from a folder of any file host, and from disk', asy
 });
 
 test('an export replaces only an earlier one, and publishes no table unless told to', () => {
-  const folder = folderWith({ 'mine.ts': mine(), 'a.csv': 'v\n1\n', 'blog/index.html': 'my blog' });
+  const folder = folderWith({
+    'mine.ts': mine(),
+    'drafts/mine.ts': mine(),
+    'a.csv': 'v\n1\n',
+    'blog/index.html': 'my blog',
+  });
   expect(cli('explore mine.ts --export blog', folder)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('would be lost'),
@@ -140,7 +155,7 @@ test('an export replaces only an earlier one, and publishes no table unless told
   expect(cli(withTable, folder)).toMatchObject({ status: 2, stderr: expect.stringContaining('all of a.csv') });
   expect(existsSync(join(folder, 'site'))).toBe(false);
   expect(cli(`${withTable} --publish-tables`, folder).status).toBe(0);
-  expect(cli('explore mine.ts --export site', folder).status).toBe(0);
+  expect(cli('explore drafts/mine.ts --export site', folder).status).toBe(0);
   const page = readFileSync(join(folder, 'site/index.html'), 'utf8');
-  for (const secret of ['a.csv', folder]) expect(page.includes(secret), secret).toBe(false);
+  for (const secret of ['a.csv', 'drafts/', folder]) expect(page.includes(secret), secret).toBe(false);
 });

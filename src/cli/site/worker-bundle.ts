@@ -1,5 +1,5 @@
 import { isBuiltin } from 'node:module';
-import { dirname, resolve } from 'node:path';
+import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { BuildOptions, Plugin } from 'esbuild';
 import { ownEntryPoint, SHARED_PACKAGES } from '../../node/bundle.ts';
@@ -33,7 +33,8 @@ const oneLibrary: Plugin = {
   },
 };
 
-function entryOf({ file, tables, learners }: Sources): string {
+/** An exported site names a user's file without its folders, which are none of its visitors' business. */
+function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
   const quoted = JSON.stringify;
   const scenarios =
     file === undefined
@@ -42,7 +43,10 @@ function entryOf({ file, tables, learners }: Sources): string {
           `import * as claims from ${quoted(ownFile('scenarios/claims.js'))};`,
           'worker.addBuiltIn(scenarios, claims);',
         ]
-      : [`import * as exported from ${quoted(resolve(file))};`, `worker.addFile(${quoted(file)}, exported);`];
+      : [
+          `import * as exported from ${quoted(resolve(file))};`,
+          `worker.addFile(${quoted(isLive ? file : basename(file))}, exported);`,
+        ];
   return [
     `import * as worker from ${quoted(ownFile('src/explorer/worker/main.js'))};`,
     ...scenarios,
@@ -61,7 +65,7 @@ function entryOf({ file, tables, learners }: Sources): string {
 /** How esbuild makes the workers' one script. For a file that is being worked on, it keeps names and maps lines. */
 export const workerBuild = (sources: Sources, isLive: boolean) =>
   ({
-    stdin: { contents: entryOf(sources), resolveDir: process.cwd(), sourcefile: 'explorer' },
+    stdin: { contents: entryOf(sources, isLive), resolveDir: process.cwd(), sourcefile: 'explorer' },
     absWorkingDir: process.cwd(),
     bundle: true,
     write: false,
