@@ -11,7 +11,7 @@ export const ROUNDING = { within: 1e-6 };
 const settles = claim({
   name: 'retraining settles at mean / (1 - sensitivity)',
   scenario,
-  params: { people: 200, noise: 0.2 },
+  params: { people: 1_000 },
   until: 40,
   given: { mean: between(-5, 5), sensitivity: between(-0.7, 0.7) },
   measure: (result) => result.last('model'),
