@@ -6,6 +6,7 @@ import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
 import { command, describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/stage.ts';
+import { example } from '../../src/explorer/worker/verdicts.ts';
 
 const savers = scenario({
   name: 'savers',
@@ -93,6 +94,10 @@ test('theory is drawn only where its claim speaks', () => {
   expect(theory({ 'set.rate': '0.25' })).toEqual([]);
   expect(theory({ 'set.tax': '1' })).toEqual([]);
   expect(theory({ interventions: '[{"at":1,"set":{"rate":0}}]' })).toEqual([]);
+});
+
+test("a claim's example is a run with its theory drawn in", () => {
+  expect(theory(example({ scenario: 'savers', index: 0 }))).toEqual([['theory', 0]]);
 });
 
 test('a run that fails still shows what came before', () => {

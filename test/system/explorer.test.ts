@@ -147,6 +147,9 @@ test('a refuted claim loads its counterexample with one click', async () => {
   await button(page, 'Load the counterexample').click();
   await reaches(page, 40);
   expect(await copied(page, 'Copy command')).toBe(replay);
+
+  await button(page, 'Watch a case').first().click();
+  await page.getByRole('figure', { name: 'model', exact: true }).getByText('theory', { exact: true }).waitFor();
 });
 
 test('a bad value in an address is named, and can be corrected', async () => {

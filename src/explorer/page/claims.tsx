@@ -1,11 +1,15 @@
 import { useState } from 'preact/hooks';
+import type { View } from '../view.ts';
 import type { Description } from '../worker/describe.ts';
-import type { Output } from './remote.ts';
+import { complain } from './player.ts';
+import { desk, type Output } from './remote.ts';
 import { open } from './state.ts';
 import { useWork } from './use-work.ts';
 import { WorkStatus } from './work-status.tsx';
 
 type Effort = 'quick' | 'thorough';
+
+const show = (run: View) => open({ ...run, study: 'claims' });
 
 export const Claims = ({ description: { id, parent, claims } }: { description: Description }) => (
   <>
@@ -21,12 +25,9 @@ export const Claims = ({ description: { id, parent, claims } }: { description: D
   </>
 );
 
-function ClaimRow({
-  scenario,
-  index,
-  name,
-  isControl,
-}: { scenario: string; index: number } & Description['claims'][0]) {
+type Props = Description['claims'][number] & { scenario: string; index: number };
+
+function ClaimRow({ scenario, index, name, isControl, isOfOneRun }: Props) {
   const [effort, setEffort] = useState<Effort>();
   const work = useWork<Output<'verdict'>>(
     effort &&
@@ -34,6 +35,7 @@ function ClaimRow({
     [effort],
   );
   const { passed, text, evidence, counterexample } = work.output ?? {};
+  const watch = () => desk.call('example', { scenario, index }).then(show, complain);
   const checkButton = (wanted: Effort, label: string) => (
     <button type="button" disabled={effort === wanted} onClick={() => setEffort(wanted)}>
       {label}
@@ -46,13 +48,18 @@ function ClaimRow({
           {name} {isControl && <span class="tag">false on purpose</span>}
         </p>
         {text && <strong class={passed ? 'passed' : 'failed'}>{`${passed ? '✓' : '✗'} ${text}`}</strong>}
+        {isOfOneRun && (
+          <button type="button" onClick={watch}>
+            Watch a case
+          </button>
+        )}
         {checkButton('quick', 'Check')}
         {checkButton('thorough', 'Thoroughly')}
       </header>
       <WorkStatus work={work} />
       {evidence && <pre>{evidence.join('\n')}</pre>}
       {counterexample && (
-        <button type="button" class="primary" onClick={() => open({ ...counterexample, study: 'claims' })}>
+        <button type="button" class="primary" onClick={() => show(counterexample)}>
           Load the counterexample
         </button>
       )}

@@ -1,10 +1,9 @@
 import { useMemo } from 'preact/hooks';
 import { checkTableSize } from '../../data/table.ts';
-import { messageOf } from '../../kernel/errors.ts';
 import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
 import type { Control } from '../worker/describe.ts';
 import { TextBox } from './fields.tsx';
-import { problem } from './player.ts';
+import { complain } from './player.ts';
 import { tables, view } from './state.ts';
 import { stopsOf } from './stops.ts';
 
@@ -90,7 +89,7 @@ function TableChooser({ control, value, onInput }: InputProps) {
       tables.value = new Map(tables.value).set(file.name, new Uint8Array(await file.arrayBuffer()));
       onInput(file.name);
     } catch (error) {
-      problem.value = messageOf(error);
+      complain(error);
     }
   };
   return (

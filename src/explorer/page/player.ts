@@ -77,9 +77,13 @@ function show(next: Frame): void {
   });
 }
 
+export function complain(error: unknown): void {
+  problem.value = messageOf(error);
+}
+
 function fail(error: unknown): void {
   if (error instanceof Stopped) return;
-  problem.value = messageOf(error);
+  complain(error);
   latestFrame.value = undefined;
 }
 

@@ -1,14 +1,9 @@
 import { useState } from 'preact/hooks';
-import { messageOf } from '../../kernel/errors.ts';
 import { toAddress } from '../view.ts';
 import { download } from './download.ts';
-import { problem, stage } from './player.ts';
+import { complain, stage } from './player.ts';
 import { desk } from './remote.ts';
 import { view } from './state.ts';
-
-const complain = (error: unknown) => {
-  problem.value = messageOf(error);
-};
 
 const link = async () => new URL(toAddress({ time: '0', ...view.value }), location.href).href;
 

@@ -60,7 +60,11 @@ export function describe(view: View) {
     until: scenario.until,
     controls: controls('set.'),
     forkControls: controls('set.', 'change.'),
-    claims: claims.map(({ name, expected }) => ({ name, isControl: expected === 'refuted' })),
+    claims: claims.map(({ name, expected, measure, predicts }) => ({
+      name,
+      isControl: expected === 'refuted',
+      isOfOneRun: Boolean(measure ?? predicts),
+    })),
     suggestions: Object.entries(scenario.suggestions).flatMap(([options, why]) => {
       const suggested = viewOf(id, options);
       return suggested ? [{ why, options, view: suggested }] : [];

@@ -4,12 +4,12 @@ import { explain, origins } from './failure.ts';
 import { addTable } from './inputs.ts';
 import { csv, frame } from './stage.ts';
 import { ending, landscape, type Report, sketch } from './studies.ts';
-import { verdict } from './verdicts.ts';
+import { example, verdict } from './verdicts.ts';
 
 export { addBuiltIn, addFile } from './catalogue.ts';
 export { addLearner, addTable } from './inputs.ts';
 
-const services = { list, describe, command, frame, csv, landscape, ending, sketch, verdict };
+const services = { list, describe, command, frame, csv, landscape, ending, sketch, example, verdict };
 
 /** What the page may ask of a worker. Each takes and gives plain data. */
 export type Services = typeof services;

@@ -1,49 +1,60 @@
 import { mapValues } from '../../analysis/fork.ts';
-import { caseOf } from '../../claims/cases.ts';
+import { caseOf, drawCases, drawnIn, type Named } from '../../claims/cases.ts';
 import { check, quick } from '../../claims/check.ts';
 import type { Claim } from '../../claims/claim.ts';
 import { evidenceOf, verdictText } from '../../claims/explain.ts';
-import type { Example } from '../../claims/report.ts';
+import { InputError } from '../../kernel/errors.ts';
 import { settingText } from '../../scenario/command.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import { prefixed, type View } from '../view.ts';
 import { entryOf, idOf } from './catalogue.ts';
 import type { Report } from './studies.ts';
 
-/** The run of a counterexample, at its end. There is none if it needs a learner or table that only code can give. */
-function viewOf(claim: Claim, { params: drawn, seed }: Example): View | undefined {
+interface Which {
+  scenario: string;
+  index: number;
+}
+
+const claimAt = ({ scenario, index }: Which) => entryOf(scenario).claims[index];
+
+/** The run of one case. There is none if it needs a learner or table that only code can give. */
+function viewOf(claim: Claim, values: Named): View | undefined {
   const { scenario, given = {} } = claim;
-  const { options } = caseOf(
-    claim,
-    mapValues(given, (_range, name) => drawn[name]),
-  );
-  const { params = {}, until = scenario.until, interventions } = options;
+  const drawn = mapValues(given, (_range, name) => values[name]);
+  const { params = {}, until = scenario.until, interventions } = caseOf(claim, drawn).options;
   const isText = (value: unknown) => Array.isArray(value) || Object(value) !== value;
   if (!Object.values(params).every(isText)) return undefined;
+  const settings = mapValues(params, (value) => settingText(toStored(value)));
   return {
     scenario: idOf(scenario),
-    ...prefixed(
-      mapValues(params, (value) => settingText(toStored(value))),
-      'set.',
-    ),
-    seed: String(seed),
+    ...prefixed(settings, 'set.'),
     until: String(until),
-    time: String(until),
     interventions: interventions && JSON.stringify(interventions),
   };
 }
 
+/** The run of the first case that a check tries. */
+export function example(which: Which): View {
+  const claim = claimAt(which);
+  const [draw] = drawCases(claim, 1, 1).draws;
+  const view = draw && viewOf(claim, drawnIn(draw));
+  if (view) return view;
+  throw new InputError(`No case of "${claim.name}" can be written as an address, so it can only be checked.`);
+}
+
 /** Checks one of a scenario's claims, as `performative check` does, with or without `--quick`. */
-export async function verdict(asked: { scenario: string; index: number; thorough: boolean }, tell: Report) {
-  const claim = entryOf(asked.scenario).claims[asked.index];
+export async function verdict(asked: Which & { thorough: boolean }, tell: Report) {
+  const claim = claimAt(asked);
   const report = await check(claim, {
     ...(!asked.thorough && quick),
     onProgress: ({ done, cases }) => tell(`case ${done + 1} of ${cases}`),
   });
+  const { counterexample } = report;
+  const view = counterexample && viewOf(claim, counterexample.params);
   return {
     passed: report.passed,
     text: verdictText(report),
     evidence: evidenceOf(report),
-    counterexample: report.counterexample && viewOf(claim, report.counterexample),
+    counterexample: view && { ...view, seed: String(counterexample.seed), time: view.until },
   };
 }
