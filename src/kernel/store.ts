@@ -26,6 +26,11 @@ export class Store<State> {
     return this.current;
   }
 
+  /** Arithmetic on the store itself would give NaN, and every comparison false. */
+  valueOf(): never {
+    throw new TypeError(`"${this.name}" is a lever or a store, not a number. Read its \`.value\`.`);
+  }
+
   /** Emits each new value. */
   get changes(): Observable<State> {
     return this.updates;

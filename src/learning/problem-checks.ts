@@ -36,7 +36,9 @@ export function checkProblem<Sample>(
   }
   if (!bounds) return;
   if (bounds.length !== start.length || !bounds.every((range) => range[0] <= range[1])) {
-    throw new TypeError(`A platform's \`bounds\` need one [low, high] for each of its ${start.length} parameters.`);
+    throw new TypeError(
+      `A platform's \`bounds\` need one [low, high] for each of its ${start.length} parameters, as in [[0, 1]].`,
+    );
   }
   if (!isWithin(start, bounds)) {
     throw new InputError(
