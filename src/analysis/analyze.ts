@@ -1,4 +1,4 @@
-import { isDiverged, type Model, project } from '../learning/model.ts';
+import { isDiverged, type Model } from '../learning/model.ts';
 import { scale } from '../learning/vectors.ts';
 import type { Params } from '../scenario/param.ts';
 import type { Scenario } from '../scenario/scenario.ts';
@@ -97,11 +97,11 @@ async function findEquilibria(lab: Lab): Promise<Equilibria> {
 }
 
 async function search(lab: Lab): Promise<Omit<Equilibria, 'platforms' | 'settling'>> {
-  const { start, bounds } = lab;
+  const { start } = lab;
   const isGame = lab.players.length > 1;
   const next = await firstRefit(lab);
   const grid = start.length === 1 ? gridOf(lab, 0, start, next) : undefined;
-  const starts = [next, start, project(scale(next, -1), bounds)];
+  const starts = [next, start, lab.allowed(scale(next, -1))];
   const { found, jumps } = await (grid ? stableOnLine(lab, grid) : stableFrom(lab, starts));
   const profiles = found.map(({ profile }) => profile);
   const [best, nash] = await Promise.all([

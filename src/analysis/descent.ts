@@ -3,6 +3,7 @@ import { addScaled, norm, scale, type Vector, zeros } from '../learning/vectors.
 import type { Lab } from './lab.ts';
 import { downhillInverse, multiply, pseudoInverse } from './matrices.ts';
 import type { Located } from './points.ts';
+import { simplexAsBox } from './simplex.ts';
 import { estimate, mean, meanEach, standardError, transpose } from './statistics.ts';
 import { type Aim, derivativesAt } from './stencil.ts';
 
@@ -65,12 +66,14 @@ async function iterate(
     const scales = lab.scaleAt(profile);
     const size = norm(aims.map(({ index }) => scales[index]));
     const risk = await riskAt(profile);
-    const steps = await newtonSteps(lab, profile, aims, scale(scales, width), seeds, Math.abs(risk) / size ** 2);
+    const { isFree, toProfile, toStep } = simplexAsBox(lab.players, profile);
+    const free = aims.filter(({ index }) => isFree(index));
+    const steps = await newtonSteps(lab, profile, free, scale(scales, width), seeds, Math.abs(risk) / size ** 2);
     if (!steps)
       return { reason: `The risk cannot be measured near [${profile}]: no samples come, or the loss is not finite.` };
     const step = meanEach(steps);
-    const found = { deviations: steps.map((own) => addScaled(own, step, -1)), release: true };
-    const moved = (share: number) => project(addScaled(profile, step, share), lab.bounds);
+    const found = { deviations: steps.map((own) => toStep(addScaled(own, step, -1))), release: true };
+    const moved = (share: number) => toProfile(project(addScaled(profile, step, share), lab.bounds));
     const length = norm(addScaled(moved(1), profile, -1));
     const isClose = length <= Math.max(noiseOf(found), (width / 20) * size);
     if (isClose && length <= width * size) return { ...found, profile: moved(1) };

@@ -1,7 +1,8 @@
 import { InputError } from '../kernel/errors.ts';
 import { TICKS_PER_UNIT } from '../kernel/time.ts';
 import { World } from '../kernel/world.ts';
-import { type Bounds, isDiverged, type Model } from '../learning/model.ts';
+import type { Allowed } from '../learning/allowed.ts';
+import { isDiverged, type Model } from '../learning/model.ts';
 import type { Platform } from '../learning/platform.ts';
 import { findPlatform, platformsOf } from '../learning/platforms.ts';
 import { isModel } from '../learning/problem-checks.ts';
@@ -9,11 +10,10 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../scenario/simulation.ts';
 
 /** A platform's place in a profile: the models of all platforms, end to end, in order of declaration. */
-export interface Player {
+export interface Player extends Allowed {
   name: string;
   offset: number;
   start: Model;
-  bounds?: Bounds;
 }
 
 export const partOf = <Item>(profile: readonly Item[], { offset, start }: Player): Item[] =>
@@ -34,7 +34,7 @@ export class HeldWorld {
     this.round = Math.max(...this.platforms.map(({ every }) => every));
     let offset = 0;
     for (const { name, problem } of this.platforms) {
-      this.players.push({ name, offset, start: [...problem.start], bounds: problem.bounds });
+      this.players.push({ name, offset, start: [...problem.start], bounds: problem.bounds, simplex: problem.simplex });
       offset += problem.start.length;
     }
   }

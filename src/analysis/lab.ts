@@ -5,9 +5,10 @@ import type { Job, Runner } from '../scenario/runner.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from './batches.ts';
-import { HeldWorld, type Player } from './held-world.ts';
+import { HeldWorld, type Player, partOf } from './held-world.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './probe.ts';
 import { settlingJob } from './settling.ts';
+import { allowedProfile } from './simplex.ts';
 
 export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
   /** How many samples to gather in each run, in whole rounds. Default: 30,000 for one parameter, else 10,000. */
@@ -36,7 +37,7 @@ export const playersJob: Job<RunOptions, Player[]> = {
 /** Probes one scenario. All profiles share the same seeds and the same window, and so the same luck. */
 export class Lab {
   readonly start: Model;
-  /** Infinite where a platform has none. */
+  /** Infinite where a platform has none. A simplex lies within its bounds, but does not fill them. */
   readonly bounds: Bounds;
   readonly seeds: number[];
   /** Seeds that no search has seen. */
@@ -62,7 +63,10 @@ export class Lab {
     readonly players: readonly Player[],
   ) {
     this.start = players.flatMap(({ start }) => start);
-    this.bounds = players.flatMap(({ start, bounds }) => bounds ?? start.map(() => [-Infinity, Infinity] as const));
+    this.bounds = players.flatMap(
+      ({ start, bounds, simplex }) =>
+        bounds ?? start.map(() => (simplex ? [start.length === 1 ? 1 : 0, 1] : [-Infinity, Infinity])),
+    );
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
     this.seeds = seedsOf(options, replicates);
     this.freshSeeds = seedsOf(options, replicates, replicates);
@@ -113,8 +117,21 @@ export class Lab {
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
   }
 
-  /** An allowed profile that differs well from `profile` in every parameter. */
+  allowed(profile: Model): Model {
+    return allowedProfile(this.players, profile);
+  }
+
+  /** An allowed profile that differs well from `profile`. */
   awayFrom(profile: Model): Model {
+    const others = this.otherValues(profile);
+    // Weights that all moved the same way would be projected back to where they were.
+    const moved = (player: Player) =>
+      player.simplex ? partOf(profile, player).with(0, others[player.offset]) : partOf(others, player);
+    return this.allowed(this.players.flatMap(moved));
+  }
+
+  /** For each parameter, a value within its bounds and well away from that in `profile`. */
+  otherValues(profile: Model): number[] {
     const scales = this.scaleAt(profile);
     return profile.map((value, index) => {
       const [low, high] = this.bounds[index] ?? [value, value];

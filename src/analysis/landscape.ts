@@ -1,5 +1,5 @@
-import { type Model, project } from '../learning/model.ts';
-import { addScaled, distance, dot, norm } from '../learning/vectors.ts';
+import type { Model } from '../learning/model.ts';
+import { addScaled, distance, dot, norm, scale } from '../learning/vectors.ts';
 import { fieldsOf, meanFields, summarise } from './fields.ts';
 import type { Lab } from './lab.ts';
 import { deployedOf, refitsOf, risksOf, type Stability, stabilityOf, totals } from './measures.ts';
@@ -27,6 +27,8 @@ export interface MapEntry extends Stability {
 
 const CURVE_INTERVALS = 12;
 const MAP_INTERVALS = 4;
+/** In scales: a longer line ends at its landmarks. */
+const LONGEST_EXTENDED = 10;
 /** Beyond this many parameters, sensitivity is not probed along each. */
 const MOST_AXES = 24;
 
@@ -43,7 +45,10 @@ function lineThrough(lab: Lab, landmarks: readonly Model[]) {
   const scales = lab.scaleAt(first);
   if (first.length > 1) {
     const apart = landmarks.find((other) => distance(other, first) > 0.02 * norm(scales));
-    return { from: first, to: apart ?? addScaled(first, scales, 0.25), low: -0.5, high: 1.5 };
+    const to = apart ?? scale(addScaled(first, lab.awayFrom(first), 1), 0.5);
+    // Going on past a far smaller model, by half the distance between the two, would reach absurd ones.
+    const isFar = distance(first, to) > LONGEST_EXTENDED * Math.min(norm(scales), norm(lab.scaleAt(to)));
+    return { from: first, to, low: isFar ? 0 : -0.5, high: isFar ? 1 : 1.5 };
   }
   const [least, most] = [Math.min(...landmarks.flat()), Math.max(...landmarks.flat())];
   const room = Math.max(most - least, scales[0]) / 4;
@@ -54,7 +59,7 @@ function lineThrough(lab: Lab, landmarks: readonly Model[]) {
 
 export async function surveyLandscape(lab: Lab, landmarks: readonly Model[]) {
   const { from, to, low, high } = lineThrough(lab, landmarks);
-  const modelAt = (position: number) => project(addScaled(from, addScaled(to, from, -1), position), lab.bounds);
+  const modelAt = (position: number) => lab.allowed(addScaled(from, addScaled(to, from, -1), position));
   const points = await Promise.all(
     evenlySpaced(low, high, CURVE_INTERVALS).map(async (position) => {
       const model = modelAt(position);
@@ -75,8 +80,8 @@ export async function surveyLandscape(lab: Lab, landmarks: readonly Model[]) {
   }
   if (from.length > 1 && from.length <= MOST_AXES) {
     const centre = await lab.probe(from, { samples: true });
-    for (const [index, value] of lab.awayFrom(from).entries()) {
-      slopes.push(slopesBetween(centre, await lab.probe(from.with(index, value), { samples: true })));
+    for (const [index, value] of lab.otherValues(from).entries()) {
+      slopes.push(slopesBetween(centre, await lab.probe(lab.allowed(from.with(index, value)), { samples: true })));
     }
   }
   const curve: Curve = { from, to, points };

@@ -30,9 +30,7 @@ export async function toPoint(lab: Lab, { profile, deviations, slack, release }:
   const [here, checked, there] = await Promise.all([
     lab.probe(profile, { release }),
     lab.probe(profile, { release, gap: true }, lab.freshSeeds),
-    Promise.all(
-      alone.map(async (own, seed) => (await lab.probe(project(own, lab.bounds), { release }, [lab.seeds[seed]]))[0]),
-    ),
+    Promise.all(alone.map(async (own, seed) => (await lab.probe(lab.allowed(own), { release }, [lab.seeds[seed]]))[0])),
   ]);
   const model = deployedOf(here[0]);
   const isAltered = String(model) !== String(profile);

@@ -34,7 +34,9 @@ const MOST_STEPS = 40;
 const FEW_SEEDS = 2;
 
 async function driftAt(lab: Lab, profile: Model, seeds = lab.seeds): Promise<Drift> {
-  const bySeed = refitsOf(await lab.probe(profile, { refit: true }, seeds)).map((next) => addScaled(next, profile, -1));
+  const bySeed = refitsOf(await lab.probe(lab.allowed(profile), { refit: true }, seeds)).map((next) =>
+    addScaled(next, profile, -1),
+  );
   return { profile, bySeed, pooled: meanEach(bySeed), noise: norm(transpose(bySeed).map(standardError)) };
 }
 
@@ -133,7 +135,7 @@ async function improve(lab: Lab, { profile, pooled }: Drift): Promise<Drift | un
   const newton = scale(multiply(pseudoInverse(slopes), pooled), -1);
   const length = Math.min(1, (100 * norm(lab.scaleAt(profile))) / norm(newton));
   for (const step of [...[1, 1 / 2, 1 / 4, 1 / 16].map((share) => scale(newton, share * length)), pooled]) {
-    const next = await driftAt(lab, project(addScaled(profile, step, 1), lab.bounds));
+    const next = await driftAt(lab, lab.allowed(addScaled(profile, step, 1)));
     if (norm(next.pooled) < 0.99 * norm(pooled)) return next;
   }
   return undefined;

@@ -4,6 +4,7 @@ import type { Lab } from './lab.ts';
 import { multiply, nullDirections } from './matrices.ts';
 import { deployedOf } from './measures.ts';
 import type { Reading } from './probe.ts';
+import { simplexAsBox } from './simplex.ts';
 import { mean, transpose } from './statistics.ts';
 
 /** A parameter that a search may move, and the risk that it is moved to lower. */
@@ -35,10 +36,11 @@ export async function derivativesAt(
     const [low, high] = lab.bounds[index];
     centre[index] = clamp(profile[index], low + steps[at], high - steps[at]);
   }
+  const { toProfile } = simplexAsBox(lab.players, profile);
   const probe = (moves: number[], sign: number, some: number[]) => {
     const moved = [...centre];
     for (const at of moves) moved[aims[at].index] += sign * steps[at];
-    return lab.probe(moved, { release: true }, some);
+    return lab.probe(toProfile(moved), { release: true }, some);
   };
   const few = aims.length > MOST_FOR_ALL_SEEDS ? seeds.slice(0, 1) : seeds;
   const meanRisk = async ({ risk }: Aim, moves: number[], sign = 1) => mean((await probe(moves, sign, few)).map(risk));
