@@ -14,14 +14,16 @@ export function componentsOf({ values }: Series): number[][] {
 /** A chart of each series that was recorded at more than one time. Series that are equal throughout share one. */
 export function chartsOf({ series }: Pick<ResultData, 'series'>): Chart[] {
   const namesByContent = new Map<string, string[]>();
-  for (const [name, { times, values }] of Object.entries(series)) {
-    const content = `${times};${values.join(';')}`;
+  for (const [name, { times, values, labels }] of Object.entries(series)) {
+    const content = `${times};${values.join(';')};${labels}`;
     if (times[0] !== times.at(-1)) namesByContent.set(content, [...(namesByContent.get(content) ?? []), name]);
   }
-  return [...namesByContent.values()].map((names) => seriesChart(names.join(' = '), series[names[0]]));
+  return [...namesByContent.values()].map((names) =>
+    seriesChart(names.join(' = '), series[names[0]], series[names[0]].labels),
+  );
 }
 
-export function seriesChart(title: string, series: Series): Chart {
+export function seriesChart(title: string, series: Series, labels?: readonly string[]): Chart {
   const components = componentsOf(series);
   const lines = components
     .map((y, index) => ({ y, index, movement: spread(y) }))
@@ -33,7 +35,7 @@ export function seriesChart(title: string, series: Series): Chart {
         kind: 'line',
         x: series.times,
         y,
-        ...(components.length > 1 && { label: `[${index}]` }),
+        ...(components.length > 1 && { label: labels?.[index] ?? `[${index}]` }),
       }),
     );
   return {

@@ -41,9 +41,11 @@ export function formatNumber(value: number, digits = 4): string {
 
 const MOST_COMPONENTS_SHOWN = 4;
 
-export function showValue(value: number | readonly number[]): string {
+export function showValue(value: number | readonly number[], labels?: readonly string[]): string {
   if (typeof value === 'number') return formatNumber(value);
-  const shown = value.slice(0, MOST_COMPONENTS_SHOWN).map((number) => formatNumber(number));
+  const shown = value
+    .slice(0, MOST_COMPONENTS_SHOWN)
+    .map((number, index) => (labels ? `${labels[index]}: ` : '') + formatNumber(number));
   return `[${shown.join(', ')}${value.length > shown.length ? `, … ${value.length - shown.length} more` : ''}]`;
 }
 

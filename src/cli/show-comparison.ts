@@ -23,11 +23,14 @@ function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate
   return effects.filter((effect) => kept.includes(effect));
 }
 
+const componentName = ({ baseline, effects }: Comparison, name: string, index: number): string =>
+  effects[name].length > 1 ? `${name}[${baseline.series[name].labels?.[index] ?? index}]` : name;
+
 export function showComparison(comparison: Comparison): Block[] {
   const { change, at, baseline, effects, populations } = comparison;
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
-      components.length > 1 ? `${name}[${index}]` : name,
+      componentName(comparison, name, index),
       ...[baseline, comparison.changed].map(({ summary }) => formatNumber([summary[name]].flat()[index] ?? Number.NaN)),
       styled('bold', showEstimate(effect)),
     ]),
@@ -44,7 +47,8 @@ export function showComparison(comparison: Comparison): Block[] {
 }
 
 /** Both runs of the component that the change moved most. */
-function forkChart({ baseline, changed, effects }: Comparison, name: string): Chart[] {
+function forkChart(comparison: Comparison, name: string): Chart[] {
+  const { baseline, changed, effects } = comparison;
   const { times } = baseline.series[name];
   const [most] = largest([...effects[name].entries()], 1);
   if (!most || times[0] === times.at(-1) || !changed.series[name]) return [];
@@ -56,7 +60,7 @@ function forkChart({ baseline, changed, effects }: Comparison, name: string): Ch
       y: componentsOf(series[name])[most[0]] ?? [],
     }),
   );
-  const title = effects[name].length > 1 ? `${name}[${most[0]}]` : name;
+  const title = componentName(comparison, name, most[0]);
   return [{ title, x: { label: 'time' }, y: { label: title }, layers }];
 }
 

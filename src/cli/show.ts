@@ -23,7 +23,7 @@ function showSummary({ series, summary, until, seed, stats, diverged }: ResultDa
   const rows = Object.entries(series).map(([name, one]) => {
     if (one.values.length === 0) return [name, '', 'nothing recorded yet'];
     const trend = diverged?.series === name ? `diverged at time ${formatNumber(diverged.time)}` : describeTrend(one);
-    return [name, styled('bold', showValue(summary[name])), trend];
+    return [name, styled('bold', showValue(summary[name], one.labels)), trend];
   });
   const cost = `${stats.reactions.toLocaleString('en')} reactions in ${stats.cpuSeconds.toFixed(2)} s`;
   return [

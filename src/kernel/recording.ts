@@ -6,6 +6,15 @@ export type Recorded = number | number[];
 export interface Series {
   times: number[];
   values: Recorded[];
+  /** A name for each component of a list. They are only shown, and are no part of a digest. */
+  labels?: string[];
+}
+
+export function emptySeries(name: string, labels?: readonly string[]): Series {
+  if (labels === undefined) return { times: [], values: [] };
+  const areTexts = Array.isArray(labels) && labels.every((label) => typeof label === 'string');
+  if (areTexts && new Set(labels).size === labels.length) return { times: [], values: [], labels: [...labels] };
+  throw new TypeError(`The labels of series "${name}" must be a list of different texts, but are "${labels}".`);
 }
 
 /** Beyond this size a number counts as diverged. Its square is still finite, so a fit can report it. */
@@ -21,6 +30,9 @@ export function append(series: Series, name: string, time: number, value: Record
       `Series "${name}" takes numbers or lists of numbers, but got ${typeof part}. Use map to pick one.`,
     );
   });
+  if (series.labels && series.labels.length !== numbers.length) {
+    throw new TypeError(`Series "${name}" has ${series.labels.length} label(s), but got ${numbers.length} number(s).`);
+  }
   series.times.push(time);
   series.values.push(isList ? numbers : numbers[0]);
 }

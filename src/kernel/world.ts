@@ -5,7 +5,7 @@ import { type BiographyEntry, Diaries } from './diaries.ts';
 import type { Engine } from './engine.ts';
 import { Population } from './population.ts';
 import { namedRandom, type Random } from './random.ts';
-import { append, type Recordable, type Series } from './recording.ts';
+import { append, emptySeries, type Recordable, type Series } from './recording.ts';
 import { Registry } from './registry.ts';
 import { type Create, Roster } from './roster.ts';
 import { Store } from './store.ts';
@@ -78,9 +78,9 @@ export class World {
     return random;
   }
 
-  /** Keeps every value of `stream`, with its time, in the result. */
-  record(name: string, stream: Observable<Recordable>): void {
-    const series = this.contents.series.add(name, () => ({ times: [], values: [] }));
+  /** Keeps every value of `stream`, with its time, in the result. `labels` name the components of a list. */
+  record(name: string, stream: Observable<Recordable>, { labels }: { labels?: readonly string[] } = {}): void {
+    const series = this.contents.series.add(name, () => emptySeries(name, labels));
     const what = `Series "${name}"`;
     listenTo(stream, 'world.record', (value) => {
       this.engine.assertRunning(what);

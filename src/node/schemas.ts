@@ -25,7 +25,9 @@ export const savedResultSchema = z.looseObject({
   until: z.number(),
   interventions: z.array(interventionSchema).optional(),
   digest: z.string(),
-  series: byName(z.object({ times: z.array(z.number()), values: z.array(recorded) })),
+  series: byName(
+    z.object({ times: z.array(z.number()), values: z.array(recorded), labels: z.array(z.string()).optional() }),
+  ),
   summary: byName(recorded),
   stats: z.object({ reactions: z.number(), cpuSeconds: z.number() }),
   provenance: z

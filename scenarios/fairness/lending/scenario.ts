@@ -90,9 +90,10 @@ export default scenario({
 
     const byGroup = (field: 'approved' | 'change' | 'score') =>
       offers.pipe(map(() => groupMeans(borrowers, bureau.groups.length, (borrower) => Number(borrower[field]))));
-    world.record('scoreChange', byGroup('change'));
-    world.record('selection', byGroup('approved'));
-    world.record('score', byGroup('score'));
+    const labels = bureau.groups;
+    world.record('scoreChange', byGroup('change'), { labels });
+    world.record('selection', byGroup('approved'), { labels });
+    world.record('score', byGroup('score'), { labels });
     world.record('gap', byGroup('score').pipe(map(disparity)));
 
     // The model is how much more often the first group defaults than its scores say.

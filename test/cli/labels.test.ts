@@ -1,0 +1,34 @@
+import { join } from 'node:path';
+import { run } from 'performative';
+import { compare } from 'performative/analysis';
+import { readResult, writeResult } from 'performative/node';
+import { lending } from 'performative/scenarios';
+import { map } from 'rxjs';
+import { expect, test } from 'vitest';
+import { chartsOf } from '../../src/charts/series.ts';
+import { showResult } from '../../src/cli/show.ts';
+import { showComparison } from '../../src/cli/show-comparison.ts';
+import { folderWith } from '../folder.ts';
+import { runWorld } from '../kernel/worlds.ts';
+
+const recorded = (options) =>
+  runWorld((world) => world.record('ages', world.every(1).pipe(map((time) => [time, 2 * time])), options));
+const labels = ['young', 'old'];
+
+test('labels name the lines and the summary, and leave the digest alone', () => {
+  const result = recorded({ labels });
+  expect(chartsOf(result)[0].layers.map(({ label }) => label)).toEqual(labels);
+  expect(JSON.stringify(showResult(result))).toContain('[young: 10, old: 20]');
+  expect(result.digest).toBe(recorded().digest);
+});
+
+test('labels are saved with a result', async () => {
+  const path = join(folderWith({}), 'result.json');
+  await writeResult(path, run(lending, { params: { borrowers: 100 }, until: 2 }));
+  expect((await readResult(path)).series.score.labels).toEqual(['minority', 'majority']);
+});
+
+test('a comparison names the component of each effect', async () => {
+  const fork = { params: { borrowers: 100 }, until: 2, replicates: 2, set: { policy: 'profit' } };
+  expect(JSON.stringify(showComparison(await compare(lending, fork)))).toContain('score[minority]');
+});
