@@ -1,3 +1,4 @@
+import { InputError } from '../kernel/errors.ts';
 import { isDiverged, type Model } from '../learning/model.ts';
 import { scale } from '../learning/vectors.ts';
 import type { Params } from '../scenario/param.ts';
@@ -10,6 +11,9 @@ import { type Located, type Point, toPoint } from './points.ts';
 import type { Window } from './probe.ts';
 import { stableFrom, stableOnLine } from './stable.ts';
 import { type Estimate, estimate, meanEach } from './statistics.ts';
+
+/** A step of a search costs runs in the square of this. */
+const MOST_PARAMETERS = 24;
 
 /** Where there are several platforms, a point says what each would gain by leaving it. */
 export type Equilibrium = Point & { deviations?: Deviation[] };
@@ -81,6 +85,12 @@ async function firstRefit(lab: Lab): Promise<Model> {
 }
 
 async function findEquilibria(lab: Lab): Promise<Equilibria> {
+  if (lab.start.length > MOST_PARAMETERS) {
+    throw new InputError(
+      `An analysis searches at most ${MOST_PARAMETERS} parameters, and this learning problem has ${lab.start.length}. ` +
+        'To study it, compare runs with `compare`, or measure single models with `risk` and `stability` in a program.',
+    );
+  }
   const platforms = lab.players.map(({ name }) => name);
   try {
     await lab.settle([lab.start]);

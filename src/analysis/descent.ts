@@ -12,8 +12,6 @@ export interface Failure {
   reason: string;
 }
 
-/** Curvature costs runs in the square of this. */
-const MOST_PARAMETERS = 24;
 const MOST_STEPS = 25;
 const MOST_NARROWINGS = 6;
 /** A step is at most this many scales long. */
@@ -28,9 +26,6 @@ const PRECISION = 1e-4;
 export async function descend(lab: Lab, start: Model, wanted: readonly Aim[]): Promise<Located | Failure> {
   const aims = wanted.filter(({ index }) => lab.bounds[index][0] < lab.bounds[index][1]);
   if (aims.length === 0) return { profile: start, deviations: lab.seeds.map(() => zeros(start.length)), release: true };
-  if (aims.length > MOST_PARAMETERS) {
-    return { reason: `The search takes at most ${MOST_PARAMETERS} parameters, and there are ${aims.length}.` };
-  }
   // Narrow differences see only the steps of agents' discrete choices, so start wide where that is cheap.
   let width = aims.length <= lab.players.length ? 0.25 : 0.02;
   const rough = aims.length === 1 ? { profile: start } : await iterate(lab, start, aims, width, lab.seeds.slice(0, 1));

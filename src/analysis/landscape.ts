@@ -29,8 +29,6 @@ const CURVE_INTERVALS = 12;
 const MAP_INTERVALS = 4;
 /** In scales: a longer line ends at its landmarks. */
 const LONGEST_EXTENDED = 10;
-/** Beyond this many parameters, sensitivity is not probed along each. */
-const MOST_AXES = 24;
 
 /** Where a model lies on a curve, unless it is well off the line. */
 export function positionOn({ from, to }: Curve, model: Model): number | undefined {
@@ -78,7 +76,7 @@ export async function surveyLandscape(lab: Lab, landmarks: readonly Model[]) {
     if (previous) slopes.push(slopesBetween(previous, replicates));
     previous = replicates;
   }
-  if (from.length > 1 && from.length <= MOST_AXES) {
+  if (from.length > 1) {
     const centre = await lab.probe(from, { samples: true });
     for (const [index, value] of lab.otherValues(from).entries()) {
       slopes.push(slopesBetween(centre, await lab.probe(lab.allowed(from.with(index, value)), { samples: true })));
