@@ -9,8 +9,8 @@ export interface Family {
 
 export const ESTIMATORS = ['likelihood', 'unbiased', 'mean-only'] as const;
 
-/** Limits on the logarithm of the standard deviation, which keep a collapsed model's likelihood finite. */
-const WIDEST = 40;
+/** Limits on the logarithm of the standard deviation. Any narrower, a model's draws would all round to its mean. */
+const WIDEST = 25;
 
 /** Its models are a mean and the logarithm of a standard deviation. */
 export function normalFamily(estimator: (typeof ESTIMATORS)[number]): Family {
