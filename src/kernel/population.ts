@@ -94,7 +94,11 @@ export class Population<Agent extends object> implements Iterable<Agent> {
     let total = 0;
     for (let index = 0; index < ids.length; index++) {
       const agent = agents[ids[index]];
-      if (agent !== undefined) total += measure(agent);
+      if (agent === undefined) continue;
+      const value = measure(agent);
+      if (value === undefined)
+        throw new TypeError(`A measure of ${this.roster.name} gave undefined. Check the field's name.`);
+      total += value;
     }
     return total;
   }

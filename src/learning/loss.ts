@@ -63,7 +63,14 @@ export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit
   const samples: Sample[] = [];
   return {
     add: (sample) => void samples.push(copy(sample)),
-    solve: (start, bounds) => search(empiricalRisk(loss, samples), start, bounds),
+    solve(start, bounds) {
+      if (typeof loss(start, samples[0]) === 'function') {
+        throw new TypeError(
+          'The loss gave a function, not a number. Call a library loss first, as in `loss: meanLoss()`.',
+        );
+      }
+      return search(empiricalRisk(loss, samples), start, bounds);
+    },
   };
 }
 

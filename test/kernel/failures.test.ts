@@ -88,6 +88,7 @@ test.each([
   ['a share above 1', (_, people, news) => people.on(news, idle, { share: 20 }), 'from 0 to 1, but is 20'],
   ['a store as a stream', (world, people) => people.on(world.store('x', 1), idle), 'needs a channel'],
   ['a store as a number', (world) => world.store('x', 1) > 0, 'Read its `.value`'],
+  ['a mean of a mistyped field', (_, people) => people.mean(({ idd }) => idd), 'A measure of people gave undefined'],
   ['too few labels', (world) => world.record('x', of([1, 2]), { labels: ['a'] }), '1 label(s), but got 2 number(s)'],
   ['a label used twice', (world) => world.record('x', of([1, 2]), { labels: ['a', 'a'] }), 'list of different texts'],
   ['recording an object', (world) => world.record('x', of({})), 'Series "x" takes numbers'],

@@ -174,3 +174,7 @@ describe('intercept', () => {
     expect(result.agents('people')).toEqual([{ id: 0 }]);
   });
 });
+
+test('a library loss that was not called is named as the mistake', () => {
+  expect(() => runMarket({ loss: meanLoss })).toThrow('as in `loss: meanLoss()`');
+});
