@@ -40,7 +40,7 @@ export async function reportSweep(folder: string, { json }: { json?: boolean }):
     await printJson({ scenario: manifest.identity.scenario, results, runs, ok, failed, missing, points, failures });
     return status;
   }
-  const measures = [...new Set(points.flatMap(({ estimates }) => Object.keys(estimates)))].slice(0, MOST_MEASURES);
+  const measures = measuresShown(points);
   const count = (number: number) => number.toLocaleString('en');
   print(
     [styled('bold', manifest.identity.scenario), `: ${count(ok)} of ${count(runs)} runs succeeded`],
@@ -54,6 +54,14 @@ export async function reportSweep(folder: string, { json }: { json?: boolean }):
     `Every run is in ${results}, and every point in ${join(folder, TABLES.summary)}.`,
   );
   return status;
+}
+
+/** Each series gets a place before any gets a second, or a model of three parameters would hide all the rest. */
+function measuresShown(points: readonly PointSummary[]): string[] {
+  const all = [...new Set(points.flatMap(({ estimates }) => Object.keys(estimates)))];
+  const componentOf = (measure: string) => Number(measure.match(/\.(\d+)$/)?.[1] ?? 0);
+  const shown = all.toSorted((a, b) => componentOf(a) - componentOf(b)).slice(0, MOST_MEASURES);
+  return all.filter((measure) => shown.includes(measure));
 }
 
 function showMean(estimate: Estimate | undefined): string {
