@@ -25,8 +25,10 @@ interface Drift {
   noise: number;
 }
 
-/** Slopes are taken over this share of the scale: wide enough for many agents to change their minds. */
-const DIFFERENCE_STEP = 0.02;
+/** Slopes are taken over these shares of the scale: wide enough for many agents to change their minds. */
+const DIFFERENCE_STEPS = [0.02, 0.05, 0.12];
+/** A noisier slope could call a point repelling that attracts. */
+const MOST_SLOPE_NOISE = 0.05;
 /** Where the refit follows the model more closely than this, bias of the order of settling could fake a crossing. */
 const LEAST_RESTORING = 1e-3;
 const ROUNDING = 1e-7;
@@ -43,18 +45,19 @@ async function driftAt(lab: Lab, profile: Model, seeds = lab.seeds): Promise<Dri
 const isWithinNoise = (lab: Lab, { profile, pooled, noise }: Drift, share: number) =>
   norm(pooled) <= share * noise + ROUNDING * norm(lab.scaleAt(profile));
 
-/** The Jacobian of the drift, if the agents answer all around. */
-async function slopesAt(lab: Lab, profile: Model): Promise<Vector[] | undefined> {
+/** The Jacobian of the drift, if the agents answer all around. Each column takes the first of `steps` that resolves it. */
+async function slopesAt(lab: Lab, profile: Model, steps = DIFFERENCE_STEPS): Promise<Vector[] | undefined> {
   const seeds = profile.length > 2 ? lab.seeds.slice(0, FEW_SEEDS) : lab.seeds;
-  const columns = await Promise.all(
-    lab.scaleAt(profile).map(async (size, index) => {
-      const moved = (sign: number) =>
-        project(profile.with(index, profile[index] + sign * DIFFERENCE_STEP * size), lab.bounds);
-      if (size === 0) return profile.map((_, row) => -Number(row === index));
-      const [above, below] = await Promise.all([1, -1].map((sign) => driftAt(lab, moved(sign), seeds)));
-      return scale(addScaled(above.pooled, below.pooled, -1), 1 / (above.profile[index] - below.profile[index]));
-    }),
-  );
+  const columnAt = async (size: number, index: number, [step, ...wider]: number[]): Promise<Vector> => {
+    if (size === 0) return profile.map((_, row) => -Number(row === index));
+    const moved = (sign: number) => project(profile.with(index, profile[index] + sign * step * size), lab.bounds);
+    const [above, below] = await Promise.all([1, -1].map((sign) => driftAt(lab, moved(sign), seeds)));
+    const width = above.profile[index] - below.profile[index];
+    const bySeed = above.bySeed.map((drift, seed) => scale(addScaled(drift, below.bySeed[seed], -1), 1 / width));
+    const isNoisy = norm(transpose(bySeed).map(standardError)) > MOST_SLOPE_NOISE * Math.max(1, norm(meanEach(bySeed)));
+    return isNoisy && wider.length > 0 ? columnAt(size, index, wider) : meanEach(bySeed);
+  };
+  const columns = await Promise.all(lab.scaleAt(profile).map((size, index) => columnAt(size, index, steps)));
   return columns.flat().every(Number.isFinite) ? transpose(columns) : undefined;
 }
 
@@ -130,7 +133,7 @@ export async function stableFrom(lab: Lab, starts: readonly Model[]): Promise<St
 }
 
 async function improve(lab: Lab, { profile, pooled }: Drift): Promise<Drift | undefined> {
-  const slopes = await slopesAt(lab, profile);
+  const slopes = await slopesAt(lab, profile, DIFFERENCE_STEPS.slice(0, 1));
   if (!slopes) return undefined;
   const newton = scale(multiply(pseudoInverse(slopes), pooled), -1);
   const length = Math.min(1, (100 * norm(lab.scaleAt(profile))) / norm(newton));
