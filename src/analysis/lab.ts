@@ -20,7 +20,9 @@ export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
 /** Agents that never settle have no distribution map. */
 export class UnsettledError extends InputError {
   constructor(reason: string) {
-    super(`${reason} To measure them after a fixed number of rounds instead, give \`wait\` (--wait).`);
+    super(
+      `${reason} To measure them after a fixed number of rounds instead, give \`wait\` (--wait); to watch for longer, raise \`until\`.`,
+    );
   }
 }
 

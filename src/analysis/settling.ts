@@ -33,6 +33,9 @@ const BINS = 16;
 const FEWEST_SAMPLES = 4000;
 const MOST_ROUNDS = 8192;
 const MOST_REACTIONS = 2e7;
+/** One reaction may send many samples. This limit holds only for a stretch as long as several ordinary runs. */
+const MOST_SAMPLES = 1e6;
+const SEVERAL_RUNS = 8;
 /** A change is followed until this share of it is left, and the wait is then stretched as if until `LEFT_OVER` were. */
 const FOLLOWED_TO = 1e-3;
 const LEFT_OVER = 1e-4;
@@ -59,7 +62,8 @@ export const settlingJob: Job<SettlingInput, Settling> = {
     for (let rounds = BINS * Math.ceil(Math.min(world.usualRounds || 1, mostRounds) / BINS); ; rounds *= 2) {
       steady.runTo(2 * rounds);
       const samples = steady.fewestSamples(rounds, 2 * rounds);
-      const isLast = rounds >= mostRounds || world.engine.reactions > MOST_REACTIONS;
+      const isCostly = samples > MOST_SAMPLES && rounds >= SEVERAL_RUNS * world.usualRounds;
+      const isLast = rounds >= mostRounds || world.engine.reactions > MOST_REACTIONS || isCostly;
       if (samples < FEWEST_SAMPLES && !isLast) continue;
 
       const own = steady.binned(rounds);

@@ -94,3 +94,12 @@ test("one platform's risk can be picked from a profile", async () => {
   await expect(risk(duopoly, { model: [4] })).rejects.toThrow(/list of 2 .*firm0, then firm1/);
   await expect(risk(election, { model: [0] })).rejects.toThrow(/no learning problem/);
 });
+
+test('a flood of samples that never settle is not watched for thousands of rounds', async () => {
+  const flood = estimation((world, _models, data) => {
+    world.every(1).subscribe((time) => {
+      for (let count = 0; count < 8000; count++) data.next(time);
+    });
+  });
+  await expect(risk(flood, { model: [0] })).rejects.toThrow('after 128 rounds');
+});
