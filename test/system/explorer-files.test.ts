@@ -74,7 +74,12 @@ test('a stuck run can be stopped, and the next one runs', async () => {
   await enter(page, 'step', '2');
   await button(page, 'Stop the run').click();
   await alerts(page, 'The run was stopped');
+  await button(page, 'Play').click();
+  await button(page, 'Stop the run').waitFor();
+  // Stuck again, and this time a change of parameter is what ends it.
   await enter(page, 'step', '0.5');
+  await page.locator('canvas').waitFor();
+  await page.getByRole('slider', { name: 'timeline' }).fill('1');
   await totalBecomes(page, 15);
 });
 

@@ -109,9 +109,9 @@ effect(() => {
   return () => cancelAnimationFrame(request);
 });
 
-/** At the end, it starts again: from the fork, if there is one. */
+/** At the end, or after a failure, it starts again: from the fork, if there is one. */
 export function togglePlaying(): void {
-  if (!playing.value && time.value >= until.value) seek(Number(view.value.fork ?? 0));
+  if (!playing.value && (time.value >= until.value || problem.value)) seek(Number(view.value.fork ?? 0));
   playing.value = !playing.value;
 }
 
