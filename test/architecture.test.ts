@@ -61,7 +61,7 @@ test('every exported value is used by another file', () => {
 });
 
 test('the gallery links to every built-in scenario, with its question', () => {
-  const gallery = readFileSync('docs/gallery.md', 'utf8');
+  const gallery = readFileSync('docs/gallery.md', 'utf8').replace(/ +/g, ' ');
   const missing = Object.values(scenarios).filter(
     ({ name, about }) => !gallery.includes(`/${name}/README.md) | ${about}`),
   );

@@ -22,6 +22,8 @@ type Trend = keyof typeof TRENDS;
 const FEWEST_TO_SETTLE = 6;
 const FEWEST_TO_JUDGE = 12;
 const LONGEST_PERIOD = 200;
+/** Relative changes this small come from floating-point arithmetic, not from the agents. */
+const ROUNDING = 1e-12;
 
 /** How a series ends, in words. This describes one run; it is no test of convergence. */
 export function describeTrend(series: Series): string {
@@ -36,7 +38,7 @@ function trendOf(all: number[]): Trend {
   if (all.some((value) => Math.abs(value) > DIVERGED)) return 'diverged';
   if (Number.isNaN(all.at(-1))) return 'undefined';
   const values = all.filter(Number.isFinite);
-  if (values.length > 1 && spread(values) === 0) return 'constant';
+  if (values.length > 1 && spread(values) <= ROUNDING * Math.abs(values[0])) return 'constant';
   if (values.length < FEWEST_TO_SETTLE) return 'short';
 
   const quarter = Math.max(3, values.length >> 2);

@@ -9,6 +9,7 @@ function trend(value: (time: number) => number | number[], length = 40) {
 
 test.each<[string, (time: number) => number | number[]]>([
   ['never changed', () => 3],
+  ['never changed', (time) => 4 + time * 1e-15],
   ['settled', (time) => 1 - 0.5 ** time],
   ['settled', (time) => (-0.7) ** time],
   ['cycles', (time) => time % 3],
