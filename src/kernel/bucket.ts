@@ -78,6 +78,9 @@ export class Bucket {
   private openGap(tick: number): number {
     const { numbers } = this;
     let at = this.start;
+    for (let step = (BATCH / 2) * STRIDE; step >= STRIDE; step >>= 1) {
+      if (at + step < this.end && numbers[at + step] <= tick) at += step;
+    }
     while (numbers[at] <= tick) at += STRIDE;
     numbers.copyWithin(at + STRIDE, at, this.end);
     this.insertionsLeft--;

@@ -4,6 +4,7 @@ import type { Activity, Engine, Task } from './engine.ts';
 import type { Key } from './keys.ts';
 import type { Random } from './random.ts';
 import type { Delay } from './reactions.ts';
+import { rehearse } from './rehearsal.ts';
 import type { Roster } from './roster.ts';
 import { assertSynchronous } from './synchronous.ts';
 import { TICKS_PER_UNIT } from './time.ts';
@@ -43,6 +44,7 @@ class Clock<Agent extends object> implements Task {
 
   start(): void {
     const { engine, roster } = this;
+    if (roster.size > 20_000) rehearse();
     roster.forEveryMember((id) => engine.actAs(this.activity, id, () => this.windUp(id, 0)));
   }
 

@@ -1,8 +1,8 @@
 /** Numbers objects for as long as they are in use, so that typed arrays can refer to them. */
 export class Slots<Item> {
-  private readonly items: (Item | undefined)[] = [];
-  private readonly uses: number[] = [];
-  private readonly vacant: number[] = [];
+  private readonly items: (Item | undefined)[] = [undefined];
+  private readonly uses: number[] = [0];
+  private readonly vacant: number[] = [0];
   /** Only the latest item is recognised again. That is enough: a crowd is scheduled in a row. */
   private latest = 0;
 

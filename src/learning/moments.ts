@@ -2,6 +2,8 @@ import { EigenvalueDecomposition } from 'ml-matrix';
 import { addScaled, dot, type Vector, zeros } from './vectors.ts';
 
 const BLOCK_ROWS = 64;
+/** Three by three sums, with their six factors, just fit in sixteen registers. */
+const TILE = 3;
 
 /**
  * Sums of products of the entries of many rows. A caller writes each row into `block`, from `offset`, and then calls
@@ -11,11 +13,11 @@ export class Moments {
   readonly block: Float64Array;
   offset = 0;
   private readonly sums: Float64Array;
-  /** Padded to an even number, for tiles of two by two. */
+  /** Padded to a whole number of tiles. */
   private readonly stride: number;
 
   constructor(private readonly width: number) {
-    this.stride = width + (width % 2);
+    this.stride = TILE * Math.ceil(width / TILE);
     this.block = new Float64Array(BLOCK_ROWS * this.stride);
     this.sums = new Float64Array(this.stride * this.stride);
   }
@@ -35,30 +37,47 @@ export class Moments {
 
   private flush(): void {
     const { block, sums, stride, offset } = this;
-    for (let i = 0; i < stride; i += 2) {
-      for (let j = i; j < stride; j += 2) {
-        let topLeft = 0;
-        let topRight = 0;
-        let bottomLeft = 0;
-        let bottomRight = 0;
+    for (let i = 0; i < stride; i += TILE) {
+      for (let j = i; j < stride; j += TILE) {
+        let sum00 = 0;
+        let sum01 = 0;
+        let sum02 = 0;
+        let sum10 = 0;
+        let sum11 = 0;
+        let sum12 = 0;
+        let sum20 = 0;
+        let sum21 = 0;
+        let sum22 = 0;
         for (let row = 0; row < offset; row += stride) {
-          const top = block[row + i];
-          const bottom = block[row + i + 1];
-          const left = block[row + j];
-          const right = block[row + j + 1];
-          topLeft += top * left;
-          topRight += top * right;
-          bottomLeft += bottom * left;
-          bottomRight += bottom * right;
+          const a0 = block[row + i];
+          const a1 = block[row + i + 1];
+          const a2 = block[row + i + 2];
+          const b0 = block[row + j];
+          const b1 = block[row + j + 1];
+          const b2 = block[row + j + 2];
+          sum00 += a0 * b0;
+          sum01 += a0 * b1;
+          sum02 += a0 * b2;
+          sum10 += a1 * b0;
+          sum11 += a1 * b1;
+          sum12 += a1 * b2;
+          sum20 += a2 * b0;
+          sum21 += a2 * b1;
+          sum22 += a2 * b2;
         }
-        sums[i * stride + j] += topLeft;
-        sums[i * stride + j + 1] += topRight;
-        sums[(i + 1) * stride + j] += bottomLeft;
-        sums[(i + 1) * stride + j + 1] += bottomRight;
+        addThree(sums, i * stride + j, sum00, sum01, sum02);
+        addThree(sums, (i + 1) * stride + j, sum10, sum11, sum12);
+        addThree(sums, (i + 2) * stride + j, sum20, sum21, sum22);
       }
     }
     this.offset = 0;
   }
+}
+
+function addThree(sums: Float64Array, at: number, first: number, second: number, third: number): void {
+  sums[at] += first;
+  sums[at + 1] += second;
+  sums[at + 2] += third;
 }
 
 /** Directions with less than this share of the largest eigenvalue are rounding error. */

@@ -15,7 +15,7 @@ import { retraining } from './learners/retrain.ts';
 import { isDiverged, type Model } from './model.ts';
 import { checkLearner, checkModel, checkProblem, isModel } from './problem-checks.ts';
 import type { ResponseModel } from './response.ts';
-import { isSameVector } from './vectors.ts';
+import { asFractions, isSameVector } from './vectors.ts';
 
 export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
   /** Where models are deployed: at time 0 and after every round, changed or not. */
@@ -176,7 +176,7 @@ export class Platform<Sample> {
     const { stream, event } = this.engine.activity;
     if (this.cause !== undefined && this.cause.event === event) return this.cause.model;
     const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
-    const model = isFromHere && isModel(event, this.deployed.length) ? [...event] : this.deployed;
+    const model = isFromHere && isModel(event, this.deployed.length) ? asFractions(event) : this.deployed;
     this.cause = { event, model };
     return model;
   }
@@ -185,7 +185,7 @@ export class Platform<Sample> {
     if (this.held) return;
     this.isWarmingUp = true;
     this.learning = retraining(this.problem);
-    this.options.models.next([...this.deployed]);
+    this.options.models.next(asFractions(this.deployed));
   }
 
   private begin(): void {
@@ -227,7 +227,7 @@ export class Platform<Sample> {
     if (this.deployments === 0 || !isSameVector(next, this.deployed)) this.deployments++;
     this.deployed = next;
     this.cause = undefined;
-    options.models.next([...this.deployed]);
+    options.models.next(asFractions(next));
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { fixture, folderWith, ROOT, scenarioSource, writeFiles } from '../folder.ts';
 import { performative } from './performative.ts';
 
-const TABLE = 'income,default\n1,1\n2,0\n3,1\n4,0\n5,0\n';
+const TABLE = 'income,default\n10,1\n20,0\n30,1\n40,0\n50,0\n';
 const LEARNER = 'export default () => ({ observe() {}, update: () => [3] });';
 const recording = (value: string, top = '') =>
   scenarioSource(`world.record('x', world.at(1).pipe(map(() => ${value})));`, top);
