@@ -18,12 +18,12 @@ export function chartsOf({ series }: Pick<ResultData, 'series'>): Chart[] {
     const content = `${times};${values.join(';')};${labels}`;
     if (times[0] !== times.at(-1)) namesByContent.set(content, [...(namesByContent.get(content) ?? []), name]);
   }
-  return [...namesByContent.values()].map((names) =>
-    seriesChart(names.join(' = '), series[names[0]], series[names[0]].labels),
-  );
+  return [...namesByContent.values()].map((names) => seriesChart(names.join(' = '), series[names[0]]));
 }
 
-export function seriesChart(title: string, series: Series, labels?: readonly string[]): Chart {
+export const componentLabel = ({ labels }: Series, index: number): string => labels?.[index] ?? `[${index}]`;
+
+export function seriesChart(title: string, series: Series): Chart {
   const components = componentsOf(series);
   const lines = components
     .map((y, index) => ({ y, index, movement: spread(y) }))
@@ -35,7 +35,7 @@ export function seriesChart(title: string, series: Series, labels?: readonly str
         kind: 'line',
         x: series.times,
         y,
-        ...(components.length > 1 && { label: labels?.[index] ?? `[${index}]` }),
+        ...(components.length > 1 && { label: componentLabel(series, index) }),
       }),
     );
   return {

@@ -1,5 +1,5 @@
 import { type Chart, extent, type Layer, spread, type Trace } from '../../charts/chart.ts';
-import { componentsOf, seriesChart } from '../../charts/series.ts';
+import { componentLabel, componentsOf, seriesChart } from '../../charts/series.ts';
 import type { Recorded, Series } from '../../kernel/recording.ts';
 import type { Prediction } from './theory.ts';
 
@@ -64,7 +64,8 @@ function bothFutures(baseline: readonly Trace[], at: number, changed: Series): T
     kind: 'line',
     label: label ?? 'what if',
     x: changed.times.slice(from),
-    y: components[Number(label?.slice(1, -1) ?? 0)]?.slice(from) ?? [],
+    y:
+      components.find((_, index) => label === undefined || label === componentLabel(changed, index))?.slice(from) ?? [],
   });
   const before = (trace: Trace): Trace => (trace.label ? { ...trace, faint: true } : { ...trace, label: 'as it was' });
   return [...baseline.map(before), ...baseline.map(after)];
