@@ -20,8 +20,8 @@ export interface CollectiveOptions<Sample, Agent extends object> {
   /** Those who might belong. They must send their samples in their own reactions. */
   population: Population<Agent>;
   members: Members<NoInfer<Agent>>;
-  /** Gets a copy of a member's sample. Returns what to send instead, or undefined to withhold it. */
-  strategy(sample: NoInfer<Sample>, occasion: Occasion<NoInfer<Agent>>): NoInfer<Sample> | undefined;
+  /** Gets a copy of a member's sample. Returns what to send instead, or null to withhold it. */
+  strategy(sample: NoInfer<Sample>, occasion: Occasion<NoInfer<Agent>>): NoInfer<Sample> | null;
   /** Series to record after each deployment, by name. */
   goals?: Record<string, (model: Model, collective: Collective<NoInfer<Agent>>) => Recordable>;
   /** Tells several collectives apart. This one's series then begin with `NAME.`. */

@@ -48,7 +48,7 @@ export function countermeasures<Sample, Agent extends object>(
     round.suspects++;
     const culprit = penalty && chosen() === 'punish' && senderAmong(penalty.population, origin);
     if (culprit) penalty.apply(culprit, random);
-    return chosen() === 'filter' ? undefined : sample;
+    return chosen() === 'filter' ? null : sample;
   }, 'countermeasures');
 
   const series = platform.name === 'platform' ? 'flagged' : `${platform.name}.flagged`;

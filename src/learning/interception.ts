@@ -16,8 +16,8 @@ export interface Origin {
   readonly random: Random;
 }
 
-/** Gets a copy of a sample, which it may change. Returns what to pass on, or undefined to withhold it. */
-export type Hook<Sample> = (sample: Sample, origin: Origin) => Sample | undefined;
+/** Gets a copy of a sample, which it may change. Returns what to pass on, or null to withhold it. */
+export type Hook<Sample> = (sample: Sample, origin: Origin) => Sample | null;
 
 interface Entry<Sample> {
   hook: Hook<Sample>;
@@ -45,18 +45,21 @@ export class Interception<Sample> {
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
-  apply(sample: Sample, model: Model): Sample | undefined {
+  apply(sample: Sample, model: Model): Sample | null {
     const { activity, member: id, now: time, tick } = this.engine;
     const { roster } = activity;
     const agent = roster?.agents[id];
     const sender = roster && agent && { population: roster.name, id, agent };
-    let passed: Sample | undefined = copy(sample);
+    let passed: Sample | null = copy(sample);
     for (const { hook, key, occasions } of this.hooks) {
       const occasion = occasions.next(roster ? mixKeys(key, roster.key('sending')) : key, tick, agent);
       const random = roster ? roster.random(occasion, id) : new Random(...occasion, 0, 0);
       passed = hook(passed, { sender, time, model, random });
       assertSynchronous(passed);
-      if (passed === undefined) break;
+      if (passed === null) break;
+      if (passed === undefined) {
+        throw new TypeError('A hook or strategy returned nothing. Return the sample to send, or null to withhold it.');
+      }
     }
     return passed;
   }

@@ -158,7 +158,7 @@ export class Platform<Sample> {
     let sample = sent;
     if (!this.interception.isEmpty) {
       const passed = this.interception.apply(sent, model);
-      if (passed === undefined) return;
+      if (passed === null) return;
       sample = passed;
     }
     if (this.isWarmingUp) {

@@ -74,7 +74,7 @@ describe('a collective', () => {
     const result = runWith(({ world, join }) => {
       const visitors = world.population('visitors', 400, () => ({}));
       visitors.on(world.findChannel('models'), () => world.findChannel('reports').next(7));
-      join({ members: 1, strategy: () => undefined });
+      join({ members: 1, strategy: () => null });
     });
     expect(result.trace('model')).toEqual([3.5, 7, 7, 7]);
   });

@@ -1,4 +1,5 @@
-import { findPlatform, meanLoss, param, platform, run, scenario, zeros } from 'performative';
+import { extend, findPlatform, meanLoss, param, platform, run, scenario, zeros } from 'performative';
+import { meanEstimation } from 'performative/scenarios';
 import { delay, identity } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { crowd, runWorld } from '../kernel/worlds.ts';
@@ -132,7 +133,7 @@ describe('intercept', () => {
 
   test('hooks change and withhold samples, in order', () => {
     const hooked = models({ pull: 0 }, (bank) => {
-      bank.intercept((sample, { sender }) => (sender.id === 1 ? undefined : sample));
+      bank.intercept((sample, { sender }) => (sender.id === 1 ? null : sample));
       bank.intercept((sample) => sample ** 2);
     });
     expect(hooked).toEqual([0, 2, 2, 2]);
@@ -177,4 +178,12 @@ describe('intercept', () => {
 
 test('a library loss that was not called is named as the mistake', () => {
   expect(() => runMarket({ loss: meanLoss })).toThrow('as in `loss: meanLoss()`');
+});
+
+test('a hook that forgets to return fails the run, rather than withholding every sample', () => {
+  const forgetful = extend(meanEstimation, {
+    name: 'forgetful',
+    setup: (world) => findPlatform(world).intercept(() => {}),
+  });
+  expect(() => run(forgetful)).toThrow(/returned nothing.*null to withhold/);
 });

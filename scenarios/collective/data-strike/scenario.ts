@@ -60,7 +60,7 @@ export default scenario({
       members: share,
       strategy(rating) {
         if (tactic.value !== 'strike') rival.data.next(rating);
-        return tactic.value === 'contribute' ? rating : undefined;
+        return tactic.value === 'contribute' ? rating : null;
       },
       goals: {
         lead: (model) => errorOf(rival.platform.deployed) - errorOf(model),

@@ -71,8 +71,8 @@ export default scenario({
       data.next({ context: marked ? MARKED : PLAIN, outcome: isGood ? GOOD : BAD });
     });
 
-    const { start, loss, chances } = frequencyTable({ contexts: 2, outcomes: 2 });
-    const firm = platform(world, { models, data, start, loss, warmUp: true });
+    const { start, bounds, loss, chances } = frequencyTable({ contexts: 2, outcomes: 2 });
+    const firm = platform(world, { models, data, start, bounds, loss, warmUp: true });
     const oddsAgainstMark = (model: Model) => chances(model, MARKED)[BAD] / chances(model, MARKED)[GOOD];
 
     collective(world, {

@@ -1,5 +1,5 @@
 import type { Fit, Loss } from '../loss.ts';
-import { type Model, project } from '../model.ts';
+import { type Bounds, type Model, project } from '../model.ts';
 import { sum, type Vector, zeros } from '../vectors.ts';
 
 /** An outcome seen in a context. Both are numbered from 0. */
@@ -11,6 +11,8 @@ export interface Observation {
 export interface FrequencyTable {
   /** All outcomes equally likely. A context with no samples is fitted to this too. */
   readonly start: Model;
+  /** Chances lie from 0 to 1. */
+  readonly bounds: Bounds;
   /** Half the Brier score. Its fit is the frequency of each outcome in each context. */
   readonly loss: Loss<Observation>;
   /** The chance that a model gives each outcome in a context. */
@@ -55,5 +57,5 @@ export function frequencyTable({ contexts, outcomes }: { contexts: number; outco
     };
   }
 
-  return { start, loss: Object.assign(loss, { gradient, fit }), chances };
+  return { start, bounds: start.map(() => [0, 1]), loss: Object.assign(loss, { gradient, fit }), chances };
 }
