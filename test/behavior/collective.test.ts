@@ -41,7 +41,11 @@ const quarter = ({ id }) => id < 100;
 
 function memberIds(params) {
   const ids = new Set();
-  runWith(({ join }) => join({ strategy: (_report, { agent }) => void ids.add(agent.id) }), { params });
+  const strategy = (report, { agent }) => {
+    ids.add(agent.id);
+    return report;
+  };
+  runWith(({ join }) => join({ strategy }), { params });
   return [...ids];
 }
 
