@@ -1,4 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
+import { mean } from '../learning/vectors.ts';
 import type { Params } from '../scenario/param.ts';
 import { untilParam } from '../scenario/resolve.ts';
 import { type Result, type ResultData, toResult } from '../scenario/result.ts';
@@ -8,7 +9,7 @@ import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from './batches
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
 import { summarise } from './fields.ts';
 import { assertSamePast, type Branch, branchJob, type Change, changedInputs, mapValues } from './fork.ts';
-import { type Estimate, estimate, estimateLargest, indexOfLargest, mean } from './statistics.ts';
+import { type Estimate, estimate, estimateLargest, indexOfLargest } from './statistics.ts';
 
 export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>, Focus {
   /** When the runs part. Default 0. */

@@ -1,10 +1,10 @@
 import { type Model, project } from '../learning/model.ts';
-import { addScaled, norm, scale, type Vector, zeros } from '../learning/vectors.ts';
+import { addScaled, mean, norm, scale, type Vector, zeros } from '../learning/vectors.ts';
 import type { Lab } from './lab.ts';
 import { downhillInverse, multiply, pseudoInverse } from './matrices.ts';
 import type { Located } from './points.ts';
 import { simplexAsBox } from './simplex.ts';
-import { estimate, mean, meanEach, standardError, transpose } from './statistics.ts';
+import { estimate, meanEach, standardError, transpose } from './statistics.ts';
 import { type Aim, derivativesAt } from './stencil.ts';
 
 /** Why a search has no answer. */

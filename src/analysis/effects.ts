@@ -1,7 +1,7 @@
 import { InputError, unknownName } from '../kernel/errors.ts';
+import { mean } from '../learning/vectors.ts';
 import { distanceBetween, type Fields, meanFields } from './fields.ts';
 import { type Branch, mapValues } from './fork.ts';
-import { mean } from './statistics.ts';
 
 /** Which agents to compare, and on what. */
 export interface Focus {

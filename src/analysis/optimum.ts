@@ -1,10 +1,11 @@
 import { type Model, project } from '../learning/model.ts';
+import { mean } from '../learning/vectors.ts';
 import { descend, type Failure } from './descent.ts';
 import { partOf } from './held-world.ts';
 import type { Lab } from './lab.ts';
 import { type Located, type Point, toPoint } from './points.ts';
 import type { Reading } from './probe.ts';
-import { type Estimate, estimate, indexOfLargest, mean } from './statistics.ts';
+import { type Estimate, estimate, indexOfLargest } from './statistics.ts';
 import type { Aim } from './stencil.ts';
 
 /** What one platform could gain by changing its own model, while the others keep theirs. */

@@ -1,9 +1,9 @@
 import { type Model, project } from '../learning/model.ts';
-import { addScaled, type Vector } from '../learning/vectors.ts';
+import { addScaled, mean, type Vector } from '../learning/vectors.ts';
 import type { Lab } from './lab.ts';
 import { deployedOf, risksOf, type Stability, stabilityOf } from './measures.ts';
 import type { Reading } from './probe.ts';
-import { type Estimate, estimate, estimateEach, mean, transpose } from './statistics.ts';
+import { type Estimate, estimate, estimateEach, transpose } from './statistics.ts';
 
 /** Where a search over all seeds together ended. */
 export interface Located {

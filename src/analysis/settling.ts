@@ -1,11 +1,11 @@
 import { MAX_TIME } from '../kernel/time.ts';
 import { gradientOf } from '../learning/loss.ts';
 import type { Model } from '../learning/model.ts';
-import { zeros } from '../learning/vectors.ts';
+import { mean, zeros } from '../learning/vectors.ts';
 import type { Job } from '../scenario/runner.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
-import { mean, variance } from './statistics.ts';
+import { variance } from './statistics.ts';
 
 export interface SettlingInput extends RunOptions {
   deployed: Model;

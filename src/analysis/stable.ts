@@ -1,10 +1,10 @@
 import { type Model, project } from '../learning/model.ts';
-import { addScaled, distance, norm, scale, type Vector } from '../learning/vectors.ts';
+import { addScaled, distance, mean, norm, scale, type Vector } from '../learning/vectors.ts';
 import type { Lab } from './lab.ts';
 import { leastSingularValue, multiply, pseudoInverse, spectralRadius } from './matrices.ts';
 import { refitsOf } from './measures.ts';
 import type { Located } from './points.ts';
-import { mean, meanEach, standardError, transpose } from './statistics.ts';
+import { meanEach, standardError, transpose } from './statistics.ts';
 
 export interface Fixed extends Located {
   /** The factor by which retraining multiplies a small departure, in the worst direction. */

@@ -1,4 +1,5 @@
 import t from '@stdlib/stats-base-dists-t-quantile';
+import { mean } from '../learning/vectors.ts';
 
 /** A value with its confidence interval, which is 95% unless stated. */
 export interface Estimate {
@@ -8,9 +9,6 @@ export interface Estimate {
 }
 
 export const tQuantile = (probability: number, freedom: number): number => t(probability, freedom);
-
-export const mean = (values: readonly number[]): number =>
-  values.reduce((total, value) => total + value, 0) / values.length;
 
 /** The unbiased sample variance. */
 export function variance(values: readonly number[]): number {

@@ -1,11 +1,11 @@
 import { clamp, type Model } from '../learning/model.ts';
-import { addScaled, dot, norm, scale, type Vector } from '../learning/vectors.ts';
+import { addScaled, dot, mean, norm, scale, type Vector } from '../learning/vectors.ts';
 import type { Lab } from './lab.ts';
 import { multiply, nullDirections } from './matrices.ts';
 import { deployedOf } from './measures.ts';
 import type { Reading } from './probe.ts';
 import { simplexAsBox } from './simplex.ts';
-import { mean, transpose } from './statistics.ts';
+import { transpose } from './statistics.ts';
 
 /** A parameter that a search may move, and the risk that it is moved to lower. */
 export interface Aim {

@@ -1,14 +1,14 @@
 import { InputError } from '../kernel/errors.ts';
 import type { Learner } from '../learning/learner.ts';
 import { type LearnerName, learnerNames } from '../learning/learners/index.ts';
-import { sum } from '../learning/vectors.ts';
+import { mean, sum } from '../learning/vectors.ts';
 import { choice, type Params } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { runnerOf } from './batches.ts';
 import { contestJob, type Performance } from './contest.ts';
 import { Lab, type LabOptions } from './lab.ts';
-import { type Estimate, estimate, estimateEach, mean } from './statistics.ts';
+import { type Estimate, estimate, estimateEach } from './statistics.ts';
 
 export const rankings = ['regret', 'risk', 'samples', 'deployments'] as const;
 

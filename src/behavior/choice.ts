@@ -1,6 +1,7 @@
 import { InputError } from '../kernel/errors.ts';
 import type { Random } from '../kernel/random.ts';
 import type { Vector } from '../learning/vectors.ts';
+import { sum } from '../learning/vectors.ts';
 
 /** An option worth -Infinity is not on offer, so at least one must be worth more. */
 function highest(utilities: Vector): number {
@@ -24,7 +25,7 @@ export function logitShares(utilities: Vector, temperature = 1): number[] {
   }
   const best = highest(utilities);
   const weights = utilities.map((utility) => (utility === best ? 1 : Math.exp((utility - best) / temperature)));
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }
 

@@ -1,10 +1,11 @@
 import { InputError } from '../kernel/errors.ts';
 import type { Vector } from '../learning/vectors.ts';
+import { mean, sum } from '../learning/vectors.ts';
 
 function totalOf(amounts: Vector, measure: string): number {
   const wrong = amounts.find((amount) => !(amount >= 0 && amount < Infinity));
   if (wrong !== undefined) throw new InputError(`${measure} needs finite amounts, none negative, but got ${wrong}.`);
-  return amounts.reduce((sum, amount) => sum + amount, 0);
+  return sum(amounts);
 }
 
 /** How many equally common kinds would be as varied as these amounts: exp(entropy). It is 0 if there is nothing. */
@@ -20,7 +21,7 @@ function meanDistance(values: Vector): number {
   const { length } = values;
   return Float64Array.from(values)
     .sort()
-    .reduce((sum, value, rank) => sum + (2 * value * (2 * rank + 1 - length)) / length ** 2, 0);
+    .reduce((total, value, rank) => total + (2 * value * (2 * rank + 1 - length)) / length ** 2, 0);
 }
 
 /** Gini's coefficient: 0 if all have the same amount, and 1 − 1/n if one of n has it all. */
@@ -38,6 +39,6 @@ export function polarization(opinions: Vector): number {
   if (wrong !== undefined) {
     throw new InputError(`polarization needs opinions from 0 to 1, but got ${wrong}. Rescale them, as with logistic.`);
   }
-  const centre = opinions.reduce((sum, opinion) => sum + opinion, 0) / opinions.length;
-  return opinions.reduce((sum, opinion) => sum + (4 * (opinion - centre) ** 2) / opinions.length, 0);
+  const centre = mean(opinions);
+  return opinions.reduce((total, opinion) => total + (4 * (opinion - centre) ** 2) / opinions.length, 0);
 }

@@ -1,4 +1,5 @@
 import { DIVERGED, type Series } from '../kernel/recording.ts';
+import { mean } from '../learning/vectors.ts';
 import { spread } from './chart.ts';
 import { componentsOf } from './series.ts';
 
@@ -84,6 +85,5 @@ function repeats(values: number[]): boolean {
 }
 
 const differences = (values: number[], lag: number) => values.slice(lag).map((value, at) => value - values[at]);
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const rootMeanSquare = (values: number[]) => Math.sqrt(mean(values.map((value) => value * value)));
 const hasOneSign = (values: number[]) => values.every((value) => value > 0) || values.every((value) => value < 0);

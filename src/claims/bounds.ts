@@ -1,4 +1,5 @@
-import { type Estimate, mean, tQuantile } from '../analysis/statistics.ts';
+import { type Estimate, tQuantile } from '../analysis/statistics.ts';
+import { mean } from '../learning/vectors.ts';
 
 /** The shares of its wealth that each of several gamblers stakes, and the share of all wealth that each starts with. */
 const STAKES = [1, 1 / 2, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64];

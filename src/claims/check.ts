@@ -1,5 +1,6 @@
-import { mean, standardError } from '../analysis/statistics.ts';
+import { standardError } from '../analysis/statistics.ts';
 import { InputError } from '../kernel/errors.ts';
+import { mean } from '../learning/vectors.ts';
 import { count } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread, type Runner } from '../scenario/runner.ts';

@@ -1,4 +1,4 @@
-import { mean } from '../analysis/statistics.ts';
+import { mean } from '../learning/vectors.ts';
 import { type Approximation, approximateMean, boundedMean } from './bounds.ts';
 import type { Expectation } from './expectation.ts';
 import type { Trial } from './trial.ts';

@@ -24,6 +24,8 @@ export const zeros = (length: number): number[] => new Array<number>(length).fil
 
 export const sum = (vector: Vector): number => vector.reduce((total, value) => total + value, 0);
 
+export const mean = (vector: Vector): number => sum(vector) / vector.length;
+
 export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);
 
 /** A copy that V8 stores as doubles. A first model of whole numbers would otherwise have every reaction compiled twice. */

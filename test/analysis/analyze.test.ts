@@ -4,8 +4,8 @@ import { biasedCoin, credit, meanEstimation, watchTime } from 'performative/scen
 import { expect, test } from 'vitest';
 import { seedsOf } from '../../src/analysis/batches.ts';
 import { analysisJobs } from '../../src/analysis/jobs.ts';
-import { mean } from '../../src/analysis/statistics.ts';
 import { run } from '../../src/index.ts';
+import { mean } from '../../src/learning/vectors.ts';
 import { duopoly, estimation, expectNear, responding } from './worlds.ts';
 
 const part = ({ model, low, high }, index = 0) => ({ value: model[index], low: low[index], high: high[index] });

@@ -3,6 +3,7 @@ import {
   type Example,
   logistic,
   type Model,
+  mean,
   param,
   platform,
   polarization,
@@ -12,8 +13,6 @@ import {
 import { filter, map, startWith } from 'rxjs';
 import { History } from './history.ts';
 import { newViewer, read, sessions, takeStock } from './viewer.ts';
-
-const average = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
 export default scenario({
   name: 'recommender',
@@ -57,7 +56,7 @@ export default scenario({
       return sessions(viewer, stamina, random, () => {
         const page = history.rank(random.bernoulli(explore.value) ? undefined : ranker.deployed, random);
         const unsteered = logistic(viewer.inborn[page[0]]);
-        gains.learning += unsteered - average(viewer.inborn.map(logistic));
+        gains.learning += unsteered - mean(viewer.inborn.map(logistic));
         gains.steering += logistic(viewer.interests[page[0]]) - unsteered;
         gains.pages++;
         read(viewer, page, { drift: drift.value, patience }, random, (topic, clicked) => {
@@ -81,7 +80,7 @@ export default scenario({
     const split = (topic: number) => polarization(Array.from(viewers, (viewer) => logistic(viewer.interests[topic])));
     world.record('extremity', rounds.pipe(map(() => viewers.mean((viewer) => viewer.extremity))));
     world.record('diversity', rounds.pipe(map(() => viewers.mean((viewer) => diversity(viewer.diet)))));
-    world.record('polarization', rounds.pipe(map(() => average(catalogue.map(split)))));
+    world.record('polarization', rounds.pipe(map(() => mean(catalogue.map(split)))));
     for (const part of ['learning', 'steering'] as const) {
       world.record(
         part,

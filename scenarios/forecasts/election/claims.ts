@@ -1,4 +1,4 @@
-import { logistic, type Result } from 'performative';
+import { logistic, mean, type Result } from 'performative';
 import { atLeast, atMost, beats, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
@@ -7,14 +7,13 @@ interface Electorate {
   pull: number;
 }
 
-const average = (values: number[]) => values.reduce((total, value) => total + value) / values.length;
 const QUIRKS = Array.from({ length: 49 }, (_, index) => (index - 24) / 4);
 
 /** The share that a forecast brings about in the end: the logistic, integrated over normal leanings. */
 function response(forecast: number, { lean, pull }: Electorate): number {
   const density = (quirk: number) => Math.exp(-(quirk ** 2) / 2);
   const backing = QUIRKS.map((quirk) => density(quirk) * logistic(lean + quirk + pull * (forecast - 0.5)));
-  return average(backing) / average(QUIRKS.map(density));
+  return mean(backing) / mean(QUIRKS.map(density));
 }
 
 /** A forecast between `low` and `high` that comes true, by bisection. */
@@ -27,13 +26,13 @@ function selfConfirming(electorate: Electorate, low = 0, high = 1): number {
 }
 
 const LATE = 5;
-const lateShare = (result: Result) => average(result.trace('share').slice(-LATE));
+const lateShare = (result: Result) => mean(result.trace('share').slice(-LATE));
 
 /** How far the last few forecasts were from the shares that followed them. */
 function lateMiss(result: Result): number {
   const published = result.trace('forecast').slice(-LATE - 1, -1);
   const outcomes = result.trace('share').slice(-LATE);
-  return average(published.map((forecast, index) => Math.abs(outcomes[index] - forecast)));
+  return mean(published.map((forecast, index) => Math.abs(outcomes[index] - forecast)));
 }
 
 // A share of 1,000 voters has a standard deviation of up to 0.016. So a true forecast misses by about 0.013 on average.

@@ -1,4 +1,4 @@
-import { InputError, param, scenario, type Vector, zeros } from 'performative';
+import { InputError, param, scenario, sum, type Vector, zeros } from 'performative';
 import { map, merge, timer } from 'rxjs';
 import { cartel, experimenters, profit, rivals } from './firms.ts';
 
@@ -42,7 +42,7 @@ export default scenario({
     }));
 
     riders.on(offers, (rider, prices) => {
-      const allPrices = prices.reduce((total, price) => total + price);
+      const allPrices = sum(prices);
       rider.rides = rider.spent = 0;
       for (let firm = 0; firm < firms; firm++) {
         // A ride is worth more when going with a rival instead would be dear.

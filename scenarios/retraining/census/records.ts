@@ -1,19 +1,17 @@
-import { dot, InputError, normalizeLabel, type Random, scale, type Table, type Vector } from 'performative';
+import { dot, InputError, mean, normalizeLabel, type Random, scale, type Table, type Vector } from 'performative';
 
 /** A category with a smaller share of the rows is pooled with the other rare ones, as names and identifiers are. */
 const RARE = 0.01;
 /** The regression's cost grows with the square of this. */
 const MOST_FEATURES = 300;
 
-const meanOf = (values: Vector) => values.reduce((total, value) => total + value, 0) / values.length;
-
 /** Mean 0 and standard deviation 1, with the mean in place of a missing value. A constant column gives no feature. */
 function standardized(column: Vector): Vector[] {
   const known = column.filter((value) => !Number.isNaN(value));
   if (known.every((value) => value === known[0])) return [];
-  const mean = meanOf(known);
-  const sd = Math.sqrt(meanOf(known.map((value) => (value - mean) ** 2)));
-  return [column.map((value) => (Number.isNaN(value) ? 0 : (value - mean) / sd))];
+  const centre = mean(known);
+  const sd = Math.sqrt(mean(known.map((value) => (value - centre) ** 2)));
+  return [column.map((value) => (Number.isNaN(value) ? 0 : (value - centre) / sd))];
 }
 
 /** A centred indicator for each category but one, which the intercept stands for. "Missing" is a category. */
@@ -59,5 +57,5 @@ export function readRecords(table: Table, columns: readonly string[]): Vector[] 
 /** Random weights, scaled so that the weighted sum of a record has a mean square of 1. */
 export function standingWeights(records: readonly Vector[], random: Random): Vector {
   const weights = random.normals(records[0].length);
-  return scale(weights, 1 / Math.sqrt(meanOf(records.map((record) => dot(weights, record) ** 2))));
+  return scale(weights, 1 / Math.sqrt(mean(records.map((record) => dot(weights, record) ** 2))));
 }

@@ -1,7 +1,7 @@
 import { Lab, type LabOptions } from '../../analysis/lab.ts';
 import { risksOf, stabilityOf } from '../../analysis/measures.ts';
-import { mean } from '../../analysis/statistics.ts';
 import { clamp, type Model } from '../../learning/model.ts';
+import { mean } from '../../learning/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';

@@ -1,6 +1,5 @@
-import { mean } from '../../analysis/statistics.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { addScaled, distance, dot, norm, type Vector } from '../../learning/vectors.ts';
+import { addScaled, distance, dot, mean, norm, type Vector } from '../../learning/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import {

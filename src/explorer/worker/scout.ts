@@ -1,8 +1,8 @@
-import { mean } from '../../analysis/statistics.ts';
 import { spread } from '../../charts/chart.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platforms.ts';
+import { mean } from '../../learning/vectors.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';
 import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './fields.ts';
