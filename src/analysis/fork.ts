@@ -23,8 +23,8 @@ export interface Branch {
   agents: Record<string, Record<string, Fields>>;
 }
 
-export const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string) => To) =>
-  Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value, key)]));
+export const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string, at: number) => To) =>
+  Object.fromEntries(Object.entries(record).map(([key, value], at) => [key, map(value, key, at)]));
 
 export const branchJob: Job<RunOptions, Branch> = {
   name: 'branch',

@@ -2,6 +2,7 @@ import * as Plot from '@observablehq/plot';
 import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from './chart.ts';
 import { colourAt, dashesAt } from './palette.ts';
 import { Header, type Key } from './plot-header.ts';
+import { symlog } from './scale.ts';
 import { formatNumber } from './text.ts';
 
 export interface FigureOptions {
@@ -118,7 +119,7 @@ function roundNumbers(least: number, greatest: number, count: number): number[] 
 }
 
 function powersOfTen(least: number, greatest: number, count: number): number[] {
-  const [low, high] = [least, greatest].map((value) => Math.sign(value) * Math.log10(1 + Math.abs(value)));
+  const [low, high] = [least, greatest].map(symlog);
   const powers = roundNumbers(low, high, count).filter(Number.isInteger);
   return powers.map((power) => Math.sign(power) * 10 ** Math.abs(power));
 }

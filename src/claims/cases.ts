@@ -1,4 +1,5 @@
 import { Arbitrary, type Random, Stream, sample, Value } from 'fast-check';
+import { mapValues } from '../analysis/fork.ts';
 import type { Params } from '../scenario/param.ts';
 import { resolveParams } from '../scenario/resolve.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
@@ -16,9 +17,6 @@ const DRAWS_PER_CASE = 20;
 const FEWEST_DRAWS = 1_000;
 /** A range is lopsided if its typical value is this much smaller than its largest. */
 const LOPSIDED = 1e-4;
-
-const mapValues = <From, To>(record: Record<string, From>, change: (value: From, name: string, at: number) => To) =>
-  Object.fromEntries(Object.entries(record).map(([name, value], at) => [name, change(value, name, at)]));
 
 export const drawnIn = (draw: Draw): Named => mapValues(draw, ({ value }) => value);
 

@@ -2,3 +2,6 @@ import { createRequire } from 'node:module';
 
 /** Of this package. */
 export const { version }: { version: string } = createRequire(import.meta.url)('performative/package.json');
+
+/** Of the software on which a run's numbers depend. */
+export const versions = { performative: version, node: process.versions.node };

@@ -5,7 +5,7 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { formatOf, writeOutput } from './files.ts';
 import { tidyCsv, toJson } from './formats.ts';
 import { inputDigests, inputFiles } from './inputs.ts';
-import { version } from './package.ts';
+import { versions } from './package.ts';
 
 /** What a replay needs besides the result, and what it compares to explain a mismatch. */
 export interface Provenance {
@@ -25,7 +25,7 @@ export function provenanceOf(scenario: Scenario, params: Record<string, unknown>
     address: addressOf(scenario) ?? scenario.name,
     ...(inputFiles(scenario, params).length > 0 && { directory: process.cwd() }),
     digests: inputDigests(scenario, params),
-    versions: { performative: version, node: process.versions.node },
+    versions: { ...versions },
   };
 }
 

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { InputError } from '../kernel/errors.ts';
 import { readInput } from '../node/files.ts';
 import { sourceOfValue } from '../node/inputs.ts';
-import { version } from '../node/package.ts';
+import { versions } from '../node/package.ts';
 import { builtInScenarios, sourceOf } from '../node/scenarios.ts';
 import { byName, parseJson, stored } from '../node/schemas.ts';
 import { toStored } from '../scenario/resolve.ts';
@@ -47,8 +47,6 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export type Shard = Manifest['shard'];
 
 export const WHOLE: Shard = { index: 1, count: 1 };
-
-export const versions = { performative: version, node: process.versions.node };
 
 export const hashOf = (data: unknown): string => createHash('sha256').update(JSON.stringify(data)).digest('hex');
 

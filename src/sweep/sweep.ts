@@ -1,4 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
+import { versions } from '../node/package.ts';
 import { OUTSIDE_STATE } from '../node/saved-run.ts';
 import { replayCommand } from '../scenario/command.ts';
 import { count, real } from '../scenario/param.ts';
@@ -7,7 +8,7 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { Design, type DesignOptions } from './design.ts';
 import { type Folder, fillFolder, type Tally, tally } from './folder.ts';
 import type { Row } from './journal.ts';
-import { manifestOf, parseShard, runsOf, versions, WHOLE } from './manifest.ts';
+import { manifestOf, parseShard, runsOf, WHOLE } from './manifest.ts';
 import type { Executor, Order, Outcome } from './outcome.ts';
 import { onThreads } from './threads/executor.ts';
 import { workersParam } from './threads/pool.ts';

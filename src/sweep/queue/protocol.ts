@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { versions } from '../../node/package.ts';
 import { byName, stored } from '../../node/schemas.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { hashOf, sourceDigest, versions } from '../manifest.ts';
+import { hashOf, sourceDigest } from '../manifest.ts';
 
 /** Sweeps of different scenarios can share a Redis. */
 export const queueName = ({ name }: Scenario): string => `performative-${hashOf(name).slice(0, 16)}`;
