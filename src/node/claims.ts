@@ -2,7 +2,7 @@ import * as registry from '../../scenarios/claims.ts';
 import * as scenarios from '../../scenarios/index.ts';
 import { type Claim, isClaim } from '../claims/claim.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
-import { addressOf, setAddress } from '../scenario/address.ts';
+import { setAddress } from '../scenario/address.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { builtInScenarios, loadFile, loadScenario, parseAddress } from './scenarios.ts';
 
@@ -14,15 +14,17 @@ export const builtInClaims = new Map<string, readonly Claim[]>(
   ]),
 );
 
-for (const [name, claims] of builtInClaims) for (const claim of claims) setAddress(claim, name);
-
 /** The scenarios that were made for built-in claims. */
 export const builtInVariants: readonly Scenario[] = [
   ...new Set([...builtInClaims.values()].flat().map(({ scenario }) => scenario)),
 ].filter((scenario) => !builtInScenarios.includes(scenario));
 
-// A variant has no built-in name, so it is reached through the file that defines it.
-for (const variant of builtInVariants) setAddress(variant, `${addressOf(variant)}#${variant.name}`);
+for (const [name, claims] of builtInClaims) {
+  for (const claim of claims) {
+    setAddress(claim, name);
+    if (builtInVariants.includes(claim.scenario)) setAddress(claim.scenario, `${name}/${claim.scenario.name}`);
+  }
+}
 
 /** The claims of a built-in scenario, those that a file exports (alone or in lists), or else every built-in one. */
 export async function loadClaims(address?: string): Promise<readonly Claim[]> {

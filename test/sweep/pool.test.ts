@@ -1,6 +1,8 @@
 import { pathToFileURL } from 'node:url';
+import { loadScenario } from 'performative/node';
 import { expect, test } from 'vitest';
 import { loadClaims } from '../../src/node/claims.ts';
+import { addressOf } from '../../src/scenario/address.ts';
 import { findScenario, referToScenario, referToVariant } from '../../src/sweep/threads/references.ts';
 import { execute } from '../cli/performative.ts';
 import { folderWith, ROOT } from '../folder.ts';
@@ -81,5 +83,12 @@ test('a pool does on threads what can cross to them unchanged, and the rest here
 test('the scenario of every built-in claim can be found again', async () => {
   for (const { scenario } of await loadClaims()) {
     expect(await findScenario(referToScenario(scenario) ?? (await referToVariant(scenario)))).toBe(scenario);
+  }
+});
+
+test('the address in a replay command leads back to that scenario, and names no folder of the installation', async () => {
+  for (const { scenario } of await loadClaims()) {
+    expect(addressOf(scenario)).toMatch(/^[\w-]+(\/[^/#]+)?$/);
+    expect(await loadScenario(addressOf(scenario))).toBe(scenario);
   }
 });
