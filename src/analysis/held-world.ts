@@ -56,6 +56,11 @@ export class HeldWorld {
     throw new InputError(`A model here is a list of ${size} finite number(s)${whose}, but got [${profile}].`);
   }
 
+  /** What each platform would deploy if its part of `profile` were learnt. */
+  release(profile: Model): Model[] {
+    return this.split(profile).map((model, index) => this.platforms[index].release(model));
+  }
+
   hold(profile: Model): this {
     for (const [index, model] of this.split(profile).entries()) this.platforms[index].hold(model);
     return this;

@@ -60,9 +60,7 @@ export const probeJob: Job<ProbeInput, Reading[]> = {
   perform(scenario, input) {
     const world = new HeldWorld(scenario, input);
     const { platforms, players, engine } = world;
-    const models = world
-      .split(input.deployed)
-      .map((model, index) => (input.release ? platforms[index].release(model) : model));
+    const models = input.release ? world.release(input.deployed) : world.split(input.deployed);
     for (const model of input.models ?? []) world.split(model);
     world.hold(models.flat()).finishRounds(input.wait);
     const listeners = platforms.map((platform, index) => {

@@ -74,6 +74,29 @@ const rivals = scenario({
 });
 const forecasters = { name: 'rivals', scenario: rivals, wait: 1, samples: 100, within: 0.01 };
 
+/** Every sample is 1, whatever is deployed. */
+const steady = (problem) => ({
+  name: 'steady',
+  scenario: scenario({
+    name: 'steady',
+    until: 2,
+    setup(world) {
+      const models = world.channel('models');
+      platform(world, { models, data: models.pipe(map(() => 1)), ...problem });
+    },
+  }),
+  wait: 0,
+  samples: 1,
+  within: 0.001,
+  exact: true,
+});
+const weights = steady({
+  start: [1, 0],
+  simplex: true,
+  loss: ([a, b], sample) => (a - sample) ** 2 + (b - sample) ** 2,
+});
+const shaded = (factor) => steady({ start: [0], loss: meanLoss(), release: ([model]) => [factor * model] });
+
 const lead = {
   name: 'lead',
   scenario: dial,
@@ -110,6 +133,8 @@ test.each([
     0.4,
     0.2,
   ],
+  ['isOptimal on a simplex', (model) => isOptimal({ ...weights, model }), [0.5, 0.5], [0.9, 0.1]],
+  ['isOptimal of what is released', (factor) => isOptimal({ ...shaded(factor), rivals: [[1]] }), 1, 0.5],
   ['isNash', pricesOf, [2, 2], [2, 3]],
   ['isNashAmongPlatforms', (model) => isNashAmongPlatforms({ ...forecasters, model }), undefined, [2, 3]],
   ['beats, with shared luck', (by) => beats({ ...lead, by }), 0.09, 0.11],

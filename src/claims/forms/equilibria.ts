@@ -1,3 +1,4 @@
+import { HeldWorld } from '../../analysis/held-world.ts';
 import { Lab, type LabOptions } from '../../analysis/lab.ts';
 import { risksOf, stabilityOf } from '../../analysis/measures.ts';
 import { clamp, type Model } from '../../learning/model.ts';
@@ -61,9 +62,10 @@ async function settledLab(bench: Bench, params: object, listening: LabOptions, c
 
 async function finalModel({ runner, scenario, inputs }: Bench, { players }: Lab, seed: number): Promise<Model> {
   const result = toResult(await runner(runJob, scenario, { ...inputs, seed }));
-  return players.flatMap(({ name, start }) =>
+  const learnt = players.flatMap(({ name, start }) =>
     start.map((_, index) => result.last(`${name}.model` in result.series ? `${name}.model` : 'model', index)),
   );
+  return new HeldWorld(scenario, { ...inputs, seed }).release(learnt).flat();
 }
 
 /** A claim that no gain that `gainsAt` can find at a model exceeds the tolerance. */
@@ -94,7 +96,7 @@ const RIVAL_STEPS = [1 / 2, 1 / 8, 1 / 32].flatMap((step) => [-step, step]);
 
 const rivalsAlong = (axis: number, model: Model, lab: Lab): Model[] =>
   RIVAL_STEPS.map((step) =>
-    model.with(axis, clamp(model[axis] + step * lab.scaleAt(model)[axis], ...lab.bounds[axis])),
+    lab.allowed(model.with(axis, clamp(model[axis] + step * lab.scaleAt(model)[axis], ...lab.bounds[axis]))),
   );
 
 /** The mean risk of one platform, or of all together, when `model` is deployed. */
