@@ -1,6 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { firstValueFrom, ReplaySubject } from 'rxjs';
+import { mapValues } from '../../analysis/fork.ts';
 import { styled } from '../../charts/text.ts';
 import type { Payload } from '../../explorer/payload.ts';
 import type { View } from '../../explorer/view.ts';
@@ -90,15 +92,18 @@ async function publish(subject: Subject, folder: string, { publishTables, json }
         'Add --publish-tables if that is meant. Without --set, visitors can choose a table of their own.',
     );
   }
+  const given = [...new Set([...subject.tables, ...subject.learners])];
+  if (new Set(given.map((path) => basename(path))).size < given.length) {
+    throw new InputError(`A site names files without their folders, so rename one of ${given.join(', ')}.`);
+  }
+  const home = mapValues(subject.home, (text) => (text && given.includes(text) ? basename(text) : text));
   const [render, payload] = await Promise.all([
     buildPage(),
-    firstValueFrom(payloadsOf(subject, { home: subject.home, isLive: false })),
+    firstValueFrom(payloadsOf(subject, { home, isLive: false })),
   ]);
   if (payload.failure) throw new InputError(payload.failure);
   const path = await exportSite(folder, render(payload));
+  const code = [subject.file ?? [], subject.learners].flat().join(' and ');
   if (json) await printJson({ path });
-  else
-    print(
-      `Saved ${path}. Open it, or put it on any file host.${subject.file ? ` It holds the code of ${subject.file}.` : ''}`,
-    );
+  else print(`Saved ${path}. Open it, or put it on any file host.${code && ` It holds the code of ${code}.`}`);
 }

@@ -33,9 +33,10 @@ const oneLibrary: Plugin = {
   },
 };
 
-/** An exported site names a user's file without its folders, which are none of its visitors' business. */
+/** An exported site names a user's files without their folders, which are none of its visitors' business. */
 function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
   const quoted = JSON.stringify;
+  const named = (path: string) => quoted(isLive ? path : basename(path));
   const scenarios =
     file === undefined
       ? [
@@ -43,20 +44,17 @@ function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
           `import * as claims from ${quoted(ownFile('scenarios/claims.js'))};`,
           'worker.addBuiltIn(scenarios, claims);',
         ]
-      : [
-          `import * as exported from ${quoted(resolve(file))};`,
-          `worker.addFile(${quoted(isLive ? file : basename(file))}, exported);`,
-        ];
+      : [`import * as exported from ${quoted(resolve(file))};`, `worker.addFile(${named(file)}, exported);`];
   return [
     `import * as worker from ${quoted(ownFile('src/explorer/worker/main.js'))};`,
     ...scenarios,
     ...tables.flatMap((path, index) => [
       `import table${index} from ${quoted(resolve(path))} with { type: 'bytes' };`,
-      `worker.addTable(${quoted(path)}, table${index});`,
+      `worker.addTable(${named(path)}, table${index});`,
     ]),
     ...learners.flatMap((path, index) => [
       `import learner${index} from ${quoted(resolve(path))};`,
-      `worker.addLearner(${quoted(path)}, learner${index});`,
+      `worker.addLearner(${named(path)}, learner${index});`,
     ]),
     'worker.serve();',
   ].join('\n');
