@@ -1,9 +1,9 @@
-import { type Result, sum } from 'performative';
+import { mean, type Result } from 'performative';
 import { atMost, between, claim, control, near } from 'performative/claims';
 import retention from './scenario.ts';
 
 const LAST_ROUNDS = 20;
-const lately = (values: number[]) => sum(values.slice(-LAST_ROUNDS)) / LAST_ROUNDS;
+const lately = (values: number[]) => mean(values.slice(-LAST_ROUNDS));
 
 /** Chance picks the winner, so this is the larger group, the smaller one, and the model's lean either way. */
 function outcome(result: Result): number[] {

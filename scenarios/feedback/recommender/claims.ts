@@ -1,4 +1,5 @@
 import type { Result } from 'performative';
+import { mean } from 'performative';
 import { atLeast, atMost, between, claim, control, near } from 'performative/claims';
 import scenario from './scenario.ts';
 import type { Viewer } from './viewer.ts';
@@ -99,7 +100,7 @@ const learning = claim({
   expect: [atLeast(0.05), near(0, { within: 1e-9 })],
 });
 
-const meanFrom = (trace: number[], start: number) => trace.slice(start, start + 15).reduce((a, b) => a + b) / 15;
+const meanFrom = (trace: number[], start: number) => mean(trace.slice(start, start + 15));
 
 const turnover = claim({
   name: 'a catalogue that keeps replacing its topics stops the drift to extremes',

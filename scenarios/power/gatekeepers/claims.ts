@@ -1,4 +1,4 @@
-import { type Result, sum } from 'performative';
+import { mean, type Result } from 'performative';
 import { atMost, between, claim, control, near } from 'performative/claims';
 import gatekeepers from './scenario.ts';
 
@@ -92,7 +92,7 @@ export default [
         const losses = result
           .agents<{ shown: number }>('people')
           .map(({ shown }) => pinball(quantile, thresholds[index], shown));
-        return sum(losses) / losses.length;
+        return mean(losses);
       });
       return (risks[0] - Math.min(...risks)) / results[0].last('power');
     },
