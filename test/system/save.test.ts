@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { DOMParser, parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { folderWith, scenarioSource } from '../folder.ts';
-import { execute, MAIN, performative } from './performative.ts';
+import { execute, MAIN, performative } from '../cli/performative.ts';
 
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 const pageIn = (folder) => parseHTML(read(folder, 'a.html')).document;
