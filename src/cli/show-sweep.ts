@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import type { Estimate } from '../analysis/statistics.ts';
 import { figures } from '../charts/blocks.ts';
 import { columns, formatNumber, type Line, styled } from '../charts/text.ts';
 import { settingText } from '../scenario/command.ts';
@@ -9,6 +8,7 @@ import type { PointSummary } from '../sweep/summary.ts';
 import { TABLES } from '../sweep/tables.ts';
 import { STATUS } from './failure.ts';
 import { print, printJson } from './output.ts';
+import { showEstimate } from './show-estimate.ts';
 
 const MOST_POINTS_READ = 10_000;
 const MOST_POINTS_LISTED = 20;
@@ -64,12 +64,6 @@ function measuresShown(points: readonly PointSummary[]): string[] {
   return all.filter((measure) => shown.includes(measure));
 }
 
-function showMean(estimate: Estimate | undefined): string {
-  if (!estimate) return '';
-  const margin = estimate.high - estimate.value;
-  return formatNumber(estimate.value) + (Number.isFinite(margin) ? ` ± ${formatNumber(margin, 2)}` : '');
-}
-
 function showPoints(points: readonly PointSummary[], measures: readonly string[]): Line[] {
   if (points.length === 0) return [];
   const header = [...Object.keys(points[0].params), 'runs', ...measures].map((name) => styled('dim', name));
@@ -78,7 +72,7 @@ function showPoints(points: readonly PointSummary[], measures: readonly string[]
     .map(({ params, ok, estimates }) => [
       ...Object.values(params).map((value) => (typeof value === 'number' ? formatNumber(value) : settingText(value))),
       String(ok),
-      ...measures.map((measure) => showMean(estimates[measure])),
+      ...measures.map((measure) => (estimates[measure] ? showEstimate(estimates[measure]) : '')),
     ]);
   return [
     '',

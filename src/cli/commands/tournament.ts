@@ -1,6 +1,5 @@
-import type { Estimate } from '../../analysis/statistics.ts';
 import { tournament as play, rankings, type Tournament } from '../../analysis/tournament.ts';
-import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
+import { columns, type Line, styled } from '../../charts/text.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { learnerNames } from '../../learning/learners/index.ts';
 import { loadLearner } from '../../node/scenarios.ts';
@@ -12,6 +11,7 @@ import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output.ts';
 import { progressBar } from '../progress.ts';
 import { showTitle } from '../show.ts';
+import { showEstimate } from '../show-estimate.ts';
 
 interface Options extends SharedOptions {
   learners?: string;
@@ -54,14 +54,11 @@ function settingsOf(tune: Record<string, string> = {}): Record<string, Record<st
   return Object.fromEntries(settings);
 }
 
-const withMargin = ({ value, high }: Estimate): string =>
-  high > value ? `${formatNumber(value)} ± ${formatNumber(high - value, 2)}` : formatNumber(value);
-
 function showTournament({ benchmark, standings, diverged, unsuitable }: Tournament): Line[] {
   const heads = ['learner', 'regret', 'final risk', 'over the best', 'samples', 'deployments'];
   const rows = standings.map(({ learner, regret, risk, excessRisk, samples, deployments }) => [
     learner,
-    ...[regret, risk, excessRisk, samples, deployments].map(withMargin),
+    ...[regret, risk, excessRisk, samples, deployments].map(showEstimate),
   ]);
   const table = [
     '',
