@@ -29,12 +29,15 @@ interface Definition<Own extends Params, All extends Params = Own> {
   setup(world: World, params: Arguments<NoInfer<All>>): void;
 }
 
-const scenarios = new WeakSet<object>();
+/** Every scenario, with the text of its setup and of those that it extends. */
+const scenarios = new WeakMap<object, () => string>();
+
+export const setupText = (scenario: Scenario): string | undefined => scenarios.get(scenario)?.();
 
 export const isScenario = (value: unknown): value is Scenario => scenarios.has(value as object);
 
 export function scenario<P extends Params = NoParams>(definition: Definition<P>): Scenario<P> {
-  return define(definition, new Error());
+  return define(definition, new Error(), () => String(definition.setup));
 }
 
 /** A scenario that runs `base`'s setup and then its own. It may add parameters, or declare one of `base`'s anew. */
@@ -52,10 +55,12 @@ export function extend<Base extends Params, Own extends Params = NoParams>(
       return extension.setup?.(world, params as Arguments<Omit<Base, keyof Own> & Own>);
     },
   };
-  return define(definition, new Error()) as Scenario<Omit<Base, keyof Own> & Own>;
+  return define(definition, new Error(), () => `${setupText(base)}${extension.setup}`) as Scenario<
+    Omit<Base, keyof Own> & Own
+  >;
 }
 
-function define<P extends Params>(definition: Definition<P>, trace: Error): Scenario<P> {
+function define<P extends Params>(definition: Definition<P>, trace: Error, text: () => string): Scenario<P> {
   const { name, about = '', params = {} as P, until, suggestions = {}, setup } = definition;
   if (typeof name !== 'string' || name === '') throw new InputError('A scenario needs a `name`.');
   if (typeof setup !== 'function')
@@ -70,7 +75,7 @@ function define<P extends Params>(definition: Definition<P>, trace: Error): Scen
     param.parse(param.default, `The default of ${paramName}`);
   }
   const defined = { name, about, params, until, suggestions, setup };
-  scenarios.add(defined);
+  scenarios.set(defined, text);
   setAddressFromTrace(defined, trace);
   return defined;
 }

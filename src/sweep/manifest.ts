@@ -10,7 +10,7 @@ import { versions } from '../node/package.ts';
 import { builtInScenarios, sourceOf } from '../node/scenarios.ts';
 import { byName, parseJson, stored } from '../node/schemas.ts';
 import { toStored } from '../scenario/resolve.ts';
-import type { Scenario } from '../scenario/scenario.ts';
+import { type Scenario, setupText } from '../scenario/scenario.ts';
 import type { Design } from './design.ts';
 
 export const MANIFEST = 'sweep.json';
@@ -52,7 +52,7 @@ export const hashOf = (data: unknown): string => createHash('sha256').update(JSO
 
 export function sourceDigest(scenario: Scenario): string {
   if (builtInScenarios.includes(scenario)) return 'built-in';
-  return sourceOf(scenario)?.digest ?? hashOf(String(scenario.setup));
+  return sourceOf(scenario)?.digest ?? hashOf(setupText(scenario));
 }
 
 function identify(param: unknown) {

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { DOMParser, parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { folderWith, scenarioSource } from '../folder.ts';
 import { execute, MAIN, performative } from '../cli/performative.ts';
+import { folderWith, scenarioSource } from '../folder.ts';
 
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 const pageIn = (folder) => parseHTML(read(folder, 'a.html')).document;

@@ -21,7 +21,7 @@ export default scenario({
     appeals: param.reals([], { min: 0, max: 1, about: "Each ad's factor on a slot's click rate; 1 if not listed" }),
     guesses: param.reals([], { min: 0.01, max: 1, about: "The platform's first guess of each; 1 if not listed" }),
     explore: param.lever(param.real(0, { min: 0, max: 1, about: 'The share of pages with random ads, shown free' })),
-    learner: param.learner('retrain'),
+    learner: param.learner('retrain', { about: 'How click rates are learnt, if the ranking is learnt' }),
   },
   until: 20,
   suggestions: {
