@@ -15,6 +15,8 @@ export interface Problem<Sample = unknown> extends Allowed {
   release?(model: Model): Model;
   /** Which numbers in a sample a model can shift. Default: all of them, except a classifier's label. */
   readonly coding?: Coding<unknown>;
+  /** Samples known to describe exactly what `start` brings back, for the `optimistic` learner. */
+  readonly baseline?: readonly unknown[];
   /** How people are believed to respond, for the `plug-in` learner. */
   readonly response?: ResponseModel<unknown>;
 }

@@ -10,6 +10,8 @@ export class LocationFamily<Sample> {
   private readonly gram: Matrix;
   private readonly products: Matrix;
   private readonly width: number;
+  /** Samples are measured from here. */
+  private readonly origin: Vector;
 
   constructor(
     private readonly learner: string,
@@ -17,10 +19,13 @@ export class LocationFamily<Sample> {
     /** Models are measured from this deployment's, whose samples stand for the base draws. */
     private readonly base: Deployment<Sample>,
     ridge: number,
+    /** Whether the base samples are exact, which leaves no intercept to estimate. */
+    private readonly isBaseKnown = false,
   ) {
     this.width = coding.toVector(base.samples[0]).length;
     if (this.width === 0) this.refuse('these samples hold no numbers');
-    this.gram = Matrix.diag([0, ...base.model.map(() => ridge)]);
+    this.origin = isBaseKnown ? this.meanOf(base.samples) : zeros(this.width);
+    this.gram = Matrix.diag([Number(isBaseKnown), ...base.model.map(() => ridge)]);
     this.products = Matrix.zeros(base.model.length + 1, this.width);
     this.add(base);
   }
@@ -28,7 +33,7 @@ export class LocationFamily<Sample> {
   add({ model, samples }: Deployment<Sample>): void {
     const row = Matrix.columnVector(this.rowOf(model));
     this.gram.add(row.mmul(row.transpose()).mul(samples.length));
-    this.products.add(row.mmul(Matrix.rowVector(this.totalOf(samples))));
+    this.products.add(row.mmul(Matrix.rowVector(addScaled(this.totalOf(samples), this.origin, -samples.length))));
   }
 
   /** The regression as it now stands. `standIns` are samples from the base deployment. */
@@ -37,7 +42,7 @@ export class LocationFamily<Sample> {
     const factors = new CholeskyDecomposition(gram);
     const slopes = factors.solve(this.products).transpose().to2DArray();
     const inverse = factors.solve(Matrix.eye(gram.rows)).to2DArray();
-    const centre = scale(this.totalOf(standIns), 1 / standIns.length);
+    const centre = this.meanOf(standIns);
     const residuals = standIns.map((sample) => addScaled(coding.toVector(sample), centre, -1));
     const apply = (matrix: Vector[], model: Model) => {
       const row = this.rowOf(model);
@@ -47,7 +52,7 @@ export class LocationFamily<Sample> {
       /** The standard deviation of each number in a sample. */
       spreads: centre.map((_, index) => Math.sqrt(new Matrix(residuals.map((one) => [one[index] ** 2])).mean())),
       logDeterminant: 2 * factors.lowerTriangularMatrix.diag().reduce((total, entry) => total + Math.log(entry), 0),
-      meanAt: (model: Model): Vector => apply(slopes, model),
+      meanAt: (model: Model): Vector => addScaled(this.origin, apply(slopes, model), 1),
       /** The variance of `meanAt`, as a share of one sample's. */
       leverage: (model: Model): number => dot(this.rowOf(model), apply(inverse, model)),
       samplesAround: (mean: Vector): Sample[] =>
@@ -56,7 +61,11 @@ export class LocationFamily<Sample> {
   }
 
   private rowOf(model: Model): number[] {
-    return [1, ...addScaled(model, this.base.model, -1)];
+    return [this.isBaseKnown ? 0 : 1, ...addScaled(model, this.base.model, -1)];
+  }
+
+  private meanOf(samples: readonly Sample[]): Vector {
+    return scale(this.totalOf(samples), 1 / samples.length);
   }
 
   private totalOf(samples: readonly Sample[]): number[] {

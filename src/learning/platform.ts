@@ -23,6 +23,7 @@ export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
   /** Where samples come back. */
   data: Observable<Sample>;
   coding?: Coding<NoInfer<Sample>>;
+  baseline?: readonly NoInfer<Sample>[];
   response?: ResponseModel<NoInfer<Sample>>;
   /** Default: retraining. */
   learner?: Learner<NoInfer<Sample>>;

@@ -17,7 +17,7 @@ export function checkModel(model: unknown, dimension: number, what: string): Mod
 }
 
 export function checkProblem<Sample>(
-  { start, bounds, simplex, loss }: Problem<Sample>,
+  { start, bounds, simplex, loss, baseline }: Problem<Sample>,
   models: unknown,
   learner: unknown,
 ): void {
@@ -30,6 +30,11 @@ export function checkProblem<Sample>(
   if (typeof loss !== 'function')
     throw new TypeError("A platform's `loss` must be a function of a model and a sample.");
   checkModel(start, start?.length || 1, "A platform's `start`");
+  if (baseline !== undefined && !(Array.isArray(baseline) && baseline.length > 0)) {
+    throw new TypeError(
+      "A platform's `baseline` must be a list of at least one sample. If none is known, leave it out.",
+    );
+  }
   if (simplex && bounds) throw new TypeError('A platform takes `bounds` or `simplex`, but not both.');
   if (simplex && !isOnSimplex(start)) {
     throw new InputError(`The first model, [${start}], is not on the simplex. Start with weights that sum to 1.`);

@@ -16,26 +16,27 @@ const MOST_PARAMETERS = 5;
 
 type Regression = ReturnType<LocationFamily<unknown>['fit']>;
 
-/** Jagadeesan, Zrnic and Mendler-Dünner 2022, with the base distribution learnt rather than given. */
+/** Jagadeesan, Zrnic and Mendler-Dünner 2022. The base distribution is learnt, unless the problem has a `baseline`. */
 export const optimistic = builtInLearner({
   about: 'Deploys the model that is best under the most favourable location family that the data allow',
   settings: {
     sensitivity: real(1, { min: 0, about: 'The most that a number in a sample is thought to move per unit of model' }),
     failure: real(0.05, { min: 1e-12, max: 1, about: 'The accepted chance that the truth leaves the confidence set' }),
     samples: count(30, { min: 2, about: 'The least number of samples from the starting model, which comes first' }),
+    patience: real(0.25, { min: 0, about: 'Choose again once what is known of a model has grown by this share' }),
     settle: settleSetting,
   },
   objection: (problem) =>
     problem.start.length > MOST_PARAMETERS
       ? `It searches a confidence set for at most ${MOST_PARAMETERS} parameters, but these models have ${problem.start.length}. Choose "two-stage".`
       : objectionToRelease(problem),
-  start(problem, _random, { sensitivity, failure, samples: baseSamples, settle }) {
-    const { start } = problem;
+  start(problem, _random, { sensitivity, failure, samples: baseSamples, patience, settle }) {
+    const { start, baseline } = problem;
     let best = start;
 
     function* plan(): Plan {
-      const base = { model: start, samples: yield { model: start, samples: baseSamples } };
-      const family = new LocationFamily('optimistic', codingOf(problem), base, 1);
+      const base = { model: start, samples: baseline ?? (yield { model: start, samples: baseSamples }) };
+      const family = new LocationFamily('optimistic', codingOf(problem), base, 1, baseline !== undefined);
       const standIns = thinned(base.samples, MOST_STAND_INS);
       let explored = lengthScale(start, problem);
       for (;;) {
@@ -53,12 +54,13 @@ export const optimistic = builtInLearner({
         );
         const model = mostHopeful(problem, fit, region, best, widths);
         explored = Math.max(explored, distance(model, start));
-        // Choosing again is worth it only once the data have added a quarter to what is known of this model.
-        for (let wanted = 0.25 / fit.leverage(model); wanted > 0; ) {
+        const leverage = fit.leverage(model);
+        let gathered = 0;
+        do {
           const samples = yield { model };
           family.add({ model, samples });
-          wanted -= samples.length;
-        }
+          gathered += samples.length;
+        } while (gathered * leverage < patience);
       }
     }
     return experiment(plan(), settle, () => best);
@@ -75,5 +77,9 @@ function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Mo
     return empiricalRisk(problem.loss, fit.samplesAround(mean)).value(model);
   };
   const luck: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
-  return modelOf(minimize({ value }, [...from, ...widths.map(() => 0)], [...region, ...luck]));
+  // Luck changes nothing at a model that is known exactly, so a search from there must set out with some.
+  const ends = (fit.leverage(from) > 0 ? [0] : [1, -1]).map((first) =>
+    minimize({ value }, [...from, ...widths.map(() => first)], [...region, ...luck]),
+  );
+  return modelOf(ends.reduce((least, end) => (value(end) < value(least) ? end : least)));
 }
