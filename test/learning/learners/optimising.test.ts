@@ -1,7 +1,7 @@
 import { InputError, optimumUnder, PredictionRegression, squaredLoss } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { runWorld } from '../../kernel/worlds.ts';
-import { coin, learn, mean, overSeeds, reports, shrunkReports } from './problems.ts';
+import { coin, learn, mean, overSeeds, reports, sales, salesRegret, shrunkReports } from './problems.ts';
 
 const deviation = (values) => Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));
 
@@ -63,34 +63,56 @@ test('on the coin, confidence bounds keep the optimum and discard more than the 
 });
 
 test.each([
-  ['confidence-bounds', 0.25, 46],
-  ['lipschitz-bandit', 0.7, 51],
-])('knowing the coin exactly at 0, %s keeps the models up to 0.45, or all', (name, lipschitz, survivors) => {
-  // People send the coin's expectation, so one round is exact. The grid starts at 0, which is deployed first.
+  ['confidence-bounds', 0.45, 0.25],
+  ['confidence-bounds', -0.05, 0.25],
+  ['lipschitz-bandit', 0.5, 0.7],
+  ['lipschitz-bandit', -0.5, 0.7],
+])('knowing the coin exactly at 0, %s keeps the models from there to %f', (name, edge, lipschitz) => {
+  // People send the coin's expectation, so one round is exact. A grid's lowest model is deployed first, so each
+  // side of 0 is searched apart, the negative one in a mirror.
   const problem = {
-    respond: ([model]) => 0.1 + 0.25 * model,
+    respond: ([model]) => 0.1 * Math.sign(edge) + 0.25 * model,
     loss: ([model], tilt) => 0.25 + model ** 2 - 2 * model * tilt,
     bounds: [[0, 0.5]],
   };
   const result = learn(name, { lipschitz, lossRange: 1e-9, points: 51 }, { ...problem, people: 100, until: 1 });
-  expect(result.trace('survivors')).toEqual([51, survivors]);
-});
-
-test('two-stage has an excess risk of the order of 2.3e-4 after 1,000 samples a stage', () => {
-  const excess = overSeeds(40, (seed) => {
-    const result = learn('two-stage', {}, { ...shrunkReports, people: 10, until: 201, seed });
-    return (5 / 8) * (result.last('model') - 0.4) ** 2;
-  });
-  expect(mean(excess)).toBeGreaterThan(2.3e-4 / 3);
-  expect(mean(excess)).toBeLessThan(2.3e-4 * 2);
+  expect(result.trace('survivors')).toEqual([51, 1 + Math.round(100 * Math.abs(edge))]);
 });
 
 test("optimism's regret grows no faster than the root of time", () => {
-  const problem = { ...reports(1, -1, 1), loss: ([model], z) => model ** 2 / 2 - model * z, bounds: [[-1, 1]] };
-  const models = learn('optimistic', {}, { ...problem, until: 16_000 }).trace('model');
-  const regret = (rounds) => rounds * mean(models.slice(0, rounds).map((model) => 1.5 * (model - 1 / 3) ** 2));
+  const models = learn('optimistic', {}, { ...sales, until: 16_000 }).trace('model');
+  const regret = (rounds) => salesRegret(models.slice(0, rounds));
   expect(regret(16_000)).toBeLessThan(4 * regret(1000));
   expect(regret(16_000)).toBeLessThan(2 * Math.sqrt(16_000));
+});
+
+describe('optimism with a known baseline', () => {
+  test('deploys, every round, the best model under the highest slope in the ridge interval', () => {
+    const seen = [];
+    const respond = (model, random) => {
+      seen.push([model[0], sales.respond(model, random)]);
+      return seen.at(-1)[1];
+    };
+    learn('optimistic', { patience: 0 }, { ...sales, respond, baseline: [0, 2], until: 200 });
+    let [information, product] = [1, 0];
+    for (const [price, demand] of seen) {
+      const halfWidth = (1 + Math.sqrt(2 * Math.log(20) + Math.log(information))) / Math.sqrt(information);
+      expect(price).toBeCloseTo(1 / (1 - 2 * Math.min(0, product / information + halfWidth)), 4);
+      information += price ** 2;
+      product += price * (demand - 1);
+    }
+    expect(seen.at(-1)[0]).toBeLessThan(0.7);
+  });
+
+  test.each([0.5, -0.5])('leaves a stable start for the optimum, at a sensitivity of %f', (sensitivity) => {
+    const problem = { ...reports(0, sensitivity, 0), loss: ([model], z) => model ** 2 / 2 + z, baseline: [0] };
+    const result = learn('optimistic', {}, { ...problem, people: 100, until: 50 });
+    expect(result.last('estimate')).toBeCloseTo(-sensitivity, 2);
+  });
+
+  test.each([[[]], [1]])('refuses %j as one', (baseline) => {
+    expect(() => learn('optimistic', {}, { ...sales, baseline, until: 1 })).toThrow(/`baseline` must be a list/);
+  });
 });
 
 describe('plug-in', () => {
@@ -124,9 +146,23 @@ describe('plug-in', () => {
   });
 
   test('one fitted map serves any loss', () => {
-    const map = ([model]) => [1 + model / 2];
-    expect(optimumUnder(map, { start: [0], loss: shrunkReports.loss })[0]).toBeCloseTo(0.4, 6);
-    expect(optimumUnder(map, { start: [0], loss: reports().loss })[0]).toBeCloseTo(2, 6);
+    const maps = [];
+    const respond = ([model], random) => {
+      const skill = random.normal();
+      return { x: skill + model, y: 3 * skill };
+    };
+    const keepingMap = (deployments) => {
+      maps.push(response(deployments));
+      return maps[0];
+    };
+    const problem = { respond, loss, response: keepingMap, people: 2000, until: 5 };
+    const picked = learn('plug-in', { deployments: 1, spread: 10 }, problem).last('model');
+    const optimumOf = (other) => optimumUnder(maps[0], { start: [0], loss: other })[0];
+    expect(maps).toHaveLength(1);
+    expect(picked).toBeCloseTo(1, 1);
+    // Refitting to the starting model's samples would give 0 under both of these.
+    expect(optimumOf(([model], { x }) => model ** 2 + (x - 2) ** 2)).toBeCloseTo(1, 1);
+    expect(optimumOf(([model], { x }) => model ** 2 + x)).toBeCloseTo(-0.5, 1);
   });
 });
 

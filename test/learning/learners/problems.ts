@@ -37,6 +37,15 @@ export const coin = {
   bounds: [[-0.5, 0.5]],
 };
 
+/** Demand falls by 1 for each unit of price, and the best price is 1/3. */
+export const sales = {
+  ...reports(1, -1, 1),
+  loss: ([price], demand) => price ** 2 / 2 - price * demand,
+  bounds: [[-1, 1]],
+};
+
+export const salesRegret = (prices) => prices.reduce((total, price) => total + 1.5 * (price - 1 / 3) ** 2, 0);
+
 export const overSeeds = (count, measure) => Array.from({ length: count }, (_, index) => measure(index + 1));
 
 export const mean = (values) => values.reduce((total, value) => total + value) / values.length;
