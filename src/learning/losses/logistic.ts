@@ -10,14 +10,19 @@ import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
 /** Newton's method needs about ten steps when there is a minimum, and never stops when there is none. */
 const MOST_STEPS = 100;
 /** A step this small in every score, as a log of odds, ends the search; the next would be its square. */
-const SETTLED = 1e-7;
+const SETTLED = 1e-5;
+/** Over such a change of score the curvature grows by at most e, so Newton's step gains and need not be tried. */
+const SURE_TO_GAIN = 1;
 
 export const logLoss = (score: number, label: number) =>
   Math.log1p(Math.exp(-Math.abs(score))) + (score > 0 ? (1 - label) * score : -label * score);
 
+/** The chance of the less likely label. */
+const doubtOf = (score: number) => logistic(-Math.abs(score));
+
 /** logistic(score) − label, written so that it does not round to 0 for a confident score. */
-export const logLossSlope = (score: number, label: number) =>
-  score > 0 ? 1 - label - logistic(-score) : logistic(score) - label;
+export const logLossSlope = (score: number, label: number, doubt = doubtOf(score)) =>
+  score > 0 ? 1 - label - doubt : doubt - label;
 
 /** Cross-entropy of a linear model, for labels from 0 to 1. Its fit runs Newton's method to convergence. */
 export function logisticLoss(options: Ridge = {}): Loss<Example> {
@@ -30,6 +35,7 @@ class LogisticRegression implements Fit<Example> {
   /** Each row's `dimension` entries, then its label. */
   private rows = new Float64Array(0);
   private end = 0;
+  private scores = new Float64Array(0);
 
   constructor(
     private readonly dimension: number,
@@ -72,28 +78,28 @@ class LogisticRegression implements Fit<Example> {
     const { ridges } = design;
     const modelOf = (weights: Model) => project(design.fromRows(weights), bounds);
     let weights = design.toRows(start);
-    let risk = this.risk(weights, ridges);
     // After a large shift the last model may be sure and wrong about everyone, where there is no curvature to go by.
-    if (!(risk < Math.LN2)) {
-      weights = design.toRows(modelOf(zeros(this.dimension)));
-      risk = this.risk(weights, ridges);
-    }
+    if (!(this.risk(weights, ridges) < Math.LN2)) weights = design.toRows(modelOf(zeros(this.dimension)));
     for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
       const { slope, curvature } = this.derivatives(weights, ridges);
       const bounded = bounds && minimizeQuadratic({ origin: modelOf(weights), slope, curvature }, bounds, design);
       const step = bounded ? addScaled(weights, design.toRows(bounded), -1) : solveSemidefinite(curvature, slope);
-      if (this.largestScore(step) < SETTLED) {
+      const size = this.largestScore(step);
+      if (size < SETTLED) {
         return bounded ?? (this.hasRunOff(weights, curvature) ? undefined : modelOf(addScaled(weights, step, -1)));
       }
-      for (let length = 1; ; length /= 2) {
-        const next = addScaled(weights, step, -length);
-        const nextRisk = this.risk(next, ridges);
-        if (nextRisk > risk * (1 + 1e-10)) continue;
-        [weights, risk] = [next, nextRisk];
-        break;
-      }
+      weights = addScaled(weights, step, -this.gainfulLength(weights, step, size, ridges));
     }
     return undefined;
+  }
+
+  /** Halves a step, which moves no score by more than `size`, until it gains. */
+  private gainfulLength(weights: Model, step: Vector, size: number, ridges: Vector): number {
+    if (size <= SURE_TO_GAIN) return 1;
+    const risk = this.risk(weights, ridges) * (1 + 1e-10);
+    let length = 1;
+    while (length * size > SURE_TO_GAIN && this.risk(addScaled(weights, step, -length), ridges) > risk) length /= 2;
+    return length;
   }
 
   /** If only some of the data are separable, weights grow along one direction until its curvature rounds away. */
@@ -106,14 +112,17 @@ class LogisticRegression implements Fit<Example> {
     const { rows, dimension } = this;
     const slopes = new Float64Array(dimension);
     const moments = new Moments(dimension);
-    for (let row = 0; row < this.end; row += dimension + 1) {
-      const score = this.scoreOf(weights, row);
-      const slope = logLossSlope(score, rows[row + dimension]);
-      const doubt = logistic(-Math.abs(score));
+    const scores = this.scoresOf(weights);
+    for (let sample = 0, row = 0; sample < scores.length; sample++, row += dimension + 1) {
+      const { block, offset } = moments;
+      const score = scores[sample];
+      const doubt = doubtOf(score);
+      const slope = logLossSlope(score, rows[row + dimension], doubt);
       const spread = Math.sqrt(doubt * (1 - doubt));
       for (let index = 0; index < dimension; index++) {
-        slopes[index] += slope * rows[row + index];
-        moments.block[moments.offset + index] = spread * rows[row + index];
+        const entry = rows[row + index];
+        slopes[index] += slope * entry;
+        block[offset + index] = spread * entry;
       }
       moments.commit();
     }
@@ -124,30 +133,32 @@ class LogisticRegression implements Fit<Example> {
 
   private risk(weights: Model, ridges: Vector): number {
     const { rows, dimension } = this;
+    const scores = this.scoresOf(weights);
     let total = 0;
-    for (let row = 0; row < this.end; row += dimension + 1)
-      total += logLoss(this.scoreOf(weights, row), rows[row + dimension]);
-    return (
-      total / this.count +
-      dot(
-        ridges,
-        weights.map((weight) => weight ** 2 / 2),
-      )
-    );
+    for (let row = 0; row < scores.length; row++)
+      total += logLoss(scores[row], rows[row * (dimension + 1) + dimension]);
+    const penalties = weights.map((weight) => weight ** 2 / 2);
+    return total / this.count + dot(ridges, penalties);
   }
 
   private largestScore(weights: Model): number {
+    const scores = this.scoresOf(weights);
     let largest = 0;
-    for (let row = 0; row < this.end; row += this.dimension + 1) {
-      largest = Math.max(largest, Math.abs(this.scoreOf(weights, row)));
-    }
+    for (let row = 0; row < scores.length; row++) largest = Math.max(largest, Math.abs(scores[row]));
     return largest;
   }
 
-  private scoreOf(weights: Model, row: number): number {
-    let score = 0;
-    for (let index = 0; index < this.dimension; index++) score += weights[index] * this.rows[row + index];
-    return score;
+  /** Valid until the next call. */
+  private scoresOf(model: Model): Float64Array {
+    if (this.scores.length !== this.count) this.scores = new Float64Array(this.count);
+    const { rows, dimension, scores } = this;
+    const weights = Float64Array.from(model);
+    for (let row = 0, at = 0; row < scores.length; row++, at += dimension + 1) {
+      let score = 0;
+      for (let index = 0; index < dimension; index++) score += weights[index] * rows[at + index];
+      scores[row] = score;
+    }
+    return scores;
   }
 
   private get count(): number {
