@@ -77,7 +77,8 @@ class Clock<Agent extends object> implements Task {
     const { delay, roster } = this;
     const agent = roster.agents[id];
     if (agent === undefined) return;
-    this.wait(id, typeof delay === 'number' ? delay : delay(agent, roster.random(this.key, id, 2 * wakes)), wakes);
+    if (typeof delay === 'number') this.wait(id, delay, wakes);
+    else this.wait(id, delay(agent, roster.random(this.key, id, 2 * wakes)), wakes);
   }
 }
 

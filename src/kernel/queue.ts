@@ -1,4 +1,5 @@
-import { Bucket, STRIDE } from './bucket.ts';
+import { Batch } from './batch.ts';
+import { Bucket, Pool } from './bucket.ts';
 import { Slots } from './slots.ts';
 
 const BUCKETS_PER_LEVEL = 256;
@@ -21,114 +22,170 @@ export class EventQueue<Task> {
   member = 0;
   count = 0;
 
-  /** -0 has V8 store a double from the start, and spares it recompiling the queue at tick 2^31. */
-  private base = -0;
+  /** The two words of the tick that entries are filed against. */
+  private baseHigh = 0;
+  private baseLow = 0;
   private readonly tasks = new Slots<Task>();
+  private readonly pool = new Pool();
   private readonly buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
   /** One bit for each bucket that has entries, and the first such bucket. */
   private readonly occupied = new Int32Array(BUCKETS / 32);
   private first = BUCKETS;
-  /** How many more entries can be taken before `foresee` is due again. */
+  /** The earliest entries, and the index of the bucket that they came from. */
+  private readonly batch = new Batch(this.pool);
+  private source = 0;
+  /** How far into the batch `foresee` has been shown. */
   private announced = 0;
 
-  /** `foresee` is shown entries a batch at a time, shortly before they are taken. */
+  /** `foresee` is shown entries a few dozen at a time, shortly before they are taken. */
   constructor(private readonly foresee?: (task: Task, members: Int32Array, count: number) => void) {}
 
   push(tick: number, task: Task, member = 0, count = 0): void {
-    this.file(tick, this.tasks.acquire(task), member, count);
+    const slot = this.tasks.acquire(task);
     this.size++;
+    if (tick < this.batch.horizon) this.insert(tick, slot, member, count);
+    else this.file(tick, slot, member, count);
   }
 
   /** The earliest tick, or Infinity if there is none. */
   peek(): number {
-    return this.size === 0 ? Infinity : this.bucket(this.first).earliest;
+    const { places, start, end } = this.batch;
+    if (start < end) return this.pool.numbers[places[start]];
+    return this.size === 0 ? Infinity : (this.buckets[this.first] as Bucket).earliest;
   }
 
   /** Removes the first entry and returns its task, unless it is later than `limit`. */
   take(limit: number): Task | undefined {
-    if (this.size === 0) return undefined;
-    let bucket = this.buckets[this.first] as Bucket;
-    if (bucket.earliest > limit) return undefined;
-    if (!bucket.sorted) bucket = this.sortFirst();
-    if (--this.announced <= 0) this.announce(bucket);
-    const { numbers, start } = bucket;
-    this.tick = numbers[start];
-    this.member = numbers[start + 2] | 0;
-    this.count = numbers[start + 3] | 0;
+    const { batch } = this;
+    if (batch.start >= this.announced && !this.prepare(limit)) return undefined;
+    const { numbers } = this.pool;
+    const at = batch.places[batch.start];
+    if (numbers[at] > limit) return undefined;
+    batch.start++;
     this.size--;
-    bucket.start = start + STRIDE;
-    if (bucket.start === bucket.end) this.vacate(this.first);
-    else bucket.earliest = numbers[start + STRIDE];
-    return this.tasks.release(numbers[start + 1] | 0);
+    this.tick = numbers[at];
+    this.member = numbers[at + 2] | 0;
+    this.count = numbers[at + 3] | 0;
+    return this.tasks.release(numbers[at + 1] | 0);
   }
 
   /** Drops every entry that fails `keep`. */
   retain(keep: (task: Task, member: number, count: number) => boolean): void {
-    const filled = this.buckets.filter((bucket) => bucket !== undefined);
-    this.buckets.fill(undefined);
-    this.occupied.fill(0);
-    this.first = BUCKETS;
-    this.size = 0;
-    for (const { numbers, start, end } of filled) {
-      for (let at = start; at < end; at += STRIDE) {
-        const task = this.tasks.release(numbers[at + 1] | 0);
-        const member = numbers[at + 2] | 0;
-        const count = numbers[at + 3] | 0;
-        if (keep(task, member, count)) this.push(numbers[at], task, member, count);
-      }
+    const { batch, tasks } = this;
+    const stays = (slot: number, member: number, count: number) => {
+      if (keep(tasks.get(slot), member, count)) return true;
+      tasks.release(slot);
+      this.size--;
+      return false;
+    };
+    if (batch.start < batch.end) this.dissolveBatch();
+    for (let index = this.first; index < BUCKETS; index++) {
+      if (!this.buckets[index]?.size) continue;
+      this.load(index);
+      this.refile(stays);
     }
   }
 
   private file(tick: number, slot: number, member: number, count: number): void {
     const high = (tick * 2 ** -32) | 0;
-    const highDifference = high ^ ((this.base * 2 ** -32) | 0);
-    const byte = (31 - Math.clz32(highDifference || (tick ^ this.base) | 1)) >> 3;
-    const digit = ((highDifference ? high : tick) >>> (8 * byte)) & (BUCKETS_PER_LEVEL - 1);
+    const low = tick | 0;
+    const highDifference = high ^ this.baseHigh;
+    const byte = (31 - Math.clz32(highDifference || (low ^ this.baseLow) | 1)) >> 3;
+    const digit = ((highDifference ? high : low) >>> (8 * byte)) & (BUCKETS_PER_LEVEL - 1);
     const index = (highDifference ? byte + 4 : byte) * BUCKETS_PER_LEVEL + digit;
-    this.bucket(index).push(tick, slot, member, count);
-    this.occupied[index >> 5] |= 1 << index;
-    if (index < this.first) this.first = index;
+    const bucket = this.buckets[index];
+    (bucket === undefined || bucket.size === 0 ? this.occupy(index) : bucket).add(tick, slot, member, count);
   }
 
-  private sortFirst(): Bucket {
-    for (;;) {
-      const bucket = this.bucket(this.first);
-      if (bucket.sorted || bucket.trySort()) return bucket;
-      this.spread(this.first);
+  private occupy(index: number): Bucket {
+    this.occupied[index >> 5] |= 1 << index;
+    this.first = Math.min(this.first, index);
+    this.buckets[index] ??= new Bucket(this.pool);
+    return this.buckets[index];
+  }
+
+  private insert(tick: number, slot: number, member: number, count: number): void {
+    if (this.batch.tryInsert(tick, slot, member, count)) return;
+    this.dissolveBatch();
+    this.file(tick, slot, member, count);
+  }
+
+  /** Readies the next entries for taking, unless there are none up to `limit`. */
+  private prepare(limit: number): boolean {
+    if (this.size === 0 || this.peek() > limit) return false;
+    if (this.batch.start === this.batch.end) this.sortFirst();
+    this.announce();
+    return true;
+  }
+
+  private sortFirst(): void {
+    const earliest = this.peek();
+    for (this.load(this.first); !this.batch.trySort(); this.load(this.first)) {
+      this.rebase(earliest);
+      this.refile();
     }
   }
 
   /** Only for the task of the first entry: where there is a crowd, most entries share one. */
-  private announce({ numbers, start, end }: Bucket): void {
-    const slot = numbers[start + 1];
+  private announce(): void {
+    const { places, start, end } = this.batch;
+    const { numbers } = this.pool;
+    const slot = numbers[places[start] + 1];
+    const stop = Math.min(start + LOOKAHEAD, end);
     let count = 0;
-    this.announced = Math.min(LOOKAHEAD, (end - start) / STRIDE);
-    for (let at = start, stop = start + this.announced * STRIDE; at < stop; at += STRIDE)
+    for (let index = start; index < stop; index++) {
+      const at = places[index];
       if (numbers[at + 1] === slot) members[count++] = numbers[at + 2];
+    }
+    this.announced = stop;
     if (count > 1) this.foresee?.(this.tasks.get(slot | 0), members, count);
   }
 
-  /** Moves the base up to the first bucket, whose entries then all belong on lower levels. */
-  private spread(index: number): void {
-    const { numbers, start, end, earliest } = this.bucket(index);
-    this.base = earliest;
-    this.vacate(index);
-    for (let at = start; at < end; at += STRIDE) {
-      this.file(numbers[at], numbers[at + 1] | 0, numbers[at + 2] | 0, numbers[at + 3] | 0);
+  /** Spreads the batch over lower levels, and after it whatever has since joined the bucket that it came from. */
+  private dissolveBatch(): void {
+    const later = this.detach(this.source);
+    this.rebase(this.tick);
+    this.refile();
+    this.batch.load(later);
+    this.announced = 0;
+    this.refile();
+  }
+
+  /** With the base inside the first bucket, its entries all belong on lower levels, and no others move. */
+  private rebase(tick: number): void {
+    this.baseHigh = (tick * 2 ** -32) | 0;
+    this.baseLow = tick | 0;
+  }
+
+  /** Files what is left of the batch. */
+  private refile(stays?: (slot: number, member: number, count: number) => boolean): void {
+    const { places, start, end } = this.batch;
+    const { numbers } = this.pool;
+    this.batch.abandon();
+    for (let index = start; index < end; index++) {
+      const at = places[index];
+      const slot = numbers[at + 1] | 0;
+      const member = numbers[at + 2] | 0;
+      const count = numbers[at + 3] | 0;
+      if (stays === undefined || stays(slot, member, count)) this.file(numbers[at], slot, member, count);
     }
   }
 
-  private bucket(index: number): Bucket {
-    this.buckets[index] ??= new Bucket();
-    return this.buckets[index];
+  /** Makes a bucket the batch. */
+  private load(index: number): void {
+    this.buckets[index] = this.batch.load(this.detach(index));
+    this.source = index;
+    this.announced = 0;
   }
 
-  private vacate(index: number): void {
+  private detach(index: number): Bucket {
     const { occupied } = this;
-    this.bucket(index).clear();
+    const bucket = this.buckets[index] as Bucket;
+    this.buckets[index] = undefined;
     occupied[index >> 5] &= ~(1 << index);
     let word = this.first >> 5;
     while (word < occupied.length && occupied[word] === 0) word++;
     this.first = word === occupied.length ? BUCKETS : word * 32 + 31 - Math.clz32(occupied[word] & -occupied[word]);
+    return bucket;
   }
 }

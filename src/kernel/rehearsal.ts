@@ -19,5 +19,8 @@ export function rehearse(): void {
   });
   const shared = task();
   for (let member = 0; member < 200; member++) engine.schedule(member / 50, shared, member);
+  // Two close ticks and a far one, out of order, cannot be sorted by counting.
+  for (let member = 0; member < 100; member++)
+    engine.scheduleAt(2 ** 33 + (member ? member % 2 : 2 ** 31), shared, 0, 4);
   for (let step = 1; step <= 40; step++) engine.advance(step * 6e8);
 }
