@@ -7,8 +7,11 @@ const FULLEST_BIN = 24;
 /** An insertion shifts the later places along. A batch may shift so many for each entry that it began with. */
 const SHIFTS_EACH = 256;
 
-const bins = new Int32Array(MOST_SORTED + 1);
-const binned = new Int32Array(MOST_SORTED);
+// Room for one sort at a time. V8 reads these much faster than arrays that belong to an object.
+const ticks = new Float64Array(MOST_SORTED);
+const binOf = new Int32Array(MOST_SORTED);
+const binStarts = new Int32Array(MOST_SORTED + 1);
+const order = new Int32Array(MOST_SORTED);
 
 /** The bucket that entries are being taken from, with their places in order. Ties stay in the order of their arrival. */
 export class Batch {
@@ -47,10 +50,11 @@ export class Batch {
     let early = 0;
     for (let index = 0; index < end; index++) {
       const tick = numbers[places[index]];
+      ticks[index & (MOST_SORTED - 1)] = tick;
       if (tick >= latest) latest = tick;
       else early++;
     }
-    if (early > 0 && (end > MOST_SORTED || !this.sortByCounting(latest))) return false;
+    if (early > 0 && (end > MOST_SORTED || !sortByCounting(places, end, this.bucket.earliest, latest))) return false;
     this.horizon = latest;
     return true;
   }
@@ -79,30 +83,30 @@ export class Batch {
     this.start = this.end;
     this.horizon = -Infinity;
   }
+}
 
-  /** Into as many bins as entries. */
-  private sortByCounting(latest: number): boolean {
-    const { places, end } = this;
-    const { numbers } = this.pool;
-    const { earliest } = this.bucket;
-    const binsPerTick = (end - 1) / (latest - earliest + 1);
-    bins.fill(0, 0, end + 1);
-    for (let index = 0; index < end; index++) {
-      if (++bins[(((numbers[places[index]] - earliest) * binsPerTick) | 0) + 1] > FULLEST_BIN) return false;
-    }
-    for (let bin = 0; bin < end; bin++) bins[bin + 1] += bins[bin];
-    for (let index = 0; index < end; index++) {
-      const place = places[index];
-      binned[bins[((numbers[place] - earliest) * binsPerTick) | 0]++] = place;
-    }
-    // Copying back is an insertion sort, which only has to mend the order within each bin.
-    for (let from = 0; from < end; from++) {
-      const place = binned[from];
-      const tick = numbers[place];
-      let to = from;
-      for (; to > 0 && numbers[places[to - 1]] > tick; to--) places[to] = places[to - 1];
-      places[to] = place;
-    }
-    return true;
+/** Orders `places` by `ticks`, through as many bins as entries. Declines if they cluster. */
+function sortByCounting(places: Int32Array, count: number, earliest: number, latest: number): boolean {
+  const binsPerTick = (count - 1) / (latest - earliest + 1);
+  binStarts.fill(0, 0, count + 1);
+  for (let index = 0; index < count; index++) {
+    const bin = ((ticks[index] - earliest) * binsPerTick) | 0;
+    binOf[index] = bin;
+    if (++binStarts[bin + 1] > FULLEST_BIN) return false;
   }
+  for (let bin = 0, total = 0; bin < count; bin++) {
+    total = (total + binStarts[bin]) | 0;
+    binStarts[bin] = total;
+  }
+  for (let index = 0; index < count; index++) order[binStarts[binOf[index]]++] = index;
+  // An insertion sort only has to mend the order within each bin.
+  for (let from = 1; from < count; from++) {
+    const index = order[from];
+    let to = from;
+    for (; to > 0 && ticks[order[to - 1]] > ticks[index]; to--) order[to] = order[to - 1];
+    order[to] = index;
+  }
+  for (let rank = 0; rank < count; rank++) order[rank] = places[order[rank]];
+  places.set(order.subarray(0, count));
+  return true;
 }
