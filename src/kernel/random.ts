@@ -1,6 +1,19 @@
+import { listOfFractions } from './fractions.ts';
 import { rootKey } from './keys.ts';
 import { block, threefry } from './threefry.ts';
 import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
+
+// V8 compiles a module's own constants into the code, but fetches and checks imported ones at every use.
+const words = block;
+const normalWidths = NORMAL.widths;
+const exponentialWidths = EXPONENTIAL.widths;
+const LAYER_BITS = LAYERS - 1;
+
+/** The ziggurat layer, and the point within it, that the latest block stands for. */
+const layer = () => words[1] & LAYER_BITS;
+const normalCandidate = () => (words[0] * 2 ** 21 + (words[1] >>> 11) + 0.5) * 2 ** -52 * normalWidths[layer()];
+const exponentialCandidate = () =>
+  ((words[0] >>> 0) * 2 ** 20 + (words[1] >>> 12) + 0.5) * 2 ** -52 * exponentialWidths[layer()];
 
 /**
  * One stream of random draws. Every reaction gets its own, so keeping it, or drawing more from it, never takes
@@ -17,22 +30,22 @@ export class Random {
   /** From `low`, included, to `high`, excluded. */
   uniform(low = 0, high = 1): number {
     this.nextBlock();
-    return low + (high - low) * (((block[0] >>> 11) * 2 ** 32 + (block[1] >>> 0)) * 2 ** -53);
+    return low + (high - low) * (((words[0] >>> 11) * 2 ** 32 + (words[1] >>> 0)) * 2 ** -53);
   }
 
   normal(mean = 0, sd = 1): number {
     this.nextBlock();
-    const layer = block[1] & (LAYERS - 1);
-    const x = (block[0] * 2 ** 21 + (block[1] >>> 11) + 0.5) * 2 ** -52 * NORMAL.widths[layer];
-    return mean + sd * (Math.abs(x) < NORMAL.widths[layer + 1] ? x : this.normalAtEdge(x, layer));
+    const x = normalCandidate();
+    if (Math.abs(x) < normalWidths[layer() + 1]) return mean + sd * x;
+    return mean + sd * this.normalAtEdge();
   }
 
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
   exponential(rate = 1): number {
     this.nextBlock();
-    const layer = block[1] & (LAYERS - 1);
-    const x = ((block[0] >>> 0) * 2 ** 20 + (block[1] >>> 12) + 0.5) * 2 ** -52 * EXPONENTIAL.widths[layer];
-    return (x < EXPONENTIAL.widths[layer + 1] ? x : this.exponentialAtEdge(x, layer)) / rate;
+    const x = exponentialCandidate();
+    if (x < exponentialWidths[layer() + 1]) return x / rate;
+    return this.exponentialAtEdge() / rate;
   }
 
   bernoulli(probability = 0.5): boolean {
@@ -75,7 +88,7 @@ export class Random {
   }
 
   normals(count: number, mean = 0, sd = 1): number[] {
-    const draws = new Array<number>(count);
+    const draws = listOfFractions(count);
     for (let index = 0; index < count; index++) draws[index] = this.normal(mean, sd);
     return draws;
   }
@@ -133,22 +146,24 @@ export class Random {
   }
 
   /** The one draw in a hundred that falls outside the inner box of its ziggurat layer. */
-  private normalAtEdge(x: number, layer: number): number {
-    if (layer > 0) return this.isUnderCurve(NORMAL, x, layer) ? x : this.normal();
-    const tailStart = NORMAL.widths[1];
+  private normalAtEdge(): number {
+    const x = normalCandidate();
+    if (layer() > 0) return this.isUnderCurve(NORMAL, x, layer()) ? x : this.normal();
+    const tailStart = normalWidths[1];
     for (;;) {
       const beyond = this.exponential(tailStart);
       if (2 * this.exponential() > beyond * beyond) return Math.sign(x) * (tailStart + beyond);
     }
   }
 
-  private exponentialAtEdge(x: number, layer: number): number {
-    if (layer > 0) return this.isUnderCurve(EXPONENTIAL, x, layer) ? x : this.exponential();
-    return EXPONENTIAL.widths[1] + this.exponential();
+  private exponentialAtEdge(): number {
+    const x = exponentialCandidate();
+    if (layer() > 0) return this.isUnderCurve(EXPONENTIAL, x, layer()) ? x : this.exponential();
+    return exponentialWidths[1] + this.exponential();
   }
 
-  private isUnderCurve({ density, widths }: Ziggurat, x: number, layer: number): boolean {
-    return this.uniform(density(widths[layer]), density(widths[layer + 1])) < density(x);
+  private isUnderCurve({ density, widths }: Ziggurat, x: number, box: number): boolean {
+    return this.uniform(density(widths[box]), density(widths[box + 1])) < density(x);
   }
 }
 

@@ -1,14 +1,19 @@
+/** With a buffer of its own, its address is fixed. */
+const words = new Int32Array(new ArrayBuffer(8));
 /** The two words of the latest block. Returning them instead would allocate on every draw. */
-export const block = new Int32Array(2);
+export const block = words;
 
 /**
  * Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw 2011): 64 random bits from a 64-bit key and a 64-bit
  * counter, with no state between calls. The rounds are unrolled because this runs once for every draw.
  */
-export function threefry(key0: number, key1: number, counter0: number, counter1: number): void {
+export function threefry(keyWord0: number, keyWord1: number, counter0: number, counter1: number): void {
+  // Unless every input is marked as an integer, V8 does some of the sums in floating point.
+  const key0 = keyWord0 | 0;
+  const key1 = keyWord1 | 0;
   const key2 = key0 ^ key1 ^ 0x1bd11bda;
-  let a = (counter0 + key0) | 0;
-  let b = (counter1 + key1) | 0;
+  let a = ((counter0 | 0) + key0) | 0;
+  let b = ((counter1 | 0) + key1) | 0;
   a = (a + b) | 0;
   b = ((b << 13) | (b >>> 19)) ^ a;
   a = (a + b) | 0;
@@ -44,6 +49,6 @@ export function threefry(key0: number, key1: number, counter0: number, counter1:
 
   a = (a + b) | 0;
   b = ((b << 17) | (b >>> 15)) ^ a;
-  block[0] = a;
-  block[1] = b;
+  words[0] = a;
+  words[1] = b;
 }
