@@ -1,7 +1,6 @@
-import { EigenvalueDecomposition } from 'ml-matrix';
-import { addScaled, dot, type Vector, zeros } from './vectors.ts';
+import { zeros } from './vectors.ts';
 
-const BLOCK_ROWS = 64;
+const BLOCK_ROWS = 256;
 /** Three by three sums, with their six factors, just fit in sixteen registers. */
 const TILE = 3;
 
@@ -16,7 +15,11 @@ export class Moments {
   /** Padded to a whole number of tiles. */
   private readonly stride: number;
 
-  constructor(private readonly width: number) {
+  /** `adjust` may change rows, `stride` apart, just before they are multiplied. */
+  constructor(
+    private readonly width: number,
+    private readonly adjust?: (rows: Float64Array, stride: number) => void,
+  ) {
     this.stride = TILE * Math.ceil(width / TILE);
     this.block = new Float64Array(BLOCK_ROWS * this.stride);
     this.sums = new Float64Array(this.stride * this.stride);
@@ -36,41 +39,70 @@ export class Moments {
   }
 
   private flush(): void {
-    const { block, sums, stride, offset } = this;
+    const { stride } = this;
+    this.adjust?.(this.block.subarray(0, this.offset), stride);
     for (let i = 0; i < stride; i += TILE) {
-      for (let j = i; j < stride; j += TILE) {
-        let sum00 = 0;
-        let sum01 = 0;
-        let sum02 = 0;
-        let sum10 = 0;
-        let sum11 = 0;
-        let sum12 = 0;
-        let sum20 = 0;
-        let sum21 = 0;
-        let sum22 = 0;
-        for (let row = 0; row < offset; row += stride) {
-          const a0 = block[row + i];
-          const a1 = block[row + i + 1];
-          const a2 = block[row + i + 2];
-          const b0 = block[row + j];
-          const b1 = block[row + j + 1];
-          const b2 = block[row + j + 2];
-          sum00 += a0 * b0;
-          sum01 += a0 * b1;
-          sum02 += a0 * b2;
-          sum10 += a1 * b0;
-          sum11 += a1 * b1;
-          sum12 += a1 * b2;
-          sum20 += a2 * b0;
-          sum21 += a2 * b1;
-          sum22 += a2 * b2;
-        }
-        addThree(sums, i * stride + j, sum00, sum01, sum02);
-        addThree(sums, (i + 1) * stride + j, sum10, sum11, sum12);
-        addThree(sums, (i + 2) * stride + j, sum20, sum21, sum22);
-      }
+      this.addDiagonalTile(i);
+      for (let j = i + TILE; j < stride; j += TILE) this.addTile(i, j);
     }
     this.offset = 0;
+  }
+
+  private addTile(i: number, j: number): void {
+    const { block, sums, stride, offset } = this;
+    let sum00 = 0;
+    let sum01 = 0;
+    let sum02 = 0;
+    let sum10 = 0;
+    let sum11 = 0;
+    let sum12 = 0;
+    let sum20 = 0;
+    let sum21 = 0;
+    let sum22 = 0;
+    for (let row = 0; row < offset; row += stride) {
+      const a0 = block[row + i];
+      const a1 = block[row + i + 1];
+      const a2 = block[row + i + 2];
+      const b0 = block[row + j];
+      const b1 = block[row + j + 1];
+      const b2 = block[row + j + 2];
+      sum00 += a0 * b0;
+      sum01 += a0 * b1;
+      sum02 += a0 * b2;
+      sum10 += a1 * b0;
+      sum11 += a1 * b1;
+      sum12 += a1 * b2;
+      sum20 += a2 * b0;
+      sum21 += a2 * b1;
+      sum22 += a2 * b2;
+    }
+    addThree(sums, i * stride + j, sum00, sum01, sum02);
+    addThree(sums, (i + 1) * stride + j, sum10, sum11, sum12);
+    addThree(sums, (i + 2) * stride + j, sum20, sum21, sum22);
+  }
+
+  private addDiagonalTile(i: number): void {
+    const { block, sums, stride, offset } = this;
+    let sum00 = 0;
+    let sum01 = 0;
+    let sum02 = 0;
+    let sum11 = 0;
+    let sum12 = 0;
+    let sum22 = 0;
+    for (let at = i; at < offset; at += stride) {
+      const a0 = block[at];
+      const a1 = block[at + 1];
+      const a2 = block[at + 2];
+      sum00 += a0 * a0;
+      sum01 += a0 * a1;
+      sum02 += a0 * a2;
+      sum11 += a1 * a1;
+      sum12 += a1 * a2;
+      sum22 += a2 * a2;
+    }
+    addThree(sums, i * stride + i, sum00, sum01, sum02);
+    addThree(sums, (i + 1) * stride + i, 0, sum11, sum12);
+    addThree(sums, (i + 2) * stride + i, 0, 0, sum22);
   }
 }
 
@@ -78,25 +110,4 @@ function addThree(sums: Float64Array, at: number, first: number, second: number,
   sums[at] += first;
   sums[at + 1] += second;
   sums[at + 2] += third;
-}
-
-/** Directions with less than this share of the largest eigenvalue are rounding error. */
-const NEGLIGIBLE = 1e-13;
-
-/**
- * Solves `matrix` × x = `target` for a positive semi-definite matrix. If many x do, as with a repeated feature, it
- * gives the shortest once each unknown is scaled to unit size: the limit of ever weaker ridge.
- */
-export function solveSemidefinite(matrix: readonly Vector[], target: Vector): number[] {
-  const units = matrix.map((row, index) => (row[index] > 0 ? 1 / Math.sqrt(row[index]) : 0));
-  const scaled = matrix.map((row, i) => row.map((entry, j) => entry * units[i] * units[j]));
-  const scaledTarget = target.map((entry, index) => entry * units[index]);
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(scaled, { assumeSymmetric: true });
-  const floor = NEGLIGIBLE * Math.max(...realEigenvalues);
-  let solution = zeros(target.length);
-  realEigenvalues.forEach((eigenvalue, index) => {
-    const direction = eigenvectorMatrix.getColumn(index);
-    if (eigenvalue > floor) solution = addScaled(solution, direction, dot(direction, scaledTarget) / eigenvalue);
-  });
-  return solution.map((value, index) => value * units[index]);
 }

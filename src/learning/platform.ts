@@ -89,7 +89,7 @@ export class Platform<Sample> {
     this.lateLabels = labelDelay === 0 ? undefined : new LateLabels(this.engine, labelDelay);
 
     if (recordModel) world.record(series, this.learnt);
-    listenTo(data, "A platform's data", (sample) => this.receive(sample));
+    listenTo(data, "A platform's data", this.receive);
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
     this.onAlarm(world.every(every), () => this.endRound());
@@ -154,7 +154,7 @@ export class Platform<Sample> {
     return checkModel(this.options.release?.(model) ?? model, model.length, 'The released model');
   }
 
-  private receive(sent: Sample): void {
+  private readonly receive = (sent: Sample): void => {
     const model = this.modelReactedTo();
     let sample = sent;
     if (!this.interception.isEmpty) {
@@ -162,20 +162,23 @@ export class Platform<Sample> {
       if (passed === null) return;
       sample = passed;
     }
-    if (this.isWarmingUp) {
-      this.learning?.observe(sample, model);
+    const { learning, lateLabels, watchers } = this;
+    if (this.isWarmingUp === true) {
+      learning?.observe(sample, model);
       return;
     }
     this.samples++;
-    for (let index = 0; index < this.watchers.length; index++) this.watchers[index](sample);
-    if (!this.lateLabels) this.learning?.observe(sample, model);
-    else if (this.learning) this.lateLabels.add(sample, model);
-  }
+    for (let index = 0; index < watchers.length; index++) watchers[index](sample);
+    if (learning === undefined) return;
+    if (lateLabels === undefined) learning.observe(sample, model);
+    else lateLabels.add(sample, model);
+  };
 
   /** The event being reacted to, if it is a model from this platform, whether directly or through a pipe. */
   private modelReactedTo(): Model {
-    const { stream, event } = this.engine.activity;
-    if (this.cause !== undefined && this.cause.event === event) return this.cause.model;
+    const { activity } = this.engine;
+    if (this.cause !== undefined && this.cause.event === activity.event) return this.cause.model;
+    const { stream, event } = activity;
     const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
     const model = isFromHere && isModel(event, this.deployed.length) ? asFractions(event) : this.deployed;
     this.cause = { event, model };
@@ -186,7 +189,7 @@ export class Platform<Sample> {
     if (this.held) return;
     this.isWarmingUp = true;
     this.learning = retraining(this.problem);
-    this.options.models.next(asFractions(this.deployed));
+    this.announce();
   }
 
   private begin(): void {
@@ -216,7 +219,7 @@ export class Platform<Sample> {
   }
 
   private deploy(): void {
-    const { held, model, options } = this;
+    const { held, model } = this;
     this.learnt.next([...(held ?? model)]);
     this.hasDiverged = !held && isDiverged(model);
     if (this.hasDiverged) {
@@ -227,8 +230,13 @@ export class Platform<Sample> {
     const next = held ?? this.release(model);
     if (this.deployments === 0 || !isSameVector(next, this.deployed)) this.deployments++;
     this.deployed = next;
-    this.cause = undefined;
-    options.models.next(asFractions(next));
+    this.announce();
+  }
+
+  private announce(): void {
+    const event = asFractions(this.deployed);
+    this.cause = { event, model: asFractions(this.deployed) };
+    this.options.models.next(event);
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {

@@ -1,5 +1,6 @@
 import type { Example } from './losses/linear.ts';
-import { Moments, solveSemidefinite } from './moments.ts';
+import { Moments } from './moments.ts';
+import { solveSemidefinite } from './semidefinite.ts';
 import { dot, type Vector, zeros } from './vectors.ts';
 
 export type PredictionEffect =

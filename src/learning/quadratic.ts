@@ -1,5 +1,5 @@
 import { type Bounds, type Model, project } from './model.ts';
-import { solveSemidefinite } from './moments.ts';
+import { solveSemidefinite } from './semidefinite.ts';
 import { addScaled, dot, type Vector, zeros } from './vectors.ts';
 
 /** A linear change of coordinates that moves only the last parameter. */

@@ -1,9 +1,17 @@
+import { listOfFractions } from '../kernel/fractions.ts';
+
 export type Vector = readonly number[];
 
 /** Over the length of `a`. */
 export function dot(a: Vector, b: Vector): number {
+  const { length } = a;
   let total = 0;
-  for (let index = 0; index < a.length; index++) total += a[index] * b[index];
+  let at = 0;
+  // Four at a time, since V8 checks both arrays again on every turn of a loop.
+  for (; at < length - 3; at += 4) {
+    total = total + a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3];
+  }
+  for (; at < length; at++) total += a[at] * b[at];
   return total;
 }
 
@@ -13,14 +21,14 @@ export const scale = (vector: Vector, factor: number): number[] => vector.map((v
 
 /** a + factor × b */
 export function addScaled(a: Vector, b: Vector, factor: number): number[] {
-  const result = new Array<number>(a.length);
+  const result = listOfFractions(a.length);
   for (let index = 0; index < a.length; index++) result[index] = a[index] + factor * b[index];
   return result;
 }
 
 export const distance = (a: Vector, b: Vector): number => norm(addScaled(a, b, -1));
 
-export const zeros = (length: number): number[] => new Array<number>(length).fill(0);
+export const zeros = (length: number): number[] => listOfFractions(length).fill(0);
 
 export const sum = (vector: Vector): number => vector.reduce((total, value) => total + value, 0);
 
@@ -30,8 +38,7 @@ export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.ever
 
 /** A copy that V8 stores as doubles. A first model of whole numbers would otherwise have every reaction compiled twice. */
 export function asFractions(vector: Vector): number[] {
-  const copied = [0.5];
-  copied.pop();
-  for (const value of vector) copied.push(value);
+  const copied = listOfFractions(vector.length);
+  for (let index = 0; index < vector.length; index++) copied[index] = vector[index];
   return copied;
 }

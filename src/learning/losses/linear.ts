@@ -45,43 +45,40 @@ export function linearLoss(
  * changes only the intercept, and keeps the digits that a large common offset would cost.
  */
 export class Design {
-  readonly ridges: Vector;
-  private readonly origin: Float64Array;
-  private readonly isCentred: boolean;
+  /** Undefined until the first example. */
+  private featureCount: number | undefined = undefined;
+  /** Undefined unless rows have been centred. */
+  private origin: Vector | undefined = undefined;
 
   constructor(
     private readonly dimension: number,
-    first: Example,
-    options: Ridge,
-  ) {
-    const featureCount = first.features?.length;
-    if (dimension !== featureCount && dimension !== featureCount + 1) {
-      throw new RangeError(
-        `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
-          `or ${dimension - 1} and an intercept, but got ${featureCount}.`,
-      );
-    }
-    this.ridges = zeros(dimension).map((_, index) => ridgeAt(index, featureCount, options));
-    this.isCentred = dimension > featureCount && this.ridges[featureCount] === 0;
-    this.origin = this.isCentred ? Float64Array.from(first.features) : new Float64Array(featureCount);
+    private readonly options: Ridge,
+  ) {}
+
+  get ridges(): Vector {
+    return zeros(this.dimension).map((_, index) => ridgeAt(index, this.featureCount ?? 0, this.options));
   }
 
-  /** Writes `dimension` numbers and then the label. */
+  /** Writes `dimension` numbers and then the label. A branch for the first example would cost a recompilation. */
   write({ features, label }: Example, into: Float64Array, offset: number): void {
-    const { origin, dimension } = this;
-    if (features.length !== origin.length) {
-      throw new RangeError(`This sample has ${features.length} features, but earlier ones had ${origin.length}.`);
-    }
-    let total = label;
-    for (let index = 0; index < origin.length; index++) {
-      total += features[index];
-      into[offset + index] = features[index] - origin[index];
-    }
-    if (!Number.isFinite(total)) {
-      throw new RangeError(`A sample must hold finite numbers, but has features [${features}] and label ${label}.`);
-    }
-    if (dimension > origin.length) into[offset + origin.length] = 1;
+    const { dimension } = this;
+    const count = features?.length;
+    this.featureCount = this.featureCount ?? count;
+    if (count !== this.featureCount || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
+    into[offset + dimension - 1] = 1;
     into[offset + dimension] = label;
+    if (!Number.isFinite(label + copyAndSum(features, into, offset))) throw notFinite(features, label);
+  }
+
+  /** Must see every written row once, before it is used. */
+  centre(rows: Float64Array, stride: number): void {
+    const last = this.dimension - 1;
+    if (rows.length === 0 || this.featureCount !== last || ridgeAt(last, last, this.options) > 0) return;
+    this.origin ??= Array.from(rows.subarray(0, last));
+    const origin = Float64Array.from(this.origin);
+    for (let row = 0; row < rows.length; row += stride) {
+      for (let index = 0; index < last; index++) rows[row + index] -= origin[index];
+    }
   }
 
   /** The model that scores rows as `model` scores examples. */
@@ -94,8 +91,44 @@ export class Design {
   }
 
   private shiftIntercept(model: Model, sign: number): Model {
-    if (!this.isCentred) return model;
     const last = this.dimension - 1;
-    return model.with(last, model[last] + sign * dot([...this.origin], model));
+    return this.origin ? model.with(last, model[last] + sign * dot(this.origin, model)) : model;
+  }
+
+  private misfit(count: number | undefined): RangeError {
+    const { dimension, featureCount } = this;
+    return new RangeError(
+      count === featureCount
+        ? `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
+            `or ${dimension - 1} and an intercept, but got ${count}.`
+        : `This sample has ${count} features, but earlier ones had ${featureCount}.`,
+    );
   }
 }
+
+/** Four at a time, like `dot`. */
+function copyAndSum(from: Vector, into: Float64Array, offset: number): number {
+  const { length } = from;
+  let total = 0;
+  let at = 0;
+  for (; at < length - 3; at += 4) {
+    const first = from[at];
+    const second = from[at + 1];
+    const third = from[at + 2];
+    const fourth = from[at + 3];
+    const to = offset + at;
+    into[to] = first;
+    into[to + 1] = second;
+    into[to + 2] = third;
+    into[to + 3] = fourth;
+    total += first + second + third + fourth;
+  }
+  for (; at < length; at++) {
+    into[offset + at] = from[at];
+    total += from[at];
+  }
+  return total;
+}
+
+const notFinite = (features: Vector, label: number) =>
+  new RangeError(`A sample must hold finite numbers, but has features [${features}] and label ${label}.`);

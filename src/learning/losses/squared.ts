@@ -1,7 +1,8 @@
 import type { Fit, Loss } from '../loss.ts';
 import { type Bounds, isWithin, type Model, project } from '../model.ts';
-import { Moments, solveSemidefinite } from '../moments.ts';
+import { Moments } from '../moments.ts';
 import { minimizeQuadratic } from '../quadratic.ts';
+import { solveSemidefinite } from '../semidefinite.ts';
 import { dot } from '../vectors.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
 
@@ -17,19 +18,19 @@ export function squaredLoss(options: Ridge = {}): Loss<Example> {
 
 class LeastSquares implements Fit<Example> {
   private readonly moments: Moments;
-  private design: Design | undefined = undefined;
+  private readonly design: Design;
   private count = 0;
 
   constructor(
     private readonly dimension: number,
-    private readonly options: Ridge,
+    options: Ridge,
   ) {
-    this.moments = new Moments(dimension + 1);
+    this.design = new Design(dimension, options);
+    this.moments = new Moments(dimension + 1, (rows, stride) => this.design.centre(rows, stride));
   }
 
   add(example: Example): void {
     const { moments } = this;
-    this.design ??= new Design(this.dimension, example, this.options);
     this.design.write(example, moments.block, moments.offset);
     moments.commit();
     this.count++;
@@ -37,9 +38,10 @@ class LeastSquares implements Fit<Example> {
 
   solve(start: Model, bounds?: Bounds): Model {
     const { design, dimension } = this;
-    if (!design) return start;
+    if (this.count === 0) return start;
+    const { ridges } = design;
     const means = this.moments.means(this.count).slice(0, dimension);
-    const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + design.ridges[index]));
+    const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + ridges[index]));
     const target = means.map((row) => row[dimension]);
     const free = design.fromRows(solveSemidefinite(curvature, target));
     if (!bounds || isWithin(free, bounds)) return free;
