@@ -25,7 +25,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
 
   /** Delivers at once, except during setup or a delivery on this same channel, when a copy waits its turn. */
   next(event: Event): void {
-    if (this.delivering || this.engine.held || !this.engine.running) {
+    if (this.delivering === true || this.engine.held !== undefined || this.engine.running === false) {
       this.postpone(event);
       return;
     }
@@ -62,7 +62,8 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     const { listeners } = this;
     try {
       for (let index = 0, count = listeners.length; index < count; index++) {
-        if (!listeners[index].closed) listeners[index].receive(event);
+        const { closed, receive } = listeners[index];
+        if (closed === false) receive.call(undefined, event);
       }
     } catch (error) {
       throw this.engine.fail(error);

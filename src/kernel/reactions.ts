@@ -42,7 +42,7 @@ export function reactOnce<Agent extends object, Event, Reply>(
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
-  const reply = react(agent, event, roster.random(key, id));
+  const reply = react.call(undefined, agent, event, roster.random(key, id));
   if (reply !== undefined) assertSynchronous(reply);
   roster.diaries?.note(id, engine.activity, true);
   return reply;

@@ -2,6 +2,7 @@ import type { Diaries } from './diaries.ts';
 import type { Engine } from './engine.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from './keys.ts';
 import { assertRoomFor } from './memory.ts';
+import { widenPlaceholders } from './placeholders.ts';
 import { Prefetcher } from './prefetch.ts';
 import { Random } from './random.ts';
 import { assertSynchronous } from './synchronous.ts';
@@ -14,8 +15,8 @@ export interface Graph {
 
 export type Create<Agent> = (random: Random, id: number) => Agent;
 
-/** Agents made before the size of the whole population is checked against memory. */
-const MEMORY_SAMPLE = 16;
+/** So many agents show what the rest of a large population will be like. */
+const SAMPLE = 16;
 
 /** Who belongs to a population, and whose luck is whose. Ids count from 0 and are never reused. */
 export class Roster<Agent extends object> {
@@ -52,7 +53,7 @@ export class Roster<Agent extends object> {
     const key = this.key('create');
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
       for (let id = 0; id < founders; id++) {
-        if (id === MEMORY_SAMPLE && founders > 1000) assertRoomFor(name, founders, this.agents);
+        if (id === SAMPLE && founders > 1000) this.prepareForCrowd();
         engine.member = id;
         this.enrol(create(this.random(key, id), id), id);
       }
@@ -75,8 +76,9 @@ export class Roster<Agent extends object> {
 
   /** One agent's draws under a key; `count` selects a further stream under the same key. */
   random(key: Key, id: number, count = 0): Random {
-    const newcomer = id < this.founders ? undefined : this.newcomers[id - this.founders];
-    return new Random(key[0], (key[1] + count) | 0, newcomer ? newcomer[0] : id, newcomer ? newcomer[1] : 0);
+    if (id < this.founders) return new Random(key[0], (key[1] + count) | 0, id, 0);
+    const newcomer = this.newcomers[id - this.founders];
+    return new Random(key[0], (key[1] + count) | 0, newcomer[0], newcomer[1]);
   }
 
   /** What the same agent is called in every run with this seed. */
@@ -136,6 +138,12 @@ export class Roster<Agent extends object> {
     if (this.ids.length > 2 * this.size) this.ids = this.living();
     for (const end of this.onLeave) end(id);
     this.engine.noteCancellation();
+  }
+
+  private prepareForCrowd(): void {
+    const sample = this.agents as Agent[];
+    assertRoomFor(this.name, this.founders, sample);
+    widenPlaceholders(sample);
   }
 
   private enrol(agent: Agent, id: number): Agent {
