@@ -1,6 +1,7 @@
 import { styleText } from 'node:util';
 import { type Block, linesOf } from '../charts/blocks.ts';
 import { type Line, printable, spansOf } from '../charts/text.ts';
+import { jsonDocument } from '../node/json.ts';
 
 const WIDEST_CHART = 100;
 
@@ -24,8 +25,7 @@ export const print = printer(process.stdout);
 export const printAside = printer(process.stderr);
 
 /** The one document of a command run with `--json`. */
-export async function printJson(document: object): Promise<void> {
-  const { jsonDocument } = await import('../node/formats.ts');
+export function printJson(document: object): void {
   print(jsonDocument(document));
 }
 

@@ -37,7 +37,7 @@ export async function reportSweep(folder: string, { json }: { json?: boolean }):
   const results = join(folder, TABLES.results);
   const status = ok === runs ? STATUS.done : STATUS.failed;
   if (json) {
-    await printJson({ scenario: manifest.identity.scenario, results, runs, ok, failed, missing, points, failures });
+    printJson({ scenario: manifest.identity.scenario, results, runs, ok, failed, missing, points, failures });
     return status;
   }
   const measures = measuresShown(points);

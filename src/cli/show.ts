@@ -2,7 +2,7 @@ import { type Block, figures, heading, table } from '../charts/blocks.ts';
 import { chartsOf } from '../charts/series.ts';
 import { formatNumber, type Line, showValue, styled } from '../charts/text.ts';
 import { describeTrend } from '../charts/trend.ts';
-import { toJson } from '../node/formats.ts';
+import { toJson } from '../node/json.ts';
 import { addressOf } from '../scenario/address.ts';
 import { shellWord } from '../scenario/command.ts';
 import type { ResultData } from '../scenario/result.ts';

@@ -4,7 +4,8 @@ import { type Claim, isClaim } from '../claims/claim.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import { setAddress } from '../scenario/address.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { builtInScenarios, loadFile, loadScenario, parseAddress } from './scenarios.ts';
+import { builtInScenarios } from './built-in-scenarios.ts';
+import { loadFile, loadScenario, parseAddress } from './scenarios.ts';
 
 /** By the name of the scenario that they ship with. */
 export const builtInClaims = new Map<string, readonly Claim[]>(

@@ -2,9 +2,10 @@ import { dirname, relative, resolve, sep } from 'node:path';
 import { addressOf } from '../scenario/address.ts';
 import type { ResultData } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
+import { tidyCsv } from './csv.ts';
 import { formatOf, writeOutput } from './files.ts';
-import { tidyCsv, toJson } from './formats.ts';
 import { inputDigests, inputFiles } from './inputs.ts';
+import { toJson } from './json.ts';
 import { versions } from './package.ts';
 
 /** What a replay needs besides the result, and what it compares to explain a mismatch. */

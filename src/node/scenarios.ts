@@ -1,18 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import * as exported from '../../scenarios/index.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import type { Learner } from '../learning/learner.ts';
 import { setAddress } from '../scenario/address.ts';
 import { isScenario, type Scenario } from '../scenario/scenario.ts';
 import type { Source } from './bundle.ts';
+import { catalogue, isBuiltIn, loadBuiltIn } from './catalogue.ts';
 import { isCodeFile, loadModule, type UserModule } from './user-code.ts';
-
-export const builtInScenarios: readonly Scenario[] = Object.values<unknown>(exported)
-  .filter(isScenario)
-  .sort((a, b) => a.name.localeCompare(b.name, 'en'));
-
-for (const scenario of builtInScenarios) setAddress(scenario, scenario.name);
 
 const sources = new WeakMap<object, Source>();
 
@@ -43,7 +37,8 @@ function scenariosIn(value: unknown): Scenario[] {
 export async function loadFile(path: string): Promise<UserModule & { scenarios: Scenario[] }> {
   const { exports, source } = await loadModule(path);
   const scenarios = [...new Set(Object.values(exports).flatMap(scenariosIn))];
-  for (const scenario of scenarios.filter((candidate) => !builtInScenarios.includes(candidate))) {
+  for (const scenario of scenarios) {
+    if (await isBuiltIn(scenario)) continue;
     setAddress(scenario, scenario === exports.default ? path : `${path}#${scenario.name}`);
     sources.set(scenario, source);
     places.set(scenario, { file: resolve(path), index: scenarios.indexOf(scenario) });
@@ -80,12 +75,12 @@ async function variantAt(address: string): Promise<Scenario | undefined> {
   return builtInClaims.get(parent)?.find(({ scenario }) => scenario.name === name)?.scenario;
 }
 
-function builtIn(name: string): Scenario {
-  const found = builtInScenarios.find((scenario) => scenario.name === name);
+async function builtIn(name: string): Promise<Scenario> {
+  const found = await loadBuiltIn(name);
   if (found) return found;
   const file = ['.ts', '.js', '.mjs'].map((extension) => name + extension).find(existsSync);
   if (file) throw new InputError(`Unknown scenario "${name}". Did you mean the file ${file}?`);
-  const names = builtInScenarios.map((scenario) => scenario.name);
+  const names = catalogue().map((entry) => entry.name);
   throw new InputError(`${unknownName('scenario', name, names)} Or give the path of a .ts or .js file.`);
 }
 

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, createReadStream, fdatasyncSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
-import { toJson } from '../node/formats.ts';
+import { toJson } from '../node/json.ts';
 import { savedResultSchema } from '../node/schemas.ts';
 
 export const JOURNAL = 'runs.jsonl';

@@ -21,7 +21,7 @@ export default async function analyzeCommand(address: string, options: Options):
   const study = { ...inputs, replicates, samples, wait, onProgress: progress.update };
   const analysis = await withPool(options, (runner) => analyze(scenario, { ...study, runner })).finally(progress.stop);
   const [data, blocks] = [{ scenario: scenario.name, seed: inputs.seed, ...analysis }, showAnalysis(analysis)];
-  if (options.json) await printJson(data);
+  if (options.json) printJson(data);
   else print(showTitle(scenario), ...blocks);
   await save({ title: scenario.name, about: scenario.about, blocks, data });
 }

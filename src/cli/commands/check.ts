@@ -48,7 +48,7 @@ export default async function check(address: string | undefined, options: Option
         );
     }
   });
-  if (options.json) await printJson({ claims: reports });
+  if (options.json) printJson({ claims: reports });
   else print(showTally(reports));
   const blocks = reports.flatMap((report): Block[] => [
     heading(report.name, report.scenario),

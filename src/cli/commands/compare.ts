@@ -48,7 +48,7 @@ export default async function compareCommand(address: string, options: Options):
 
   const save = await prepareToSave(options);
   async function present(data: object, blocks: Block[]): Promise<void> {
-    if (json) await printJson(data);
+    if (json) printJson(data);
     else print(showTitle(scenario), ...blocks);
     await save({ title: scenario.name, about: scenario.about, blocks, data });
   }

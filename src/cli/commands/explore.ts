@@ -73,7 +73,7 @@ async function host(subject: Subject, { port, json }: Options): Promise<void> {
     if (!isLive) watching.unsubscribe();
     const { url, close } = await serve({ payloads, render }, chosen);
     const interrupted = once(interruption(), 'abort');
-    if (json) await printJson({ url });
+    if (json) printJson({ url });
     else print(['Open ', styled('cyan', url)]);
     printAside([
       styled('dim', `${isLive ? 'The page follows your files as you save them. ' : ''}Ctrl-C stops the server.`),
@@ -104,6 +104,6 @@ async function publish(subject: Subject, folder: string, { publishTables, json }
   if (payload.failure) throw new InputError(payload.failure);
   const path = await exportSite(folder, render(payload));
   const code = [subject.file ?? [], subject.learners].flat().join(' and ');
-  if (json) await printJson({ path });
+  if (json) printJson({ path });
   else print(`Saved ${path}. Open it, or put it on any file host.${code && ` It holds the code of ${code}.`}`);
 }

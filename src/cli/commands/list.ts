@@ -1,10 +1,10 @@
 import { columns, styled } from '../../charts/text.ts';
-import { builtInScenarios } from '../../node/scenarios.ts';
+import { catalogue } from '../../node/catalogue.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson, programName } from '../output.ts';
 
 export default async function list({ json }: SharedOptions): Promise<void> {
-  const scenarios = builtInScenarios.map(({ name, about }) => ({ name, about }));
+  const scenarios = catalogue().map(({ name, about }) => ({ name, about }));
   if (json) return printJson({ scenarios });
   print(
     ...columns(scenarios.map(({ name, about }) => [styled('bold', name), about])),

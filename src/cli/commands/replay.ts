@@ -26,7 +26,7 @@ export default async function replay(file: string, { json }: SharedOptions): Pro
   const provenance = provenanceOf(scenario, params);
   const changes = saved.provenance ? changesBetween(saved.provenance, provenance) : [NO_PROVENANCE];
   const causes = matches ? [] : changes.length > 0 ? changes : [OUTSIDE_STATE];
-  if (json) await printJson({ ...result, provenance, matches, savedDigest: saved.digest, causes });
+  if (json) printJson({ ...result, provenance, matches, savedDigest: saved.digest, causes });
   else if (matches) print([styled('green', 'The digest matches'), `: ${scenario.name} did just what ${file} records.`]);
   else {
     print(

@@ -22,7 +22,7 @@ export default async function run(address: string, options: Options): Promise<vo
   const result = await simulate(scenario, { ...inputs, interventions, follow });
   const data = { ...result, provenance: provenanceOf(scenario, inputs.params) };
   const blocks = showResult(result);
-  if (options.json) await printJson(data);
+  if (options.json) printJson(data);
   else print(showTitle(scenario), ...blocks, ...showSuggestions(scenario));
   await save({ title: scenario.name, about: scenario.about, blocks, data });
 }

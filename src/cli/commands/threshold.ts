@@ -37,7 +37,7 @@ export default async function threshold(address: string, options: Options): Prom
     onProgress: ({ done, most }) => bar.update(done, most),
   };
   const found = await withPool(options, (runner) => search(timed, { ...settings, runner })).finally(bar.stop);
-  if (options.json) await printJson({ scenario: claim.scenario.name, claim: claim.name, ...found });
+  if (options.json) printJson({ scenario: claim.scenario.name, claim: claim.name, ...found });
   else print([styled('dim', `${claim.scenario.name}: `), styled('bold', claim.name)], '', ...showThreshold(found));
   return found.flip ? STATUS.done : STATUS.inconclusive;
 }

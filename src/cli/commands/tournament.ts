@@ -39,7 +39,7 @@ export default async function tournament(address: string, options: Options): Pro
   const result = await withPool({ workers: options.workers }, (runner) => play(scenario, { ...study, runner })).finally(
     progress.stop,
   );
-  if (options.json) await printJson({ scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result });
+  if (options.json) printJson({ scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result });
   else print(showTitle(scenario), ...showTournament(result));
 }
 

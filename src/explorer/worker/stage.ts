@@ -1,5 +1,5 @@
 import { World } from '../../kernel/world.ts';
-import { tidyCsv } from '../../node/formats.ts';
+import { tidyCsv } from '../../node/csv.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as pause } from 'node:timers/promises';
 import { InputError, messageOf } from '../../kernel/errors.ts';
-import { toJson } from '../../node/formats.ts';
 import { readTable } from '../../node/inputs.ts';
+import { toJson } from '../../node/json.ts';
 import { loadLearner } from '../../node/scenarios.ts';
 import { isCodeFile } from '../../node/user-code.ts';
 import type { Scenario } from '../../scenario/scenario.ts';

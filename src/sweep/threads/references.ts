@@ -1,6 +1,7 @@
 import { Table } from '../../data/table.ts';
+import { builtInScenarios } from '../../node/built-in-scenarios.ts';
 import { readTable, sourceOfValue } from '../../node/inputs.ts';
-import { builtInScenarios, loadFile, loadLearner, placeOf, sourceOf } from '../../node/scenarios.ts';
+import { loadFile, loadLearner, placeOf, sourceOf } from '../../node/scenarios.ts';
 import { addressOf, setAddress } from '../../scenario/address.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 
