@@ -13,7 +13,9 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
   private listeners: Listener<Event>[] = [];
   private closedListeners = 0;
   private delivering = false;
-  private backlog: (() => void)[] = [];
+  private backlog: (() => void)[] | undefined = undefined;
+  /** A lone listener, as a platform's data has, is called without a loop. */
+  private dispatch: (event: Event) => void = () => {};
 
   constructor(
     private readonly engine: Engine,
@@ -31,7 +33,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     }
     this.delivering = true;
     this.deliver(event);
-    if (this.backlog.length > 0) this.clearBacklog();
+    if (this.backlog !== undefined) this.clearBacklog();
     this.delivering = false;
   }
 
@@ -55,19 +57,22 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
       closed: false,
     };
     this.listeners.push(listener);
+    this.chooseDispatch();
     return () => this.close(listener);
   }
 
   private deliver(event: Event): void {
-    const { listeners } = this;
     try {
-      for (let index = 0, count = listeners.length; index < count; index++) {
-        const { closed, receive } = listeners[index];
-        if (closed === false) receive.call(undefined, event);
-      }
+      // `call` keeps V8 from compiling the listener again into every sender.
+      this.dispatch.call(undefined, event);
     } catch (error) {
       throw this.engine.fail(error);
     }
+  }
+
+  private chooseDispatch(): void {
+    const { listeners } = this;
+    this.dispatch = listeners.length === 1 ? listeners[0].receive : (event) => tellEach(listeners, event);
   }
 
   private postpone(event: Event): void {
@@ -79,14 +84,15 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
       engine.held.push(() => engine.actAs(activity, member, () => this.next(kept)));
     } else {
       engine.loops.noteImmediate(`on channel "${this.name}"`);
+      this.backlog ??= [];
       this.backlog.push(() => engine.actAs(activity, member, () => this.deliver(kept)));
     }
   }
 
   private clearBacklog(): void {
-    while (this.backlog.length > 0) {
+    while (this.backlog !== undefined) {
       const waiting = this.backlog;
-      this.backlog = [];
+      this.backlog = undefined;
       for (const deliver of waiting) deliver();
     }
   }
@@ -97,6 +103,14 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     if (2 * ++this.closedListeners < this.listeners.length) return;
     this.listeners = this.listeners.filter(({ closed }) => !closed);
     this.closedListeners = 0;
+    this.chooseDispatch();
+  }
+}
+
+/** Those who subscribe meanwhile are past `count`, and wait for the next event. */
+function tellEach<Event>(listeners: readonly Listener<Event>[], event: Event): void {
+  for (let index = 0, count = listeners.length; index < count; index++) {
+    if (!listeners[index].closed) listeners[index].receive(event);
   }
 }
 

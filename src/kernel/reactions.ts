@@ -42,9 +42,10 @@ export function reactOnce<Agent extends object, Event, Reply>(
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
+  // `call` keeps V8 from compiling the reaction again into every loop that calls it.
   const reply = react.call(undefined, agent, event, roster.random(key, id));
   if (reply !== undefined) assertSynchronous(reply);
-  roster.diaries?.note(id, engine.activity, true);
+  if (roster.diaries !== undefined) roster.diaries.note(id, engine.activity, true);
   return reply;
 }
 

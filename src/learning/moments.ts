@@ -1,6 +1,8 @@
 import { zeros } from './vectors.ts';
 
-const BLOCK_ROWS = 256;
+/** The block being multiplied. V8 reads it faster here than from an object. */
+const factors = new Float64Array(2 ** 15);
+const MOST_ROWS = 64;
 /** Three by three sums, with their six factors, just fit in sixteen registers. */
 const TILE = 3;
 
@@ -14,6 +16,9 @@ export class Moments {
   private readonly sums: Float64Array;
   /** Padded to a whole number of tiles. */
   private readonly stride: number;
+  /** The length of `block`, which costs less to read from here. */
+  private readonly end: number;
+  private flushed = 0;
 
   /** `adjust` may change rows, `stride` apart, just before they are multiplied. */
   constructor(
@@ -21,35 +26,43 @@ export class Moments {
     private readonly adjust?: (rows: Float64Array, stride: number) => void,
   ) {
     this.stride = TILE * Math.ceil(width / TILE);
-    this.block = new Float64Array(BLOCK_ROWS * this.stride);
+    this.end = Math.min(MOST_ROWS, Math.floor(factors.length / this.stride)) * this.stride;
+    this.block = new Float64Array(this.end);
     this.sums = new Float64Array(this.stride * this.stride);
+  }
+
+  get count(): number {
+    return this.flushed + this.offset / this.stride;
   }
 
   commit(): void {
     this.offset += this.stride;
-    if (this.offset === this.block.length) this.flush();
+    if (this.offset === this.end) this.flush();
   }
 
-  /** The symmetric matrix of sums, each divided by `count`. */
-  means(count: number): number[][] {
+  /** The symmetric matrix of mean products. */
+  means(): number[][] {
     this.flush();
-    const { sums, stride } = this;
+    const { sums, stride, count } = this;
     const indices = zeros(this.width).map((_, index) => index);
     return indices.map((i) => indices.map((j) => sums[Math.min(i, j) * stride + Math.max(i, j)] / count));
   }
 
   private flush(): void {
     const { stride } = this;
-    this.adjust?.(this.block.subarray(0, this.offset), stride);
+    const rows = this.block.subarray(0, this.offset);
+    this.adjust?.(rows, stride);
+    factors.set(rows);
     for (let i = 0; i < stride; i += TILE) {
       this.addDiagonalTile(i);
       for (let j = i + TILE; j < stride; j += TILE) this.addTile(i, j);
     }
+    this.flushed = this.count;
     this.offset = 0;
   }
 
   private addTile(i: number, j: number): void {
-    const { block, sums, stride, offset } = this;
+    const { sums, stride, offset } = this;
     let sum00 = 0;
     let sum01 = 0;
     let sum02 = 0;
@@ -59,13 +72,13 @@ export class Moments {
     let sum20 = 0;
     let sum21 = 0;
     let sum22 = 0;
-    for (let row = 0; row < offset; row += stride) {
-      const a0 = block[row + i];
-      const a1 = block[row + i + 1];
-      const a2 = block[row + i + 2];
-      const b0 = block[row + j];
-      const b1 = block[row + j + 1];
-      const b2 = block[row + j + 2];
+    for (let a = i, b = j; a < offset; a = (a + stride) | 0, b = (b + stride) | 0) {
+      const a0 = factors[a];
+      const a1 = factors[(a + 1) | 0];
+      const a2 = factors[(a + 2) | 0];
+      const b0 = factors[b];
+      const b1 = factors[(b + 1) | 0];
+      const b2 = factors[(b + 2) | 0];
       sum00 += a0 * b0;
       sum01 += a0 * b1;
       sum02 += a0 * b2;
@@ -82,17 +95,17 @@ export class Moments {
   }
 
   private addDiagonalTile(i: number): void {
-    const { block, sums, stride, offset } = this;
+    const { sums, stride, offset } = this;
     let sum00 = 0;
     let sum01 = 0;
     let sum02 = 0;
     let sum11 = 0;
     let sum12 = 0;
     let sum22 = 0;
-    for (let at = i; at < offset; at += stride) {
-      const a0 = block[at];
-      const a1 = block[at + 1];
-      const a2 = block[at + 2];
+    for (let at = i; at < offset; at = (at + stride) | 0) {
+      const a0 = factors[at];
+      const a1 = factors[(at + 1) | 0];
+      const a2 = factors[(at + 2) | 0];
       sum00 += a0 * a0;
       sum01 += a0 * a1;
       sum02 += a0 * a2;

@@ -62,7 +62,7 @@ export class Platform<Sample> {
   private readonly findings: Findings;
   private readonly lateLabels: LateLabels<Sample> | undefined;
   /** The last event that a sender reacted to, and the model that it stands for. A crowd shares one. */
-  private cause: { event: unknown; model: Model } | undefined = undefined;
+  private cause: { event: unknown; model: Model };
   private learning: Learning<Sample> | undefined = undefined;
   private model: Model;
   private held: Model | undefined;
@@ -81,6 +81,7 @@ export class Platform<Sample> {
     this.problem = problem;
     this.every = every;
     this.model = this.deployed = [...problem.start];
+    this.cause = { event: undefined, model: this.deployed };
     this.engine = World.contentsOf(world).engine;
     this.interception = new Interception(this.engine, this.name);
     this.learnt = new Channel(this.engine, series);
@@ -177,7 +178,7 @@ export class Platform<Sample> {
   /** The event being reacted to, if it is a model from this platform, whether directly or through a pipe. */
   private modelReactedTo(): Model {
     const { activity } = this.engine;
-    if (this.cause !== undefined && this.cause.event === activity.event) return this.cause.model;
+    if (this.cause.event === activity.event) return this.cause.model;
     const { stream, event } = activity;
     const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
     const model = isFromHere && isModel(event, this.deployed.length) ? asFractions(event) : this.deployed;

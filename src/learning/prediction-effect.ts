@@ -22,7 +22,6 @@ export class PredictionRegression {
   private moments: Moments | undefined = undefined;
   /** Rows are measured from the first, which keeps the digits that a large common offset would cost. */
   private origin: Vector = [];
-  private count = 0;
 
   constructor(private readonly options: { intercept?: boolean } = {}) {}
 
@@ -41,15 +40,15 @@ export class PredictionRegression {
     }
     for (let index = 0; index < row.length; index++) moments.block[moments.offset + index] = row[index] - origin[index];
     moments.commit();
-    this.count++;
   }
 
   estimate(): PredictionEffect {
-    const { moments, origin, count } = this;
+    const { moments, origin } = this;
+    const count = moments?.count ?? 0;
     if (!moments || count < origin.length) {
       return { identified: false, reason: `The effect cannot be identified from only ${count} samples.` };
     }
-    const means = moments.means(count);
+    const means = moments.means();
     const [shown, outcome] = [origin.length - 2, origin.length - 1];
     const withFeatures = (column: number) => means[column].slice(0, shown);
     const gram = means.slice(0, shown).map((row) => row.slice(0, shown));

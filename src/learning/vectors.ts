@@ -9,7 +9,7 @@ export function dot(a: Vector, b: Vector): number {
   let at = 0;
   // Four at a time, since V8 checks both arrays again on every turn of a loop.
   for (; at < length - 3; at += 4) {
-    total = total + a[at] * b[at] + a[at + 1] * b[at + 1] + a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3];
+    total += a[at] * b[at] + a[at + 1] * b[at + 1] + (a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3]);
   }
   for (; at < length; at++) total += a[at] * b[at];
   return total;

@@ -45,8 +45,8 @@ export function linearLoss(
  * changes only the intercept, and keeps the digits that a large common offset would cost.
  */
 export class Design {
-  /** Undefined until the first example. */
-  private featureCount: number | undefined = undefined;
+  /** -1 until the first example. */
+  private featureCount = -1;
   /** Undefined unless rows have been centred. */
   private origin: Vector | undefined = undefined;
 
@@ -56,16 +56,18 @@ export class Design {
   ) {}
 
   get ridges(): Vector {
-    return zeros(this.dimension).map((_, index) => ridgeAt(index, this.featureCount ?? 0, this.options));
+    return zeros(this.dimension).map((_, index) => ridgeAt(index, this.featureCount, this.options));
   }
 
-  /** Writes `dimension` numbers and then the label. A branch for the first example would cost a recompilation. */
+  /** Writes the features and, `dimension` places on, the label. `into` must already hold the intercept's 1. */
   write({ features, label }: Example, into: Float64Array, offset: number): void {
-    const { dimension } = this;
-    const count = features?.length;
-    this.featureCount = this.featureCount ?? count;
-    if (count !== this.featureCount || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
-    into[offset + dimension - 1] = 1;
+    if (features === undefined) throw this.misfit(undefined);
+    const { dimension, featureCount } = this;
+    const count = features.length;
+    // A branch for the first example would cost a recompilation in the second round.
+    const expected = featureCount < 0 ? count : featureCount;
+    if (count !== expected || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
+    this.featureCount = count;
     into[offset + dimension] = label;
     if (!Number.isFinite(label + copyAndSum(features, into, offset))) throw notFinite(features, label);
   }
@@ -98,7 +100,7 @@ export class Design {
   private misfit(count: number | undefined): RangeError {
     const { dimension, featureCount } = this;
     return new RangeError(
-      count === featureCount
+      featureCount < 0
         ? `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
             `or ${dimension - 1} and an intercept, but got ${count}.`
         : `This sample has ${count} features, but earlier ones had ${featureCount}.`,
@@ -118,10 +120,10 @@ function copyAndSum(from: Vector, into: Float64Array, offset: number): number {
     const fourth = from[at + 3];
     const to = offset + at;
     into[to] = first;
-    into[to + 1] = second;
-    into[to + 2] = third;
-    into[to + 3] = fourth;
-    total += first + second + third + fourth;
+    into[(to + 1) | 0] = second;
+    into[(to + 2) | 0] = third;
+    into[(to + 3) | 0] = fourth;
+    total += first + second + (third + fourth);
   }
   for (; at < length; at++) {
     into[offset + at] = from[at];

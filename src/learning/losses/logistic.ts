@@ -144,7 +144,7 @@ class LogisticRegression implements Fit<Example> {
       block[offset + dimension] = logLossSlope(score, label, doubt) / spread;
       moments.commit();
     }
-    const means = moments.means(count).slice(0, dimension);
+    const means = moments.means().slice(0, dimension);
     return {
       slope: means.map((row, index) => row[dimension] + ridges[index] * weights[index]),
       curvature: means.map((row, index) => row.slice(0, dimension).with(index, row[index] + ridges[index])),

@@ -1,6 +1,6 @@
 import type { Model } from '../model.ts';
 
-/** Examples side by side in one array: for each, `dimension` entries and then its label. */
+/** Examples side by side in one array: for each, `dimension` entries and then its label. Entries start as 1. */
 export class Rows {
   numbers: Float64Array;
   count = 0;
@@ -8,14 +8,14 @@ export class Rows {
 
   constructor(dimension: number, expectedCount: number) {
     this.stride = dimension + 1;
-    this.numbers = new Float64Array(expectedCount * this.stride);
+    this.numbers = new Float64Array(expectedCount * this.stride).fill(1);
   }
 
   /** Returns the offset in `numbers` of the next row, which counts once `count` is raised. */
   makeRoom(): number {
     const end = this.count * this.stride;
     if (end === this.numbers.length) {
-      const larger = new Float64Array(2 * end + this.stride);
+      const larger = new Float64Array(2 * end + this.stride).fill(1, end);
       larger.set(this.numbers);
       this.numbers = larger;
     }

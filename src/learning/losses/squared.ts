@@ -19,7 +19,6 @@ export function squaredLoss(options: Ridge = {}): Loss<Example> {
 class LeastSquares implements Fit<Example> {
   private readonly moments: Moments;
   private readonly design: Design;
-  private count = 0;
 
   constructor(
     private readonly dimension: number,
@@ -27,20 +26,20 @@ class LeastSquares implements Fit<Example> {
   ) {
     this.design = new Design(dimension, options);
     this.moments = new Moments(dimension + 1, (rows, stride) => this.design.centre(rows, stride));
+    this.moments.block.fill(1);
   }
 
   add(example: Example): void {
     const { moments } = this;
     this.design.write(example, moments.block, moments.offset);
     moments.commit();
-    this.count++;
   }
 
   solve(start: Model, bounds?: Bounds): Model {
     const { design, dimension } = this;
-    if (this.count === 0) return start;
+    if (this.moments.count === 0) return start;
     const { ridges } = design;
-    const means = this.moments.means(this.count).slice(0, dimension);
+    const means = this.moments.means().slice(0, dimension);
     const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + ridges[index]));
     const target = means.map((row) => row[dimension]);
     const free = design.fromRows(solveSemidefinite(curvature, target));
