@@ -41,6 +41,8 @@ export interface Tournament {
   standings: Standing[];
   /** Learners whose model diverged on at least one seed. */
   diverged: string[];
+  /** Learners whose final model has no risk on at least one seed, as when it brings back no samples. */
+  unmeasured: string[];
   unsuitable: { learner: string; reason: string }[];
 }
 
@@ -60,7 +62,7 @@ export async function tournament<P extends Params>(
     ),
   );
 
-  const result: Tournament = { benchmark: null, standings: [], diverged: [], unsuitable: [] };
+  const result: Tournament = { benchmark: null, standings: [], diverged: [], unmeasured: [], unsuitable: [] };
   const finishers: { learner: string; runs: Performance[] }[] = [];
   for (const [index, { learner }] of entrants.entries()) {
     const refusal = outcomes[index].find((outcome) => 'unsuitable' in outcome);
@@ -74,12 +76,16 @@ export async function tournament<P extends Params>(
   await lab.settle(finishers.map(({ runs }) => runs[0].best));
   const finals = await Promise.all(finishers.map(({ runs }) => finalRisks(lab, runs, lab.freshSeeds)));
   const meanRisks = finals.map((risks) => mean(risks.map(sum)));
-  const leader = meanRisks.indexOf(Math.min(...meanRisks));
+  const leader = meanRisks.indexOf(Math.min(...meanRisks.filter((risk) => !Number.isNaN(risk))));
   if (leader < 0) throw new InputError('No samples came back under the final models, so their risks are unknown.');
   // Regret compares like with like: the benchmark faces the very people whom the learners faced.
   const benchmark = await finalRisks(lab, finishers[leader].runs, lab.seeds);
 
-  const standings = finishers.map(({ learner, runs }, index): Standing => {
+  const standings = finishers.flatMap(({ learner, runs }, index): Standing | [] => {
+    if (Number.isNaN(meanRisks[index])) {
+      result.unmeasured.push(learner);
+      return [];
+    }
     const over = (measure: (run: Performance, at: number) => number) => estimate(runs.map(measure));
     return {
       learner,

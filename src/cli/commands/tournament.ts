@@ -54,7 +54,7 @@ function settingsOf(tune: Record<string, string> = {}): Record<string, Record<st
   return Object.fromEntries(settings);
 }
 
-function showTournament({ benchmark, standings, diverged, unsuitable }: Tournament): Line[] {
+function showTournament({ benchmark, standings, diverged, unmeasured, unsuitable }: Tournament): Line[] {
   const heads = ['learner', 'regret', 'final risk', 'over the best', 'samples', 'deployments'];
   const rows = standings.map(({ learner, regret, risk, excessRisk, samples, deployments }) => [
     learner,
@@ -70,6 +70,7 @@ function showTournament({ benchmark, standings, diverged, unsuitable }: Tourname
   return [
     ...(benchmark === null ? ['', 'No learner finished.'] : table),
     ...(diverged.length > 0 ? ['', `Diverged: ${diverged.join(', ')}`] : []),
+    ...(unmeasured.length > 0 ? ['', `No samples came back under the final model: ${unmeasured.join(', ')}`] : []),
     ...(unsuitable.length > 0 ? ['', 'Unsuitable:', ...reasons] : []),
   ];
 }

@@ -1,3 +1,4 @@
+import { meanLoss, param, platform, scenario } from 'performative';
 import { tournament } from 'performative/analysis';
 import { election, meanEstimation } from 'performative/scenarios';
 import { expect, test } from 'vitest';
@@ -37,6 +38,24 @@ test('learners that refuse or diverge are listed apart, and one chosen in the pa
     diverged: ['gradient'],
     unsuitable: [{ learner: 'plug-in', reason: expect.stringContaining('`response`') }],
   });
+});
+
+test('a learner that drives everyone away is listed apart, and the others are still ranked', async () => {
+  const shop = scenario({
+    name: 'shop',
+    params: { learner: param.learner('retrain') },
+    until: 3,
+    setup(world, { learner }) {
+      const [models, data] = [world.channel('models'), world.channel('offers')];
+      const buyers = world.population('buyers', 20, (random) => ({ offer: random.normal(1, 0.1) }));
+      buyers.on(models, (buyer, [price]) => void (price < 5 && data.next(buyer.offer)));
+      platform(world, { models, data, learner, start: [0], loss: meanLoss() });
+    },
+  });
+  const gouging = () => ({ observe() {}, update: () => [9] });
+  const { standings, unmeasured } = await tournament(shop, { learners: ['retrain', gouging], replicates: 2, wait: 0 });
+  expect(standings.map(({ learner }) => learner)).toEqual(['retrain']);
+  expect(unmeasured).toHaveLength(1);
 });
 
 test.each([
