@@ -2,6 +2,7 @@ import { InputError } from '../kernel/errors.ts';
 import type { Series } from '../kernel/recording.ts';
 import { TICKS_PER_UNIT } from '../kernel/time.ts';
 import { digestOf } from '../scenario/digest.ts';
+import { resolveParams } from '../scenario/resolve.ts';
 import type { ResultData } from '../scenario/result.ts';
 import type { Job } from '../scenario/runner.ts';
 import type { Scenario } from '../scenario/scenario.ts';
@@ -56,9 +57,14 @@ export function changedInputs(
     ...(at > 0 && names.length > 0 && { set }),
     ...(Object.keys(send).length > 0 && { send }),
   };
+  // The settings of one learner mean nothing to another.
+  const before = resolveParams(scenario.params, inputs.params);
+  const isSwapped = (name: string) =>
+    scenario.params[name]?.kind === 'learner' && name in set && set[name] !== before.get(name)?.value;
+  const kept = Object.entries(inputs.params ?? {}).filter(([name]) => !isSwapped(name.split('.')[0]));
   return {
     ...inputs,
-    params: { ...inputs.params, ...(at === 0 && set) },
+    params: { ...Object.fromEntries(kept), ...(at === 0 && set) },
     interventions: [...(inputs.interventions ?? []), ...(intervention.set || intervention.send ? [intervention] : [])],
   };
 }

@@ -61,6 +61,14 @@ test('any parameter may change from time 0', async () => {
   expectNear(populations.people.effects.shown, -0.02, 0.005);
 });
 
+test("another learner does not inherit the first one's settings", async () => {
+  const params = { people: 20, learner: 'lazy', 'learner.growth': 3 };
+  const { baseline, changed } = await compare(meanEstimation, { params, set: { learner: 'retrain' }, replicates: 2 });
+  expect(baseline.params).toMatchObject(params);
+  expect(changed.params.learner).toBe('retrain');
+  expect(changed.params).not.toHaveProperty(['learner.growth']);
+});
+
 test.each([0, 3])('state kept outside setup is caught in a fork at %i', async (at) => {
   let runs = 0;
   const leaky = scenario({

@@ -72,10 +72,5 @@ export function forkOf(view: View): { at: number; inputs: Inputs } | undefined {
   if (view.fork === undefined || Object.keys(changes).length === 0) return undefined;
   const { scenario, inputs } = runOf(view);
   const at = momentOf(view.fork, 'The time of the fork', inputs.until);
-  // The settings of one learner mean nothing to another.
-  const kept = Object.entries(inputs.params ?? {}).filter(
-    ([name]) => !(name.split('.')[0] in changes) || !name.includes('.'),
-  );
-  const baseline = { ...inputs, params: Object.fromEntries(kept) };
-  return { at, inputs: { ...inputs, ...changedInputs(scenario, baseline, { set: paramsOf(scenario, changes) }, at) } };
+  return { at, inputs: { ...inputs, ...changedInputs(scenario, inputs, { set: paramsOf(scenario, changes) }, at) } };
 }
