@@ -1,4 +1,4 @@
-import { meanLoss, param, platform, scenario } from 'performative';
+import { dot, meanLoss, param, platform, scenario, sum } from 'performative';
 import {
   always,
   beats,
@@ -160,6 +160,28 @@ test("the coin's risk is convex up to a sensitivity of 1/2", async () => {
   const { flip, holds } = await threshold(claim, { vary: 'sensitivity', from: 0.1, to: 0.8, replicates: 32 });
   expect([holds, flip.low <= 0.5, flip.high >= 0.5]).toEqual(['below', true, true]);
   expect(flip.high - flip.low).toBeLessThan(0.08);
+});
+
+test.each([
+  [1, 'holds'],
+  [-1, 'refuted'],
+])('a risk of %d times the squared weights of a simplex: convexity %s', async (sign, verdict) => {
+  const weights = scenario({
+    name: 'weights',
+    until: 3,
+    setup(world) {
+      const [models, data] = [world.channel('models'), world.channel('reports')];
+      world
+        .population('people', 50, () => ({}))
+        .on(models, (_person, model, random) => {
+          expect(Math.min(...model)).toBeGreaterThanOrEqual(0);
+          expect(sum(model)).toBeCloseTo(1, 9);
+          data.next(sign * dot(model, model) * random.uniform(0.9, 1.1));
+        });
+      platform(world, { models, data, start: [1, 0, 0], simplex: true, loss: (_model, report) => report });
+    },
+  });
+  expect((await check(isConvex({ name: 'convex', scenario: weights, wait: 0, samples: 50 }))).verdict).toBe(verdict);
 });
 
 test('a range with no flip has no threshold', async () => {

@@ -141,11 +141,20 @@ export const isNashAmongPlatforms = <P extends Params, G extends Given = Nothing
     return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, lab, player)))).flat();
   });
 
-const reachesOf = (lab: Lab) => lab.scaleAt(lab.start).map((scale) => scale / 2);
+/** For each parameter: its first value, moved far enough from the bounds to reach out on both sides, or an equal weight. */
+function chordsOf(lab: Lab): { centre: number; reach: number }[] {
+  const scales = lab.scaleAt(lab.start);
+  return lab.players.flatMap(({ start, offset, simplex }) =>
+    start.map((value, index) => {
+      if (simplex) return { centre: 1 / start.length, reach: 1 / start.length };
+      const reach = scales[offset + index] / 2;
+      const [low, high] = lab.bounds[offset + index];
+      return { centre: clamp(value, low + reach, high - reach), reach };
+    }),
+  );
+}
 
-/** The first model, moved far enough from the bounds to reach out on both sides. */
-const middleOf = (lab: Lab): Model =>
-  reachesOf(lab).map((reach, axis) => clamp(lab.start[axis], lab.bounds[axis][0] + reach, lab.bounds[axis][1] - reach));
+const middleOf = (lab: Lab): Model => chordsOf(lab).map(({ centre }) => centre);
 
 /** Along each parameter, the performative risk midway is at most the mean of that on either side. */
 export function isConvex<P extends Params, G extends Given = NothingGiven>(form: AboutRisk<P, G>): Claim<P> {
@@ -154,8 +163,8 @@ export function isConvex<P extends Params, G extends Given = NothingGiven>(form:
     ...statement,
     async experiment(params, bench) {
       const [lab, middle] = await settledLab(bench as Bench, params, { wait, samples }, middleOf);
-      const sags = reachesOf(lab).map(async (reach, axis) => {
-        const sides = [-reach, reach].map((step) => middle.with(axis, middle[axis] + step));
+      const sags = chordsOf(lab).map(async ({ reach }, axis) => {
+        const sides = [-reach, reach].map((step) => lab.allowed(middle.with(axis, middle[axis] + step)));
         return -mean(await gainsFrom(sides, middle, lab));
       });
       return Promise.all(sags);
