@@ -8,14 +8,14 @@ const ASSUMED_HEAP = 2 ** 31;
 const BYTES_OF_BOOKKEEPING = 48;
 
 /** Throws unless `size` agents like those in `sample` fit in memory, which beats a crash a minute later. */
-export function assertRoomFor(name: string, size: number, sample: readonly unknown[]): void {
+export function assertRoomFor(name: string, size: number, sample: readonly unknown[], extraBytes = 0): void {
   const seen = new Set<object>();
   const bytesOfAll = (agents: readonly unknown[]) =>
     agents.reduce<number>((sum, agent) => sum + bytesOf(agent, seen), 0);
   // Whatever the agents share is met in the first half, and so not counted for each.
   const half = Math.floor(sample.length / 2);
   bytesOfAll(sample.slice(0, half));
-  const bytesEach = BYTES_OF_BOOKKEEPING + bytesOfAll(sample.slice(half)) / (sample.length - half);
+  const bytesEach = BYTES_OF_BOOKKEEPING + extraBytes + bytesOfAll(sample.slice(half)) / (sample.length - half);
   const heap = globalThis.process?.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit ?? ASSUMED_HEAP;
   const most = Math.floor((SHARE_FOR_AGENTS * heap) / bytesEach);
   if (size <= most) return;

@@ -17,6 +17,9 @@ export type Create<Agent> = (random: Random, id: number) => Agent;
 
 /** So many agents show what the rest of a large population will be like. */
 const SAMPLE = 16;
+const LARGE = 1000;
+/** A newcomer's key, and its entry in the map of ids. */
+const BYTES_OF_NEWCOMER = 128;
 
 /** Who belongs to a population, and whose luck is whose. Ids count from 0 and are never reused. */
 export class Roster<Agent extends object> {
@@ -37,6 +40,7 @@ export class Roster<Agent extends object> {
   private readonly newcomers: Key[] = [];
   private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
+  private checkedSize = LARGE;
   private readonly behaviours = new Map<string, number>();
   /** Built only when needed: for a large crowd it costs more than the agents. */
   private idsByAgent: Map<Agent, number> | undefined;
@@ -53,7 +57,7 @@ export class Roster<Agent extends object> {
     const key = this.key('create');
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
       for (let id = 0; id < founders; id++) {
-        if (id === SAMPLE && founders > 1000) this.prepareForCrowd();
+        if (id === SAMPLE && founders > LARGE) this.prepareForCrowd();
         engine.member = id;
         this.enrol(create(this.random(key, id), id), id);
       }
@@ -123,6 +127,7 @@ export class Roster<Agent extends object> {
     const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
+    if (this.size > this.checkedSize) this.assertRoomToGrow();
     for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
     return agent;
   }
@@ -144,6 +149,17 @@ export class Roster<Agent extends object> {
     const sample = this.agents as Agent[];
     assertRoomFor(this.name, this.founders, sample);
     widenPlaceholders(sample);
+  }
+
+  private assertRoomToGrow(): void {
+    const newest = this.living().slice(-SAMPLE);
+    assertRoomFor(
+      this.name,
+      this.size,
+      newest.map((id) => this.agents[id]),
+      BYTES_OF_NEWCOMER,
+    );
+    this.checkedSize = 1.125 * this.size;
   }
 
   private enrol(agent: Agent, id: number): Agent {

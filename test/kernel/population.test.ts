@@ -185,3 +185,16 @@ describe('paced clocks', () => {
     expect(() => wakes((time) => 1 - time)).toThrow(/time 2, in people #0 waking.*rate must be zero or more/);
   });
 });
+
+test('preparing a crowd for fractions leaves its agents as they were made, and calls no setter', () => {
+  const create = () => ({
+    score: 0,
+    debt: -0,
+    set alarm(_value) {
+      throw new Error('set');
+    },
+  });
+  const made = (make) => logOf((world, log) => log(world.population('people', 2000, make).get(0)))[0];
+  expect(made(create)).toMatchObject({ score: 0, debt: -0 });
+  expect(made(() => Object.freeze({ score: 0 }))).toEqual({ score: 0 });
+});

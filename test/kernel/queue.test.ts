@@ -64,3 +64,17 @@ test.each([1, 1000, 2 ** 40])('20,000 entries that requeue within %d ticks stay 
   }
   expect({ taken, outOfOrder }).toEqual({ taken: 60_000, outOfOrder: 0 });
 });
+
+test.each([40_000, 300])('%d entries in two clusters, flooded from within, stay in order', (size) => {
+  const queue = new EventQueue();
+  const pushed = [];
+  const push = (tick) => queue.push(tick, 'task', pushed.push([tick, pushed.length + 1]));
+  const scatter = (index, width) => Math.floor(((index * Math.SQRT2) % 1) * width);
+  for (let index = 0; index < size; index++) push(2 ** 24 + (index % 2) * 2 ** 23 + scatter(index, 2 ** 22));
+  const taken = [];
+  while (queue.take(Infinity)) {
+    taken.push([queue.tick, queue.member]);
+    if (taken.length === 10) for (let index = 0; index < 5000; index++) push(queue.tick + scatter(index, 2 ** 24));
+  }
+  expect(JSON.stringify(taken)).toBe(JSON.stringify(pushed.sort((a, b) => a[0] - b[0])));
+});
