@@ -54,7 +54,7 @@ const indifferent = claim({
   name: 'within that genre, every quality earns nothing',
   given: { exponent: between(1, 12), rivals, probeCost: between(0.1, 2) },
   params: { probeTilt: 0 },
-  expect: near(0, { within: 0.05 }),
+  expect: near(0, { within: 0.04 }),
 });
 
 const pays = claim({
