@@ -45,7 +45,18 @@ export { findPlatform, platform } from './learning/platforms.ts';
 export { type PredictionEffect, PredictionRegression } from './learning/prediction-effect.ts';
 export { type Deployment, type FittedMap, optimumUnder, type ResponseModel } from './learning/response.ts';
 export { stationarity } from './learning/stationarity.ts';
-export { addScaled, distance, dot, mean, norm, scale, sum, type Vector, zeros } from './learning/vectors.ts';
+export {
+  addScaled,
+  distance,
+  dot,
+  firstPassing,
+  mean,
+  norm,
+  scale,
+  sum,
+  type Vector,
+  zeros,
+} from './learning/vectors.ts';
 export type { Intervention } from './scenario/interventions.ts';
 export type { Arguments, Inputs, Param, Params, Values } from './scenario/param.ts';
 export type { Result, ResultData } from './scenario/result.ts';

@@ -1,6 +1,6 @@
 import { empiricalRisk } from '../learning/loss.ts';
 import { isDiverged, type Model } from '../learning/model.ts';
-import { findPlatform, platformsOf } from '../learning/platforms.ts';
+import { requirePlatforms } from '../learning/platforms.ts';
 import { UnsuitableLearner } from '../learning/unsuitable.ts';
 import { sum } from '../learning/vectors.ts';
 import type { Job } from '../scenario/runner.ts';
@@ -23,7 +23,7 @@ export const contestJob: Job<RunOptions, Performance | { unsuitable: string }> =
     try {
       const simulation = start(scenario, input);
       const { world } = simulation;
-      const platforms = platformsOf(world).length > 0 ? platformsOf(world) : [findPlatform(world)];
+      const platforms = requirePlatforms(world);
       let hasDiverged = false;
       const incurred = platforms.map((platform) => {
         const { loss } = platform.problem;

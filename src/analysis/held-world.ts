@@ -4,7 +4,7 @@ import { World } from '../kernel/world.ts';
 import type { Allowed } from '../learning/allowed.ts';
 import { isDiverged, type Model } from '../learning/model.ts';
 import type { Platform } from '../learning/platform.ts';
-import { findPlatform, platformsOf } from '../learning/platforms.ts';
+import { requirePlatforms } from '../learning/platforms.ts';
 import { isModel } from '../learning/problem-checks.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../scenario/simulation.ts';
@@ -30,7 +30,7 @@ export class HeldWorld {
   constructor(scenario: Scenario, { params, seed, until, interventions }: RunOptions) {
     this.simulation = start(scenario, { params, seed, until, interventions });
     const { world } = this.simulation;
-    this.platforms = platformsOf(world).length > 0 ? platformsOf(world) : [findPlatform(world)];
+    this.platforms = requirePlatforms(world);
     this.round = Math.max(...this.platforms.map(({ every }) => every));
     let offset = 0;
     for (const { name, problem } of this.platforms) {

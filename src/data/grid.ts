@@ -2,7 +2,7 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import Papa from 'papaparse';
 import { InputError } from '../kernel/errors.ts';
 import { foldName, isNumber } from './cells.ts';
-import { extent, findLayout } from './layout.ts';
+import { filledWidth, findLayout } from './layout.ts';
 
 /** Rows take memory however short they are, so the limit on bytes is not enough. */
 const MAX_TABLE_ROWS = 2_000_000;
@@ -39,7 +39,7 @@ export function parseGrid(bytes: Uint8Array, source: string): Grid {
     if (isBroken) {
       throw refuse('a quoted cell is not closed properly. End it with ", and write each " inside it as "".');
     }
-    const width = extent(row);
+    const width = filledWidth(row);
     if (width === 0) return;
     if (header.length === 0) {
       header = row.slice(0, width);

@@ -14,7 +14,7 @@ const SAMPLE_ROWS = 200;
 const SAMPLE_CHARACTERS = 250_000;
 
 /** The number of cells up to the last one that is filled. */
-export const extent = (row: readonly string[]): number => row.findLastIndex((cell) => cell.trim() !== '') + 1;
+export const filledWidth = (row: readonly string[]): number => row.findLastIndex((cell) => cell.trim() !== '') + 1;
 
 /** Finds the separator and the header. Papa's own guess is misled by titles and decimal commas. */
 export function findLayout(text: string): Layout {
@@ -32,7 +32,7 @@ export function findLayout(text: string): Layout {
 /** `fit` counts the rows that the delimiter splits into the usual number of cells, if that is more than one. */
 function tryDelimiter(sample: string, delimiter: string, skipped: number): Layout & { fit: number } {
   const { data } = Papa.parse<string[]>(sample, { delimiter, newline: '\n', preview: SAMPLE_ROWS });
-  const rows = data.slice(skipped).filter((row) => extent(row) > 0);
+  const rows = data.slice(skipped).filter((row) => filledWidth(row) > 0);
   if (rows.length === 0) return { delimiter, headerIndex: skipped, fit: data.some((row) => row.length > 1) ? 1 : 0 };
   const header = findHeader(rows, data);
   const width = commonest(rows.map((row) => row.length));
@@ -47,11 +47,11 @@ function tryDelimiter(sample: string, delimiter: string, skipped: number): Layou
 
 /** The first row that is no title or note. `rows` are the filled ones among `all`. */
 function findHeader(rows: readonly string[][], all: readonly string[][]): string[] {
-  const usual = commonest(rows.map(extent));
-  const first = rows.findIndex((row) => extent(row) > usual / 2);
-  const isNames = (row: string[]) => extent(row) >= usual && !row.some(isNumber);
-  if (extent(rows[first]) < usual) {
-    const firstFull = rows.find((row) => extent(row) >= usual);
+  const usual = commonest(rows.map(filledWidth));
+  const first = rows.findIndex((row) => filledWidth(row) > usual / 2);
+  const isNames = (row: string[]) => filledWidth(row) >= usual && !row.some(isNumber);
+  if (filledWidth(rows[first]) < usual) {
+    const firstFull = rows.find((row) => filledWidth(row) >= usual);
     if (firstFull && isNames(firstFull)) return firstFull;
   }
   // A title as wide as the table shows itself by the gap between it and names that have numbers below them.

@@ -1,9 +1,9 @@
 import { count, real } from '../scenario/param.ts';
 import { boxAround } from './allowed.ts';
-import { experiment, objectionToRelease, type Plan, settleSetting } from './experiment.ts';
 import { builtInLearner, type Problem } from './learner.ts';
 import { empiricalRisk } from './loss.ts';
 import type { Bounds, Model } from './model.ts';
+import { carryOut, objectionToRelease, type Plan, settleSetting } from './plan.ts';
 import type { Deployment } from './response.ts';
 import { thinned } from './rounds.ts';
 import { distance, sum } from './vectors.ts';
@@ -182,7 +182,7 @@ export const eliminatingLearner = (about: string, evidence: Evidence) =>
     start(problem, _random, chosen) {
       const search = new Elimination(problem, chosen, evidence);
       return {
-        ...experiment(search.plan(), chosen.settle, () => search.best),
+        ...carryOut(search.plan(), chosen.settle, () => search.best),
         findings: () => ({ survivors: search.survivorCount }),
       };
     },

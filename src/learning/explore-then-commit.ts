@@ -1,8 +1,8 @@
 import type { Random } from '../kernel/random.ts';
 import { count, real } from '../scenario/param.ts';
 import { lengthScale, nearestAllowed } from './allowed.ts';
-import { experiment, type Plan, settleSetting } from './experiment.ts';
 import type { Learning, Problem } from './learner.ts';
+import { carryOut, type Plan, settleSetting } from './plan.ts';
 import { type Deployment, optimumUnder, type ResponseModel } from './response.ts';
 import { addScaled } from './vectors.ts';
 
@@ -38,5 +38,5 @@ export function exploreThenCommit(
     seen.push({ model: start, samples: yield { model: start, samples } });
     return optimumUnder(response(seen, random), problem);
   }
-  return experiment(plan(), settle, () => start);
+  return carryOut(plan(), settle, () => start);
 }

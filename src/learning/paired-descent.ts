@@ -1,9 +1,9 @@
 import type { Random } from '../kernel/random.ts';
 import { count, real } from '../scenario/param.ts';
 import { lengthScale, nearestAllowed } from './allowed.ts';
-import { experiment, type Plan, settleSetting } from './experiment.ts';
 import type { Learning, Problem } from './learner.ts';
 import type { Model } from './model.ts';
+import { carryOut, type Plan, settleSetting } from './plan.ts';
 import type { Deployment } from './response.ts';
 import { addScaled, distance, dot, norm, scale, type Vector, zeros } from './vectors.ts';
 
@@ -67,5 +67,5 @@ export function pairedDescent(
       average = addScaled(average, addScaled(model, average, -1), 4 / (steps + 3));
     }
   }
-  return experiment(plan(), settle, () => average);
+  return carryOut(plan(), settle, () => average);
 }

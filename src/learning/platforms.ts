@@ -18,12 +18,17 @@ export function platform<Sample>(world: World, options: PlatformOptions<Sample>)
   return added;
 }
 
+/** Like `platformsOf`, where there must be at least one. */
+export function requirePlatforms(world: World): readonly Platform<unknown>[] {
+  const all = platformsOf(world);
+  if (all.length > 0) return all;
+  throw new InputError('This scenario has no learning problem. Declare one with platform(world, …).');
+}
+
 /** A platform of the scenario being extended. The name is needed only if there are several. */
 export function findPlatform<Sample = unknown>(world: World, name?: string): Platform<Sample> {
-  const all = platformsOf(world);
+  const all = requirePlatforms(world);
   const names = all.map((one) => one.name);
-  if (all.length === 0)
-    throw new InputError('This scenario has no learning problem. Declare one with platform(world, …).');
   if (name === undefined && all.length > 1) throw new InputError(`Say which platform is meant: ${names.join(', ')}.`);
   if (name !== undefined && !names.includes(name)) throw new InputError(unknownName('platform', name, names));
   return all[name === undefined ? 0 : names.indexOf(name)] as Platform<Sample>;

@@ -34,6 +34,17 @@ export const sum = (vector: Vector): number => vector.reduce((total, value) => t
 
 export const mean = (vector: Vector): number => sum(vector) / vector.length;
 
+/** The position of the first of some sorted values to pass `test`, as all later ones must; their number if none does. */
+export function firstPassing(sorted: ArrayLike<number>, test: (value: number) => boolean): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (test(sorted[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
 export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);
 
 /** A copy that V8 stores as doubles. A first model of whole numbers would otherwise have every reaction compiled twice. */

@@ -9,7 +9,7 @@ import { type PointSummary, summarise } from './summary.ts';
 import { replaceFile, TABLES, writeTables } from './tables.ts';
 
 /** How far a sweep, or a shard of one, has got. */
-export interface Tally {
+export interface RunCounts {
   runs: number;
   ok: number;
   failed: number;
@@ -45,7 +45,7 @@ export async function fillFolder(
   path: string,
   wanted: Manifest,
   work: (folder: Folder) => Promise<void>,
-): Promise<Tally> {
+): Promise<RunCounts> {
   const write = <Value>(action: () => Value | Promise<Value>) => attempt(`write to ${path}`, action);
   const save = <Value>(action: () => Value | Promise<Value>) =>
     write(() => {
@@ -69,14 +69,14 @@ export async function fillFolder(
     opened = journal;
     await work({ manifest, journal, add: (row) => save(() => journal.append(row)) });
     await save(() => writeTables(path, manifest, journal));
-    return tally(manifest, journal);
+    return countRuns(manifest, journal);
   } finally {
     opened?.close();
     lock.release();
   }
 }
 
-export function tally(manifest: Manifest, journal: Journal): Tally {
+export function countRuns(manifest: Manifest, journal: Journal): RunCounts {
   const counts = { runs: 0, ok: 0, failed: 0 };
   for (const run of runsOf(manifest)) {
     const status = journal.statusOf(run);
@@ -87,7 +87,7 @@ export function tally(manifest: Manifest, journal: Journal): Tally {
 }
 
 /** A sweep as it stood when it was opened. Rows are read from disk as they are asked for. */
-export interface StoredSweep extends Tally {
+export interface StoredSweep extends RunCounts {
   manifest: Manifest;
   rows(): Generator<Row>;
   points(): Generator<PointSummary>;
@@ -100,7 +100,7 @@ export async function openSweep(path: string): Promise<StoredSweep> {
   const file = join(path, JOURNAL);
   const journal = await attempt(`read ${file}`, () => Journal.open(file, runCount(manifest), 'read'));
   return {
-    ...tally(manifest, journal),
+    ...countRuns(manifest, journal),
     manifest,
     rows: () => journal.rows(),
     points: () => summarise(journal, manifest),

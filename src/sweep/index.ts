@@ -1,5 +1,5 @@
 export type { Range, Variation } from './design.ts';
-export { openSweep, type StoredSweep, type Tally } from './folder.ts';
+export { openSweep, type RunCounts, type StoredSweep } from './folder.ts';
 export type { Row } from './journal.ts';
 export { merge } from './merge.ts';
 export { serve, type WorkerOptions } from './queue/worker.ts';

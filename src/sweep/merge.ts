@@ -1,9 +1,9 @@
 import { InputError } from '../kernel/errors.ts';
-import { fillFolder, openSweep, type Tally } from './folder.ts';
+import { fillFolder, openSweep, type RunCounts } from './folder.ts';
 import { differences, readManifest, WHOLE } from './manifest.ts';
 
 /** Gathers shards into `out`, which then holds the whole sweep, or one that `sweep` can finish. They are only read. */
-export async function merge(shards: readonly string[], out: string): Promise<Tally> {
+export async function merge(shards: readonly string[], out: string): Promise<RunCounts> {
   if (shards.length === 0) throw new InputError('Name the folders to merge.');
   const first = await readManifest(shards[0]);
   for (const shard of shards) {

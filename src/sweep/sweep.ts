@@ -6,7 +6,7 @@ import { count, real } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { Design, type DesignOptions } from './design.ts';
-import { type Folder, fillFolder, type Tally, tally } from './folder.ts';
+import { countRuns, type Folder, fillFolder, type RunCounts } from './folder.ts';
 import type { Row } from './journal.ts';
 import { manifestOf, parseShard, runsOf, WHOLE } from './manifest.ts';
 import type { Executor, Order, Outcome } from './outcome.ts';
@@ -42,7 +42,7 @@ const memoryLimitParam = count(2048, { min: 64 });
 const CHECKS_OF_OTHER_VERSIONS = 5;
 
 /** Runs a scenario at every point of a design, and writes the results to a folder. */
-export async function sweep(scenario: Scenario, options: SweepOptions): Promise<Tally> {
+export async function sweep(scenario: Scenario, options: SweepOptions): Promise<RunCounts> {
   const { out, series = false, signal } = options;
   const shard = options.shard === undefined ? WHOLE : parseShard(options.shard);
   const design = await Design.of(scenario, options);
@@ -100,7 +100,7 @@ class Work {
 
   async finish(): Promise<void> {
     const { manifest, journal, add } = this.folder;
-    let { runs, ok: done } = tally(manifest, journal);
+    let { runs, ok: done } = countRuns(manifest, journal);
     await this.checkEarlierRuns(done);
 
     const queue = runsOf(manifest);

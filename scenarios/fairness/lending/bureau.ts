@@ -1,4 +1,4 @@
-import { clamp, InputError, logistic, type Random, type Table, type Vector } from 'performative';
+import { clamp, firstPassing, InputError, logistic, type Random, type Table, type Vector } from 'performative';
 
 export const [LOWEST, HIGHEST] = [300, 850];
 
@@ -25,16 +25,7 @@ export function generatedBureau(means: Vector, spread: number, minority: number)
   };
 }
 
-/** The position of the first of some rising values to exceed `limit`, or their number if none does. */
-function firstAbove(values: Vector, limit: number): number {
-  let [low, high] = [0, values.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] > limit) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
+const firstAbove = (rising: Vector, limit: number) => firstPassing(rising, (value) => value > limit);
 
 interface Row {
   group: number;

@@ -1,4 +1,4 @@
-import { clamp, param, scenario } from 'performative';
+import { clamp, firstPassing, param, scenario } from 'performative';
 import { map } from 'rxjs';
 
 interface Content {
@@ -12,15 +12,8 @@ type Bars = Float64Array[];
 
 const AUDIENCES = [-1, 1];
 
-function shareBelow(score: number, sorted: Float64Array): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] < score) low = middle + 1;
-    else high = middle;
-  }
-  return low / sorted.length;
-}
+const shareBelow = (score: number, sorted: Float64Array) =>
+  firstPassing(sorted, (other) => other >= score) / sorted.length;
 
 export default scenario({
   name: 'creators',

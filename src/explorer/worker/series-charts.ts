@@ -27,7 +27,7 @@ const MOST_POINTS = 600;
 const THEORY = { near: 'theory', inside: 'theory', atMost: 'theory: at most', atLeast: 'theory: at least' };
 
 /** Keeps the lowest and highest point of each stretch, so that a fast cycle still looks like one. */
-function thinned(trace: Trace): Trace {
+function envelopeOf(trace: Trace): Trace {
   const { x, y } = trace;
   if (x.length <= MOST_POINTS) return trace;
   const stretch = 2 ** Math.ceil(Math.log2((2 * x.length) / MOST_POINTS));
@@ -75,7 +75,9 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
   const chart = seriesChart(name, series);
   const lines = chart.layers.filter((layer): layer is Trace => layer.kind === 'line');
   const traces = fork?.series ? bothFutures(lines, fork.at, fork.series) : lines;
-  const layers = traces.map((trace): Layer => (trace.x.length === 1 ? { ...trace, kind: 'points' } : thinned(trace)));
+  const layers = traces.map(
+    (trace): Layer => (trace.x.length === 1 ? { ...trace, kind: 'points' } : envelopeOf(trace)),
+  );
   const ahead = extent(scouted?.values.flat() ?? []);
   const notes = [
     chart.note,

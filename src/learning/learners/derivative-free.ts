@@ -1,6 +1,5 @@
 import type { Random } from '../../kernel/random.ts';
 import { lengthScale, nearestAllowed } from '../allowed.ts';
-import { experiment, objectionToRelease, type Plan } from '../experiment.ts';
 import { builtInLearner, type Learning, type Problem } from '../learner.ts';
 import { empiricalRisk } from '../loss.ts';
 import type { Bounds } from '../model.ts';
@@ -11,6 +10,7 @@ import {
   randomDirection,
   slopeBetween,
 } from '../paired-descent.ts';
+import { carryOut, objectionToRelease, type Plan } from '../plan.ts';
 import { addScaled } from '../vectors.ts';
 
 export const derivativeFree = builtInLearner({
@@ -54,5 +54,5 @@ function onePointDescent(problem: Problem, random: Random, settings: DescentSett
       centre = nearestAllowed(addScaled(centre, direction, (-settings.step * start.length * risk) / radius), interior);
     }
   }
-  return experiment(plan(), settings.settle, () => average);
+  return carryOut(plan(), settings.settle, () => average);
 }

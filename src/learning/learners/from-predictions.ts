@@ -1,11 +1,11 @@
 import { isPlainObject } from '../../kernel/copy.ts';
 import { minimizeAllowed } from '../allowed.ts';
-import { objectionToRelease } from '../experiment.ts';
 import { builtInLearner, type Problem } from '../learner.ts';
 import { gradientOf } from '../loss.ts';
 import type { Example } from '../losses/linear.ts';
 import type { Objective } from '../minimize.ts';
 import { type Model, score } from '../model.ts';
+import { objectionToRelease } from '../plan.ts';
 import { PredictionRegression } from '../prediction-effect.ts';
 import { thinned } from '../rounds.ts';
 import { UnsuitableLearner } from '../unsuitable.ts';

@@ -1,12 +1,12 @@
 import { count, real } from '../../scenario/param.ts';
 import { boxAround, lengthScale, nearestAllowed } from '../allowed.ts';
 import { codingOf } from '../coding.ts';
-import { experiment, objectionToRelease, type Plan, settleSetting } from '../experiment.ts';
 import { builtInLearner, type Problem } from '../learner.ts';
 import { LocationFamily } from '../location-family.ts';
 import { empiricalRisk } from '../loss.ts';
 import { minimize } from '../minimize.ts';
 import type { Bounds, Model } from '../model.ts';
+import { carryOut, objectionToRelease, type Plan, settleSetting } from '../plan.ts';
 import { thinned } from '../rounds.ts';
 import { distance, type Vector } from '../vectors.ts';
 
@@ -63,7 +63,7 @@ export const optimistic = builtInLearner({
         } while (gathered * leverage < patience);
       }
     }
-    return experiment(plan(), settle, () => best);
+    return carryOut(plan(), settle, () => best);
   },
 });
 

@@ -1,7 +1,7 @@
-import { objectionToRelease } from '../experiment.ts';
 import { builtInLearner } from '../learner.ts';
 import { empiricalRisk, riskGradient } from '../loss.ts';
 import { descentSettings, pairedDescent, slopeBetween } from '../paired-descent.ts';
+import { objectionToRelease } from '../plan.ts';
 import { addScaled } from '../vectors.ts';
 
 /**

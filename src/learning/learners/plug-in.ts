@@ -1,6 +1,6 @@
-import { objectionToRelease } from '../experiment.ts';
 import { explorationSettings, exploreThenCommit } from '../explore-then-commit.ts';
 import { builtInLearner } from '../learner.ts';
+import { objectionToRelease } from '../plan.ts';
 import type { ResponseModel } from '../response.ts';
 
 /** Lin and Zrnic 2024. */

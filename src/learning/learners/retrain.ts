@@ -1,9 +1,9 @@
 import { copy } from '../../kernel/copy.ts';
 import type { Random } from '../../kernel/random.ts';
 import { choice, count } from '../../scenario/param.ts';
-import { settleSetting } from '../experiment.ts';
 import { builtInLearner, type Learning, type Problem } from '../learner.ts';
 import { fitFor } from '../loss.ts';
+import { settleSetting } from '../plan.ts';
 import { eachRound } from '../rounds.ts';
 
 export const retrain = builtInLearner({

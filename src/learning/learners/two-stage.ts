@@ -1,8 +1,8 @@
 import { codingOf } from '../coding.ts';
-import { objectionToRelease } from '../experiment.ts';
 import { explorationSettings, exploreThenCommit } from '../explore-then-commit.ts';
 import { builtInLearner } from '../learner.ts';
 import { LocationFamily } from '../location-family.ts';
+import { objectionToRelease } from '../plan.ts';
 import { thinned } from '../rounds.ts';
 
 /** Only enough to keep the regression solvable where the allowed set leaves a direction untried. */

@@ -21,7 +21,7 @@ export const objectionToRelease = ({ release }: Problem): string | undefined =>
     'Remove that, or choose a learner that does not experiment, such as "retrain" or "gradient".';
 
 /** Carries out a plan, and then keeps the model that it returns. Late samples of earlier trials are left out. */
-export function experiment<Sample>(plan: Plan<Model, Sample>, settle: number, best: () => Model): Learning<Sample> {
+export function carryOut<Sample>(plan: Plan<Model, Sample>, settle: number, best: () => Model): Learning<Sample> {
   let stage = plan.next();
   const wanted = () => (stage.done ? stage.value : stage.value.model);
   const earlier = new Set<string>();
