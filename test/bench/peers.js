@@ -4,7 +4,7 @@ import { assertSameAnswer, measure, median, nanosecondsEach, report } from './me
 import { installPeers, python } from './peers/install.js';
 import { workloads } from './workloads.js';
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const TARGETS = { 'watch-time': { mesa: 12, agentscript: 3 }, election: { simpy: 15 } };
 
 function measurePeer(peer, name) {
@@ -24,7 +24,11 @@ for (const name of Object.keys(workloads)) {
       theirs: measurePeer(peer, name),
     }));
     assertSameAnswer(name, peer, rounds[0].ours, rounds[0].theirs);
-    const speed = (field) => median(rounds.map(({ ours, theirs }) => theirs.seconds / ours[field]));
+    // By the reaction, since our viewers also answer the last model, which a peer's never see.
+    const speed = (field) =>
+      median(
+        rounds.map(({ ours, theirs }) => nanosecondsEach(theirs) / nanosecondsEach({ ...ours, seconds: ours[field] })),
+      );
     const cost = median(rounds.map(({ theirs }) => nanosecondsEach(theirs))).toFixed(0);
     const text =
       `${name}: ${speed('firstSeconds').toFixed(2)} times the speed of ${peer} (${cost} ns) on a first run, ` +

@@ -1,9 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
-import { assertSameAnswer, measure, median, nanosecondsEach, report } from './measure.js';
+import { command, inProject, wallSeconds } from './command.js';
+import { assertSameAnswer, measure, nanosecondsEach, report } from './measure.js';
 import { workloads } from './workloads.js';
-
-const path = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 
 for (const name of Object.keys(workloads)) {
   const [small, medium, large] = [1e4, 1e5, 1e6].map((agents) =>
@@ -23,22 +20,12 @@ console.log(
   `        a pipeline for each agent takes ${times('seconds')} times the time and ${times('megabytes')} times the memory`,
 );
 
-function startUpSeconds(...args) {
-  const once = () => {
-    const before = performance.now();
-    execFileSync(process.execPath, args);
-    return (performance.now() - before) / 1000;
-  };
-  return median(Array.from({ length: 9 }, once));
-}
-
-const command = path('dist/src/cli/main.js');
-const bare = startUpSeconds('--eval', '');
+const bare = wallSeconds('--eval', '');
 for (const [what, aim, args] of [
   ['list', 0.3, ['list']],
-  ["a small user's file", 0.7, ['run', path('fixtures/scenarios/poll-watchers.ts'), '--set', 'voters=100']],
+  ["a small user's file", 0.7, ['run', inProject('fixtures/scenarios/poll-watchers.ts'), '--set', 'voters=100']],
 ]) {
-  const seconds = startUpSeconds(command, ...args);
+  const seconds = wallSeconds(command, ...args);
   report(
     `${what}: ${seconds.toFixed(2)} s (under ${aim}), ${(seconds / bare).toFixed(1)} times bare Node`,
     seconds < aim,
