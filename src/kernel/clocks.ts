@@ -65,7 +65,7 @@ class Clock<Agent extends object> implements Task {
     engine.reactions++;
     const returned = this.react(agent, roster.random(this.key, id, 2 * wakes + 1));
     if (returned !== undefined) assertSynchronous(returned);
-    roster.diaries?.note(id, this.activity, true);
+    if (roster.diaries !== undefined) roster.diaries.note(id, this.activity, true);
     this.windUp(id, wakes + 1);
   }
 

@@ -80,7 +80,7 @@ export class Engine {
     this.scheduleAt(this.tick + delayInTicks(delay), task, member, count);
   }
 
-  scheduleAt(tick: number, task: Task, member = 0, count = 0): void {
+  scheduleAt(tick: number, task: Task, member: number, count: number): void {
     if (tick - this.tick <= 1) this.loops.noteImmediate();
     if (tick <= LAST_TICK) this.events.push(tick, task, member, count);
   }
@@ -160,9 +160,9 @@ export class Engine {
 
   private runEvents(limit: number): void {
     const { events } = this;
-    while (!this.failure) {
+    while (this.failure === undefined) {
       const task = events.take(Math.min(limit, this.nextAlarm));
-      if (!task) return;
+      if (task === undefined) return;
       this.tick = events.tick;
       task.fire(events.member, events.count);
     }

@@ -16,11 +16,17 @@ export class Prefetcher {
     const { field } = this;
     if (field === undefined) return;
     let total = 0;
-    // The shorter a loop's body, the more of its reads overlap: hence two passes, and no `?.`, which allocates.
-    for (let index = 0; index < count; index++) if (agents[ids[index]] === undefined) total++;
-    for (let index = 0; index < count; index++) {
-      const agent = agents[ids[index]];
-      if (agent !== undefined && agent[field] === 0.5) total++;
+    // The fewer instructions lie between reads, the more of them overlap: hence two passes, four agents at a time.
+    for (let at = 0; at < count - 3; at += 4) {
+      if (agents[ids[at]] === agents[ids[at + 1]] || agents[ids[at + 2]] === agents[ids[at + 3]]) total++;
+    }
+    for (let at = 0; at < count - 3; at += 4) {
+      const a = agents[ids[at]];
+      const b = agents[ids[at + 1]];
+      const c = agents[ids[at + 2]];
+      const d = agents[ids[at + 3]];
+      if (a === undefined || b === undefined || c === undefined || d === undefined) continue;
+      if (a[field] === b[field] || c[field] === d[field]) total++;
     }
     this.total = total;
   }

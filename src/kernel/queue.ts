@@ -1,18 +1,16 @@
 import { Batch } from './batch.ts';
 import { Bucket, Pool } from './bucket.ts';
+import { BUCKETS, Radix } from './radix.ts';
 import { Slots } from './slots.ts';
 
-const BUCKETS_PER_LEVEL = 256;
-/** Seven bytes hold any tick below 2^53. */
-const BUCKETS = 7 * BUCKETS_PER_LEVEL;
 const LOOKAHEAD = 64;
 const members = new Int32Array(LOOKAHEAD);
 
 /**
  * Pending events, in order of tick and then of insertion. No tick may be pushed that is earlier than one taken.
  *
- * This is a radix heap: an entry is filed under the highest byte in which its tick differs from `base`, and moves down
- * at most once per byte, until its bucket is small enough to sort. Unlike a binary heap it reads and writes memory in
+ * This is a radix heap: an entry is filed under the highest digit in which its tick differs from a base, and moves down
+ * at most once per digit, until its bucket is small enough to sort. Unlike a binary heap it reads and writes memory in
  * order, and unlike a calendar queue it has no bucket width to get wrong.
  */
 export class EventQueue<Task> {
@@ -22,9 +20,7 @@ export class EventQueue<Task> {
   member = 0;
   count = 0;
 
-  /** The two words of the tick that entries are filed against. */
-  private baseHigh = 0;
-  private baseLow = 0;
+  private readonly radix = new Radix();
   private readonly tasks = new Slots<Task>();
   private readonly pool = new Pool();
   private readonly buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
@@ -87,12 +83,7 @@ export class EventQueue<Task> {
   }
 
   private file(tick: number, slot: number, member: number, count: number): void {
-    const high = (tick * 2 ** -32) | 0;
-    const low = tick | 0;
-    const highDifference = high ^ this.baseHigh;
-    const byte = (31 - Math.clz32(highDifference || (low ^ this.baseLow) | 1)) >> 3;
-    const digit = ((highDifference ? high : low) >>> (8 * byte)) & (BUCKETS_PER_LEVEL - 1);
-    const index = (highDifference ? byte + 4 : byte) * BUCKETS_PER_LEVEL + digit;
+    const index = this.radix.bucketOf(tick);
     const bucket = this.buckets[index];
     (bucket === undefined || bucket.size === 0 ? this.occupy(index) : bucket).add(tick, slot, member, count);
   }
@@ -121,7 +112,7 @@ export class EventQueue<Task> {
   private sortFirst(): void {
     const earliest = this.peek();
     for (this.load(this.first); !this.batch.trySort(); this.load(this.first)) {
-      this.rebase(earliest);
+      this.radix.rebase(earliest);
       this.refile();
     }
   }
@@ -144,17 +135,11 @@ export class EventQueue<Task> {
   /** Spreads the batch over lower levels, and after it whatever has since joined the bucket that it came from. */
   private dissolveBatch(): void {
     const later = this.detach(this.source);
-    this.rebase(this.tick);
+    this.radix.rebase(this.tick);
     this.refile();
     this.batch.load(later);
     this.announced = 0;
     this.refile();
-  }
-
-  /** With the base inside the first bucket, its entries all belong on lower levels, and no others move. */
-  private rebase(tick: number): void {
-    this.baseHigh = (tick * 2 ** -32) | 0;
-    this.baseLow = tick | 0;
   }
 
   /** Files what is left of the batch. */

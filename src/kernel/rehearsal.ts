@@ -13,14 +13,11 @@ export function rehearse(): void {
   const task = (): Task => ({
     isLive: () => true,
     fire(member, count) {
-      if (count < 4)
-        engine.schedule(((member * 37) % 101) ** 2 / 2000, member % 5 ? shared : task(), member, count + 1);
+      // Before the next entry, soon after it, or in the far future.
+      if (count === 0) engine.schedule([0.0001, 0.1, 100][member % 3], task(), member, 1);
     },
   });
-  const shared = task();
-  for (let member = 0; member < 200; member++) engine.schedule(member / 50, shared, member);
-  // Two close ticks and a far one, out of order, cannot be sorted by counting.
-  for (let member = 0; member < 100; member++)
-    engine.scheduleAt(2 ** 33 + (member ? member % 2 : 2 ** 31), shared, 0, 4);
-  for (let step = 1; step <= 40; step++) engine.advance(step * 6e8);
+  // No more than it takes, or V8 would think these branches common and copy them into the loop.
+  for (let member = 0; member < 24; member++) engine.schedule(member / 1000, task(), member);
+  for (let step = 1; step <= 3; step++) engine.advance(step * 5e7);
 }

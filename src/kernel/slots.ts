@@ -2,25 +2,39 @@
 export class Slots<Item> {
   private readonly items: (Item | undefined)[] = [undefined];
   private readonly uses: number[] = [0];
-  private readonly vacant: number[] = [0];
-  /** Only the latest item is recognised again. That is enough: a crowd is scheduled in a row. */
-  private latest = 0;
+  private readonly vacant: number[] = [];
+  /** Only the latest item is recognised again, and its uses are counted here. That is enough: a crowd comes in a row. */
+  private latest: Item | undefined = undefined;
+  private latestSlot = 0;
+  private latestUses = 0;
 
   get(slot: number): Item {
     return this.items[slot] as Item;
   }
 
   acquire(item: Item): number {
-    if (this.items[this.latest] !== item) {
-      this.latest = this.vacant.pop() ?? this.items.length;
-      this.items[this.latest] = item;
-      this.uses[this.latest] = 0;
-    }
-    this.uses[this.latest]++;
-    return this.latest;
+    if (item !== this.latest) this.admit(item);
+    this.latestUses++;
+    return this.latestSlot;
   }
 
   release(slot: number): Item {
+    if (slot !== this.latestSlot) return this.releaseEarlier(slot);
+    this.latestUses--;
+    return this.latest as Item;
+  }
+
+  private admit(item: Item): void {
+    if (this.latestUses > 0) {
+      this.uses[this.latestSlot] = this.latestUses;
+      this.latestSlot = this.vacant.pop() ?? this.items.length;
+      this.latestUses = 0;
+    }
+    this.latest = item;
+    this.items[this.latestSlot] = item;
+  }
+
+  private releaseEarlier(slot: number): Item {
     const item = this.get(slot);
     if (--this.uses[slot] === 0) {
       this.items[slot] = undefined;
