@@ -1,7 +1,7 @@
 import type { Diaries } from './diaries.ts';
 import type { Engine } from './engine.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from './keys.ts';
-import { assertRoomFor } from './memory.ts';
+import { assertRoomFor, assertRoomToGrow } from './memory.ts';
 import { widenPlaceholders } from './placeholders.ts';
 import { Prefetcher } from './prefetch.ts';
 import { Random } from './random.ts';
@@ -18,8 +18,6 @@ export type Create<Agent> = (random: Random, id: number) => Agent;
 /** So many agents show what the rest of a large population will be like. */
 const SAMPLE = 16;
 const LARGE = 1000;
-/** A newcomer's key, and its entry in the map of ids. */
-const BYTES_OF_NEWCOMER = 128;
 
 /** Who belongs to a population, and whose luck is whose. Ids count from 0 and are never reused. */
 export class Roster<Agent extends object> {
@@ -40,7 +38,6 @@ export class Roster<Agent extends object> {
   private readonly newcomers: Key[] = [];
   private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
-  private checkedSize = LARGE;
   private readonly behaviours = new Map<string, number>();
   /** Built only when needed: for a large crowd it costs more than the agents. */
   private idsByAgent: Map<Agent, number> | undefined;
@@ -127,7 +124,7 @@ export class Roster<Agent extends object> {
     const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
-    if (this.size > this.checkedSize) this.assertRoomToGrow();
+    if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
     for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
     return agent;
   }
@@ -149,17 +146,6 @@ export class Roster<Agent extends object> {
     const sample = this.agents as Agent[];
     assertRoomFor(this.name, this.founders, sample);
     widenPlaceholders(sample);
-  }
-
-  private assertRoomToGrow(): void {
-    const newest = this.living().slice(-SAMPLE);
-    assertRoomFor(
-      this.name,
-      this.size,
-      newest.map((id) => this.agents[id]),
-      BYTES_OF_NEWCOMER,
-    );
-    this.checkedSize = 1.125 * this.size;
   }
 
   private enrol(agent: Agent, id: number): Agent {

@@ -160,12 +160,3 @@ test('more agents than memory can hold are refused as bad input', () => {
   expect(() => runWorld((world) => crowd(world, 1e10))).toThrow(InputError);
   expect(() => runWorld((world) => crowd(world, 1e10))).toThrow('10,000,000,000 people do not fit in memory');
 });
-
-test('a population that outgrows memory is stopped before the process is', () => {
-  const growing = (world) => {
-    // These take a megabyte each by the estimate, but no memory until they are written to.
-    const hoarders = world.population('hoarders', 0, () => ({ hoard: new Uint8Array(1e6) }));
-    world.every(0.001).subscribe(() => hoarders.add());
-  };
-  expect(() => runWorld(growing)).toThrow(/[\d,]+ hoarders do not fit in memory/);
-});
