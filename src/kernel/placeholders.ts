@@ -4,10 +4,11 @@
  */
 export function widenPlaceholders(sample: readonly object[]): void {
   const [first] = sample;
-  for (const [field, { value, writable }] of Object.entries(Object.getOwnPropertyDescriptors(first))) {
-    if (!writable || !Number.isInteger(value)) continue;
+  for (const [field, { value, writable, enumerable }] of Object.entries(Object.getOwnPropertyDescriptors(first))) {
+    if (!writable || !enumerable || !Number.isInteger(value)) continue;
     if (sample.some((agent) => Object.getOwnPropertyDescriptor(agent, field)?.value !== value)) continue;
-    Reflect.set(first, field, 0.5);
-    Reflect.set(first, field, value);
+    // Defined, not assigned, so that a proxy which checks assignments never sees it.
+    Reflect.defineProperty(first, field, { value: 0.5 });
+    Reflect.defineProperty(first, field, { value });
   }
 }

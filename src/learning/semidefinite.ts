@@ -12,7 +12,10 @@ const SAFE_PIVOT = 0.01;
  */
 export function solveSemidefinite(matrix: readonly Vector[], target: Vector): number[] {
   const units = matrix.map((row, index) => (row[index] > 0 ? 1 / Math.sqrt(row[index]) : 0));
-  const scaled = new Matrix(matrix.map((row, i) => row.map((entry, j) => entry * (units[i] * units[j]))));
+  // The order of the factors keeps the matrix exactly symmetric.
+  const scaled = new Matrix(
+    matrix.map((row, i) => row.map((entry, j) => entry * units[Math.min(i, j)] * units[Math.max(i, j)])),
+  );
   const scaledTarget = target.map((entry, index) => entry * units[index]);
   const solution = onlySolution(scaled, scaledTarget) ?? shortestSolution(scaled, scaledTarget);
   return solution.map((value, index) => value * units[index]);

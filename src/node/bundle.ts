@@ -40,9 +40,11 @@ const notFound = (specifier: string) => ({
 const externalPackages: Plugin = {
   name: 'external-packages',
   setup(bundler) {
-    bundler.onResolve({ filter: /^performative(\/|$)/ }, ({ path, kind }) =>
-      existsSync(ownEntryPoint(path)) ? external(ownEntryPoint(path), kind) : notFound(path),
-    );
+    bundler.onResolve({ filter: /^performative(\/|$)/ }, async ({ path, kind }) => {
+      // This gives them the names that replay commands need.
+      if (path === 'performative/scenarios') await import('./built-in-scenarios.ts');
+      return existsSync(ownEntryPoint(path)) ? external(ownEntryPoint(path), kind) : notFound(path);
+    });
     bundler.onResolve({ filter: /^[^.]/ }, async ({ path, kind, importer, resolveDir, pluginData }) => {
       if (pluginData === ALREADY_ASKED || kind === 'entry-point' || isBuiltin(path)) return undefined;
       const isShared = SHARED_PACKAGES.test(path);

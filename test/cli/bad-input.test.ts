@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, symlinkSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fixture, folderWith, scenarioSource } from '../folder.ts';
-import { performative } from './performative.ts';
+import { execute, MAIN, performative } from './performative.ts';
 
 const OUR_STACK = /dist[\\/]src|node:internal|bundle\.mjs/;
 
@@ -88,4 +88,23 @@ test.each([
   expect(stderr).toMatch(message);
   expect(stderr).not.toMatch(OUR_STACK);
   expect([status, stdout, readdirSync(folder)]).toEqual([1, '', ['a.ts']]);
+});
+
+test('a population that outgrows memory is stopped before the process is', () => {
+  const folder = folderWith({
+    'a.ts': scenarioSource(
+      `const hoarders = world.population('hoarders', 0, (random) => ({ hoard: random.normals(500) }));
+      world.every(0.000001).subscribe(() => hoarders.add());`,
+    ),
+  });
+  const { status, stderr } = execute(process.execPath, ['--max-old-space-size=256', MAIN, 'run', 'a.ts'], folder);
+  expect(stderr).toMatch(/hoarders have grown to [\d,]+, and memory is nearly full\. Use fewer/);
+  expect(status).toBe(2);
+});
+
+test('a built-in scenario that a file runs for itself is replayed by its name', () => {
+  const top = `import { start } from 'performative'; import { election } from 'performative/scenarios';
+    start(election, { params: { voters: 5 } }).world.channel('late').next();`;
+  const { stderr } = performative('run a.ts', folderWith({ 'a.ts': scenarioSource('', top) }));
+  expect(stderr).toContain('Replay: performative run election');
 });

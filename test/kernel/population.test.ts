@@ -196,5 +196,7 @@ test('preparing a crowd for fractions leaves its agents as they were made, and c
   });
   const made = (make) => logOf((world, log) => log(world.population('people', 2000, make).get(0)))[0];
   expect(made(create)).toMatchObject({ score: 0, debt: -0 });
+  expect(made(() => [0, 1])).toEqual([0, 1]);
+  expect(made(() => new Proxy({ score: 0 }, { set: () => expect.unreachable() })).score).toBe(0);
   expect(made(() => Object.freeze({ score: 0 }))).toEqual({ score: 0 });
 });

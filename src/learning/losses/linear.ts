@@ -61,7 +61,7 @@ export class Design {
 
   /** Writes the features and, `dimension` places on, the label. `into` must already hold the intercept's 1. */
   write({ features, label }: Example, into: Float64Array, offset: number): void {
-    if (features === undefined) throw this.misfit(undefined);
+    if (features === undefined || features === null) throw this.misfit(undefined);
     const { dimension, featureCount } = this;
     const count = features.length;
     // A branch for the first example would cost a recompilation in the second round.

@@ -30,11 +30,8 @@ export const logLossSlope = (score: number, label: number, doubt = doubtOf(score
 
 /** Cross-entropy of a linear model, for labels from 0 to 1. Its fit runs Newton's method to convergence. */
 export function logisticLoss(options: Ridge = {}): Loss<Example> {
-  let latest: LogisticRegression | undefined;
-  const fit = (dimension: number) => {
-    latest = new LogisticRegression(dimension, options, latest?.count ?? 0);
-    return latest;
-  };
+  const lastFit = { count: 0 };
+  const fit = (dimension: number) => new LogisticRegression(dimension, options, lastFit);
   return Object.assign(linearLoss(logLoss, logLossSlope, options), { fit, isClassifier: true });
 }
 
@@ -46,14 +43,11 @@ class LogisticRegression implements Fit<Example> {
   constructor(
     private readonly dimension: number,
     options: Ridge,
-    expectedCount: number,
+    /** Shared by the fits of one loss, so that each can make room at once for as many rows as the last. */
+    private readonly lastFit: { count: number },
   ) {
     this.design = new Design(dimension, options);
-    this.rows = new Rows(dimension, expectedCount);
-  }
-
-  get count(): number {
-    return this.rows.count;
+    this.rows = new Rows(dimension, lastFit.count);
   }
 
   add(example: Example): void {
@@ -70,7 +64,7 @@ class LogisticRegression implements Fit<Example> {
     const { design, rows } = this;
     if (rows.count === 0) return start;
     design.centre(rows.from(this.centred), rows.stride);
-    this.centred = rows.count;
+    this.centred = this.lastFit.count = rows.count;
     const free = this.newton(start);
     if (free && isWithin(free, bounds)) return free;
     const bounded = bounds && this.newton(project(free ?? start, bounds), bounds);
