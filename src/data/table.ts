@@ -1,4 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
+import { listOfFractions } from '../kernel/fractions.ts';
 import { isMissing } from './cells.ts';
 import { Sheet } from './sheet.ts';
 
@@ -110,7 +111,7 @@ export class Table {
 
 /** A plain loop, since `map` boxes each number on its way out of the callback. */
 function numbersAcross(columns: readonly Float64Array[], row: number): number[] {
-  const numbers = new Array<number>(columns.length);
+  const numbers = listOfFractions(columns.length);
   for (let column = 0; column < columns.length; column++) numbers[column] = columns[column][row];
   return numbers;
 }

@@ -7,6 +7,7 @@ import {
   type Table,
   type Vector,
   type World,
+  zeros,
 } from 'performative';
 
 interface Columns {
@@ -103,5 +104,11 @@ export function standardizer(applications: readonly Example[]): (features: Vecto
     const mean = first + average((features) => features[index] - first);
     return { mean, sd: Math.sqrt(average((features) => (features[index] - mean) ** 2)) || 1 };
   });
-  return (features) => features.map((value, index) => (value - scales[index].mean) / scales[index].sd);
+  return (features) => {
+    const standard = zeros(scales.length);
+    scales.forEach(({ mean, sd }, index) => {
+      standard[index] = (features[index] - mean) / sd;
+    });
+    return standard;
+  };
 }

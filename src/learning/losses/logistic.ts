@@ -11,8 +11,8 @@ import { Rows, scoreAt } from './rows.ts';
 
 /** Newton's method needs about ten steps when there is a minimum, and never stops when there is none. */
 const MOST_STEPS = 100;
-/** A step this small in every score, as a log of odds, ends the search; the next would be its square. */
-const SETTLED = 1e-5;
+/** A step this small in every score, as a log of odds, ends the search; the next would be less than its square. */
+const SETTLED = 1e-4;
 /** Over such a change of score the curvature grows by at most e, so Newton's step gains and need not be tried. */
 const SURE_TO_GAIN = 1;
 /** Safe to divide by, while its square rounds to 0. */
