@@ -11,7 +11,7 @@ const members = new Int32Array(LOOKAHEAD);
  *
  * This is a radix heap: an entry is filed under the highest digit in which its tick differs from a base, and moves down
  * at most once per digit, until its bucket is small enough to sort. Unlike a binary heap it reads and writes memory in
- * order, and unlike a calendar queue it has no bucket width to get wrong.
+ * runs, and unlike a calendar queue it has no bucket width to get wrong.
  */
 export class EventQueue<Task> {
   size = 0;
