@@ -17,6 +17,7 @@ export type Create<Agent> = (random: Random, id: number) => Agent;
 
 /** So many agents show what the rest of a large population will be like. */
 const SAMPLE = 16;
+/** Memory is checked for more founders than this, and again after every so many newcomers. */
 const LARGE = 1000;
 
 /** Who belongs to a population, and whose luck is whose. Ids count from 0 and are never reused. */

@@ -3,8 +3,6 @@ import { setAddress } from '../scenario/address.ts';
 import { isScenario, type Scenario } from '../scenario/scenario.ts';
 
 /** All of them, loaded. Whoever needs only one, or only their names, asks the catalogue. */
-export const builtInScenarios: readonly Scenario[] = Object.values<unknown>(exported)
-  .filter(isScenario)
-  .sort((a, b) => a.name.localeCompare(b.name, 'en'));
+export const builtInScenarios: readonly Scenario[] = Object.values<unknown>(exported).filter(isScenario);
 
 for (const scenario of builtInScenarios) setAddress(scenario, scenario.name);

@@ -1,4 +1,4 @@
-import type { Result } from 'performative';
+import { mean, type Result } from 'performative';
 import { move } from 'performative/analysis';
 import { atMost, beats, between, claim, control, converges, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
@@ -7,7 +7,7 @@ import { excessRisk, optimum, stableModel } from './theory.ts';
 /** The mean excess risk of the models deployed from a round on. */
 function regretPerRound(result: Result, coin: { bias: number; sensitivity: number }, from = 0): number {
   const deployed = result.trace('model').slice(from);
-  return deployed.reduce((total, model) => total + excessRisk(model, coin), 0) / deployed.length;
+  return mean(deployed.map((model) => excessRisk(model, coin)));
 }
 
 const descending = beats({

@@ -48,13 +48,11 @@ export default scenario({
 
     const models = world.channel<Model>('models');
     const data = world.channel<Example>('applications');
-    const applicants = world.population('applicants', applications.length, (random, id) => ({
-      score: 0,
-      agility: random.logNormal(-(logSpread ** 2) / 2, logSpread),
-      label: applications[id].label,
-      original: standardize(applications[id].features),
-      features: standardize(applications[id].features),
-    }));
+    const applicants = world.population('applicants', applications.length, (random, id) => {
+      const original = standardize(applications[id].features);
+      const agility = random.logNormal(-(logSpread ** 2) / 2, logSpread);
+      return { score: 0, agility, label: applications[id].label, original, features: [...original] };
+    });
 
     applicants.on(models, (applicant, model) => {
       const { original, features, label, agility } = applicant;

@@ -59,6 +59,13 @@ export class Design {
     return zeros(this.dimension).map((_, index) => ridgeAt(index, this.featureCount, this.options));
   }
 
+  /** The mean products of the rows' entries, without any further column, plus the ridge. */
+  curvature(means: readonly Vector[]): Vector[] {
+    return this.ridges.map((ridge, index) =>
+      means[index].slice(0, this.dimension).with(index, means[index][index] + ridge),
+    );
+  }
+
   /** Writes the features and, `dimension` places on, the label. `into` must already hold the intercept's 1. */
   write({ features, label }: Example, into: Float64Array, offset: number): void {
     if (features === undefined || features === null) throw this.misfit(undefined);

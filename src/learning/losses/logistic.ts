@@ -141,7 +141,7 @@ class LogisticRegression implements Fit<Example> {
     const means = moments.means().slice(0, dimension);
     return {
       slope: means.map((row, index) => row[dimension] + ridges[index] * weights[index]),
-      curvature: means.map((row, index) => row.slice(0, dimension).with(index, row[index] + ridges[index])),
+      curvature: this.design.curvature(means),
       roughRisk: total / count + this.penalty(weights),
     };
   }

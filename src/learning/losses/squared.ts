@@ -38,9 +38,8 @@ class LeastSquares implements Fit<Example> {
   solve(start: Model, bounds?: Bounds): Model {
     const { design, dimension } = this;
     if (this.moments.count === 0) return start;
-    const { ridges } = design;
     const means = this.moments.means().slice(0, dimension);
-    const curvature = means.map((row, index) => row.slice(0, dimension).with(index, row[index] + ridges[index]));
+    const curvature = design.curvature(means);
     const target = means.map((row) => row[dimension]);
     const free = design.fromRows(solveSemidefinite(curvature, target));
     if (!bounds || isWithin(free, bounds)) return free;
