@@ -35,6 +35,17 @@ export const branchJob: Job<RunOptions, Branch> = {
   },
 };
 
+type Settings = Record<string, unknown>;
+
+/** `params` with `set` on top, less the settings of a learner that it replaces, which mean nothing to another. */
+export function changedParams(scenario: Scenario, params: Settings, set: Settings): Settings {
+  const before = resolveParams(scenario.params, params);
+  const isSwapped = (name: string) =>
+    scenario.params[name]?.kind === 'learner' && name in set && set[name] !== before.get(name)?.value;
+  const kept = Object.entries(params).filter(([name]) => !isSwapped(name.split('.')[0]));
+  return { ...Object.fromEntries(kept), ...set };
+}
+
 /** The inputs of the run that makes `change` at time `at`. */
 export function changedInputs(
   scenario: Scenario,
@@ -57,14 +68,9 @@ export function changedInputs(
     ...(at > 0 && names.length > 0 && { set }),
     ...(Object.keys(send).length > 0 && { send }),
   };
-  // The settings of one learner mean nothing to another.
-  const before = resolveParams(scenario.params, inputs.params);
-  const isSwapped = (name: string) =>
-    scenario.params[name]?.kind === 'learner' && name in set && set[name] !== before.get(name)?.value;
-  const kept = Object.entries(inputs.params ?? {}).filter(([name]) => !isSwapped(name.split('.')[0]));
   return {
     ...inputs,
-    params: { ...Object.fromEntries(kept), ...(at === 0 && set) },
+    params: changedParams(scenario, inputs.params ?? {}, at === 0 ? set : {}),
     interventions: [...(inputs.interventions ?? []), ...(intervention.set || intervention.send ? [intervention] : [])],
   };
 }

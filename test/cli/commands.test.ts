@@ -91,3 +91,13 @@ test('a reader that leaves early causes no error and loses no file', async () =>
   const [errors, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
   expect([status, errors.join('')]).toEqual([0, 'Saved a.csv\n']);
 });
+
+test('compare swaps a learner that has settings for one with others', () => {
+  const { status, stdout } = performative(
+    'compare mean-estimation --set people=20 --set learner=lazy --set learner.growth=3 --change learner=gradient --change learner.step=0.25 --replicates 2 --json',
+  );
+  expect(status).toBe(0);
+  const { baseline, changed } = JSON.parse(stdout);
+  expect(baseline.params).toMatchObject({ learner: 'lazy', 'learner.growth': 3 });
+  expect(changed.params).toMatchObject({ learner: 'gradient', 'learner.step': 0.25 });
+});

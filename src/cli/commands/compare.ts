@@ -1,7 +1,7 @@
 import { replicatesParam } from '../../analysis/batches.ts';
 import { type Comparison, compare, power } from '../../analysis/compare.ts';
 import type { Focus } from '../../analysis/effects.ts';
-import { type Change, mapValues } from '../../analysis/fork.ts';
+import { type Change, changedParams, mapValues } from '../../analysis/fork.ts';
 import type { Block } from '../../charts/blocks.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
@@ -42,7 +42,7 @@ export default async function compareCommand(address: string, options: Options):
   const actions: Change[] = [];
   for (const texts of combinations(change)) {
     // Beside the other settings, since a learner's own are known only once it is chosen.
-    const loaded = await loadParams(scenario, { ...options.set, ...texts });
+    const loaded = await loadParams(scenario, changedParams(scenario, inputs.params, texts));
     actions.push(...events.map((send) => ({ set: mapValues(texts, (_, name) => loaded[name]), send })));
   }
 
