@@ -1,5 +1,5 @@
 import { InputError, messageOf } from '../kernel/errors.ts';
-import { namedRandom } from '../kernel/random.ts';
+import { namedRandom } from '../kernel/keys.ts';
 import { replayCommand } from '../scenario/command.ts';
 import { toResult } from '../scenario/result.ts';
 import { type Runner, runJob } from '../scenario/runner.ts';

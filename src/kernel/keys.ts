@@ -1,5 +1,5 @@
 import seedrandom from 'seedrandom';
-import { block, threefry } from './threefry.ts';
+import { Random } from './random.ts';
 
 /** 64 bits that select one family of random streams. */
 export type Key = readonly [number, number];
@@ -11,11 +11,12 @@ export function rootKey(seed: number, ...names: string[]): Key {
   return [alea.int32(), alea.int32()];
 }
 
+/** The stream that belongs to a seed and a name. */
+export const namedRandom = (seed: number, ...names: string[]): Random => new Random(...rootKey(seed, ...names), 0, 0);
+
 /** A key of its own for each whole number below 2^53, such as a tick or an ordinal. */
-export function subkey(key: Key, number: number): Key {
-  threefry(key[0], key[1], number | 0, (number / 2 ** 32) | 0);
-  return [block[0], block[1]];
-}
+export const subkey = (key: Key, number: number): Key =>
+  Random.blockAt(key[0], key[1], number | 0, (number / 2 ** 32) | 0);
 
 /** Numbers the occasions of one instant from 0, so that what happened at earlier instants changes no key. */
 export class Occasions {

@@ -1,32 +1,21 @@
 import { listOfFractions } from './fractions.ts';
-import { rootKey } from './keys.ts';
-import { block, threefry } from './threefry.ts';
+import { block, Threefry } from './threefry.ts';
 import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
 
 // V8 compiles a module's own constants into the code, but fetches and checks imported ones at every use.
 const words = block;
 const normalWidths = NORMAL.widths;
 const exponentialWidths = EXPONENTIAL.widths;
+// The gaps between the 2^52 points across each layer.
+const normalSteps = normalWidths.map((width) => width * 2 ** -52);
+const exponentialSteps = exponentialWidths.map((width) => width * 2 ** -52);
 const LAYER_BITS = LAYERS - 1;
-
-/** The ziggurat layer, and the point within it, that the latest block stands for. */
-const layer = () => words[1] & LAYER_BITS;
-const normalCandidate = () => (words[0] * 2 ** 21 + (words[1] >>> 11) + 0.5) * 2 ** -52 * normalWidths[layer()];
-const exponentialCandidate = () =>
-  ((words[0] >>> 0) * 2 ** 20 + (words[1] >>> 12) + 0.5) * 2 ** -52 * exponentialWidths[layer()];
 
 /**
  * One stream of random draws. Every reaction gets its own, so keeping it, or drawing more from it, never takes
  * another agent's numbers.
  */
-export class Random {
-  constructor(
-    private readonly key0: number,
-    private readonly key1: number,
-    private readonly subject: number,
-    private position: number,
-  ) {}
-
+export class Random extends Threefry {
   /** From `low`, included, to `high`, excluded. */
   uniform(low = 0, high = 1): number {
     this.nextBlock();
@@ -35,17 +24,19 @@ export class Random {
 
   normal(mean = 0, sd = 1): number {
     this.nextBlock();
-    const x = normalCandidate();
-    if (Math.abs(x) < normalWidths[layer() + 1]) return mean + sd * x;
-    return mean + sd * this.normalAtEdge();
+    const layer = words[1] & LAYER_BITS;
+    const x = (words[0] * 2 ** 21 + (words[1] >>> 11) + 0.5) * normalSteps[layer];
+    if (Math.abs(x) < normalWidths[layer + 1]) return mean + sd * x;
+    return mean + sd * this.normalAtEdge(x, layer);
   }
 
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
   exponential(rate = 1): number {
     this.nextBlock();
-    const x = exponentialCandidate();
-    if (x < exponentialWidths[layer() + 1]) return x / rate;
-    return this.exponentialAtEdge() / rate;
+    const layer = words[1] & LAYER_BITS;
+    const x = ((words[0] >>> 0) * 2 ** 20 + (words[1] >>> 12) + 0.5) * exponentialSteps[layer];
+    if (x < exponentialWidths[layer + 1]) return x / rate;
+    return this.exponentialAtEdge(x, layer) / rate;
   }
 
   bernoulli(probability = 0.5): boolean {
@@ -140,15 +131,9 @@ export class Random {
     return time < mean ? arrivals + this.poisson(mean - time) : this.binomial(arrivals - 1, mean / time);
   }
 
-  private nextBlock(): void {
-    threefry(this.key0, this.key1, this.subject, this.position);
-    this.position = (this.position + 1) | 0;
-  }
-
   /** The one draw in a hundred that falls outside the inner box of its ziggurat layer. */
-  private normalAtEdge(): number {
-    const x = normalCandidate();
-    if (layer() > 0) return this.isUnderCurve(NORMAL, x, layer()) ? x : this.normal();
+  private normalAtEdge(x: number, layer: number): number {
+    if (layer > 0) return this.isUnderCurve(NORMAL, x, layer) ? x : this.normal();
     const tailStart = normalWidths[1];
     for (;;) {
       const beyond = this.exponential(tailStart);
@@ -156,16 +141,12 @@ export class Random {
     }
   }
 
-  private exponentialAtEdge(): number {
-    const x = exponentialCandidate();
-    if (layer() > 0) return this.isUnderCurve(EXPONENTIAL, x, layer()) ? x : this.exponential();
+  private exponentialAtEdge(x: number, layer: number): number {
+    if (layer > 0) return this.isUnderCurve(EXPONENTIAL, x, layer) ? x : this.exponential();
     return exponentialWidths[1] + this.exponential();
   }
 
-  private isUnderCurve({ density, widths }: Ziggurat, x: number, box: number): boolean {
-    return this.uniform(density(widths[box]), density(widths[box + 1])) < density(x);
+  private isUnderCurve({ density, heights }: Ziggurat, x: number, layer: number): boolean {
+    return this.uniform(heights[layer], heights[layer + 1]) < density(x);
   }
 }
-
-/** The stream that belongs to a seed and a name. */
-export const namedRandom = (seed: number, ...names: string[]): Random => new Random(...rootKey(seed, ...names), 0, 0);

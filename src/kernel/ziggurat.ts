@@ -5,6 +5,8 @@ export interface Ziggurat {
   density(x: number): number;
   /** From the bottom box, whose overhang stands in for the tail, to 0 above the top one. */
   readonly widths: Float64Array;
+  /** The density at each width. */
+  readonly heights: Float64Array;
 }
 
 function stack(
@@ -18,7 +20,7 @@ function stack(
   widths[1] = tailStart;
   for (let layer = 2; layer < LAYERS; layer++)
     widths[layer] = inverse(area / widths[layer - 1] + density(widths[layer - 1]));
-  return { density, widths };
+  return { density, widths, heights: widths.map(density) };
 }
 
 export const NORMAL = stack(

@@ -2,7 +2,7 @@ import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { atLeast, atMost, between, check, near, threshold } from 'performative/claims';
 import { describe, expect, test } from 'vitest';
 import { approximateMean, boundedMean } from '../../src/claims/bounds.ts';
-import { namedRandom } from '../../src/kernel/random.ts';
+import { namedRandom } from '../../src/kernel/keys.ts';
 import { about } from './synthetic.ts';
 
 const SEEDS = 300;

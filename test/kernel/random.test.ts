@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { namedRandom } from '../../src/kernel/random.ts';
-import { block, threefry } from '../../src/kernel/threefry.ts';
+import { namedRandom } from '../../src/kernel/keys.ts';
+import { Threefry } from '../../src/kernel/threefry.ts';
 
 test.each([
   [
@@ -19,7 +19,7 @@ test.each([
     [0xba3e4725, 0xf27d669e],
   ],
 ])("threefry gives Random123's known answer for counter %j", (counter, key, answer) => {
-  threefry(...Int32Array.of(...key, ...counter));
+  const block = Threefry.blockAt(...Int32Array.of(...key, ...counter));
   expect([...Uint32Array.from(block)]).toEqual(answer);
 });
 

@@ -12,7 +12,7 @@ import {
   zeros,
 } from 'performative';
 import { describe, expect, test } from 'vitest';
-import { namedRandom } from '../../src/kernel/random.ts';
+import { namedRandom } from '../../src/kernel/keys.ts';
 import { project } from '../../src/learning/model.ts';
 
 function fit(loss, samples, start, bounds) {

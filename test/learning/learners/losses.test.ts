@@ -12,7 +12,7 @@ import {
   worstGroupLoss,
 } from 'performative';
 import { describe, expect, test } from 'vitest';
-import { namedRandom } from '../../../src/kernel/random.ts';
+import { namedRandom } from '../../../src/kernel/keys.ts';
 import { empiricalRisk } from '../../../src/learning/loss.ts';
 import { numericalGradient } from '../../../src/learning/minimize.ts';
 import { crowd, runWorld } from '../../kernel/worlds.ts';
