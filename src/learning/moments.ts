@@ -1,126 +1,130 @@
 import { zeros } from './vectors.ts';
 
-/** The block being multiplied. V8 reads it faster here than from an object. */
-const factors = new Float64Array(2 ** 15);
-const MOST_ROWS = 64;
-/** Three by three sums, with their six factors, just fit in sixteen registers. */
-const TILE = 3;
+const CAPACITY = 2 ** 15;
+const MOST_ROWS = 128;
+/** The tiles at a block's edge overhang it by up to this many columns, whose sums nobody reads. */
+const OVERHANG = 2;
+
+// The block being multiplied, seen from three neighbouring columns. V8 gives constant arrays of one length fixed
+// addresses and a single check of the index.
+const workspace = new ArrayBuffer(Float64Array.BYTES_PER_ELEMENT * (CAPACITY + OVERHANG));
+const [first, second, third] = [0, 1, 2].map(
+  (column) => new Float64Array(workspace, column * Float64Array.BYTES_PER_ELEMENT, CAPACITY),
+);
+
+export interface Centring {
+  /** May change rows, `stride` apart and up to `end`, just before they are multiplied. */
+  centre(rows: Float64Array, stride: number, end: number): void;
+}
 
 /**
  * Sums of products of the entries of many rows. A caller writes each row into `block`, from `offset`, and then calls
- * `commit`. Rows are multiplied a block at a time, so that sums stay in registers.
+ * `commit`. Rows are multiplied a block at a time, in tiles of six sums: V8 keeps no more than that in registers.
  */
 export class Moments {
   readonly block: Float64Array;
   offset = 0;
   private readonly sums: Float64Array;
-  /** Padded to a whole number of tiles. */
-  private readonly stride: number;
   /** The length of `block`, which costs less to read from here. */
   private readonly end: number;
   private flushed = 0;
 
-  /** `adjust` may change rows, `stride` apart, just before they are multiplied. */
   constructor(
     private readonly width: number,
-    private readonly adjust?: (rows: Float64Array, stride: number) => void,
+    private readonly centring?: Centring,
   ) {
-    this.stride = TILE * Math.ceil(width / TILE);
-    this.end = Math.min(MOST_ROWS, Math.floor(factors.length / this.stride)) * this.stride;
+    this.end = Math.min(MOST_ROWS, Math.floor(CAPACITY / width)) * width;
     this.block = new Float64Array(this.end);
-    this.sums = new Float64Array(this.stride * this.stride);
+    this.sums = new Float64Array((width + OVERHANG) ** 2);
   }
 
   get count(): number {
-    return this.flushed + this.offset / this.stride;
+    return (this.flushed + this.offset) / this.width;
   }
 
   commit(): void {
-    this.offset += this.stride;
+    this.offset += this.width;
     if (this.offset === this.end) this.flush();
   }
 
   /** The symmetric matrix of mean products. */
   means(): number[][] {
     this.flush();
-    const { sums, stride, count } = this;
-    const indices = zeros(this.width).map((_, index) => index);
-    return indices.map((i) => indices.map((j) => sums[Math.min(i, j) * stride + Math.max(i, j)] / count));
+    const { sums, width, count } = this;
+    const indices = zeros(width).map((_, index) => index);
+    return indices.map((i) => indices.map((j) => sums[Math.min(i, j) * (width + OVERHANG) + Math.max(i, j)] / count));
   }
 
   private flush(): void {
-    const { stride } = this;
-    const rows = this.block.subarray(0, this.offset);
-    this.adjust?.(rows, stride);
-    factors.set(rows);
-    for (let i = 0; i < stride; i += TILE) {
-      this.addDiagonalTile(i);
-      for (let j = i + TILE; j < stride; j += TILE) this.addTile(i, j);
+    const { block, width, offset } = this;
+    this.centring?.centre(block, width, offset);
+    first.set(block);
+    // `call` keeps V8 from compiling the tiles again into this loop.
+    for (let i = 0; i < width; i += 3) {
+      addTriangle.call(undefined, this.sums, width, offset, i);
+      for (let j = i + 3; j < width; j += 2) addRectangle.call(undefined, this.sums, width, offset, i, j);
     }
-    this.flushed = this.count;
+    this.flushed += offset;
     this.offset = 0;
-  }
-
-  private addTile(i: number, j: number): void {
-    const { sums, stride, offset } = this;
-    let sum00 = 0;
-    let sum01 = 0;
-    let sum02 = 0;
-    let sum10 = 0;
-    let sum11 = 0;
-    let sum12 = 0;
-    let sum20 = 0;
-    let sum21 = 0;
-    let sum22 = 0;
-    for (let a = i, b = j; a < offset; a = (a + stride) | 0, b = (b + stride) | 0) {
-      const a0 = factors[a];
-      const a1 = factors[(a + 1) | 0];
-      const a2 = factors[(a + 2) | 0];
-      const b0 = factors[b];
-      const b1 = factors[(b + 1) | 0];
-      const b2 = factors[(b + 2) | 0];
-      sum00 += a0 * b0;
-      sum01 += a0 * b1;
-      sum02 += a0 * b2;
-      sum10 += a1 * b0;
-      sum11 += a1 * b1;
-      sum12 += a1 * b2;
-      sum20 += a2 * b0;
-      sum21 += a2 * b1;
-      sum22 += a2 * b2;
-    }
-    addThree(sums, i * stride + j, sum00, sum01, sum02);
-    addThree(sums, (i + 1) * stride + j, sum10, sum11, sum12);
-    addThree(sums, (i + 2) * stride + j, sum20, sum21, sum22);
-  }
-
-  private addDiagonalTile(i: number): void {
-    const { sums, stride, offset } = this;
-    let sum00 = 0;
-    let sum01 = 0;
-    let sum02 = 0;
-    let sum11 = 0;
-    let sum12 = 0;
-    let sum22 = 0;
-    for (let at = i; at < offset; at = (at + stride) | 0) {
-      const a0 = factors[at];
-      const a1 = factors[(at + 1) | 0];
-      const a2 = factors[(at + 2) | 0];
-      sum00 += a0 * a0;
-      sum01 += a0 * a1;
-      sum02 += a0 * a2;
-      sum11 += a1 * a1;
-      sum12 += a1 * a2;
-      sum22 += a2 * a2;
-    }
-    addThree(sums, i * stride + i, sum00, sum01, sum02);
-    addThree(sums, (i + 1) * stride + i, 0, sum11, sum12);
-    addThree(sums, (i + 2) * stride + i, 0, 0, sum22);
   }
 }
 
-function addThree(sums: Float64Array, at: number, first: number, second: number, third: number): void {
-  sums[at] += first;
-  sums[at + 1] += second;
-  sums[at + 2] += third;
+/** The products of three columns, from `i`, with each other. */
+function addTriangle(sums: Float64Array, width: number, end: number, i: number): void {
+  let sum00 = 0;
+  let sum01 = 0;
+  let sum02 = 0;
+  let sum11 = 0;
+  let sum12 = 0;
+  let sum22 = 0;
+  for (let a = i; a < end; a = (a + width) | 0) {
+    const a0 = first[a];
+    const a1 = second[a];
+    const a2 = third[a];
+    sum00 += a0 * a0;
+    sum01 += a0 * a1;
+    sum02 += a0 * a2;
+    sum11 += a1 * a1;
+    sum12 += a1 * a2;
+    sum22 += a2 * a2;
+  }
+  const pitch = width + OVERHANG;
+  const corner = i * pitch + i;
+  sums[corner] += sum00;
+  sums[corner + 1] += sum01;
+  sums[corner + 2] += sum02;
+  sums[corner + pitch + 1] += sum11;
+  sums[corner + pitch + 2] += sum12;
+  sums[corner + 2 * pitch + 2] += sum22;
+}
+
+/** The products of three columns, from `i`, with two, from `j`. */
+function addRectangle(sums: Float64Array, width: number, end: number, i: number, j: number): void {
+  let sum00 = 0;
+  let sum01 = 0;
+  let sum10 = 0;
+  let sum11 = 0;
+  let sum20 = 0;
+  let sum21 = 0;
+  for (let a = i, b = j; a < end; a = (a + width) | 0, b = (b + width) | 0) {
+    const a0 = first[a];
+    const a1 = second[a];
+    const a2 = third[a];
+    const b0 = first[b];
+    const b1 = second[b];
+    sum00 += a0 * b0;
+    sum01 += a0 * b1;
+    sum10 += a1 * b0;
+    sum11 += a1 * b1;
+    sum20 += a2 * b0;
+    sum21 += a2 * b1;
+  }
+  const pitch = width + OVERHANG;
+  const corner = i * pitch + j;
+  sums[corner] += sum00;
+  sums[corner + 1] += sum01;
+  sums[corner + pitch] += sum10;
+  sums[corner + pitch + 1] += sum11;
+  sums[corner + 2 * pitch] += sum20;
+  sums[corner + 2 * pitch + 1] += sum21;
 }

@@ -76,16 +76,43 @@ export class Design {
     if (count !== expected || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
     this.featureCount = count;
     into[offset + dimension] = label;
-    if (!Number.isFinite(label + copyAndSum(features, into, offset))) throw notFinite(features, label);
+    let total = label;
+    let at = 0;
+    // Eight at a time, since V8 checks both arrays again on every turn of a loop.
+    for (; at < count - 7; at += 8) {
+      const x0 = features[at];
+      const x1 = features[at + 1];
+      const x2 = features[at + 2];
+      const x3 = features[at + 3];
+      const x4 = features[at + 4];
+      const x5 = features[at + 5];
+      const x6 = features[at + 6];
+      const x7 = features[at + 7];
+      const to = offset + at;
+      into[to] = x0;
+      into[(to + 1) | 0] = x1;
+      into[(to + 2) | 0] = x2;
+      into[(to + 3) | 0] = x3;
+      into[(to + 4) | 0] = x4;
+      into[(to + 5) | 0] = x5;
+      into[(to + 6) | 0] = x6;
+      into[(to + 7) | 0] = x7;
+      total += x0 + x1 + (x2 + x3) + (x4 + x5 + (x6 + x7));
+    }
+    for (; at < count; at++) {
+      into[offset + at] = features[at];
+      total += features[at];
+    }
+    if (!Number.isFinite(total)) throw notFinite(features, label);
   }
 
   /** Must see every written row once, before it is used. */
-  centre(rows: Float64Array, stride: number): void {
+  centre(rows: Float64Array, stride: number, end = rows.length): void {
     const last = this.dimension - 1;
-    if (rows.length === 0 || this.featureCount !== last || ridgeAt(last, last, this.options) > 0) return;
+    if (end === 0 || this.featureCount !== last || ridgeAt(last, last, this.options) > 0) return;
     this.origin ??= Array.from(rows.subarray(0, last));
     const origin = Float64Array.from(this.origin);
-    for (let row = 0; row < rows.length; row += stride) {
+    for (let row = 0; row < end; row += stride) {
       for (let index = 0; index < last; index++) rows[row + index] -= origin[index];
     }
   }
@@ -113,30 +140,6 @@ export class Design {
         : `This sample has ${count} features, but earlier ones had ${featureCount}.`,
     );
   }
-}
-
-/** Four at a time, like `dot`. */
-function copyAndSum(from: Vector, into: Float64Array, offset: number): number {
-  const { length } = from;
-  let total = 0;
-  let at = 0;
-  for (; at < length - 3; at += 4) {
-    const first = from[at];
-    const second = from[at + 1];
-    const third = from[at + 2];
-    const fourth = from[at + 3];
-    const to = offset + at;
-    into[to] = first;
-    into[(to + 1) | 0] = second;
-    into[(to + 2) | 0] = third;
-    into[(to + 3) | 0] = fourth;
-    total += first + second + (third + fourth);
-  }
-  for (; at < length; at++) {
-    into[offset + at] = from[at];
-    total += from[at];
-  }
-  return total;
 }
 
 const notFinite = (features: Vector, label: number) =>

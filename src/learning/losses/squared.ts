@@ -25,7 +25,7 @@ class LeastSquares implements Fit<Example> {
     options: Ridge,
   ) {
     this.design = new Design(dimension, options);
-    this.moments = new Moments(dimension + 1, (rows, stride) => this.design.centre(rows, stride));
+    this.moments = new Moments(dimension + 1, this.design);
     this.moments.block.fill(1);
   }
 
