@@ -63,8 +63,8 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
 
   private deliver(event: Event): void {
     try {
-      // `call` keeps V8 from compiling the listener again into every sender.
-      this.dispatch.call(undefined, event);
+      const { dispatch } = this;
+      dispatch(event);
     } catch (error) {
       throw this.engine.fail(error);
     }

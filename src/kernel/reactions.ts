@@ -42,11 +42,15 @@ export function reactOnce<Agent extends object, Event, Reply>(
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
-  // `call` keeps V8 from compiling the reaction again into every loop that calls it.
+  // `call` keeps V8 from compiling the reaction again into every function that calls this one.
   const reply = react.call(undefined, agent, event, roster.random(key, id));
-  if (reply !== undefined) assertSynchronous(reply);
-  if (roster.diaries !== undefined) roster.diaries.note(id, engine.activity, true);
+  conclude(roster, id, reply);
   return reply;
+}
+
+function conclude(roster: Roster<object>, id: number, reply: unknown): void {
+  if (reply !== undefined) assertSynchronous(reply);
+  if (roster.diaries !== undefined) roster.diaries.note(id, roster.engine.activity, true);
 }
 
 export function delayOf<Agent extends object>(
@@ -117,7 +121,10 @@ export function reactToStream<Agent extends object, Event>(
   });
 }
 
-/** Those who join during the loop are past `count`, and wait for the next event. */
+/**
+ * Calls `react` itself rather than through `reactOnce`, so that V8 can merge it into the loop. Those who join meanwhile
+ * are past `count`, and wait for the next event.
+ */
 function reactNow<Agent extends object, Event>(
   roster: Roster<Agent>,
   ids: readonly number[],
@@ -125,5 +132,13 @@ function reactNow<Agent extends object, Event>(
   event: Event,
   key: Key,
 ): void {
-  for (let index = 0, count = ids.length; index < count; index++) reactOnce(roster, ids[index], react, event, key);
+  const { agents, engine } = roster;
+  for (let index = 0, count = ids.length; index < count; index++) {
+    const id = ids[index];
+    const agent = agents[id];
+    if (agent === undefined) continue;
+    engine.member = id;
+    engine.reactions++;
+    conclude(roster, id, react(agent, event, roster.random(key, id)));
+  }
 }

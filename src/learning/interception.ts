@@ -39,7 +39,7 @@ export class Interception<Sample> {
     return this.hooks.length === 0;
   }
 
-  add(hook: Hook<Sample>, name = String(this.hooks.length), isScreen = false): void {
+  add(hook: Hook<Sample>, isScreen: boolean, name = String(this.hooks.length)): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
     this.hooks.push({ hook, key, occasions: new OccasionsBySubject(), isScreen });
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));

@@ -2,18 +2,17 @@ import { Observable } from 'rxjs';
 import { Channel, listenTo } from '../kernel/channel.ts';
 import { copy } from '../kernel/copy.ts';
 import type { Engine } from '../kernel/engine.ts';
-import { streamName } from '../kernel/streams.ts';
 import { assertSynchronous } from '../kernel/synchronous.ts';
 import { World } from '../kernel/world.ts';
 import { nearestAllowed } from './allowed.ts';
 import type { Coding } from './coding.ts';
 import { Findings } from './findings.ts';
-import { type Hook, Interception } from './interception.ts';
-import { LateLabels } from './late-labels.ts';
-import type { Learner, Learning, Problem } from './learner.ts';
+import { Intake } from './intake.ts';
+import type { Hook } from './interception.ts';
+import type { Learner, Problem } from './learner.ts';
 import { retraining } from './learners/retrain.ts';
 import { isDiverged, type Model } from './model.ts';
-import { checkLearner, checkModel, checkProblem, isModel } from './problem-checks.ts';
+import { checkLearner, checkModel, checkProblem } from './problem-checks.ts';
 import type { ResponseModel } from './response.ts';
 import { asFractions, isSameVector } from './vectors.ts';
 
@@ -51,22 +50,14 @@ export class Platform<Sample> {
   readonly every: number;
   /** The model that people now face. */
   deployed: Model;
-  /** How many samples have got through so far, after any warm-up. */
-  samples = 0;
   /** How many models have been deployed so far, counting only those that differed from the one before. */
   deployments = 0;
 
   private readonly engine: Engine;
-  private readonly interception: Interception<Sample>;
-  private readonly watchers: ((sample: Sample) => void)[] = [];
+  private readonly intake: Intake<Sample>;
   private readonly findings: Findings;
-  private readonly lateLabels: LateLabels<Sample> | undefined;
-  /** The last event that a sender reacted to, and the model that it stands for. A crowd shares one. */
-  private cause: { event: unknown; model: Model };
-  private learning: Learning<Sample> | undefined = undefined;
   private model: Model;
   private held: Model | undefined;
-  private isWarmingUp = false;
   private hasDiverged = false;
 
   constructor(
@@ -81,34 +72,42 @@ export class Platform<Sample> {
     this.problem = problem;
     this.every = every;
     this.model = this.deployed = [...problem.start];
-    this.cause = { event: undefined, model: this.deployed };
     this.engine = World.contentsOf(world).engine;
-    this.interception = new Interception(this.engine, this.name);
+    this.intake = new Intake(this.engine, {
+      platform: this.name,
+      channel: models.name,
+      start: this.deployed,
+      labelDelay,
+    });
     this.learnt = new Channel(this.engine, series);
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);
     this.findings = new Findings(world, name);
-    this.lateLabels = labelDelay === 0 ? undefined : new LateLabels(this.engine, labelDelay);
 
     if (recordModel) world.record(series, this.learnt);
-    listenTo(data, "A platform's data", this.receive);
+    listenTo(data, "A platform's data", this.intake.receive);
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
     this.onAlarm(world.every(every), () => this.endRound());
   }
 
+  /** How many samples have got through so far, after any warm-up. */
+  get samples(): number {
+    return this.intake.samples;
+  }
+
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
   intercept(hook: Hook<Sample>, name?: string): void {
-    this.interception.add(hook, name);
+    this.intake.intercept(hook, false, name);
   }
 
   /** Like `intercept`, for the platform's own checks: they see what is left after every other hook. */
   screen(hook: Hook<Sample>, name?: string): void {
-    this.interception.add(hook, name, true);
+    this.intake.intercept(hook, true, name);
   }
 
   /** Shows `watcher` every sample that gets through, once any warm-up is over. It must not keep the sample itself. */
   watch(watcher: (sample: Sample) => void): void {
-    this.watchers.push(watcher);
+    this.intake.watch(watcher);
   }
 
   /** At the end of each round that had samples, their mean `measure` under the deployed model. */
@@ -140,14 +139,14 @@ export class Platform<Sample> {
 
   /** What the learner would deploy if it had to stop now: for one that does not explore, the deployed model. */
   get best(): Model {
-    const best = this.learning?.best?.();
+    const best = this.intake.learning?.best?.();
     return best ? this.release(this.allowed(best)) : this.deployed;
   }
 
   /** Stops learning for good, and deploys `model` as it is from the next deployment on. */
   hold(model: Model = this.deployed): void {
     this.held = [...checkModel(model, this.problem.start.length, 'The model to hold')];
-    this.learning = undefined;
+    this.intake.learning = undefined;
   }
 
   /** What would be deployed if `model` were learnt. */
@@ -155,52 +154,21 @@ export class Platform<Sample> {
     return checkModel(this.options.release?.(model) ?? model, model.length, 'The released model');
   }
 
-  private readonly receive = (sent: Sample): void => {
-    const model = this.modelReactedTo();
-    let sample = sent;
-    if (!this.interception.isEmpty) {
-      const passed = this.interception.apply(sent, model);
-      if (passed === null) return;
-      sample = passed;
-    }
-    const { learning, lateLabels, watchers } = this;
-    if (this.isWarmingUp === true) {
-      learning?.observe(sample, model);
-      return;
-    }
-    this.samples++;
-    for (let index = 0; index < watchers.length; index++) watchers[index](sample);
-    if (learning === undefined) return;
-    if (lateLabels === undefined) learning.observe(sample, model);
-    else lateLabels.add(sample, model);
-  };
-
-  /** The event being reacted to, if it is a model from this platform, whether directly or through a pipe. */
-  private modelReactedTo(): Model {
-    const { activity } = this.engine;
-    if (this.cause.event === activity.event) return this.cause.model;
-    const { stream, event } = activity;
-    const isFromHere = stream instanceof Observable && streamName(stream) === this.options.models.name;
-    const model = isFromHere && isModel(event, this.deployed.length) ? asFractions(event) : this.deployed;
-    this.cause = { event, model };
-    return model;
-  }
-
   private beginWarmUp(): void {
     if (this.held) return;
-    this.isWarmingUp = true;
-    this.learning = retraining(this.problem);
+    this.intake.beginWarmUp(retraining(this.problem));
     this.announce();
   }
 
   private begin(): void {
-    this.isWarmingUp = false;
+    const { intake } = this;
+    intake.endWarmUp();
     if (!this.held) {
-      const start = this.learning?.update() ?? this.model;
+      const start = intake.learning?.update() ?? this.model;
       const learner = this.options.learner ?? ((problem: Problem<Sample>) => retraining(problem));
-      this.learning = learner({ ...this.problem, start }, this.world.random(this.name));
-      assertSynchronous(this.learning);
-      this.model = this.allowed(this.learning.first ?? start);
+      intake.learning = learner({ ...this.problem, start }, this.world.random(this.name));
+      assertSynchronous(intake.learning);
+      this.model = this.allowed(intake.learning.first ?? start);
     }
     this.deploy();
   }
@@ -208,8 +176,8 @@ export class Platform<Sample> {
   private endRound(): void {
     if (this.hasDiverged) return;
     this.roundEnds.next();
-    if (this.learning) this.lateLabels?.deliverTo(this.learning);
-    const next = this.learning?.update();
+    this.intake.deliverLateLabels();
+    const next = this.intake.learning?.update();
     assertSynchronous(next);
     if (next !== undefined) this.model = this.allowed(next);
     this.deploy();
@@ -224,10 +192,10 @@ export class Platform<Sample> {
     this.learnt.next([...(held ?? model)]);
     this.hasDiverged = !held && isDiverged(model);
     if (this.hasDiverged) {
-      this.learning = undefined;
+      this.intake.learning = undefined;
       return;
     }
-    if (this.learning) this.findings.record(this.learning);
+    if (this.intake.learning) this.findings.record(this.intake.learning);
     const next = held ?? this.release(model);
     if (this.deployments === 0 || !isSameVector(next, this.deployed)) this.deployments++;
     this.deployed = next;
@@ -236,7 +204,7 @@ export class Platform<Sample> {
 
   private announce(): void {
     const event = asFractions(this.deployed);
-    this.cause = { event, model: asFractions(this.deployed) };
+    this.intake.expectRepliesTo(event, this.deployed);
     this.options.models.next(event);
   }
 
