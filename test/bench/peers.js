@@ -4,7 +4,8 @@ import { assertSameAnswer, measure, median, nanosecondsEach, report } from './me
 import { installPeers, python } from './peers/install.js';
 import { workloads } from './workloads.js';
 
-const ROUNDS = 5;
+/** AgentScript is quick to run, and too near its target for a few pairs to decide. */
+const pairsWith = (peer) => (peer === 'agentscript' ? 31 : 5);
 const TARGETS = { 'watch-time': { mesa: 12, agentscript: 3 }, election: { simpy: 15 } };
 
 function measurePeer(peer, name) {
@@ -16,25 +17,31 @@ function measurePeer(peer, name) {
   return JSON.parse(execFileSync(python, [script, peer, name, JSON.stringify(params), String(until)], { env }));
 }
 
+/** The median, and the middle half. */
+function summary(ratios) {
+  const sorted = ratios.toSorted((a, b) => a - b);
+  const [low, middle, high] = [1, 2, 3].map((quarter) => sorted[Math.floor((quarter * sorted.length) / 4)].toFixed(2));
+  return `${middle} (${low} to ${high})`;
+}
+
 installPeers();
 for (const name of Object.keys(workloads)) {
   for (const peer of ['mesa', 'simpy', 'agentscript', 'numpy']) {
-    const rounds = Array.from({ length: ROUNDS }, () => ({
+    const rounds = Array.from({ length: pairsWith(peer) }, () => ({
       ours: measure('performative', name, 100_000, 3),
       theirs: measurePeer(peer, name),
     }));
     assertSameAnswer(name, peer, rounds[0].ours, rounds[0].theirs);
     // By the reaction, since our viewers also answer the last model, which a peer's never see.
-    const speed = (field) =>
-      median(
-        rounds.map(({ ours, theirs }) => nanosecondsEach(theirs) / nanosecondsEach({ ...ours, seconds: ours[field] })),
-      );
+    const speeds = (field) =>
+      rounds.map(({ ours, theirs }) => nanosecondsEach(theirs) / nanosecondsEach({ ...ours, seconds: ours[field] }));
+    const [first, third] = [speeds('firstSeconds'), speeds('seconds')];
     const cost = median(rounds.map(({ theirs }) => nanosecondsEach(theirs))).toFixed(0);
     const text =
-      `${name}: ${speed('firstSeconds').toFixed(2)} times the speed of ${peer} (${cost} ns) on a first run, ` +
-      `${speed('seconds').toFixed(2)} on a third`;
+      `${name}: ${summary(first)} times the speed of ${peer} (${cost} ns) on a first run, ` +
+      `${summary(third)} on a third`;
     const target = TARGETS[name][peer];
-    if (target) report(`${text} (at least ${target})`, speed('firstSeconds') >= target);
+    if (target) report(`${text} (at least ${target})`, median(first) >= target);
     else console.log(`        ${text}`);
   }
 }
