@@ -1,7 +1,7 @@
 import { zeros } from './vectors.ts';
 
 const CAPACITY = 2 ** 15;
-const MOST_ROWS = 128;
+const MOST_ROWS = 256;
 /** The tiles at a block's edge overhang it by up to this many columns, whose sums nobody reads. */
 const OVERHANG = 2;
 

@@ -136,7 +136,9 @@ describe.each([
     [rows([1, 2, 3, 4, 1]), 'but got 4'],
     [rows([1, 2, 1], [1, 1]), 'earlier ones had 2'],
     [rows([1, Number.NaN, 1]), 'finite numbers'],
-    [rows([1, 2, undefined]), 'undefined'],
+    [rows([1, 2, undefined]), 'label must be a finite number, but is undefined'],
+    [rows([1, 2, null]), 'but is null'],
+    [rows([1, 2, '1']), 'but is the text "1"'],
     [[0.5], '{ features, label }'],
   ])('refuses the samples %j', (samples, message) => {
     expect(() => fit(makeLoss(), samples, zeros(3))).toThrow(message);

@@ -10,7 +10,7 @@ function add(moments, row) {
 }
 
 test('mean products are right at every width, wherever blocks end, beside another fit full of NaN', () => {
-  const shape = { width: fc.integer({ min: 1, max: 20 }), count: fc.integer({ min: 1, max: 400 }), seed: fc.nat() };
+  const shape = { width: fc.integer({ min: 1, max: 20 }), count: fc.integer({ min: 1, max: 600 }), seed: fc.nat() };
   fc.assert(
     fc.property(fc.record(shape), ({ width, count, seed }) => {
       const random = namedRandom(seed);

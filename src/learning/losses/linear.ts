@@ -68,42 +68,9 @@ export class Design {
 
   /** Writes the features and, `dimension` places on, the label. `into` must already hold the intercept's 1. */
   write({ features, label }: Example, into: Float64Array, offset: number): void {
-    if (features === undefined || features === null) throw this.misfit(undefined);
-    const { dimension, featureCount } = this;
-    const count = features.length;
-    // A branch for the first example would cost a recompilation in the second round.
-    const expected = featureCount < 0 ? count : featureCount;
-    if (count !== expected || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
-    this.featureCount = count;
-    into[offset + dimension] = label;
-    let total = label;
-    let at = 0;
-    // Eight at a time, since V8 checks both arrays again on every turn of a loop.
-    for (; at < count - 7; at += 8) {
-      const x0 = features[at];
-      const x1 = features[at + 1];
-      const x2 = features[at + 2];
-      const x3 = features[at + 3];
-      const x4 = features[at + 4];
-      const x5 = features[at + 5];
-      const x6 = features[at + 6];
-      const x7 = features[at + 7];
-      const to = offset + at;
-      into[to] = x0;
-      into[(to + 1) | 0] = x1;
-      into[(to + 2) | 0] = x2;
-      into[(to + 3) | 0] = x3;
-      into[(to + 4) | 0] = x4;
-      into[(to + 5) | 0] = x5;
-      into[(to + 6) | 0] = x6;
-      into[(to + 7) | 0] = x7;
-      total += x0 + x1 + (x2 + x3) + (x4 + x5 + (x6 + x7));
-    }
-    for (; at < count; at++) {
-      into[offset + at] = features[at];
-      total += features[at];
-    }
-    if (!Number.isFinite(total)) throw notFinite(features, label);
+    this.writeFeatures(features, into, offset);
+    if (!Number.isFinite(label)) throw badLabel(label);
+    into[offset + this.dimension] = label;
   }
 
   /** Must see every written row once, before it is used. */
@@ -126,6 +93,39 @@ export class Design {
     return this.shiftIntercept(model, -1);
   }
 
+  /** Too long for V8 to copy into its callers. `write` is short enough, so a sent sample need never be built. */
+  private writeFeatures(features: Vector, into: Float64Array, offset: number): void {
+    if (features === undefined || features === null) throw this.misfit(undefined);
+    const { dimension, featureCount } = this;
+    const count = features.length;
+    // A branch for the first example would cost a recompilation in the second round.
+    const expected = featureCount < 0 ? count : featureCount;
+    if (count !== expected || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
+    this.featureCount = count;
+    let total = 0;
+    let at = 0;
+    // Eight at a time, since V8 checks both arrays again on every turn of a loop.
+    for (; at < count - 7; at += 8) {
+      const to = offset + at;
+      into[to] = features[at];
+      into[(to + 1) | 0] = features[at + 1];
+      into[(to + 2) | 0] = features[at + 2];
+      into[(to + 3) | 0] = features[at + 3];
+      into[(to + 4) | 0] = features[at + 4];
+      into[(to + 5) | 0] = features[at + 5];
+      into[(to + 6) | 0] = features[at + 6];
+      into[(to + 7) | 0] = features[at + 7];
+      total += features[at] + features[at + 1] + (features[at + 2] + features[at + 3]);
+      total += features[at + 4] + features[at + 5] + (features[at + 6] + features[at + 7]);
+    }
+    for (; at < count; at++) {
+      into[offset + at] = features[at];
+      total += features[at];
+    }
+    if (!Number.isFinite(total))
+      throw new RangeError(`A sample's features must be finite numbers, but are [${features}].`);
+  }
+
   private shiftIntercept(model: Model, sign: number): Model {
     const last = this.dimension - 1;
     return this.origin ? model.with(last, model[last] + sign * dot(this.origin, model)) : model;
@@ -142,5 +142,7 @@ export class Design {
   }
 }
 
-const notFinite = (features: Vector, label: number) =>
-  new RangeError(`A sample must hold finite numbers, but has features [${features}] and label ${label}.`);
+const badLabel = (label: unknown) =>
+  new RangeError(
+    `A sample's label must be a finite number, but is ${typeof label === 'string' ? `the text "${label}"` : label}.`,
+  );
