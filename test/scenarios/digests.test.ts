@@ -1,0 +1,42 @@
+import { run } from 'performative';
+import * as scenarios from 'performative/scenarios';
+import { expect, test } from 'vitest';
+
+// The start of each digest at the defaults. People cite seeded results, so a change here goes in the changelog.
+const DIGESTS = {
+  'ad-auction': 'a6e0037f8fffa44d',
+  benefits: '3aa91e8418e88e5d',
+  'biased-coin': '589a85a898e1b1dc',
+  bonus: 'a0c796c49e1c341d',
+  census: 'f0592c03ce989a0d',
+  clinic: '80f93f3dcd5472bc',
+  creators: 'b930edbe7d666d2e',
+  credit: '484d938aa735aa67',
+  'data-strike': 'ae0ad3cfc23e1dfb',
+  'dynamic-benchmark': '0809530a399cfdba',
+  election: '8e49302277c49697',
+  gatekeepers: 'c2d14f1e17654054',
+  'gradient-control': '4d83205e9d8c14d9',
+  'house-prices': '8c7b4b038d47cbcd',
+  'label-feedback': 'adb20963cc686839',
+  lending: 'ec2d8cb20b1384f0',
+  'mean-estimation': 'f16d79fdbb0277b0',
+  'model-collapse': '336da0a8eb44449a',
+  playlists: '3876bdebae9670f8',
+  policing: '9f6a2669ddc81792',
+  'pricing-game': 'd46cae12faf584a4',
+  recommender: '92e063d1c867aded',
+  retention: 'f3f78b1d4788f215',
+  'rival-forecasters': '5ad07c44726eeb36',
+  'search-ranking': '0966c22fc540ea65',
+  'signal-planting': 'dac26fc70c9955bd',
+  'text-signal': '310fb17ba57026b2',
+  traffic: 'cf5a77c537954788',
+  'watch-time': 'e40d9765d7a06ec6',
+  'who-joins': 'a2684bf37dd018cc',
+};
+
+test.each(Object.values(scenarios).map((scenario) => [scenario.name, scenario]))(
+  '%s gives its pinned results',
+  (name, scenario) => expect(run(scenario).digest.slice(0, 16)).toBe(DIGESTS[name]),
+);
