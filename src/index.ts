@@ -1,4 +1,4 @@
-import { learnerParam } from './learning/learner-param.ts';
+import { learnerParam } from './learning/learners/learner-param.ts';
 import { choice, count, flag, lever, real, reals, table, text, texts } from './scenario/param.ts';
 
 /** Typed, validated, documented parameters. */
@@ -8,43 +8,43 @@ export { type BenchmarkStep, benchmarkSteps } from './behavior/benchmark-steps.t
 export { gameThreshold, quadraticResponse } from './behavior/best-response.ts';
 export { bestChoice, logitChoice, logitShares, scanList } from './behavior/choice.ts';
 export { churn } from './behavior/churn.ts';
-export { type Collective, collective } from './behavior/collective.ts';
-export { type Countermeasure, countermeasureNames, countermeasures } from './behavior/countermeasures.ts';
-export { disparity, groupMeans, groupTotals } from './behavior/disparity.ts';
-export { diversity, gini, polarization } from './behavior/diversity.ts';
+export { type Collective, collective } from './behavior/collective/collective.ts';
+export { type Countermeasure, countermeasureNames, countermeasures } from './behavior/collective/countermeasures.ts';
 export { type Experiment, experiment } from './behavior/experiment.ts';
+export { normalizeLabel } from './data/cells.ts';
 export { preferentialNetwork, randomNetwork, smallWorldNetwork } from './data/generators.ts';
 export { type Network, networkFromTable } from './data/network.ts';
-export { normalizeLabel, parseTable, type Table } from './data/table.ts';
-export type { Channel } from './kernel/channel.ts';
+export { parseTable, type Table } from './data/table.ts';
+export type { Inbox } from './kernel/agents/inbox.ts';
+export type { Population } from './kernel/agents/population.ts';
 export { copy } from './kernel/copy.ts';
-export type { BiographyEntry } from './kernel/diaries.ts';
 export { InputError, RunError } from './kernel/errors.ts';
-export type { Inbox } from './kernel/inbox.ts';
-export type { Population } from './kernel/population.ts';
-export type { Random } from './kernel/random.ts';
-export type { Series } from './kernel/recording.ts';
-export type { Store } from './kernel/store.ts';
+export type { Random } from './kernel/random/random.ts';
+export type { BiographyEntry } from './kernel/recording/biographies.ts';
+export type { Series } from './kernel/recording/series.ts';
+export type { Channel } from './kernel/streams/channel.ts';
+export type { Store } from './kernel/streams/store.ts';
 export type { World } from './kernel/world.ts';
-export type { Coding } from './learning/coding.ts';
-export type { Hook, Origin } from './learning/interception.ts';
-export type { Learner, Learning, Problem } from './learning/learner.ts';
-export { createLearner, type LearnerSettings } from './learning/learner-param.ts';
+export type { Learner, Learning } from './learning/learner.ts';
 export { type LearnerName, learnerNames } from './learning/learners/index.ts';
-export { type Fit, fitOf, gradientOf, type Loss } from './learning/loss.ts';
+export { createLearner, type LearnerSettings } from './learning/learners/learner-param.ts';
+export { type PredictionEffect, PredictionRegression } from './learning/learners/model-based/prediction-effect.ts';
 export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combined.ts';
 export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
 export type { Example } from './learning/losses/linear.ts';
 export { logisticLoss } from './learning/losses/logistic.ts';
+export { type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
 export { meanLoss } from './learning/losses/mean.ts';
-export { type NeuralNetwork, neuralNetwork } from './learning/losses/network.ts';
+export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
 export { squaredLoss } from './learning/losses/squared.ts';
-export { type Bounds, clamp, logistic, type Model, score } from './learning/model.ts';
-export type { Platform } from './learning/platform.ts';
-export { findPlatform, platform } from './learning/platforms.ts';
-export { type PredictionEffect, PredictionRegression } from './learning/prediction-effect.ts';
-export { type Deployment, type FittedMap, optimumUnder, type ResponseModel } from './learning/response.ts';
-export { stationarity } from './learning/stationarity.ts';
+export { logistic, type Model, score } from './learning/model.ts';
+export { findPlatform, platform } from './learning/platform/find-platform.ts';
+export type { Hook, Origin } from './learning/platform/interception.ts';
+export type { Platform } from './learning/platform/platform.ts';
+export { stationarity } from './learning/platform/stationarity.ts';
+export type { Coding, Deployment, FittedMap, Problem, ResponseModel } from './learning/problem.ts';
+export { optimumUnder } from './learning/response.ts';
+export { type Bounds, clamp } from './math/bounds.ts';
 export {
   addScaled,
   distance,
@@ -56,7 +56,9 @@ export {
   sum,
   type Vector,
   zeros,
-} from './learning/vectors.ts';
+} from './math/vectors.ts';
+export { disparity, groupMeans, groupTotals } from './metrics/disparity.ts';
+export { diversity, gini, polarization } from './metrics/diversity.ts';
 export type { Intervention } from './scenario/interventions.ts';
 export type { Arguments, Inputs, Param, Params, Values } from './scenario/param.ts';
 export type { Result, ResultData } from './scenario/result.ts';

@@ -4,9 +4,10 @@ import * as scenarios from 'performative/scenarios';
 import { expect, test } from 'vitest';
 
 const LAYERS = [
-  ...['kernel', 'data', 'scenario', 'learning', 'behavior', 'index.ts', 'analysis', 'claims', 'vitest', 'charts'],
-  ...['scenarios', 'node', 'sweep', 'explorer', 'cli'],
+  ...['math', 'kernel', 'data', 'scenario', 'learning', 'behavior', 'metrics', 'index.ts', 'analysis', 'claims'],
+  ...['vitest', 'charts', 'scenarios', 'node', 'parallel', 'sweep', 'explorer', 'cli'],
 ];
+const MOST_FILES_IN_A_FOLDER = 14;
 const PUBLIC_TO_SCENARIOS = ['performative', 'performative/claims', 'performative/analysis', 'rxjs', 'fast-check'];
 
 const filesUnder = (folder) =>
@@ -35,8 +36,29 @@ test('imports point only to earlier layers', () => {
   expect(imports.filter(({ from, to }) => to && layerOf(to) > layerOf(from))).toEqual([]);
 });
 
+test('no file imports itself, however indirectly, not even for types', () => {
+  const circles = [];
+  const cleared = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) circles.push([...path.slice(path.indexOf(file)), file].join(' > '));
+    if (path.includes(file) || cleared.has(file)) return;
+    for (const { from, to } of imports) if (from === file && to) visit(to, [...path, file]);
+    cleared.add(file);
+  };
+  for (const { path } of sources) visit(path, []);
+  expect(circles).toEqual([]);
+});
+
+test('a folder holds about a dozen files at most', () => {
+  const folders = sources.map(({ path }) => posix.dirname(path));
+  const isCrowded = (folder) => folders.filter((other) => other === folder).length > MOST_FILES_IN_A_FOLDER;
+  expect([...new Set(folders)].filter(isCrowded)).toEqual([]);
+});
+
 test("what runs in a browser does not import Node's modules", () => {
-  const inBrowser = imports.filter(({ from }) => layerOf(from) < LAYERS.indexOf('node'));
+  const inBrowser = imports.filter(
+    ({ from }) => layerOf(from) < LAYERS.indexOf('node') || /^src\/explorer\/(?!server)/.test(from),
+  );
   expect(inBrowser.filter(({ name }) => name.startsWith('node:'))).toEqual([]);
 });
 

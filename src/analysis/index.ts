@@ -1,8 +1,25 @@
-export { type Analysis, analyze, type Equilibria, type Equilibrium, equilibria, type StablePoint } from './analyze.ts';
-export { type Comparison, compare, type ForkOptions, type GroupEffects, type Power, power } from './compare.ts';
-export type { Change } from './fork.ts';
-export type { LabOptions } from './lab.ts';
-export { UnsettledError } from './lab.ts';
+export { type Estimate, estimate } from '../math/statistics.ts';
+export {
+  type Comparison,
+  compare,
+  type ForkOptions,
+  type GroupEffects,
+  type Power,
+  power,
+} from './counterfactuals/compare.ts';
+export type { Change } from './counterfactuals/fork.ts';
+export { type Rollout, rollout } from './counterfactuals/rollout.ts';
+export {
+  type Analysis,
+  analyze,
+  type Equilibria,
+  type Equilibrium,
+  equilibria,
+  type StablePoint,
+} from './equilibria/analyze.ts';
+export type { Point } from './equilibria/points.ts';
+export type { LabOptions } from './probe/distribution-probe.ts';
+export { UnsettledError } from './probe/distribution-probe.ts';
 export {
   distribution,
   type MeasureOptions,
@@ -12,10 +29,7 @@ export {
   risk,
   type Stability,
   stability,
-} from './measures.ts';
-export type { Point } from './points.ts';
-export type { Sent } from './probe.ts';
-export { type Rollout, rollout } from './rollout.ts';
-export { type Estimate, estimate } from './statistics.ts';
-export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament.ts';
-export { wasserstein } from './wasserstein.ts';
+} from './probe/measures.ts';
+export type { Sent } from './probe/readings.ts';
+export { wasserstein } from './probe/wasserstein.ts';
+export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament/tournament.ts';

@@ -1,8 +1,8 @@
-import { contestJob } from './contest.ts';
-import { branchJob } from './fork.ts';
-import { playersJob } from './lab.ts';
-import { probeJob } from './probe.ts';
-import { settlingJob } from './settling.ts';
+import { branchJob } from './counterfactuals/fork.ts';
+import { playersJob } from './probe/distribution-probe.ts';
+import { probeJob } from './probe/readings.ts';
+import { settlingJob } from './probe/settling.ts';
+import { learnerRunJob } from './tournament/learner-run.ts';
 
 /** Every job that an analysis gives its runner, for a worker to find by name. */
-export const analysisJobs = [contestJob, playersJob, settlingJob, probeJob, branchJob];
+export const analysisJobs = [learnerRunJob, playersJob, settlingJob, probeJob, branchJob];

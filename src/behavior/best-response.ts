@@ -1,5 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
-import type { Vector } from '../learning/vectors.ts';
+import type { Vector } from '../math/vectors.ts';
 
 /**
  * What someone shows to a published threshold: the threshold itself if they fall short by `reach` or less, and otherwise

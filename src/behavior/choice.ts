@@ -1,7 +1,7 @@
 import { InputError } from '../kernel/errors.ts';
-import type { Random } from '../kernel/random.ts';
-import type { Vector } from '../learning/vectors.ts';
-import { sum } from '../learning/vectors.ts';
+import type { Random } from '../kernel/random/random.ts';
+import type { Vector } from '../math/vectors.ts';
+import { sum } from '../math/vectors.ts';
 
 /** An option worth -Infinity is not on offer, so at least one must be worth more. */
 function highest(utilities: Vector): number {

@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
+import type { Population } from '../kernel/agents/population.ts';
 import { InputError } from '../kernel/errors.ts';
-import type { Population } from '../kernel/population.ts';
 
 export interface ChurnOptions<Agent, Event> {
   /** The chance that a member stays. */

@@ -1,7 +1,7 @@
+import type { Population } from '../kernel/agents/population.ts';
 import { InputError } from '../kernel/errors.ts';
-import type { Population } from '../kernel/population.ts';
-import type { Random } from '../kernel/random.ts';
-import type { Store } from '../kernel/store.ts';
+import type { Random } from '../kernel/random/random.ts';
+import type { Store } from '../kernel/streams/store.ts';
 import type { World } from '../kernel/world.ts';
 
 export interface ExperimentOptions {

@@ -1,5 +1,5 @@
-import type { Analysis, Equilibrium } from '../analysis/analyze.ts';
-import { type Curve, positionOn } from '../analysis/landscape.ts';
+import type { Analysis, Equilibrium } from '../analysis/equilibria/analyze.ts';
+import { type Curve, positionOn } from '../analysis/equilibria/landscape.ts';
 import type { Chart, Layer } from './chart.ts';
 import { formatNumber, showValue } from './text.ts';
 

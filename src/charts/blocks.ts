@@ -1,5 +1,5 @@
 import type { Chart } from './chart.ts';
-import { drawChart } from './terminal.ts';
+import { drawChart } from './terminal/terminal.ts';
 import { columns, type Line, type Span, styled } from './text.ts';
 
 /** A piece of what a command has to say, which the terminal and a page each lay out in their own way. */

@@ -1,4 +1,4 @@
-import type { Report } from '../claims/report.ts';
+import type { Report } from '../claims/verdicts/report.ts';
 import type { Chart, Layer } from './chart.ts';
 
 /** What a check measured in each case, beside what the claim expects. A list shows the component that decided. */

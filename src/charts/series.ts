@@ -1,4 +1,4 @@
-import type { Series } from '../kernel/recording.ts';
+import type { Series } from '../kernel/recording/series.ts';
 import type { ResultData } from '../scenario/result.ts';
 import { type Axis, type Chart, extent, spread, type Trace } from './chart.ts';
 

@@ -1,5 +1,6 @@
-import { DIVERGED, type Series } from '../kernel/recording.ts';
-import { mean } from '../learning/vectors.ts';
+import type { Series } from '../kernel/recording/series.ts';
+import { DIVERGED } from '../math/bounds.ts';
+import { mean } from '../math/vectors.ts';
 import { spread } from './chart.ts';
 import { componentsOf } from './series.ts';
 

@@ -1,15 +1,15 @@
-import { standardError } from '../analysis/statistics.ts';
 import { InputError } from '../kernel/errors.ts';
-import { mean } from '../learning/vectors.ts';
+import { standardError } from '../math/statistics.ts';
+import { mean } from '../math/vectors.ts';
 import { count } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread, type Runner } from '../scenario/runner.ts';
-import { type Draw, drawCases, drawnIn, type Named, shrink, spreadOf } from './cases.ts';
+import { type Draw, drawCases, drawnIn, type Named, shrink, spreadOf } from './cases/cases.ts';
+import { Breakdown, Trial, type Workplace } from './cases/trial.ts';
 import { type Claim, isClaim } from './claim.ts';
-import { exampleOf, measuredExampleOf, whyUndecided } from './examples.ts';
-import { ERROR, type Judgement, judge, MOST_REPLICATES } from './judge.ts';
-import type { JudgedCase, Report } from './report.ts';
-import { Breakdown, Trial, type Workplace } from './trial.ts';
+import { exampleOf, measuredExampleOf, whyUndecided } from './verdicts/examples.ts';
+import { ERROR, type Judgement, judge, MOST_REPLICATES } from './verdicts/judge.ts';
+import type { JudgedCase, Report } from './verdicts/report.ts';
 
 export interface CheckOptions {
   /** How many cases to try. Default 25. */

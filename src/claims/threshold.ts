@@ -1,15 +1,15 @@
-import type { Estimate } from '../analysis/statistics.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
+import type { Estimate } from '../math/statistics.ts';
 import { count, real } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread } from '../scenario/runner.ts';
-import { EQUAL_VALUES_NEEDED } from './bounds.ts';
-import type { Named } from './cases.ts';
+import type { Named } from './cases/cases.ts';
+import { Trial } from './cases/trial.ts';
 import { basisOf, type CheckOptions, EXACT_RUNS_PER_CASE } from './check.ts';
 import { type Claim, fixing, setsParameter } from './claim.ts';
-import { ERROR, judge, type Verdict } from './judge.ts';
-import type { Report } from './report.ts';
-import { Trial } from './trial.ts';
+import { EQUAL_VALUES_NEEDED } from './verdicts/confidence-bounds.ts';
+import { ERROR, judge, type Verdict } from './verdicts/judge.ts';
+import type { Report } from './verdicts/report.ts';
 
 export interface ThresholdOptions extends Pick<CheckOptions, 'seed' | 'runner' | 'signal'> {
   /** A parameter, or something else that the claim draws. */

@@ -1,8 +1,8 @@
 import { CommanderError } from 'commander';
 import { styled } from '../charts/text.ts';
 import { InputError, messageOf } from '../kernel/errors.ts';
-import { whereInUserCode } from '../node/user-code.ts';
-import { printAside } from './output.ts';
+import { whereInUserCode } from '../node/code/user-code.ts';
+import { printAside } from './output/print.ts';
 
 export const STATUS = { done: 0, failed: 1, badInput: 2, inconclusive: 3 } as const;
 

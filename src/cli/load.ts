@@ -1,5 +1,5 @@
+import { loadScenario } from '../node/code/scenarios.ts';
 import { loadParams } from '../node/inputs.ts';
-import { loadScenario } from '../node/scenarios.ts';
 import { seedParam, untilParam } from '../scenario/resolve.ts';
 import type { SharedOptions } from './options.ts';
 

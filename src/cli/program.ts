@@ -14,7 +14,7 @@ import {
   untilOption,
   workersOption,
 } from './options.ts';
-import { printAside, reserveStandardOutput } from './output.ts';
+import { printAside, reserveStandardOutput } from './output/print.ts';
 
 /** Takes a command's arguments and then its options. It may return an exit status. */
 type Action = (...args: never[]) => Promise<unknown>;

@@ -2,7 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Result } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type RunOptions, start } from '../scenario/simulation.ts';
-import { progressBar } from './progress.ts';
+import { progressBar } from './output/progress.ts';
 
 const SLICES = 200;
 

@@ -1,5 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
-import type { Random } from '../kernel/random.ts';
+import type { Random } from '../kernel/random/random.ts';
 import { Network } from './network.ts';
 
 const MAX_LINKS = 20_000_000;

@@ -1,7 +1,7 @@
+import type { Activity } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './loop-guard.ts';
-import { EventQueue } from './queue.ts';
-import type { Roster } from './roster.ts';
+import { EventQueue } from './queue/event-queue.ts';
 import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
 
 /** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
@@ -18,16 +18,6 @@ export interface Alarm {
   readonly rank: number;
   closed: boolean;
   ring(): void;
-}
-
-/** Why code is running. With `Engine.member`, this names culprits, senders and parents. */
-export interface Activity {
-  /** Completes "voters #17 …", or stands alone if no agent is acting. */
-  readonly label: string;
-  readonly roster?: Roster<object>;
-  /** The stream whose event is being reacted to. */
-  readonly stream?: unknown;
-  readonly event?: unknown;
 }
 
 const IDLE: Activity = { label: '' };
@@ -130,7 +120,7 @@ export class Engine {
     this.member = member;
     try {
       const outcome = work();
-      activity.roster?.diaries?.note(this.member, activity);
+      activity.roster?.biographer?.note(this.member, activity);
       return outcome;
     } catch (error) {
       throw this.fail(error);

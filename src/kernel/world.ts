@@ -1,15 +1,15 @@
 import type { Observable } from 'rxjs';
-import { Alarms } from './alarms.ts';
-import { Channel, listenTo } from './channel.ts';
-import { type BiographyEntry, Diaries } from './diaries.ts';
+import { Population } from './agents/population.ts';
+import { type Create, Roster } from './agents/roster.ts';
 import type { Engine } from './engine.ts';
-import { namedRandom } from './keys.ts';
-import { Population } from './population.ts';
-import type { Random } from './random.ts';
-import { append, emptySeries, type Recordable, type Series } from './recording.ts';
+import { namedRandom } from './random/keys.ts';
+import type { Random } from './random/random.ts';
+import { Biographer, type BiographyEntry } from './recording/biographies.ts';
+import { append, emptySeries, type Recordable, type Series } from './recording/series.ts';
 import { Registry } from './registry.ts';
-import { type Create, Roster } from './roster.ts';
-import { Store } from './store.ts';
+import { Alarms } from './streams/alarms.ts';
+import { Channel, listenTo } from './streams/channel.ts';
+import { Store } from './streams/store.ts';
 
 /** Everything that has been made in a world, for the code that runs it. Scenarios see only the `World`. */
 export class Contents {
@@ -64,7 +64,7 @@ export class World {
     const roster = new Roster(this.engine, name, size, create);
     rosters.add(name, () => roster);
     const biographies = followed.get(name);
-    if (biographies) roster.diaries = new Diaries(roster, biographies);
+    if (biographies) roster.biographer = new Biographer(this.engine, roster, biographies);
     return new Population(roster);
   }
 

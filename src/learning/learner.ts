@@ -1,25 +1,9 @@
-import type { Random } from '../kernel/random.ts';
-import type { Recordable } from '../kernel/recording.ts';
+import { InputError } from '../kernel/errors.ts';
+import type { Random } from '../kernel/random/random.ts';
+import type { Recordable } from '../kernel/recording/series.ts';
 import type { Arguments, Params } from '../scenario/param.ts';
-import type { Allowed } from './allowed.ts';
-import type { Coding } from './coding.ts';
-import type { Loss } from './loss.ts';
 import type { Model } from './model.ts';
-import type { ResponseModel } from './response.ts';
-
-/** What a learner is told. Of the people it knows only the samples that its deployments bring back. */
-export interface Problem<Sample = unknown> extends Allowed {
-  readonly start: Model;
-  readonly loss: Loss<Sample>;
-  /** Turns what was learnt into what is deployed. The series `model` holds the former. */
-  release?(model: Model): Model;
-  /** Which numbers in a sample a model can shift. Default: all of them, except a classifier's label. */
-  readonly coding?: Coding<unknown>;
-  /** Samples known to describe exactly what `start` brings back, for the `optimistic` learner. */
-  readonly baseline?: readonly unknown[];
-  /** How people are believed to respond, for the `plug-in` learner. */
-  readonly response?: ResponseModel<unknown>;
-}
+import type { Problem } from './problem.ts';
 
 /** One learner at work on one problem. */
 export interface Learning<Sample = unknown> {
@@ -53,3 +37,13 @@ export interface BuiltInLearner<Settings extends Params = Params> {
 }
 
 export const builtInLearner = <Settings extends Params>(learner: BuiltInLearner<Settings>) => learner;
+
+/** A learner has refused a problem. */
+export class UnsuitableLearner extends InputError {
+  constructor(
+    learner: string,
+    readonly reason: string,
+  ) {
+    super(`The learner "${learner}" does not suit this problem. ${reason}`);
+  }
+}

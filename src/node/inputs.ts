@@ -3,9 +3,9 @@ import { checkTableSize, parseTable, Table } from '../data/table.ts';
 import type { Param } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
+import { loadLearner, sourceOf } from './code/scenarios.ts';
+import { isCodeFile, tableDigests } from './code/user-code.ts';
 import { readInput } from './files.ts';
-import { loadLearner, sourceOf } from './scenarios.ts';
-import { isCodeFile, tableDigests } from './user-code.ts';
 
 type Settings = Record<string, unknown>;
 

@@ -40,6 +40,14 @@ export const savedResultSchema = z.looseObject({
     .optional(),
 });
 
+const { digest, summary, series } = savedResultSchema.shape;
+
+/** What became of one run of a sweep. */
+export const outcomeSchema = z.discriminatedUnion('status', [
+  z.object({ status: z.literal('ok'), digest, summary, series: series.optional() }),
+  z.object({ status: z.literal('failed'), error: z.string() }),
+]);
+
 /** Refuses anything but JSON of the given shape with "COMPLAINT (the first fault). REMEDY". */
 export function parseJson<Value>(text: string, schema: z.ZodType<Value>, complaint: string, remedy: string): Value {
   try {

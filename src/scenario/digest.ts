@@ -1,6 +1,6 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import type { Series } from '../kernel/recording.ts';
+import type { Series } from '../kernel/recording/series.ts';
 
 /** SHA-256 of the series' names, shapes and numbers. The order in which they were declared does not matter. */
 export function digestOf(series: Record<string, Series>): string {

@@ -1,6 +1,6 @@
 import { Table } from '../data/table.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
-import type { Store } from '../kernel/store.ts';
+import type { Store } from '../kernel/streams/store.ts';
 
 /**
  * One declaration feeds the types, the command line, sliders and sweeps. `Value` is what a user sets; `Argument` is

@@ -1,6 +1,6 @@
-import type { BiographyEntry } from '../kernel/diaries.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
-import type { Recorded, Series } from '../kernel/recording.ts';
+import type { BiographyEntry } from '../kernel/recording/biographies.ts';
+import type { Recorded, Series } from '../kernel/recording/series.ts';
 import { toTicks } from '../kernel/time.ts';
 import type { Intervention } from './interventions.ts';
 import type { Stored } from './resolve.ts';

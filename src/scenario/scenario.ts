@@ -1,5 +1,4 @@
-import { InputError } from '../kernel/errors.ts';
-import { assertSynchronous } from '../kernel/synchronous.ts';
+import { assertSynchronous, InputError } from '../kernel/errors.ts';
 import type { World } from '../kernel/world.ts';
 import { setAddressFromTrace } from './address.ts';
 import type { Arguments, Params } from './param.ts';

@@ -1,7 +1,6 @@
 import { Engine } from '../kernel/engine.ts';
-import { InputError } from '../kernel/errors.ts';
-import { Host } from '../kernel/host.ts';
-import { assertSynchronous } from '../kernel/synchronous.ts';
+import { assertSynchronous, InputError } from '../kernel/errors.ts';
+import { GlobalPatches } from '../kernel/global-patches.ts';
 import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
 import { Contents, World } from '../kernel/world.ts';
 import { replayCommand } from './command.ts';
@@ -41,7 +40,7 @@ export class Simulation<P extends Params = Params> {
   private readonly resolved: Map<string, Resolved>;
   private readonly contents: Contents;
   private readonly engine: Engine;
-  private readonly host: Host;
+  private readonly patches: GlobalPatches;
   /** In order of time; the first `applied` have happened. */
   private readonly interventions: Intervention[] = [];
   private applied = 0;
@@ -56,7 +55,7 @@ export class Simulation<P extends Params = Params> {
     this.resolved = resolveParams(scenario.params, options.params);
     this.until = untilParam.parse(options.until ?? scenario.until, 'until');
     this.engine = new Engine(seedParam.parse(options.seed ?? seedParam.default, 'seed'), () => this.replayCommand());
-    this.host = new Host(this.engine);
+    this.patches = new GlobalPatches(this.engine);
     this.contents = new Contents(this.engine);
     this.world = new World(this.contents);
 
@@ -64,7 +63,7 @@ export class Simulation<P extends Params = Params> {
     for (const { population, id } of options.follow ?? []) {
       followed.set(population, (followed.get(population) ?? new Map()).set(id, []));
     }
-    this.host.run(() => this.engine.actAs({ label: 'setup' }, 0, () => this.setUp()));
+    this.patches.run(() => this.engine.actAs({ label: 'setup' }, 0, () => this.setUp()));
     for (const population of followed.keys()) rosters.get(population);
     for (const intervention of options.interventions ?? []) this.intervene(intervention);
   }
@@ -92,7 +91,7 @@ export class Simulation<P extends Params = Params> {
     const limit = toTicks(untilParam.parse(time, 'The time to advance to'), 'The time');
     if (limit < engine.tick) throw new InputError(`Cannot go back from time ${this.now} to ${time}. Start again.`);
     const before = cpuSeconds();
-    this.host.run(() => {
+    this.patches.run(() => {
       for (let tick = this.nextInterventionTick(); tick <= limit; tick = this.nextInterventionTick()) {
         if (tick > engine.tick) engine.advance(tick - 1);
         engine.tick = tick;

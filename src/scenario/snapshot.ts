@@ -1,7 +1,8 @@
 import { copy } from '../kernel/copy.ts';
 import { InputError } from '../kernel/errors.ts';
-import { DIVERGED, type Series } from '../kernel/recording.ts';
+import type { Series } from '../kernel/recording/series.ts';
 import type { Contents } from '../kernel/world.ts';
+import { DIVERGED } from '../math/bounds.ts';
 import { digestOf } from './digest.ts';
 import type { ResultData } from './result.ts';
 

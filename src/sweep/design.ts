@@ -1,5 +1,5 @@
 import { InputError, unknownName } from '../kernel/errors.ts';
-import { namedRandom } from '../kernel/keys.ts';
+import { namedRandom } from '../kernel/random/keys.ts';
 import { loadParams, namesFile } from '../node/inputs.ts';
 import { count, type Param, real } from '../scenario/param.ts';
 import { resolveParams, seedParam, untilParam } from '../scenario/resolve.ts';

@@ -1,8 +1,8 @@
+export { type PoolOptions, withPool } from '../parallel/pool.ts';
+export { serve, type WorkerOptions } from '../parallel/queue/worker.ts';
 export type { Range, Variation } from './design.ts';
 export { openSweep, type RunCounts, type StoredSweep } from './folder.ts';
 export type { Row } from './journal.ts';
 export { merge } from './merge.ts';
-export { serve, type WorkerOptions } from './queue/worker.ts';
 export type { PointSummary } from './summary.ts';
 export { type SweepOptions, sweep } from './sweep.ts';
-export { type PoolOptions, withPool } from './threads/pool.ts';

@@ -1,16 +1,14 @@
 import { appendFileSync, closeSync, createReadStream, fdatasyncSync, ftruncateSync, openSync, readSync } from 'node:fs';
 import { z } from 'zod';
 import { toJson } from '../node/json.ts';
-import { savedResultSchema } from '../node/schemas.ts';
+import { outcomeSchema, savedResultSchema } from '../node/schemas.ts';
 
 export const JOURNAL = 'runs.jsonl';
 
-const { params, digest, summary, series } = savedResultSchema.shape;
-const ok = z.object({ status: z.literal('ok'), digest, summary, series: series.optional() });
-const failed = z.object({ status: z.literal('failed'), error: z.string() });
+const { params } = savedResultSchema.shape;
+const [ok, failed] = outcomeSchema.options;
 const inputs = { run: z.int().min(0), params, replicate: z.int(), seed: z.number() };
 
-export const outcomeSchema = z.discriminatedUnion('status', [ok, failed]);
 const rowSchema = z.discriminatedUnion('status', [ok.extend(inputs), failed.extend({ ...inputs, replay: z.string() })]);
 
 /** One run of a sweep: its inputs, and its results or its error. */

@@ -1,17 +1,14 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { InputError } from '../kernel/errors.ts';
-import { builtInScenarios } from '../node/built-in-scenarios.ts';
+import { hashOf, sourceDigest } from '../node/code/digests.ts';
 import { readInput } from '../node/files.ts';
 import { sourceOfValue } from '../node/inputs.ts';
 import { versions } from '../node/package.ts';
-import { sourceOf } from '../node/scenarios.ts';
 import { byName, parseJson, stored } from '../node/schemas.ts';
 import { toStored } from '../scenario/resolve.ts';
-import { type Scenario, setupText } from '../scenario/scenario.ts';
 import type { Design } from './design.ts';
 
 export const MANIFEST = 'sweep.json';
@@ -48,13 +45,6 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export type Shard = Manifest['shard'];
 
 export const WHOLE: Shard = { index: 1, count: 1 };
-
-export const hashOf = (data: unknown): string => createHash('sha256').update(JSON.stringify(data)).digest('hex');
-
-export function sourceDigest(scenario: Scenario): string {
-  if (builtInScenarios.includes(scenario)) return 'built-in';
-  return sourceOf(scenario)?.digest ?? hashOf(setupText(scenario));
-}
 
 function identify(param: unknown) {
   const digest = sourceOfValue(param)?.digest ?? (typeof param === 'function' ? hashOf(String(param)) : undefined);

@@ -1,4 +1,4 @@
-import { type Estimate, estimate } from '../analysis/statistics.ts';
+import { type Estimate, estimate } from '../math/statistics.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import type { Journal, Row } from './journal.ts';
 import type { Manifest } from './manifest.ts';

@@ -1,6 +1,10 @@
 import { InputError } from '../kernel/errors.ts';
 import { versions } from '../node/package.ts';
-import { OUTSIDE_STATE } from '../node/saved-run.ts';
+import { OUTSIDE_STATE } from '../node/results/saved-run.ts';
+import type { Executor, Order, Outcome } from '../parallel/executor.ts';
+import { onceEach } from '../parallel/executor.ts';
+import { workersParam } from '../parallel/pool.ts';
+import { onThreads } from '../parallel/threads/executor.ts';
 import { replayCommand } from '../scenario/command.ts';
 import { count, real } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
@@ -9,9 +13,6 @@ import { Design, type DesignOptions } from './design.ts';
 import { countRuns, type Folder, fillFolder, type RunCounts } from './folder.ts';
 import type { Row } from './journal.ts';
 import { manifestOf, parseShard, runsOf, WHOLE } from './manifest.ts';
-import type { Executor, Order, Outcome } from './outcome.ts';
-import { onThreads } from './threads/executor.ts';
-import { workersParam } from './threads/pool.ts';
 
 export interface SweepOptions extends DesignOptions {
   /** The folder for the results. If it holds part of this sweep, the rest is done. */
@@ -63,14 +64,6 @@ export async function sweep(scenario: Scenario, options: SweepOptions): Promise<
   }
 }
 
-export function onceEach(notify: (text: string) => void = console.warn): (text: string) => void {
-  const said = new Set<string>();
-  return (text) => {
-    if (!said.has(text)) notify(text);
-    said.add(text);
-  };
-}
-
 async function executorFor(scenario: Scenario, options: SweepOptions): Promise<Executor> {
   const { queue, workers, timeLimit, memoryLimit } = options;
   const notify = onceEach(options.onNotice);
@@ -82,7 +75,7 @@ async function executorFor(scenario: Scenario, options: SweepOptions): Promise<E
     return onThreads(scenario, workersParam.parse(workers ?? workersParam.default, '--workers'), limits, notify);
   }
   if (workers !== undefined) throw new InputError('With --queue, give --workers to each `performative worker`.');
-  const { onQueue } = await import('./queue/executor.ts');
+  const { onQueue } = await import('../parallel/queue/executor.ts');
   return onQueue(scenario, queue, limits, notify);
 }
 

@@ -2,10 +2,10 @@ import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { analyze, equilibria, wasserstein } from 'performative/analysis';
 import { biasedCoin, credit, meanEstimation, watchTime } from 'performative/scenarios';
 import { expect, test } from 'vitest';
-import { seedsOf } from '../../src/analysis/batches.ts';
 import { analysisJobs } from '../../src/analysis/jobs.ts';
+import { seedsOf } from '../../src/analysis/study.ts';
 import { run } from '../../src/index.ts';
-import { mean } from '../../src/learning/vectors.ts';
+import { mean } from '../../src/math/vectors.ts';
 import { duopoly, estimation, expectNear, responding } from './worlds.ts';
 
 const part = ({ model, low, high }, index = 0) => ({ value: model[index], low: low[index], high: high[index] });

@@ -1,6 +1,6 @@
 import { bestChoice, InputError, logitChoice, logitShares, scanList } from 'performative';
 import { expect, test } from 'vitest';
-import { namedRandom } from '../../src/kernel/keys.ts';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
 
 const DRAWS = 20_000;
 

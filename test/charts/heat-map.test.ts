@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { drawChart } from '../../src/charts/terminal.ts';
+import { drawChart } from '../../src/charts/terminal/terminal.ts';
 import { plainText } from '../../src/charts/text.ts';
 
 const draw = (x, y, value, scale?) =>

@@ -1,6 +1,6 @@
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { plotChart } from '../../src/charts/plot.ts';
+import { plotChart } from '../../src/charts/web/plot.ts';
 
 const draw = (layers, y = {}) =>
   plotChart(

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Chart } from '../../src/charts/chart.ts';
 import { chartsOf } from '../../src/charts/series.ts';
-import { drawChart } from '../../src/charts/terminal.ts';
+import { drawChart } from '../../src/charts/terminal/terminal.ts';
 import { formatNumber, plainText } from '../../src/charts/text.ts';
 
 const draw = (chart: Chart, width = 60) => drawChart(chart, width).map(plainText);

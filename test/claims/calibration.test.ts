@@ -1,8 +1,8 @@
 import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { atLeast, atMost, between, check, near, threshold } from 'performative/claims';
 import { describe, expect, test } from 'vitest';
-import { approximateMean, boundedMean } from '../../src/claims/bounds.ts';
-import { namedRandom } from '../../src/kernel/keys.ts';
+import { approximateMean, boundedMean } from '../../src/claims/verdicts/confidence-bounds.ts';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
 import { about } from './synthetic.ts';
 
 const SEEDS = 300;

@@ -1,6 +1,6 @@
 import { param, scenario } from 'performative';
 import { claim } from 'performative/claims';
-import { Random } from '../../src/kernel/random.ts';
+import { Random } from '../../src/kernel/random/random.ts';
 
 /** Records one normal draw. */
 export const dial = scenario({

@@ -6,8 +6,8 @@ import { lending } from 'performative/scenarios';
 import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { chartsOf } from '../../src/charts/series.ts';
-import { showResult } from '../../src/cli/show.ts';
-import { showComparison } from '../../src/cli/show-comparison.ts';
+import { showComparison } from '../../src/cli/output/comparison.ts';
+import { showResult } from '../../src/cli/output/result.ts';
 import { folderWith } from '../folder.ts';
 import { runWorld } from '../kernel/worlds.ts';
 

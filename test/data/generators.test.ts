@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { preferentialNetwork, randomNetwork, smallWorldNetwork } from '../../src/data/generators.ts';
-import { namedRandom } from '../../src/kernel/keys.ts';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
 
 const lists = (network) => Array.from({ length: network.size }, (_, id) => network.neighbours(id));
 const degrees = (network) => lists(network).map((list) => list.length);

@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkTableSize, MAX_TABLE_BYTES, normalizeLabel, parseTable } from '../../src/data/table.ts';
+import { normalizeLabel } from '../../src/data/cells.ts';
+import { checkTableSize, MAX_TABLE_BYTES, parseTable } from '../../src/data/table.ts';
 import { InputError } from '../../src/kernel/errors.ts';
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/tables/${name}`, import.meta.url));

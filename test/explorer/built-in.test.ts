@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import * as claims from '../../scenarios/claims.ts';
 import { addBuiltIn, entryOf, idOf, list } from '../../src/explorer/worker/catalogue.ts';
 import { command, describe } from '../../src/explorer/worker/describe.ts';
-import { loadScenario } from '../../src/node/scenarios.ts';
+import { loadScenario } from '../../src/node/code/scenarios.ts';
 
 addBuiltIn(scenarios, claims);
 

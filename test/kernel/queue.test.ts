@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EventQueue } from '../../src/kernel/queue.ts';
+import { EventQueue } from '../../src/kernel/queue/event-queue.ts';
 
 /** Few values in each of the seven bytes, so that ties and shared buckets are common. */
 const gap = fc

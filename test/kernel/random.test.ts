@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { namedRandom } from '../../src/kernel/keys.ts';
-import { Threefry } from '../../src/kernel/threefry.ts';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
+import { Threefry } from '../../src/kernel/random/threefry.ts';
 
 test.each([
   [

@@ -12,8 +12,8 @@ import {
   zeros,
 } from 'performative';
 import { describe, expect, test } from 'vitest';
-import { namedRandom } from '../../src/kernel/keys.ts';
-import { project } from '../../src/learning/model.ts';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
+import { project } from '../../src/math/bounds.ts';
 
 function fit(loss, samples, start, bounds) {
   const fitting = fitOf(loss, start.length);

@@ -3,8 +3,8 @@ import { run } from 'performative';
 import { loadParams, loadScenario, provenanceOf, readResult, readTable, writeResult } from 'performative/node';
 import { credit, election } from 'performative/scenarios';
 import { expect, test } from 'vitest';
-import { sourceOf } from '../../src/node/scenarios.ts';
-import { loadModule } from '../../src/node/user-code.ts';
+import { sourceOf } from '../../src/node/code/scenarios.ts';
+import { loadModule } from '../../src/node/code/user-code.ts';
 import { addressOf } from '../../src/scenario/address.ts';
 import { fixture, folderWith, ROOT } from '../folder.ts';
 

@@ -1,7 +1,7 @@
 import { quick } from 'performative/claims';
 import 'performative/vitest';
 import { describe, expect, test } from 'vitest';
-import { builtInClaims } from '../../src/node/claims.ts';
+import { builtInClaims } from '../../src/node/code/claims.ts';
 
 /** Tests every other built-in claim. vitest gives each file one core, so two files share them out. */
 export function testHalfOfTheClaims(half: 0 | 1) {

@@ -7,7 +7,7 @@ import { param, run, scenario } from 'performative';
 import { merge, openSweep, sweep } from 'performative/sweep';
 import { map } from 'rxjs';
 import { expect, test } from 'vitest';
-import { drawChart } from '../../src/charts/terminal.ts';
+import { drawChart } from '../../src/charts/terminal/terminal.ts';
 import { plainText } from '../../src/charts/text.ts';
 import { sweepCharts } from '../../src/sweep/charts.ts';
 import { lockFolder } from '../../src/sweep/lock.ts';

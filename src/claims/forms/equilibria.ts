@@ -1,8 +1,9 @@
-import { HeldWorld } from '../../analysis/held-world.ts';
-import { Lab, type LabOptions } from '../../analysis/lab.ts';
-import { risksOf, stabilityOf } from '../../analysis/measures.ts';
-import { clamp, type Model } from '../../learning/model.ts';
-import { mean } from '../../learning/vectors.ts';
+import { DistributionProbe, type LabOptions } from '../../analysis/probe/distribution-probe.ts';
+import { HeldWorld } from '../../analysis/probe/held-world.ts';
+import { risksOf, stabilityOf } from '../../analysis/probe/measures.ts';
+import type { Model } from '../../learning/model.ts';
+import { clamp } from '../../math/bounds.ts';
+import { mean } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
@@ -35,32 +36,41 @@ const SAMPLES = 10_000;
 const SCOUTING_SEED = 0;
 
 /** Picks the model to measure at. */
-type Choice = (lab: Lab, seed: number) => Model | Promise<Model>;
+type Choice = (probe: DistributionProbe, seed: number) => Model | Promise<Model>;
 
-const openLab = ({ scenario, inputs, runner }: Bench, { wait, samples = SAMPLES }: LabOptions) =>
-  Lab.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES });
+const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples = SAMPLES }: LabOptions) =>
+  DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES });
 
-const windows = new WeakMap<object, Promise<Lab['window']>>();
+const windows = new WeakMap<object, Promise<DistributionProbe['window']>>();
 
 /**
  * Finding out how long agents take to settle costs far more than a measurement, so the seeds of a case share the
  * answer. It comes from a seed of its own, so that it does not depend on which of them asks first.
  */
-async function settledLab(bench: Bench, params: object, listening: LabOptions, choose: Choice): Promise<[Lab, Model]> {
+async function settledProbe(
+  bench: Bench,
+  params: object,
+  listening: LabOptions,
+  choose: Choice,
+): Promise<[DistributionProbe, Model]> {
   const findWindow = async () => {
     const inputs = { ...bench.inputs, seed: SCOUTING_SEED };
-    const scout = await openLab({ ...bench, inputs }, listening);
+    const scout = await openProbe({ ...bench, inputs }, listening);
     await scout.settle([await choose(scout, SCOUTING_SEED)]);
     return scout.window;
   };
   const window = windows.get(params) ?? findWindow();
   windows.set(params, window);
-  const [lab, found] = await Promise.all([openLab(bench, listening), window]);
-  lab.window = found;
-  return [lab, await choose(lab, bench.seed)];
+  const [probe, found] = await Promise.all([openProbe(bench, listening), window]);
+  probe.window = found;
+  return [probe, await choose(probe, bench.seed)];
 }
 
-async function finalModel({ runner, scenario, inputs }: Bench, { players }: Lab, seed: number): Promise<Model> {
+async function finalModel(
+  { runner, scenario, inputs }: Bench,
+  { players }: DistributionProbe,
+  seed: number,
+): Promise<Model> {
   const result = toResult(await runner(runJob, scenario, { ...inputs, seed }));
   const learnt = players.flatMap(({ name, start }) =>
     start.map((_, index) => result.last(`${name}.model` in result.series ? `${name}.model` : 'model', index)),
@@ -72,14 +82,14 @@ async function finalModel({ runner, scenario, inputs }: Bench, { players }: Lab,
 function gainsNothing<P extends Params, G extends Given>(
   { model, within, wait, samples, ...statement }: AboutModel<P, G>,
   gain: string,
-  gainsAt: (model: Model, lab: Lab, params: CaseValues<P, G>) => Promise<number[]>,
+  gainsAt: (model: Model, probe: DistributionProbe, params: CaseValues<P, G>) => Promise<number[]>,
 ): Claim<P> {
   return claim<P, G>({
     ...statement,
     async experiment(params, bench) {
-      const choose: Choice = (lab, seed) => inCase(model, params) ?? finalModel(bench as Bench, lab, seed);
-      const [lab, deployed] = await settledLab(bench as Bench, params, { wait, samples }, choose);
-      return gainsAt(deployed, lab, params);
+      const choose: Choice = (probe, seed) => inCase(model, params) ?? finalModel(bench as Bench, probe, seed);
+      const [probe, deployed] = await settledProbe(bench as Bench, params, { wait, samples }, choose);
+      return gainsAt(deployed, probe, params);
     },
     expect: (params) => labelled(gain, atMost(inCase(within, params))),
   });
@@ -87,34 +97,39 @@ function gainsNothing<P extends Params, G extends Given>(
 
 /** On the data that a model brings about, a refit does no better, judged on samples that it has not seen. */
 export const isStable = <P extends Params, G extends Given = NothingGiven>(form: AboutModel<P, G>): Claim<P> =>
-  gainsNothing(form, 'the risk that a refit saves', async (model, lab) => [
-    stabilityOf(await lab.probe(model, { gap: true })).gap.value,
+  gainsNothing(form, 'the risk that a refit saves', async (model, probe) => [
+    stabilityOf(await probe.read(model, { gap: true })).gap.value,
   ]);
 
 /** Shares of a parameter's scale by which rivals differ from the model. */
 const RIVAL_STEPS = [1 / 2, 1 / 8, 1 / 32].flatMap((step) => [-step, step]);
 
-const rivalsAlong = (axis: number, model: Model, lab: Lab): Model[] =>
+const rivalsAlong = (axis: number, model: Model, probe: DistributionProbe): Model[] =>
   RIVAL_STEPS.map((step) =>
-    lab.allowed(model.with(axis, clamp(model[axis] + step * lab.scaleAt(model)[axis], ...lab.bounds[axis]))),
+    probe.allowed(model.with(axis, clamp(model[axis] + step * probe.scaleAt(model)[axis], ...probe.bounds[axis]))),
   );
 
 /** The mean risk of one platform, or of all together, when `model` is deployed. */
-async function riskAt(model: Model, lab: Lab, player?: number): Promise<number> {
-  const replicates = await lab.probe(model);
+async function riskAt(model: Model, probe: DistributionProbe, player?: number): Promise<number> {
+  const replicates = await probe.read(model);
   return mean(risksOf(player === undefined ? replicates : replicates.map((readings) => [readings[player]])));
 }
 
-async function gainsFrom(rivals: readonly Model[], model: Model, lab: Lab, player?: number): Promise<number[]> {
-  const [own, ...others] = await Promise.all([model, ...rivals].map((deployed) => riskAt(deployed, lab, player)));
+async function gainsFrom(
+  rivals: readonly Model[],
+  model: Model,
+  probe: DistributionProbe,
+  player?: number,
+): Promise<number[]> {
+  const [own, ...others] = await Promise.all([model, ...rivals].map((deployed) => riskAt(deployed, probe, player)));
   return others.map((other) => own - other);
 }
 
 /** A rival that the bounds have pushed onto the model gains exactly 0 on every seed, which no sample can confirm. */
-async function gainsAlong(axis: number, model: Model, lab: Lab, player?: number): Promise<number[]> {
-  const rivals = rivalsAlong(axis, model, lab);
+async function gainsAlong(axis: number, model: Model, probe: DistributionProbe, player?: number): Promise<number[]> {
+  const rivals = rivalsAlong(axis, model, probe);
   const distinct = rivals.map((rival, index) => (rival[axis] === model[axis] ? rivals[index ^ 1] : rival));
-  return gainsFrom(distinct, model, lab, player);
+  return gainsFrom(distinct, model, probe, player);
 }
 
 interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> {
@@ -125,10 +140,10 @@ interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> 
 /** No rival, once deployed, has a lower risk than the model. */
 export function isOptimal<P extends Params, G extends Given = NothingGiven>(form: IsOptimal<P, G>): Claim<P> {
   const { rivals, ...rest } = form;
-  return gainsNothing(rest, 'the risk that a rival saves', async (model, lab, params) =>
+  return gainsNothing(rest, 'the risk that a rival saves', async (model, probe, params) =>
     rivals
-      ? gainsFrom(inCase(rivals, params), model, lab)
-      : (await Promise.all(model.map((_, axis) => gainsAlong(axis, model, lab)))).flat(),
+      ? gainsFrom(inCase(rivals, params), model, probe)
+      : (await Promise.all(model.map((_, axis) => gainsAlong(axis, model, probe)))).flat(),
   );
 }
 
@@ -136,25 +151,25 @@ export function isOptimal<P extends Params, G extends Given = NothingGiven>(form
 export const isNashAmongPlatforms = <P extends Params, G extends Given = NothingGiven>(
   form: AboutModel<P, G>,
 ): Claim<P> =>
-  gainsNothing(form, 'the risk that a deviation saves', async (model, lab) => {
-    const owners = lab.players.flatMap(({ start }, player) => start.map(() => player));
-    return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, lab, player)))).flat();
+  gainsNothing(form, 'the risk that a deviation saves', async (model, probe) => {
+    const owners = probe.players.flatMap(({ start }, player) => start.map(() => player));
+    return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, probe, player)))).flat();
   });
 
 /** For each parameter: its first value, moved far enough from the bounds to reach out on both sides, or an equal weight. */
-function chordsOf(lab: Lab): { centre: number; reach: number }[] {
-  const scales = lab.scaleAt(lab.start);
-  return lab.players.flatMap(({ start, offset, simplex }) =>
+function chordsOf(probe: DistributionProbe): { centre: number; reach: number }[] {
+  const scales = probe.scaleAt(probe.start);
+  return probe.players.flatMap(({ start, offset, simplex }) =>
     start.map((value, index) => {
       if (simplex) return { centre: 1 / start.length, reach: 1 / start.length };
       const reach = scales[offset + index] / 2;
-      const [low, high] = lab.bounds[offset + index];
+      const [low, high] = probe.bounds[offset + index];
       return { centre: clamp(value, low + reach, high - reach), reach };
     }),
   );
 }
 
-const middleOf = (lab: Lab): Model => chordsOf(lab).map(({ centre }) => centre);
+const middleOf = (probe: DistributionProbe): Model => chordsOf(probe).map(({ centre }) => centre);
 
 /** Along each parameter, the performative risk midway is at most the mean of that on either side. */
 export function isConvex<P extends Params, G extends Given = NothingGiven>(form: AboutRisk<P, G>): Claim<P> {
@@ -162,10 +177,10 @@ export function isConvex<P extends Params, G extends Given = NothingGiven>(form:
   return claim<P, G>({
     ...statement,
     async experiment(params, bench) {
-      const [lab, middle] = await settledLab(bench as Bench, params, { wait, samples }, middleOf);
-      const sags = chordsOf(lab).map(async ({ reach }, axis) => {
-        const sides = [-reach, reach].map((step) => lab.allowed(middle.with(axis, middle[axis] + step)));
-        return -mean(await gainsFrom(sides, middle, lab));
+      const [probe, middle] = await settledProbe(bench as Bench, params, { wait, samples }, middleOf);
+      const sags = chordsOf(probe).map(async ({ reach }, axis) => {
+        const sides = [-reach, reach].map((step) => probe.allowed(middle.with(axis, middle[axis] + step)));
+        return -mean(await gainsFrom(sides, middle, probe));
       });
       return Promise.all(sags);
     },

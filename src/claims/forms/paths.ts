@@ -1,5 +1,5 @@
 import { InputError } from '../../kernel/errors.ts';
-import { addScaled, distance, dot, mean, norm, type Vector } from '../../learning/vectors.ts';
+import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import {

@@ -1,13 +1,13 @@
-import { analyze } from '../../analysis/analyze.ts';
+import { analyze } from '../../analysis/equilibria/analyze.ts';
+import { withPool } from '../../parallel/pool.ts';
 import { count } from '../../scenario/param.ts';
-import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { progressBar } from '../progress.ts';
-import { prepareToSave, type SaveOptions } from '../save.ts';
-import { showTitle } from '../show.ts';
-import { showAnalysis } from '../show-analysis.ts';
+import { showAnalysis } from '../output/analysis.ts';
+import { print, printJson } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
+import { showTitle } from '../output/result.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
 type Options = SharedOptions & SaveOptions & Partial<Record<'replicates' | 'samples' | 'wait' | 'workers', string>>;
 

@@ -2,17 +2,17 @@ import { type Block, figures, heading, verbatim } from '../../charts/blocks.ts';
 import { claimChart } from '../../charts/claim.ts';
 import { type Line, spansOf, styled } from '../../charts/text.ts';
 import { type CheckOptions, casesParam, check as checkClaim, quick } from '../../claims/check.ts';
-import { evidenceOf, verdictText } from '../../claims/explain.ts';
-import type { Report } from '../../claims/report.ts';
+import { evidenceOf, verdictText } from '../../claims/verdicts/explain.ts';
+import type { Report } from '../../claims/verdicts/report.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { claimsNamed, loadClaims } from '../../node/claims.ts';
+import { claimsNamed, loadClaims } from '../../node/code/claims.ts';
+import { withPool } from '../../parallel/pool.ts';
 import { seedParam } from '../../scenario/resolve.ts';
-import { withPool } from '../../sweep/threads/pool.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { progressBar } from '../progress.ts';
-import { prepareToSave, type SaveOptions } from '../save.ts';
+import { print, printJson } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
 interface Options extends SharedOptions, SaveOptions {
   claim?: string;

@@ -1,19 +1,19 @@
-import { replicatesParam } from '../../analysis/batches.ts';
-import { type Comparison, compare, power } from '../../analysis/compare.ts';
-import type { Focus } from '../../analysis/effects.ts';
-import { type Change, changedParams, mapValues } from '../../analysis/fork.ts';
+import { type Comparison, compare, power } from '../../analysis/counterfactuals/compare.ts';
+import type { Focus } from '../../analysis/counterfactuals/effects.ts';
+import { type Change, changedParams, mapValues } from '../../analysis/counterfactuals/fork.ts';
+import { replicatesParam } from '../../analysis/study.ts';
 import type { Block } from '../../charts/blocks.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
+import { withPool } from '../../parallel/pool.ts';
 import { toStored, untilParam } from '../../scenario/resolve.ts';
-import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { progressBar } from '../progress.ts';
-import { prepareToSave, type SaveOptions } from '../save.ts';
-import { showTitle } from '../show.ts';
-import { showComparison, showPower } from '../show-comparison.ts';
+import { showComparison, showPower } from '../output/comparison.ts';
+import { print, printJson } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
+import { showTitle } from '../output/result.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
 interface Options extends SharedOptions, SaveOptions, Focus {
   change?: Record<string, string[]>;

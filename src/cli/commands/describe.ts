@@ -4,8 +4,8 @@ import { describeRange, type Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { showSuggestions, showTitle } from '../show.ts';
+import { print, printJson } from '../output/print.ts';
+import { showSuggestions, showTitle } from '../output/result.ts';
 
 const KINDS: Record<Param['kind'], string> = {
   count: 'a whole number',

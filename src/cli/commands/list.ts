@@ -1,7 +1,7 @@
 import { columns, styled } from '../../charts/text.ts';
-import { catalogue } from '../../node/catalogue.ts';
+import { catalogue } from '../../node/code/catalogue.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson, programName } from '../output.ts';
+import { print, printJson, programName } from '../output/print.ts';
 
 export default async function list({ json }: SharedOptions): Promise<void> {
   const scenarios = catalogue().map(({ name, about }) => ({ name, about }));

@@ -1,5 +1,5 @@
 import { merge } from '../../sweep/merge.ts';
-import { reportSweep } from '../show-sweep.ts';
+import { reportSweep } from '../output/sweep.ts';
 
 export default async function mergeCommand(
   shards: string[],

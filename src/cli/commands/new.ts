@@ -2,11 +2,11 @@ import { lstatSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { InputError } from '../../kernel/errors.ts';
+import { isCodeFile } from '../../node/code/user-code.ts';
 import { attempt, checkOutput } from '../../node/files.ts';
-import { isCodeFile } from '../../node/user-code.ts';
 import { shellWord } from '../../scenario/command.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson, programName } from '../output.ts';
+import { print, printJson, programName } from '../output/print.ts';
 
 const template = (name: string, isTyped: boolean) => `import { param, scenario } from 'performative';
 import { map } from 'rxjs';

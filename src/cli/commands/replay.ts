@@ -1,12 +1,12 @@
 import { styled } from '../../charts/text.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { readResult } from '../../node/read-result.ts';
-import { provenanceOf } from '../../node/results.ts';
-import { changesBetween, loadSavedRun, OUTSIDE_STATE } from '../../node/saved-run.ts';
+import { readResult } from '../../node/results/read-result.ts';
+import { provenanceOf } from '../../node/results/results.ts';
+import { changesBetween, loadSavedRun, OUTSIDE_STATE } from '../../node/results/saved-run.ts';
 import { digestOf } from '../../scenario/digest.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
+import { print, printJson } from '../output/print.ts';
 import { simulate } from '../simulate.ts';
 
 const NO_PROVENANCE = 'The file does not say which code, data and versions made it.';

@@ -1,11 +1,11 @@
 import { InputError } from '../../kernel/errors.ts';
-import { provenanceOf, resultFormats } from '../../node/results.ts';
+import { provenanceOf, resultFormats } from '../../node/results/results.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { prepareToSave, type SaveOptions } from '../save.ts';
-import { showResult, showSuggestions, showTitle } from '../show.ts';
+import { print, printJson } from '../output/print.ts';
+import { showResult, showSuggestions, showTitle } from '../output/result.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 import { simulate } from '../simulate.ts';
 
 interface Options extends SharedOptions, SaveOptions {

@@ -2,9 +2,9 @@ import { type SweepOptions, sweep } from '../../sweep/sweep.ts';
 import { interruption } from '../interrupt.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { printAside } from '../output.ts';
-import { progressBar } from '../progress.ts';
-import { reportSweep } from '../show-sweep.ts';
+import { printAside } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
+import { reportSweep } from '../output/sweep.ts';
 
 type Options = SharedOptions & Omit<SweepOptions, 'seed' | 'until'>;
 

@@ -2,16 +2,16 @@ import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
 import { type Claim, setsParameter } from '../../claims/claim.ts';
 import { contracts, isConvex, threshold as search, type Threshold, type ThresholdOptions } from '../../claims/index.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { claimsNamed, loadClaims } from '../../node/claims.ts';
+import { claimsNamed, loadClaims } from '../../node/code/claims.ts';
+import { loadScenario } from '../../node/code/scenarios.ts';
 import { loadParams } from '../../node/inputs.ts';
-import { loadScenario } from '../../node/scenarios.ts';
+import { withPool } from '../../parallel/pool.ts';
 import { choice, count, real } from '../../scenario/param.ts';
 import { seedParam, untilParam } from '../../scenario/resolve.ts';
-import { withPool } from '../../sweep/threads/pool.ts';
 import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { progressBar } from '../progress.ts';
+import { print, printJson } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
 
 interface Options extends SharedOptions {
   vary: string;

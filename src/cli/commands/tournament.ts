@@ -1,17 +1,17 @@
-import { tournament as play, rankings, type Tournament } from '../../analysis/tournament.ts';
+import { tournament as play, rankings, type Tournament } from '../../analysis/tournament/tournament.ts';
 import { columns, type Line, styled } from '../../charts/text.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { learnerNames } from '../../learning/learners/index.ts';
-import { loadLearner } from '../../node/scenarios.ts';
-import { isCodeFile } from '../../node/user-code.ts';
+import { loadLearner } from '../../node/code/scenarios.ts';
+import { isCodeFile } from '../../node/code/user-code.ts';
+import { withPool } from '../../parallel/pool.ts';
 import { choice, count, texts } from '../../scenario/param.ts';
-import { withPool } from '../../sweep/threads/pool.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output.ts';
-import { progressBar } from '../progress.ts';
-import { showTitle } from '../show.ts';
-import { showEstimate } from '../show-estimate.ts';
+import { showEstimate } from '../output/estimate.ts';
+import { print, printJson } from '../output/print.ts';
+import { progressBar } from '../output/progress.ts';
+import { showTitle } from '../output/result.ts';
 
 interface Options extends SharedOptions {
   learners?: string;

@@ -1,7 +1,7 @@
-import { loadScenario } from '../../node/scenarios.ts';
-import { serve } from '../../sweep/queue/worker.ts';
+import { loadScenario } from '../../node/code/scenarios.ts';
+import { serve } from '../../parallel/queue/worker.ts';
 import { interruption } from '../interrupt.ts';
-import { printAside } from '../output.ts';
+import { printAside } from '../output/print.ts';
 
 interface Options {
   queue: string;

@@ -1,9 +1,9 @@
 import { type Chart, extent } from '../../charts/chart.ts';
 import { colourAt } from '../../charts/palette.ts';
 import { toAddress } from '../view.ts';
-import type { Output } from './remote.ts';
-import { payload } from './state.ts';
-import { useWork } from './use-work.ts';
+import type { Output } from './state/remote.ts';
+import { payload } from './state/state.ts';
+import { useWork } from './state/use-work.ts';
 
 /** The simplest loops come first. */
 const FIRST_THEMES = ['forecasts', 'retraining'];

@@ -1,7 +1,7 @@
 import { render } from 'preact';
 import { Gallery } from './gallery.tsx';
-import { runView } from './player.ts';
 import { ScenarioPage } from './scenario.tsx';
+import { runView } from './state/player.ts';
 
 const App = () => (runView.value.scenario === undefined ? <Gallery /> : <ScenarioPage />);
 

@@ -1,15 +1,15 @@
 import { computed } from '@preact/signals';
 import { toAddress } from '../view.ts';
-import { Affected } from './affected.tsx';
-import { Agents } from './agents.tsx';
-import { Parameters, Suggestions } from './parameters.tsx';
-import { description, frame, isBusy, problem, runView } from './player.ts';
-import { SeriesPanels } from './series.tsx';
-import { Share } from './share.tsx';
-import { GALLERY, payload, view } from './state.ts';
-import { Studies } from './studies.tsx';
-import { Transport } from './transport.tsx';
-import { WhatIf } from './what-if.tsx';
+import { Parameters, Suggestions } from './controls/parameters.tsx';
+import { Share } from './controls/share.tsx';
+import { Transport } from './controls/transport.tsx';
+import { WhatIf } from './controls/what-if.tsx';
+import { Affected } from './panels/agents/affected.tsx';
+import { Agents } from './panels/agents/agents.tsx';
+import { SeriesPanels } from './panels/series.tsx';
+import { Studies } from './panels/studies.tsx';
+import { description, frame, isBusy, problem, runView } from './state/player.ts';
+import { GALLERY, payload, view } from './state/state.ts';
 
 const isForked = computed(() => view.value.fork !== undefined);
 

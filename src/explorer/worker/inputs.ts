@@ -1,4 +1,4 @@
-import { changedInputs } from '../../analysis/fork.ts';
+import { changedInputs } from '../../analysis/counterfactuals/fork.ts';
 import { parseTable, type Table } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';

@@ -1,11 +1,11 @@
 import { spread } from '../../charts/chart.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
-import { platformsOf } from '../../learning/platforms.ts';
-import { mean } from '../../learning/vectors.ts';
+import { platformsOf } from '../../learning/platform/find-platform.ts';
+import { mean } from '../../math/vectors.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';
-import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './fields.ts';
+import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './agents/fields.ts';
 import type { Inputs } from './inputs.ts';
 
 export type Layout = 'scatter' | 'histogram' | 'network';

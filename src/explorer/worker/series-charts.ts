@@ -1,6 +1,6 @@
 import { type Chart, extent, type Layer, spread, type Trace } from '../../charts/chart.ts';
 import { componentLabel, componentsOf, seriesChart } from '../../charts/series.ts';
-import type { Recorded, Series } from '../../kernel/recording.ts';
+import type { Recorded, Series } from '../../kernel/recording/series.ts';
 import type { Prediction } from './theory.ts';
 
 /** A series as the page shows it. */

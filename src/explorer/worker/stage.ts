@@ -1,13 +1,13 @@
 import { World } from '../../kernel/world.ts';
-import { tidyCsv } from '../../node/csv.ts';
+import { tidyCsv } from '../../node/results/csv.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
 import { forkPart, runPart, toAddress, type View } from '../view.ts';
-import { impactOn } from './affected.ts';
-import { biographyOf } from './biography.ts';
+import { impactOn } from './agents/affected.ts';
+import { biographyOf } from './agents/biography.ts';
+import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
-import { dotsOf } from './dots.ts';
 import { explain } from './failure.ts';
 import { forkOf, momentOf, runOf } from './inputs.ts';
 import { scout } from './scout.ts';

@@ -1,11 +1,11 @@
-import { analyze } from '../../analysis/analyze.ts';
-import { Lab } from '../../analysis/lab.ts';
-import { refitsOf } from '../../analysis/measures.ts';
-import { evenlySpaced } from '../../analysis/optimum.ts';
-import { estimateEach } from '../../analysis/statistics.ts';
+import { analyze } from '../../analysis/equilibria/analyze.ts';
+import { evenlySpaced } from '../../analysis/equilibria/optimum.ts';
+import { DistributionProbe } from '../../analysis/probe/distribution-probe.ts';
+import { refitsOf } from '../../analysis/probe/measures.ts';
 import { extent, spread } from '../../charts/chart.ts';
 import { chartsOf, componentsOf } from '../../charts/series.ts';
 import { RunError } from '../../kernel/errors.ts';
+import { estimateEach } from '../../math/statistics.ts';
 import type { Runner } from '../../scenario/runner.ts';
 import { run } from '../../scenario/simulation.ts';
 import type { View } from '../view.ts';
@@ -33,10 +33,10 @@ export async function landscape(view: View, report: Report) {
   const analysis = await analyze(scenario, options);
   const { curve, settling } = analysis;
   if (!settling || curve?.from.length !== 1) return { analysis };
-  const lab = await Lab.open(scenario, { ...options, replicates: 2 });
-  lab.window = settling;
+  const probe = await DistributionProbe.open(scenario, { ...options, replicates: 2 });
+  probe.window = settling;
   const deployed = evenlySpaced(...extent(curve.points.map(({ position }) => position)), RESPONSE_INTERVALS);
-  const readings = await Promise.all(deployed.map((model) => lab.probe([model], { refit: true })));
+  const readings = await Promise.all(deployed.map((model) => probe.read([model], { refit: true })));
   return { analysis, response: { deployed, refit: readings.map((one) => estimateEach(refitsOf(one))[0].value) } };
 }
 

@@ -1,10 +1,10 @@
 import type { Arbitrary } from 'fast-check';
-import { mapValues } from '../../analysis/fork.ts';
+import { mapValues } from '../../analysis/counterfactuals/fork.ts';
 import { extent } from '../../charts/chart.ts';
-import { caseOf, keyOf } from '../../claims/cases.ts';
+import { caseOf, keyOf } from '../../claims/cases/cases.ts';
+import { Span } from '../../claims/cases/ranges.ts';
 import { type Claim, inCase } from '../../claims/claim.ts';
 import type { Expectation } from '../../claims/expectation.ts';
-import { Span } from '../../claims/ranges.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Inputs } from './inputs.ts';

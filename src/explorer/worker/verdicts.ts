@@ -1,8 +1,8 @@
-import { mapValues } from '../../analysis/fork.ts';
-import { caseOf, drawCases, drawnIn, type Named } from '../../claims/cases.ts';
+import { mapValues } from '../../analysis/counterfactuals/fork.ts';
+import { caseOf, drawCases, drawnIn, type Named } from '../../claims/cases/cases.ts';
 import { check, quick } from '../../claims/check.ts';
 import type { Claim } from '../../claims/claim.ts';
-import { evidenceOf, verdictText } from '../../claims/explain.ts';
+import { evidenceOf, verdictText } from '../../claims/verdicts/explain.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { settingText } from '../../scenario/command.ts';
 import { toStored } from '../../scenario/resolve.ts';

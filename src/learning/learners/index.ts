@@ -1,18 +1,17 @@
 import type { BuiltInLearner } from '../learner.ts';
-import { confidenceBounds } from './confidence-bounds.ts';
-import { derivativeFree } from './derivative-free.ts';
-import { exponentiated } from './exponentiated.ts';
-import { fromPredictions } from './from-predictions.ts';
-import { gradient } from './gradient.ts';
-import { greedy } from './greedy.ts';
-import { lazy } from './lazy.ts';
-import { lipschitzBandit } from './lipschitz-bandit.ts';
-import { optimistic } from './optimistic.ts';
-import { performativeGradient } from './performative-gradient.ts';
-import { plugIn } from './plug-in.ts';
-import { proximal } from './proximal.ts';
-import { retrain } from './retrain.ts';
-import { twoStage } from './two-stage.ts';
+import { fromPredictions } from './model-based/from-predictions.ts';
+import { optimistic } from './model-based/optimistic.ts';
+import { plugIn } from './model-based/plug-in.ts';
+import { twoStage } from './model-based/two-stage.ts';
+import { exponentiated } from './retraining/exponentiated.ts';
+import { gradient } from './retraining/gradient.ts';
+import { greedy } from './retraining/greedy.ts';
+import { lazy } from './retraining/lazy.ts';
+import { proximal } from './retraining/proximal.ts';
+import { retrain } from './retraining/retrain.ts';
+import { derivativeFree } from './search/derivative-free.ts';
+import { confidenceBounds, lipschitzBandit } from './search/elimination.ts';
+import { performativeGradient } from './search/performative-gradient.ts';
 
 export const learners = {
   retrain,

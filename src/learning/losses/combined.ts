@@ -1,6 +1,6 @@
-import { empiricalRisk, gradientOf, type Loss, riskGradient } from '../loss.ts';
+import { addScaled, sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
-import { addScaled, sum, type Vector, zeros } from '../vectors.ts';
+import { empiricalRisk, gradientOf, type Loss, riskGradient } from './loss.ts';
 
 /** A loss of the data alone, such as a welfare term. Every model is stable under it; only steering can lower it. */
 export const dataLoss = <Sample>(lossOf: (sample: Sample) => number): Loss<Sample> =>

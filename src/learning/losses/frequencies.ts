@@ -1,6 +1,7 @@
-import type { Fit, Loss } from '../loss.ts';
-import { type Bounds, type Model, project } from '../model.ts';
-import { sum, type Vector, zeros } from '../vectors.ts';
+import { type Bounds, project } from '../../math/bounds.ts';
+import { sum, type Vector, zeros } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
+import type { Fit, Loss } from './loss.ts';
 
 /** An outcome seen in a context. Both are numbered from 0. */
 export interface Observation {

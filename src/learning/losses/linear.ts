@@ -1,5 +1,5 @@
+import { dot, type Vector, zeros } from '../../math/vectors.ts';
 import { type Model, score } from '../model.ts';
-import { dot, type Vector, zeros } from '../vectors.ts';
 
 /** A sample for a linear model. */
 export interface Example {

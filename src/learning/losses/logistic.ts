@@ -1,12 +1,13 @@
 import { InputError } from '../../kernel/errors.ts';
-import type { Fit, Loss } from '../loss.ts';
-import { minimize } from '../minimize.ts';
-import { type Bounds, isWithin, logistic, type Model, project } from '../model.ts';
-import { Moments } from '../moments.ts';
-import { minimizeQuadratic } from '../quadratic.ts';
-import { solveSemidefinite } from '../semidefinite.ts';
-import { addScaled, dot, type Vector, zeros } from '../vectors.ts';
+import { type Bounds, isWithin, project } from '../../math/bounds.ts';
+import { minimize } from '../../math/minimize.ts';
+import { Moments } from '../../math/moments.ts';
+import { minimizeQuadratic } from '../../math/quadratic.ts';
+import { solveSemidefinite } from '../../math/semidefinite.ts';
+import { addScaled, dot, type Vector, zeros } from '../../math/vectors.ts';
+import { logistic, type Model } from '../model.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
+import type { Fit, Loss } from './loss.ts';
 import { Rows, scoreAt } from './rows.ts';
 
 /** Newton's method needs about ten steps when there is a minimum, and never stops when there is none. */

@@ -1,5 +1,6 @@
-import type { Fit, Loss } from '../loss.ts';
-import { type Model, project } from '../model.ts';
+import { project } from '../../math/bounds.ts';
+import type { Model } from '../model.ts';
+import type { Fit, Loss } from './loss.ts';
 
 /** (model[0] − sample)² / 2, for samples that are numbers. Its fit is their mean. */
 export const meanLoss = (): Loss<number> =>

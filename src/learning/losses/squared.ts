@@ -1,10 +1,11 @@
-import type { Fit, Loss } from '../loss.ts';
-import { type Bounds, isWithin, type Model, project } from '../model.ts';
-import { Moments } from '../moments.ts';
-import { minimizeQuadratic } from '../quadratic.ts';
-import { solveSemidefinite } from '../semidefinite.ts';
-import { dot } from '../vectors.ts';
+import { type Bounds, isWithin, project } from '../../math/bounds.ts';
+import { Moments } from '../../math/moments.ts';
+import { minimizeQuadratic } from '../../math/quadratic.ts';
+import { solveSemidefinite } from '../../math/semidefinite.ts';
+import { dot } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
+import type { Fit, Loss } from './loss.ts';
 
 /** (score − label)² / 2 for a linear model. Its fit is exact, and keeps no samples. */
 export function squaredLoss(options: Ridge = {}): Loss<Example> {

@@ -1,10 +1,10 @@
 import { distance, learnerNames, run, start } from 'performative';
 import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
-import { isOnSimplex } from '../../../src/learning/allowed.ts';
-import { isWithin } from '../../../src/learning/model.ts';
-import { platformsOf } from '../../../src/learning/platforms.ts';
-import { UnsuitableLearner } from '../../../src/learning/unsuitable.ts';
+import { UnsuitableLearner } from '../../../src/learning/learner.ts';
+import { platformsOf } from '../../../src/learning/platform/find-platform.ts';
+import { isWithin } from '../../../src/math/bounds.ts';
+import { isOnSimplex } from '../../../src/math/constraints.ts';
 
 const SMALL = 60;
 

@@ -12,9 +12,9 @@ import {
   worstGroupLoss,
 } from 'performative';
 import { describe, expect, test } from 'vitest';
-import { namedRandom } from '../../../src/kernel/keys.ts';
-import { empiricalRisk } from '../../../src/learning/loss.ts';
-import { numericalGradient } from '../../../src/learning/minimize.ts';
+import { namedRandom } from '../../../src/kernel/random/keys.ts';
+import { empiricalRisk } from '../../../src/learning/losses/loss.ts';
+import { numericalGradient } from '../../../src/math/minimize.ts';
 import { crowd, runWorld } from '../../kernel/worlds.ts';
 import { learn, reports } from './problems.ts';
 

@@ -1,0 +1,188 @@
+import { InputError } from '../../kernel/errors.ts';
+import { type Estimate, estimate, estimateLargest, indexOfLargest } from '../../math/statistics.ts';
+import { mean } from '../../math/vectors.ts';
+import type { Params } from '../../scenario/param.ts';
+import { untilParam } from '../../scenario/resolve.ts';
+import { type Result, type ResultData, toResult } from '../../scenario/result.ts';
+import { runJob } from '../../scenario/runner.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { summarise } from '../fields.ts';
+import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
+import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
+import { assertSamePast, type Branch, branchJob, type Change, changedInputs, mapValues } from './fork.ts';
+
+export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>, Focus {
+  /** When the runs part. Default 0. */
+  at?: number;
+}
+
+export interface GroupEffects {
+  /** How many agents, on average over seeds. */
+  size: number;
+  /** The share whose outcome differs at all. */
+  affected: Estimate;
+  /** How far an agent's outcome moves, on average. */
+  distance: Estimate;
+  /** For each number or flag in the outcome, changed minus baseline, on average. */
+  effects: Record<string, Estimate>;
+}
+
+export interface PopulationEffects extends GroupEffects {
+  /** How many agents end in only one of the two runs, on average. They count in nothing else. */
+  unmatched: number;
+  groups: Record<string, GroupEffects>;
+  /** In the first pair of runs: changed minus baseline for each agent that was affected, by its identity. */
+  individual: PopulationTally['individual'];
+}
+
+export interface Comparison {
+  change: Change;
+  at: number;
+  /** The first pair of runs. */
+  baseline: Result;
+  changed: Result;
+  /** For each component of each series: its final value, changed minus baseline, over paired seeds. */
+  effects: Record<string, Estimate[]>;
+  populations: Record<string, PopulationEffects>;
+}
+
+/** The most that any action moves an agent's outcome, on average, and the action that does. */
+export interface Reach {
+  power: Estimate;
+  action: Change;
+}
+
+export interface Power extends Reach {
+  population: string;
+  groups: Record<string, Reach>;
+  comparisons: Comparison[];
+}
+
+/** One action under one seed. */
+interface Pair {
+  effects: Record<string, number[]>;
+  populations: Record<string, PopulationTally>;
+}
+
+/** Agents' states are bulky, so only this many seeds are under way at once. */
+const SEEDS_AT_ONCE = 8;
+
+/** Runs the scenario with and without a change, on the same luck. */
+export async function compare<P extends Params>(
+  scenario: Scenario<P>,
+  options: ForkOptions<NoInfer<P>> & Change,
+): Promise<Comparison> {
+  const { set, send } = options;
+  return (await fork(scenario, options, [{ set, send }]))[0].comparison;
+}
+
+/** Performative power (Hardt, Jagadeesan and Mendler-Dünner 2022) over a set of actions. */
+export async function power<P extends Params>(
+  scenario: Scenario<P>,
+  options: ForkOptions<NoInfer<P>> & { actions: readonly Change[]; outcome: string },
+): Promise<Power> {
+  const { actions } = options;
+  if (!actions?.length) throw new InputError('Power is measured over `actions`. Give at least one.');
+  const forks = await fork(scenario, options, actions);
+  const comparisons = forks.map(({ comparison }) => comparison);
+  const [population, ...others] = Object.keys(comparisons[0].populations);
+  if (population === undefined || others.length > 0) {
+    throw new InputError(
+      `Power is over one population. Say which (--population): ${[population, ...others].join(', ')}.`,
+    );
+  }
+  const reachOver = (pick: (tally: PopulationTally) => Tally | undefined): Reach => {
+    const byAction = forks.map(({ pairs }) =>
+      pairs.map(({ populations }) => pick(populations[population])?.distance ?? Number.NaN),
+    );
+    // A small group may be empty under some seeds.
+    const distances = byAction.map((all) => all.filter((_, seed) => byAction.every((one) => !Number.isNaN(one[seed]))));
+    return { power: estimateLargest(distances), action: actions[indexOfLargest(distances.map(mean))] };
+  };
+  const groups = mapValues(comparisons[0].populations[population].groups, (_, label) =>
+    reachOver(({ groups }) => groups[label]),
+  );
+  return { population, ...reachOver((all) => all), groups, comparisons };
+}
+
+async function fork(scenario: Scenario, options: ForkOptions, actions: readonly Change[]) {
+  const { params, interventions, outcome, by } = options;
+  const until = untilParam.parse(options.until ?? scenario.until, 'until');
+  const at = untilParam.parse(options.at ?? 0, 'The time of the change');
+  if (at > until)
+    throw new InputError(`The change at time ${at} comes after the end, ${until}. Make it earlier, or run for longer.`);
+  const replicates = replicatesParam(1).parse(options.replicates ?? replicatesParam(1).default, 'replicates');
+  const [firstSeed, ...otherSeeds] = seedsOf(options, replicates);
+  const inputs = { params, until, interventions };
+  const sides = [inputs, ...actions.map((action) => changedInputs(scenario, inputs, action, at))];
+  const runner = runnerOf(options);
+  const runSides = (seed: number) => Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, seed })));
+
+  const first = await runSides(firstSeed);
+  const names = populationsIn(first[0], options);
+  const groupings = names.map((name) => (by === undefined ? undefined : grouping(first[0].agents[name], by)));
+  const toPairs = ([baseline, ...changed]: Branch[]): Pair[] =>
+    changed.map(({ result, agents }) => {
+      assertSamePast(baseline.result, result, at);
+      const tallies = names.map((name, index) => {
+        const counted = tally(baseline.agents[name] ?? {}, agents[name] ?? {}, outcome, groupings[index]);
+        return [name, baseline === first[0] ? counted : { ...counted, individual: {} }];
+      });
+      return { effects: finalDifferences(baseline.result, result), populations: Object.fromEntries(tallies) };
+    });
+  const bySeed = [toPairs(first)];
+  for (let from = 0; from < otherSeeds.length; from += SEEDS_AT_ONCE) {
+    const seeds = otherSeeds.slice(from, from + SEEDS_AT_ONCE);
+    bySeed.push(...(await Promise.all(seeds.map(async (seed) => toPairs(await runSides(seed))))));
+  }
+  // An early fork has little past to compare, so the whole baseline is replayed once as well.
+  assertSamePast(first[0].result, await runner(runJob, scenario, { ...inputs, seed: firstSeed }), Infinity);
+
+  return actions.map((change, action) => {
+    const pairs = bySeed.map((all) => all[action]);
+    const [baseline, changed] = [first[0], first[action + 1]].map(({ result }) => toResult(result));
+    const effects = summarise(
+      pairs.map((pair) => pair.effects),
+      (all) => all[0].map((_, component) => estimate(all.map((differences) => differences[component]))),
+    );
+    const populations = summarise(
+      pairs.map((pair) => pair.populations),
+      toPopulationEffects,
+    );
+    const comparison: Comparison = { change, at, baseline, changed, effects, populations };
+    return { comparison, pairs };
+  });
+}
+
+/** NaN where the changed run has no such value. */
+const finalDifferences = (baseline: ResultData, changed: ResultData) =>
+  mapValues(baseline.summary, (before, name) => {
+    const after = [changed.summary[name]].flat();
+    return [before].flat().map((value, component) => after[component] - value);
+  });
+
+const toGroupEffects = (tallies: Tally[]): GroupEffects => ({
+  size: mean(tallies.map(({ size }) => size)),
+  affected: within(estimate(tallies.map(({ affected }) => affected)), 1),
+  distance: within(estimate(tallies.map(({ distance }) => distance)), Infinity),
+  effects: summarise(
+    tallies.map(({ effects }) => effects),
+    estimate,
+  ),
+});
+
+const within = ({ value, low, high }: Estimate, most: number) => ({
+  value,
+  low: Math.max(0, low),
+  high: Math.min(most, high),
+});
+
+const toPopulationEffects = (tallies: PopulationTally[]): PopulationEffects => ({
+  ...toGroupEffects(tallies),
+  unmatched: mean(tallies.map(({ unmatched }) => unmatched)),
+  groups: summarise(
+    tallies.map(({ groups }) => groups),
+    toGroupEffects,
+  ),
+  individual: tallies[0].individual,
+});

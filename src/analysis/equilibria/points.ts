@@ -1,0 +1,61 @@
+import type { Model } from '../../learning/model.ts';
+import { project } from '../../math/bounds.ts';
+import { type Estimate, estimate, estimateEach, transpose } from '../../math/statistics.ts';
+import { addScaled, mean, type Vector } from '../../math/vectors.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { deployedOf, risksOf, type Stability, stabilityOf } from '../probe/measures.ts';
+import type { Reading } from '../probe/readings.ts';
+
+/** Where a search over all seeds together ended. */
+export interface Located {
+  profile: Model;
+  /** For each seed, how far from there a search on it alone would end, to first order. */
+  deviations: Vector[];
+  /** The search's own error in each parameter. */
+  slack?: Vector;
+  /** The profile is as learnt, not as deployed. */
+  release?: boolean;
+}
+
+/** A model found by a search, with an interval for each parameter. The gap comes from fresh seeds. */
+export interface Point extends Stability {
+  model: Model;
+  low: Model;
+  high: Model;
+  /** Where there are several platforms, each one's share of `risk`. */
+  risks?: Estimate[];
+}
+
+export async function toPoint(
+  probe: DistributionProbe,
+  { profile, deviations, slack, release }: Located,
+): Promise<Point> {
+  const alone = deviations.map((deviation) => addScaled(profile, deviation, 1));
+  const [here, checked, there] = await Promise.all([
+    probe.read(profile, { release }),
+    probe.read(profile, { release, gap: true }, probe.freshSeeds),
+    Promise.all(
+      alone.map(async (own, seed) => (await probe.read(probe.allowed(own), { release }, [probe.seeds[seed]]))[0]),
+    ),
+  ]);
+  const model = deployedOf(here[0]);
+  const isAltered = String(model) !== String(profile);
+  const margins = estimateEach(isAltered ? there.map(deployedOf) : alone).map(
+    ({ value, high }, index) => high - value + (slack?.[index] ?? 0),
+  );
+  const end = (sign: number) => project(addScaled(model, margins, sign), isAltered ? undefined : probe.bounds);
+
+  // Each seed's risk is taken at its own point, so that the interval also counts the doubt about where the point is.
+  const centred = (atPoint: number[], atOwn: number[]) => atOwn.map((risk) => risk + mean(atPoint) - mean(atOwn));
+  const byPlatform = (replicates: Reading[][]) => transpose(replicates).map((one) => one.map(({ risk }) => risk));
+  const ownRisks = byPlatform(there);
+  return {
+    model,
+    low: end(-1),
+    high: end(1),
+    ...stabilityOf(checked, centred(risksOf(here), risksOf(there))),
+    ...(probe.players.length > 1 && {
+      risks: byPlatform(here).map((risks, player) => estimate(centred(risks, ownRisks[player]))),
+    }),
+  };
+}

@@ -1,0 +1,202 @@
+import { MAX_TIME } from '../../kernel/time.ts';
+import { gradientOf } from '../../learning/losses/loss.ts';
+import type { Model } from '../../learning/model.ts';
+import { variance } from '../../math/statistics.ts';
+import { mean, zeros } from '../../math/vectors.ts';
+import type { Job } from '../../scenario/runner.ts';
+import type { RunOptions } from '../../scenario/simulation.ts';
+import { HeldWorld } from './held-world.ts';
+
+export interface SettlingInput extends RunOptions {
+  deployed: Model;
+  /** A model to deploy beforehand, to see how long it is remembered. */
+  earlier: Model;
+  otherSeed: number;
+}
+
+export type Settling =
+  | {
+      settled: true;
+      /** Rounds until the samples no longer drift, nor depend on earlier models. */
+      wait: number;
+      /** For the platform that gets the fewest. */
+      samplesPerRound: number;
+      reactionsPerRound: number;
+      /** Every settled round brings the very same samples, so one round says all. */
+      isStill: boolean;
+    }
+  | { settled: false; reason: string };
+
+/** A stretch of time is judged in this many bins. */
+const BINS = 16;
+/** With fewer samples in a stretch, slow change hides in the noise. */
+const FEWEST_SAMPLES = 4000;
+const MOST_ROUNDS = 8192;
+const MOST_REACTIONS = 2e7;
+/** One reaction may send many samples. This limit holds only for a stretch as long as several ordinary runs. */
+const MOST_SAMPLES = 1e6;
+const SEVERAL_RUNS = 8;
+/** A change is followed until this share of it is left, and the wait is then stretched as if until `LEFT_OVER` were. */
+const FOLLOWED_TO = 1e-3;
+const LEFT_OVER = 1e-4;
+const NOISE_WIDTHS = 5;
+const ROUNDING = 1e-10;
+
+/**
+ * Finds how long agents take to settle under a model, by two tests. Memory: a world that first faced another model
+ * must come to agree with one that never did; they share their luck, so this sees even a faint trace. Drift: the
+ * samples must stop changing by more than two seeds differ. The stretch watched doubles until both pass.
+ */
+export const settlingJob: Job<SettlingInput, Settling> = {
+  name: 'settling',
+  perform(scenario, input) {
+    const watch = (seed = input.seed) => new Watch(new HeldWorld(scenario, { ...input, seed }), input.deployed);
+    const unsettled = (rounds: number, symptom: string): Settling => ({
+      settled: false,
+      reason: `The agents do not settle: after ${rounds} rounds under [${input.deployed}], ${symptom}.`,
+    });
+    const steady = watch();
+    const twin = watch(input.otherSeed);
+    const { world } = steady;
+    const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
+    for (let rounds = BINS * Math.ceil(Math.min(world.usualRounds || 1, mostRounds) / BINS); ; rounds *= 2) {
+      steady.runTo(2 * rounds);
+      const samples = steady.fewestSamples(rounds, 2 * rounds);
+      const isCostly = samples > MOST_SAMPLES && rounds >= SEVERAL_RUNS * world.usualRounds;
+      const isLast = rounds >= mostRounds || world.engine.reactions > MOST_REACTIONS || isCostly;
+      if (samples < FEWEST_SAMPLES && !isLast) continue;
+
+      const own = steady.binned(rounds);
+      const switched = watch();
+      switched.world.hold(input.earlier);
+      switched.runTo(rounds).world.hold(input.deployed);
+      const memory = longest(own, switched.runTo(2 * rounds).binned(rounds), binsRemembered);
+      const drift = longest(own, twin.runTo(2 * rounds).binned(rounds), binsDrifting);
+      if (Math.max(memory, drift) < Infinity) {
+        if (swings(steady.losses(rounds), twin.losses(rounds))) return unsettled(rounds, 'their samples keep cycling');
+        return {
+          settled: true,
+          wait: Math.ceil((Math.max(memory, drift) * rounds) / BINS),
+          samplesPerRound: samples / rounds,
+          reactionsPerRound: world.engine.reactions / (2 * rounds),
+          isStill: steady.isStill(rounds),
+        };
+      }
+      if (!isLast) continue;
+      const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
+      const symptom = drift === Infinity ? 'their samples are still changing' : 'they still remember an earlier model';
+      return unsettled(rounds, isSilent ? 'they send no usable samples' : symptom);
+    }
+  },
+};
+
+/** Round by round, for each platform: the count of samples, and their total loss and gradient at one profile. */
+class Watch {
+  private readonly rounds: number[][][] = [];
+  private readonly sums: number[][];
+
+  constructor(
+    readonly world: HeldWorld,
+    profile: Model,
+  ) {
+    const models = world.hold(profile).split(profile);
+    this.sums = world.platforms.map((platform, index) => {
+      const { loss } = platform.problem;
+      const model = models[index];
+      const sums = zeros(2 + model.length);
+      platform.watch((sample) => {
+        sums[0]++;
+        sums[1] += loss(model, sample);
+        const gradient = gradientOf(loss, model, sample);
+        for (let part = 0; part < gradient.length; part++) sums[2 + part] += gradient[part];
+      });
+      return sums;
+    });
+  }
+
+  runTo(rounds: number): this {
+    while (this.rounds.length < rounds) {
+      this.world.finishRounds(this.rounds.length + 1);
+      this.rounds.push(this.sums.map((sums) => [...sums]));
+      for (const sums of this.sums) sums.fill(0);
+    }
+    return this;
+  }
+
+  fewestSamples(from: number, to: number): number {
+    return Math.min(...this.sums.map((_, platform) => this.total(platform, 0, from, to)));
+  }
+
+  /** For the loss and each part of the gradient, its mean in each bin of two stretches. An empty bin is NaN. */
+  binned(stretch: number): number[][] {
+    const width = stretch / BINS;
+    return this.sums.flatMap((sums, platform) =>
+      sums.slice(1).map((_, part) =>
+        zeros(2 * BINS).map((_, bin) => {
+          const total = (column: number) => this.total(platform, column, bin * width, (bin + 1) * width);
+          return total(part + 1) / total(0);
+        }),
+      ),
+    );
+  }
+
+  /** The mean loss in each round, summed over platforms. */
+  losses(from: number): number[] {
+    return this.rounds.slice(from).map((round) => round.reduce((total, [count, loss]) => total + loss / count, 0));
+  }
+
+  isStill(from: number): boolean {
+    return new Set(this.rounds.slice(from).map(String)).size === 1;
+  }
+
+  private total(platform: number, column: number, from: number, to: number): number {
+    return this.rounds.slice(from, to).reduce((total, round) => total + round[platform][column], 0);
+  }
+}
+
+type Test = (own: number[], other: number[], rounding: number) => number;
+
+function longest(own: number[][], other: number[][], test: Test): number {
+  const rounding = ROUNDING * largest([...own.flat(), ...other.flat()]);
+  return Math.max(...own.map((bins, index) => test(bins, other[index], rounding)));
+}
+
+const largest = (values: number[]) => Math.max(0, ...values.filter(Number.isFinite).map(Math.abs));
+
+function binsRemembered(own: number[], switched: number[], rounding: number): number {
+  const traces = switched.map((value, bin) => value - own[bin]);
+  const late = traces.slice(-BINS / 2);
+  // Second differences, so that a trace that is still fading does not pass for noise.
+  const bends = late.slice(2).map((value, bin) => (value - 2 * late[bin + 1] + late[bin]) ** 2 / 6);
+  const noise = Math.max(NOISE_WIDTHS * Math.sqrt(mean(bends)), rounding);
+  return binsToFade(traces.slice(BINS), largest(traces), noise);
+}
+
+function binsDrifting(own: number[], twin: number[], rounding: number): number {
+  const both = own.map((value, bin) => (value + twin[bin]) / 2);
+  const level = mean(both.slice(BINS));
+  const apart = own.map((value, bin) => (value - twin[bin]) / 2).slice(BINS);
+  const departures = both.map((value) => value - level);
+  const noise = Math.max(NOISE_WIDTHS * Math.sqrt(variance(apart)), rounding);
+  return binsToFade(departures, largest(departures), noise);
+}
+
+/** A cycle shorter than a bin averages out in it, but shows as steps from round to round that two seeds share. */
+function swings(own: number[], twin: number[]): boolean {
+  const step = (sign: number) => {
+    const joint = own.map((value, round) => value + sign * twin[round]).filter(Number.isFinite);
+    return Math.sqrt(mean(joint.slice(1).map((value, round) => (value - joint[round]) ** 2)));
+  };
+  return step(1) > Math.max(NOISE_WIDTHS * step(-1), FOLLOWED_TO * largest(own), ROUNDING);
+}
+
+/** Infinite unless the change has faded with a quarter of a stretch to spare. */
+function binsToFade(changes: number[], size: number, noise: number): number {
+  const tolerance = Math.max(FOLLOWED_TO * size, noise);
+  const bins = changes.findLastIndex((change) => !(Math.abs(change) <= tolerance)) + 1;
+  if (bins > 0.75 * BINS) return Infinity;
+  // Noise, or a small population's running out of stragglers, hides a remainder that would bias a mean over many runs.
+  const lastSeen = Math.abs(changes[bins - 1]) / size;
+  const stretch = lastSeen < 1 ? Math.log(LEFT_OVER) / Math.log(lastSeen) : Infinity;
+  return bins && bins * Math.min(3, stretch);
+}

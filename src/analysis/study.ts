@@ -1,0 +1,39 @@
+import { rootKey } from '../kernel/random/keys.ts';
+import { count, type Params } from '../scenario/param.ts';
+import { seedParam } from '../scenario/resolve.ts';
+import { inThisThread, type Runner } from '../scenario/runner.ts';
+import type { RunOptions } from '../scenario/simulation.ts';
+
+export interface StudyOptions<P extends Params = Params> extends Omit<RunOptions<P>, 'outcomes' | 'follow'> {
+  /** How many seeds each estimate rests on. */
+  replicates?: number;
+  /** Where the runs are done. Default: this thread. */
+  runner?: Runner;
+  /** Called after each run. A search plans more runs as it goes, so `total` may grow. */
+  onProgress?(done: number, total: number): void;
+}
+
+const MOST_REPLICATES = 10_000;
+
+export const replicatesParam = (least: number) => count(8, { min: least, max: MOST_REPLICATES });
+
+/** The seed itself and then others derived from it, so that studies with neighbouring seeds share no runs. */
+export function seedsOf({ seed }: StudyOptions, replicates: number, from = 0): number[] {
+  const first = seedParam.parse(seed ?? seedParam.default, 'seed');
+  return Array.from({ length: replicates }, (_, index) =>
+    from + index === 0 ? first : rootKey(first, 'replicate', String(from + index))[0] >>> 0,
+  );
+}
+
+/** The study's runner, counting its runs. */
+export function runnerOf({ runner = inThisThread, onProgress }: StudyOptions): Runner {
+  let [done, total] = [0, 0];
+  return async (job, scenario, input) => {
+    total++;
+    // Lets the whole batch be counted before a runner in this thread starts on it.
+    await undefined;
+    const output = await runner(job, scenario, input);
+    onProgress?.(++done, total);
+    return output;
+  };
+}

@@ -1,0 +1,58 @@
+import { UnsuitableLearner } from '../../learning/learner.ts';
+import { empiricalRisk } from '../../learning/losses/loss.ts';
+import type { Model } from '../../learning/model.ts';
+import { requirePlatforms } from '../../learning/platform/find-platform.ts';
+import { isDiverged } from '../../math/bounds.ts';
+import { sum } from '../../math/vectors.ts';
+import type { Job } from '../../scenario/runner.ts';
+import { type RunOptions, start } from '../../scenario/simulation.ts';
+
+/** One learner's run. With several platforms, models are end to end and counts are summed. */
+export interface Performance {
+  /** What it would deploy if it had to stop now. */
+  best: Model;
+  hasDiverged: boolean;
+  /** For each platform: the risks of its rounds, summed, and the number of rounds that had samples. */
+  incurred: { total: number; rounds: number }[];
+  samples: number;
+  deployments: number;
+}
+
+export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }> = {
+  name: 'learner-run',
+  perform(scenario, input) {
+    try {
+      const simulation = start(scenario, input);
+      const { world } = simulation;
+      const platforms = requirePlatforms(world);
+      let hasDiverged = false;
+      const incurred = platforms.map((platform) => {
+        const { loss } = platform.problem;
+        const tally = { total: 0, rounds: 0 };
+        const risks = loss.risk
+          ? platform.summarize((model, samples) => empiricalRisk(loss, samples).value(model))
+          : platform.average(loss);
+        risks.subscribe((risk) => {
+          tally.total += risk;
+          tally.rounds++;
+        });
+        platform.learnt.listen((model) => {
+          hasDiverged ||= isDiverged(model);
+        });
+        return tally;
+      });
+      simulation.advance();
+      const best = platforms.flatMap((platform) => platform.best);
+      return {
+        best,
+        hasDiverged: hasDiverged || isDiverged(best),
+        incurred,
+        samples: sum(platforms.map(({ samples }) => samples)),
+        deployments: sum(platforms.map(({ deployments }) => deployments)),
+      };
+    } catch (error) {
+      if (error instanceof UnsuitableLearner) return { unsuitable: error.reason };
+      throw error;
+    }
+  },
+};

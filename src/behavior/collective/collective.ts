@@ -1,0 +1,78 @@
+import { filter, map, merge, takeUntil } from 'rxjs';
+import type { Population } from '../../kernel/agents/population.ts';
+import type { Random } from '../../kernel/random/random.ts';
+import type { Recordable } from '../../kernel/recording/series.ts';
+import type { World } from '../../kernel/world.ts';
+import type { Model } from '../../learning/model.ts';
+import type { Origin } from '../../learning/platform/interception.ts';
+import type { Platform } from '../../learning/platform/platform.ts';
+import { isDiverged } from '../../math/bounds.ts';
+import { type Members, membership, type Standing } from './membership.ts';
+
+/** What a member knows when sending. `model` is the one that it is reacting to. */
+export interface Occasion<Agent> extends Standing {
+  readonly agent: Agent;
+  readonly time: number;
+  readonly random: Random;
+}
+
+export interface CollectiveOptions<Sample, Agent extends object> {
+  platform: Platform<Sample>;
+  /** Those who might belong. They must send their samples in their own reactions. */
+  population: Population<Agent>;
+  members: Members<NoInfer<Agent>>;
+  /** Gets a copy of a member's sample. Returns what to send instead, or null to withhold it. */
+  strategy(sample: NoInfer<Sample>, occasion: Occasion<NoInfer<Agent>>): NoInfer<Sample> | null;
+  /** Series to record after each deployment, by name. */
+  goals?: Record<string, (model: Model, collective: Collective<NoInfer<Agent>>) => Recordable>;
+  /** Tells several collectives apart. This one's series then begin with `NAME.`. */
+  name?: string;
+}
+
+export interface Collective<Agent> {
+  has(agent: Agent): boolean;
+  /** The mean of `measure` over today's members. NaN if there are none. */
+  mean(measure: (agent: Agent) => number): number;
+}
+
+/** The agent who sent a sample, if it is one of `population`. */
+export const senderAmong = <Agent extends object>(population: Population<Agent>, { sender }: Origin) =>
+  sender?.population === population.name ? population.get(sender.id) : undefined;
+
+/**
+ * People who edit their own data to steer a platform. They begin with its first deployment, so a warm-up fit shows the
+ * world without them. Records their goals, and their share of the population as `members`.
+ */
+export function collective<Sample, Agent extends object>(
+  world: World,
+  { platform, population, members, strategy, goals = {}, name }: CollectiveOptions<Sample, Agent>,
+): Collective<Agent> {
+  const key = `collective ${name ?? ''}`.trim();
+  let share = 0;
+  const has = membership(population, members, key, () => ({ model: platform.deployed, share }));
+  const count = () => population.sum((agent) => Number(has(agent)));
+  const self: Collective<Agent> = {
+    has,
+    mean: (measure) => population.sum((agent) => (has(agent) ? measure(agent) : 0)) / count(),
+  };
+
+  platform.intercept((sample, origin) => {
+    const agent = senderAmong(population, origin);
+    if (platform.deployments === 0 || !agent || !has(agent)) return sample;
+    return strategy(sample, { agent, share, model: origin.model, time: origin.time, random: origin.random });
+  }, key);
+
+  const prefix = name === undefined ? '' : `${name}.`;
+  // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.
+  const deployments = merge(world.at(0), world.every(platform.every)).pipe(
+    takeUntil(platform.learnt.pipe(filter(isDiverged))),
+  );
+  for (const [series, goal] of Object.entries(goals)) {
+    world.record(prefix + series, deployments.pipe(map(() => goal(platform.deployed, self))));
+  }
+  platform.learnt.subscribe(() => {
+    share = count() / Math.max(1, population.size);
+  });
+  world.record(`${prefix}members`, platform.learnt.pipe(map(() => share)));
+  return self;
+}

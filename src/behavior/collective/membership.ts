@@ -1,0 +1,67 @@
+import type { Population } from '../../kernel/agents/population.ts';
+import { InputError } from '../../kernel/errors.ts';
+import type { Random } from '../../kernel/random/random.ts';
+import { Store } from '../../kernel/streams/store.ts';
+import type { Model } from '../../learning/model.ts';
+
+/** What anyone can know of a collective. */
+export interface Standing {
+  /** The deployed model. */
+  readonly model: Model;
+  /** The share of the population who belonged when it was deployed. */
+  readonly share: number;
+}
+
+/** People who start outside, and reconsider on their own clocks. */
+export interface Volunteers<Agent> {
+  /** Whether to be a member from now on. */
+  joins(agent: Agent, standing: Standing & { readonly isMember: boolean }, random: Random): boolean;
+  /** How often each reconsiders, on average, in a unit of time. Default 1. */
+  rate?: number;
+}
+
+/** A share from 0 to 1, fixed or a lever; a test for a subgroup, asked anew each time; or volunteers. */
+export type Members<Agent> = number | Store<number> | ((agent: Agent) => boolean) | Volunteers<Agent>;
+
+/** A test of whether an agent now belongs. `name` keys the draws. */
+export function membership<Agent extends object>(
+  population: Population<Agent>,
+  members: Members<Agent>,
+  name: string,
+  standing: () => Standing,
+): (agent: Agent) => boolean {
+  if (typeof members === 'function') return members;
+  if (members instanceof Store) return randomShare(population, () => members.value, name);
+  if (typeof members === 'number') return randomShare(population, () => members, name);
+  if (typeof members?.joins === 'function') return volunteers(population, members, name, standing);
+  throw new InputError("A collective's `members` must be a share, a function of an agent, or { joins }.");
+}
+
+/** Each agent has one draw for life, so a larger share keeps every member of a smaller one. */
+function randomShare<Agent extends object>(population: Population<Agent>, share: () => number, name: string) {
+  const checked = (value: number) => {
+    if (value >= 0 && value <= 1) return value;
+    throw new InputError(`A collective's share must be from 0 to 1, but is ${value}. For one in twenty, write 0.05.`);
+  };
+  checked(share());
+  return (agent: Agent) => population.randomFor(agent, name).uniform() < checked(share());
+}
+
+function volunteers<Agent extends object>(
+  population: Population<Agent>,
+  { joins, rate = 1 }: Volunteers<Agent>,
+  name: string,
+  standing: () => Standing,
+) {
+  if (!(rate > 0 && rate < Infinity)) throw new InputError(`Volunteers' \`rate\` must be positive, but is ${rate}.`);
+  const joined = new WeakSet<Agent>();
+  population.wake(
+    (_agent, random) => random.exponential(rate),
+    (agent, random) => {
+      if (joins(agent, { ...standing(), isMember: joined.has(agent) }, random)) joined.add(agent);
+      else joined.delete(agent);
+    },
+    { name },
+  );
+  return (agent: Agent) => joined.has(agent);
+}

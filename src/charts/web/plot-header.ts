@@ -1,0 +1,78 @@
+import { formatNumber } from '../text.ts';
+
+const LINE_HEIGHT = 18;
+/** A generous mean, since text cannot be measured outside a browser. */
+const CHARACTER_WIDTH = 6.6;
+const SWATCH_WIDTH = 18;
+const RAMP = { steps: 32, stepWidth: 4 };
+
+/** How a legend shows one label. */
+export interface Key {
+  readonly label: string;
+  readonly kind: 'line' | 'points' | 'band';
+  readonly colour: string;
+  readonly dashes?: string;
+}
+
+/** The title and legend of a figure, laid out in rows. Plot's own are HTML, and would be lost from an SVG file. */
+export class Header {
+  readonly element: SVGElement;
+  private rows = 0;
+
+  constructor(
+    private readonly document: Document,
+    private readonly width: number,
+  ) {
+    this.element = document.createElementNS('http://www.w3.org/2000/svg', 'g');
+    this.element.setAttribute('text-anchor', 'start');
+  }
+
+  get height(): number {
+    return this.rows * LINE_HEIGHT;
+  }
+
+  addText(text: string, attributes: Record<string, string | number>): void {
+    const most = Math.floor(this.width / CHARACTER_WIDTH);
+    for (const line of text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, 'g')) ?? []) {
+      this.rows++;
+      this.write(line, 0, attributes);
+    }
+  }
+
+  addKeys(keys: readonly Key[]): void {
+    let x = Infinity;
+    for (const { label, kind, colour, dashes = 'none' } of keys) {
+      const needed = SWATCH_WIDTH + 5 + label.length * CHARACTER_WIDTH;
+      if (x + needed > this.width) [x, this.rows] = [0, this.rows + 1];
+      const y = this.height - LINE_HEIGHT / 2;
+      const stroke = { stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashes };
+      if (kind === 'line') this.draw('path', { d: `M${x},${y}h${SWATCH_WIDTH}`, ...stroke });
+      else if (kind === 'points') this.draw('circle', { cx: x + SWATCH_WIDTH - 6, cy: y, r: 4.5, fill: colour });
+      else this.draw('rect', { x, y: y - 5, width: SWATCH_WIDTH, height: 10, fill: colour, opacity: 0.3 });
+      this.write(label, x + SWATCH_WIDTH + 5);
+      x += needed + 10;
+    }
+  }
+
+  addRamp(least: number, greatest: number, colourOf: (value: number) => string): void {
+    this.rows++;
+    const start = formatNumber(least, 3).length * CHARACTER_WIDTH + 6;
+    this.write(formatNumber(least, 3), 0);
+    for (let step = 0; step < RAMP.steps; step++) {
+      const fill = colourOf(least + ((greatest - least) * step) / (RAMP.steps - 1));
+      const [x, y] = [start + step * RAMP.stepWidth, this.height - 14];
+      this.draw('rect', { x, y, width: RAMP.stepWidth + 0.5, height: 10, fill });
+    }
+    this.write(formatNumber(greatest, 3), start + RAMP.steps * RAMP.stepWidth + 6);
+  }
+
+  private write(text: string, x: number, attributes: Record<string, string | number> = {}): void {
+    this.draw('text', { x, y: this.height - 5, ...attributes }).textContent = text;
+  }
+
+  private draw(tag: string, attributes: Record<string, string | number>): Element {
+    const child = this.document.createElementNS(this.element.namespaceURI, tag);
+    for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, String(value));
+    return this.element.appendChild(child);
+  }
+}

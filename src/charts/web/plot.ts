@@ -1,0 +1,156 @@
+import * as Plot from '@observablehq/plot';
+import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from '../chart.ts';
+import { colourAt, dashesAt } from '../palette.ts';
+import { symlog } from '../scale.ts';
+import { formatNumber } from '../text.ts';
+import { Header, type Key } from './plot-header.ts';
+
+export interface FigureOptions {
+  /** A browser's, or one such as linkedom's. */
+  readonly document: Document;
+  readonly width?: number;
+  /** Of the axes and what they enclose. The title and legend add to it. */
+  readonly height?: number;
+  /** Whether the title and note are drawn. Default: true. */
+  readonly titled?: boolean;
+}
+
+/** Beyond this, the difference of two numbers may overflow. */
+const LARGEST = 1e300;
+/** More points than this are a scatter, and drawn small. */
+const MOST_MARKERS = 8;
+const DIGIT_WIDTH = 8;
+const NOT_FINITE = '#999';
+
+const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
+const tickText = (value: number) => formatNumber(value, 6).replace(/^-/, '−');
+
+/** A chart as one SVG element, legend included. Text and axes take the colour of the text around it. */
+export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
+  const { document, width = 640, height = 320, titled = true } = options;
+  const header = new Header(document, width);
+  if (titled) header.addText(chart.title, { 'font-weight': 600, 'font-size': 13 });
+  if (titled && chart.note) header.addText(chart.note, { opacity: 0.7 });
+
+  const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
+  const { x, y, ...body } = heatMap ? cells(chart, heatMap, header, width) : traces(chart, header, width, height);
+  header.addText(axisLabel(chart.y), {});
+  const figure = Plot.plot({
+    document,
+    width,
+    height: height + header.height,
+    marginTop: header.height + 12,
+    marginRight: 18,
+    marginBottom: 40,
+    ariaLabel: `${chart.title}: ${chart.y.label} against ${chart.x.label}`,
+    x: { label: axisLabel(chart.x), labelAnchor: 'center', labelArrow: false, tickFormat: tickText, ...x },
+    y: { label: null, tickFormat: tickText, ...y },
+    ...body,
+  }) as SVGSVGElement;
+  // Plot's style sheet only sets a size and a background, and a page's security policy may forbid it.
+  figure.querySelector('style')?.remove();
+  figure.setAttribute('font-size', '12');
+  figure.setAttribute('role', 'img');
+  figure.append(header.element);
+  return figure;
+}
+
+const axisLabel = ({ label, scale }: Axis) => (scale === 'symlog' ? `${label} (log scale)` : label);
+
+const marginFor = (ticks: readonly number[]) =>
+  12 + DIGIT_WIDTH * Math.max(3, ...ticks.map((tick) => tickText(tick).length));
+
+function traces(chart: Chart, header: Header, width: number, height: number): Plot.PlotOptions {
+  const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
+  const labels = [...new Set(layers.filter((layer) => !isReference(layer)).map(({ label = '' }) => label))];
+  const keys = layers.map((layer): Key => {
+    const { kind, label = '' } = layer;
+    if (isReference(layer)) return { kind, label, colour: 'currentColor', dashes: '5 4' };
+    return { kind, label, colour: colourAt(labels.indexOf(label)), dashes: dashesAt(labels.indexOf(label)) };
+  });
+  header.addKeys([...new Map(keys.map((key) => [key.label, key])).values()].filter(({ label }) => label));
+
+  const across = layers.flatMap((layer) => layer.x);
+  const heights = layers.flatMap((layer) => (layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.y));
+  const y = scaleOf(chart.y, heights, Math.max(2, Math.floor(height / 55)));
+  return {
+    x: scaleOf(chart.x, across, Math.max(2, Math.floor(width / 90))),
+    y: { ...y, grid: true },
+    marginLeft: marginFor(y.ticks),
+    marks: layers.map((layer, index) => markOf(layer, keys[index], layers.slice(index + 1))),
+  };
+}
+
+const isReference = (layer: Trace | Band) => layer.kind !== 'band' && layer.reference;
+
+function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly Layer[]): Plot.Markish {
+  const x = layer.x.map(drawable);
+  if (layer.kind === 'band') {
+    const [y1, y2] = [layer.low.map(drawable), layer.high.map(drawable)];
+    return Plot.areaY(x, { x, y1, y2, fill: colour, fillOpacity: 0.2 });
+  }
+  const y = layer.y.map(drawable);
+  if (layer.kind === 'points') {
+    // A marker is larger than those above it, which may be in the very same place.
+    const room = Math.min(2, above.filter(({ kind }) => kind === 'points').length);
+    return Plot.dot(x, { x, y, fill: colour, r: x.length > MOST_MARKERS ? 2.5 : 4 + 2.5 * room });
+  }
+  const [strokeWidth, strokeOpacity] = [layer.reference ? 1.25 : 2, layer.faint ? 0.35 : 1];
+  return Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
+}
+
+/** About `count` round ticks, over a range that is never empty. */
+function scaleOf({ scale = 'linear', covers = [] }: Axis, values: readonly number[], count: number) {
+  let [least, greatest] = extent([...values, ...covers].map(drawable));
+  if (least > greatest) [least, greatest] = [0, 1];
+  const size = Math.max(-least, greatest) || 1;
+  if (greatest - least <= 1e-9 * size) [least, greatest] = [least - size / 10, greatest + size / 10];
+  const ticks = scale === 'symlog' ? powersOfTen(least, greatest, count) : roundNumbers(least, greatest, count);
+  return { type: scale, domain: extent([least, greatest, ...ticks]), ticks };
+}
+
+function roundNumbers(least: number, greatest: number, count: number): number[] {
+  const rough = (greatest - least) / count;
+  const unit = 10 ** Math.floor(Math.log10(rough));
+  const step = unit * ([1, 2, 5].find((digit) => digit * unit * 1.4 >= rough) ?? 10);
+  // An end within a third of a step of a round number is extended to it.
+  const [first, last] = [Math.ceil(least / step - 1 / 3), Math.floor(greatest / step + 1 / 3)];
+  return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+}
+
+function powersOfTen(least: number, greatest: number, count: number): number[] {
+  const [low, high] = [least, greatest].map(symlog);
+  const powers = roundNumbers(low, high, count).filter(Number.isInteger);
+  return powers.map((power) => Math.sign(power) * 10 ** Math.abs(power));
+}
+
+function cells(
+  chart: Chart,
+  { x, y, value, scale = 'linear' }: HeatMap,
+  header: Header,
+  width: number,
+): Plot.PlotOptions {
+  const [least, greatest] = extent(value);
+  const { apply: shade } = Plot.scale({ color: { type: scale, scheme: 'viridis', domain: [least, greatest] } });
+  if (least <= greatest) header.addRamp(least, greatest, shade);
+  const fill = value.map((cell) => (Number.isFinite(cell) ? shade(cell) : NOT_FINITE));
+  if (fill.includes(NOT_FINITE)) header.addKeys([{ kind: 'points', label: 'not finite', colour: NOT_FINITE }]);
+
+  const levelsOf = (drawn: readonly number[], { covers = [] }: Axis) =>
+    [...new Set([...drawn, ...covers])].sort((a, b) => a - b);
+  const [columns, rows] = [levelsOf(x, chart.x), levelsOf(y, chart.y)];
+  const axis = (levels: number[], most: number) => ({
+    type: 'band' as const,
+    domain: levels,
+    padding: 0,
+    ticks: levels.filter((_, index) => index % 2 ** Math.ceil(Math.log2(Math.max(1, levels.length / most))) === 0),
+    tickFormat: (level: number) => tickText(Number(level.toPrecision(3))),
+  });
+  return {
+    x: axis(columns, Math.floor(width / 70)),
+    y: { ...axis(rows, 8), reverse: true },
+    color: { type: 'identity' },
+    marginLeft: marginFor(rows.map((row) => Number(row.toPrecision(3)))),
+    marks: [Plot.cell([...value], { x: [...x], y: [...y], fill, shapeRendering: 'crispEdges' })],
+  };
+}

@@ -1,0 +1,54 @@
+import type { Estimate } from '../../math/statistics.ts';
+import { keyOf } from '../cases/cases.ts';
+import { type Expectation, rounded } from '../expectation.ts';
+import type { Example, MeasuredExample, Report } from './report.ts';
+
+const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+function expectationText({ kind, value, low, high }: Expectation): string {
+  if (kind === 'near') return `${rounded(value)} ± ${rounded(high - value)}`;
+  if (kind === 'inside') return `from ${rounded(low)} to ${rounded(high)}`;
+  return kind === 'atMost' ? `at most ${rounded(high)}` : `at least ${rounded(low)}`;
+}
+
+const estimateText = ({ value, low, high }: Estimate, replicates: number) =>
+  low === high
+    ? rounded(value)
+    : `${rounded(value)} (${rounded(low)} to ${rounded(high)}, from ${counted(replicates, 'seed')})`;
+
+function exampleLines(example: Example | MeasuredExample): string[] {
+  const settings = Object.entries(example.params).map(([name, value]) => `${name}=${keyOf(value)}`);
+  const lines = [`at        ${settings.join(' ') || 'the default parameters'}`];
+  if ('measured' in example) {
+    const { of = example.component === undefined ? '' : `component ${example.component}` } = example.expected;
+    lines.push(`expected  ${expectationText(example.expected)}${of && `, for ${of}`}`);
+    lines.push(`measured  ${estimateText(example.measured, example.replicates)}`);
+  }
+  return [...lines, `replay    ${example.replay}`];
+}
+
+/** The evidence behind a verdict, in lines for people to read. */
+export function evidenceOf(report: Report): string[] {
+  const { cases, undecided, replicates, basis, reason } = report;
+  const spreads = Object.entries(report.spread).map(
+    ([name, { least, median, greatest }]) =>
+      `${name} ${rounded(least)} to ${rounded(greatest)} (median ${rounded(median)})`,
+  );
+  const example = report.counterexample ?? report.undecidedExample ?? report.breakdown;
+  return [
+    `${counted(cases, 'case')}, ${undecided} undecided, ${counted(replicates, 'seed')}, ${basis}`,
+    ...(cases > 1 && spreads.length > 0 ? [`tried     ${spreads.join(', ')}`] : []),
+    ...(reason?.split('\n').filter((line) => line !== `Replay: ${example?.replay}`) ?? []),
+    ...(example ? exampleLines(example) : []),
+  ];
+}
+
+/** Such as "holds" or "refuted, as it should be". */
+export function verdictText({ verdict, expected, passed }: Report): string {
+  if (expected === 'holds') return verdict;
+  return passed ? 'refuted, as it should be' : `${verdict}, but should be refuted`;
+}
+
+/** A report as text. */
+export const explain = (report: Report): string =>
+  [`${report.name}: ${verdictText(report)}`, ...evidenceOf(report)].join('\n  ');

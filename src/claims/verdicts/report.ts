@@ -1,0 +1,53 @@
+import type { Estimate } from '../../math/statistics.ts';
+import type { Named, Spread } from '../cases/cases.ts';
+import type { Expectation } from '../expectation.ts';
+import type { Verdict } from './judge.ts';
+
+/** A case, and how to see it again. */
+export interface Example {
+  /** Those that the claim drew or fixed. */
+  params: Named;
+  /** Of a run that shows it; for an experiment, of the check. */
+  seed: number;
+  replay: string;
+}
+
+export interface MeasuredExample extends Example {
+  expected: Expectation;
+  measured: Estimate;
+  /** Which one, if the measure is a list. */
+  component?: number;
+  replicates: number;
+}
+
+/** What one case came to. For a list, it is the component that decided. */
+export interface JudgedCase {
+  drawn: Named;
+  expected: Expectation;
+  measured: Estimate;
+}
+
+export interface Report {
+  name: string;
+  scenario: string;
+  verdict: Verdict;
+  expected: 'holds' | 'refuted';
+  /** Whether the verdict is the expected one. */
+  passed: boolean;
+  /** `exact`: every run tried. `guaranteed`: valid for any distribution in the range. `approximate`: neither. */
+  basis: 'exact' | 'guaranteed' | 'approximate';
+  cases: number;
+  undecided: number;
+  /** Seeds measured in all. */
+  replicates: number;
+  spread: Record<string, Spread>;
+  /** In the order tried. Shrinking is left out. */
+  judged: JudgedCase[];
+  /** Why it is inconclusive, and the remedy. */
+  reason?: string;
+  counterexample?: MeasuredExample;
+  /** The first case left undecided. */
+  undecidedExample?: MeasuredExample;
+  /** The case that crashed, or whose measure was no number. */
+  breakdown?: Example & { crashed: boolean };
+}

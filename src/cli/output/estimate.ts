@@ -1,0 +1,11 @@
+import { formatNumber } from '../../charts/text.ts';
+import type { Estimate } from '../../math/statistics.ts';
+
+/** Such as "0.1333 ± 0.0042". Rounding error is not shown as doubt. */
+export function showEstimate({ value, low, high }: Estimate): string {
+  const margin = Math.max(high - value, value - low);
+  const shown = formatNumber(value);
+  const isLopsided = Math.abs(high + low - 2 * value) > Math.max(margin / 10, 1e-9 * Math.abs(value));
+  if (isLopsided) return `${shown} (${formatNumber(low)} to ${formatNumber(high)})`;
+  return Number.isFinite(margin) && margin > 1e-9 * Math.abs(value) ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
+}

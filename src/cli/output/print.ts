@@ -1,0 +1,38 @@
+import { styleText } from 'node:util';
+import { type Block, linesOf } from '../../charts/blocks.ts';
+import { type Line, printable, spansOf } from '../../charts/text.ts';
+import { jsonDocument } from '../../node/json.ts';
+
+const WIDEST_CHART = 100;
+
+function printer(stream: NodeJS.WriteStream) {
+  const write = stream.write.bind(stream);
+  const hasColours = stream.isTTY && stream.hasColors();
+  const render = (line: Line) =>
+    spansOf(line)
+      .map(({ text, style }) => (style && hasColours ? styleText(style, printable(text), { stream }) : printable(text)))
+      .join('');
+  return (...blocks: Block[]): void => {
+    const lines = blocks.flatMap((block) => linesOf(block, Math.min(WIDEST_CHART, stream.columns || 80)));
+    write(lines.map((line) => `${render(line)}\n`).join(''));
+  };
+}
+
+/** Writes to standard output. Users' text cannot command the terminal. */
+export const print = printer(process.stdout);
+
+/** The same, to standard error. */
+export const printAside = printer(process.stderr);
+
+/** The one document of a command run with `--json`. */
+export function printJson(document: object): void {
+  print(jsonDocument(document));
+}
+
+/** From now on only `print` reaches standard output: a scenario's own logging goes to standard error. */
+export function reserveStandardOutput(): void {
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+}
+
+/** How the user reaches this program, for commands that they may paste. */
+export const programName = process.env.npm_command ? 'npx performative' : 'performative';

@@ -1,0 +1,74 @@
+import { type Block, chartsIn, figures } from '../../charts/blocks.ts';
+import type { Presentation } from '../../charts/web/page.ts';
+import { InputError, unknownName } from '../../kernel/errors.ts';
+import { userFiles } from '../../node/code/user-code.ts';
+import { checkOutput, formatOf, writeOutput } from '../../node/files.ts';
+import { tablesRead } from '../../node/inputs.ts';
+import { jsonDocument } from '../../node/json.ts';
+import { version } from '../../node/package.ts';
+import { toHtml, toSvg } from '../../node/results/presentations.ts';
+import { shellWord } from '../../scenario/command.ts';
+import { printAside, programName } from './print.ts';
+
+export interface SaveOptions {
+  out?: string[];
+  chart?: string;
+}
+
+/** What a command found: as people read it, and as `--json` gives it. */
+export interface Findings<Data> {
+  title: string;
+  about?: string;
+  blocks: readonly Block[];
+  data: Data;
+}
+
+type Formats<Data> = Record<string, (data: Data, path: string) => string>;
+
+/**
+ * Refuses, before the work, any `--out` that could not be written or that has been read. Returns the function that
+ * writes them. Call that after printing, so that a full disk does not lose the result.
+ */
+export async function prepareToSave<Data extends object>(
+  { out = [], chart }: SaveOptions,
+  dataFormats: Formats<Data> = { '.json': (data) => `${jsonDocument(data)}\n` },
+): Promise<(findings: Findings<Data>) => Promise<void>> {
+  const formats: Record<string, (findings: Findings<Data>, path: string) => string | Promise<string>> = {
+    '.html': (findings) => toHtml(presentationOf(findings)),
+    '.svg': (findings, path) => toSvg(presentationOf({ ...findings, blocks: [chosen(findings.blocks, path, chart)] })),
+  };
+  for (const [extension, write] of Object.entries(dataFormats))
+    formats[extension] = ({ data }, path) => write(data, path);
+  for (const path of out) await checkOutput(path, [...userFiles, ...tablesRead]);
+  const files = out.map((path) => ({ path, format: formatOf(path, formats) }));
+  const isFigure = ({ format }: (typeof files)[number]) => Number(format === formats['.svg']);
+  if (chart !== undefined && !files.some(isFigure)) {
+    throw new InputError('--chart picks the chart for a figure. Name its file too, as in --out figure.svg.');
+  }
+  return async (findings) => {
+    // Figures come last, since only they can still be refused.
+    for (const { path, format } of files.toSorted((a, b) => isFigure(a) - isFigure(b))) {
+      await writeOutput(path, await format(findings, path));
+      printAside(`Saved ${path}`);
+    }
+  };
+}
+
+const presentationOf = ({ title, about, blocks }: Findings<unknown>): Presentation => ({
+  title,
+  about,
+  blocks,
+  command: [programName, ...process.argv.slice(2).map(shellWord)].join(' '),
+  versions: `performative ${version}, Node ${process.versions.node}`,
+});
+
+function chosen(blocks: readonly Block[], path: string, title?: string): Block {
+  const charts = chartsIn(blocks);
+  if (charts.length === 0) throw new InputError(`Cannot write ${path}: this result has no chart. Save it as .html.`);
+  if (title === undefined) return figures(charts);
+  // Equal series share a chart, whose title joins their names.
+  const titled = charts.filter((chart) => [chart.title, ...chart.title.split(' = ')].includes(title));
+  if (titled.length > 0) return figures(titled);
+  const titles = charts.map((chart) => chart.title);
+  throw new InputError(`Cannot write ${path}. ${unknownName('chart', title, titles)}`);
+}

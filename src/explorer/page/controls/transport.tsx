@@ -1,0 +1,111 @@
+import { useEffect } from 'preact/hooks';
+import { formatNumber } from '../../../charts/text.ts';
+import {
+  description,
+  frame,
+  isSlow,
+  SPEEDS,
+  seek,
+  speed,
+  step,
+  stop,
+  time,
+  togglePlaying,
+  until,
+} from '../state/player.ts';
+import { playing, update, view } from '../state/state.ts';
+import { Select, TextField } from './fields.tsx';
+import { beginFork } from './what-if.tsx';
+
+const ICONS = {
+  Play: 'M4 2l10 6-10 6z',
+  Pause: 'M3 2h4v12H3zM9 2h4v12H9z',
+  'Step back': 'M3 3h2v10H3zM13 3v10L6 8z',
+  Step: 'M11 3h2v10h-2zM3 3v10l7-5z',
+};
+
+const KEYS: Record<string, () => void> = { ' ': togglePlaying, ',': () => step(-1), '.': () => step(1) };
+
+function onKey(event: KeyboardEvent): void {
+  const target = event.target instanceof Element ? event.target : document.body;
+  const usesKey = target.matches(`input:not([type=range]), select${event.key === ' ' ? ', button, summary' : ''}`);
+  if (usesKey || event.ctrlKey || event.metaKey || !Object.hasOwn(KEYS, event.key)) return;
+  event.preventDefault();
+  KEYS[event.key]();
+}
+
+const IconButton = ({ name, hint, onClick }: { name: keyof typeof ICONS; hint: string; onClick(): void }) => (
+  <button
+    type="button"
+    class={`icon ${hint === 'Space' ? 'primary' : ''}`}
+    aria-label={name}
+    title={`${name} (${hint})`}
+    onClick={onClick}
+  >
+    <svg viewBox="0 0 16 16" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  </button>
+);
+
+function setUntil(end: string): void {
+  const within = (moment?: string) => (Number(moment) > Number(end) && Number(end) > 0 ? end : moment);
+  update({ until: end, time: within(view.value.time), fork: within(view.value.fork) });
+}
+
+export function Transport() {
+  useEffect(() => {
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, []);
+  const scrub = (share: number) => {
+    playing.value = false;
+    seek(share * until.value);
+  };
+  return (
+    <section class="transport" aria-label="Playback">
+      <div class="buttons">
+        <IconButton name="Step back" hint="," onClick={() => step(-1)} />
+        <IconButton name={playing.value ? 'Pause' : 'Play'} hint="Space" onClick={togglePlaying} />
+        <IconButton name="Step" hint="." onClick={() => step(1)} />
+      </div>
+      <input
+        type="range"
+        aria-label="timeline"
+        aria-valuetext={`time ${formatNumber(time.value)}`}
+        max={1}
+        step={0.005}
+        value={time.value / until.value || 0}
+        onInput={({ currentTarget }) => scrub(currentTarget.valueAsNumber)}
+      />
+      <span class="clock">
+        time <b data-testid="clock">{frame.value ? formatNumber(frame.value.time, 3) : '–'}</b>
+      </span>
+      <div class="options">
+        <TextField
+          label="until"
+          value={view.value.until ?? String(description.value?.until ?? '')}
+          onCommit={setUntil}
+        />
+        <TextField label="seed" value={view.value.seed ?? '1'} onCommit={(seed) => update({ seed })} />
+        <Select
+          label="speed"
+          value={String(speed.value)}
+          options={SPEEDS.map((one) => [String(one), `${one}×`] as const)}
+          onChoose={(chosen) => update({ speed: chosen })}
+        />
+        <button type="button" class="fork" disabled={view.value.fork !== undefined} onClick={beginFork}>
+          What if?
+        </button>
+      </div>
+      {isSlow.value && (
+        <p class="status slow">
+          <span class="spinner" /> Running…
+          <button type="button" onClick={stop}>
+            Stop the run
+          </button>
+        </p>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,40 @@
+import { formatNumber } from '../../../../charts/text.ts';
+import type { Frame } from '../../../worker/stage.ts';
+
+interface Props {
+  name: string;
+  /** One for each future. */
+  lives: Frame['biographies'];
+  onClose(): void;
+}
+
+export const Biography = ({ name, lives, onClose }: Props) => (
+  <section class="biography" aria-label="Biography">
+    <header>
+      <h3 aria-live="polite">{name}</h3>
+      <button type="button" class="quiet" aria-label="Close the biography" onClick={onClose}>
+        ✕
+      </button>
+    </header>
+    {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
+    <div class="lives" tabIndex={0}>
+      {lives.map(({ entries, omitted }, future) => (
+        <div key={future}>
+          {lives.length > 1 && <h4>{future === 0 ? 'as it was' : 'what if'}</h4>}
+          <ol>
+            {entries.map(({ time, event, changes }, index) => (
+              <li key={entries.length - index}>
+                <time>{formatNumber(time, 3)}</time>
+                <span>
+                  <span class="event">{event}</span> <span class="changes">{changes.join(', ')}</span>
+                </span>
+              </li>
+            ))}
+          </ol>
+          {entries.length === 0 && <p class="note">Nobody has this number yet.</p>}
+          {omitted > 0 && <p class="note">{omitted} early entries are left out.</p>}
+        </div>
+      ))}
+    </div>
+  </section>
+);

@@ -1,0 +1,68 @@
+import { useState } from 'preact/hooks';
+import type { View } from '../../view.ts';
+import type { Description } from '../../worker/describe.ts';
+import { WorkStatus } from '../controls/work-status.tsx';
+import { complain } from '../state/player.ts';
+import { desk, type Output } from '../state/remote.ts';
+import { open } from '../state/state.ts';
+import { useWork } from '../state/use-work.ts';
+
+type Effort = 'quick' | 'thorough';
+
+const show = (run: View) => open({ ...run, study: 'claims' });
+
+export const Claims = ({ description: { id, parent, claims } }: { description: Description }) => (
+  <>
+    <p class="note">
+      A check tries to break a claim with simulated agents: on 3 cases, or thoroughly on 25. Those that are false on
+      purpose should be refuted, and yield a counterexample to watch.
+    </p>
+    <ul class="claims">
+      {claims.map((claim, index) => (
+        <ClaimRow key={`${parent ?? id} ${claim.name}`} scenario={parent ?? id} index={index} {...claim} />
+      ))}
+    </ul>
+  </>
+);
+
+type Props = Description['claims'][number] & { scenario: string; index: number };
+
+function ClaimRow({ scenario, index, name, isControl, isOfOneRun }: Props) {
+  const [effort, setEffort] = useState<Effort>();
+  const work = useWork<Output<'verdict'>>(
+    effort &&
+      (({ hire, report }) => hire().call('verdict', { scenario, index, thorough: effort === 'thorough' }, report)),
+    [effort],
+  );
+  const { passed, text, evidence, counterexample } = work.output ?? {};
+  const watch = () => desk.call('example', { scenario, index }).then(show, complain);
+  const checkButton = (wanted: Effort, label: string) => (
+    <button type="button" disabled={effort === wanted} onClick={() => setEffort(wanted)}>
+      {label}
+    </button>
+  );
+  return (
+    <li>
+      <header>
+        <p>
+          {name} {isControl && <span class="tag">false on purpose</span>}
+        </p>
+        {text && <strong class={passed ? 'passed' : 'failed'}>{`${passed ? '✓' : '✗'} ${text}`}</strong>}
+        {isOfOneRun && (
+          <button type="button" onClick={watch}>
+            Watch a case
+          </button>
+        )}
+        {checkButton('quick', 'Check')}
+        {checkButton('thorough', 'Thoroughly')}
+      </header>
+      <WorkStatus work={work} />
+      {evidence && <pre>{evidence.join('\n')}</pre>}
+      {counterexample && (
+        <button type="button" class="primary" onClick={() => show(counterexample)}>
+          Load the counterexample
+        </button>
+      )}
+    </li>
+  );
+}

@@ -1,0 +1,43 @@
+import { formatNumber } from '../../../charts/text.ts';
+import type { Panel } from '../../worker/series-charts.ts';
+import { Figure } from './figure.tsx';
+
+/** By the number of charts, so that they stand beside the agents. More than three go in two columns. */
+const HEIGHTS = [420, 205, 135, 190, 135];
+
+export function SeriesPanels({ panels }: { panels: readonly Panel[] }) {
+  const charted = panels.filter(({ isConstant }) => !isConstant);
+  const height = HEIGHTS[Math.min(charted.length, HEIGHTS.length) - 1];
+  return (
+    <section class={`card series ${charted.length > 3 ? 'many' : ''}`} aria-label="Series">
+      {charted.map(({ chart, latest }) => (
+        <Figure key={chart.title} chart={chart} height={height}>
+          <Latest values={latest} />
+        </Figure>
+      ))}
+      {panels
+        .filter(({ isConstant }) => isConstant)
+        .map(({ chart, latest }) => (
+          <figure key={chart.title} class="constant" aria-label={chart.title}>
+            <figcaption>
+              <h3>{chart.title}</h3>
+              <Latest values={latest} />
+              <span class="note">unchanged</span>
+            </figcaption>
+          </figure>
+        ))}
+      {panels.length === 0 && <p class="note">Nothing is recorded. Call world.record(name, stream) in setup.</p>}
+    </section>
+  );
+}
+
+/** A list's values are left to its chart. */
+const Latest = ({ values }: { values: Panel['latest'] }) =>
+  values.map(
+    (value, future) =>
+      [value].flat().length === 1 && (
+        <data key={future} value={String(value)} class={future > 0 ? 'changed' : ''}>
+          {formatNumber(Number(value))}
+        </data>
+      ),
+  );

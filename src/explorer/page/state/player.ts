@@ -1,0 +1,130 @@
+import { batch, computed, effect, signal } from '@preact/signals';
+import { messageOf } from '../../../kernel/errors.ts';
+import { forkPart, framePart, runPart } from '../../view.ts';
+import type { Description } from '../../worker/describe.ts';
+import type { Frame } from '../../worker/stage.ts';
+import { desk, edition, Remote, Stopped } from './remote.ts';
+import { payload, playing, update, view, watch } from './state.ts';
+
+export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
+const SECONDS_FOR_A_RUN = 15;
+/** In milliseconds. A slow run plays slowly, instead of in leaps. */
+const LONGEST_STRIDE = 200;
+/** Agents glide between frames, so few are needed. */
+const SHORTEST_STRIDE = 60;
+/** After this long, a run is said to be slow, and one that is no longer wanted is stopped. */
+const PATIENCE = 1000;
+
+export const stage = new Remote();
+export const description = signal<Description | undefined>(undefined);
+const latestFrame = signal<Frame | undefined>(undefined);
+export const frame = computed(() =>
+  latestFrame.value?.scenario === view.value.scenario ? latestFrame.value : undefined,
+);
+export const problem = signal<string | undefined>(undefined);
+/** Whether the frame on the page is behind the view. */
+export const isBusy = signal(false);
+export const isSlow = signal(false);
+
+export const runView = watch(runPart);
+const forkView = watch(forkPart);
+const frameView = watch(framePart);
+
+export const time = computed(() => Number(view.value.time ?? 0) || 0);
+export const until = computed(() => frame.value?.until ?? (Number(view.value.until ?? description.value?.until) || 0));
+/** A round or, in a very short run, a quarter of it. */
+export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4));
+export const speed = computed(() => SPEEDS.find((one) => String(one) === view.value.speed) ?? 1);
+
+// One scenario's problem is not the next one's.
+computed(() => view.value.scenario).subscribe(() => (problem.value = undefined));
+
+effect(() => {
+  const [asked] = [forkView.value, edition.value];
+  if (asked.scenario === undefined || payload.value.failure) return;
+  // Whatever stops a description stops a frame too, which reports it.
+  desk.call('describe', asked).then(
+    (answer) => (description.value = answer),
+    () => undefined,
+  );
+});
+
+/** Asks for frames, one at a time, until the page has caught up with the view. */
+async function catchUp(): Promise<void> {
+  isBusy.value = true;
+  for (let asked: unknown, known: unknown; asked !== frameView.peek() || known !== edition.peek(); ) {
+    [asked, known] = [frameView.peek(), edition.peek()];
+    if (frameView.peek().scenario === undefined || payload.peek().failure) break;
+    const run = forkView.peek();
+    const watchdog = setInterval(() => {
+      isSlow.value = true;
+      if (run !== forkView.peek() || known !== edition.peek()) stage.stop();
+    }, PATIENCE);
+    await stage.call('frame', frameView.peek()).then(show, fail);
+    clearInterval(watchdog);
+  }
+  batch(() => {
+    isBusy.value = false;
+    isSlow.value = false;
+  });
+}
+
+function show(next: Frame): void {
+  batch(() => {
+    latestFrame.value = next;
+    problem.value = next.failure;
+    if (next.failure || (next.time >= next.until && next.time === time.value)) playing.value = false;
+  });
+}
+
+export function complain(error: unknown): void {
+  problem.value = messageOf(error);
+}
+
+function fail(error: unknown): void {
+  if (error instanceof Stopped) return;
+  complain(error);
+  latestFrame.value = undefined;
+}
+
+effect(() => {
+  void [frameView.value, edition.value];
+  if (!isBusy.peek()) queueMicrotask(() => isBusy.peek() || catchUp());
+});
+
+export function seek(to: number): void {
+  update({ time: String(Math.min(until.peek(), Math.max(0, Number(to.toPrecision(6))))) });
+}
+
+effect(() => {
+  if (!playing.value) return;
+  let last = performance.now();
+  let request = requestAnimationFrame(function tick(now) {
+    request = requestAnimationFrame(tick);
+    if (isBusy.peek() || now - last < SHORTEST_STRIDE) return;
+    const share = (speed.peek() * Math.min(now - last, LONGEST_STRIDE)) / (1000 * SECONDS_FOR_A_RUN);
+    last = now;
+    if (frame.peek() && !problem.peek()) seek(time.peek() + Number((share * until.peek()).toPrecision(2)));
+  });
+  return () => cancelAnimationFrame(request);
+});
+
+/** At the end, or after a failure, it starts again: from the fork, if there is one. */
+export function togglePlaying(): void {
+  if (!playing.value && (time.value >= until.value || problem.value)) seek(Number(view.value.fork ?? 0));
+  playing.value = !playing.value;
+}
+
+/** Moves to the next or the previous whole step. */
+export function step(direction: 1 | -1): void {
+  const size = stepSize.value;
+  const round = direction > 0 ? Math.floor(time.value / size + 1e-6) : Math.ceil(time.value / size - 1e-6);
+  playing.value = false;
+  seek((round + direction) * size);
+}
+
+/** Ends a run that is taking too long. */
+export function stop(): void {
+  playing.value = false;
+  stage.stop(new Error('The run was stopped. Change a parameter or the time to try again.'));
+}

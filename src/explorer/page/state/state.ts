@@ -1,0 +1,68 @@
+import { computed, effect, signal } from '@preact/signals';
+import type { Payload } from '../../payload.ts';
+import { fromAddress, toAddress, type View } from '../../view.ts';
+
+/** Browsers refuse to rewrite the address on every frame. */
+const ADDRESS_DELAY = 400;
+
+export const payload = signal<Payload>(JSON.parse(document.getElementById('payload')?.textContent ?? ''));
+
+if (payload.value.isLive) {
+  new EventSource('payloads').onmessage = ({ data }) => {
+    if (data !== JSON.stringify(payload.value)) payload.value = JSON.parse(data);
+  };
+}
+
+/** Those chosen from disk, by file name. They never leave the browser. */
+export const tables = signal<ReadonlyMap<string, Uint8Array>>(new Map());
+
+/** The gallery's own address, since an empty one leads home. */
+export const GALLERY = '#gallery';
+
+const addressed = () => (location.hash ? fromAddress(location.hash) : payload.value.home);
+
+export const view = signal<View>(addressed());
+
+/** A view that names no time plays from the start. */
+export const playing = signal(view.value.time === undefined);
+
+/** An undefined field returns to its default. */
+export function update(changes: View): void {
+  view.value = { ...view.value, ...changes };
+}
+
+/** Goes to another view, in a way that the browser's Back undoes. */
+export function open(next: View): void {
+  writeAddress();
+  history.pushState(null, '', toAddress(next));
+  arrive();
+}
+
+function arrive(): void {
+  view.value = addressed();
+  playing.value = view.value.time === undefined;
+  scrollTo(0, 0);
+}
+
+addEventListener('popstate', arrive);
+
+let pendingWrite: number | undefined;
+
+function writeAddress(): void {
+  pendingWrite = undefined;
+  if (view.value.scenario !== undefined) history.replaceState(null, '', toAddress(view.value));
+}
+
+view.subscribe(() => {
+  if (pendingWrite === undefined) pendingWrite = window.setTimeout(writeAddress, ADDRESS_DELAY);
+});
+
+effect(() => {
+  document.title = [view.value.scenario, 'performative'].filter(Boolean).join(' · ');
+});
+
+/** A part of the view that notifies only when that part changes. */
+export function watch(part: (view: View) => View) {
+  const address = computed(() => toAddress(part(view.value)));
+  return computed(() => fromAddress(address.value));
+}

@@ -1,0 +1,82 @@
+import { isBuiltin } from 'node:module';
+import { basename, dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { BuildOptions, Plugin } from 'esbuild';
+import { ownEntryPoint, SHARED_PACKAGES } from '../../node/code/bundle.ts';
+
+/** The user's files that a site holds, by their paths as typed. Without a `file`, it holds the built-in scenarios. */
+export interface Sources {
+  readonly file?: string;
+  readonly tables: readonly string[];
+  readonly learners: readonly string[];
+}
+
+export const ownFile = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
+
+const HERE = dirname(fileURLToPath(import.meta.url));
+const NODE_ONLY = /^performative\/(node|sweep|vitest)$/;
+const ALREADY_ASKED = Symbol();
+
+/** Gives a user's file our own copies of the library and of rxjs, wherever it lies. */
+const oneLibrary: Plugin = {
+  name: 'one-library',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[^.]/ }, async ({ path, kind, pluginData }) => {
+      if (NODE_ONLY.test(path) || path.startsWith('node:') || (isBuiltin(path) && kind === 'import-statement')) {
+        const text = `"${path}" needs Node, and the explorer runs in a browser. Pass data with param.table and --set`;
+        return { errors: [{ text }] };
+      }
+      if (/^performative(\/|$)/.test(path)) return { path: ownEntryPoint(path) };
+      if (pluginData === ALREADY_ASKED || !SHARED_PACKAGES.test(path)) return undefined;
+      return bundler.resolve(path, { kind, resolveDir: HERE, pluginData: ALREADY_ASKED });
+    });
+  },
+};
+
+/** An exported site names a user's files without their folders, which are none of its visitors' business. */
+function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
+  const quoted = JSON.stringify;
+  const named = (path: string) => quoted(isLive ? path : basename(path));
+  const scenarios =
+    file === undefined
+      ? [
+          `import * as scenarios from 'performative/scenarios';`,
+          `import * as claims from ${quoted(ownFile('scenarios/claims.js'))};`,
+          'worker.addBuiltIn(scenarios, claims);',
+        ]
+      : [`import * as exported from ${quoted(resolve(file))};`, `worker.addFile(${named(file)}, exported);`];
+  return [
+    `import * as worker from ${quoted(ownFile('src/explorer/worker/main.js'))};`,
+    ...scenarios,
+    ...tables.flatMap((path, index) => [
+      `import table${index} from ${quoted(resolve(path))} with { type: 'bytes' };`,
+      `worker.addTable(${named(path)}, table${index});`,
+    ]),
+    ...learners.flatMap((path, index) => [
+      `import learner${index} from ${quoted(resolve(path))};`,
+      `worker.addLearner(${named(path)}, learner${index});`,
+    ]),
+    'worker.serve();',
+  ].join('\n');
+}
+
+/** How esbuild makes the workers' one script. For a file that is being worked on, it keeps names and maps lines. */
+export const workerBuild = (sources: Sources, isLive: boolean) =>
+  ({
+    stdin: { contents: entryOf(sources, isLive), resolveDir: process.cwd(), sourcefile: 'explorer' },
+    absWorkingDir: process.cwd(),
+    bundle: true,
+    write: false,
+    outfile: 'worker.js',
+    minify: !isLive,
+    sourcemap: isLive && 'external',
+    sourcesContent: false,
+    logLevel: 'silent',
+    target: 'es2023',
+    // A page opened from disk cannot start a module worker, so the module is wrapped as a plain script.
+    format: 'esm',
+    supported: { 'import-meta': false },
+    banner: { js: '(async () => { "use strict";' },
+    footer: { js: '})().catch(reportError);' },
+    plugins: [oneLibrary],
+  }) satisfies BuildOptions;

@@ -1,0 +1,81 @@
+import { extent } from '../../../charts/chart.ts';
+import type { View } from '../../view.ts';
+import type { Layout, Portrait } from '../scout.ts';
+import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
+import { mapOf, type NetworkMap } from './network-map.ts';
+
+type Facts = Pick<Field, 'name' | 'categories' | 'range'> & Partial<Pick<Field, 'isWhole'>>;
+
+/** One value for each dot. */
+export interface Column extends Facts {
+  readonly values: readonly number[];
+}
+
+/** A population at one moment, ready to draw. */
+export interface Dots {
+  readonly population: string;
+  readonly size: number;
+  readonly layout: Layout;
+  /** What the reader may choose from. */
+  readonly layouts: readonly Layout[];
+  readonly fields: readonly string[];
+  readonly ids: readonly number[];
+  readonly x: Column;
+  readonly y: Column;
+  readonly colour?: Column;
+  /** Pairs of ids. */
+  readonly links: NetworkMap['links'];
+}
+
+/** More could not be told apart, and would slow the page. */
+const MOST_DOTS = 4000;
+
+const maps = new WeakMap<Portrait, NetworkMap>();
+/** Axes grow to hold all that they have shown, so that it is the agents who are seen to move. */
+const ranges = new WeakMap<object, readonly [number, number]>();
+
+type Source = Facts & { read(agent: object, id: number): number };
+
+/** `affected` is offered as one more field, and is the colour unless another is chosen. */
+export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: ReadonlySet<number>): Dots {
+  const layouts: Layout[] = crowd.network ? ['network', 'scatter', 'histogram'] : ['scatter', 'histogram'];
+  const layout = layouts.find((one) => one === view.layout) ?? portrait.layout;
+  const difference: Source | undefined = affected && {
+    name: 'affected',
+    categories: FLAG,
+    range: [0, 1],
+    read: (_agent, id) => Number(affected.has(id)),
+  };
+  const byId: Source = { name: 'id', range: [0, 0], read: (_agent, id) => id };
+  const sources = [...(difference ? [difference] : []), ...portrait.fields, byId];
+  const named = (name?: string) => sources.find((source) => source.name === name);
+
+  if (layout === 'network' && crowd.network && !maps.has(portrait)) maps.set(portrait, mapOf(crowd.network));
+  const map = layout === 'network' ? maps.get(portrait) : undefined;
+  const nodes = map?.nodes.filter(({ id }) => crowd.agents[id]);
+  const ids = nodes?.map(({ id }) => id) ?? sampleOf(crowd, MOST_DOTS);
+
+  const column = (source: Source = byId): Column => {
+    const values = ids.map((id) => source.read(crowd.agents[id] ?? {}, id));
+    const range = extent([...(ranges.get(source) ?? source.range), ...values]);
+    ranges.set(source, range);
+    return { name: source.name, categories: source.categories, isWhole: source.isWhole, range, values };
+  };
+  const axis = (name: 'x' | 'y'): Column => {
+    if (!map || !nodes) return column(named(view[name]) ?? portrait[name]);
+    return { name, values: nodes.map((node) => node[name]), range: extent(map.nodes.map((node) => node[name])) };
+  };
+  const colour = view.colour === '' ? undefined : (named(view.colour) ?? difference ?? portrait.colour);
+  return {
+    population: crowd.name,
+    size: crowd.size,
+    layout,
+    layouts,
+    fields: [...new Set(sources.map(({ name }) => name))],
+    ids,
+    x: axis('x'),
+    y: axis('y'),
+    colour: colour && column(colour),
+    links: map?.links ?? [],
+  };
+}

@@ -1,0 +1,95 @@
+import { extent } from '../../../charts/chart.ts';
+import type { Roster } from '../../../kernel/agents/roster.ts';
+
+export type Crowd = Roster<object>;
+
+/** One thing that can be plotted of an agent: a top-level field, or an item of a list there. */
+export interface Field {
+  readonly name: string;
+  /** Present if it takes only a few values. `read` then gives a position in this list. */
+  readonly categories?: readonly string[];
+  /** Whether it was seen to change in anyone. */
+  readonly moves: boolean;
+  /** Whether agents were seen to differ in it. */
+  readonly varies: boolean;
+  /** Whether only whole numbers were seen. */
+  readonly isWhole: boolean;
+  /** The least and greatest seen in a first look at the run. */
+  readonly range: readonly [number, number];
+  /** NaN where the agent has no such value. */
+  read(agent: object): number;
+}
+
+type Value = number | boolean | string;
+
+/** Each agent's values at one moment, by id and then by name. */
+export type Census = Map<number, Map<string, Value>>;
+
+export const FLAG = ['false', 'true'];
+
+const MOST_ITEMS_OF_LIST = 12;
+const MOST_NUMBERED_CATEGORIES = 6;
+const MOST_NAMED_CATEGORIES = 12;
+
+const isValue = (value: unknown): value is Value => ['number', 'boolean', 'string'].includes(typeof value);
+
+/** The ids of at most `most` members. Whoever is among them stays so, until the population doubles. */
+export function sampleOf(crowd: Crowd, most: number): number[] {
+  const stride = 2 ** Math.max(0, Math.ceil(Math.log2(crowd.size / most)));
+  // Ids are scrambled first, since scenarios often deal out groups by turns.
+  const isChosen = (id: number) => Math.imul(id, 0x9e3779b1) >>> 0 < 2 ** 32 / stride;
+  return crowd.ids.filter((id) => isChosen(id) && crowd.agents[id] !== undefined);
+}
+
+function valuesOf(agent: object): Map<string, Value> {
+  const pairs = Object.entries(agent).flatMap(([key, value]): [string, unknown][] => {
+    if (!Array.isArray(value) && !ArrayBuffer.isView(value)) return [[key, value]];
+    const items: unknown[] = Array.prototype.slice.call(value, 0, MOST_ITEMS_OF_LIST);
+    return items.map((item, index) => [`${key}[${index}]`, item]);
+  });
+  return new Map(pairs.filter((pair): pair is [string, Value] => isValue(pair[1])));
+}
+
+export const censusOf = (crowd: Crowd, most: number): Census =>
+  new Map(sampleOf(crowd, most).map((id) => [id, valuesOf(crowd.agents[id] ?? {})]));
+
+function reader(name: string): (agent: object) => unknown {
+  const [, key, index] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
+  return key === undefined ? (agent) => Reflect.get(agent, name) : (agent) => Reflect.get(agent, key)?.[index];
+}
+
+/** The fields seen in a few censuses of one run, in order of declaration. */
+export function fieldsIn(censuses: readonly Census[]): Field[] {
+  const rows = censuses.flatMap((census) => [...census.values()]);
+  const names = new Set<string>();
+  for (const row of rows) for (const name of row.keys()) names.add(name);
+  return [...names].flatMap((name): Field[] => {
+    const seen = [...new Set(rows.flatMap((row) => row.get(name) ?? []))];
+    const moves = censuses
+      .slice(1)
+      .some((census, earlier) =>
+        [...census].some(([id, row]) => !Object.is(row.get(name), (censuses[earlier].get(id) ?? row).get(name))),
+      );
+    const varies = censuses.some((census) => new Set([...census.values()].map((row) => row.get(name))).size > 1);
+    const isWhole = seen.every(Number.isInteger);
+    const field = { name, moves, varies, isWhole, range: extent(seen.map(Number)) };
+    const get = reader(name);
+    const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);
+    if (seen.every((value) => typeof value === 'boolean')) return [{ ...field, categories: FLAG, read: asNumber }];
+    // A whole number that moves may be a count that has only begun to grow.
+    const isLabel = isWhole && varies && !moves && seen.length <= MOST_NUMBERED_CATEGORIES;
+    if (!isLabel && !seen.some((value) => typeof value === 'string')) return [{ ...field, read: asNumber }];
+    return seen.length > MOST_NAMED_CATEGORIES ? [] : [{ ...field, ...categorised(seen, get) }];
+  });
+}
+
+/** A value that turns up later becomes one more category, while there is room. */
+function categorised(seen: readonly Value[], get: (agent: object) => unknown) {
+  const categories = seen.map(String).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const read = (agent: object) => {
+    const text = String(get(agent) ?? 'none');
+    if (!categories.includes(text) && categories.length < MOST_NAMED_CATEGORIES) categories.push(text);
+    return categories.includes(text) ? categories.indexOf(text) : Number.NaN;
+  };
+  return { categories, read };
+}

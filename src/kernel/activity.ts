@@ -1,0 +1,22 @@
+import type { Key } from './random/keys.ts';
+import type { Random } from './random/random.ts';
+
+/** What code outside a population needs to know of the agent who is acting. `Roster` implements it. */
+export interface Actors {
+  readonly name: string;
+  readonly agents: readonly (object | undefined)[];
+  readonly biographer: { note(id: number, activity: Activity, always?: boolean): void } | undefined;
+  identity(id: number): string;
+  key(name: string): Key;
+  random(key: Key, id: number): Random;
+}
+
+/** Why code is running. With `Engine.member`, this names culprits, senders and parents. */
+export interface Activity {
+  /** Completes "voters #17 …", or stands alone if no agent is acting. */
+  readonly label: string;
+  readonly roster?: Actors;
+  /** The stream whose event is being reacted to. */
+  readonly stream?: unknown;
+  readonly event?: unknown;
+}

@@ -1,0 +1,162 @@
+import type { Observable } from 'rxjs';
+import type { Activity } from '../activity.ts';
+import type { Engine, Task } from '../engine.ts';
+import { assertSynchronous } from '../errors.ts';
+import type { Key } from '../random/keys.ts';
+import type { Random } from '../random/random.ts';
+import { listenTo } from '../streams/channel.ts';
+import { TICKS_PER_UNIT } from '../time.ts';
+import type { Delay } from './reactions.ts';
+import { rehearse } from './rehearsal.ts';
+import type { Roster } from './roster.ts';
+
+export type Wake<Agent> = (agent: Agent, random: Random) => unknown;
+
+/** How fast each member's clock runs. */
+export interface Pace<Agent> {
+  /** 1 is normal, 2 halves the wait, and 0 pauses the clock. */
+  rate(agent: Agent): number;
+  /** Rates are read again on each event of this stream, and what remains of each wait is rescaled. */
+  changesOn: Observable<unknown>;
+}
+
+export interface ClockOptions<Agent> {
+  pace?: Pace<Agent>;
+  /** Keys the clock's random draws, to tell it from the population's other clocks. */
+  name?: string;
+}
+
+/** Wakes every member, again and again. A member's draws are keyed by how often it has woken. */
+class Clock<Agent extends object> implements Task {
+  protected readonly engine: Engine;
+  protected readonly activity: Activity;
+  private readonly key: Key;
+
+  constructor(
+    protected readonly roster: Roster<Agent>,
+    private readonly delay: Delay<Agent>,
+    private readonly react: Wake<Agent>,
+    label: string,
+  ) {
+    this.engine = roster.engine;
+    this.activity = { label, roster };
+    this.key = roster.behaviourKey(label);
+  }
+
+  start(): void {
+    const { engine, roster } = this;
+    if (roster.size > 20_000) rehearse();
+    roster.forEveryMember((id) => engine.actAs(this.activity, id, () => this.windUp(id, 0)));
+  }
+
+  isLive(id: number, _count: number): boolean {
+    return this.roster.agents[id] !== undefined;
+  }
+
+  foresee(ids: Int32Array, count: number): void {
+    this.roster.prefetcher.fetch(ids, count);
+  }
+
+  fire(id: number, wakes: number): void {
+    const { engine, roster } = this;
+    const agent = roster.agents[id];
+    if (agent === undefined) return;
+    engine.activity = this.activity;
+    engine.member = id;
+    engine.reactions++;
+    const returned = this.react(agent, roster.random(this.key, id, 2 * wakes + 1));
+    if (returned !== undefined) assertSynchronous(returned);
+    if (roster.biographer !== undefined) roster.biographer.note(id, this.activity, true);
+    this.windUp(id, wakes + 1);
+  }
+
+  protected wait(id: number, delay: number, wakes: number): void {
+    this.engine.schedule(delay, this, id, wakes);
+  }
+
+  private windUp(id: number, wakes: number): void {
+    const { delay, roster } = this;
+    const agent = roster.agents[id];
+    if (agent === undefined) return;
+    if (typeof delay === 'number') this.wait(id, delay, wakes);
+    else this.wait(id, delay(agent, roster.random(this.key, id, 2 * wakes)), wakes);
+  }
+}
+
+interface Wait {
+  wakes: number;
+  /** What was left at the tick `since`, at rate 1. */
+  remaining: number;
+  since: number;
+  rate: number;
+  /** Only the queue entry with the latest version counts. */
+  version: number;
+}
+
+/** Rescaling a wait, rather than drawing it again, leaves alone every agent whose rate did not change. */
+class PacedClock<Agent extends object> extends Clock<Agent> {
+  private readonly waits = new Map<number, Wait>();
+
+  constructor(
+    roster: Roster<Agent>,
+    delay: Delay<Agent>,
+    react: Wake<Agent>,
+    label: string,
+    private readonly pace: Pace<Agent>,
+  ) {
+    super(roster, delay, react, label);
+    roster.onLeave.push((id) => this.waits.delete(id));
+    listenTo(pace.changesOn, 'pace.changesOn', () => this.engine.actAs(this.activity, 0, () => this.readRates()));
+  }
+
+  override isLive(id: number, version: number): boolean {
+    return this.waits.get(id)?.version === version;
+  }
+
+  override fire(id: number, version: number): void {
+    const wait = this.waits.get(id);
+    if (wait?.version === version) super.fire(id, wait.wakes);
+  }
+
+  protected override wait(id: number, delay: number, wakes: number): void {
+    const version = this.waits.get(id)?.version ?? 0;
+    const wait = { wakes, remaining: delay, since: this.engine.tick, rate: this.rateOf(id), version };
+    this.waits.set(id, wait);
+    this.enqueue(id, wait);
+  }
+
+  private readRates(): void {
+    const { engine } = this;
+    for (const [id, wait] of this.waits) {
+      engine.member = id;
+      const rate = this.rateOf(id);
+      if (rate === wait.rate) continue;
+      wait.remaining = Math.max(0, wait.remaining - (wait.rate * (engine.tick - wait.since)) / TICKS_PER_UNIT);
+      wait.since = engine.tick;
+      wait.rate = rate;
+      this.enqueue(id, wait);
+    }
+    engine.noteCancellation();
+  }
+
+  private enqueue(id: number, wait: Wait): void {
+    wait.version++;
+    if (wait.rate > 0) this.engine.schedule(wait.remaining / wait.rate, this, id, wait.version);
+  }
+
+  private rateOf(id: number): number {
+    const rate = this.pace.rate(this.roster.agents[id] as Agent);
+    if (!(rate >= 0 && rate < Infinity)) throw new RangeError(`A clock's rate must be zero or more, but is ${rate}.`);
+    return rate;
+  }
+}
+
+export function startClock<Agent extends object>(
+  roster: Roster<Agent>,
+  delay: Delay<Agent>,
+  react: Wake<Agent>,
+  { pace, name }: ClockOptions<Agent>,
+): void {
+  const label = name === undefined ? 'waking' : `waking for ${name}`;
+  (pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label)).start();
+}

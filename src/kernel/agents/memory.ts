@@ -1,0 +1,52 @@
+import { InputError } from '../errors.ts';
+
+/** The rest of the heap is left for events, samples and the garbage collector. */
+const SHARE_FOR_AGENTS = 0.5;
+/** What a browser tab can count on. */
+const ASSUMED_HEAP = 2 ** 31;
+/** An agent's place in its roster and in the queue. */
+const BYTES_OF_BOOKKEEPING = 48;
+
+/** V8 collects before garbage fills half of what is free, so more than this in use means that about half is live. */
+const FULLEST = 0.7;
+const REMEDY = 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.';
+
+/** Undefined in a browser. */
+const heapStatistics = () => globalThis.process?.getBuiltinModule('node:v8').getHeapStatistics();
+
+/** Throws unless `size` agents like those in `sample` fit in memory, which beats a crash a minute later. */
+export function assertRoomFor(name: string, size: number, sample: readonly unknown[]): void {
+  const seen = new Set<object>();
+  const bytesOfAll = (agents: readonly unknown[]) =>
+    agents.reduce<number>((sum, agent) => sum + bytesOf(agent, seen), 0);
+  // Whatever the agents share is met in the first half, and so not counted for each.
+  const half = Math.floor(sample.length / 2);
+  bytesOfAll(sample.slice(0, half));
+  const bytesEach = BYTES_OF_BOOKKEEPING + bytesOfAll(sample.slice(half)) / (sample.length - half);
+  const heap = heapStatistics()?.heap_size_limit ?? ASSUMED_HEAP;
+  const most = Math.floor((SHARE_FOR_AGENTS * heap) / bytesEach);
+  if (size <= most) return;
+  throw new InputError(
+    `${size.toLocaleString('en')} ${name} do not fit in memory: at about ${Math.round(bytesEach)} bytes each, there is ` +
+      `room for ${most.toLocaleString('en')}. ${REMEDY}`,
+  );
+}
+
+/** Asks the heap itself, since agents that have been running may share any amount. */
+export function assertRoomToGrow(name: string, size: number): void {
+  const heap = heapStatistics();
+  if (!heap || heap.used_heap_size < FULLEST * heap.heap_size_limit) return;
+  throw new InputError(`The ${name} have grown to ${size.toLocaleString('en')}, and memory is nearly full. ${REMEDY}`);
+}
+
+/** Roughly as V8 lays values out: fractions are boxed in objects, but not in arrays of numbers. */
+function bytesOf(value: unknown, seen: Set<object>): number {
+  if (typeof value === 'number') return Number.isInteger(value) ? 0 : 16;
+  if (typeof value === 'string') return 16 + value.length;
+  if (typeof value !== 'object' || value === null || seen.has(value)) return 0;
+  seen.add(value);
+  if (ArrayBuffer.isView(value)) return 200 + value.byteLength;
+  if (Array.isArray(value) && typeof value[0] === 'number') return 48 + 8 * value.length;
+  const parts: unknown[] = value instanceof Map || value instanceof Set ? [...value] : Object.values(value);
+  return parts.reduce<number>((sum, part) => sum + 8 + bytesOf(part, seen), 24);
+}

@@ -1,0 +1,119 @@
+import type { Observable } from 'rxjs';
+import type { Random } from '../random/random.ts';
+import { assertObservable } from '../streams/names.ts';
+import { type ClockOptions, startClock, type Wake } from './clocks.ts';
+import { Inbox } from './inbox.ts';
+import { type Pipeline, startPipelines } from './pipelines.ts';
+import { type Delay, type React, type ReactionOptions, reactToStream } from './reactions.ts';
+import type { Create, Graph, Roster } from './roster.ts';
+
+/** A crowd of agents. Each is a plain object that its reactions change in place. */
+export class Population<Agent extends object> implements Iterable<Agent> {
+  constructor(private readonly roster: Roster<Agent>) {}
+
+  get name(): string {
+    return this.roster.name;
+  }
+
+  get size(): number {
+    return this.roster.size;
+  }
+
+  /** Every member reacts to every event of `stream`: at once, in order of joining, unless `options` say otherwise. */
+  on<Event>(stream: Observable<Event>, react: React<Agent, Event>, options: ReactionOptions<Agent> = {}): void {
+    assertObservable(stream, `${this.name}.on`);
+    reactToStream(this.roster, stream, react, options);
+  }
+
+  /** Every member runs on its own clock: it waits for `delay`, reacts, and starts again. */
+  wake(delay: Delay<Agent>, react: Wake<Agent>, options: ClockOptions<Agent> = {}): void {
+    startClock(this.roster, delay, react, options);
+  }
+
+  /** Every member runs its own rxjs pipeline, with its own random stream. Richer than `on`, and far dearer. */
+  each(pipeline: Pipeline<Agent>, { name = 'its pipeline' }: { name?: string } = {}): void {
+    startPipelines(this.roster, pipeline, name);
+  }
+
+  /** How members react to messages that are sent to them in particular. */
+  inbox<Message = void, Reply = void>(name: string, react: React<Agent, Message, Reply>): Inbox<Agent, Message, Reply> {
+    return new Inbox(this.roster, name, react);
+  }
+
+  /** Adds an agent, made by the population's own `create` unless another is given. It takes up every behaviour. */
+  add(create?: Create<Agent>): Agent {
+    return this.roster.add(create);
+  }
+
+  remove(agent: Agent): void {
+    this.roster.remove(agent);
+  }
+
+  has(agent: Agent): boolean {
+    return this.roster.idOf(agent) !== undefined;
+  }
+
+  /** The member with this id, unless it has left. Ids count from 0 in order of joining. */
+  get(id: number): Agent | undefined {
+    return this.roster.agents[id];
+  }
+
+  idOf(agent: Agent): number {
+    return this.roster.memberId(agent);
+  }
+
+  /** The same draws whenever it is called with this agent and name: a trait that `create` did not give it. */
+  randomFor(agent: Agent, name: string): Random {
+    return this.roster.random(this.roster.key(`trait ${name}`), this.idOf(agent));
+  }
+
+  /** `count` different members, or all if there are fewer, in random order. */
+  sample(count: number, random: Random): Agent[] {
+    if (!(count >= 0)) throw new RangeError(`The size of a sample must be zero or more, but is ${count}.`);
+    if (2 * count >= this.size) return random.shuffle(this).slice(0, count);
+    const chosen = new Set<Agent>();
+    while (chosen.size < Math.floor(count)) {
+      const agent = this.get(random.pick(this.roster.ids));
+      if (agent) chosen.add(agent);
+    }
+    return [...chosen];
+  }
+
+  /** Says which network the members live on, for the explorer to draw. It changes nothing in a run. */
+  drawOn(network: Graph): void {
+    this.roster.network = network;
+  }
+
+  /** The members next to `agent` in a network whose nodes are ids. */
+  neighbours(agent: Agent, network: { neighbours(id: number): readonly number[] }): Agent[] {
+    return network.neighbours(this.idOf(agent)).flatMap((id) => this.get(id) ?? []);
+  }
+
+  sum(measure: (agent: Agent) => number): number {
+    const { ids, agents } = this.roster;
+    let total = 0;
+    for (let index = 0; index < ids.length; index++) {
+      const agent = agents[ids[index]];
+      if (agent === undefined) continue;
+      const value = measure(agent);
+      if (value === undefined)
+        throw new TypeError(`A measure of ${this.roster.name} gave undefined. Check the field's name.`);
+      total += value;
+    }
+    return total;
+  }
+
+  /** NaN if there are no members. */
+  mean(measure: (agent: Agent) => number): number {
+    return this.sum(measure) / this.size;
+  }
+
+  /** Visits those who are members when the loop starts and still are when their turn comes. */
+  *[Symbol.iterator](): Iterator<Agent> {
+    const { ids, agents } = this.roster;
+    for (let index = 0, count = ids.length; index < count; index++) {
+      const agent = agents[ids[index]];
+      if (agent !== undefined) yield agent;
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import type { Observable } from 'rxjs';
+import type { Activity } from '../activity.ts';
+import { copy } from '../copy.ts';
+import type { Task } from '../engine.ts';
+import { assertSynchronous } from '../errors.ts';
+import { type Key, Occasions } from '../random/keys.ts';
+import type { Random } from '../random/random.ts';
+import { listenTo } from '../streams/channel.ts';
+import { streamName } from '../streams/names.ts';
+import type { Roster } from './roster.ts';
+
+export type React<Agent, Event, Reply = unknown> = (agent: Agent, event: Event, random: Random) => Reply;
+
+/** A length of time: the same for all, or drawn for each agent. Infinity means never. */
+export type Delay<Agent> = number | ((agent: Agent, random: Random) => number);
+
+export interface ReactionOptions<Agent> {
+  /** Each member reacts this much later. A late reaction to an old event still happens, even after a newer one. */
+  after?: Delay<Agent>;
+  /** With `after`: skip a reaction that one to a newer event has overtaken. */
+  skipOvertaken?: boolean;
+  /** Each event reaches each member with this probability. */
+  share?: number;
+  /** Members react in a fresh random order each time, for when they compete. */
+  shuffle?: boolean;
+  /** Keys the reaction's random draws. Default: the name of the channel that the stream comes from. */
+  name?: string;
+}
+
+/** Each use of an occasion has its own stream, so that none shifts the draws of another. The reaction has 0. */
+const STREAM = { delay: 1, share: 2, order: 3 } as const;
+
+/** Calls one agent's reaction. `engine.activity` is already set. */
+export function reactOnce<Agent extends object, Event, Reply>(
+  roster: Roster<Agent>,
+  id: number,
+  react: React<Agent, Event, Reply>,
+  event: Event,
+  key: Key,
+): Reply | undefined {
+  const agent = roster.agents[id];
+  if (agent === undefined) return undefined;
+  const { engine } = roster;
+  engine.member = id;
+  engine.reactions++;
+  // `call` keeps V8 from compiling the reaction again into every function that calls this one.
+  const reply = react.call(undefined, agent, event, roster.random(key, id));
+  conclude(roster, id, reply);
+  return reply;
+}
+
+function conclude(roster: Roster<object>, id: number, reply: unknown): void {
+  if (reply !== undefined) assertSynchronous(reply);
+  if (roster.biographer !== undefined) roster.biographer.note(id, roster.engine.activity, true);
+}
+
+export function delayOf<Agent extends object>(
+  roster: Roster<Agent>,
+  id: number,
+  after: Delay<Agent>,
+  key: Key,
+): number {
+  if (typeof after === 'number') return after;
+  return after(roster.agents[id] as Agent, roster.random(key, id, STREAM.delay));
+}
+
+/** Makes every member react to a stream, with one subscription for all of them. */
+export function reactToStream<Agent extends object, Event>(
+  roster: Roster<Agent>,
+  stream: Observable<Event>,
+  react: React<Agent, Event>,
+  { after, skipOvertaken, share, shuffle, name }: ReactionOptions<Agent>,
+): void {
+  if (share !== undefined && !(share >= 0 && share <= 1)) {
+    throw new RangeError(`A reaction's share must be from 0 to 1, but is ${share}.`);
+  }
+  const { engine } = roster;
+  const label = `reacting to ${name ?? streamName(stream)}`;
+  const occasions = new Occasions(roster.behaviourKey(label));
+  /** By id, the number of the newest event that each member has reacted to. */
+  const newestSeen: number[] = [];
+  let events = 0;
+
+  const audience = (key: Key): number[] => {
+    let { ids } = roster;
+    if (share !== undefined && share < 1)
+      ids = ids.filter((id) => roster.random(key, id, STREAM.share).bernoulli(share));
+    if (!shuffle) return ids;
+    // Sorting by each agent's own draw keeps the others in the same order when someone joins.
+    const turns = ids.map((id) => ({ id, turn: roster.random(key, id, STREAM.order).uniform() }));
+    return turns.sort((a, b) => a.turn - b.turn).map(({ id }) => id);
+  };
+
+  const reactLater = (ids: number[], delay: Delay<Agent>, event: Event, key: Key) => {
+    const activity: Activity = { label, roster, stream, event };
+    const eventNumber = ++events;
+    const task: Task = {
+      isLive: (id) => roster.agents[id] !== undefined,
+      foresee: (due, count) => roster.prefetcher.fetch(due, count),
+      fire(id) {
+        if (skipOvertaken) {
+          if (newestSeen[id] > eventNumber) return;
+          newestSeen[id] = eventNumber;
+        }
+        engine.activity = activity;
+        reactOnce(roster, id, react, event, key);
+      },
+    };
+    for (let index = 0, count = ids.length; index < count; index++) {
+      engine.member = ids[index];
+      if (roster.agents[ids[index]]) engine.schedule(delayOf(roster, ids[index], delay, key), task, ids[index]);
+    }
+  };
+
+  listenTo(stream, `${roster.name}.on`, (event) => {
+    engine.assertRunning(`Population "${roster.name}"`);
+    const key = occasions.next(engine.tick);
+    engine.actAs({ label, roster, stream, event }, 0, () => {
+      if (after === undefined) reactNow(roster, audience(key), react, event, key);
+      else reactLater(audience(key), after, copy(event), key);
+    });
+  });
+}
+
+/**
+ * Calls `react` itself rather than through `reactOnce`, so that V8 can merge it into the loop. Those who join meanwhile
+ * are past `count`, and wait for the next event.
+ */
+function reactNow<Agent extends object, Event>(
+  roster: Roster<Agent>,
+  ids: readonly number[],
+  react: React<Agent, Event>,
+  event: Event,
+  key: Key,
+): void {
+  const { agents, engine } = roster;
+  for (let index = 0, count = ids.length; index < count; index++) {
+    const id = ids[index];
+    const agent = agents[id];
+    if (agent === undefined) continue;
+    engine.member = id;
+    engine.reactions++;
+    conclude(roster, id, react(agent, event, roster.random(key, id)));
+  }
+}

@@ -1,0 +1,171 @@
+import type { Actors } from '../activity.ts';
+import type { Engine } from '../engine.ts';
+import { assertSynchronous } from '../errors.ts';
+import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts';
+import { Random } from '../random/random.ts';
+import type { Biographer } from '../recording/biographies.ts';
+import { assertRoomFor, assertRoomToGrow } from './memory.ts';
+import { widenPlaceholders } from './placeholders.ts';
+import { Prefetcher } from './prefetch.ts';
+
+/** Who is linked to whom, by id. */
+export interface Graph {
+  readonly size: number;
+  neighbours(id: number): readonly number[];
+}
+
+export type Create<Agent> = (random: Random, id: number) => Agent;
+
+/** So many agents show what the rest of a large population will be like. */
+const SAMPLE = 16;
+/** Memory is checked for more founders than this, and again after every so many newcomers. */
+const LARGE = 1000;
+
+/** A population's members, and the keys of their random streams. Ids count from 0 and are never reused. */
+export class Roster<Agent extends object> implements Actors {
+  /** By id; undefined once removed. */
+  readonly agents: (Agent | undefined)[] = [];
+  /** Ids in order of joining, some of them removed. Replaced, never cut, so that a loop over it may finish. */
+  ids: number[] = [];
+  size = 0;
+  readonly prefetcher = new Prefetcher(this.agents);
+  /** Present only if someone is followed. */
+  biographer: Biographer | undefined;
+  /** Present only if the scenario has declared one. */
+  network: Graph | undefined;
+  readonly onJoin: ((id: number) => void)[] = [];
+  readonly onLeave: ((id: number) => void)[] = [];
+
+  /** A newcomer is known by parent, tick and ordinal, since its id depends on how many others joined before. */
+  private readonly newcomers: Key[] = [];
+  private readonly births = new OccasionsBySubject<string>();
+  private readonly keys = new Map<string, Key>();
+  private readonly behaviours = new Map<string, number>();
+  /** Built only when needed: for a large crowd it costs more than the agents. */
+  private idsByAgent: Map<Agent, number> | undefined;
+
+  constructor(
+    readonly engine: Engine,
+    readonly name: string,
+    private readonly founders: number,
+    private readonly create: Create<Agent>,
+  ) {
+    if (!Number.isInteger(founders) || founders < 0) {
+      throw new RangeError(`The size of "${name}" must be a whole number, but is ${founders}.`);
+    }
+    const key = this.key('create');
+    engine.actAs({ label: 'being created', roster: this }, 0, () => {
+      for (let id = 0; id < founders; id++) {
+        if (id === SAMPLE && founders > LARGE) this.prepareForCrowd();
+        engine.member = id;
+        this.enrol(create(this.random(key, id), id), id);
+      }
+    });
+  }
+
+  /** The key of something that this population does, by name. */
+  key(name: string): Key {
+    const key = this.keys.get(name) ?? rootKey(this.engine.seed, 'population', this.name, name);
+    this.keys.set(name, key);
+    return key;
+  }
+
+  /** The key of a new behaviour. A second behaviour of the same name gets draws of its own. */
+  behaviourKey(name: string): Key {
+    const earlier = this.behaviours.get(name) ?? 0;
+    this.behaviours.set(name, earlier + 1);
+    return subkey(this.key(name), earlier);
+  }
+
+  /** One agent's draws under a key; `count` selects a further stream under the same key. */
+  random(key: Key, id: number, count = 0): Random {
+    if (id < this.founders) return new Random(key[0], (key[1] + count) | 0, id, 0);
+    const newcomer = this.newcomers[id - this.founders];
+    return new Random(key[0], (key[1] + count) | 0, newcomer[0], newcomer[1]);
+  }
+
+  /** What the same agent is called in every run with this seed. */
+  identity(id: number): string {
+    return id < this.founders
+      ? String(id)
+      : this.newcomers[id - this.founders].map((word) => (word >>> 0).toString(36)).join('-');
+  }
+
+  idOf(agent: Agent): number | undefined {
+    if (agent !== undefined && this.agents[this.engine.member] === agent) return this.engine.member;
+    this.idsByAgent ??= new Map(this.living().map((id) => [this.agents[id] as Agent, id]));
+    return this.idsByAgent.get(agent);
+  }
+
+  memberId(agent: Agent): number {
+    const id = this.idOf(agent);
+    if (id !== undefined) return id;
+    throw new Error(
+      `This object is not one of the ${this.name}: it has left, or is a copy. Events that wait are copied, so send ids.`,
+    );
+  }
+
+  living(): number[] {
+    return this.ids.filter((id) => this.agents[id] !== undefined);
+  }
+
+  /** Calls `begin` for every member, present and future. */
+  forEveryMember(begin: (id: number) => void): void {
+    this.onJoin.push(begin);
+    for (const id of this.living()) if (this.agents[id]) begin(id);
+  }
+
+  add(create = this.create): Agent {
+    const { engine } = this;
+    engine.assertRunning(`Population "${this.name}"`);
+    const { roster } = engine.activity;
+    const parent = roster ? `${roster.name} ${roster.identity(engine.member)}` : '';
+    const id = this.agents.length;
+    const lineage = rootKey(engine.seed, 'newcomer', this.name, parent);
+    this.newcomers.push(this.births.next(lineage, engine.tick, parent));
+    const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
+      this.enrol(create(this.random(this.key('create'), id), id), id),
+    );
+    if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
+    for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
+    return agent;
+  }
+
+  remove(agent: Agent): void {
+    this.engine.assertRunning(`Population "${this.name}"`);
+    const id = this.memberId(agent);
+    this.biographer?.note(id, { label: 'leaving' }, true);
+    this.agents[id] = undefined;
+    this.idsByAgent?.delete(agent);
+    this.size--;
+    this.engine.agents--;
+    if (this.ids.length > 2 * this.size) this.ids = this.living();
+    for (const end of this.onLeave) end(id);
+    this.engine.noteCancellation();
+  }
+
+  private prepareForCrowd(): void {
+    const sample = this.agents as Agent[];
+    assertRoomFor(this.name, this.founders, sample);
+    widenPlaceholders(sample);
+  }
+
+  private enrol(agent: Agent, id: number): Agent {
+    assertSynchronous(agent);
+    if (typeof agent !== 'object' || agent === null) {
+      throw new TypeError(
+        `An agent must be an object, but got ${agent}. An arrow function returns one as () => ({ … }).`,
+      );
+    }
+    if (id !== this.agents.length) throw new Error('A `create` cannot add to its own population. Add one at a time.');
+    if (id > 0 && agent === this.agents[id - 1]) {
+      throw new Error('Two agents are the same object. Return a new object for each, as in () => ({ ...initial }).');
+    }
+    this.agents.push(agent);
+    this.ids.push(id);
+    this.idsByAgent?.set(agent, id);
+    this.size++;
+    this.engine.agents++;
+    return agent;
+  }
+}

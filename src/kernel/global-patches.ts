@@ -1,0 +1,79 @@
+import { asapScheduler, asyncScheduler, config, queueScheduler } from 'rxjs';
+import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
+import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
+import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
+import type { Engine } from './engine.ts';
+import { Timers } from './streams/timers.ts';
+
+type Replacement = readonly [owner: object, property: string, value: unknown];
+
+const NO_MATH_RANDOM =
+  'Math.random() would make this run impossible to replay. Use the `random` that reactions receive, or world.random(name).';
+const NO_REAL_TIMERS =
+  'A wall-clock timer was started, which never fires in a run. Use world.at, world.every or the timers of rxjs. ' +
+  'If rxjs started it, a second copy of rxjs is loaded: `npm ls rxjs` must show a single 7.8.';
+const NO_PROMISES =
+  'A promise or asapScheduler was used, whose work would arrive after the run. Keep setup and reactions synchronous.';
+
+/**
+ * Patches globals while a world is set up or stepped, and restores them afterwards. rxjs's timers then run in simulated
+ * time, its unhandled errors fail the run, and real timers, promises and Math.random throw.
+ */
+export class GlobalPatches {
+  private readonly replacements: Replacement[];
+
+  constructor(private readonly engine: Engine) {
+    const timers = new Timers(engine);
+    const refuse = (message: string) => () => {
+      throw engine.fail(new Error(message));
+    };
+    const failRun = (error: unknown) => {
+      throw engine.fail(error);
+    };
+    this.replacements = [
+      [intervalProvider, 'delegate', timers],
+      [dateTimestampProvider, 'delegate', timers],
+      // rxjs sets a timeout only to report an error later, by when the run would have "succeeded".
+      [timeoutProvider, 'delegate', { setTimeout: (report: () => void) => report() }],
+      [config, 'onUnhandledError', failRun],
+      [Math, 'random', refuse(NO_MATH_RANDOM)],
+      [globalThis, 'setTimeout', refuse(NO_REAL_TIMERS)],
+      [globalThis, 'setInterval', refuse(NO_REAL_TIMERS)],
+      [globalThis, 'queueMicrotask', refuse(NO_PROMISES)],
+      [Promise.prototype, 'then', refuse(NO_PROMISES)],
+    ];
+  }
+
+  run<Outcome>(work: () => Outcome): Outcome {
+    const { engine } = this;
+    if (engine.failure) throw engine.failure;
+    if (engine.running) throw new Error('A world cannot be stepped from inside one of its own events.');
+    // A run may itself start inside an rxjs timer, where the scheduler would defer all of our work.
+    const idleSchedulers = [asyncScheduler, asapScheduler, queueScheduler].flatMap((scheduler): Replacement[] => [
+      [scheduler, '_active', false],
+      [scheduler, '_scheduled', undefined],
+      [scheduler, 'actions', []],
+    ]);
+    const originals = replace([...this.replacements, ...idleSchedulers]);
+    engine.running = true;
+    try {
+      const outcome = work();
+      if (engine.failure) throw engine.failure;
+      return outcome;
+    } catch (error) {
+      throw engine.fail(error);
+    } finally {
+      engine.running = false;
+      replace(originals);
+    }
+  }
+}
+
+/** Returns the replacements that undo these. */
+function replace(replacements: Replacement[]): Replacement[] {
+  return replacements.map(([owner, property, value]) => {
+    const original: unknown = Reflect.get(owner, property);
+    Reflect.set(owner, property, value);
+    return [owner, property, original];
+  });
+}

@@ -1,0 +1,152 @@
+import { doubleArray } from '../../math/double-arrays.ts';
+import { block, Threefry } from './threefry.ts';
+import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
+
+// V8 compiles a module's own constants into the code, but fetches and checks imported ones at every use.
+const words = block;
+const normalWidths = NORMAL.widths;
+const exponentialWidths = EXPONENTIAL.widths;
+// The gaps between the 2^52 points across each layer.
+const normalSteps = normalWidths.map((width) => width * 2 ** -52);
+const exponentialSteps = exponentialWidths.map((width) => width * 2 ** -52);
+const LAYER_BITS = LAYERS - 1;
+
+/**
+ * One stream of random draws. Every reaction gets its own, so keeping it, or drawing more from it, never takes
+ * another agent's numbers.
+ */
+export class Random extends Threefry {
+  /** From `low`, included, to `high`, excluded. */
+  uniform(low = 0, high = 1): number {
+    this.nextBlock();
+    return low + (high - low) * (((words[0] >>> 11) * 2 ** 32 + (words[1] >>> 0)) * 2 ** -53);
+  }
+
+  normal(mean = 0, sd = 1): number {
+    this.nextBlock();
+    const layer = words[1] & LAYER_BITS;
+    const x = (words[0] * 2 ** 21 + (words[1] >>> 11) + 0.5) * normalSteps[layer];
+    if (Math.abs(x) < normalWidths[layer + 1]) return mean + sd * x;
+    return mean + sd * this.normalAtEdge(x, layer);
+  }
+
+  /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
+  exponential(rate = 1): number {
+    this.nextBlock();
+    const layer = words[1] & LAYER_BITS;
+    const x = ((words[0] >>> 0) * 2 ** 20 + (words[1] >>> 12) + 0.5) * exponentialSteps[layer];
+    if (x < exponentialWidths[layer + 1]) return x / rate;
+    return this.exponentialAtEdge(x, layer) / rate;
+  }
+
+  bernoulli(probability = 0.5): boolean {
+    if (Number.isNaN(probability)) throw new RangeError('random.bernoulli needs a probability, but got NaN.');
+    return this.uniform() < probability;
+  }
+
+  /** A whole number from 0 to `count` - 1. */
+  index(count: number): number {
+    if (!(count >= 1)) throw new RangeError(`There is nothing to pick from: the count is ${count}.`);
+    return Math.floor(this.uniform(0, count));
+  }
+
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.index(items.length)];
+  }
+
+  /** An index, with probability proportional to its weight. */
+  categorical(weights: readonly number[]): number {
+    const total = weights.reduce((sum, weight) => (weight >= 0 ? sum + weight : Number.NaN), 0);
+    if (!(total > 0 && total < Infinity)) {
+      throw new RangeError(`random.categorical needs finite weights, none negative and not all 0, but got ${weights}.`);
+    }
+    let remaining = this.uniform(0, total);
+    for (let index = 0; index < weights.length; index++) {
+      remaining -= weights[index];
+      if (remaining < 0) return index;
+    }
+    return weights.findLastIndex((weight) => weight > 0);
+  }
+
+  /** A copy of `items` in random order. */
+  shuffle<Item>(items: Iterable<Item>): Item[] {
+    const shuffled = [...items];
+    for (let last = shuffled.length - 1; last > 0; last--) {
+      const other = this.index(last + 1);
+      [shuffled[last], shuffled[other]] = [shuffled[other], shuffled[last]];
+    }
+    return shuffled;
+  }
+
+  normals(count: number, mean = 0, sd = 1): number[] {
+    const draws = doubleArray(count);
+    for (let index = 0; index < count; index++) draws[index] = this.normal(mean, sd);
+    return draws;
+  }
+
+  /** `mean` and `sd` are those of the logarithm. */
+  logNormal(mean = 0, sd = 1): number {
+    return Math.exp(this.normal(mean, sd));
+  }
+
+  /** Marsaglia and Tsang's (2000) rejection method. */
+  gamma(shape: number, scale = 1): number {
+    if (!(shape > 0 && shape < Infinity)) throw new RangeError(`A gamma shape must be positive, but is ${shape}.`);
+    if (shape < 1) return this.gamma(shape + 1, scale) * this.uniform() ** (1 / shape);
+    const centre = shape - 1 / 3;
+    for (;;) {
+      const x = this.normal();
+      const cube = (1 + x / Math.sqrt(9 * centre)) ** 3;
+      if (cube > 0 && -this.exponential() < 0.5 * x * x + centre * (1 - cube + Math.log(cube))) {
+        return centre * cube * scale;
+      }
+    }
+  }
+
+  beta(a: number, b: number): number {
+    const first = this.gamma(a);
+    const total = first + this.gamma(b);
+    // With tiny shapes both draws can underflow; all the mass is then at the two ends.
+    return total > 0 ? first / total : Number(this.bernoulli(a / (a + b)));
+  }
+
+  binomial(trials: number, probability: number): number {
+    if (!(Number.isInteger(trials) && trials >= 0)) {
+      throw new RangeError(`random.binomial needs a whole number of trials, but got ${trials}.`);
+    }
+    if (trials <= 1) return trials && Number(this.bernoulli(probability));
+    // The median of the trials' uniform draws is beta-distributed, and settles half of them at once.
+    const rank = Math.ceil(trials / 2);
+    const median = this.beta(rank, trials + 1 - rank);
+    return median < probability
+      ? rank + this.binomial(trials - rank, (probability - median) / (1 - median))
+      : this.binomial(rank - 1, probability / median);
+  }
+
+  poisson(mean: number): number {
+    if (!(mean >= 0)) throw new RangeError(`random.poisson needs a mean of zero or more, but got ${mean}.`);
+    // Jump to a late arrival of the Poisson process, then count on from it or back from it.
+    const arrivals = Math.max(1, Math.floor(mean * 0.875));
+    const time = this.gamma(arrivals);
+    return time < mean ? arrivals + this.poisson(mean - time) : this.binomial(arrivals - 1, mean / time);
+  }
+
+  /** The one draw in a hundred that falls outside the inner box of its ziggurat layer. */
+  private normalAtEdge(x: number, layer: number): number {
+    if (layer > 0) return this.isUnderCurve(NORMAL, x, layer) ? x : this.normal();
+    const tailStart = normalWidths[1];
+    for (;;) {
+      const beyond = this.exponential(tailStart);
+      if (2 * this.exponential() > beyond * beyond) return Math.sign(x) * (tailStart + beyond);
+    }
+  }
+
+  private exponentialAtEdge(x: number, layer: number): number {
+    if (layer > 0) return this.isUnderCurve(EXPONENTIAL, x, layer) ? x : this.exponential();
+    return exponentialWidths[1] + this.exponential();
+  }
+
+  private isUnderCurve({ density, heights }: Ziggurat, x: number, layer: number): boolean {
+    return this.uniform(heights[layer], heights[layer + 1]) < density(x);
+  }
+}

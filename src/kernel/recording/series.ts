@@ -1,0 +1,35 @@
+/** What can be recorded: a number or a list of numbers. */
+export type Recordable = number | ArrayLike<number>;
+
+export type Recorded = number | number[];
+
+export interface Series {
+  times: number[];
+  values: Recorded[];
+  /** A name for each component of a list. They are only shown, and are no part of a digest. */
+  labels?: string[];
+}
+
+export function emptySeries(name: string, labels?: readonly string[]): Series {
+  if (labels === undefined) return { times: [], values: [] };
+  const areTexts = Array.isArray(labels) && labels.every((label) => typeof label === 'string');
+  if (areTexts && new Set(labels).size === labels.length) return { times: [], values: [], labels: [...labels] };
+  throw new TypeError(`The labels of series "${name}" must be a list of different texts, but are "${labels}".`);
+}
+
+/** Appends a copy of `value`. Adding 0 turns -0 into 0, which is all that JSON could keep. */
+export function append(series: Series, name: string, time: number, value: Recordable): void {
+  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
+  const parts: unknown[] = isList ? Array.from(value as ArrayLike<unknown>) : [value];
+  const numbers = parts.map((part) => {
+    if (typeof part === 'number') return part + 0;
+    throw new TypeError(
+      `Series "${name}" takes numbers or lists of numbers, but got ${typeof part}. Use map to pick one.`,
+    );
+  });
+  if (series.labels && series.labels.length !== numbers.length) {
+    throw new TypeError(`Series "${name}" has ${series.labels.length} label(s), but got ${numbers.length} number(s).`);
+  }
+  series.times.push(time);
+  series.values.push(isList ? numbers : numbers[0]);
+}

@@ -1,0 +1,122 @@
+import { Observable, type Observer } from 'rxjs';
+import { copy } from '../copy.ts';
+import type { Engine } from '../engine.ts';
+import { assertObservable, nameStream } from './names.ts';
+
+interface Listener<Event> {
+  receive(event: Event): void;
+  closed: boolean;
+}
+
+/** A named stream that anyone can send to. All subscribers see its events in one order, the order of sending. */
+export class Channel<Event> extends Observable<Event> implements Observer<Event> {
+  private listeners: Listener<Event>[] = [];
+  private closedListeners = 0;
+  private delivering = false;
+  private backlog: (() => void)[] | undefined = undefined;
+  /** A lone listener, as a platform's data has, is called without a loop. */
+  private dispatch: (event: Event) => void = () => {};
+
+  constructor(
+    private readonly engine: Engine,
+    readonly name: string,
+  ) {
+    super((subscriber) => this.listen((event) => subscriber.next(event)));
+    nameStream(this, name);
+  }
+
+  /** Delivers at once, except during setup or a delivery on this same channel, when a copy waits its turn. */
+  next(event: Event): void {
+    if (this.delivering === true || this.engine.held !== undefined || this.engine.running === false) {
+      this.postpone(event);
+      return;
+    }
+    this.delivering = true;
+    this.deliver(event);
+    if (this.backlog !== undefined) this.clearBacklog();
+    this.delivering = false;
+  }
+
+  /** Fails the run. */
+  error(error: unknown): void {
+    throw this.engine.fail(error);
+  }
+
+  /** Ignored, so that one finished source does not silence the others. */
+  complete(): void {}
+
+  /** Subscribes without rxjs's wrappers, which cost as much as a simple reaction. Returns the way to unsubscribe. */
+  listen(receive: (event: Event) => void): () => void {
+    const { engine } = this;
+    const { activity, member } = engine;
+    // An agent's own pipeline acts for that agent; any other subscriber acts for the sender.
+    const listener: Listener<Event> = {
+      receive: activity.roster
+        ? (event) => engine.actAs({ ...activity, stream: this, event }, member, () => receive(event))
+        : receive,
+      closed: false,
+    };
+    this.listeners.push(listener);
+    this.chooseDispatch();
+    return () => this.close(listener);
+  }
+
+  private deliver(event: Event): void {
+    try {
+      const { dispatch } = this;
+      dispatch(event);
+    } catch (error) {
+      throw this.engine.fail(error);
+    }
+  }
+
+  private chooseDispatch(): void {
+    const { listeners } = this;
+    this.dispatch = listeners.length === 1 ? listeners[0].receive : (event) => tellEach(listeners, event);
+  }
+
+  private postpone(event: Event): void {
+    const { engine } = this;
+    engine.assertRunning(`Channel "${this.name}"`);
+    const { activity, member } = engine;
+    const kept = copy(event);
+    if (engine.held) {
+      engine.held.push(() => engine.actAs(activity, member, () => this.next(kept)));
+    } else {
+      engine.loops.noteImmediate(`on channel "${this.name}"`);
+      this.backlog ??= [];
+      this.backlog.push(() => engine.actAs(activity, member, () => this.deliver(kept)));
+    }
+  }
+
+  private clearBacklog(): void {
+    while (this.backlog !== undefined) {
+      const waiting = this.backlog;
+      this.backlog = undefined;
+      for (const deliver of waiting) deliver();
+    }
+  }
+
+  /** Closed listeners are dropped in batches, so that a crowd unsubscribes in linear time. */
+  private close(listener: Listener<Event>): void {
+    listener.closed = true;
+    if (2 * ++this.closedListeners < this.listeners.length) return;
+    this.listeners = this.listeners.filter(({ closed }) => !closed);
+    this.closedListeners = 0;
+    this.chooseDispatch();
+  }
+}
+
+/** Those who subscribe meanwhile are past `count`, and wait for the next event. */
+function tellEach<Event>(listeners: readonly Listener<Event>[], event: Event): void {
+  for (let index = 0, count = listeners.length; index < count; index++) {
+    if (!listeners[index].closed) listeners[index].receive(event);
+  }
+}
+
+/** Calls `receive` with every event of any observable, for the rest of the run. */
+export function listenTo<Event>(stream: Observable<Event>, where: string, receive: (event: Event) => void): void {
+  assertObservable(stream, where);
+  if (stream instanceof Channel) stream.listen(receive);
+  else stream.subscribe(receive);
+}

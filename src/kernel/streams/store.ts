@@ -1,0 +1,73 @@
+import { type Draft, Immer } from 'immer';
+import type { Observable } from 'rxjs';
+import { isPlainObject } from '../copy.ts';
+import type { Engine } from '../engine.ts';
+import { Channel } from './channel.ts';
+
+// immer's own freezing would also freeze an agent whose state a recipe put into the store.
+const immer = new Immer({ autoFreeze: false });
+const sealed = new WeakSet<object>();
+
+/** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
+export class Store<State> {
+  /** Set twice, or V8 takes it for a constant and recompiles its readers at the first update. */
+  private current = undefined as State;
+  private readonly updates: Channel<State>;
+
+  constructor(
+    private readonly engine: Engine,
+    readonly name: string,
+    initial: State,
+  ) {
+    this.current = this.seal(initial);
+    this.updates = new Channel(engine, name);
+  }
+
+  get value(): State {
+    return this.current;
+  }
+
+  /** Arithmetic on the store itself would give NaN, and every comparison false. */
+  valueOf(): never {
+    throw new TypeError(`"${this.name}" is a lever or a store, not a number. Read its \`.value\`.`);
+  }
+
+  /** Emits each new value. */
+  get changes(): Observable<State> {
+    return this.updates;
+  }
+
+  /** `recipe` changes a draft of the value in place, or returns a new value. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a recipe that only changes its draft returns void.
+  update(recipe: (draft: Draft<State>) => Draft<State> | void): void {
+    this.engine.assertRunning(`Store "${this.name}"`);
+    const before = this.current;
+    const next = immer.produce(before, recipe);
+    if (!Object.is(this.current, before)) {
+      throw new Error(
+        `Store "${this.name}" was updated from inside its own update, which would undo that. Do both in one.`,
+      );
+    }
+    if (Object.is(next, before)) return;
+    this.current = this.seal(next);
+    this.updates.next(this.current);
+  }
+
+  /** A frozen copy, which shares the parts that an earlier value already had. */
+  private seal<Value>(value: Value): Value {
+    if (typeof value !== 'object' || value === null || sealed.has(value)) return value;
+    if (!Array.isArray(value) && !isPlainObject(value)) {
+      throw new TypeError(
+        `Store "${this.name}" cannot hold a ${value.constructor?.name}, which could change after it was stored. ` +
+          'Use plain objects and arrays, as from Array.from(values).',
+      );
+    }
+    const frozen = Object.freeze(
+      Array.isArray(value)
+        ? value.map((item) => this.seal(item))
+        : Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.seal(item)])),
+    );
+    sealed.add(frozen);
+    return frozen as Value;
+  }
+}

@@ -1,0 +1,74 @@
+import type { Activity } from '../activity.ts';
+import type { Engine, Task } from '../engine.ts';
+import { delayInTicks } from '../time.ts';
+
+const NOBODYS_TIMER: Activity = { label: 'a timer of rxjs' };
+
+/** Stands in for `setInterval`, `clearInterval` and `Date.now` inside rxjs. */
+export class Timers {
+  /** The time that rxjs is told while a timer set for a mere rounding error fires. */
+  roundedNow: number | undefined;
+
+  constructor(readonly engine: Engine) {}
+
+  now(): number {
+    return this.roundedNow ?? this.engine.now;
+  }
+
+  setInterval(handler: () => void, period = 0): Timer {
+    return new Timer(this, handler, period);
+  }
+
+  clearInterval(timer: Timer): void {
+    timer.cancel();
+  }
+}
+
+class Timer implements Task {
+  private readonly start: number;
+  /** A timer acts for whoever set it, so a delayed event still has its sender. */
+  private readonly activity: Activity;
+  private readonly member: number;
+  private readonly roundedNow: number | undefined;
+
+  constructor(
+    private readonly timers: Timers,
+    private handler: (() => void) | undefined,
+    private readonly period: number,
+  ) {
+    const { engine } = timers;
+    this.start = engine.tick;
+    this.activity = engine.activity.roster ? engine.activity : NOBODYS_TIMER;
+    this.member = engine.member;
+    // debounceTime(0.2) from 0.1 finds 0.3 a little short of 0.1 + 0.2, and asks for the rest: the same instant.
+    if (period > 0 && period <= 4 * Number.EPSILON * engine.now) this.roundedNow = timers.now() + period;
+    this.scheduleFiring(1);
+  }
+
+  isLive(): boolean {
+    return this.handler !== undefined;
+  }
+
+  cancel(): void {
+    this.handler = undefined;
+    this.timers.engine.noteCancellation();
+  }
+
+  fire(_member: number, count: number): void {
+    const { timers, handler } = this;
+    if (!handler) return;
+    timers.engine.actAs(this.activity, this.member, () => {
+      timers.roundedNow = this.roundedNow;
+      handler();
+      timers.roundedNow = undefined;
+      if (this.handler) this.scheduleFiring(count + 1);
+    });
+  }
+
+  /** From count × period, since a sum of rounded periods would drift. */
+  private scheduleFiring(count: number): void {
+    const { engine } = this.timers;
+    const wait = this.roundedNow === undefined ? delayInTicks(count * this.period) : 0;
+    engine.scheduleAt(this.start + wait, this, 0, count);
+  }
+}

@@ -1,0 +1,61 @@
+import { InputError, unknownName } from '../../kernel/errors.ts';
+import { choice, type Param, type Params, type Values } from '../../scenario/param.ts';
+import { resolveParams } from '../../scenario/resolve.ts';
+import type { BuiltInLearner, Learner } from '../learner.ts';
+import { UnsuitableLearner } from '../learner.ts';
+import type { Problem } from '../problem.ts';
+import { type LearnerName, learnerNames, learners } from './index.ts';
+
+export type LearnerSettings<Name extends LearnerName> = Partial<Values<(typeof learners)[Name]['settings']>>;
+
+interface Options {
+  about?: string;
+  /** This scenario's defaults for any of the learners, such as `{ gradient: { step: 0.1 } }`. */
+  settings?: { [Name in LearnerName]?: LearnerSettings<Name> };
+}
+
+function builtIn(name: LearnerName): BuiltInLearner {
+  if (!Object.hasOwn(learners, name)) throw new InputError(unknownName('learner', name, learnerNames));
+  return learners[name];
+}
+
+/** A built-in learner's settings, with `defaults` in place of their own. */
+function settingsOf(name: LearnerName, defaults: Record<string, unknown> = {}): Params {
+  const resolved = [...resolveParams(builtIn(name).settings, defaults)];
+  return Object.fromEntries(resolved.map(([setting, { param, value }]) => [setting, { ...param, default: value }]));
+}
+
+/** A built-in learner, to give to a platform or to wrap in a learner of your own. */
+export function createLearner<Name extends LearnerName>(name: Name, settings: LearnerSettings<Name> = {}): Learner {
+  const { objection, start } = builtIn(name);
+  const values = Object.fromEntries(
+    Object.entries(settingsOf(name, settings)).map(([setting, param]) => [setting, param.default]),
+  );
+  const check = (problem: Problem) => {
+    const reason = objection?.(problem, values);
+    if (reason) throw new UnsuitableLearner(name, reason);
+  };
+  const learner: Learner = (problem, random) => {
+    check(problem);
+    return start(problem, random, values);
+  };
+  return Object.assign(learner, { check });
+}
+
+/** The name of a built-in learner, or a user's own. */
+export function learnerParam(
+  initial: LearnerName | Learner = 'retrain',
+  { about = 'How the platform learns', settings = {} }: Options = {},
+): Param<LearnerName | Learner, Learner> {
+  const names = choice('retrain', learnerNames);
+  for (const [name, defaults] of Object.entries(settings)) settingsOf(names.parse(name, 'learner'), defaults);
+  return {
+    kind: 'learner',
+    default: initial,
+    about,
+    options: learnerNames,
+    parse: (input, name) => (typeof input === 'function' ? (input as Learner) : names.parse(input, name)),
+    settings: (value) => (typeof value === 'function' ? {} : settingsOf(value, settings[value])),
+    toArgument: (value, chosen) => (typeof value === 'function' ? value : createLearner(value, chosen)),
+  };
+}

@@ -1,0 +1,110 @@
+import { isPlainObject } from '../../../kernel/copy.ts';
+import { minimizeAllowed } from '../../../math/constraints.ts';
+import type { Objective } from '../../../math/minimize.ts';
+import { addScaled, sum, type Vector, zeros } from '../../../math/vectors.ts';
+import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
+import type { Example } from '../../losses/linear.ts';
+import { gradientOf } from '../../losses/loss.ts';
+import { type Model, score } from '../../model.ts';
+import type { Problem } from '../../problem.ts';
+import { retraining } from '../retraining/retrain.ts';
+import { thinned } from '../rounds.ts';
+import { objectionToRelease } from '../trials.ts';
+import { PredictionRegression } from './prediction-effect.ts';
+
+const MOST_STAND_INS = 250;
+/** Until the effect is known this well, it is no guide. An effect of 1 makes any prediction come true. */
+const LARGEST_ERROR = 0.25;
+
+const LABEL_STEP = 1e-4;
+
+/** `prediction` is what the person was shown, if not the model's score. */
+type Shown = Example & { prediction?: number };
+
+function asExample(sample: unknown, dimension: number): Shown {
+  if (isPlainObject(sample) && typeof sample.label === 'number' && Array.isArray(sample.features)) {
+    const { features, label, prediction } = sample as Partial<Shown> as Shown;
+    if ([0, 1].includes(dimension - features.length)) return { ...sample, features: [...features], label, prediction };
+  }
+  throw new UnsuitableLearner(
+    'from-predictions',
+    'It needs samples { features, label } for a linear model: one parameter a feature, and perhaps an intercept.',
+  );
+}
+
+/** The performative risk, if these people's outcomes follow the regression. */
+function predictedRisk(
+  { loss }: Problem,
+  seen: readonly Required<Shown>[],
+  { effect, weights }: { effect: number; weights: Vector },
+): Objective {
+  // Each person's noise is both added and taken away, so that it keeps its size but cannot sway the choice.
+  const people = seen.flatMap((person) => {
+    const direct = score(weights, person.features);
+    const noise = person.label - direct - effect * person.prediction;
+    return [direct + noise, direct - noise].map((unswayed) => ({ unswayed, sample: { ...person } }));
+  });
+  const imagine = (model: Model, { unswayed, sample }: (typeof people)[number], nudge = 0) => {
+    sample.prediction = score(model, sample.features);
+    sample.label = unswayed + effect * sample.prediction + nudge;
+    return sample;
+  };
+  return {
+    value: (model) => sum(people.map((person) => loss(model, imagine(model, person)))) / people.length,
+    gradient: (model) =>
+      people.reduce((total, person) => {
+        const rise = loss(model, imagine(model, person, LABEL_STEP)) - loss(model, imagine(model, person, -LABEL_STEP));
+        const sample = imagine(model, person);
+        const slope = addScaled(
+          gradientOf(loss, model, sample),
+          [...sample.features, 1],
+          (effect * rise) / (2 * LABEL_STEP),
+        );
+        return addScaled(total, slope, 1 / people.length);
+      }, zeros(model.length)),
+  };
+}
+
+/** Mendler-Dünner, Ding and Wang 2022. While the effect is not identified it retrains, which varies its predictions. */
+export const fromPredictions = builtInLearner({
+  about: 'Regresses outcomes on features and the predictions shown, and deploys the optimum given that effect',
+  settings: {},
+  objection(problem) {
+    const remedy = 'Choose "performative-gradient".';
+    if (problem.loss.risk) return `It needs a loss that is a mean over samples. ${remedy}`;
+    if (problem.loss.isClassifier)
+      return `It takes outcomes to be linear in the prediction, which classes are not. ${remedy}`;
+    return objectionToRelease(problem);
+  },
+  start(problem) {
+    const regression = new PredictionRegression();
+    const fallback = retraining(problem);
+    let found = regression.estimate();
+    let round: Required<Shown>[] = [];
+    let recent: readonly Required<Shown>[] = [];
+    let model = problem.start;
+    return {
+      observe(sample, origin = model) {
+        const example = asExample(sample, model.length);
+        const prediction = example.prediction ?? score(origin, example.features);
+        regression.add(example, prediction);
+        round.push({ ...example, prediction });
+      },
+      update() {
+        if (round.length === 0) return undefined;
+        const samples = round;
+        round = [];
+        recent = [...recent, ...thinned(samples, MOST_STAND_INS)].slice(-MOST_STAND_INS);
+        found = regression.estimate();
+        if (!found.identified || found.standardError > LARGEST_ERROR) {
+          for (const sample of samples) fallback.observe(sample, model);
+          model = fallback.update() ?? model;
+          return model;
+        }
+        model = minimizeAllowed(predictedRisk(problem, recent, found), model, problem);
+        return model;
+      },
+      findings: () => ({ identified: Number(found.identified), ...(found.identified && { effect: found.effect }) }),
+    };
+  },
+});

@@ -1,0 +1,87 @@
+import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { addScaled, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
+import { UnsuitableLearner } from '../../learner.ts';
+import type { Model } from '../../model.ts';
+import type { Coding, Deployment } from '../../problem.ts';
+
+/** Ridge regression of samples on models, for the belief that a sample is a base draw plus a matrix times the model. */
+export class LocationFamily<Sample> {
+  private readonly gram: Matrix;
+  private readonly products: Matrix;
+  private readonly width: number;
+  /** Samples are measured from here. */
+  private readonly origin: Vector;
+
+  constructor(
+    private readonly learner: string,
+    private readonly coding: Coding<Sample>,
+    /** Models are measured from this deployment's, whose samples stand for the base draws. */
+    private readonly base: Deployment<Sample>,
+    ridge: number,
+    /** Whether the base samples are exact, which leaves no intercept to estimate. */
+    private readonly isBaseKnown = false,
+  ) {
+    this.width = coding.toVector(base.samples[0]).length;
+    if (this.width === 0) this.refuse('these samples hold no numbers');
+    this.origin = isBaseKnown ? this.meanOf(base.samples) : zeros(this.width);
+    this.gram = Matrix.diag([Number(isBaseKnown), ...base.model.map(() => ridge)]);
+    this.products = Matrix.zeros(base.model.length + 1, this.width);
+    this.add(base);
+  }
+
+  add({ model, samples }: Deployment<Sample>): void {
+    const row = Matrix.columnVector(this.rowOf(model));
+    this.gram.add(row.mmul(row.transpose()).mul(samples.length));
+    this.products.add(row.mmul(Matrix.rowVector(addScaled(this.totalOf(samples), this.origin, -samples.length))));
+  }
+
+  /** The regression as it now stands. `standIns` are samples from the base deployment. */
+  fit(standIns = this.base.samples) {
+    const { coding, gram } = this;
+    const factors = new CholeskyDecomposition(gram);
+    const slopes = factors.solve(this.products).transpose().to2DArray();
+    const inverse = factors.solve(Matrix.eye(gram.rows)).to2DArray();
+    const centre = this.meanOf(standIns);
+    const residuals = standIns.map((sample) => addScaled(coding.toVector(sample), centre, -1));
+    const apply = (matrix: Vector[], model: Model) => {
+      const row = this.rowOf(model);
+      return matrix.map((entries) => dot(entries, row));
+    };
+    return {
+      /** The standard deviation of each number in a sample. */
+      spreads: centre.map((_, index) => Math.sqrt(new Matrix(residuals.map((one) => [one[index] ** 2])).mean())),
+      logDeterminant: 2 * factors.lowerTriangularMatrix.diag().reduce((total, entry) => total + Math.log(entry), 0),
+      meanAt: (model: Model): Vector => addScaled(this.origin, apply(slopes, model), 1),
+      /** The variance of `meanAt`, as a share of one sample's. */
+      leverage: (model: Model): number => dot(this.rowOf(model), apply(inverse, model)),
+      samplesAround: (mean: Vector): Sample[] =>
+        residuals.map((residual, index) => coding.fromVector(addScaled(mean, residual, 1), standIns[index])),
+    };
+  }
+
+  private rowOf(model: Model): number[] {
+    return [this.isBaseKnown ? 0 : 1, ...addScaled(model, this.base.model, -1)];
+  }
+
+  private meanOf(samples: readonly Sample[]): Vector {
+    return scale(this.totalOf(samples), 1 / samples.length);
+  }
+
+  private totalOf(samples: readonly Sample[]): number[] {
+    const total = zeros(this.width);
+    for (const sample of samples) {
+      const vector = this.coding.toVector(sample);
+      if (vector.length !== this.width)
+        this.refuse(`one sample has ${this.width} numbers and another ${vector.length}`);
+      for (let index = 0; index < total.length; index++) total[index] += vector[index];
+    }
+    return total;
+  }
+
+  private refuse(found: string): never {
+    throw new UnsuitableLearner(
+      this.learner,
+      `It treats each sample as a vector that models shift, but ${found}. Declare the platform's \`coding\`.`,
+    );
+  }
+}

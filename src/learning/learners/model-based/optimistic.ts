@@ -1,0 +1,87 @@
+import type { Bounds } from '../../../math/bounds.ts';
+import { boxAround, lengthScale, nearestAllowed } from '../../../math/constraints.ts';
+import { minimize } from '../../../math/minimize.ts';
+import { distance, type Vector } from '../../../math/vectors.ts';
+import { count, real } from '../../../scenario/param.ts';
+import { builtInLearner } from '../../learner.ts';
+import { empiricalRisk } from '../../losses/loss.ts';
+import type { Model } from '../../model.ts';
+import type { Problem } from '../../problem.ts';
+import { codingOf } from '../../sample-vectors.ts';
+import { thinned } from '../rounds.ts';
+import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
+import { LocationFamily } from './location-family.ts';
+
+const MOST_STAND_INS = 100;
+/** Every deployment is a search over the model and the shift together. */
+const MOST_PARAMETERS = 5;
+
+type Regression = ReturnType<LocationFamily<unknown>['fit']>;
+
+/** Jagadeesan, Zrnic and Mendler-Dünner 2022. The base distribution is learnt, unless the problem has a `baseline`. */
+export const optimistic = builtInLearner({
+  about: 'Deploys the model that is best under the most favourable location family that the data allow',
+  settings: {
+    sensitivity: real(1, { min: 0, about: 'The most that a number in a sample is thought to move per unit of model' }),
+    failure: real(0.05, { min: 1e-12, max: 1, about: 'The accepted chance that the truth leaves the confidence set' }),
+    samples: count(30, { min: 2, about: 'The least number of samples from the starting model, which comes first' }),
+    patience: real(0.25, { min: 0, about: 'Choose again once what is known of a model has grown by this share' }),
+    settle: settleSetting,
+  },
+  objection: (problem) =>
+    problem.start.length > MOST_PARAMETERS
+      ? `It searches a confidence set for at most ${MOST_PARAMETERS} parameters, but these models have ${problem.start.length}. Choose "two-stage".`
+      : objectionToRelease(problem),
+  start(problem, _random, { sensitivity, failure, samples: baseSamples, patience, settle }) {
+    const { start, baseline } = problem;
+    let best = start;
+
+    function* plan(): Plan {
+      const base = { model: start, samples: baseline ?? (yield { model: start, samples: baseSamples }) };
+      const family = new LocationFamily('optimistic', codingOf(problem), base, 1, baseline !== undefined);
+      const standIns = thinned(base.samples, MOST_STAND_INS);
+      let explored = lengthScale(start, problem);
+      for (;;) {
+        const fit = family.fit(standIns);
+        // Optimism is boundless far from the data, so the search at most triples the distance explored.
+        const region = boxAround(start, 3 * explored, problem.bounds);
+        const deviations = Math.sqrt(Math.max(0, fit.logDeterminant - 2 * Math.log(failure)));
+        const widths = fit.spreads.map((spread) => sensitivity + deviations * spread);
+        best = mostHopeful(
+          problem,
+          fit,
+          region,
+          best,
+          widths.map(() => 0),
+        );
+        const model = mostHopeful(problem, fit, region, best, widths);
+        explored = Math.max(explored, distance(model, start));
+        const leverage = fit.leverage(model);
+        let gathered = 0;
+        do {
+          const samples = yield { model };
+          family.add({ model, samples });
+          gathered += samples.length;
+        } while (gathered * leverage < patience);
+      }
+    }
+    return carryOut(plan(), settle, () => best);
+  },
+});
+
+/** Minimises over the model and, for each number in a sample, its luck: its place in its interval, from −1 to 1. */
+function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {
+  const modelOf = (point: Vector) => nearestAllowed(point.slice(0, from.length), problem);
+  const value = (point: Vector) => {
+    const model = modelOf(point);
+    const doubt = Math.sqrt(fit.leverage(model));
+    const mean = fit.meanAt(model).map((centre, index) => centre + point[from.length + index] * widths[index] * doubt);
+    return empiricalRisk(problem.loss, fit.samplesAround(mean)).value(model);
+  };
+  const luck: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
+  // Luck changes nothing at a model that is known exactly, so a search from there must set out with some.
+  const ends = (fit.leverage(from) > 0 ? [0] : [1, -1]).map((first) =>
+    minimize({ value }, [...from, ...widths.map(() => first)], [...region, ...luck]),
+  );
+  return modelOf(ends.reduce((least, end) => (value(end) < value(least) ? end : least)));
+}

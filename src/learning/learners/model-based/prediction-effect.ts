@@ -1,0 +1,76 @@
+import { Moments } from '../../../math/moments.ts';
+import { solveSemidefinite } from '../../../math/semidefinite.ts';
+import { dot, type Vector, zeros } from '../../../math/vectors.ts';
+import type { Example } from '../../losses/linear.ts';
+
+export type PredictionEffect =
+  | {
+      identified: true;
+      /** The change in the outcome per unit of prediction shown. */
+      effect: number;
+      standardError: number;
+      /** The direct effects of the features, then the intercept, which is 0 if none was fitted. */
+      weights: Vector;
+    }
+  | { identified: false; reason: string };
+
+/** Less of the predictions' variation than this is rounding error. */
+const NEGLIGIBLE = 1e-9;
+
+/** Regresses outcomes on features and the predictions shown (Mendler-Dünner, Ding and Wang 2022). Keeps no samples. */
+export class PredictionRegression {
+  private moments: Moments | undefined = undefined;
+  /** Rows are measured from the first, which keeps the digits that a large common offset would cost. */
+  private origin: Vector = [];
+
+  constructor(private readonly options: { intercept?: boolean } = {}) {}
+
+  add({ features, label }: Example, prediction: number): void {
+    const { intercept = true } = this.options;
+    const row = [...features, Number(intercept), prediction, label];
+    if (!this.moments) {
+      this.moments = new Moments(row.length);
+      this.origin = intercept ? row.with(features.length, 0) : zeros(row.length);
+    }
+    const { moments, origin } = this;
+    if (row.length !== origin.length || !row.every(Number.isFinite)) {
+      throw new RangeError(
+        `Expected ${origin.length - 3} finite features, a prediction and a label, but got [${features}], ${prediction} and ${label}.`,
+      );
+    }
+    for (let index = 0; index < row.length; index++) moments.block[moments.offset + index] = row[index] - origin[index];
+    moments.commit();
+  }
+
+  estimate(): PredictionEffect {
+    const { moments, origin } = this;
+    const count = moments?.count ?? 0;
+    if (!moments || count < origin.length) {
+      return { identified: false, reason: `The effect cannot be identified from only ${count} samples.` };
+    }
+    const means = moments.means();
+    const [shown, outcome] = [origin.length - 2, origin.length - 1];
+    const withFeatures = (column: number) => means[column].slice(0, shown);
+    const gram = means.slice(0, shown).map((row) => row.slice(0, shown));
+    const [shownFit, outcomeFit] = [shown, outcome].map((column) => solveSemidefinite(gram, withFeatures(column)));
+
+    // Only the part of a prediction that the features do not explain says anything of its effect.
+    const variation = means[shown][shown] - dot(shownFit, withFeatures(shown));
+    if (!(variation > NEGLIGIBLE * means[shown][shown])) {
+      const reason =
+        'The effect cannot be identified: the predictions shown are a linear function of the features. ' +
+        'Randomise or round them, use a richer model, or change the model over time.';
+      return { identified: false, reason };
+    }
+    const effect = (means[shown][outcome] - dot(shownFit, withFeatures(outcome))) / variation;
+    const noise = means[outcome][outcome] - dot(outcomeFit, withFeatures(outcome)) - effect ** 2 * variation;
+    const centred = outcomeFit.map((weight, index) => weight - effect * shownFit[index]);
+    const intercept = centred[shown - 1] + origin[outcome] - effect * origin[shown] - dot(centred, origin);
+    return {
+      identified: true,
+      effect,
+      standardError: Math.sqrt(Math.max(0, noise) / ((count - outcome) * variation)),
+      weights: centred.with(shown - 1, intercept),
+    };
+  }
+}

@@ -1,0 +1,25 @@
+import { builtInLearner } from '../../learner.ts';
+import { codingOf } from '../../sample-vectors.ts';
+import { thinned } from '../rounds.ts';
+import { objectionToRelease } from '../trials.ts';
+import { explorationSettings, exploreThenCommit } from './explore-then-commit.ts';
+import { LocationFamily } from './location-family.ts';
+
+/** Only enough to keep the regression solvable where the allowed set leaves a direction untried. */
+const RIDGE = 1e-6;
+const MOST_STAND_INS = 2_000;
+
+/** Miller, Perdomo and Zrnic 2021. */
+export const twoStage = builtInLearner({
+  about: 'Explores, regresses samples on models, and deploys the optimum of that location family',
+  settings: explorationSettings,
+  objection: objectionToRelease,
+  start: (problem, random, settings) =>
+    exploreThenCommit(problem, random, settings, (deployments) => {
+      const base = deployments[deployments.length - 1];
+      const family = new LocationFamily('two-stage', codingOf(problem), base, RIDGE);
+      for (const deployment of deployments.slice(0, -1)) family.add(deployment);
+      const { meanAt, samplesAround } = family.fit(thinned(base.samples, MOST_STAND_INS));
+      return (model) => samplesAround(meanAt(model));
+    }),
+});

@@ -1,0 +1,31 @@
+import { real } from '../../../scenario/param.ts';
+import { builtInLearner } from '../../learner.ts';
+import { eachRound } from '../rounds.ts';
+import { batchCurvature, curvatureGauge } from './curvature.ts';
+import { descend } from './gradient.ts';
+
+export const smoothnessSetting = real(0, {
+  min: 0,
+  about: 'L, which bounds how fast gradients grow, in that schedule. 0: estimate it',
+});
+
+/** Mendler-Dünner, Perdomo, Zrnic and Hardt 2020. A round's samples make one step, however many there are. */
+export const greedy = builtInLearner({
+  about: 'Takes ever smaller stochastic gradient steps, and deploys after each',
+  settings: {
+    convexity: real(0, { min: 0, about: 'c = γ − εβ, for steps of 1 / (ck + 8L²/c). 0: bolder steps, from the data' }),
+    smoothness: smoothnessSetting,
+  },
+  start(problem, _random, { convexity, smoothness }) {
+    const gauge = curvatureGauge(problem);
+    return eachRound(problem.start, (model, samples, round) => {
+      const curvature = gauge(model, samples);
+      const steepness = smoothness || batchCurvature(curvature, samples.length);
+      // Sensitivity is unknown, so the default allows for its using up three quarters of the convexity.
+      const resistance = convexity
+        ? convexity * round + (8 * steepness ** 2) / convexity
+        : (curvature.least / 4) * round + steepness;
+      return descend(problem, model, samples, 1 / resistance);
+    });
+  },
+});

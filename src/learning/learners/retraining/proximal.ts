@@ -1,0 +1,28 @@
+import { minimizeAllowed } from '../../../math/constraints.ts';
+import { addScaled, distance } from '../../../math/vectors.ts';
+import { builtInLearner } from '../../learner.ts';
+import { empiricalRisk } from '../../losses/loss.ts';
+import type { Model } from '../../model.ts';
+import { eachRound } from '../rounds.ts';
+import { type Curvature, curvatureGauge } from './curvature.ts';
+import { stepSetting } from './gradient.ts';
+
+/** No step is too long for one round's data, so this one lies between those that suit the flattest and steepest ways. */
+const middlingStep = ({ least, greatest }: Curvature) => 1 / Math.sqrt(least * greatest);
+
+export const proximal = builtInLearner({
+  about: 'Refits each round, with a penalty on moving from the last model',
+  settings: { step: stepSetting },
+  start(problem, _random, settings) {
+    const gauge = curvatureGauge(problem);
+    return eachRound(problem.start, (last, samples) => {
+      const step = settings.step || middlingStep(gauge(last, samples));
+      const { value, gradient } = empiricalRisk(problem.loss, samples);
+      const penalised = {
+        value: (model: Model) => value(model) + distance(model, last) ** 2 / (2 * step),
+        gradient: gradient && ((model: Model) => addScaled(gradient(model), addScaled(model, last, -1), 1 / step)),
+      };
+      return minimizeAllowed(penalised, last, problem);
+    });
+  },
+});

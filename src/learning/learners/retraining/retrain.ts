@@ -1,0 +1,87 @@
+import { copy } from '../../../kernel/copy.ts';
+import type { Random } from '../../../kernel/random/random.ts';
+import { choice, count } from '../../../scenario/param.ts';
+import { builtInLearner, type Learning } from '../../learner.ts';
+import { fitFor } from '../../losses/loss.ts';
+import type { Problem } from '../../problem.ts';
+import { eachRound } from '../rounds.ts';
+import { settleSetting } from '../trials.ts';
+
+export const retrain = builtInLearner({
+  about: 'Refits from scratch on the newest samples, a window of them, or all so far',
+  settings: {
+    data: choice('newest', ['newest', 'window', 'all'], { about: 'Which batches of samples each fit uses' }),
+    window: count(5, { about: 'The number of batches, if data is "window"' }),
+    samples: count(0, { about: 'The size of a batch, drawn at random once so many have come. 0: all of a round' }),
+    settle: settleSetting,
+  },
+  start(problem, random, { data, window, samples, settle }) {
+    const refitting = data === 'window' ? onWindow(problem, window) : retraining(problem, data === 'all');
+    const batched = samples > 0 ? inBatches(refitting, samples, random) : refitting;
+    return settle > 0 ? afterSettling(batched, settle) : batched;
+  },
+});
+
+/** Streams samples into the loss's fit. */
+export function retraining<Sample>(problem: Problem<Sample>, keepsAll = false): Learning<Sample> {
+  let model = problem.start;
+  let fit = fitFor(problem);
+  let hasSamples = false;
+  return {
+    observe(sample) {
+      fit.add(sample);
+      hasSamples = true;
+    },
+    update() {
+      if (!hasSamples) return undefined;
+      model = fit.solve(model, problem.bounds);
+      if (!keepsAll) fit = fitFor(problem);
+      hasSamples = false;
+      return model;
+    },
+  };
+}
+
+function onWindow(problem: Problem, size: number): Learning {
+  let batches: (readonly unknown[])[] = [];
+  return eachRound(problem.start, (model, samples) => {
+    batches = [...batches, samples].slice(-size);
+    const fit = fitFor(problem);
+    for (const batch of batches) for (const sample of batch) fit.add(sample);
+    return fit.solve(model, problem.bounds);
+  });
+}
+
+/** Waits for `size` samples, and passes on that many, chosen uniformly by reservoir sampling. */
+function inBatches(learning: Learning, size: number, random: Random): Learning {
+  let chosen: Parameters<Learning['observe']>[] = [];
+  let seen = 0;
+  return {
+    observe(sample, model) {
+      const place = seen < size ? seen : random.index(seen + 1);
+      if (place < size) chosen[place] = [copy(sample), model];
+      seen++;
+    },
+    update() {
+      if (seen < size) return undefined;
+      for (const [sample, model] of chosen) learning.observe(sample, model);
+      [chosen, seen] = [[], 0];
+      return learning.update();
+    },
+  };
+}
+
+function afterSettling(learning: Learning, rounds: number): Learning {
+  let waited = 0;
+  return {
+    observe(sample, model) {
+      if (waited >= rounds) learning.observe(sample, model);
+    },
+    update() {
+      if (waited++ < rounds) return undefined;
+      const next = learning.update();
+      if (next) waited = 0;
+      return next;
+    },
+  };
+}

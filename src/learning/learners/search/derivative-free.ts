@@ -1,0 +1,59 @@
+import type { Random } from '../../../kernel/random/random.ts';
+import type { Bounds } from '../../../math/bounds.ts';
+import { lengthScale, nearestAllowed } from '../../../math/constraints.ts';
+import { addScaled } from '../../../math/vectors.ts';
+import { builtInLearner, type Learning } from '../../learner.ts';
+import { empiricalRisk } from '../../losses/loss.ts';
+import type { Problem } from '../../problem.ts';
+import { carryOut, objectionToRelease, type Plan } from '../trials.ts';
+import {
+  type DescentSettings,
+  descentSettings,
+  pairedDescent,
+  randomDirection,
+  slopeBetween,
+} from './paired-descent.ts';
+
+export const derivativeFree = builtInLearner({
+  about: 'Descends the performative risk knowing only the losses of randomly perturbed models',
+  settings: {
+    ...descentSettings,
+    step: {
+      ...descentSettings.step,
+      about: 'A constant step, for one trial a step. 0: pairs of trials, adaptive steps',
+    },
+  },
+  objection: objectionToRelease,
+  start(problem, random, settings) {
+    if (settings.step > 0) return onePointDescent(problem, random, settings);
+    return pairedDescent(problem, random, settings, (_model, pair) =>
+      slopeBetween(pair, ({ model, samples }) => empiricalRisk(problem.loss, samples).value(model)),
+    );
+  },
+});
+
+const shrunk = (bounds: Bounds, margin: number): Bounds =>
+  bounds.map(([low, high]) => {
+    const inset = Math.min(margin, (high - low) / 2);
+    return [low + inset, high - inset];
+  });
+
+/** Flaxman, Kalai and McMahan 2005. Its models jitter for ever, so the estimate is their average. */
+function onePointDescent(problem: Problem, random: Random, settings: DescentSettings): Learning {
+  const { start, bounds, simplex, loss } = problem;
+  const radius = settings.radius || lengthScale(start, problem) / 5;
+  const interior = { simplex, bounds: bounds && shrunk(bounds, radius) };
+  let average = start;
+
+  function* plan(): Plan {
+    let centre = nearestAllowed(start, interior);
+    for (let steps = 1; ; steps++) {
+      const direction = randomDirection(start.length, random);
+      const model = nearestAllowed(addScaled(centre, direction, radius), problem);
+      const risk = empiricalRisk(loss, yield { model, samples: settings.samples }).value(model);
+      average = addScaled(average, addScaled(centre, average, -1), 1 / steps);
+      centre = nearestAllowed(addScaled(centre, direction, (-settings.step * start.length * risk) / radius), interior);
+    }
+  }
+  return carryOut(plan(), settings.settle, () => average);
+}

@@ -1,0 +1,202 @@
+import type { Bounds } from '../../../math/bounds.ts';
+import { boxAround } from '../../../math/constraints.ts';
+import { distance, sum } from '../../../math/vectors.ts';
+import { count, real } from '../../../scenario/param.ts';
+import { builtInLearner } from '../../learner.ts';
+import { empiricalRisk } from '../../losses/loss.ts';
+import type { Model } from '../../model.ts';
+import type { Deployment, Problem } from '../../problem.ts';
+import { thinned } from '../rounds.ts';
+import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
+
+/** Points along each axis by default, for models of one, two and three parameters. */
+const GRID_POINTS = [101, 21, 9];
+const MOST_MODELS = 20_000;
+const PILOT_SAMPLES = 500;
+/** A long trial is summed up in pieces, so that its samples are not all kept. */
+const PIECE = 10_000;
+
+const settings = {
+  lipschitz: real(0, { min: 0, about: 'The most that risk changes per unit of distance. 0: estimate it' }),
+  lossRange: real(0, { min: 0, about: 'The largest loss less the smallest. 0: go by the spread of losses seen' }),
+  points: count(0, { about: 'Grid points along each axis. 0: 101, 21 or 9, for 1, 2 or 3 parameters' }),
+  radius: real(0, { min: 0, about: 'Search only this far from the start. 0: within the bounds' }),
+  phases: count(12, { max: 40, about: 'How often the tolerance is halved' }),
+  failure: real(0.05, { min: 1e-12, max: 1, about: 'The accepted chance of discarding the best model' }),
+  settle: settleSetting,
+};
+
+type Settings = Record<keyof typeof settings, number>;
+
+/** What the samples of a deployment say of the risk of each candidate, before allowing for distance. */
+type Evidence = (candidates: readonly Model[], deployed: Model, riskOf: (model: Model) => number) => number[];
+
+const regionOf = ({ start, bounds }: Problem, radius: number) => boxAround(start, radius || Infinity, bounds);
+
+function objection(problem: Problem, { points, radius }: Settings): string | undefined {
+  const { length } = problem.start;
+  if (problem.simplex || length > GRID_POINTS.length) {
+    return `It searches a grid over a box of at most ${GRID_POINTS.length} parameters, but these models are ${length} ${problem.simplex ? 'weights on a simplex' : 'numbers'}. Choose "derivative-free" or "performative-gradient".`;
+  }
+  if (!regionOf(problem, radius).flat().every(Number.isFinite)) {
+    return "It searches a grid, which needs limits. Declare the platform's `bounds`, or set learner.radius.";
+  }
+  if (points === 1 || points ** length > MOST_MODELS) {
+    return `Its grid needs from 2 to ${MOST_MODELS} models, but would have ${points ** length}. Change learner.points.`;
+  }
+  return objectionToRelease(problem);
+}
+
+const gridOver = (region: Bounds, points: number): Model[] =>
+  region.reduce<Model[]>(
+    (partial, [low, high]) => {
+      const axis = Array.from({ length: points }, (_, index) =>
+        Math.min(high, low + ((high - low) * index) / (points - 1)),
+      );
+      return partial.flatMap((model) => [...new Set(axis)].map((value) => [...model, value]));
+    },
+    [[]],
+  );
+
+/** Of the models that cover the first of `uncovered`, the farthest from it, which tends to cover most others. */
+const nextCentre = (uncovered: readonly Model[], radius: number): Model =>
+  uncovered.reduce((centre, model) => {
+    const gap = distance(model, uncovered[0]);
+    return gap <= radius && gap > distance(centre, uncovered[0]) ? model : centre;
+  });
+
+/** Successive elimination on a grid (Jagadeesan, Zrnic and Mendler-Dünner 2022). */
+class Elimination {
+  best: Model;
+  private survivors: readonly Model[];
+  private readonly region: Bounds;
+  private readonly pilots: Deployment<unknown>[] = [];
+  private latest: readonly unknown[] = [];
+
+  constructor(
+    private readonly problem: Problem,
+    private readonly settings: Settings,
+    private readonly evidence: Evidence,
+  ) {
+    this.best = problem.start;
+    this.region = regionOf(problem, settings.radius);
+    this.survivors = gridOver(this.region, settings.points || GRID_POINTS[problem.start.length - 1]);
+  }
+
+  get survivorCount(): number {
+    return this.survivors.length;
+  }
+
+  *plan(): Plan {
+    const { lipschitz, lossRange, phases, failure } = this.settings;
+    if (!lipschitz || !lossRange) yield* this.pilot();
+    const pilotRisks = this.pilots.map(({ model, samples }) => empiricalRisk(this.problem.loss, samples).value(model));
+    const range = lossRange || Math.max(Math.max(...pilotRisks) - Math.min(...pilotRisks), this.lossSpread()) || 1;
+    const confidence = Math.log((2 * this.survivors.length ** 2 * phases) / failure);
+    for (let phase = 1; phase <= phases && this.survivors.length > 1; phase++) {
+      const tolerance = range / 2 ** phase;
+      const spread = lossRange / 2 || this.lossSpread();
+      const samples = Math.max(1, Math.ceil(2 * confidence * (spread / tolerance) ** 2));
+      yield* this.phase(tolerance, lipschitz || this.pilotSlope(), samples);
+    }
+    return this.survivors.length === 1 ? this.survivors[0] : this.best;
+  }
+
+  private *phase(tolerance: number, slope: number, samples: number): Plan<void> {
+    const radius = tolerance / slope;
+    const lower = new Map<Model, number>();
+    let uncovered = this.survivors;
+    const before = this.best;
+    let leader = { model: before, upper: Infinity };
+    while (uncovered.length > 0) {
+      const centre = nextCentre(uncovered, radius);
+      const risks = yield* this.measure(centre, samples);
+      this.survivors.forEach((model, index) => {
+        const doubt = slope * distance(model, centre);
+        lower.set(model, Math.max(lower.get(model) ?? -Infinity, risks[index] - doubt));
+        if (risks[index] + doubt < leader.upper) leader = { model, upper: risks[index] + doubt };
+      });
+      // The leader stays even if too small a slope makes its bounds cross.
+      const survives = (model: Model) =>
+        model === leader.model || (lower.get(model) ?? 0) <= leader.upper + 2 * tolerance;
+      this.survivors = this.survivors.filter(survives);
+      uncovered = uncovered.filter((model) => survives(model) && distance(model, centre) > radius);
+      // The last phase's choice stands until this one has looked at it again.
+      if (!uncovered.includes(before)) this.best = leader.model;
+    }
+  }
+
+  private *measure(centre: Model, wanted: number): Plan<number[]> {
+    let totals = this.survivors.map(() => 0);
+    let gathered = 0;
+    while (gathered < wanted) {
+      const samples = yield { model: centre, samples: Math.min(PIECE, wanted - gathered) };
+      const risks = this.risksFrom({ model: centre, samples });
+      totals = totals.map((total, index) => total + risks[index] * samples.length);
+      gathered += samples.length;
+      if (samples.length >= Math.min(PILOT_SAMPLES, this.latest.length)) this.latest = samples;
+    }
+    return totals.map((total) => total / gathered);
+  }
+
+  /** Tries the middle of the region and of each of its faces. */
+  private *pilot(): Plan<void> {
+    const middle = this.region.map(([low, high]) => (low + high) / 2);
+    const faces = this.region.flatMap((ends, index) => ends.map((end) => middle.with(index, end)));
+    for (const model of [middle, ...faces])
+      this.pilots.push({ model, samples: yield { model, samples: PILOT_SAMPLES } });
+    this.latest = this.pilots[0].samples;
+  }
+
+  /** Twice the steepest chord from the middle to a face: enough for any parabola. */
+  private pilotSlope(): number {
+    const [middle, ...faces] = this.pilots;
+    const atMiddle = this.risksFrom(middle);
+    const chords = faces.map((face) => {
+      const rise = Math.max(...this.risksFrom(face).map((risk, index) => Math.abs(risk - atMiddle[index])));
+      return rise / (distance(face.model, middle.model) || Infinity);
+    });
+    return 2 * Math.max(...chords);
+  }
+
+  /** The largest standard deviation of a survivor's loss. */
+  private lossSpread(): number {
+    const samples = thinned(this.latest, PILOT_SAMPLES);
+    const spreads = this.survivors.map((model) => {
+      const losses = samples.map((sample) => this.problem.loss(model, sample));
+      const mean = sum(losses) / losses.length;
+      return Math.sqrt(sum(losses.map((loss) => (loss - mean) ** 2)) / losses.length);
+    });
+    return Math.max(...spreads);
+  }
+
+  private risksFrom({ model, samples }: Deployment<unknown>): number[] {
+    return this.evidence(this.survivors, model, empiricalRisk(this.problem.loss, samples).value);
+  }
+}
+
+const eliminatingLearner = (about: string, evidence: Evidence) =>
+  builtInLearner({
+    about,
+    settings,
+    objection,
+    start(problem, _random, chosen) {
+      const search = new Elimination(problem, chosen, evidence);
+      return {
+        ...carryOut(search.plan(), chosen.settle, () => search.best),
+        findings: () => ({ survivors: search.survivorCount }),
+      };
+    },
+  });
+
+/** Its `lipschitz` is the loss's Lipschitz constant in the data, times the sensitivity. */
+export const confidenceBounds = eliminatingLearner(
+  "Discards models from a grid, scoring every one of them on each deployment's data",
+  (candidates, _deployed, riskOf) => candidates.map((model) => riskOf(model)),
+);
+
+/** Its `lipschitz` is that of the performative risk (Kleinberg, Slivkins and Upfal 2008). */
+export const lipschitzBandit = eliminatingLearner(
+  'Discards models from a grid, knowing only the risk of each model that it deploys',
+  (candidates, deployed, riskOf) => new Array<number>(candidates.length).fill(riskOf(deployed)),
+);

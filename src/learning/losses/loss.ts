@@ -1,0 +1,86 @@
+import { copy } from '../../kernel/copy.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { type Constraints, minimizeAllowed } from '../../math/constraints.ts';
+import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
+import { type Vector, zeros } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
+
+/** A bare function will do. The library's losses add an exact gradient, and a fit that is faster or keeps no samples. */
+export interface Loss<Sample> {
+  (model: Model, sample: Sample): number;
+  /** With respect to the model. */
+  gradient?(model: Model, sample: Sample): Vector;
+  fit?(dimension: number): Fit<Sample>;
+  /** The risk on these samples, if it is not their mean loss. */
+  risk?(samples: readonly Sample[]): Objective;
+  /** It depends on the sample alone. */
+  readonly ignoresModel?: boolean;
+  /** Its samples are `{ features, label }` with labels from 0 to 1, which no learner should imagine shifted. */
+  readonly isClassifier?: boolean;
+}
+
+/** Finds the model with the least mean loss on the samples added so far. */
+export interface Fit<Sample> {
+  /** Must not keep `sample` itself, which may be an agent's live state. */
+  add(sample: Sample): void;
+  /** Needs at least one sample. More may be added afterwards. */
+  solve(start: Model, bounds?: Bounds): Model;
+}
+
+export const gradientOf = <Sample>(loss: Loss<Sample>, model: Model, sample: Sample): Vector =>
+  loss.gradient?.(model, sample) ?? numericalGradient((nearby) => loss(nearby, sample), model);
+
+/** The risk on `samples`, usually their mean loss, as a function of the model. */
+export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Sample[]): Objective {
+  if (loss.risk) return loss.risk(samples);
+  const value = (model: Model) => {
+    let total = 0;
+    for (const sample of samples) total += loss(model, sample);
+    return total / samples.length;
+  };
+  const gradient = (model: Model) => {
+    const mean = zeros(model.length);
+    for (const sample of samples) {
+      const one = gradientOf(loss, model, sample);
+      for (let index = 0; index < mean.length; index++) mean[index] += one[index] / samples.length;
+    }
+    return mean;
+  };
+  return loss.gradient ? { value, gradient } : { value };
+}
+
+/** The gradient of the risk on `samples`: exact if the loss has one, and otherwise numerical. */
+export function riskGradient<Sample>(
+  { loss, bounds }: { loss: Loss<Sample>; bounds?: Bounds },
+  model: Model,
+  samples: readonly Sample[],
+): Vector {
+  const { value, gradient } = empiricalRisk(loss, samples);
+  return gradient?.(model) ?? numericalGradient(value, model, bounds);
+}
+
+/** A fit that searches over copies of the samples. */
+export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit<Sample> {
+  const samples: Sample[] = [];
+  return {
+    add: (sample) => void samples.push(copy(sample)),
+    solve(start, bounds) {
+      if (typeof loss(start, samples[0]) === 'function') {
+        throw new TypeError(
+          'The loss gave a function, not a number. Call a library loss first, as in `loss: meanLoss()`.',
+        );
+      }
+      return search(empiricalRisk(loss, samples), start, bounds);
+    },
+  };
+}
+
+/** The loss's own fit, or else a search. */
+export const fitOf = <Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> =>
+  loss.fit?.(dimension) ?? searchingFit(loss);
+
+/** A fit that keeps to the simplex, if the problem has one. Bounds are given to `solve`. */
+export const fitFor = <Sample>(problem: Constraints & { loss: Loss<Sample>; start: Model }): Fit<Sample> =>
+  problem.simplex
+    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
+    : fitOf(problem.loss, problem.start.length);

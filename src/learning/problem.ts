@@ -1,0 +1,40 @@
+import type { Random } from '../kernel/random/random.ts';
+import type { Constraints } from '../math/constraints.ts';
+import type { Vector } from '../math/vectors.ts';
+import type { Loss } from './losses/loss.ts';
+import type { Model } from './model.ts';
+
+/** What a learner is told. Of the people it knows only the samples that its deployments bring back. */
+export interface Problem<Sample = unknown> extends Constraints {
+  readonly start: Model;
+  readonly loss: Loss<Sample>;
+  /** Turns what was learnt into what is deployed. The series `model` holds the former. */
+  release?(model: Model): Model;
+  /** Which numbers in a sample a model can shift. Default: all of them, except a classifier's label. */
+  readonly coding?: Coding<unknown>;
+  /** Samples known to describe exactly what `start` brings back, for the `optimistic` learner. */
+  readonly baseline?: readonly unknown[];
+  /** How people are believed to respond, for the `plug-in` learner. */
+  readonly response?: ResponseModel<unknown>;
+}
+
+/** How a sample maps to and from the numbers in it that a model can shift. */
+export interface Coding<Sample> {
+  toVector(sample: Sample): Vector;
+  /** A new sample with these numbers, and otherwise like `original`. */
+  fromVector(vector: Vector, original: Sample): Sample;
+}
+
+/** A model, and the samples that arose under it. */
+export interface Deployment<Sample> {
+  readonly model: Model;
+  readonly samples: readonly Sample[];
+}
+
+/** The samples that a model is predicted to bring back. It must draw nothing: one model, one answer. */
+export type FittedMap<Sample> = (model: Model) => readonly Sample[];
+
+/** Fits a belief about people to what was seen. The last deployment is of the problem's `start`. */
+export type ResponseModel<Sample> = {
+  fit(deployments: readonly Deployment<Sample>[], random: Random): FittedMap<Sample>;
+}['fit'];

@@ -1,0 +1,56 @@
+import { type Bounds, project } from './bounds.ts';
+import { minimize, type Objective } from './minimize.ts';
+import type { Vector } from './vectors.ts';
+import { distance, sum } from './vectors.ts';
+
+/** The models that may be deployed. Default: all. */
+export interface Constraints {
+  readonly bounds?: Bounds;
+  /** In place of bounds: models are weights, none negative, that sum to 1. */
+  readonly simplex?: boolean;
+}
+
+const ROUNDING = 1e-9;
+
+export const isOnSimplex = (model: Vector): boolean =>
+  model.every((weight) => weight >= 0) && Math.abs(sum(model) - 1) < ROUNDING;
+
+export function nearestAllowed(model: Vector, { bounds, simplex }: Constraints): Vector {
+  if (!simplex) return project(model, bounds);
+  if (isOnSimplex(model)) return model;
+  // Euclidean projection onto the simplex: subtract one threshold from every weight, and clip at 0.
+  let total = 0;
+  let threshold = Number.NEGATIVE_INFINITY;
+  for (const [index, weight] of model.toSorted((a, b) => b - a).entries()) {
+    total += weight;
+    threshold = Math.max(threshold, (total - 1) / (index + 1));
+  }
+  return model.map((weight) => Math.max(0, weight - threshold));
+}
+
+/** A local minimum among the allowed models. */
+export function minimizeAllowed(objective: Objective, start: Vector, allowed: Constraints): Vector {
+  if (!allowed.simplex) return minimize(objective, start, allowed.bounds);
+  const value = (model: Vector) => {
+    const nearest = nearestAllowed(model, allowed);
+    return objective.value(nearest) + distance(model, nearest) ** 2;
+  };
+  return nearestAllowed(minimize({ value }, start), allowed);
+}
+
+/** A length by which to size experiments near `model`: its own size, at least 1, at most the allowed set's width. */
+export function lengthScale(model: Vector, { bounds, simplex }: Constraints): number {
+  const size = Math.max(1, ...model.map(Math.abs));
+  return bounds && !simplex ? Math.min(size, Math.max(...bounds.map(([low, high]) => high - low))) : size;
+}
+
+/** The part of `bounds` within `radius` of `centre` in every parameter. */
+export const boxAround = (centre: Vector, radius: number, bounds?: Bounds): Bounds => {
+  const [lows, highs] = [-radius, radius].map((offset) =>
+    project(
+      centre.map((value) => value + offset),
+      bounds,
+    ),
+  );
+  return lows.map((low, index) => [low, highs[index]]);
+};

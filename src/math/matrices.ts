@@ -1,0 +1,33 @@
+import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
+import { dot, type Vector } from './vectors.ts';
+
+type Rows = readonly Vector[];
+
+const toMatrix = (rows: Rows) => new Matrix(rows.map((row) => [...row]));
+
+export const multiply = (rows: Rows, vector: Vector): number[] => rows.map((row) => dot(row, vector));
+
+export const pseudoInverse = (rows: Rows): Rows => new SingularValueDecomposition(toMatrix(rows)).inverse().to2DArray();
+
+export const leastSingularValue = (rows: Rows): number =>
+  Math.min(...new SingularValueDecomposition(toMatrix(rows)).diagonal);
+
+export function spectralRadius(rows: Rows): number {
+  const { realEigenvalues, imaginaryEigenvalues } = new EigenvalueDecomposition(toMatrix(rows));
+  return Math.max(...realEigenvalues.map((real, index) => Math.hypot(real, imaginaryEigenvalues[index])));
+}
+
+/** The inverse of a Hessian with every curvature made at least `least`, so that Newton's step leads downhill. */
+export function downhillInverse(hessian: Rows, least: number): Rows {
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(toMatrix(hessian), {
+    assumeSymmetric: true,
+  });
+  const reciprocals = Matrix.diag(realEigenvalues.map((curvature) => 1 / Math.max(Math.abs(curvature), least)));
+  return eigenvectorMatrix.mmul(reciprocals).mmul(eigenvectorMatrix.transpose()).to2DArray();
+}
+
+/** Unit vectors that the matrix all but sends to zero. It has no more columns than rows. */
+export function nullDirections(rows: Rows): Vector[] {
+  const { diagonal, rightSingularVectors } = new SingularValueDecomposition(toMatrix(rows));
+  return diagonal.flatMap((gain, index) => (gain <= diagonal[0] / 100 ? [rightSingularVectors.getColumn(index)] : []));
+}

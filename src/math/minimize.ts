@@ -1,0 +1,176 @@
+import { type Bounds, clamp, isDiverged, project } from './bounds.ts';
+import { addScaled, distance, dot, norm, scale, type Vector } from './vectors.ts';
+
+export interface Objective {
+  value(model: Vector): number;
+  /** Default: central differences. */
+  gradient?(model: Vector): Vector;
+}
+
+interface Point {
+  model: Vector;
+  value: number;
+}
+
+/** Balances a central difference's truncation error against its rounding error. */
+const DIFFERENCE_STEP = Math.cbrt(Number.EPSILON);
+const MOST_STEPS = 2000;
+const MOST_RESTARTS = 50;
+/** A smaller relative change in the objective may be rounding error. */
+const NOISE = 1e-12;
+/** Far enough from a kink for a central difference to see only one side of it. */
+const CREASE_REACH = 20 * DIFFERENCE_STEP;
+
+/** Central differences, which become one-sided at a bound, since the function may not exist beyond it. */
+export function numericalGradient(value: (model: Vector) => number, model: Vector, bounds?: Bounds): number[] {
+  return model.map((centre, index) => {
+    const step = DIFFERENCE_STEP * Math.max(1, Math.abs(centre));
+    const above = project(model.with(index, centre + step), bounds);
+    const below = project(model.with(index, centre - step), bounds);
+    return above[index] === below[index] ? 0 : (value(above) - value(below)) / (above[index] - below[index]);
+  });
+}
+
+/**
+ * A local minimum within `bounds`, searched from `start`; where many models tie, `start` stays. An objective with no
+ * minimum gives a model so large that it counts as diverged.
+ */
+export function minimize(objective: Objective, start: Vector, bounds?: Bounds): Vector {
+  const { evaluate, gradient } = within(objective, bounds);
+  let best = evaluate(start);
+  if (!Number.isFinite(best.value)) {
+    throw new RangeError(`The loss is ${best.value} at the model [${best.model}]. Check the loss and the samples.`);
+  }
+  for (let restart = 0; restart < MOST_RESTARTS; restart++) {
+    best = descend(best, evaluate, gradient, bounds);
+    if (isDiverged(best.model)) break;
+    const better = probe(best, evaluate) ?? followCrease(best, evaluate, gradient);
+    if (!better) break;
+    best = better;
+  }
+  return best.model;
+}
+
+/** Descends for at most `steps` steps, where reaching a minimum would take too long. */
+export function improve(objective: Objective, start: Vector, bounds: Bounds | undefined, steps: number): Vector {
+  const { evaluate, gradient } = within(objective, bounds);
+  return descend(evaluate(start), evaluate, gradient, bounds, steps).model;
+}
+
+const within = (objective: Objective, bounds?: Bounds) => ({
+  evaluate(candidate: Vector): Point {
+    const model = project(candidate, bounds);
+    return { model, value: objective.value(model) };
+  },
+  gradient: (model: Vector) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds),
+});
+
+/** BFGS on the parameters that no bound holds back. */
+function descend(
+  start: Point,
+  evaluate: (model: Vector) => Point,
+  gradientAt: (model: Vector) => Vector,
+  bounds?: Bounds,
+  mostSteps = MOST_STEPS,
+): Point {
+  let point = start;
+  let gradient = gradientAt(point.model);
+  let inverseHessian: number[][] | undefined;
+  let previouslyHeld = '';
+  for (let step = 0; step < mostSteps && !isDiverged(point.model); step++) {
+    const held = point.model.map((value, index) => bounds?.[index][gradient[index] > 0 ? 0 : 1] === value);
+    const free = (vector: Vector) => vector.map((value, index) => (held[index] ? 0 : value));
+    if (String(held) !== previouslyHeld) inverseHessian = undefined;
+    previouslyHeld = String(held);
+
+    const slope = free(gradient);
+    const direction = inverseHessian
+      ? inverseHessian.map((row) => -dot(row, slope))
+      : scale(slope, -Math.max(1, norm(point.model)) / norm(slope));
+    const next = searchLine(point, direction, evaluate);
+    if (!next) break;
+    const nextGradient = gradientAt(next.model);
+    const change = free(addScaled(nextGradient, gradient, -1));
+    inverseHessian = learnCurvature(inverseHessian, addScaled(next.model, point.model, -1), change);
+    point = next;
+    gradient = nextGradient;
+  }
+  return point;
+}
+
+/** Halves the step until it gains, or doubles it while it does. */
+function searchLine(from: Point, direction: Vector, evaluate: (model: Vector) => Point): Point | undefined {
+  if (!direction.every(Number.isFinite)) return undefined;
+  const at = (length: number) => evaluate(addScaled(from.model, direction, length));
+  let length = 1;
+  let best = at(length);
+  while (!(best.value < from.value)) {
+    if (distance(best.model, from.model) <= 1e-11 * (1 + norm(from.model))) return undefined;
+    length /= 2;
+    best = at(length);
+  }
+  for (let longer = length === 1 ? at(2) : best; longer.value < best.value; longer = at(2 * length)) {
+    best = longer;
+    length *= 2;
+    if (isDiverged(best.model)) break;
+  }
+  return best;
+}
+
+function learnCurvature(known: number[][] | undefined, move: Vector, change: Vector): number[][] | undefined {
+  const curvature = dot(move, change);
+  if (!(curvature > 1e-12 * norm(move) * norm(change))) return undefined;
+  const inverse =
+    known ?? move.map((_, row) => move.map((_, column) => (row === column ? curvature / dot(change, change) : 0)));
+  const mapped = inverse.map((row) => dot(row, change));
+  const weight = 1 + dot(change, mapped) / curvature;
+  return inverse.map((row, i) =>
+    row.map((entry, j) => entry + (weight * move[i] * move[j] - mapped[i] * move[j] - move[i] * mapped[j]) / curvature),
+  );
+}
+
+/**
+ * Where kinks meet in a slanting crease, every side's gradient points across it. The shortest blend of those
+ * gradients points along it (Wolfe 1975).
+ */
+function followCrease(
+  from: Point,
+  evaluate: (model: Vector) => Point,
+  gradientAt: (model: Vector) => Vector,
+): Point | undefined {
+  const reach = CREASE_REACH * Math.max(1, norm(from.model));
+  let blend: Vector | undefined;
+  for (let side = 0; side <= 2 * from.model.length + 1; side++) {
+    const slope = blend ?? from.model.map((_, index) => 1 / (index + 1));
+    const direction = scale(slope, -reach / norm(slope));
+    if (!direction.every(Number.isFinite)) break;
+    const beyond = evaluate(addScaled(from.model, direction, 1));
+    if (beyond.value < from.value - NOISE * Math.abs(from.value)) return searchLine(from, direction, evaluate);
+    const gradient = gradientAt(beyond.model);
+    const gap = addScaled(gradient, slope, -1);
+    blend = blend ? addScaled(blend, gap, clamp(-dot(blend, gap) / dot(gap, gap), 0, 1)) : gradient;
+  }
+  return undefined;
+}
+
+/**
+ * Tries steps of many sizes along each axis, since gradients see nothing on a plateau or a summit. Long steps are
+ * only for an objective so far from its minimum that rounding hides the effect of the others.
+ */
+function probe(from: Point, evaluate: (model: Vector) => Point): Point | undefined {
+  const noise = NOISE * Math.abs(from.value);
+  let best = { ...from, value: from.value - noise };
+  let isFlat = true;
+  for (const size of [1, 0.3, 0.1, 1e-2, 1e-4, 1e-6, 1e6, 1e12]) {
+    if (size > 1 && !isFlat) break;
+    from.model.forEach((value, index) => {
+      for (const sign of [1, -1]) {
+        const candidate = evaluate(from.model.with(index, value + sign * size * Math.max(1, Math.abs(value))));
+        if (candidate.value < best.value) best = candidate;
+        isFlat &&= Math.abs(candidate.value - from.value) <= noise;
+      }
+    });
+    if (best.model !== from.model) return best;
+  }
+  return undefined;
+}

@@ -1,0 +1,49 @@
+import t from '@stdlib/stats-base-dists-t-quantile';
+import { mean } from './vectors.ts';
+
+/** A value with its confidence interval, which is 95% unless stated. */
+export interface Estimate {
+  value: number;
+  low: number;
+  high: number;
+}
+
+export const tQuantile = (probability: number, freedom: number): number => t(probability, freedom);
+
+/** The unbiased sample variance. */
+export function variance(values: readonly number[]): number {
+  const centre = mean(values);
+  return values.reduce((total, value) => total + (value - centre) ** 2, 0) / (values.length - 1);
+}
+
+export const standardError = (values: readonly number[]): number => Math.sqrt(variance(values) / values.length);
+
+/** The mean of independent values, with its t interval. One value alone bounds nothing. */
+export function estimate(values: readonly number[], confidence = 0.95): Estimate {
+  const value = mean(values);
+  const margin =
+    values.length < 2 ? Infinity : tQuantile((1 + confidence) / 2, values.length - 1) * standardError(values);
+  return { value, low: value - margin, high: value + margin };
+}
+
+/** The columns of equally long rows. */
+export const transpose = <Item>(rows: readonly (readonly Item[])[]): Item[][] =>
+  rows[0].map((_, column) => rows.map((row) => row[column]));
+
+export const meanEach = (rows: readonly (readonly number[])[]): number[] => transpose(rows).map(mean);
+
+export const estimateEach = (rows: readonly (readonly number[])[]): Estimate[] =>
+  transpose(rows).map((column) => estimate(column));
+
+export const indexOfLargest = (values: readonly number[]): number =>
+  values.reduce((best, value, index) => (value > values[best] || Number.isNaN(values[best]) ? index : best), 0);
+
+/** The largest of several means. The interval allows for its having been picked, by Bonferroni's correction. */
+export function estimateLargest(candidates: readonly (readonly number[])[]): Estimate {
+  const estimates = candidates.map((values) => estimate(values, 1 - 0.05 / candidates.length));
+  const largest = (values: number[]) => values[indexOfLargest(values)];
+  const [value, low, high] = (['value', 'low', 'high'] as const).map((part) =>
+    largest(estimates.map((one) => one[part])),
+  );
+  return { value, low, high };
+}

@@ -1,0 +1,55 @@
+import { doubleArray } from './double-arrays.ts';
+
+export type Vector = readonly number[];
+
+/** Over the length of `a`. */
+export function dot(a: Vector, b: Vector): number {
+  const { length } = a;
+  let total = 0;
+  let at = 0;
+  // Four at a time, since V8 checks both arrays again on every turn of a loop.
+  for (; at < length - 3; at += 4) {
+    total += a[at] * b[at] + a[at + 1] * b[at + 1] + (a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3]);
+  }
+  for (; at < length; at++) total += a[at] * b[at];
+  return total;
+}
+
+export const norm = (vector: Vector): number => Math.sqrt(dot(vector, vector));
+
+export const scale = (vector: Vector, factor: number): number[] => vector.map((value) => value * factor);
+
+/** a + factor × b */
+export function addScaled(a: Vector, b: Vector, factor: number): number[] {
+  const result = doubleArray(a.length);
+  for (let index = 0; index < a.length; index++) result[index] = a[index] + factor * b[index];
+  return result;
+}
+
+export const distance = (a: Vector, b: Vector): number => norm(addScaled(a, b, -1));
+
+export const zeros = (length: number): number[] => doubleArray(length).fill(0);
+
+export const sum = (vector: Vector): number => vector.reduce((total, value) => total + value, 0);
+
+export const mean = (vector: Vector): number => sum(vector) / vector.length;
+
+/** The position of the first of some sorted values to pass `test`, as all later ones must; their number if none does. */
+export function firstPassing(sorted: ArrayLike<number>, test: (value: number) => boolean): number {
+  let low = 0;
+  for (let high = sorted.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (test(sorted[middle])) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);
+
+/** A copy that V8 stores as doubles. A first model of whole numbers would otherwise have every reaction compiled twice. */
+export function asDoubles(vector: Vector): number[] {
+  const copied = doubleArray(vector.length);
+  for (let index = 0; index < vector.length; index++) copied[index] = vector[index];
+  return copied;
+}

@@ -1,8 +1,0 @@
-import * as exported from '../../scenarios/index.ts';
-import { setAddress } from '../scenario/address.ts';
-import { isScenario, type Scenario } from '../scenario/scenario.ts';
-
-/** All of them, loaded. Whoever needs only one, or only their names, asks the catalogue. */
-export const builtInScenarios: readonly Scenario[] = Object.values<unknown>(exported).filter(isScenario);
-
-for (const scenario of builtInScenarios) setAddress(scenario, scenario.name);

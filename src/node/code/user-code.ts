@@ -1,0 +1,68 @@
+import { mkdtemp, realpath, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { InputError, messageOf } from '../../kernel/errors.ts';
+import { readInput } from '../files.ts';
+import type { Source } from './bundle.ts';
+
+export interface UserModule {
+  readonly exports: Record<string, unknown>;
+  readonly source: Source;
+}
+
+const MAX_CODE_BYTES = 20_000_000;
+
+/** Every file of users' code that has been loaded, and what it imports. */
+export const userFiles = new Set<string>();
+
+/** Of every table read, in order. Those that a file reads as it loads count as part of its source. */
+export const tableDigests: string[] = [];
+
+export const isCodeFile = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
+
+function checkCodeSize(bytes: number, path: string): void {
+  if (bytes <= MAX_CODE_BYTES) return;
+  throw new InputError(`${path} is over the limit of ${MAX_CODE_BYTES / 1e6} MB for code. Pass data as a table.`);
+}
+
+/** Runs a user's TypeScript or JavaScript file afresh, from any folder, against our copies of the libraries. */
+export async function loadModule(path: string): Promise<UserModule> {
+  await readInput(path, checkCodeSize);
+  if (!isCodeFile(path)) throw new InputError(`${path} is not code. Give a .ts or .js file.`);
+  const { bundle, sha256 } = await import('./bundle.ts');
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'performative-')));
+  try {
+    const outfile = join(folder, 'bundle.mjs');
+    const source = await bundle(path, outfile);
+    for (const file of source.files) userFiles.add(file);
+    process.setSourceMapsEnabled(true);
+    const tablesBefore = tableDigests.length;
+    const exports = await import(pathToFileURL(outfile).href).catch((cause) => {
+      throw new InputError(`Cannot load ${path}: ${explain(cause)}`, { cause });
+    });
+    const tables = tableDigests.slice(tablesBefore).sort();
+    const digest = tables.length > 0 ? sha256([source.digest, ...tables].join()) : source.digest;
+    return { exports, source: { ...source, digest } };
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+/** Node names the module by where our copy lies, which the user never wrote. */
+const explain = (error: unknown) =>
+  messageOf(error).replace(
+    /^The requested module 'file:.*' does not provide an export named (.*)/,
+    'it imports $1 from a package that has no such export.',
+  );
+
+/** The `file:line:column` in a user's own code from which an error, or its cause, was thrown. */
+export function whereInUserCode(error: unknown): string | undefined {
+  if (!(error instanceof Error)) return undefined;
+  if (error.cause !== undefined) return whereInUserCode(error.cause);
+  for (const [, frame, position] of (error.stack ?? '').matchAll(/^\s+at (.*)(:\d+:\d+)\)?$/gm)) {
+    const file = [...userFiles].find((path) => frame.endsWith(path) || frame.endsWith(pathToFileURL(path).href));
+    if (file) return relative('.', file) + position;
+  }
+  return undefined;
+}

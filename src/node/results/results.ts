@@ -1,0 +1,48 @@
+import { dirname, relative, resolve, sep } from 'node:path';
+import { addressOf } from '../../scenario/address.ts';
+import type { ResultData } from '../../scenario/result.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import { formatOf, writeOutput } from '../files.ts';
+import { inputDigests, inputFiles } from '../inputs.ts';
+import { toJson } from '../json.ts';
+import { versions } from '../package.ts';
+import { tidyCsv } from './csv.ts';
+
+/** What a replay needs besides the result, and what it compares to explain a mismatch. */
+export interface Provenance {
+  address: string;
+  /** Where relative paths start: absolute, or relative to the saved file. Absent if the run read no file. */
+  directory?: string;
+  digests: ReturnType<typeof inputDigests>;
+  versions: { performative: string; node: string };
+}
+
+export interface SavedResult extends ResultData {
+  provenance?: Provenance;
+}
+
+export function provenanceOf(scenario: Scenario, params: Record<string, unknown> = {}): Provenance {
+  return {
+    address: addressOf(scenario) ?? scenario.name,
+    ...(inputFiles(scenario, params).length > 0 && { directory: process.cwd() }),
+    digests: inputDigests(scenario, params),
+    versions: { ...versions },
+  };
+}
+
+/** With a relative directory, a result still replays after its project has been moved or shared. */
+function savedJson({ provenance, ...result }: SavedResult, path: string): string {
+  const folder = dirname(resolve(path));
+  const directory = provenance?.directory && (relative(folder, provenance.directory).replaceAll(sep, '/') || '.');
+  return `${toJson({ ...result, provenance: provenance && { ...provenance, directory } })}\n`;
+}
+
+/** By file extension. */
+export const resultFormats: Record<string, (result: SavedResult, path: string) => string> = {
+  '.json': savedJson,
+  '.csv': tidyCsv,
+};
+
+/** In the format that the extension names. To be replayed, a result needs its `provenance`. */
+export const writeResult = async (path: string, result: SavedResult): Promise<void> =>
+  writeOutput(path, formatOf(path, resultFormats)(result, path));

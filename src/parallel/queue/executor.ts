@@ -1,0 +1,119 @@
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Queue } from 'bullmq';
+import { InputError } from '../../kernel/errors.ts';
+import { hashOf } from '../../node/code/digests.ts';
+import { outcomeSchema } from '../../node/schemas.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
+import type { Executor, Limits, Order, Outcome } from '../executor.ts';
+import { packParams, referToScenario } from '../references.ts';
+import { connect } from './connection.ts';
+import { makeOf, queueName } from './protocol.ts';
+
+/** Runs on the queue at once, and so the most threads that one sweep can keep busy. */
+const WINDOW = 2000;
+const POLL_MILLISECONDS = 50;
+const REMIND_MILLISECONDS = 3000;
+const PATIENCE_MILLISECONDS = 60_000;
+/** Results that no sweep collects are dropped after a week. */
+const KEEP = { age: 7 * 24 * 3600 };
+
+const NEEDS_FILES = 'Workers load the scenario and learners from files, so get them from loadScenario and loadParams.';
+
+interface Pending {
+  data: object;
+  isSent: boolean;
+  callers: { resolve(outcome: Outcome): void; reject(error: Error): void }[];
+}
+
+/**
+ * Has workers do the runs. Redis is trusted to remember nothing: a job's id is a hash of its contents, so adding it
+ * again is harmless, and every job is added again and again until its result is here.
+ */
+export async function onQueue(
+  scenario: Scenario,
+  url: string,
+  limits: Limits,
+  notify: (text: string) => void,
+): Promise<Executor> {
+  if (!referToScenario(scenario)) throw new InputError(NEEDS_FILES);
+  const { bullmq, redis, place, explain } = await connect(url);
+  const queue: Queue = new bullmq.Queue(queueName(scenario), { connection: redis });
+  const make = makeOf(scenario);
+  const pending = new Map<string, Pending>();
+  let lastContact = performance.now();
+  let lastProblem = 'no answer';
+  let hasResults = false;
+  let isClosed = false;
+  const noteProblem = (error: unknown) => {
+    lastProblem = explain(error);
+  };
+  queue.on('error', noteProblem);
+
+  async function send(isReminder: boolean): Promise<void> {
+    const due = [...pending].filter(([, { isSent }]) => isReminder || !isSent);
+    const options = { removeOnComplete: KEEP, removeOnFail: KEEP };
+    await queue.addBulk(due.map(([jobId, { data }]) => ({ name: 'run', data, opts: { jobId, ...options } })));
+    for (const [, job] of due) job.isSent = true;
+  }
+
+  async function collect(id: string): Promise<void> {
+    const job = await queue.getJob(id);
+    if (!job?.finishedOn) return;
+    await queue.remove(id);
+    if (!job.returnvalue) return notify(`A worker refused a run: ${job.failedReason} Waiting for another.`);
+    const outcome = outcomeSchema.parse(JSON.parse(job.returnvalue));
+    for (const { resolve } of pending.get(id)?.callers ?? []) resolve(outcome);
+    pending.delete(id);
+    hasResults = true;
+  }
+
+  async function poll(): Promise<void> {
+    for (let reminded = performance.now(); !isClosed; await pause(POLL_MILLISECONDS)) {
+      try {
+        const isReminder = performance.now() - reminded > REMIND_MILLISECONDS;
+        await send(isReminder);
+        const finished = await queue.getRanges(['completed', 'failed'], 0, -1, true);
+        await Promise.all(finished.filter((id) => pending.has(id)).map(collect));
+        if (isReminder) {
+          reminded = performance.now();
+          if (!hasResults && (await queue.getActiveCount()) === 0) notify(`Waiting for a worker on ${place}.`);
+        }
+        lastContact = performance.now();
+      } catch (error) {
+        noteProblem(error);
+      }
+    }
+  }
+
+  // While Redis is down a command waits for ever, so the time is kept apart from the polling.
+  const watchdog = setInterval(() => {
+    const silence = performance.now() - lastContact;
+    if (silence > REMIND_MILLISECONDS && redis.status !== 'ready') notify(`Lost ${place}. Trying to reconnect.`);
+    if (silence < PATIENCE_MILLISECONDS) return;
+    const error = new InputError(`Gave up on ${place} (${lastProblem}). The same command resumes the sweep.`);
+    for (const { callers } of pending.values()) for (const { reject } of callers) reject(error);
+  }, REMIND_MILLISECONDS);
+  void poll();
+
+  return {
+    capacity: WINDOW,
+    async execute(order: Order) {
+      const params = packParams(scenario, order.params);
+      if (!params) throw new InputError(NEEDS_FILES);
+      const data = { make, order: { ...order, params }, limits };
+      const id = `run-${hashOf(data)}`;
+      const job = pending.get(id) ?? { data, isSent: false, callers: [] };
+      pending.set(id, job);
+      return new Promise((resolve, reject) => job.callers.push({ resolve, reject }));
+    },
+    async close() {
+      if (isClosed) return;
+      isClosed = true;
+      clearInterval(watchdog);
+      // Workers need not go on with a sweep that was stopped.
+      const withdrawn = Promise.allSettled([...pending.keys()].map((id) => queue.remove(id)));
+      if (redis.status === 'ready') await Promise.race([withdrawn, pause(REMIND_MILLISECONDS, 0, { ref: false })]);
+      redis.disconnect();
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { failed, type Limits, type Order } from '../executor.ts';
+import type { PackedParams, ScenarioReference } from '../references.ts';
+import type { HostMessage, HostSettings } from './host-process.ts';
+import type { Reply, RunTask } from './run-thread.ts';
+
+type HostReply = HostMessage['reply'] | { status: 'lost' };
+
+/** A host process, started again whenever it is needed. */
+class Host {
+  private child?: ChildProcess;
+  private readonly waiting = new Map<number, Pending<HostReply>>();
+  private ended: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly settings: HostSettings) {}
+
+  run(task: RunTask): Promise<HostReply> {
+    this.child ??= this.start();
+    // If it cannot be sent, the process is ending, and says so.
+    this.child.send(task, () => {});
+    return new Promise((resolve, reject) => this.waiting.set(task.id, { resolve, reject }));
+  }
+
+  async stop(): Promise<void> {
+    this.child?.kill('SIGKILL');
+    await this.ended;
+  }
+
+  private start(): ChildProcess {
+    const child = fork(new URL('./host-process.js', import.meta.url), [JSON.stringify(this.settings)], {
+      serialization: 'advanced',
+      execArgv: [],
+      // A heap size in here would override the threads' own.
+      env: { ...process.env, NODE_OPTIONS: process.env.NODE_OPTIONS?.replace(/--max[-_]old[-_]space\S*/g, '') },
+      // What scenarios log goes to standard error.
+      stdio: ['ignore', 2, 2, 'ipc'],
+    });
+    child.on('message', ({ id, reply }: HostMessage) => {
+      this.waiting.get(id)?.resolve(reply);
+      this.waiting.delete(id);
+    });
+    this.ended = new Promise<Error | undefined>((resolve) => {
+      child.on('error', resolve);
+      child.on('exit', (code) => resolve(code === 1 ? new Error('The threads could not start.') : undefined));
+    }).then((error) => {
+      this.child = undefined;
+      for (const { resolve, reject } of this.waiting.values()) error ? reject(error) : resolve({ status: 'lost' });
+      this.waiting.clear();
+    });
+    return child;
+  }
+}
+
+interface Pending<Value> {
+  resolve(value: Value): void;
+  reject(error: Error): void;
+}
+
+/**
+ * Runs on threads, within limits. The threads are in another process because a thread cannot contain every way of
+ * running out of memory: one huge array, or many typed ones, ends the whole process.
+ */
+export class Supervisor {
+  private readonly shared: Host;
+  private readonly alone: Host;
+  private retries: Promise<unknown> = Promise.resolve();
+  private tasks = 0;
+  private isClosed = false;
+
+  constructor(
+    private readonly scenario: ScenarioReference,
+    threads: number,
+    private readonly limits: Limits,
+  ) {
+    this.shared = new Host({ ...limits, threads });
+    this.alone = new Host({ ...limits, threads: 1 });
+  }
+
+  async run(order: Order<PackedParams>): Promise<Reply> {
+    const task = { id: this.tasks++, scenario: this.scenario, order };
+    let reply = await this.runOn(this.shared, task);
+    if (reply.status === 'lost') reply = await this.retryAlone(task);
+    if (reply.status !== 'lost' && reply.status !== 'out of memory') return reply;
+    return failed(`The run needed more than its ${this.limits.megabytes} MB of memory. Raise it with --memory-limit.`);
+  }
+
+  /** Runs that are under way are rejected. */
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await Promise.all([this.shared.stop(), this.alone.stop()]);
+  }
+
+  /** Nothing says which run ended the process, so each that was there gets one to itself. */
+  private retryAlone(task: RunTask): Promise<HostReply> {
+    const reply = this.retries.then(() => this.runOn(this.alone, task).finally(() => this.alone.stop()));
+    this.retries = reply.catch(() => {});
+    return reply;
+  }
+
+  private async runOn(host: Host, task: RunTask): Promise<HostReply> {
+    const reply = this.isClosed ? undefined : await host.run(task);
+    if (!reply || this.isClosed) throw new Error('The threads were stopped.');
+    return reply;
+  }
+}
