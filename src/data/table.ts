@@ -1,5 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
-import { doubleArray } from '../math/double-arrays.ts';
+import { zeros } from '../math/vectors.ts';
 import { isMissing } from './cells.ts';
 import { Sheet } from './sheet.ts';
 
@@ -111,7 +111,7 @@ export class Table {
 
 /** A plain loop, since `map` boxes each number on its way out of the callback. */
 function numbersAcross(columns: readonly Float64Array[], row: number): number[] {
-  const numbers = doubleArray(columns.length);
+  const numbers = zeros(columns.length);
   for (let column = 0; column < columns.length; column++) numbers[column] = columns[column][row];
   return numbers;
 }

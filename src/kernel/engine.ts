@@ -26,8 +26,7 @@ const SMALLEST_SWEEP = 1024;
 
 /** The event loop: the time, what is due, who is acting, and whether the run has failed. */
 export class Engine {
-  /** Made a fraction first, since V8 recompiles every reader of a field that outgrows small integers. */
-  tick = 0.5;
+  tick = 0;
   activity = IDLE;
   member = 0;
   /** Calls of agents' reactions so far. */
@@ -48,9 +47,7 @@ export class Engine {
   constructor(
     readonly seed: number,
     private readonly replay: () => string,
-  ) {
-    this.tick = 0;
-  }
+  ) {}
 
   get now(): number {
     return this.tick / TICKS_PER_UNIT;

@@ -5,13 +5,6 @@ const MOST_ROWS = 256;
 /** The tiles at a block's edge overhang it by up to this many columns, whose sums nobody reads. */
 const OVERHANG = 2;
 
-// The block being multiplied, seen from three neighbouring columns. V8 gives constant arrays of one length fixed
-// addresses and a single check of the index.
-const workspace = new ArrayBuffer(Float64Array.BYTES_PER_ELEMENT * (CAPACITY + OVERHANG));
-const [first, second, third] = [0, 1, 2].map(
-  (column) => new Float64Array(workspace, column * Float64Array.BYTES_PER_ELEMENT, CAPACITY),
-);
-
 export interface Centring {
   /** May change rows, `stride` apart and up to `end`, just before they are multiplied. */
   centre(rows: Float64Array, stride: number, end: number): void;
@@ -19,13 +12,13 @@ export interface Centring {
 
 /**
  * Sums of products of the entries of many rows. A caller writes each row into `block`, from `offset`, and then calls
- * `commit`. Rows are multiplied a block at a time, in tiles of six sums: V8 keeps no more than that in registers.
+ * `commit`. Rows are multiplied a block at a time, in tiles of six sums, which fit in the processor's registers.
  */
 export class Moments {
   readonly block: Float64Array;
   offset = 0;
   private readonly sums: Float64Array;
-  /** The length of `block`, which costs less to read from here. */
+  /** Where the last row of a full block ends. */
   private readonly end: number;
   private flushed = 0;
 
@@ -34,7 +27,7 @@ export class Moments {
     private readonly centring?: Centring,
   ) {
     this.end = Math.min(MOST_ROWS, Math.floor(CAPACITY / width)) * width;
-    this.block = new Float64Array(this.end);
+    this.block = new Float64Array(this.end + OVERHANG);
     this.sums = new Float64Array((width + OVERHANG) ** 2);
   }
 
@@ -58,11 +51,9 @@ export class Moments {
   private flush(): void {
     const { block, width, offset } = this;
     this.centring?.centre(block, width, offset);
-    first.set(block);
-    // `call` keeps V8 from compiling the tiles again into this loop.
     for (let i = 0; i < width; i += 3) {
-      addTriangle.call(undefined, this.sums, width, offset, i);
-      for (let j = i + 3; j < width; j += 2) addRectangle.call(undefined, this.sums, width, offset, i, j);
+      addTriangle(block, this.sums, width, offset, i);
+      for (let j = i + 3; j < width; j += 2) addRectangle(block, this.sums, width, offset, i, j);
     }
     this.flushed += offset;
     this.offset = 0;
@@ -70,17 +61,17 @@ export class Moments {
 }
 
 /** The products of three columns, from `i`, with each other. */
-function addTriangle(sums: Float64Array, width: number, end: number, i: number): void {
+function addTriangle(block: Float64Array, sums: Float64Array, width: number, end: number, i: number): void {
   let sum00 = 0;
   let sum01 = 0;
   let sum02 = 0;
   let sum11 = 0;
   let sum12 = 0;
   let sum22 = 0;
-  for (let a = i; a < end; a = (a + width) | 0) {
-    const a0 = first[a];
-    const a1 = second[a];
-    const a2 = third[a];
+  for (let a = i; a < end; a += width) {
+    const a0 = block[a];
+    const a1 = block[a + 1];
+    const a2 = block[a + 2];
     sum00 += a0 * a0;
     sum01 += a0 * a1;
     sum02 += a0 * a2;
@@ -99,19 +90,19 @@ function addTriangle(sums: Float64Array, width: number, end: number, i: number):
 }
 
 /** The products of three columns, from `i`, with two, from `j`. */
-function addRectangle(sums: Float64Array, width: number, end: number, i: number, j: number): void {
+function addRectangle(block: Float64Array, sums: Float64Array, width: number, end: number, i: number, j: number): void {
   let sum00 = 0;
   let sum01 = 0;
   let sum10 = 0;
   let sum11 = 0;
   let sum20 = 0;
   let sum21 = 0;
-  for (let a = i, b = j; a < end; a = (a + width) | 0, b = (b + width) | 0) {
-    const a0 = first[a];
-    const a1 = second[a];
-    const a2 = third[a];
-    const b0 = first[b];
-    const b1 = second[b];
+  for (let a = i, b = j; a < end; a += width, b += width) {
+    const a0 = block[a];
+    const a1 = block[a + 1];
+    const a2 = block[a + 2];
+    const b0 = block[b];
+    const b1 = block[b + 1];
     sum00 += a0 * b0;
     sum01 += a0 * b1;
     sum10 += a1 * b0;

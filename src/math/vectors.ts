@@ -1,5 +1,3 @@
-import { doubleArray } from './double-arrays.ts';
-
 export type Vector = readonly number[];
 
 /** Over the length of `a`. */
@@ -7,7 +5,7 @@ export function dot(a: Vector, b: Vector): number {
   const { length } = a;
   let total = 0;
   let at = 0;
-  // Four at a time, since V8 checks both arrays again on every turn of a loop.
+  // Unrolled by four, so that the additions do not all wait for each other.
   for (; at < length - 3; at += 4) {
     total += a[at] * b[at] + a[at + 1] * b[at + 1] + (a[at + 2] * b[at + 2] + a[at + 3] * b[at + 3]);
   }
@@ -21,14 +19,17 @@ export const scale = (vector: Vector, factor: number): number[] => vector.map((v
 
 /** a + factor × b */
 export function addScaled(a: Vector, b: Vector, factor: number): number[] {
-  const result = doubleArray(a.length);
+  const result = new Array<number>(a.length);
   for (let index = 0; index < a.length; index++) result[index] = a[index] + factor * b[index];
   return result;
 }
 
 export const distance = (a: Vector, b: Vector): number => norm(addScaled(a, b, -1));
 
-export const zeros = (length: number): number[] => doubleArray(length).fill(0);
+export function zeros(length: number): number[] {
+  if (Number.isInteger(length) && length >= 0) return new Array<number>(length).fill(0);
+  throw new RangeError(`The length of a list must be a whole number, but is ${length}.`);
+}
 
 export const sum = (vector: Vector): number => vector.reduce((total, value) => total + value, 0);
 
@@ -46,10 +47,3 @@ export function firstPassing(sorted: ArrayLike<number>, test: (value: number) =>
 }
 
 export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);
-
-/** A copy that V8 stores as doubles. A first model of whole numbers would otherwise have every reaction compiled twice. */
-export function asDoubles(vector: Vector): number[] {
-  const copied = doubleArray(vector.length);
-  for (let index = 0; index < vector.length; index++) copied[index] = vector[index];
-  return copied;
-}

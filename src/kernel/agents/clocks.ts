@@ -7,7 +7,6 @@ import type { Random } from '../random/random.ts';
 import { listenTo } from '../streams/channel.ts';
 import { TICKS_PER_UNIT } from '../time.ts';
 import type { Delay } from './reactions.ts';
-import { rehearse } from './rehearsal.ts';
 import type { Roster } from './roster.ts';
 
 export type Wake<Agent> = (agent: Agent, random: Random) => unknown;
@@ -45,7 +44,6 @@ class Clock<Agent extends object> implements Task {
 
   start(): void {
     const { engine, roster } = this;
-    if (roster.size > 20_000) rehearse();
     roster.forEveryMember((id) => engine.actAs(this.activity, id, () => this.windUp(id, 0)));
   }
 

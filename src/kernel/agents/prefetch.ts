@@ -1,11 +1,12 @@
 /**
  * Reads agents shortly before their events, to pull them into the processor's cache. Many reads in a tight loop
- * overlap their waits for memory, which one read at the start of each reaction cannot.
+ * overlap their waits for memory, which one read at the start of each reaction cannot. Without it, `run election` with
+ * 100,000 voters takes about 1.7 times as long.
  */
 export class Prefetcher {
   /** Meaningless, but the compiler drops a read that nothing uses. */
   total = 0;
-  /** V8 keeps an object's fractions apart from it and near each other, so reading one of them fetches both places. */
+  /** An object's fractions are boxed apart from it and near each other, so reading one fetches both places. */
   private field: string | undefined = undefined;
 
   constructor(private readonly agents: readonly (object | undefined)[]) {}

@@ -43,15 +43,10 @@ export function reactOnce<Agent extends object, Event, Reply>(
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
-  // `call` keeps V8 from compiling the reaction again into every function that calls this one.
-  const reply = react.call(undefined, agent, event, roster.random(key, id));
-  conclude(roster, id, reply);
-  return reply;
-}
-
-function conclude(roster: Roster<object>, id: number, reply: unknown): void {
+  const reply = react(agent, event, roster.random(key, id));
   if (reply !== undefined) assertSynchronous(reply);
-  if (roster.biographer !== undefined) roster.biographer.note(id, roster.engine.activity, true);
+  roster.biographer?.note(id, engine.activity, true);
+  return reply;
 }
 
 export function delayOf<Agent extends object>(
@@ -122,10 +117,7 @@ export function reactToStream<Agent extends object, Event>(
   });
 }
 
-/**
- * Calls `react` itself rather than through `reactOnce`, so that V8 can merge it into the loop. Those who join meanwhile
- * are past `count`, and wait for the next event.
- */
+/** Those who join meanwhile are past `count`, and wait for the next event. */
 function reactNow<Agent extends object, Event>(
   roster: Roster<Agent>,
   ids: readonly number[],
@@ -133,13 +125,5 @@ function reactNow<Agent extends object, Event>(
   event: Event,
   key: Key,
 ): void {
-  const { agents, engine } = roster;
-  for (let index = 0, count = ids.length; index < count; index++) {
-    const id = ids[index];
-    const agent = agents[id];
-    if (agent === undefined) continue;
-    engine.member = id;
-    engine.reactions++;
-    conclude(roster, id, react(agent, event, roster.random(key, id)));
-  }
+  for (let index = 0, count = ids.length; index < count; index++) reactOnce(roster, ids[index], react, event, key);
 }

@@ -5,7 +5,6 @@ import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts
 import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
 import { assertRoomFor, assertRoomToGrow } from './memory.ts';
-import { widenPlaceholders } from './placeholders.ts';
 import { Prefetcher } from './prefetch.ts';
 
 /** Who is linked to whom, by id. */
@@ -56,7 +55,7 @@ export class Roster<Agent extends object> implements Actors {
     const key = this.key('create');
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
       for (let id = 0; id < founders; id++) {
-        if (id === SAMPLE && founders > LARGE) this.prepareForCrowd();
+        if (id === SAMPLE && founders > LARGE) assertRoomFor(name, founders, this.agents);
         engine.member = id;
         this.enrol(create(this.random(key, id), id), id);
       }
@@ -142,12 +141,6 @@ export class Roster<Agent extends object> implements Actors {
     if (this.ids.length > 2 * this.size) this.ids = this.living();
     for (const end of this.onLeave) end(id);
     this.engine.noteCancellation();
-  }
-
-  private prepareForCrowd(): void {
-    const sample = this.agents as Agent[];
-    assertRoomFor(this.name, this.founders, sample);
-    widenPlaceholders(sample);
   }
 
   private enrol(agent: Agent, id: number): Agent {

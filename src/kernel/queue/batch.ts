@@ -7,7 +7,7 @@ const FULLEST_BIN = 24;
 /** An insertion shifts the later places along. A batch may shift so many for each entry that it began with. */
 const SHIFTS_EACH = 256;
 
-// Room for one sort at a time. V8 reads these much faster than arrays that belong to an object.
+// Scratch space, which all queues share since only one sorts at a time.
 const ticks = new Float64Array(MOST_SORTED);
 const binOf = new Int32Array(MOST_SORTED);
 const binStarts = new Int32Array(MOST_SORTED + 1);

@@ -1,9 +1,7 @@
-import { doubleArray } from '../../math/double-arrays.ts';
+import { zeros } from '../../math/vectors.ts';
 import { block, Threefry } from './threefry.ts';
 import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
 
-// V8 compiles a module's own constants into the code, but fetches and checks imported ones at every use.
-const words = block;
 const normalWidths = NORMAL.widths;
 const exponentialWidths = EXPONENTIAL.widths;
 // The gaps between the 2^52 points across each layer.
@@ -19,13 +17,13 @@ export class Random extends Threefry {
   /** From `low`, included, to `high`, excluded. */
   uniform(low = 0, high = 1): number {
     this.nextBlock();
-    return low + (high - low) * (((words[0] >>> 11) * 2 ** 32 + (words[1] >>> 0)) * 2 ** -53);
+    return low + (high - low) * (((block[0] >>> 11) * 2 ** 32 + (block[1] >>> 0)) * 2 ** -53);
   }
 
   normal(mean = 0, sd = 1): number {
     this.nextBlock();
-    const layer = words[1] & LAYER_BITS;
-    const x = (words[0] * 2 ** 21 + (words[1] >>> 11) + 0.5) * normalSteps[layer];
+    const layer = block[1] & LAYER_BITS;
+    const x = (block[0] * 2 ** 21 + (block[1] >>> 11) + 0.5) * normalSteps[layer];
     if (Math.abs(x) < normalWidths[layer + 1]) return mean + sd * x;
     return mean + sd * this.normalAtEdge(x, layer);
   }
@@ -33,8 +31,8 @@ export class Random extends Threefry {
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
   exponential(rate = 1): number {
     this.nextBlock();
-    const layer = words[1] & LAYER_BITS;
-    const x = ((words[0] >>> 0) * 2 ** 20 + (words[1] >>> 12) + 0.5) * exponentialSteps[layer];
+    const layer = block[1] & LAYER_BITS;
+    const x = ((block[0] >>> 0) * 2 ** 20 + (block[1] >>> 12) + 0.5) * exponentialSteps[layer];
     if (x < exponentialWidths[layer + 1]) return x / rate;
     return this.exponentialAtEdge(x, layer) / rate;
   }
@@ -79,7 +77,7 @@ export class Random extends Threefry {
   }
 
   normals(count: number, mean = 0, sd = 1): number[] {
-    const draws = doubleArray(count);
+    const draws = zeros(count);
     for (let index = 0; index < count; index++) draws[index] = this.normal(mean, sd);
     return draws;
   }

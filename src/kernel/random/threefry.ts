@@ -1,7 +1,5 @@
-/** With a buffer of its own, its address is fixed. */
-const words = new Int32Array(new ArrayBuffer(8));
 /** The two words of the latest block. Returning them instead would allocate on every draw. */
-export const block = words;
+export const block = new Int32Array(2);
 
 /**
  * Threefry-2x32 with 13 rounds (Salmon, Moraes, Dror and Shaw 2011): 64 random bits from a 64-bit key and a 64-bit
@@ -15,15 +13,14 @@ export class Threefry {
     private position: number,
   ) {}
 
-  /** A copy of one block. Call it on the subclass, so that V8 compiles `nextBlock` for a single kind of object. */
+  /** A copy of one block. */
   static blockAt(key0: number, key1: number, subject: number, position: number): [number, number] {
     new this(key0, key1, subject, position).nextBlock();
-    return [words[0], words[1]];
+    return [block[0], block[1]];
   }
 
   /** Fills `block`. The rounds are unrolled because this runs once for every draw. */
   protected nextBlock(): void {
-    // Unless every input is marked as an integer, V8 does some of the sums in floating point.
     const key0 = this.key0 | 0;
     const key1 = this.key1 | 0;
     const key2 = key0 ^ key1 ^ 0x1bd11bda;
@@ -64,8 +61,8 @@ export class Threefry {
 
     a = (a + b) | 0;
     b = ((b << 17) | (b >>> 15)) ^ a;
-    words[0] = a;
-    words[1] = b;
+    block[0] = a;
+    block[1] = b;
     this.position = (this.position + 1) | 0;
   }
 }

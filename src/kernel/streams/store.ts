@@ -10,8 +10,7 @@ const sealed = new WeakSet<object>();
 
 /** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
 export class Store<State> {
-  /** Set twice, or V8 takes it for a constant and recompiles its readers at the first update. */
-  private current = undefined as State;
+  private current: State;
   private readonly updates: Channel<State>;
 
   constructor(

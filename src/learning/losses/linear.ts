@@ -93,37 +93,22 @@ export class Design {
     return this.shiftIntercept(model, -1);
   }
 
-  /** Too long for V8 to copy into its callers. `write` is short enough, so a sent sample need never be built. */
   private writeFeatures(features: Vector, into: Float64Array, offset: number): void {
-    if (features === undefined || features === null) throw this.misfit(undefined);
-    const { dimension, featureCount } = this;
-    const count = features.length;
-    // A branch for the first example would cost a recompilation in the second round.
-    const expected = featureCount < 0 ? count : featureCount;
-    if (count !== expected || (count !== dimension && count !== dimension - 1)) throw this.misfit(count);
-    this.featureCount = count;
+    const count = features?.length;
+    if (count !== this.featureCount) this.setFeatureCount(count);
     let total = 0;
-    let at = 0;
-    // Eight at a time, since V8 checks both arrays again on every turn of a loop.
-    for (; at < count - 7; at += 8) {
-      const to = offset + at;
-      into[to] = features[at];
-      into[(to + 1) | 0] = features[at + 1];
-      into[(to + 2) | 0] = features[at + 2];
-      into[(to + 3) | 0] = features[at + 3];
-      into[(to + 4) | 0] = features[at + 4];
-      into[(to + 5) | 0] = features[at + 5];
-      into[(to + 6) | 0] = features[at + 6];
-      into[(to + 7) | 0] = features[at + 7];
-      total += features[at] + features[at + 1] + (features[at + 2] + features[at + 3]);
-      total += features[at + 4] + features[at + 5] + (features[at + 6] + features[at + 7]);
-    }
-    for (; at < count; at++) {
+    for (let at = 0; at < count; at++) {
       into[offset + at] = features[at];
       total += features[at];
     }
     if (!Number.isFinite(total))
       throw new RangeError(`A sample's features must be finite numbers, but are [${features}].`);
+  }
+
+  private setFeatureCount(count: number): void {
+    const fits = this.featureCount < 0 && (count === this.dimension || count === this.dimension - 1);
+    if (!fits) throw this.misfit(count);
+    this.featureCount = count;
   }
 
   private shiftIntercept(model: Model, sign: number): Model {

@@ -3,7 +3,6 @@ import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { streamName } from '../../kernel/streams/names.ts';
 import { toTicks } from '../../kernel/time.ts';
-import { asDoubles } from '../../math/vectors.ts';
 import type { Learning } from '../learner.ts';
 import type { Model } from '../model.ts';
 import { isModel } from './checks.ts';
@@ -78,7 +77,7 @@ export class Intake<Sample> {
   /** Called just before `event` announces that `model` is deployed. */
   expectRepliesTo(event: Model, model: Model): void {
     this.deployed = model;
-    this.cause = { event, model: asDoubles(model) };
+    this.cause = { event, model: [...model] };
   }
 
   deliverLateLabels(): void {
@@ -108,7 +107,7 @@ export class Intake<Sample> {
   private modelReactedTo(): Model {
     const { stream, event } = this.engine.activity;
     const isFromHere = stream instanceof Observable && streamName(stream) === this.source.channel;
-    const model = isFromHere && isModel(event, this.deployed.length) ? asDoubles(event) : this.deployed;
+    const model = isFromHere && isModel(event, this.deployed.length) ? [...event] : this.deployed;
     this.cause = { event, model };
     return model;
   }

@@ -6,7 +6,7 @@ import { Channel, listenTo } from '../../kernel/streams/channel.ts';
 import { World } from '../../kernel/world.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { nearestAllowed } from '../../math/constraints.ts';
-import { asDoubles, isSameVector } from '../../math/vectors.ts';
+import { isSameVector } from '../../math/vectors.ts';
 import type { Learner } from '../learner.ts';
 import { retraining } from '../learners/retraining/retrain.ts';
 import type { Model } from '../model.ts';
@@ -203,7 +203,7 @@ export class Platform<Sample> {
   }
 
   private announce(): void {
-    const event = asDoubles(this.deployed);
+    const event = [...this.deployed];
     this.intake.expectRepliesTo(event, this.deployed);
     this.options.models.next(event);
   }
