@@ -33,14 +33,14 @@ export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combine
 export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
 export type { Example } from './learning/losses/linear.ts';
 export { logisticLoss } from './learning/losses/logistic.ts';
-export { type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
+export { defineLoss, type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
 export { meanLoss } from './learning/losses/mean.ts';
 export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
 export { squaredLoss } from './learning/losses/squared.ts';
 export { logistic, type Model, score } from './learning/model.ts';
-export { findPlatform, platform } from './learning/platform/find-platform.ts';
 export type { Hook, Origin } from './learning/platform/interception.ts';
 export type { Platform } from './learning/platform/platform.ts';
+export { allDeployed, findPlatform, platform } from './learning/platform/platforms.ts';
 export { stationarity } from './learning/platform/stationarity.ts';
 export type { Coding, Deployment, FittedMap, Problem, ResponseModel } from './learning/problem.ts';
 export { optimumUnder } from './learning/response.ts';

@@ -66,7 +66,11 @@ command('replay', 'run a saved result again and compare', () => import('./comman
 scenarioCommand('run', 'run a scenario and show what happened', () => import('./commands/run.ts'))
   .addOption(outOption('.html, .svg, .json or .csv'))
   .addOption(chartOption)
-  .option('--intervene <json>', 'change a lever mid-run, as in {"at":10,"set":{"pull":0}}; repeatable', repeated)
+  .option(
+    '--intervene <json>',
+    'change a lever or deploy a model mid-run, as in {"at":10,"set":{"pull":0}}; repeatable',
+    repeated,
+  )
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
 command('explore', 'watch, change and fork a scenario in the browser', () => import('./commands/explore.ts'))
@@ -142,6 +146,9 @@ scenarioCommand('compare', 'fork a run, and measure what a change does', () => i
   .addOption(outOption())
   .addOption(chartOption)
   .option('--change <name=value>', 'a new value; repeat one name to measure power over its values', alternatives)
+  .option('--deploy <json>', "a model to deploy in place of the platform's own; repeatable likewise", repeated)
+  .option('--hold', 'keep that model, and stop learning')
+  .option('--platform <name>', 'whose model it is, if there are several')
   .option('--send <channel=json>', 'an event to inject; repeatable likewise', alternatives)
   .option('--at <time>', 'when the runs part (default: 0)')
   .option('--replicates <n>', 'how many pairs of runs (default: 8)')

@@ -16,7 +16,5 @@ export interface Activity {
   /** Completes "voters #17 …", or stands alone if no agent is acting. */
   readonly label: string;
   readonly roster?: Actors;
-  /** The stream whose event is being reacted to. */
-  readonly stream?: unknown;
   readonly event?: unknown;
 }

@@ -2,6 +2,7 @@ import type { Activity } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './loop-guard.ts';
 import { EventQueue } from './queue/event-queue.ts';
+import { Causes } from './streams/causes.ts';
 import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
 
 /** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
@@ -37,6 +38,7 @@ export class Engine {
   /** Deliveries that wait for the end of setup; undefined once it has ended. */
   held: (() => void)[] | undefined = [];
   failure: Error | undefined;
+  readonly causes = new Causes();
   readonly loops = new LoopGuard(this);
 
   private readonly events = new EventQueue<Task>((task, members, count) => task.foresee?.(members, count));
@@ -146,8 +148,9 @@ export class Engine {
   }
 
   private runEvents(limit: number): void {
-    const { events } = this;
+    const { events, causes } = this;
     while (this.failure === undefined) {
+      causes.current = undefined;
       const task = events.take(Math.min(limit, this.nextAlarm));
       if (task === undefined) return;
       this.tick = events.tick;

@@ -1,8 +1,10 @@
-import { asapScheduler, asyncScheduler, config, queueScheduler } from 'rxjs';
+import { asapScheduler, asyncScheduler, config, queueScheduler, Subscriber } from 'rxjs';
 import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
 import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import type { Engine } from './engine.ts';
+import type { Random } from './random/random.ts';
+import { tracingNext } from './streams/operators.ts';
 import { Timers } from './streams/timers.ts';
 
 type Replacement = readonly [owner: object, property: string, value: unknown];
@@ -21,6 +23,7 @@ const NO_PROMISES =
  */
 export class GlobalPatches {
   private readonly replacements: Replacement[];
+  private readonly tracing: Replacement;
 
   constructor(private readonly engine: Engine) {
     const timers = new Timers(engine);
@@ -30,6 +33,7 @@ export class GlobalPatches {
     const failRun = (error: unknown) => {
       throw engine.fail(error);
     };
+    this.tracing = [Subscriber.prototype, 'next', tracingNext(engine.causes)];
     this.replacements = [
       [intervalProvider, 'delegate', timers],
       [dateTimestampProvider, 'delegate', timers],
@@ -54,7 +58,11 @@ export class GlobalPatches {
       [scheduler, '_scheduled', undefined],
       [scheduler, 'actions', []],
     ]);
-    const originals = replace([...this.replacements, ...idleSchedulers]);
+    const originals = replace([
+      ...this.replacements,
+      ...idleSchedulers,
+      ...(engine.causes.isTracing ? [this.tracing] : []),
+    ]);
     engine.running = true;
     try {
       const outcome = work();
@@ -66,6 +74,16 @@ export class GlobalPatches {
       engine.running = false;
       replace(originals);
     }
+  }
+}
+
+/** Runs code that is not ours, such as a library's training, with `Math.random` drawing from a seeded stream. */
+export function withMathRandom<Outcome>(random: Random, work: () => Outcome): Outcome {
+  const originals = replace([[Math, 'random', () => random.uniform()]]);
+  try {
+    return work();
+  } finally {
+    replace(originals);
   }
 }
 

@@ -2,6 +2,7 @@ import type { Observable } from 'rxjs';
 import { Population } from './agents/population.ts';
 import { type Create, Roster } from './agents/roster.ts';
 import type { Engine } from './engine.ts';
+import { InputError } from './errors.ts';
 import { namedRandom } from './random/keys.ts';
 import type { Random } from './random/random.ts';
 import { Biographer, type BiographyEntry } from './recording/biographies.ts';
@@ -9,7 +10,16 @@ import { append, emptySeries, type Recordable, type Series } from './recording/s
 import { Registry } from './registry.ts';
 import { Alarms } from './streams/alarms.ts';
 import { Channel, listenTo } from './streams/channel.ts';
+import { assertObservable } from './streams/names.ts';
 import { Store } from './streams/store.ts';
+
+/** A platform, as far as interventions need to know it. */
+export interface Deployer {
+  readonly name: string;
+  /** The model that `input` stands for. Throws an InputError if the platform cannot deploy it. */
+  parseModel(input: unknown): unknown;
+  deployInstead(model: unknown, hold: boolean): void;
+}
 
 /** Everything that has been made in a world, for the code that runs it. Scenarios see only the `World`. */
 export class Contents {
@@ -17,10 +27,25 @@ export class Contents {
   readonly stores = new Registry<Store<unknown>>('store');
   readonly rosters = new Registry<Roster<object>>('population');
   readonly series = new Registry<Series>('series');
+  readonly platforms = new Registry<Deployer>('platform');
   /** The biographies to write, by population and id. */
   readonly followed = new Map<string, Map<number, BiographyEntry[]>>();
 
   constructor(readonly engine: Engine) {}
+
+  /** In order of declaration. There must be at least one. */
+  requirePlatforms(): Deployer[] {
+    if (this.platforms.items.size > 0) return [...this.platforms.items.values()];
+    throw new InputError('This scenario has no learning problem. Declare one with platform(world, …).');
+  }
+
+  /** The name is needed only if there are several. */
+  platformCalled(name: string | undefined): Deployer {
+    const all = this.requirePlatforms();
+    if (name !== undefined) return this.platforms.get(name);
+    if (all.length === 1) return all[0];
+    throw new InputError(`Say which platform is meant: ${all.map((one) => one.name).join(', ')}.`);
+  }
 }
 
 /** What a scenario's `setup` builds in. */
@@ -81,11 +106,25 @@ export class World {
 
   /** Keeps every value of `stream`, with its time, in the result. `labels` name the components of a list. */
   record(name: string, stream: Observable<Recordable>, { labels }: { labels?: readonly string[] } = {}): void {
-    const series = this.contents.series.add(name, () => emptySeries(name, labels));
-    const what = `Series "${name}"`;
-    listenTo(stream, 'world.record', (value) => {
-      this.engine.assertRunning(what);
-      append(series, name, this.now, value);
+    listenTo(stream, 'world.record', this.recorder(name, labels));
+  }
+
+  /** Records a series for each of `measures`, taken at every event of `stream`. One that returns undefined skips it. */
+  recordAll<Event>(
+    stream: Observable<Event>,
+    measures: Record<string, (event: Event) => Recordable | undefined>,
+    { labels }: { labels?: readonly string[] } = {},
+  ): void {
+    assertObservable(stream, 'world.recordAll');
+    const columns = Object.entries(measures).map(([name, measure]) => {
+      if (typeof measure === 'function') return { measure, record: this.recorder(name, labels) };
+      throw new TypeError(`The measure "${name}" must be a function, as in ${name}: () => people.mean(…).`);
+    });
+    listenTo(stream, 'world.recordAll', (event) => {
+      for (const { measure, record } of columns) {
+        const value = measure(event);
+        if (value !== undefined) record(value);
+      }
     });
   }
 
@@ -100,5 +139,14 @@ export class World {
 
   findStore<State>(name: string): Store<State> {
     return this.contents.stores.get(name) as Store<State>;
+  }
+
+  private recorder(name: string, labels: readonly string[] | undefined): (value: Recordable) => void {
+    const series = this.contents.series.add(name, () => emptySeries(name, labels));
+    const what = `Series "${name}"`;
+    return (value) => {
+      this.engine.assertRunning(what);
+      append(series, name, this.now, value);
+    };
   }
 }

@@ -5,11 +5,13 @@ import type { Loss } from './losses/loss.ts';
 import type { Model } from './model.ts';
 
 /** What a learner is told. Of the people it knows only the samples that its deployments bring back. */
-export interface Problem<Sample = unknown> extends Constraints {
-  readonly start: Model;
-  readonly loss: Loss<Sample>;
+export interface Problem<Sample = unknown, M = Model> extends Constraints {
+  readonly start: M;
+  readonly loss: Loss<Sample, M>;
+  /** The platform's own refit to a round's samples. Default, for a list of numbers: minimise the loss. */
+  train?(samples: readonly Sample[], previous: M, random: Random): M;
   /** Turns what was learnt into what is deployed. The series `model` holds the former. */
-  release?(model: Model): Model;
+  release?(model: M): M;
   /** Which numbers in a sample a model can shift. Default: all of them, except a classifier's label. */
   readonly coding?: Coding<unknown>;
   /** Samples known to describe exactly what `start` brings back, for the `optimistic` learner. */

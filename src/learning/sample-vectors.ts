@@ -13,7 +13,7 @@ function mapNumbers(value: unknown, replace: (value: number) => number): unknown
   return fields;
 }
 
-const everyNumber: Coding<unknown> = {
+export const everyNumber: Coding<unknown> = {
   toVector(sample) {
     const numbers: number[] = [];
     mapNumbers(sample, (value) => numbers.push(value));

@@ -47,3 +47,10 @@ export function estimateLargest(candidates: readonly (readonly number[])[]): Est
   );
   return { value, low, high };
 }
+
+/** At most `most` of the items, spread through the list by the golden ratio, which no pattern in it will match. */
+export function thinned<Item>(items: readonly Item[], most: number): readonly Item[] {
+  if (items.length <= most) return items;
+  const golden = (Math.sqrt(5) - 1) / 2;
+  return Array.from({ length: most }, (_, index) => items[Math.floor(((index * golden) % 1) * items.length)]);
+}

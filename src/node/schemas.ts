@@ -14,8 +14,15 @@ export const stored = z.union([
 ]);
 
 export const interventionSchema = z
-  .strictObject({ at: z.number(), set: byName(z.unknown()).optional(), send: byName(z.unknown()).optional() })
-  .refine(({ set, send }) => set || send, 'it needs "set" or "send"');
+  .strictObject({
+    at: z.number(),
+    set: byName(z.unknown()).optional(),
+    send: byName(z.unknown()).optional(),
+    deploy: z.unknown().optional(),
+    hold: z.boolean().optional(),
+    platform: z.string().optional(),
+  })
+  .refine(({ set, send, deploy }) => set || send || deploy !== undefined, 'it needs "set", "send" or "deploy"');
 
 export const savedResultSchema = z.looseObject({
   format: z.literal(1, 'this version of performative reads format 1'),

@@ -1,7 +1,7 @@
 import { copy } from '../kernel/copy.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import type { Contents } from '../kernel/world.ts';
-import type { Params } from './param.ts';
+import { flag, type Params } from './param.ts';
 import { untilParam } from './resolve.ts';
 
 /** A change from outside, made before anything else that happens at time `at`. */
@@ -11,13 +11,21 @@ export interface Intervention {
   set?: Record<string, unknown>;
   /** Events to send, by the name of their channel. */
   send?: Record<string, unknown>;
+  /** A model to deploy in place of the platform's own. Learning goes on from it in the next round. */
+  deploy?: unknown;
+  /** With `deploy`: keep that model, and stop learning. */
+  hold?: boolean;
+  /** With `deploy`: whose model it is, if there are several platforms. */
+  platform?: string;
 }
+
+const FIELDS = ['at', 'set', 'send', 'deploy', 'hold', 'platform'];
 
 /** A checked copy, so that a mistake shows before the run rather than at time `at`. */
 export function checkIntervention(intervention: Intervention, params: Params, contents: Contents): Intervention {
-  const { at, set, send, ...others } = intervention;
-  const [stray] = Object.keys(others);
-  if (stray) throw new InputError(unknownName('field of an intervention', stray, ['at', 'set', 'send']));
+  const { at, set, send } = intervention;
+  const stray = Object.keys(intervention).find((field) => !FIELDS.includes(field));
+  if (stray) throw new InputError(unknownName('field of an intervention', stray, FIELDS));
   const levers = Object.keys(params).filter((name) => params[name].lever);
   const values = Object.entries(set ?? {}).map(([name, input]) => {
     if (levers.includes(name)) return [name, params[name].parse(input, name)];
@@ -34,12 +42,36 @@ export function checkIntervention(intervention: Intervention, params: Params, co
     at: untilParam.parse(at, 'The time of an intervention'),
     ...(set && { set: Object.fromEntries(values) }),
     ...(send && { send: Object.fromEntries(events) }),
+    ...checkDeployment(intervention, contents),
   };
 }
 
-export function applyIntervention({ set = {}, send = {} }: Intervention, { engine, stores, channels }: Contents): void {
+function checkDeployment({ deploy, hold, platform }: Intervention, contents: Contents): Partial<Intervention> {
+  if (deploy === undefined) {
+    if (hold === undefined && platform === undefined) return {};
+    throw new InputError('`hold` and `platform` say how to deploy a model. Give the model too, as `deploy`.');
+  }
+  if (typeof deploy === 'function') {
+    throw new InputError(
+      'A function cannot be saved or replayed. Deploy plain data, and give the platform a `fromJson` that builds the model.',
+    );
+  }
+  contents.platformCalled(platform).parseModel(deploy);
+  return {
+    deploy: copy(deploy),
+    ...(flag(false).parse(hold ?? false, 'hold') && { hold: true }),
+    ...(platform !== undefined && { platform }),
+  };
+}
+
+export function applyIntervention(intervention: Intervention, contents: Contents): void {
+  const { set = {}, send = {}, deploy, hold = false } = intervention;
+  const { engine, stores, channels } = contents;
   engine.actAs({ label: 'an intervention' }, 0, () => {
     for (const [name, value] of Object.entries(set)) stores.get(name).update(() => value);
     for (const [name, event] of Object.entries(send)) channels.get(name).next(copy(event));
+    if (deploy === undefined) return;
+    const platform = contents.platformCalled(intervention.platform);
+    platform.deployInstead(platform.parseModel(deploy), hold);
   });
 }

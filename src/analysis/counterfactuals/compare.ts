@@ -67,13 +67,13 @@ interface Pair {
 /** Agents' states are bulky, so only this many seeds are under way at once. */
 const SEEDS_AT_ONCE = 8;
 
-/** Runs the scenario with and without a change, on the same luck. */
+/** Runs the scenario with and without a change, on common random numbers. */
 export async function compare<P extends Params>(
   scenario: Scenario<P>,
   options: ForkOptions<NoInfer<P>> & Change,
 ): Promise<Comparison> {
-  const { set, send } = options;
-  return (await fork(scenario, options, [{ set, send }]))[0].comparison;
+  const { set, send, deploy, hold, platform } = options;
+  return (await fork(scenario, options, [{ set, send, deploy, hold, platform }]))[0].comparison;
 }
 
 /** Performative power (Hardt, Jagadeesan and Mendler-Dünner 2022) over a set of actions. */

@@ -2,6 +2,7 @@ import { InputError } from '../../kernel/errors.ts';
 import type { Series } from '../../kernel/recording/series.ts';
 import { TICKS_PER_UNIT } from '../../kernel/time.ts';
 import { digestOf } from '../../scenario/digest.ts';
+import type { Intervention } from '../../scenario/interventions.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Job } from '../../scenario/runner.ts';
@@ -10,7 +11,7 @@ import { type RunOptions, run } from '../../scenario/simulation.ts';
 import { type Fields, fieldsOf } from '../fields.ts';
 
 /** What differs in the changed run. */
-export interface Change {
+export interface Change extends Pick<Intervention, 'deploy' | 'hold' | 'platform'> {
   /** New values for levers or, from time 0, for any parameters. */
   set?: Record<string, unknown>;
   /** Events to send, by the name of their channel. */
@@ -50,12 +51,12 @@ export function changedParams(scenario: Scenario, params: Settings, set: Setting
 export function changedInputs(
   scenario: Scenario,
   inputs: RunOptions,
-  { set = {}, send = {} }: Change,
+  { set = {}, send = {}, deploy, hold, platform }: Change,
   at: number,
 ): RunOptions {
   const names = Object.keys(set);
-  if (names.length + Object.keys(send).length === 0) {
-    throw new InputError('There is nothing to compare. Give a value to change, or an event to send.');
+  if (names.length + Object.keys(send).length === 0 && deploy === undefined) {
+    throw new InputError('There is nothing to compare. Give a value to change, a model to deploy or an event to send.');
   }
   const fixed = names.find((name) => name.includes('.') || (scenario.params[name] && !scenario.params[name].lever));
   if (at > 0 && fixed) {
@@ -67,11 +68,14 @@ export function changedInputs(
     at,
     ...(at > 0 && names.length > 0 && { set }),
     ...(Object.keys(send).length > 0 && { send }),
+    ...(deploy !== undefined && { deploy }),
+    ...(hold && { hold }),
+    ...(platform !== undefined && { platform }),
   };
   return {
     ...inputs,
     params: changedParams(scenario, inputs.params ?? {}, at === 0 ? set : {}),
-    interventions: [...(inputs.interventions ?? []), ...(intervention.set || intervention.send ? [intervention] : [])],
+    interventions: [...(inputs.interventions ?? []), ...(Object.keys(intervention).length > 1 ? [intervention] : [])],
   };
 }
 

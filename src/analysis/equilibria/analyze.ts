@@ -86,6 +86,7 @@ async function firstRefit(probe: DistributionProbe): Promise<Model> {
 }
 
 async function findEquilibria(probe: DistributionProbe): Promise<Equilibria> {
+  probe.requireVectors('The search for stable and optimal models');
   if (probe.start.length > MOST_PARAMETERS) {
     throw new InputError(
       `An analysis searches at most ${MOST_PARAMETERS} parameters, and this learning problem has ${probe.start.length}. ` +

@@ -1,13 +1,15 @@
 import { InputError } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
+import { isVector } from '../../learning/model.ts';
 import { type Bounds, clamp } from '../../math/bounds.ts';
 import { count, type Params } from '../../scenario/param.ts';
 import type { Job, Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
-import { HeldWorld, type Player, partOf } from './held-world.ts';
-import { allowedProfile } from './profiles.ts';
+import { HeldWorld } from './held-world.ts';
+import type { Profile } from './profiles.ts';
+import { allowedProfile, areVectors, type Player, partOf } from './profiles.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
 import { settlingJob } from './settling.ts';
 
@@ -32,7 +34,7 @@ const USUAL_SAMPLES = 10_000;
 const MOST_REACTIONS_LISTENING = 300_000;
 const MOST_ROUNDS_LISTENING = 2000;
 
-export const playersJob: Job<RunOptions, Player[]> = {
+export const playersJob: Job<RunOptions, readonly Player[]> = {
   name: 'players',
   perform: (scenario, input) => new HeldWorld(scenario, input).players,
 };
@@ -79,8 +81,21 @@ export class DistributionProbe {
     if (options.wait !== undefined) this.window.wait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
   }
 
+  get hasVectors(): boolean {
+    return areVectors(this.players);
+  }
+
+  /** For whatever moves a model's parameters. `what` begins a sentence. */
+  requireVectors(what: string): void {
+    if (this.hasVectors) return;
+    throw new InputError(
+      `${what} needs models that are lists of numbers. For other models, try one with \`compare --deploy\`, claim ` +
+        '`isStable`, or measure them with `risk`, `stability` and `move` in a program.',
+    );
+  }
+
   /** Waits from now on as long as the agents need under these profiles. Says whether earlier readings came too soon. */
-  async settle(profiles: readonly Model[]): Promise<boolean> {
+  async settle(profiles: readonly Profile[]): Promise<boolean> {
     if (this.options.wait !== undefined) return this.fitSpanToWait(profiles[0]);
     const otherSeed = this.seeds[1];
     const findings = await Promise.all(
@@ -88,7 +103,7 @@ export class DistributionProbe {
         this.runner(settlingJob, this.scenario, {
           ...this.inputs,
           deployed,
-          earlier: this.awayFrom(deployed),
+          earlier: this.hasVectors && isVector(deployed) ? this.awayFrom(deployed) : undefined,
           otherSeed,
         }),
       ),
@@ -108,7 +123,7 @@ export class DistributionProbe {
   }
 
   /** For each seed, a reading from each platform. */
-  read(deployed: Model, asked: Questions & { release?: boolean } = {}, seeds = this.seeds): Promise<Reading[][]> {
+  read(deployed: Profile, asked: Questions & { release?: boolean } = {}, seeds = this.seeds): Promise<Reading[][]> {
     const { wait, span } = this.window;
     const heard = asked.samples ? Math.min(span, Math.ceil((span * this.samplesKept) / this.samples)) : span;
     return Promise.all(seeds.map((seed) => this.readOnce({ deployed, ...asked, wait, span: heard, seed })));
@@ -143,13 +158,14 @@ export class DistributionProbe {
   }
 
   private readOnce(input: ProbeInput): Promise<Reading[]> {
-    const key = JSON.stringify(input);
+    // JSON says all of a list of numbers, but nothing of a function or a private field.
+    const key = this.hasVectors ? JSON.stringify(input) : String(this.readings.size);
     const reading = this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...input });
     if (!input.samples) this.readings.set(key, reading);
     return reading;
   }
 
-  private async fitSpanToWait(profile: Model): Promise<false> {
+  private async fitSpanToWait(profile: Profile): Promise<false> {
     if (this.readings.size > 0) return false;
     const [readings] = await this.read(profile, {}, this.seeds.slice(0, 1));
     const fewest = Math.min(...readings.map((reading) => reading.count));

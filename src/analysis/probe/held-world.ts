@@ -1,43 +1,32 @@
 import { InputError } from '../../kernel/errors.ts';
 import { TICKS_PER_UNIT } from '../../kernel/time.ts';
 import { World } from '../../kernel/world.ts';
-import type { Model } from '../../learning/model.ts';
-import { isModel } from '../../learning/platform/checks.ts';
-import { requirePlatforms } from '../../learning/platform/find-platform.ts';
+import { isModel } from '../../learning/model-space.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
+import { requirePlatforms } from '../../learning/platform/platforms.ts';
 import { isDiverged } from '../../math/bounds.ts';
-import type { Constraints } from '../../math/constraints.ts';
+import type { Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
-
-/** A platform's place in a profile: the models of all platforms, end to end, in order of declaration. */
-export interface Player extends Constraints {
-  name: string;
-  offset: number;
-  start: Model;
-}
-
-export const partOf = <Item>(profile: readonly Item[], { offset, start }: Player): Item[] =>
-  profile.slice(offset, offset + start.length);
+import type { Player, Profile } from './profiles.ts';
+import { areVectors, joinModels, partOf, playersOf } from './profiles.ts';
 
 /** A live world whose platforms do not learn, but deploy what they are told. */
 export class HeldWorld {
-  readonly platforms: readonly Platform<unknown>[];
-  readonly players: Player[] = [];
+  readonly platforms: readonly Platform<unknown, unknown>[];
+  readonly players: readonly Player[];
   /** The longest of the platforms' rounds. */
   readonly round: number;
   private readonly simulation: Simulation;
 
   constructor(scenario: Scenario, { params, seed, until, interventions }: RunOptions) {
-    this.simulation = start(scenario, { params, seed, until, interventions });
+    // Here it is the analysis that says what is deployed.
+    const others = interventions?.map(({ at, set, send }) => ({ at, set, send }));
+    this.simulation = start(scenario, { params, seed, until, interventions: others });
     const { world } = this.simulation;
     this.platforms = requirePlatforms(world);
     this.round = Math.max(...this.platforms.map(({ every }) => every));
-    let offset = 0;
-    for (const { name, problem } of this.platforms) {
-      this.players.push({ name, offset, start: [...problem.start], bounds: problem.bounds, simplex: problem.simplex });
-      offset += problem.start.length;
-    }
+    this.players = playersOf(this.platforms);
   }
 
   /** The length of an ordinary run. */
@@ -50,20 +39,29 @@ export class HeldWorld {
   }
 
   /** A profile's models, one for each platform. */
-  split(profile: Model): Model[] {
-    const size = this.players.reduce((total, { start }) => total + start.length, 0);
-    if (isModel(profile, size) && !isDiverged(profile)) return this.players.map((player) => partOf(profile, player));
-    const whose = this.players.length > 1 ? ` (${this.players.map(({ name }) => name).join(', then ')})` : '';
-    throw new InputError(`A model here is a list of ${size} finite number(s)${whose}, but got [${profile}].`);
+  split(profile: Profile): unknown[] {
+    const { players, platforms } = this;
+    const whose = players.length > 1 ? ` (${players.map(({ name }) => name).join(', then ')})` : '';
+    if (areVectors(players)) {
+      const size = players.reduce((total, { start }) => total + start.length, 0);
+      if (isModel(profile, size) && !isDiverged(profile)) return players.map((player) => partOf(profile, player));
+      throw new InputError(`A model here is a list of ${size} finite number(s)${whose}, but got [${profile}].`);
+    }
+    const models = players.length === 1 ? [profile] : profile;
+    if (Array.isArray(models) && models.length === players.length) {
+      return platforms.map((platform, index) => platform.modelFrom(models[index]));
+    }
+    throw new InputError(`Give a list with a model for each platform${whose}.`);
   }
 
   /** What each platform would deploy if its part of `profile` were learnt. */
-  release(profile: Model): Model[] {
+  release(profile: Profile): unknown[] {
     return this.split(profile).map((model, index) => this.platforms[index].release(model));
   }
 
-  hold(profile: Model): this {
-    for (const [index, model] of this.split(profile).entries()) this.platforms[index].hold(model);
+  /** One model for each platform. */
+  hold(models: readonly unknown[]): this {
+    for (const [index, model] of models.entries()) this.platforms[index].hold(model);
     return this;
   }
 
@@ -72,3 +70,16 @@ export class HeldWorld {
     if (rounds > 0) this.simulation.advance(rounds * this.round - 1 / TICKS_PER_UNIT);
   }
 }
+
+/** The models that people face at the end of an ordinary run. */
+export const finalProfileJob: Job<RunOptions, { profile: Profile }> = {
+  name: 'final-profile',
+  perform(scenario, input) {
+    const platforms = requirePlatforms(start(scenario, input).advance().world);
+    const diverged = platforms.find(({ hasDiverged }) => hasDiverged);
+    if (diverged)
+      throw new InputError(`The model of ${diverged.name} diverges, so the run ends on none. Give a \`model\`.`);
+    const models = platforms.map((platform) => platform.exported(platform.deployed));
+    return { profile: joinModels(models, playersOf(platforms)) };
+  },
+};

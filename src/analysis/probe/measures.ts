@@ -4,9 +4,10 @@ import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts'
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions } from './distribution-probe.ts';
+import type { Profile } from './profiles.ts';
 import type { Questions, Reading, Sent } from './readings.ts';
 
-/** With several platforms, a model is all of their models end to end, and risks are summed unless one is named. */
+/** With several platforms, a model is a `Profile` of all of theirs, and risks are summed unless one is named. */
 export interface MeasureOptions<P extends Params = Params> extends LabOptions<P> {
   platform?: string;
 }
@@ -22,9 +23,9 @@ export interface Stability {
 }
 
 /** What happens on replacing one deployed model by another. */
-export interface Move {
-  from: Model;
-  to: Model;
+export interface Move<M = Model> {
+  from: M;
+  to: M;
   before: Estimate;
   /** The new model's risk on the old model's data. */
   offline: Estimate;
@@ -46,7 +47,7 @@ export const deployedOf = (readings: readonly Reading[]): Model => readings.flat
 
 /** For each seed, the profile that retraining would deploy next. */
 export const refitsOf = (replicates: readonly Reading[][]): Model[] =>
-  replicates.map((readings) => readings.flatMap(({ refit = [] }) => refit));
+  replicates.map((readings) => readings.flatMap(({ refit = [] }) => refit as Model));
 
 export function stabilityOf(replicates: readonly Reading[][], risks = risksOf(replicates)): Stability {
   const gaps = totals(replicates, ({ gap }) => gap);
@@ -55,9 +56,9 @@ export function stabilityOf(replicates: readonly Reading[][], risks = risksOf(re
   return { risk, gap, easiness, isStable: gap.low <= 1e-9 * Math.abs(risk.value) + Number.EPSILON };
 }
 
-type Reader = (deployed: Model, questions?: Questions) => Promise<Reading[][]>;
+type Reader = (deployed: Profile, questions?: Questions) => Promise<Reading[][]>;
 
-export async function moveOf(readAt: Reader, from: Model, to: Model): Promise<Move> {
+export async function moveOf<M>(readAt: Reader, from: M, to: M): Promise<Move<M>> {
   const [old, fresh] = await Promise.all([readAt(from, { models: [to] }), readAt(to)]);
   const [before, offline, deployed] = [risksOf(old), totals(old, ({ risks }) => risks[0]), risksOf(fresh)];
   return {
@@ -72,7 +73,7 @@ export async function moveOf(readAt: Reader, from: Model, to: Model): Promise<Mo
 }
 
 /** Probes of the chosen platform, after the wait that these profiles need. */
-async function settledReader(scenario: Scenario, options: MeasureOptions, profiles: Model[]): Promise<Reader> {
+async function settledReader(scenario: Scenario, options: MeasureOptions, profiles: Profile[]): Promise<Reader> {
   const probe = await DistributionProbe.open(scenario, options);
   const { platform } = options;
   const names = probe.players.map(({ name }) => name);
@@ -85,7 +86,7 @@ async function settledReader(scenario: Scenario, options: MeasureOptions, profil
     );
 }
 
-async function read(scenario: Scenario, options: MeasureOptions, deployed: Model, questions: Questions) {
+async function read(scenario: Scenario, options: MeasureOptions, deployed: Profile, questions: Questions) {
   return (await settledReader(scenario, options, [deployed]))(deployed, questions);
 }
 
@@ -94,31 +95,38 @@ type Asking<P extends Params, Fields> = MeasureOptions<NoInfer<P>> & Fields;
 /** The risk of `model` on the data that `deployed` brings about. By default that is its own: its performative risk. */
 export async function risk<P extends Params>(
   scenario: Scenario<P>,
-  options: Asking<P, { model: Model; deployed?: Model }>,
+  options: Asking<P, { model: Profile; deployed?: Profile }>,
 ): Promise<Estimate> {
   const { model, deployed = model } = options;
   return estimate(totals(await read(scenario, options, deployed, { models: [model] }), ({ risks }) => risks[0]));
 }
 
-/** What retraining would deploy after `deployed`. */
-export async function refit<P extends Params>(
+/** What retraining would deploy after `deployed`: an estimate of each parameter, or else the model of each seed. */
+export function refit<P extends Params>(
   scenario: Scenario<P>,
   options: Asking<P, { deployed: Model }>,
-): Promise<Estimate[]> {
-  return estimateEach(refitsOf(await read(scenario, options, options.deployed, { refit: true })));
+): Promise<Estimate[]>;
+export function refit<P extends Params>(
+  scenario: Scenario<P>,
+  options: Asking<P, { deployed: Profile }>,
+): Promise<unknown[]>;
+export async function refit(scenario: Scenario, options: Asking<Params, { deployed: Profile }>): Promise<unknown[]> {
+  const replicates = await read(scenario, options, options.deployed, { refit: true });
+  if (replicates[0].every(({ deployed }) => deployed.length > 0)) return estimateEach(refitsOf(replicates));
+  return replicates.map((readings) => (readings.length === 1 ? readings[0].refit : readings.map((one) => one.refit)));
 }
 
 export async function stability<P extends Params>(
   scenario: Scenario<P>,
-  options: Asking<P, { model: Model }>,
+  options: Asking<P, { model: Profile }>,
 ): Promise<Stability> {
   return stabilityOf(await read(scenario, options, options.model, { gap: true }));
 }
 
-export async function move<P extends Params>(
+export async function move<P extends Params, M = Model>(
   scenario: Scenario<P>,
-  options: Asking<P, { from: Model; to: Model }>,
-): Promise<Move> {
+  options: Asking<P, { from: M; to: M }>,
+): Promise<Move<M>> {
   const { from, to } = options;
   return moveOf(await settledReader(scenario, options, [from, to]), from, to);
 }
@@ -126,7 +134,7 @@ export async function move<P extends Params>(
 /** The distribution map at `deployed`: settled samples and their senders, a list for each seed. */
 export async function distribution<P extends Params>(
   scenario: Scenario<P>,
-  options: Asking<P, { deployed: Model }>,
+  options: Asking<P, { deployed: Profile }>,
 ): Promise<Sent[][]> {
   const replicates = await read(scenario, options, options.deployed, { samples: true });
   return replicates.map((readings) => readings.flatMap(({ samples = [] }) => samples));

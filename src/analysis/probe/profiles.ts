@@ -1,8 +1,41 @@
 import type { Model } from '../../learning/model.ts';
+import { isVector } from '../../learning/model.ts';
+import type { Platform } from '../../learning/platform/platform.ts';
+import type { Constraints } from '../../math/constraints.ts';
 import { nearestAllowed } from '../../math/constraints.ts';
 import { indexOfLargest } from '../../math/statistics.ts';
 import { sum, type Vector } from '../../math/vectors.ts';
-import { type Player, partOf } from './held-world.ts';
+
+/**
+ * A model for every platform, in order of declaration. Lists of numbers are joined end to end, and so can be searched
+ * as one. Otherwise it is the only platform's model, or a list with one for each.
+ */
+export type Profile = unknown;
+
+/** A platform's place in a profile of numbers. */
+export interface Player extends Constraints {
+  name: string;
+  offset: number;
+  /** Empty if its models are not lists of numbers. */
+  start: Model;
+}
+
+export const partOf = <Item>(profile: readonly Item[], { offset, start }: Player): Item[] =>
+  profile.slice(offset, offset + start.length);
+
+export const areVectors = (players: readonly Player[]): boolean => players.every(({ start }) => start.length > 0);
+
+export const joinModels = (models: readonly unknown[], players: readonly Player[]): Profile =>
+  areVectors(players) ? models.flat() : models.length === 1 ? models[0] : models;
+
+export function playersOf(platforms: readonly Platform<unknown, unknown>[]): Player[] {
+  let offset = 0;
+  return platforms.map(({ name, problem: { start, bounds, simplex } }) => {
+    const player = { name, offset, start: isVector(start) ? [...start] : [], bounds, simplex };
+    offset += player.start.length;
+    return player;
+  });
+}
 
 /** The nearest profile that every platform may deploy. */
 export const allowedProfile = (players: readonly Player[], profile: Model): Model =>

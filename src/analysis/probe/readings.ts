@@ -1,17 +1,22 @@
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
-import { empiricalRisk, fitFor, gradientOf, riskGradient } from '../../learning/losses/loss.ts';
+import { namedRandom } from '../../kernel/random/keys.ts';
+import type { Random } from '../../kernel/random/random.ts';
+import { gradientOf, riskGradient, riskOf } from '../../learning/losses/loss.ts';
 import type { Model } from '../../learning/model.ts';
+import { isVector } from '../../learning/model.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
+import { refitFor } from '../../learning/refit.ts';
 import { addScaled, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { HeldWorld, partOf } from './held-world.ts';
+import { HeldWorld } from './held-world.ts';
+import type { Profile } from './profiles.ts';
 
 /** What to work out from the settled samples, besides the risk of the deployed model. */
 export interface Questions {
   /** Other models to score on the same samples. */
-  models?: readonly Model[];
+  models?: readonly Profile[];
   refit?: boolean;
   gap?: boolean;
   gradient?: boolean;
@@ -25,7 +30,7 @@ export interface Window {
 }
 
 export interface ProbeInput extends RunOptions, Questions, Window {
-  deployed: Model;
+  deployed: Profile;
   /** Treat `deployed` as learnt, and deploy what the platforms would release for it. */
   release?: boolean;
 }
@@ -38,13 +43,14 @@ export interface Sent {
 
 /** One platform's answers. With no samples at all, the numbers are NaN. */
 export interface Reading {
+  /** Empty unless the model is a list of numbers. */
   deployed: Model;
   count: number;
   risk: number;
   /** Of `models`. */
   risks: number[];
   /** What retraining would deploy next. */
-  refit?: Model;
+  refit?: unknown;
   /** How much a refit on half of the senders gains on the other half. */
   gap?: number;
   gradient?: Vector;
@@ -59,12 +65,12 @@ export const probeJob: Job<ProbeInput, Reading[]> = {
   name: 'probe',
   perform(scenario, input) {
     const world = new HeldWorld(scenario, input);
-    const { platforms, players, engine } = world;
+    const { platforms, engine } = world;
     const models = input.release ? world.release(input.deployed) : world.split(input.deployed);
-    for (const model of input.models ?? []) world.split(model);
-    world.hold(models.flat()).finishRounds(input.wait);
+    const rivals = input.models?.map((profile) => world.split(profile));
+    world.hold(models).finishRounds(input.wait);
     const listeners = platforms.map((platform, index) => {
-      const others = input.models?.map((profile) => partOf(profile, players[index]));
+      const others = rivals?.map((rival) => rival[index]);
       return listen(platform, models[index], { ...input, models: others }, engine);
     });
     for (let spans = 1; spans <= MOST_SPANS && listeners.some(({ isEmpty }) => isEmpty()); spans++) {
@@ -74,20 +80,24 @@ export const probeJob: Job<ProbeInput, Reading[]> = {
   },
 };
 
-function listen(platform: Platform<unknown>, deployed: Model, questions: Questions, engine: Engine) {
-  const { loss, bounds } = platform.problem;
+type AnyPlatform = Platform<unknown, unknown>;
+
+function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, engine: Engine) {
+  const { loss } = platform.problem;
+  const parameters = isVector(platform.problem.start) ? (deployed as Model) : [];
+  const random = namedRandom(engine.seed, 'refit', platform.name);
   const scored = [deployed, ...(questions.models ?? [])];
   const totals = new Float64Array(scored.length);
-  const fit = questions.refit ? fitFor(platform.problem) : undefined;
+  const fit = questions.refit ? refitFor(platform.problem, random) : undefined;
   const kept: Sent[] | undefined = questions.samples || questions.gap || loss.risk ? [] : undefined;
-  let gradient = questions.gradient ? zeros(deployed.length) : undefined;
+  let gradient = questions.gradient ? zeros(parameters.length) : undefined;
   let count = 0;
 
   platform.watch((sample) => {
     count++;
     for (let index = 0; index < scored.length; index++) totals[index] += loss(scored[index], sample);
     fit?.add(sample);
-    gradient &&= addScaled(gradient, gradientOf(loss, deployed, sample), 1);
+    gradient &&= addScaled(gradient, gradientOf(loss, parameters, sample), 1);
     kept?.push({ sample: copy(sample), sender: senderOf(engine) });
   });
 
@@ -95,17 +105,17 @@ function listen(platform: Platform<unknown>, deployed: Model, questions: Questio
     // A risk that is not a mean, such as the worst group's, needs all the samples at once.
     const pooled = loss.risk && count > 0 ? kept?.map(({ sample }) => sample) : undefined;
     const [risk, ...risks] = scored.map((model, index) =>
-      pooled ? empiricalRisk(loss, pooled).value(model) : totals[index] / count,
+      pooled ? riskOf(loss, model, pooled) : totals[index] / count,
     );
-    const refit = fit && (count > 0 ? platform.release(fit.solve(deployed, bounds)) : deployed.map(() => Number.NaN));
+    const unknown = parameters.length > 0 ? parameters.map(() => Number.NaN) : undefined;
     return {
-      deployed,
+      deployed: parameters,
       count,
       risk,
       risks,
-      refit,
-      gap: kept && questions.gap ? heldOutGap(platform, deployed, kept) : undefined,
-      gradient: gradient && (pooled ? riskGradient(platform.problem, deployed, pooled) : scale(gradient, 1 / count)),
+      refit: fit && (count > 0 ? platform.exported(platform.release(fit.solve(deployed))) : unknown),
+      gap: kept && questions.gap ? heldOutGap(platform, deployed, kept, random) : undefined,
+      gradient: gradient && (pooled ? riskGradient(platform.problem, parameters, pooled) : scale(gradient, 1 / count)),
       samples: questions.samples ? kept : undefined,
     };
   };
@@ -116,17 +126,17 @@ const senderOf = ({ activity: { roster }, member }: Engine): string =>
   roster ? `${roster.name} ${roster.identity(member)}` : '';
 
 /** A refit always wins on its own samples, so each half of the senders judges the refit on the other. */
-function heldOutGap(platform: Platform<unknown>, deployed: Model, sent: readonly Sent[]): number {
+function heldOutGap(platform: AnyPlatform, deployed: unknown, sent: readonly Sent[], random: Random): number {
   if (sent.length < 2) return Number.NaN;
-  const { loss, bounds } = platform.problem;
+  const { loss } = platform.problem;
   const halves = halve(sent);
   let gain = 0;
   for (const [side, half] of halves.entries()) {
-    const fit = fitFor(platform.problem);
+    const fit = refitFor(platform.problem, random);
     for (const sample of half) fit.add(sample);
-    const refit = platform.release(fit.solve(deployed, bounds));
-    const heldOut = empiricalRisk(loss, halves[1 - side]);
-    gain += (heldOut.value(deployed) - heldOut.value(refit)) * halves[1 - side].length;
+    const refit = platform.release(fit.solve(deployed));
+    const heldOut = halves[1 - side];
+    gain += (riskOf(loss, deployed, heldOut) - riskOf(loss, refit, heldOut)) * heldOut.length;
   }
   return gain / sent.length;
 }

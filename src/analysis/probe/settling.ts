@@ -1,16 +1,19 @@
 import { MAX_TIME } from '../../kernel/time.ts';
 import { gradientOf } from '../../learning/losses/loss.ts';
 import type { Model } from '../../learning/model.ts';
+import { isVector } from '../../learning/model.ts';
+import { everyNumber } from '../../learning/sample-vectors.ts';
 import { variance } from '../../math/statistics.ts';
 import { mean, zeros } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
+import type { Profile } from './profiles.ts';
 
 export interface SettlingInput extends RunOptions {
-  deployed: Model;
-  /** A model to deploy beforehand, to see how long it is remembered. */
-  earlier: Model;
+  deployed: Profile;
+  /** A model to deploy beforehand, to see how long it is remembered. Default: those that the platforms learn. */
+  earlier?: Profile;
   otherSeed: number;
 }
 
@@ -39,6 +42,8 @@ const SEVERAL_RUNS = 8;
 /** A change is followed until this share of it is left, and the wait is then stretched as if until `LEFT_OVER` were. */
 const FOLLOWED_TO = 1e-3;
 const LEFT_OVER = 1e-4;
+/** Where a model has no gradient, the numbers in the samples are watched instead, folded into so many sums. */
+const NUMBERS_WATCHED = 8;
 const NOISE_WIDTHS = 5;
 const ROUNDING = 1e-10;
 
@@ -51,12 +56,13 @@ export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
   perform(scenario, input) {
     const watch = (seed = input.seed) => new Watch(new HeldWorld(scenario, { ...input, seed }), input.deployed);
+    const under = isVector(input.deployed) ? `[${input.deployed}]` : 'this model';
     const unsettled = (rounds: number, symptom: string): Settling => ({
       settled: false,
-      reason: `The agents do not settle: after ${rounds} rounds under [${input.deployed}], ${symptom}.`,
+      reason: `The agents do not settle: after ${rounds} rounds under ${under}, ${symptom}.`,
     });
-    const steady = watch();
-    const twin = watch(input.otherSeed);
+    const steady = watch().hold();
+    const twin = watch(input.otherSeed).hold();
     const { world } = steady;
     const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
     for (let rounds = BINS * Math.ceil(Math.min(world.usualRounds || 1, mostRounds) / BINS); ; rounds *= 2) {
@@ -68,8 +74,8 @@ export const settlingJob: Job<SettlingInput, Settling> = {
 
       const own = steady.binned(rounds);
       const switched = watch();
-      switched.world.hold(input.earlier);
-      switched.runTo(rounds).world.hold(input.deployed);
+      if (input.earlier) switched.hold(input.earlier);
+      switched.runTo(rounds).hold();
       const memory = longest(own, switched.runTo(2 * rounds).binned(rounds), binsRemembered);
       const drift = longest(own, twin.runTo(2 * rounds).binned(rounds), binsDrifting);
       if (Math.max(memory, drift) < Infinity) {
@@ -90,28 +96,34 @@ export const settlingJob: Job<SettlingInput, Settling> = {
   },
 };
 
-/** Round by round, for each platform: the count of samples, and their total loss and gradient at one profile. */
+/** Round by round, for each platform: the count of samples, and the totals of their loss and its gradient at one profile. */
 class Watch {
   private readonly rounds: number[][][] = [];
   private readonly sums: number[][];
 
   constructor(
     readonly world: HeldWorld,
-    profile: Model,
+    private readonly profile: Profile,
   ) {
-    const models = world.hold(profile).split(profile);
+    const models = world.split(profile);
     this.sums = world.platforms.map((platform, index) => {
       const { loss } = platform.problem;
       const model = models[index];
-      const sums = zeros(2 + model.length);
+      const parameters = world.players[index].start.length > 0 ? (model as Model) : undefined;
+      const sums = zeros(2 + (parameters?.length ?? NUMBERS_WATCHED));
       platform.watch((sample) => {
         sums[0]++;
         sums[1] += loss(model, sample);
-        const gradient = gradientOf(loss, model, sample);
-        for (let part = 0; part < gradient.length; part++) sums[2 + part] += gradient[part];
+        const parts = parameters ? gradientOf(loss, parameters, sample) : everyNumber.toVector(sample);
+        for (let part = 0; part < parts.length; part++) sums[2 + (part % (sums.length - 2))] += parts[part];
       });
       return sums;
     });
+  }
+
+  hold(profile = this.profile): this {
+    this.world.hold(this.world.split(profile));
+    return this;
   }
 
   runTo(rounds: number): this {

@@ -1,16 +1,18 @@
 import { UnsuitableLearner } from '../../learning/learner.ts';
-import { empiricalRisk } from '../../learning/losses/loss.ts';
-import type { Model } from '../../learning/model.ts';
-import { requirePlatforms } from '../../learning/platform/find-platform.ts';
+import { riskOf } from '../../learning/losses/loss.ts';
+import { isVector } from '../../learning/model.ts';
+import { requirePlatforms } from '../../learning/platform/platforms.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { sum } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import { type RunOptions, start } from '../../scenario/simulation.ts';
+import type { Profile } from '../probe/profiles.ts';
+import { joinModels, playersOf } from '../probe/profiles.ts';
 
-/** One learner's run. With several platforms, models are end to end and counts are summed. */
+/** One learner's run. With several platforms, counts are summed. */
 export interface Performance {
   /** What it would deploy if it had to stop now. */
-  best: Model;
+  best: Profile;
   hasDiverged: boolean;
   /** For each platform: the risks of its rounds, summed, and the number of rounds that had samples. */
   incurred: { total: number; rounds: number }[];
@@ -25,27 +27,26 @@ export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }
       const simulation = start(scenario, input);
       const { world } = simulation;
       const platforms = requirePlatforms(world);
-      let hasDiverged = false;
       const incurred = platforms.map((platform) => {
         const { loss } = platform.problem;
         const tally = { total: 0, rounds: 0 };
         const risks = loss.risk
-          ? platform.summarize((model, samples) => empiricalRisk(loss, samples).value(model))
+          ? platform.summarize((model, samples) => riskOf(loss, model, samples))
           : platform.average(loss);
         risks.subscribe((risk) => {
           tally.total += risk;
           tally.rounds++;
         });
-        platform.learnt.listen((model) => {
-          hasDiverged ||= isDiverged(model);
-        });
         return tally;
       });
       simulation.advance();
-      const best = platforms.flatMap((platform) => platform.best);
+      const best = joinModels(
+        platforms.map((platform) => platform.exported(platform.best)),
+        playersOf(platforms),
+      );
       return {
         best,
-        hasDiverged: hasDiverged || isDiverged(best),
+        hasDiverged: platforms.some(({ hasDiverged }) => hasDiverged) || (isVector(best) && isDiverged(best)),
         incurred,
         samples: sum(platforms.map(({ samples }) => samples)),
         deployments: sum(platforms.map(({ deployments }) => deployments)),

@@ -1,6 +1,7 @@
 import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import { type LearnerName, learnerNames } from '../../learning/learners/index.ts';
+import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts';
 import { mean, sum } from '../../math/vectors.ts';
 import { choice, type Params } from '../../scenario/param.ts';
@@ -31,6 +32,7 @@ export interface Standing {
   excessRisk: Estimate;
   samples: Estimate;
   deployments: Estimate;
+  /** Empty unless models are lists of numbers. */
   model: Estimate[];
 }
 
@@ -96,7 +98,7 @@ export async function tournament<P extends Params>(
       excessRisk: over((_, at) => sum(finals[index][at]) - sum(finals[leader][at])),
       samples: over(({ samples }) => samples),
       deployments: over(({ deployments }) => deployments),
-      model: estimateEach(runs.map(({ best }) => best)),
+      model: probe.hasVectors ? estimateEach(runs.map(({ best }) => best as Model)) : [],
     };
   });
   standings.sort((a, b) => a[by].value - b[by].value || a.risk.value - b.risk.value);

@@ -1,4 +1,4 @@
-import { filter, map, merge, takeUntil } from 'rxjs';
+import { filter, map, merge } from 'rxjs';
 import type { Population } from '../../kernel/agents/population.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
@@ -6,25 +6,24 @@ import type { World } from '../../kernel/world.ts';
 import type { Model } from '../../learning/model.ts';
 import type { Origin } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
-import { isDiverged } from '../../math/bounds.ts';
 import { type Members, membership, type Standing } from './membership.ts';
 
 /** What a member knows when sending. `model` is the one that it is reacting to. */
-export interface Occasion<Agent> extends Standing {
+export interface Occasion<Agent, M> extends Standing<M> {
   readonly agent: Agent;
   readonly time: number;
   readonly random: Random;
 }
 
-export interface CollectiveOptions<Sample, Agent extends object> {
-  platform: Platform<Sample>;
+export interface CollectiveOptions<Sample, Agent extends object, M = Model> {
+  platform: Platform<Sample, M>;
   /** Those who might belong. They must send their samples in their own reactions. */
   population: Population<Agent>;
-  members: Members<NoInfer<Agent>>;
+  members: Members<NoInfer<Agent>, NoInfer<M>>;
   /** Gets a copy of a member's sample. Returns what to send instead, or null to withhold it. */
-  strategy(sample: NoInfer<Sample>, occasion: Occasion<NoInfer<Agent>>): NoInfer<Sample> | null;
+  strategy(sample: NoInfer<Sample>, occasion: Occasion<NoInfer<Agent>, NoInfer<M>>): NoInfer<Sample> | null;
   /** Series to record after each deployment, by name. */
-  goals?: Record<string, (model: Model, collective: Collective<NoInfer<Agent>>) => Recordable>;
+  goals?: Record<string, (model: NoInfer<M>, collective: Collective<NoInfer<Agent>>) => Recordable>;
   /** Tells several collectives apart. This one's series then begin with `NAME.`. */
   name?: string;
 }
@@ -36,16 +35,16 @@ export interface Collective<Agent> {
 }
 
 /** The agent who sent a sample, if it is one of `population`. */
-export const senderAmong = <Agent extends object>(population: Population<Agent>, { sender }: Origin) =>
+export const senderAmong = <Agent extends object>(population: Population<Agent>, { sender }: Origin<unknown>) =>
   sender?.population === population.name ? population.get(sender.id) : undefined;
 
 /**
  * People who edit their own data to steer a platform. They begin with its first deployment, so a warm-up fit shows the
  * world without them. Records their goals, and their share of the population as `members`.
  */
-export function collective<Sample, Agent extends object>(
+export function collective<Sample, Agent extends object, M = Model>(
   world: World,
-  { platform, population, members, strategy, goals = {}, name }: CollectiveOptions<Sample, Agent>,
+  { platform, population, members, strategy, goals = {}, name }: CollectiveOptions<Sample, Agent, M>,
 ): Collective<Agent> {
   const key = `collective ${name ?? ''}`.trim();
   let share = 0;
@@ -64,9 +63,7 @@ export function collective<Sample, Agent extends object>(
 
   const prefix = name === undefined ? '' : `${name}.`;
   // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.
-  const deployments = merge(world.at(0), world.every(platform.every)).pipe(
-    takeUntil(platform.learnt.pipe(filter(isDiverged))),
-  );
+  const deployments = merge(world.at(0), world.every(platform.every)).pipe(filter(() => !platform.hasDiverged));
   for (const [series, goal] of Object.entries(goals)) {
     world.record(prefix + series, deployments.pipe(map(() => goal(platform.deployed, self))));
   }

@@ -3,6 +3,7 @@ import { InputError, unknownName } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import type { World } from '../../kernel/world.ts';
+import type { Model } from '../../learning/model.ts';
 import type { Origin } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
 import { senderAmong } from './collective.ts';
@@ -11,10 +12,10 @@ export const countermeasureNames = ['none', 'filter', 'punish', 'stop'] as const
 
 export type Countermeasure = (typeof countermeasureNames)[number];
 
-export interface CountermeasureOptions<Sample, Agent extends object> {
-  platform: Platform<Sample>;
+export interface CountermeasureOptions<Sample, Agent extends object, M = Model> {
+  platform: Platform<Sample, M>;
   /** The firm sees the sample as it arrives, and not who belongs to what. */
-  suspects(sample: NoInfer<Sample>, occasion: Omit<Origin, 'sender'>): boolean;
+  suspects(sample: NoInfer<Sample>, occasion: Omit<Origin<NoInfer<M>>, 'sender'>): boolean;
   /** `filter` drops suspect samples, `punish` penalises their senders, and `stop` ends learning for good. */
   response: Countermeasure | Store<Countermeasure>;
   /** For `punish`: who can be reached, and what happens to them. */
@@ -24,9 +25,9 @@ export interface CountermeasureOptions<Sample, Agent extends object> {
 }
 
 /** A firm's defence, from its first deployment on. Records each round's share of suspect samples as `flagged`. */
-export function countermeasures<Sample, Agent extends object>(
+export function countermeasures<Sample, Agent extends object, M = Model>(
   world: World,
-  { platform, suspects, response, penalty, tolerance = 0 }: CountermeasureOptions<Sample, Agent>,
+  { platform, suspects, response, penalty, tolerance = 0 }: CountermeasureOptions<Sample, Agent, M>,
 ): void {
   if (!(tolerance >= 0 && tolerance <= 1)) {
     throw new InputError(`The \`tolerance\` of countermeasures is a share from 0 to 1, but is ${tolerance}.`);

@@ -5,30 +5,30 @@ import { Store } from '../../kernel/streams/store.ts';
 import type { Model } from '../../learning/model.ts';
 
 /** What anyone can know of a collective. */
-export interface Standing {
+export interface Standing<M = Model> {
   /** The deployed model. */
-  readonly model: Model;
+  readonly model: M;
   /** The share of the population who belonged when it was deployed. */
   readonly share: number;
 }
 
 /** People who start outside, and reconsider on their own clocks. */
-export interface Volunteers<Agent> {
+export interface Volunteers<Agent, M> {
   /** Whether to be a member from now on. */
-  joins(agent: Agent, standing: Standing & { readonly isMember: boolean }, random: Random): boolean;
+  joins(agent: Agent, standing: Standing<M> & { readonly isMember: boolean }, random: Random): boolean;
   /** How often each reconsiders, on average, in a unit of time. Default 1. */
   rate?: number;
 }
 
 /** A share from 0 to 1, fixed or a lever; a test for a subgroup, asked anew each time; or volunteers. */
-export type Members<Agent> = number | Store<number> | ((agent: Agent) => boolean) | Volunteers<Agent>;
+export type Members<Agent, M> = number | Store<number> | ((agent: Agent) => boolean) | Volunteers<Agent, M>;
 
 /** A test of whether an agent now belongs. `name` keys the draws. */
-export function membership<Agent extends object>(
+export function membership<Agent extends object, M>(
   population: Population<Agent>,
-  members: Members<Agent>,
+  members: Members<Agent, M>,
   name: string,
-  standing: () => Standing,
+  standing: () => Standing<M>,
 ): (agent: Agent) => boolean {
   if (typeof members === 'function') return members;
   if (members instanceof Store) return randomShare(population, () => members.value, name);
@@ -47,11 +47,11 @@ function randomShare<Agent extends object>(population: Population<Agent>, share:
   return (agent: Agent) => population.randomFor(agent, name).uniform() < checked(share());
 }
 
-function volunteers<Agent extends object>(
+function volunteers<Agent extends object, M>(
   population: Population<Agent>,
-  { joins, rate = 1 }: Volunteers<Agent>,
+  { joins, rate = 1 }: Volunteers<Agent, M>,
   name: string,
-  standing: () => Standing,
+  standing: () => Standing<M>,
 ) {
   if (!(rate > 0 && rate < Infinity)) throw new InputError(`Volunteers' \`rate\` must be positive, but is ${rate}.`);
   const joined = new WeakSet<Agent>();

@@ -1,12 +1,11 @@
 import { DistributionProbe, type LabOptions } from '../../analysis/probe/distribution-probe.ts';
-import { HeldWorld } from '../../analysis/probe/held-world.ts';
+import { finalProfileJob } from '../../analysis/probe/held-world.ts';
 import { risksOf, stabilityOf } from '../../analysis/probe/measures.ts';
+import type { Profile } from '../../analysis/probe/profiles.ts';
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { mean } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
-import { toResult } from '../../scenario/result.ts';
-import { runJob } from '../../scenario/runner.ts';
 import {
   type Bench,
   type CaseValues,
@@ -23,9 +22,11 @@ import { atLeast, atMost, labelled } from '../expectation.ts';
 /** `wait` and `samples` are as for any analysis. */
 interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Pick<LabOptions, 'wait' | 'samples'> {}
 
+type AnyModel = object | number | string | boolean;
+
 interface AboutModel<P extends Params, G extends Given> extends AboutRisk<P, G> {
   /** With several platforms, their models end to end. Default: those that the run ends on. */
-  model?: PerCase<Model, CaseValues<P, G>>;
+  model?: PerCase<AnyModel, CaseValues<P, G>>;
   /** The largest gain in risk that does not count. */
   within: PerCase<number, CaseValues<P, G>>;
 }
@@ -36,7 +37,7 @@ const SAMPLES = 10_000;
 const SCOUTING_SEED = 0;
 
 /** Picks the model to measure at. */
-type Choice = (probe: DistributionProbe, seed: number) => Model | Promise<Model>;
+type Choice<M> = (probe: DistributionProbe, seed: number) => M | Promise<M>;
 
 const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples = SAMPLES }: LabOptions) =>
   DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES });
@@ -47,12 +48,12 @@ const windows = new WeakMap<object, Promise<DistributionProbe['window']>>();
  * Finding out how long agents take to settle costs far more than a measurement, so the seeds of a case share the
  * answer. It comes from a seed of its own, so that it does not depend on which of them asks first.
  */
-async function settledProbe(
+async function settledProbe<M>(
   bench: Bench,
   params: object,
   listening: LabOptions,
-  choose: Choice,
-): Promise<[DistributionProbe, Model]> {
+  choose: Choice<M>,
+): Promise<[DistributionProbe, M]> {
   const findWindow = async () => {
     const inputs = { ...bench.inputs, seed: SCOUTING_SEED };
     const scout = await openProbe({ ...bench, inputs }, listening);
@@ -66,28 +67,19 @@ async function settledProbe(
   return [probe, await choose(probe, bench.seed)];
 }
 
-async function finalModel(
-  { runner, scenario, inputs }: Bench,
-  { players }: DistributionProbe,
-  seed: number,
-): Promise<Model> {
-  const result = toResult(await runner(runJob, scenario, { ...inputs, seed }));
-  const learnt = players.flatMap(({ name, start }) =>
-    start.map((_, index) => result.last(`${name}.model` in result.series ? `${name}.model` : 'model', index)),
-  );
-  return new HeldWorld(scenario, { ...inputs, seed }).release(learnt).flat();
-}
+const finalModel = async ({ runner, scenario, inputs }: Bench, seed: number): Promise<Profile> =>
+  (await runner(finalProfileJob, scenario, { ...inputs, seed })).profile;
 
 /** A claim that no gain that `gainsAt` can find at a model exceeds the tolerance. */
 function gainsNothing<P extends Params, G extends Given>(
   { model, within, wait, samples, ...statement }: AboutModel<P, G>,
   gain: string,
-  gainsAt: (model: Model, probe: DistributionProbe, params: CaseValues<P, G>) => Promise<number[]>,
+  gainsAt: (model: Profile, probe: DistributionProbe, params: CaseValues<P, G>) => Promise<number[]>,
 ): Claim<P> {
   return claim<P, G>({
     ...statement,
     async experiment(params, bench) {
-      const choose: Choice = (probe, seed) => inCase(model, params) ?? finalModel(bench as Bench, probe, seed);
+      const choose: Choice<Profile> = (_probe, seed) => inCase(model, params) ?? finalModel(bench as Bench, seed);
       const [probe, deployed] = await settledProbe(bench as Bench, params, { wait, samples }, choose);
       return gainsAt(deployed, probe, params);
     },
@@ -101,6 +93,11 @@ export const isStable = <P extends Params, G extends Given = NothingGiven>(form:
     stabilityOf(await probe.read(model, { gap: true })).gap.value,
   ]);
 
+function parametersOf(model: Profile, probe: DistributionProbe, form: string): Model {
+  probe.requireVectors(form);
+  return model as Model;
+}
+
 /** Shares of a parameter's scale by which rivals differ from the model. */
 const RIVAL_STEPS = [1 / 2, 1 / 8, 1 / 32].flatMap((step) => [-step, step]);
 
@@ -110,14 +107,14 @@ const rivalsAlong = (axis: number, model: Model, probe: DistributionProbe): Mode
   );
 
 /** The mean risk of one platform, or of all together, when `model` is deployed. */
-async function riskAt(model: Model, probe: DistributionProbe, player?: number): Promise<number> {
+async function riskAt(model: Profile, probe: DistributionProbe, player?: number): Promise<number> {
   const replicates = await probe.read(model);
   return mean(risksOf(player === undefined ? replicates : replicates.map((readings) => [readings[player]])));
 }
 
 async function gainsFrom(
-  rivals: readonly Model[],
-  model: Model,
+  rivals: readonly Profile[],
+  model: Profile,
   probe: DistributionProbe,
   player?: number,
 ): Promise<number[]> {
@@ -134,7 +131,7 @@ async function gainsAlong(axis: number, model: Model, probe: DistributionProbe, 
 
 interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> {
   /** Default: three steps either way along each parameter. */
-  rivals?: PerCase<readonly Model[], CaseValues<P, G>>;
+  rivals?: PerCase<readonly AnyModel[], CaseValues<P, G>>;
 }
 
 /** No rival, once deployed, has a lower risk than the model. */
@@ -143,7 +140,13 @@ export function isOptimal<P extends Params, G extends Given = NothingGiven>(form
   return gainsNothing(rest, 'the risk that a rival saves', async (model, probe, params) =>
     rivals
       ? gainsFrom(inCase(rivals, params), model, probe)
-      : (await Promise.all(model.map((_, axis) => gainsAlong(axis, model, probe)))).flat(),
+      : (
+          await Promise.all(
+            parametersOf(model, probe, 'Without `rivals`, isOptimal').map((_, axis, own) =>
+              gainsAlong(axis, own, probe),
+            ),
+          )
+        ).flat(),
   );
 }
 
@@ -152,12 +155,14 @@ export const isNashAmongPlatforms = <P extends Params, G extends Given = Nothing
   form: AboutModel<P, G>,
 ): Claim<P> =>
   gainsNothing(form, 'the risk that a deviation saves', async (model, probe) => {
+    const own = parametersOf(model, probe, 'isNashAmongPlatforms');
     const owners = probe.players.flatMap(({ start }, player) => start.map(() => player));
-    return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, model, probe, player)))).flat();
+    return (await Promise.all(owners.map((player, axis) => gainsAlong(axis, own, probe, player)))).flat();
   });
 
 /** For each parameter: its first value, moved far enough from the bounds to reach out on both sides, or an equal weight. */
 function chordsOf(probe: DistributionProbe): { centre: number; reach: number }[] {
+  probe.requireVectors('isConvex');
   const scales = probe.scaleAt(probe.start);
   return probe.players.flatMap(({ start, offset, simplex }) =>
     start.map((value, index) => {

@@ -18,6 +18,9 @@ import { prepareToSave, type SaveOptions } from '../output/save.ts';
 interface Options extends SharedOptions, SaveOptions, Focus {
   change?: Record<string, string[]>;
   send?: Record<string, string[]>;
+  deploy?: string[];
+  hold?: boolean;
+  platform?: string;
   at?: string;
   replicates?: string;
   workers?: string;
@@ -26,10 +29,10 @@ interface Options extends SharedOptions, SaveOptions, Focus {
 const MOST_ACTIONS = 1000;
 
 export default async function compareCommand(address: string, options: Options): Promise<void> {
-  const { change = {}, send = {}, population, outcome, by, json } = options;
+  const { change = {}, send = {}, deploy, hold, platform, population, outcome, by, json } = options;
   const { scenario, ...inputs } = await loadRun(address, options);
   const count = Object.values(change)
-    .concat(Object.values(send))
+    .concat(Object.values(send), deploy ? [deploy] : [])
     .reduce((product, { length }) => product * length, 1);
   if (count > MOST_ACTIONS)
     throw new InputError(`These values combine into ${count} actions, and the most is ${MOST_ACTIONS}. Give fewer.`);
@@ -38,12 +41,18 @@ export default async function compareCommand(address: string, options: Options):
       'Several values for one name measure power over those actions. Name the field that they move, with --outcome FIELD.',
     );
   }
-  const events = combinations(mapValues(send, (texts, channel) => texts.map((text) => parseEvent(text, channel))));
+  const events = combinations(
+    mapValues(send, (texts, channel) =>
+      texts.map((text) => parseValue(text, `The event for "${channel}"`, `--send '${channel}=[0.5]'`)),
+    ),
+  );
+  const models = deploy?.map((text) => parseValue(text, 'The model to deploy', "--deploy '[0.5]'")) ?? [undefined];
   const actions: Change[] = [];
   for (const texts of combinations(change)) {
     // Beside the other settings, since a learner's own are known only once it is chosen.
     const loaded = await loadParams(scenario, changedParams(scenario, inputs.params, texts));
-    actions.push(...events.map((send) => ({ set: mapValues(texts, (_, name) => loaded[name]), send })));
+    const set = mapValues(texts, (_, name) => loaded[name]);
+    for (const send of events) actions.push(...models.map((deploy) => ({ set, send, deploy, hold, platform })));
   }
 
   const save = await prepareToSave(options);
@@ -88,17 +97,17 @@ const combinations = <Value>(choices: Record<string, Value[]>): Record<string, V
     [{}],
   );
 
-function parseEvent(text: string, channel: string): unknown {
+function parseValue(text: string, what: string, example: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     throw new InputError(
-      `The event for "${channel}" must be JSON, but is ${text}. Write it as in --send '${channel}=[0.5]', with text in double quotes.`,
+      `${what} must be JSON, but is ${text}. Write it as in ${example}, with text in double quotes.`,
     );
   }
 }
 
-const storedChange = ({ set = {}, send }: Change) => ({ set: mapValues(set, toStored), send });
+const storedChange = ({ set = {}, ...rest }: Change) => ({ set: mapValues(set, toStored), ...rest });
 
 /** Every agent's whole state would swamp the document, so individuals are listed only for a chosen outcome. */
 const toDocument = (comparison: Comparison, withIndividuals: boolean) => ({

@@ -4,6 +4,7 @@ import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import type { Chart, Trace } from '../../charts/chart.ts';
 import { componentsOf } from '../../charts/series.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
+import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { settingText } from '../../scenario/command.ts';
 import { toStored } from '../../scenario/resolve.ts';
@@ -11,10 +12,11 @@ import { showEstimate } from './estimate.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
 
-const showChange = ({ set = {}, send = {} }: Change): string =>
+const showChange = ({ set = {}, send = {}, deploy, hold }: Change): string =>
   [
     ...Object.entries(set).map(([name, value]) => `${name}=${settingText(toStored(value))}`),
     ...Object.entries(send).map(([channel, event]) => `${JSON.stringify(event)} on ${channel}`),
+    ...(deploy === undefined ? [] : [`${hold ? 'holding' : 'deploying'} ${JSON.stringify(deploy)}`]),
   ].join(', ');
 
 /** The largest effects, in their own order. */
@@ -85,7 +87,13 @@ function showPopulation(name: string, population: Comparison['populations'][stri
 
 /** Against the value that the actions set, if that is one number; or else against their place in the table. */
 function powerChart({ population, comparisons }: Power, outcome: string): Chart {
-  const settings = comparisons.map(({ change }) => Object.entries({ ...change.set, ...change.send }));
+  const settings = comparisons.map(({ change: { set, send, deploy } }) =>
+    Object.entries({
+      ...set,
+      ...send,
+      ...(deploy !== undefined && { model: isVector(deploy) && deploy.length === 1 ? deploy[0] : deploy }),
+    }),
+  );
   const isNumeric = settings.every((own) => own.length === 1 && typeof own[0][1] === 'number');
   const points = comparisons
     .map(({ populations }, index) => ({

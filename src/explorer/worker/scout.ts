@@ -1,7 +1,7 @@
 import { spread } from '../../charts/chart.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
-import { platformsOf } from '../../learning/platform/find-platform.ts';
+import { platformsOf } from '../../learning/platform/platforms.ts';
 import { mean } from '../../math/vectors.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';

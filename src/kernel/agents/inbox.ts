@@ -1,6 +1,7 @@
 import type { Activity } from '../activity.ts';
 import { copy } from '../copy.ts';
 import { type Key, OccasionsBySubject } from '../random/keys.ts';
+import { layered } from '../streams/causes.ts';
 import { type Delay, delayOf, type React, reactOnce } from './reactions.ts';
 import type { Roster } from './roster.ts';
 
@@ -42,6 +43,7 @@ export class Inbox<Agent extends object, Message, Reply> {
     const { engine } = roster;
     engine.assertRunning(`An inbox of "${roster.name}"`);
     const { activity: senderActivity, member: sender } = engine;
+    const cause = layered(engine.causes.current, engine.causes.carriedBy(message));
     for (const agent of recipients) {
       const kept = copy(message);
       const id = roster.memberId(agent);
@@ -50,6 +52,7 @@ export class Inbox<Agent extends object, Message, Reply> {
       const fire = () => {
         if (!isLive()) return;
         engine.activity = this.activity(kept);
+        engine.causes.current = cause;
         const reply = reactOnce(roster, id, this.react, kept, key) as Reply;
         if (onReply) engine.actAs(senderActivity, sender, () => onReply(reply, agent));
       };

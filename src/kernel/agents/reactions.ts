@@ -5,6 +5,7 @@ import type { Task } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
 import { type Key, Occasions } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
+import { layered } from '../streams/causes.ts';
 import { listenTo } from '../streams/channel.ts';
 import { streamName } from '../streams/names.ts';
 import type { Roster } from './roster.ts';
@@ -70,6 +71,7 @@ export function reactToStream<Agent extends object, Event>(
     throw new RangeError(`A reaction's share must be from 0 to 1, but is ${share}.`);
   }
   const { engine } = roster;
+  const { causes } = engine;
   const label = `reacting to ${name ?? streamName(stream)}`;
   const occasions = new Occasions(roster.behaviourKey(label));
   /** By id, the number of the newest event that each member has reacted to. */
@@ -87,7 +89,8 @@ export function reactToStream<Agent extends object, Event>(
   };
 
   const reactLater = (ids: number[], delay: Delay<Agent>, event: Event, key: Key) => {
-    const activity: Activity = { label, roster, stream, event };
+    const activity: Activity = { label, roster, event };
+    const { current: cause } = causes;
     const eventNumber = ++events;
     const task: Task = {
       isLive: (id) => roster.agents[id] !== undefined,
@@ -98,6 +101,7 @@ export function reactToStream<Agent extends object, Event>(
           newestSeen[id] = eventNumber;
         }
         engine.activity = activity;
+        causes.current = cause;
         reactOnce(roster, id, react, event, key);
       },
     };
@@ -110,10 +114,12 @@ export function reactToStream<Agent extends object, Event>(
   listenTo(stream, `${roster.name}.on`, (event) => {
     engine.assertRunning(`Population "${roster.name}"`);
     const key = occasions.next(engine.tick);
-    engine.actAs({ label, roster, stream, event }, 0, () => {
+    const broadcast = () => {
       if (after === undefined) reactNow(roster, audience(key), react, event, key);
       else reactLater(audience(key), after, copy(event), key);
-    });
+    };
+    const cause = layered(causes.current, causes.carriedBy(event));
+    causes.during(cause, () => engine.actAs({ label, roster, event }, 0, broadcast));
   });
 }
 

@@ -126,7 +126,10 @@ export class Roster<Agent extends object> implements Actors {
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
     if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
-    for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
+    // A newcomer's own timers do not answer whatever brought it here.
+    engine.causes.during(undefined, () => {
+      for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
+    });
     return agent;
   }
 

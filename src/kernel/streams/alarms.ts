@@ -38,6 +38,7 @@ export class Alarms {
       engine.assertRunning(`world.${name}`);
       const { activity: outer, member } = engine;
       const activity = outer.roster ? outer : { label: `a subscriber of world.${name}` };
+      const { current: cause } = engine.causes;
       const nextTick = timetable();
       const setNext = () => {
         const tick = nextTick();
@@ -49,7 +50,7 @@ export class Alarms {
         closed: false,
         ring: () =>
           engine.actAs(activity, member, () => {
-            subscriber.next(engine.now);
+            engine.causes.during(cause, () => subscriber.next(engine.now));
             if (!alarm.closed) setNext();
           }),
       };

@@ -13,6 +13,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
   private listeners: Listener<Event>[] = [];
   private closedListeners = 0;
   private delivering = false;
+  private isTraced = false;
   private backlog: (() => void)[] | undefined = undefined;
   /** A lone listener, as a platform's data has, is called without a loop. */
   private dispatch: (event: Event) => void = () => {};
@@ -52,13 +53,19 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     // An agent's own pipeline acts for that agent; any other subscriber acts for the sender.
     const listener: Listener<Event> = {
       receive: activity.roster
-        ? (event) => engine.actAs({ ...activity, stream: this, event }, member, () => receive(event))
+        ? (event) => engine.actAs({ ...activity, event }, member, () => receive(event))
         : receive,
       closed: false,
     };
     this.listeners.push(listener);
     this.chooseDispatch();
     return () => this.close(listener);
+  }
+
+  /** Makes each event the cause of all that it sets off, however late. */
+  trace(): void {
+    this.isTraced = this.engine.causes.isTracing = true;
+    this.chooseDispatch();
   }
 
   private deliver(event: Event): void {
@@ -72,20 +79,25 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
 
   private chooseDispatch(): void {
     const { listeners } = this;
-    this.dispatch = listeners.length === 1 ? listeners[0].receive : (event) => tellEach(listeners, event);
+    const { causes } = this.engine;
+    const tell = listeners.length === 1 ? listeners[0].receive : (event: Event) => tellEach(listeners, event);
+    this.dispatch = this.isTraced ? (event) => causes.during(causes.stamp(this, event), () => tell(event)) : tell;
   }
 
   private postpone(event: Event): void {
     const { engine } = this;
     engine.assertRunning(`Channel "${this.name}"`);
     const { activity, member } = engine;
+    const { current: cause } = engine.causes;
     const kept = copy(event);
     if (engine.held) {
       engine.held.push(() => engine.actAs(activity, member, () => this.next(kept)));
     } else {
       engine.loops.noteImmediate(`on channel "${this.name}"`);
       this.backlog ??= [];
-      this.backlog.push(() => engine.actAs(activity, member, () => this.deliver(kept)));
+      this.backlog.push(() =>
+        engine.causes.during(cause, () => engine.actAs(activity, member, () => this.deliver(kept))),
+      );
     }
   }
 

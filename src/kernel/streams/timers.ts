@@ -1,6 +1,7 @@
 import type { Activity } from '../activity.ts';
 import type { Engine, Task } from '../engine.ts';
 import { delayInTicks } from '../time.ts';
+import type { Cause } from './causes.ts';
 
 const NOBODYS_TIMER: Activity = { label: 'a timer of rxjs' };
 
@@ -29,6 +30,7 @@ class Timer implements Task {
   /** A timer acts for whoever set it, so a delayed event still has its sender. */
   private readonly activity: Activity;
   private readonly member: number;
+  private readonly cause: Cause | undefined;
   private readonly roundedNow: number | undefined;
 
   constructor(
@@ -40,6 +42,7 @@ class Timer implements Task {
     this.start = engine.tick;
     this.activity = engine.activity.roster ? engine.activity : NOBODYS_TIMER;
     this.member = engine.member;
+    this.cause = engine.causes.current;
     // debounceTime(0.2) from 0.1 finds 0.3 a little short of 0.1 + 0.2, and asks for the rest: the same instant.
     if (period > 0 && period <= 4 * Number.EPSILON * engine.now) this.roundedNow = timers.now() + period;
     this.scheduleFiring(1);
@@ -57,6 +60,7 @@ class Timer implements Task {
   fire(_member: number, count: number): void {
     const { timers, handler } = this;
     if (!handler) return;
+    timers.engine.causes.current = this.cause;
     timers.engine.actAs(this.activity, this.member, () => {
       timers.roundedNow = this.roundedNow;
       handler();

@@ -1,8 +1,9 @@
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { choice, type Param, type Params, type Values } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
-import type { BuiltInLearner, Learner } from '../learner.ts';
+import type { BuiltInLearner, ChosenLearner, Learner } from '../learner.ts';
 import { UnsuitableLearner } from '../learner.ts';
+import { isVector } from '../model.ts';
 import type { Problem } from '../problem.ts';
 import { type LearnerName, learnerNames, learners } from './index.ts';
 
@@ -13,6 +14,9 @@ interface Options {
   /** This scenario's defaults for any of the learners, such as `{ gradient: { step: 0.1 } }`. */
   settings?: { [Name in LearnerName]?: LearnerSettings<Name> };
 }
+
+const NEEDS_A_VECTOR =
+  'It needs a model that is a list of numbers. Choose "retrain", which calls the platform\'s `train`.';
 
 function builtIn(name: LearnerName): BuiltInLearner {
   if (!Object.hasOwn(learners, name)) throw new InputError(unknownName('learner', name, learnerNames));
@@ -26,27 +30,30 @@ function settingsOf(name: LearnerName, defaults: Record<string, unknown> = {}): 
 }
 
 /** A built-in learner, to give to a platform or to wrap in a learner of your own. */
-export function createLearner<Name extends LearnerName>(name: Name, settings: LearnerSettings<Name> = {}): Learner {
-  const { objection, start } = builtIn(name);
+export function createLearner<Name extends LearnerName>(
+  name: Name,
+  settings: LearnerSettings<Name> = {},
+): ChosenLearner {
+  const { takesAnyModel, objection, start } = builtIn(name);
   const values = Object.fromEntries(
     Object.entries(settingsOf(name, settings)).map(([setting, param]) => [setting, param.default]),
   );
   const check = (problem: Problem) => {
-    const reason = objection?.(problem, values);
+    const reason = takesAnyModel || isVector(problem.start) ? objection?.(problem, values) : NEEDS_A_VECTOR;
     if (reason) throw new UnsuitableLearner(name, reason);
   };
   const learner: Learner = (problem, random) => {
     check(problem);
     return start(problem, random, values);
   };
-  return Object.assign(learner, { check });
+  return Object.assign(learner as ChosenLearner, { check });
 }
 
 /** The name of a built-in learner, or a user's own. */
 export function learnerParam(
   initial: LearnerName | Learner = 'retrain',
   { about = 'How the platform learns', settings = {} }: Options = {},
-): Param<LearnerName | Learner, Learner> {
+): Param<LearnerName | Learner, ChosenLearner> {
   const names = choice('retrain', learnerNames);
   for (const [name, defaults] of Object.entries(settings)) settingsOf(names.parse(name, 'learner'), defaults);
   return {
@@ -56,6 +63,7 @@ export function learnerParam(
     options: learnerNames,
     parse: (input, name) => (typeof input === 'function' ? (input as Learner) : names.parse(input, name)),
     settings: (value) => (typeof value === 'function' ? {} : settingsOf(value, settings[value])),
-    toArgument: (value, chosen) => (typeof value === 'function' ? value : createLearner(value, chosen)),
+    toArgument: (value, chosen) =>
+      typeof value === 'function' ? (value as ChosenLearner) : createLearner(value, chosen),
   };
 }

@@ -3,10 +3,10 @@ import type { Learning } from '../learner.ts';
 import type { Model } from '../model.ts';
 
 /** A learner that moves from `start` by `step` after every round that had samples. Such rounds count from 1. */
-export function eachRound<Sample>(
-  start: Model,
-  step: (model: Model, samples: readonly Sample[], round: number) => Model,
-): Learning<Sample> {
+export function eachRound<Sample, M = Model>(
+  start: M,
+  step: (model: M, samples: readonly Sample[], round: number) => M,
+): Learning<Sample, M> {
   let model = start;
   let samples: Sample[] = [];
   let round = 0;
@@ -18,12 +18,8 @@ export function eachRound<Sample>(
       samples = [];
       return model;
     },
+    adopt(deployed) {
+      model = deployed;
+    },
   };
-}
-
-/** At most `most` of the items, spread through the list by the golden ratio, which no pattern in it will match. */
-export function thinned<Item>(items: readonly Item[], most: number): readonly Item[] {
-  if (items.length <= most) return items;
-  const golden = (Math.sqrt(5) - 1) / 2;
-  return Array.from({ length: most }, (_, index) => items[Math.floor(((index * golden) % 1) * items.length)]);
 }

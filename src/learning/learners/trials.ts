@@ -25,7 +25,9 @@ export const objectionToRelease = ({ release }: Problem): string | undefined =>
 export function carryOut<Sample>(plan: Plan<Model, Sample>, settle: number, best: () => Model): Learning<Sample> {
   let stage = plan.next();
   const wanted = () => (stage.done ? stage.value : stage.value.model);
-  const earlier = new Set<string>();
+  /** Models whose samples say nothing of the current trial: earlier trials, and those of interventions. */
+  const others = new Set<string>();
+  let isInterrupted = false;
   let model = wanted();
   let samples: Sample[] = [];
   let roundsToWait = settle;
@@ -36,13 +38,21 @@ export function carryOut<Sample>(plan: Plan<Model, Sample>, settle: number, best
     best: () => (stage.done ? stage.value : best()),
     observe(sample, origin = model) {
       if (stage.done) return;
-      // A pipe may alter a model on its way to people, so an unknown one counts as the current one.
+      // A learner that wraps this one may alter its models, so an unknown one counts as the current one.
       if (origin !== judged.origin) {
-        judged = { origin, isCurrent: isSameVector(origin, model) || !earlier.has(String(origin)) };
+        judged = { origin, isCurrent: isSameVector(origin, model) || !others.has(String(origin)) };
       }
       if (judged.isCurrent) samples.push(copy(sample));
     },
+    adopt(deployed) {
+      others.add(String(deployed));
+      [isInterrupted, judged] = [!isSameVector(deployed, model), {}];
+    },
     update() {
+      if (isInterrupted) {
+        [isInterrupted, roundsToWait] = [false, settle];
+        return model;
+      }
       if (stage.done || samples.length === 0) return undefined;
       if (roundsToWait > 0) {
         roundsToWait--;
@@ -52,7 +62,7 @@ export function carryOut<Sample>(plan: Plan<Model, Sample>, settle: number, best
       stage = plan.next(samples);
       samples = [];
       if (isSameVector(wanted(), model)) return undefined;
-      earlier.add(String(model));
+      others.add(String(model));
       [model, roundsToWait, judged] = [wanted(), settle, {}];
       return model;
     },

@@ -1,15 +1,16 @@
 import { copy } from '../../kernel/copy.ts';
+import { InputError, unknownName } from '../../kernel/errors.ts';
 import type { Bounds } from '../../math/bounds.ts';
-import { type Constraints, minimizeAllowed } from '../../math/constraints.ts';
 import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
 import { type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
+import { isVector } from '../model.ts';
 
 /** A bare function will do. The library's losses add an exact gradient, and a fit that is faster or keeps no samples. */
-export interface Loss<Sample> {
-  (model: Model, sample: Sample): number;
+export interface Loss<Sample, M = Model> {
+  (model: M, sample: Sample): number;
   /** With respect to the model. */
-  gradient?(model: Model, sample: Sample): Vector;
+  gradient?(model: M, sample: Sample): Vector;
   fit?(dimension: number): Fit<Sample>;
   /** The risk on these samples, if it is not their mean loss. */
   risk?(samples: readonly Sample[]): Objective;
@@ -25,6 +26,19 @@ export interface Fit<Sample> {
   add(sample: Sample): void;
   /** Needs at least one sample. More may be added afterwards. */
   solve(start: Model, bounds?: Bounds): Model;
+}
+
+interface LossParts<Sample> extends Pick<Loss<Sample>, 'gradient' | 'fit' | 'isClassifier'> {
+  value(model: Model, sample: Sample): number;
+}
+
+/** A loss with its own exact gradient, or its own fit, in place of numerical ones. */
+export function defineLoss<Sample>({ value, ...parts }: LossParts<Sample>): Loss<Sample> {
+  const known = ['value', 'gradient', 'fit', 'isClassifier'];
+  const stray = Object.keys(parts).find((name) => !known.includes(name));
+  if (stray) throw new InputError(unknownName('part of a loss', stray, known));
+  if (typeof value !== 'function') throw new InputError('A loss needs a `value`: a function of a model and a sample.');
+  return Object.assign((model: Model, sample: Sample) => value(model, sample), parts);
 }
 
 export const gradientOf = <Sample>(loss: Loss<Sample>, model: Model, sample: Sample): Vector =>
@@ -47,6 +61,12 @@ export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Samp
     return mean;
   };
   return loss.gradient ? { value, gradient } : { value };
+}
+
+/** The risk of any kind of model on `samples`. */
+export function riskOf<Sample, M>(loss: Loss<Sample, M>, model: M, samples: readonly Sample[]): number {
+  if (loss.risk && isVector(model)) return loss.risk(samples).value(model);
+  return samples.reduce((total, sample) => total + loss(model, sample), 0) / samples.length;
 }
 
 /** The gradient of the risk on `samples`: exact if the loss has one, and otherwise numerical. */
@@ -78,9 +98,3 @@ export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit
 /** The loss's own fit, or else a search. */
 export const fitOf = <Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> =>
   loss.fit?.(dimension) ?? searchingFit(loss);
-
-/** A fit that keeps to the simplex, if the problem has one. Bounds are given to `solve`. */
-export const fitFor = <Sample>(problem: Constraints & { loss: Loss<Sample>; start: Model }): Fit<Sample> =>
-  problem.simplex
-    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
-    : fitOf(problem.loss, problem.start.length);

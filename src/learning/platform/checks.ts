@@ -1,28 +1,17 @@
-import { InputError } from '../../kernel/errors.ts';
+import { copy, isPlainObject } from '../../kernel/copy.ts';
+import { InputError, messageOf } from '../../kernel/errors.ts';
 import { Channel } from '../../kernel/streams/channel.ts';
 import { isWithin } from '../../math/bounds.ts';
+import type { Constraints } from '../../math/constraints.ts';
 import { isOnSimplex } from '../../math/constraints.ts';
 import type { Learner } from '../learner.ts';
 import type { Model } from '../model.ts';
+import { isVector } from '../model.ts';
+import { modelSpaceOf } from '../model-space.ts';
 import type { Problem } from '../problem.ts';
 
-/** Infinite parameters pass: a model that diverges is a result, but one that is NaN is a mistake. */
-export const isModel = (value: unknown, dimension: number): value is Model =>
-  Array.isArray(value) &&
-  value.length === dimension &&
-  value.every((part) => typeof part === 'number' && !Number.isNaN(part));
-
-export function checkModel(model: unknown, dimension: number, what: string): Model {
-  if (isModel(model, dimension)) return model;
-  const found = Array.isArray(model) ? `[${model.join(', ')}]` : String(model);
-  throw new TypeError(`${what} must be a list of ${dimension} number${dimension === 1 ? '' : 's'}, but is ${found}.`);
-}
-
-export function checkProblem<Sample>(
-  { start, bounds, simplex, loss, baseline }: Problem<Sample>,
-  models: unknown,
-  learner: unknown,
-): void {
+export function checkProblem<Sample, M>(problem: Problem<Sample, M>, models: unknown, learner: unknown): void {
+  const { start, bounds, simplex, loss, train, baseline } = problem;
   if (learner !== undefined && typeof learner !== 'function') {
     throw new TypeError(
       "A platform's `learner` must be a function. To choose one by name, declare it with param.learner.",
@@ -31,12 +20,24 @@ export function checkProblem<Sample>(
   if (!(models instanceof Channel)) throw new TypeError("A platform's `models` must be a channel, from world.channel.");
   if (typeof loss !== 'function')
     throw new TypeError("A platform's `loss` must be a function of a model and a sample.");
-  checkModel(start, start?.length || 1, "A platform's `start`");
+  if (train !== undefined && typeof train !== 'function') {
+    throw new TypeError("A platform's `train` must be a function (samples, previous, random) that returns a model.");
+  }
+  modelSpaceOf(problem).checked(start, "A platform's `start`");
   if (baseline !== undefined && !(Array.isArray(baseline) && baseline.length > 0)) {
     throw new TypeError(
       "A platform's `baseline` must be a list of at least one sample. If none is known, leave it out.",
     );
   }
+  if (isVector(start)) checkConstraints(start, problem);
+  else if (!train) {
+    throw new TypeError(
+      "A platform's `start` must be a list of numbers, such as [0]. For any other model, give `train(samples, previous, random)`.",
+    );
+  } else if (bounds || simplex) throw new TypeError('`bounds` and `simplex` need a `start` that is a list of numbers.');
+}
+
+function checkConstraints(start: Model, { bounds, simplex }: Constraints): void {
   if (simplex && bounds) throw new TypeError('A platform takes `bounds` or `simplex`, but not both.');
   if (simplex && !isOnSimplex(start)) {
     throw new InputError(`The first model, [${start}], is not on the simplex. Start with weights that sum to 1.`);
@@ -55,6 +56,35 @@ export function checkProblem<Sample>(
 }
 
 /** A built-in learner's `check` throws if it does not suit the problem, so that a run is refused during setup. */
-export function checkLearner<Sample>(learner: Learner<Sample> | undefined, problem: Problem<Sample>): void {
+export function checkLearner<Sample, M>(learner: Learner<Sample, M> | undefined, problem: Problem<Sample, M>): void {
   if (learner && 'check' in learner && typeof learner.check === 'function') learner.check(problem);
+}
+
+const kindOf = (value: unknown): string => {
+  if (Array.isArray(value)) return 'a list';
+  if (isPlainObject(value)) return 'a plain object';
+  return typeof value === 'object' && value !== null
+    ? `a ${value.constructor?.name}`
+    : value === null
+      ? 'null'
+      : `a ${typeof value}`;
+};
+
+/** A model from an intervention or an analysis, which may have come as JSON. */
+export function modelFromOutside<M>(input: unknown, start: M, fromJson: ((json: never) => M) | undefined): M {
+  const isJson =
+    typeof input !== 'function' && (typeof input !== 'object' || Array.isArray(input) || isPlainObject(input));
+  try {
+    const model = fromJson && isJson ? fromJson(copy(input) as never) : input;
+    // A platform that starts with no model at all says nothing of their kind.
+    if (!fromJson && !isVector(start) && start !== null && kindOf(model) !== kindOf(start)) {
+      throw new TypeError(
+        `Its models are like its \`start\`, ${kindOf(start)}, but this is ${kindOf(model)}. ` +
+          'To build one from JSON, give the platform `fromJson`.',
+      );
+    }
+    return modelSpaceOf({ start }).checked(model, 'It');
+  } catch (cause) {
+    throw new InputError(`The platform cannot deploy this model. ${messageOf(cause)}`, { cause });
+  }
 }

@@ -2,6 +2,7 @@ import type { Recordable } from '../../kernel/recording/series.ts';
 import { Channel } from '../../kernel/streams/channel.ts';
 import { World } from '../../kernel/world.ts';
 import type { Learning } from '../learner.ts';
+import { isVector } from '../model.ts';
 
 /** Records what a learner reports beside its models. Each series begins when it is first reported. */
 export class Findings {
@@ -12,8 +13,9 @@ export class Findings {
     private readonly platform: string | undefined,
   ) {}
 
-  record(learning: Pick<Learning, 'best' | 'findings'>): void {
-    if (learning.best) this.channel('estimate').next(learning.best());
+  record(learning: Pick<Learning<never, unknown>, 'best' | 'findings'>): void {
+    const best = learning.best?.();
+    if (isVector(best)) this.channel('estimate').next(best);
     for (const [name, value] of Object.entries(learning.findings?.() ?? {})) this.channel(name).next(value);
   }
 

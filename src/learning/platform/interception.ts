@@ -6,29 +6,29 @@ import { Random } from '../../kernel/random/random.ts';
 import type { Model } from '../model.ts';
 
 /** Where a sample comes from. */
-export interface Origin {
+export interface Origin<M = Model> {
   /** Undefined if no agent sent it, or the agent has since left. */
   readonly sender?: { readonly population: string; readonly id: number; readonly agent: object };
   readonly time: number;
-  /** The model that the sender was reacting to, however late; otherwise the one now deployed. */
-  readonly model: Model;
+  /** The model whose deployment set off the sending, however late; otherwise the one now deployed. */
+  readonly model: M;
   /** Draws that belong to this sender, hook and occasion. */
   readonly random: Random;
 }
 
 /** Gets a copy of a sample, which it may change. Returns what to pass on, or null to withhold it. */
-export type Hook<Sample> = (sample: Sample, origin: Origin) => Sample | null;
+export type Hook<Sample, M = Model> = (sample: Sample, origin: Origin<M>) => Sample | null;
 
-interface Entry<Sample> {
-  hook: Hook<Sample>;
+interface Entry<Sample, M> {
+  hook: Hook<Sample, M>;
   key: Key;
   occasions: OccasionsBySubject<object | undefined>;
   isScreen: boolean;
 }
 
 /** The hooks between a platform's data channel and its learner, in the order that they were added, screens last. */
-export class Interception<Sample> {
-  private readonly hooks: Entry<Sample>[] = [];
+export class Interception<Sample, M> {
+  private readonly hooks: Entry<Sample, M>[] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -39,13 +39,13 @@ export class Interception<Sample> {
     return this.hooks.length === 0;
   }
 
-  add(hook: Hook<Sample>, isScreen: boolean, name = String(this.hooks.length)): void {
+  add(hook: Hook<Sample, M>, isScreen: boolean, name = String(this.hooks.length)): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
     this.hooks.push({ hook, key, occasions: new OccasionsBySubject(), isScreen });
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
-  apply(sample: Sample, model: Model): Sample | null {
+  apply(sample: Sample, model: M): Sample | null {
     const { activity, member: id, now: time, tick } = this.engine;
     const { roster } = activity;
     const agent = roster?.agents[id];

@@ -1,81 +1,107 @@
 import { Observable } from 'rxjs';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
-import { assertSynchronous } from '../../kernel/errors.ts';
+import { assertSynchronous, InputError } from '../../kernel/errors.ts';
+import type { Recordable } from '../../kernel/recording/series.ts';
 import { Channel, listenTo } from '../../kernel/streams/channel.ts';
+import { toTicks } from '../../kernel/time.ts';
+import type { Deployer } from '../../kernel/world.ts';
 import { World } from '../../kernel/world.ts';
-import { isDiverged } from '../../math/bounds.ts';
-import { nearestAllowed } from '../../math/constraints.ts';
-import { isSameVector } from '../../math/vectors.ts';
 import type { Learner } from '../learner.ts';
 import { retraining } from '../learners/retraining/retrain.ts';
 import type { Model } from '../model.ts';
+import { isVector } from '../model.ts';
+import type { ModelSpace } from '../model-space.ts';
+import { modelSpaceOf } from '../model-space.ts';
 import type { Coding, Problem, ResponseModel } from '../problem.ts';
-import { checkLearner, checkModel, checkProblem } from './checks.ts';
+import { checkLearner, checkProblem, modelFromOutside } from './checks.ts';
 import { Findings } from './findings.ts';
 import { Intake } from './intake.ts';
 import type { Hook } from './interception.ts';
 
-export interface PlatformOptions<Sample> extends Problem<NoInfer<Sample>> {
+export interface PlatformOptions<Sample, M = Model> extends Problem<NoInfer<Sample>, NoInfer<M>> {
   /** Where models are deployed: at time 0 and after every round, changed or not. */
-  models: Channel<Model>;
+  models: Channel<M>;
   /** Where samples come back. */
   data: Observable<Sample>;
   coding?: Coding<NoInfer<Sample>>;
   baseline?: readonly NoInfer<Sample>[];
   response?: ResponseModel<NoInfer<Sample>>;
   /** Default: retraining. */
-  learner?: Learner<NoInfer<Sample>>;
+  learner?: Learner<NoInfer<Sample>, NoInfer<M>>;
   /** The length of a round. Default 1. */
   every?: number;
   /** How long a sample takes to reach the learner. Watchers see it at once. Default 0. */
   labelDelay?: number;
   /** Begin from the best fit to the samples that `start` brings back at once, rather than from `start` itself. */
   warmUp?: boolean;
-  /** False leaves out the series `model`, for a model with too many parameters to read. Default true. */
+  /** False leaves out the series `model`, which is otherwise kept of a number or a list of numbers. */
   recordModel?: boolean;
+  /** Builds a model from its JSON, for `deploy`. Needed only for models that are not plain data. */
+  fromJson?(json: never): NoInfer<M>;
   /** Tells several platforms apart. This one's series is then `NAME.model`. */
   name?: string;
 }
 
+interface Imposed<M> {
+  model: M;
+  hold: boolean;
+}
+
 /** An institution that deploys models, and learns from the samples that come back. */
-export class Platform<Sample> {
+export class Platform<Sample, M = Model> implements Deployer {
   readonly name: string;
-  readonly problem: Problem<Sample>;
+  readonly problem: Problem<Sample, M>;
   /** What has been learnt: the first model at time 0, then one a round, each just before it is deployed. */
-  readonly learnt: Channel<Model>;
+  readonly learnt: Channel<M>;
   /** Fires at the end of each round, just before the learner updates. */
   readonly roundEnds: Channel<void>;
   /** The length of a round. */
   readonly every: number;
   /** The model that people now face. */
-  deployed: Model;
+  deployed: M;
   /** How many models have been deployed so far, counting only those that differed from the one before. */
   deployments = 0;
+  /** A model has grown beyond all use, and so nothing more is learnt or deployed. */
+  hasDiverged = false;
 
   private readonly engine: Engine;
-  private readonly intake: Intake<Sample>;
+  private readonly intake: Intake<Sample, M>;
   private readonly findings: Findings;
-  private model: Model;
-  private held: Model | undefined;
-  private hasDiverged = false;
+  private readonly space: ModelSpace<M>;
+  private model: M;
+  private held: M | undefined;
+  /** From an intervention at the end of a round, until that round's deployment. */
+  private imposed: Imposed<M> | undefined;
 
   constructor(
     private readonly world: World,
-    private readonly options: PlatformOptions<Sample>,
+    private readonly options: PlatformOptions<Sample, M>,
   ) {
-    const { models, data, learner, every = 1, labelDelay = 0, warmUp, recordModel = true, name, ...problem } = options;
+    const {
+      models,
+      data,
+      learner,
+      every = 1,
+      labelDelay = 0,
+      warmUp,
+      recordModel = true,
+      fromJson: _,
+      name,
+      ...problem
+    } = options;
     checkProblem(problem, models, learner);
     checkLearner(learner, problem);
     const series = name === undefined ? 'model' : `${name}.model`;
     this.name = name ?? 'platform';
     this.problem = problem;
     this.every = every;
-    this.model = this.deployed = [...problem.start];
+    this.space = modelSpaceOf(problem);
+    this.model = this.deployed = copy(problem.start);
     this.engine = World.contentsOf(world).engine;
     this.intake = new Intake(this.engine, {
       platform: this.name,
-      channel: models.name,
+      channel: models,
       start: this.deployed,
       labelDelay,
     });
@@ -83,7 +109,9 @@ export class Platform<Sample> {
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);
     this.findings = new Findings(world, name);
 
-    if (recordModel) world.record(series, this.learnt);
+    const isRecordable = isVector(problem.start) || typeof problem.start === 'number';
+    if (recordModel && isRecordable) world.record(series, this.learnt as Observable<M & Recordable>);
+    models.trace();
     listenTo(data, "A platform's data", this.intake.receive);
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
@@ -96,12 +124,12 @@ export class Platform<Sample> {
   }
 
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
-  intercept(hook: Hook<Sample>, name?: string): void {
+  intercept(hook: Hook<Sample, M>, name?: string): void {
     this.intake.intercept(hook, false, name);
   }
 
   /** Like `intercept`, for the platform's own checks: they see what is left after every other hook. */
-  screen(hook: Hook<Sample>, name?: string): void {
+  screen(hook: Hook<Sample, M>, name?: string): void {
     this.intake.intercept(hook, true, name);
   }
 
@@ -111,7 +139,7 @@ export class Platform<Sample> {
   }
 
   /** At the end of each round that had samples, their mean `measure` under the deployed model. */
-  average(measure: (model: Model, sample: Sample) => number): Observable<number> {
+  average(measure: (model: M, sample: Sample) => number): Observable<number> {
     return new Observable((subscriber) => {
       const round = { total: 0, count: 0 };
       this.watch((sample) => {
@@ -126,7 +154,7 @@ export class Platform<Sample> {
   }
 
   /** Like `average`, for a figure that needs all of a round's samples at once. It keeps copies of them. */
-  summarize(figure: (model: Model, samples: readonly Sample[]) => number): Observable<number> {
+  summarize(figure: (model: M, samples: readonly Sample[]) => number): Observable<number> {
     return new Observable((subscriber) => {
       let samples: Sample[] = [];
       this.watch((sample) => samples.push(copy(sample)));
@@ -138,74 +166,119 @@ export class Platform<Sample> {
   }
 
   /** What the learner would deploy if it had to stop now: for one that does not explore, the deployed model. */
-  get best(): Model {
+  get best(): M {
     const best = this.intake.learning?.best?.();
-    return best ? this.release(this.allowed(best)) : this.deployed;
+    return best !== undefined ? this.release(this.allowed(best)) : this.deployed;
   }
 
-  /** Stops learning for good, and deploys `model` as it is from the next deployment on. */
-  hold(model: Model = this.deployed): void {
-    this.held = [...checkModel(model, this.problem.start.length, 'The model to hold')];
+  /** Stops learning, and deploys `model` as it is from the next deployment on. */
+  hold(model: M = this.deployed): void {
+    this.held = this.space.checked(model, 'The model to hold');
     this.intake.learning = undefined;
   }
 
   /** What would be deployed if `model` were learnt. */
-  release(model: Model): Model {
-    return checkModel(this.options.release?.(model) ?? model, model.length, 'The released model');
+  release(model: M): M {
+    const { release } = this.options;
+    return release ? this.space.checked(release(model), 'The released model') : model;
+  }
+
+  /** A model from an intervention or an analysis, checked. */
+  modelFrom(input: unknown): M {
+    return modelFromOutside(input, this.problem.start, this.options.fromJson);
+  }
+
+  /** A model in the form in which it leaves a run, for another thread: as JSON, if `fromJson` can rebuild it. */
+  exported(model: M): unknown {
+    return this.options.fromJson && typeof model !== 'function' ? JSON.parse(JSON.stringify(model)) : model;
+  }
+
+  parseModel(input: unknown): M {
+    const model = this.modelFrom(input);
+    const { bounds, simplex, release } = this.problem;
+    if (this.space.isDiverged(model)) throw new InputError(`The model [${model}] is too large to deploy.`);
+    // Constraints bind what is learnt, which `release` may take elsewhere.
+    if (release || this.space.isSame(model, this.space.nearest(model))) return model;
+    const allowed = simplex ? 'weights that sum to 1' : `within the bounds ${JSON.stringify(bounds)}`;
+    throw new InputError(`The platform cannot deploy [${model}]: its models are ${allowed}.`);
+  }
+
+  /** For interventions, which come before all else at their instant. */
+  deployInstead(model: M, hold: boolean): void {
+    const { now, tick } = this.engine;
+    this.imposed = { model, hold };
+    if (toTicks(Math.round(now / this.every) * this.every, 'The time') === tick) return;
+    // The round's samples so far answer the model that is replaced, and would dilute the next fit.
+    this.learn();
+    this.deploy();
   }
 
   private beginWarmUp(): void {
-    if (this.held) return;
-    this.intake.beginWarmUp(retraining(this.problem));
+    if (this.held !== undefined) return;
+    this.intake.beginWarmUp(retraining(this.problem, this.world.random(`${this.name} warm-up`)));
     this.announce();
   }
 
   private begin(): void {
-    const { intake } = this;
-    intake.endWarmUp();
-    if (!this.held) {
-      const start = intake.learning?.update() ?? this.model;
-      const learner = this.options.learner ?? ((problem: Problem<Sample>) => retraining(problem));
-      intake.learning = learner({ ...this.problem, start }, this.world.random(this.name));
-      assertSynchronous(intake.learning);
-      this.model = this.allowed(intake.learning.first ?? start);
-    }
+    this.intake.endWarmUp();
+    if (this.held === undefined) this.startLearning(this.intake.learning?.update() ?? this.model);
     this.deploy();
   }
 
+  private startLearning(start: M): void {
+    const { learner = retraining } = this.options;
+    const learning = learner({ ...this.problem, start }, this.world.random(this.name));
+    assertSynchronous(learning);
+    this.intake.learning = learning;
+    this.model = this.allowed(learning.first ?? start);
+  }
+
   private endRound(): void {
-    if (this.hasDiverged) return;
+    if (this.hasDiverged && !this.imposed) return;
     this.roundEnds.next();
+    this.learn();
+    this.deploy();
+  }
+
+  private learn(): void {
     this.intake.deliverLateLabels();
     const next = this.intake.learning?.update();
     assertSynchronous(next);
     if (next !== undefined) this.model = this.allowed(next);
-    this.deploy();
   }
 
-  private allowed(model: Model): Model {
-    return nearestAllowed([...checkModel(model, this.problem.start.length, "The learner's model")], this.problem);
+  private allowed(model: M): M {
+    return this.space.nearest(this.space.checked(model, "The learner's model"));
+  }
+
+  private impose({ model, hold }: Imposed<M>): M {
+    this.imposed = this.held = undefined;
+    if (hold) this.hold(model);
+    else if (!this.intake.learning) this.startLearning(model);
+    this.intake.learning?.adopt?.(copy(model));
+    this.model = model;
+    return model;
   }
 
   private deploy(): void {
-    const { held, model } = this;
-    this.learnt.next([...(held ?? model)]);
-    this.hasDiverged = !held && isDiverged(model);
+    const fixed = this.imposed ? this.impose(this.imposed) : this.held;
+    const learnt = fixed === undefined ? this.model : fixed;
+    this.learnt.next(copy(learnt));
+    this.hasDiverged = fixed === undefined && this.space.isDiverged(learnt);
     if (this.hasDiverged) {
       this.intake.learning = undefined;
       return;
     }
     if (this.intake.learning) this.findings.record(this.intake.learning);
-    const next = held ?? this.release(model);
-    if (this.deployments === 0 || !isSameVector(next, this.deployed)) this.deployments++;
+    const next = fixed === undefined ? this.release(learnt) : fixed;
+    if (this.deployments === 0 || !this.space.isSame(next, this.deployed)) this.deployments++;
     this.deployed = next;
     this.announce();
   }
 
   private announce(): void {
-    const event = [...this.deployed];
-    this.intake.expectRepliesTo(event, this.deployed);
-    this.options.models.next(event);
+    this.intake.deployed = this.deployed;
+    this.options.models.next(copy(this.deployed));
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {

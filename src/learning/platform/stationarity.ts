@@ -1,6 +1,8 @@
 import type { Observable } from 'rxjs';
+import { InputError } from '../../kernel/errors.ts';
 import { dot } from '../../math/vectors.ts';
 import { riskGradient } from '../losses/loss.ts';
+import { isVector } from '../model.ts';
 import type { Platform } from './platform.ts';
 
 /**
@@ -9,6 +11,8 @@ import type { Platform } from './platform.ts';
  */
 export const stationarity = <Sample>(platform: Platform<Sample>): Observable<number> =>
   platform.summarize((model, samples) => {
+    if (!isVector(model))
+      throw new InputError('Stationarity is about gradients, so it needs a model that is a list of numbers.');
     const slope = riskGradient(platform.problem, model, samples);
     return dot(slope, slope);
   });

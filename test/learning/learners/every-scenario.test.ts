@@ -2,7 +2,7 @@ import { distance, learnerNames, run, start } from 'performative';
 import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 import { UnsuitableLearner } from '../../../src/learning/learner.ts';
-import { platformsOf } from '../../../src/learning/platform/find-platform.ts';
+import { platformsOf } from '../../../src/learning/platform/platforms.ts';
 import { isWithin } from '../../../src/math/bounds.ts';
 import { isOnSimplex } from '../../../src/math/constraints.ts';
 

@@ -1,6 +1,7 @@
 import { isPlainObject } from '../../../kernel/copy.ts';
 import { minimizeAllowed } from '../../../math/constraints.ts';
 import type { Objective } from '../../../math/minimize.ts';
+import { thinned } from '../../../math/statistics.ts';
 import { addScaled, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
 import type { Example } from '../../losses/linear.ts';
@@ -8,7 +9,6 @@ import { gradientOf } from '../../losses/loss.ts';
 import { type Model, score } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 import { retraining } from '../retraining/retrain.ts';
-import { thinned } from '../rounds.ts';
 import { objectionToRelease } from '../trials.ts';
 import { PredictionRegression } from './prediction-effect.ts';
 
@@ -76,9 +76,9 @@ export const fromPredictions = builtInLearner({
       return `It takes outcomes to be linear in the prediction, which classes are not. ${remedy}`;
     return objectionToRelease(problem);
   },
-  start(problem) {
+  start(problem, random) {
     const regression = new PredictionRegression();
-    const fallback = retraining(problem);
+    const fallback = retraining(problem, random);
     let found = regression.estimate();
     let round: Required<Shown>[] = [];
     let recent: readonly Required<Shown>[] = [];
@@ -103,6 +103,9 @@ export const fromPredictions = builtInLearner({
         }
         model = minimizeAllowed(predictedRisk(problem, recent, found), model, problem);
         return model;
+      },
+      adopt(deployed) {
+        model = deployed;
       },
       findings: () => ({ identified: Number(found.identified), ...(found.identified && { effect: found.effect }) }),
     };

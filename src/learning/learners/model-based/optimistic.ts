@@ -1,6 +1,7 @@
 import type { Bounds } from '../../../math/bounds.ts';
 import { boxAround, lengthScale, nearestAllowed } from '../../../math/constraints.ts';
 import { minimize } from '../../../math/minimize.ts';
+import { thinned } from '../../../math/statistics.ts';
 import { distance, type Vector } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
@@ -8,7 +9,6 @@ import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 import { codingOf } from '../../sample-vectors.ts';
-import { thinned } from '../rounds.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 

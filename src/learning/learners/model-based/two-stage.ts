@@ -1,6 +1,6 @@
+import { thinned } from '../../../math/statistics.ts';
 import { builtInLearner } from '../../learner.ts';
 import { codingOf } from '../../sample-vectors.ts';
-import { thinned } from '../rounds.ts';
 import { objectionToRelease } from '../trials.ts';
 import { explorationSettings, exploreThenCommit } from './explore-then-commit.ts';
 import { LocationFamily } from './location-family.ts';

@@ -1,11 +1,11 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
+import { thinned } from '../../../math/statistics.ts';
 import { addScaled, distance, norm, scale, sum, zeros } from '../../../math/vectors.ts';
 import { riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
-import { thinned } from '../rounds.ts';
 
 /** Eigenvalues of the risk's second derivative, by which step sizes are chosen. All are positive. */
 export interface Curvature {

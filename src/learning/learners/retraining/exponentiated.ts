@@ -1,6 +1,7 @@
 import { addScaled, scale, sum } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
 import { riskGradient } from '../../losses/loss.ts';
+import type { Model } from '../../model.ts';
 import { eachRound } from '../rounds.ts';
 import { batchCurvature, curvatureGauge } from './curvature.ts';
 import { stepSetting } from './gradient.ts';
@@ -18,7 +19,7 @@ export const exponentiated = builtInLearner({
     const gauge = curvatureGauge(problem);
     // Kept as logarithms, so that a weight which rounds to 0 can come back.
     let logs = problem.start.map(Math.log);
-    return eachRound(problem.start, (model, samples) => {
+    const learning = eachRound(problem.start, (model, samples) => {
       const step = settings.step || 1 / batchCurvature(gauge(model, samples), samples.length);
       const moved = addScaled(logs, riskGradient(problem, model, samples), -step);
       const largest = Math.max(...moved);
@@ -26,5 +27,10 @@ export const exponentiated = builtInLearner({
       const weights = logs.map(Math.exp);
       return scale(weights, 1 / sum(weights));
     });
+    const adopt = (model: Model) => {
+      logs = model.map(Math.log);
+      learning.adopt?.(model);
+    };
+    return { ...learning, adopt };
   },
 });

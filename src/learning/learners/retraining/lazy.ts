@@ -1,5 +1,6 @@
 import { real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
+import type { Model } from '../../model.ts';
 import { eachRound } from '../rounds.ts';
 import { curvatureGauge } from './curvature.ts';
 import { descend } from './gradient.ts';
@@ -21,7 +22,7 @@ export const lazy = builtInLearner({
     let inner = problem.start;
     let deployment = 1;
     let steps = 0;
-    return eachRound(problem.start, (deployed, samples) => {
+    const learning = eachRound(problem.start, (deployed, samples) => {
       const { least, total } = gauge(inner, samples);
       const decay = convexity || least;
       const offset = convexity || smoothness ? (8 * (smoothness || total) ** 2) / decay : 8 * total;
@@ -34,5 +35,10 @@ export const lazy = builtInLearner({
       steps = 0;
       return inner;
     });
+    const adopt = (model: Model) => {
+      [inner, steps] = [model, 0];
+      learning.adopt?.(model);
+    };
+    return { ...learning, adopt };
   },
 });

@@ -2,13 +2,14 @@ import { copy } from '../../../kernel/copy.ts';
 import type { Random } from '../../../kernel/random/random.ts';
 import { choice, count } from '../../../scenario/param.ts';
 import { builtInLearner, type Learning } from '../../learner.ts';
-import { fitFor } from '../../losses/loss.ts';
 import type { Problem } from '../../problem.ts';
+import { refitFor } from '../../refit.ts';
 import { eachRound } from '../rounds.ts';
 import { settleSetting } from '../trials.ts';
 
 export const retrain = builtInLearner({
   about: 'Refits from scratch on the newest samples, a window of them, or all so far',
+  takesAnyModel: true,
   settings: {
     data: choice('newest', ['newest', 'window', 'all'], { about: 'Which batches of samples each fit uses' }),
     window: count(5, { about: 'The number of batches, if data is "window"' }),
@@ -16,16 +17,21 @@ export const retrain = builtInLearner({
     settle: settleSetting,
   },
   start(problem, random, { data, window, samples, settle }) {
-    const refitting = data === 'window' ? onWindow(problem, window) : retraining(problem, data === 'all');
+    const refitting =
+      data === 'window' ? onWindow(problem, random, window) : retraining(problem, random, data === 'all');
     const batched = samples > 0 ? inBatches(refitting, samples, random) : refitting;
     return settle > 0 ? afterSettling(batched, settle) : batched;
   },
 });
 
-/** Streams samples into the loss's fit. */
-export function retraining<Sample>(problem: Problem<Sample>, keepsAll = false): Learning<Sample> {
+/** Repeated risk minimisation. Samples stream into the refit as they come. */
+export function retraining<Sample, M>(
+  problem: Problem<Sample, M>,
+  random: Random,
+  keepsAll = false,
+): Learning<Sample, M> {
   let model = problem.start;
-  let fit = fitFor(problem);
+  let fit = refitFor(problem, random);
   let hasSamples = false;
   return {
     observe(sample) {
@@ -34,21 +40,24 @@ export function retraining<Sample>(problem: Problem<Sample>, keepsAll = false): 
     },
     update() {
       if (!hasSamples) return undefined;
-      model = fit.solve(model, problem.bounds);
-      if (!keepsAll) fit = fitFor(problem);
+      model = fit.solve(model);
+      if (!keepsAll) fit = refitFor(problem, random);
       hasSamples = false;
       return model;
+    },
+    adopt(deployed) {
+      model = deployed;
     },
   };
 }
 
-function onWindow(problem: Problem, size: number): Learning {
+function onWindow(problem: Problem, random: Random, size: number): Learning {
   let batches: (readonly unknown[])[] = [];
   return eachRound(problem.start, (model, samples) => {
     batches = [...batches, samples].slice(-size);
-    const fit = fitFor(problem);
+    const fit = refitFor(problem, random);
     for (const batch of batches) for (const sample of batch) fit.add(sample);
-    return fit.solve(model, problem.bounds);
+    return fit.solve(model);
   });
 }
 
@@ -68,6 +77,10 @@ function inBatches(learning: Learning, size: number, random: Random): Learning {
       [chosen, seen] = [[], 0];
       return learning.update();
     },
+    adopt(model) {
+      [chosen, seen] = [[], 0];
+      learning.adopt?.(model);
+    },
   };
 }
 
@@ -82,6 +95,10 @@ function afterSettling(learning: Learning, rounds: number): Learning {
       const next = learning.update();
       if (next) waited = 0;
       return next;
+    },
+    adopt(model) {
+      waited = 0;
+      learning.adopt?.(model);
     },
   };
 }

@@ -1,12 +1,12 @@
 import type { Bounds } from '../../../math/bounds.ts';
 import { boxAround } from '../../../math/constraints.ts';
+import { thinned } from '../../../math/statistics.ts';
 import { distance, sum } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
-import { thinned } from '../rounds.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 
 /** Points along each axis by default, for models of one, two and three parameters. */

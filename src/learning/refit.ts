@@ -1,0 +1,61 @@
+import { copy } from '../kernel/copy.ts';
+import { assertSynchronous } from '../kernel/errors.ts';
+import { withMathRandom } from '../kernel/global-patches.ts';
+import type { Random } from '../kernel/random/random.ts';
+import { minimizeAllowed } from '../math/constraints.ts';
+import { thinned } from '../math/statistics.ts';
+import { fitOf, searchingFit } from './losses/loss.ts';
+import type { Model } from './model.ts';
+import { modelSpaceOf } from './model-space.ts';
+import type { Problem } from './problem.ts';
+
+/** One refit of a platform's model, to the samples added so far. */
+export interface Refit<Sample, M> {
+  add(sample: Sample): void;
+  /** Needs at least one sample. More may be added afterwards. */
+  solve(previous: M): M;
+}
+
+/** The problem's own `train`, or else empirical risk minimisation. Retraining and every analysis refit by this. */
+export function refitFor<Sample, M>(problem: Problem<Sample, M>, random: Random): Refit<Sample, M> {
+  if (problem.train) return byTraining(problem, problem.train, random);
+  // Without `train`, a platform accepts only lists of numbers.
+  return byMinimising(problem as Problem<Sample, unknown> as Problem<Sample>) as Refit<Sample, unknown> as Refit<
+    Sample,
+    M
+  >;
+}
+
+function byMinimising<Sample>(problem: Problem<Sample>): Refit<Sample, Model> {
+  const fit = problem.simplex
+    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
+    : fitOf(problem.loss, problem.start.length);
+  return { add: (sample) => fit.add(sample), solve: (previous) => fit.solve(previous, problem.bounds) };
+}
+
+/** So many samples show whether `train` has changed the previous model. */
+const WITNESSES = 16;
+
+function byTraining<Sample, M>(
+  problem: Problem<Sample, M>,
+  train: NonNullable<Problem<Sample, M>['train']>,
+  random: Random,
+): Refit<Sample, M> {
+  const samples: Sample[] = [];
+  const space = modelSpaceOf(problem);
+  return {
+    add: (sample) => void samples.push(copy(sample)),
+    solve(previous) {
+      // Plain data is copied, but an instance of a class is shared, and people may still be answering it.
+      const witnesses = copy(thinned(samples, WITNESSES));
+      const losses = () => String(witnesses.map((sample) => problem.loss(previous, sample)));
+      const before = losses();
+      const model = withMathRandom(random, () => train([...samples], copy(previous), random));
+      assertSynchronous(model);
+      if (losses() !== before) {
+        throw new TypeError('`train` changed the previous model, which is still in use. Build and return a new one.');
+      }
+      return space.nearest(space.checked(model, 'The model that `train` returned'));
+    },
+  };
+}
