@@ -1,6 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
+import { extend, run } from 'performative';
 import * as scenarios from 'performative/scenarios';
+import * as rxjs from 'rxjs';
+import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
+import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
+import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import { expect, test } from 'vitest';
 
 const LAYERS = [
@@ -88,4 +93,66 @@ test('the gallery links to every built-in scenario, with its question', () => {
     ({ name, about }) => !gallery.includes(`/${name}/README.md) | ${about}`),
   );
   expect(missing.map(({ name }) => name)).toEqual([]);
+});
+
+const architecture = readFileSync('docs/architecture.md', 'utf8');
+const quotedIn = (text) => [...text.matchAll(/`([^`]+)`/g)].map(([, name]) => name);
+
+test('the manual lists the layers in their order, each with its folders', () => {
+  const rows = [...architecture.matchAll(/^\| `((?:src\/)?\w+)` +\|.*\|(.*)\|$/gm)].filter(([, folder]) =>
+    existsSync(folder),
+  );
+  const foldersIn = (folder) =>
+    readdirSync(folder, { withFileTypes: true })
+      .filter(
+        (entry) =>
+          entry.isDirectory() &&
+          sources.some(({ path }) => path.startsWith(`src/${posix.basename(folder)}/${entry.name}/`)),
+      )
+      .map(({ name }) => name);
+  expect(rows.map(([, folder]) => posix.basename(folder))).toEqual(LAYERS.filter((name) => name !== 'index.ts'));
+  for (const [, folder, within] of rows) expect(quotedIn(within).sort(), folder).toEqual(foldersIn(folder).sort());
+});
+
+test('the manual lists every global that a run patches, and a run restores them', () => {
+  const { asapScheduler, asyncScheduler, config, queueScheduler, Subscriber } = rxjs;
+  const owners = Object.entries({
+    '': globalThis,
+    'Math.': Math,
+    'Date.': Date,
+    'Promise.prototype.': Promise.prototype,
+    'Subscriber.prototype.': Subscriber.prototype,
+    'config.': config,
+    ...{
+      'intervalProvider.': intervalProvider,
+      'timeoutProvider.': timeoutProvider,
+      'dateTimestampProvider.': dateTimestampProvider,
+    },
+  }).concat([asapScheduler, asyncScheduler, queueScheduler].map((scheduler) => ['', scheduler]));
+  const read = () =>
+    owners.flatMap(([prefix, owner], at) =>
+      Object.entries(Object.getOwnPropertyDescriptors(owner)).map(([name, { value }]) => ({
+        at,
+        name: prefix + name,
+        value,
+      })),
+    );
+  const differences = (a, b) =>
+    a.filter(
+      (one) => !b.some(({ at, name, value }) => at === one.at && name === one.name && Object.is(value, one.value)),
+    );
+  let during = [];
+  const spying = extend(scenarios.meanEstimation, {
+    name: 'spying',
+    setup: (world) => void world.at(1).subscribe(() => (during = read())),
+  });
+  run(spying, { until: 0 });
+  const before = read();
+  run(spying, { until: 1 });
+
+  const patched = new Set(differences(during, before).map(({ name }) => name));
+  const listed = quotedIn(architecture.split('## Globals')[1].split('\n## ')[0]);
+  expect(patched.size).toBeGreaterThan(10);
+  expect([...patched].filter((name) => !listed.includes(name))).toEqual([]);
+  expect(differences(read(), before)).toEqual([]);
 });

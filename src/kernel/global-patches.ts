@@ -4,7 +4,7 @@ import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import type { Engine } from './engine.ts';
 import type { Random } from './random/random.ts';
-import { tracingNext } from './streams/operators.ts';
+import { tracingMethods } from './streams/operators.ts';
 import { Timers } from './streams/timers.ts';
 
 type Replacement = readonly [owner: object, property: string, value: unknown];
@@ -23,7 +23,7 @@ const NO_PROMISES =
  */
 export class GlobalPatches {
   private readonly replacements: Replacement[];
-  private readonly tracing: Replacement;
+  private readonly tracing: Replacement[];
 
   constructor(private readonly engine: Engine) {
     const timers = new Timers(engine);
@@ -33,7 +33,11 @@ export class GlobalPatches {
     const failRun = (error: unknown) => {
       throw engine.fail(error);
     };
-    this.tracing = [Subscriber.prototype, 'next', tracingNext(engine.causes)];
+    this.tracing = Object.entries(tracingMethods(engine.causes)).map(([name, method]) => [
+      Subscriber.prototype,
+      name,
+      method,
+    ]);
     this.replacements = [
       [intervalProvider, 'delegate', timers],
       [dateTimestampProvider, 'delegate', timers],
@@ -61,7 +65,7 @@ export class GlobalPatches {
     const originals = replace([
       ...this.replacements,
       ...idleSchedulers,
-      ...(engine.causes.isTracing ? [this.tracing] : []),
+      ...(engine.causes.isTracing ? this.tracing : []),
     ]);
     engine.running = true;
     try {

@@ -30,7 +30,9 @@ beforeAll(() => {
   install(
     project,
     inject('tarball'),
-    ...['vitest', '@types/node', 'bullmq', 'ioredis'].map((name) => `${name}@${devDependencies[name]}`),
+    ...['vitest', '@types/node', 'bullmq', 'ioredis', 'decision-tree'].map(
+      (name) => `${name}@${devDependencies[name]}`,
+    ),
   );
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));

@@ -22,7 +22,8 @@ export function layered(under: Cause | undefined, over: Cause | undefined): Caus
   return over;
 }
 
-function newest(a: Cause | undefined, b: Cause | undefined): Cause | undefined {
+/** For each channel, the later of the two events. */
+export function newest(a: Cause | undefined, b: Cause | undefined): Cause | undefined {
   if (a === undefined || b === undefined) return a ?? b;
   return new Map([...a, ...b].sort(([, first], [, second]) => first.order - second.order));
 }

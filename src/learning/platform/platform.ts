@@ -52,6 +52,8 @@ interface Imposed<M> {
 export class Platform<Sample, M = Model> implements Deployer {
   readonly name: string;
   readonly problem: Problem<Sample, M>;
+  /** Each deployment. */
+  readonly models: Observable<M>;
   /** What has been learnt: the first model at time 0, then one a round, each just before it is deployed. */
   readonly learnt: Channel<M>;
   /** Fires at the end of each round, just before the learner updates. */
@@ -96,6 +98,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.name = name ?? 'platform';
     this.problem = problem;
     this.every = every;
+    this.models = models;
     this.space = modelSpaceOf(problem);
     this.model = this.deployed = copy(problem.start);
     this.engine = World.contentsOf(world).engine;

@@ -1,4 +1,4 @@
-import { audit, filter, map, merge, type Observable } from 'rxjs';
+import { audit, combineLatest, type Observable } from 'rxjs';
 import { World } from '../../kernel/world.ts';
 import type { Model } from '../model.ts';
 import { Platform, type PlatformOptions } from './platform.ts';
@@ -23,17 +23,7 @@ export const requirePlatforms = (world: World) =>
 export const findPlatform = <Sample = unknown, M = Model>(world: World, name?: string) =>
   World.contentsOf(world).platformCalled(name) as Platform<Sample, M>;
 
-type Deploying<M> = Pick<Platform<unknown, M>, 'deployed' | 'deployments' | 'learnt' | 'hasDiverged'>;
-
-/**
- * The models of all these platforms, once at each instant when any deploys: after every one that is due has done so.
- * It falls silent while a model has diverged.
- */
-export function allDeployed<M>(world: World, platforms: readonly Deploying<M>[]): Observable<M[]> {
-  return merge(...platforms.map(({ learnt }) => learnt)).pipe(
-    // An alarm set for the present instant rings after all that were already due.
-    audit(() => world.at(world.now)),
-    filter(() => platforms.every(({ deployments, hasDiverged }) => deployments > 0 && !hasDiverged)),
-    map(() => platforms.map(({ deployed }) => deployed)),
-  );
-}
+/** The models of all these platforms, once at each instant when any deploys: after every one that is due has done so. */
+export const allDeployed = <M>(world: World, platforms: readonly { models: Observable<M> }[]): Observable<M[]> =>
+  // An alarm set for the present instant rings after all that were already due.
+  combineLatest(platforms.map(({ models }) => models)).pipe(audit(() => world.at(world.now)));
