@@ -62,7 +62,7 @@ export function preferentialNetwork(random: Random, { size, degree }: Shape): Ne
   const sources: number[] = [];
   const targets: number[] = [];
   for (let newcomer = 1; newcomer < size; newcomer++) {
-    // The founders all know each other, which makes the mean degree exact.
+    // The first `degree + 1` nodes form a clique, which makes the mean degree exact.
     const chosen = new Set(newcomer <= degree ? Array(newcomer).keys() : []);
     // A random end of a random link is a node drawn in proportion to its degree.
     while (newcomer > degree && chosen.size < degree / 2)

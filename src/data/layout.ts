@@ -39,7 +39,7 @@ function tryDelimiter(sample: string, delimiter: string, skipped: number): Layou
   // One column of decimal commas would otherwise pass for a title above two columns.
   const splitsNumbers = delimiter === ',' && header !== rows[0] && rows.slice(1).every((row) => isNumber(row.join()));
   const fitting = rows.filter((row) => row.length > 1 && (row.length === width || row.length === header.length));
-  // In a tiny file, a title and a line of prose can fit as well as the table does; the rows left unsplit tell.
+  // In a tiny file, a title and a line of prose can fit as well as the table does, so unsplit rows break the tie.
   const unsplitShare = rows.slice(rows.indexOf(header)).filter((row) => row.length === 1).length / rows.length;
   const fit = splitsNumbers || header.length === 1 ? 0 : fitting.length - unsplitShare;
   return { delimiter, headerIndex: data.indexOf(header), fit };
@@ -54,7 +54,7 @@ function findHeader(rows: readonly string[][], all: readonly string[][]): string
     const firstFull = rows.find((row) => filledWidth(row) >= usual);
     if (firstFull && isNames(firstFull)) return firstFull;
   }
-  // A title as wide as the table shows itself by the gap between it and names that have numbers below them.
+  // A title as wide as the table is recognised by what follows it: a blank row, then names, then numbers.
   const [candidate, next, below] = rows.slice(first);
   const hasGap = all.indexOf(next) > all.indexOf(candidate) + 1;
   return hasGap && isNames(next) && !next.some((cell) => cell !== '' && isMissing(cell)) && below?.some(isNumber)

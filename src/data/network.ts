@@ -12,7 +12,7 @@ export interface Links {
 
 /** Who is linked to whom. Nodes are numbered from 0, like the agents of a population. */
 export class Network {
-  /** The links of node `id` fill the positions from `starts[id]` up to `starts[id + 1]`. */
+  /** Compressed sparse rows: the links of node `id` fill the positions from `starts[id]` up to `starts[id + 1]`. */
   private readonly starts: Uint32Array;
   private readonly targets: Uint32Array;
   private readonly strengths: Float64Array | undefined;

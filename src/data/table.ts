@@ -1,3 +1,10 @@
+// Users' tables and networks, parsed once and shared by every run. This file is the read-only view that a scenario gets
+// of a CSV file. Parsing goes in stages: `layout.ts` detects the delimiter and the header row, `grid.ts` splits the
+// text with Papa Parse, and `sheet.ts` converts columns on demand, using `numbers.ts` and `cells.ts` for
+// locale-dependent numbers and labels. Read `sheet.ts` next.
+// `network.ts` stores a graph in compressed sparse row form, and `generators.ts` draws Erdős–Rényi, Watts–Strogatz and
+// Barabási–Albert graphs.
+
 import { InputError } from '../kernel/errors.ts';
 import { zeros } from '../math/vectors.ts';
 import { isMissing } from './cells.ts';

@@ -11,7 +11,7 @@ export interface Actors {
   random(key: Key, id: number): Random;
 }
 
-/** Why code is running. With `Engine.member`, this names culprits, senders and parents. */
+/** The context of the running code. With `Engine.member`, it attributes errors, messages and births to an agent. */
 export interface Activity {
   /** Completes "voters #17 …", or stands alone if no agent is acting. */
   readonly label: string;

@@ -1,3 +1,10 @@
+// The kernel is a discrete-event simulator, and this file is its event loop. Time is a whole number of ticks
+// (`time.ts`), and jumps from one scheduled event to the next. At one instant, agents' events and rxjs timers run
+// first, in order of scheduling; then come the alarms of `world.every` and `world.at`, in order of subscription.
+// Read `world.ts` next, for the interface that scenarios use. `queue/` holds pending events, `agents/` populations,
+// `streams/` channels, stores and timers, `random/` the keyed generator, and `recording/` series and biographies.
+// `global-patches.ts` puts rxjs on simulated time while a world runs.
+
 import type { Activity } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './loop-guard.ts';
@@ -80,7 +87,7 @@ export class Engine {
     this.nextAlarm = this.alarms.peek();
   }
 
-  /** Cancelled entries are swept out whenever the queues have doubled, which costs a constant per entry. */
+  /** Lazy deletion: cancelled entries are swept out whenever the queues have doubled, at amortised constant cost. */
   noteCancellation(): void {
     if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
     this.events.retain((task, member, count) => task.isLive(member, count));

@@ -10,8 +10,9 @@ interface Progress {
 const MOST_NEWCOMERS_COUNTED = 20_000;
 
 /**
- * Tells a zero-delay loop from a busy instant. Both allowances grow with the number of agents: one for events that
- * take no time, and one for the reactions that they cause, since a loop through a broadcast has few events.
+ * Detects zero-delay loops. It has two limits, which grow with the number of agents so that a busy instant passes: one
+ * on events that take no time, and one on the reactions that they cause, since a loop through a broadcast has few
+ * events.
  */
 export class LoopGuard {
   private lastTick = -Infinity;

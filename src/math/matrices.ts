@@ -17,7 +17,10 @@ export function spectralRadius(rows: Rows): number {
   return Math.max(...realEigenvalues.map((real, index) => Math.hypot(real, imaginaryEigenvalues[index])));
 }
 
-/** The inverse of a Hessian with every curvature made at least `least`, so that Newton's step leads downhill. */
+/**
+ * The inverse of a Hessian whose eigenvalues are replaced by their absolute values, and raised to at least `least`, so
+ * that Newton's step is a descent direction.
+ */
 export function downhillInverse(hessian: Rows, least: number): Rows {
   const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(toMatrix(hessian), {
     assumeSymmetric: true,
@@ -26,7 +29,7 @@ export function downhillInverse(hessian: Rows, least: number): Rows {
   return eigenvectorMatrix.mmul(reciprocals).mmul(eigenvectorMatrix.transpose()).to2DArray();
 }
 
-/** Unit vectors that the matrix all but sends to zero. It has no more columns than rows. */
+/** A basis of the approximate null space, by SVD. The matrix must have no more columns than rows. */
 export function nullDirections(rows: Rows): Vector[] {
   const { diagonal, rightSingularVectors } = new SingularValueDecomposition(toMatrix(rows));
   return diagonal.flatMap((gain, index) => (gain <= diagonal[0] / 100 ? [rightSingularVectors.getColumn(index)] : []));

@@ -1,3 +1,9 @@
+// Numerical routines, which know nothing of agents. This file is the general minimiser: BFGS with a line search,
+// projected onto a box, and restarted after a coordinate search or a nonsmooth descent step where it stalls.
+// `constraints.ts` adds the simplex, and `quadratic.ts` solves box-constrained quadratics by the active-set method.
+// Least squares rests on `moments.ts` (a streaming Gram matrix) and `semidefinite.ts` (Cholesky, or a pseudo-inverse).
+// `statistics.ts` has Student's t intervals. Read `vectors.ts` next: the rest is written in its terms.
+
 import { type Bounds, clamp, isDiverged, project } from './bounds.ts';
 import { addScaled, distance, dot, norm, scale, type Vector } from './vectors.ts';
 
@@ -65,7 +71,7 @@ const within = (objective: Objective, bounds?: Bounds) => ({
   gradient: (model: Vector) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds),
 });
 
-/** BFGS on the parameters that no bound holds back. */
+/** Projected BFGS, on the parameters that are not at an active bound. */
 function descend(
   start: Point,
   evaluate: (model: Vector) => Point,
@@ -98,7 +104,7 @@ function descend(
   return point;
 }
 
-/** Halves the step until it gains, or doubles it while it does. */
+/** Line search: halves the step until the objective falls, or doubles it while it keeps falling. */
 function searchLine(from: Point, direction: Vector, evaluate: (model: Vector) => Point): Point | undefined {
   if (!direction.every(Number.isFinite)) return undefined;
   const at = (length: number) => evaluate(addScaled(from.model, direction, length));
@@ -130,8 +136,8 @@ function learnCurvature(known: number[][] | undefined, move: Vector, change: Vec
 }
 
 /**
- * Where kinks meet in a slanting crease, every side's gradient points across it. The shortest blend of those
- * gradients points along it (Wolfe 1975).
+ * A nonsmooth descent step (Wolfe 1975). Where kinks meet in an oblique crease, the gradient on each side points across
+ * it, but their convex combination of least norm points along it.
  */
 function followCrease(
   from: Point,
@@ -154,8 +160,8 @@ function followCrease(
 }
 
 /**
- * Tries steps of many sizes along each axis, since gradients see nothing on a plateau or a summit. Long steps are
- * only for an objective so far from its minimum that rounding hides the effect of the others.
+ * Coordinate search at many step sizes, since the gradient vanishes on a plateau or at a maximum. Long steps are only
+ * for an objective so far from its minimum that rounding hides the effect of the others.
  */
 function probe(from: Point, evaluate: (model: Vector) => Point): Point | undefined {
   const noise = NOISE * Math.abs(from.value);

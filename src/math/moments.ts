@@ -11,8 +11,8 @@ export interface Centring {
 }
 
 /**
- * Sums of products of the entries of many rows. A caller writes each row into `block`, from `offset`, and then calls
- * `commit`. Rows are multiplied a block at a time, in tiles of six sums, which fit in the processor's registers.
+ * A streaming Gram matrix, XᵀX. A caller writes each row into `block`, from `offset`, and then calls `commit`. Rows are
+ * multiplied a block at a time, in tiles of six sums, which fit in the processor's registers.
  */
 export class Moments {
   readonly block: Float64Array;

@@ -15,7 +15,7 @@ export interface Quadratic {
   readonly curvature: readonly Vector[];
 }
 
-/** Rounding may release and catch the same parameter for ever, by when nothing is left to gain. */
+/** Rounding can make the active set cycle, but only once there is nothing left to gain. */
 const MOST_CHANGES_PER_PARAMETER = 10;
 
 /**

@@ -3,7 +3,7 @@ import { addScaled, dot, type Vector, zeros } from './vectors.ts';
 
 /** Directions with less than this share of the largest eigenvalue are rounding error. */
 const NEGLIGIBLE = 1e-13;
-/** While each diagonal entry keeps more than this share, no unknown is nearly a combination of those before it. */
+/** While each pivot exceeds this share of its diagonal entry, no column is nearly collinear with earlier ones. */
 const SAFE_SHARE = 1e-4;
 
 /**

@@ -18,7 +18,7 @@ export function variance(values: readonly number[]): number {
 
 export const standardError = (values: readonly number[]): number => Math.sqrt(variance(values) / values.length);
 
-/** The mean of independent values, with its t interval. One value alone bounds nothing. */
+/** The mean of independent values, with its Student's t interval, which is infinite for a single value. */
 export function estimate(values: readonly number[], confidence = 0.95): Estimate {
   const value = mean(values);
   const margin =
@@ -48,7 +48,7 @@ export function estimateLargest(candidates: readonly (readonly number[])[]): Est
   return { value, low, high };
 }
 
-/** At most `most` of the items, spread through the list by the golden ratio, which no pattern in it will match. */
+/** At most `most` of the items, picked by the golden-ratio sequence, which does not alias with a periodic list. */
 export function thinned<Item>(items: readonly Item[], most: number): readonly Item[] {
   if (items.length <= most) return items;
   const golden = (Math.sqrt(5) - 1) / 2;

@@ -35,7 +35,7 @@ export const sum = (vector: Vector): number => vector.reduce((total, value) => t
 
 export const mean = (vector: Vector): number => sum(vector) / vector.length;
 
-/** The position of the first of some sorted values to pass `test`, as all later ones must; their number if none does. */
+/** Binary search for the first value to pass `test`, as all later ones must. Gives the length if none does. */
 export function firstPassing(sorted: ArrayLike<number>, test: (value: number) => boolean): number {
   let low = 0;
   for (let high = sorted.length; low < high; ) {

@@ -1,3 +1,9 @@
+// Runs a scenario. `Simulation` resolves the parameters, calls `setup` on a new world, and advances the engine,
+// applying interventions when they are due. A run is a pure function of scenario, parameters, seed and interventions,
+// so a fork is a deterministic replay with one more intervention, and no state is checkpointed.
+// Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
+// build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
+
 import { Engine } from '../kernel/engine.ts';
 import { assertSynchronous, InputError } from '../kernel/errors.ts';
 import { GlobalPatches } from '../kernel/global-patches.ts';

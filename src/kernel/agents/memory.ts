@@ -19,7 +19,7 @@ export function assertRoomFor(name: string, size: number, sample: readonly unkno
   const seen = new Set<object>();
   const bytesOfAll = (agents: readonly unknown[]) =>
     agents.reduce<number>((sum, agent) => sum + bytesOf(agent, seen), 0);
-  // Whatever the agents share is met in the first half, and so not counted for each.
+  // The first half puts shared objects into `seen`, so that they are not counted for each agent of the second.
   const half = Math.floor(sample.length / 2);
   bytesOfAll(sample.slice(0, half));
   const bytesEach = BYTES_OF_BOOKKEEPING + bytesOfAll(sample.slice(half)) / (sample.length - half);
@@ -32,7 +32,7 @@ export function assertRoomFor(name: string, size: number, sample: readonly unkno
   );
 }
 
-/** Asks the heap itself, since agents that have been running may share any amount. */
+/** Uses heap statistics rather than an estimate, since agents that have been running may share any amount of data. */
 export function assertRoomToGrow(name: string, size: number): void {
   const heap = heapStatistics();
   if (!heap || heap.used_heap_size < FULLEST * heap.heap_size_limit) return;

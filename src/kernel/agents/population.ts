@@ -1,3 +1,8 @@
+// Populations of agents. An agent is a plain object, and each behaviour is declared once for the whole population, so
+// that a broadcast costs one subscription and a loop. This file is the interface that scenarios see.
+// Read `roster.ts` next: it holds the members and keys their random streams. Each kind of behaviour has its own file:
+// `reactions.ts` (`on`), `clocks.ts` (`wake`), `pipelines.ts` (`each`) and `inbox.ts` (messages to chosen members).
+
 import type { Observable } from 'rxjs';
 import type { Random } from '../random/random.ts';
 import { assertObservable } from '../streams/names.ts';
@@ -30,7 +35,7 @@ export class Population<Agent extends object> implements Iterable<Agent> {
     startClock(this.roster, delay, react, options);
   }
 
-  /** Every member runs its own rxjs pipeline, with its own random stream. Richer than `on`, and far dearer. */
+  /** Every member runs its own rxjs pipeline, with its own random stream. More flexible than `on`, but far slower. */
   each(pipeline: Pipeline<Agent>, { name = 'its pipeline' }: { name?: string } = {}): void {
     startPipelines(this.roster, pipeline, name);
   }

@@ -6,7 +6,7 @@
 export class Prefetcher {
   /** Meaningless, but the compiler drops a read that nothing uses. */
   total = 0;
-  /** An object's fractions are boxed apart from it and near each other, so reading one fetches both places. */
+  /** V8 boxes an object's doubles outside it but near each other, so reading one fetches both object and boxes. */
   private field: string | undefined = undefined;
 
   constructor(private readonly agents: readonly (object | undefined)[]) {}

@@ -28,7 +28,7 @@ export interface ReactionOptions<Agent> {
   name?: string;
 }
 
-/** Each use of an occasion has its own stream, so that none shifts the draws of another. The reaction has 0. */
+/** Substreams of one event's key, so that no kind of draw shifts another. The reaction itself uses stream 0. */
 const STREAM = { delay: 1, share: 2, order: 3 } as const;
 
 /** Calls one agent's reaction. `engine.activity` is already set. */

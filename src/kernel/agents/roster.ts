@@ -15,7 +15,7 @@ export interface Graph {
 
 export type Create<Agent> = (random: Random, id: number) => Agent;
 
-/** So many agents show what the rest of a large population will be like. */
+/** How many agents are created before the memory needed by a large population is estimated from them. */
 const SAMPLE = 16;
 /** Memory is checked for more founders than this, and again after every so many newcomers. */
 const LARGE = 1000;
@@ -24,7 +24,7 @@ const LARGE = 1000;
 export class Roster<Agent extends object> implements Actors {
   /** By id; undefined once removed. */
   readonly agents: (Agent | undefined)[] = [];
-  /** Ids in order of joining, some of them removed. Replaced, never cut, so that a loop over it may finish. */
+  /** Ids in order of joining, some of them removed. Compaction makes a new array, so a loop under way is safe. */
   ids: number[] = [];
   size = 0;
   readonly prefetcher = new Prefetcher(this.agents);
@@ -35,7 +35,7 @@ export class Roster<Agent extends object> implements Actors {
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 
-  /** A newcomer is known by parent, tick and ordinal, since its id depends on how many others joined before. */
+  /** Newcomers' keys come from parent, tick and ordinal, since an id depends on how many others joined before. */
   private readonly newcomers: Key[] = [];
   private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
@@ -83,7 +83,7 @@ export class Roster<Agent extends object> implements Actors {
     return new Random(key[0], (key[1] + count) | 0, newcomer[0], newcomer[1]);
   }
 
-  /** What the same agent is called in every run with this seed. */
+  /** An identifier that matches the same agent across all runs with this seed. */
   identity(id: number): string {
     return id < this.founders
       ? String(id)
@@ -126,7 +126,7 @@ export class Roster<Agent extends object> implements Actors {
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
     if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
-    // A newcomer's own timers do not answer whatever brought it here.
+    // Clear the cause, so that a newcomer's timers are not traced to the event that added it.
     engine.causes.during(undefined, () => {
       for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
     });

@@ -4,7 +4,7 @@ import { Bucket, type Pool } from './bucket.ts';
 const MOST_SORTED = 32_768;
 /** Ticks that cluster more than this are not worth a counting sort. */
 const FULLEST_BIN = 24;
-/** An insertion shifts the later places along. A batch may shift so many for each entry that it began with. */
+/** An insertion shifts all later entries. This is a batch's budget of shifts, per entry that it began with. */
 const SHIFTS_EACH = 256;
 
 // Scratch space, which all queues share since only one sorts at a time.
@@ -42,7 +42,7 @@ export class Batch {
     return spent;
   }
 
-  /** Declines if the entries are out of order and too many, or too clustered. */
+  /** Returns false if the entries are out of order, and too many or too clustered for a counting sort. */
   trySort(): boolean {
     const { places, end } = this;
     const { numbers } = this.pool;
@@ -59,7 +59,7 @@ export class Batch {
     return true;
   }
 
-  /** Declines once the batch is too busy to be worth keeping in order. */
+  /** Binary insertion. Returns false once the batch is full or has spent its budget of shifts. */
   tryInsert(tick: number, slot: number, member: number, count: number): boolean {
     const { places, end } = this;
     if (this.shiftsLeft < 0 || end === places.length) return false;
@@ -85,7 +85,7 @@ export class Batch {
   }
 }
 
-/** Orders `places` by `ticks`, through as many bins as entries. Declines if they cluster. */
+/** Counting sort of `places` by `ticks`, with as many bins as entries. Returns false if a bin is overfull. */
 function sortByCounting(places: Int32Array, count: number, earliest: number, latest: number): boolean {
   const binsPerTick = (count - 1) / (latest - earliest + 1);
   binStarts.fill(0, 0, count + 1);

@@ -3,7 +3,7 @@ const ENTRY = 4;
 /** A power of two. */
 const CHUNK = 32 * ENTRY;
 
-/** The memory of one queue, lent out in chunks. The chunk returned last goes out first, while it is still in the cache. */
+/** A chunk allocator for one queue. Its free list is last in, first out, so a reused chunk is still in the cache. */
 export class Pool {
   numbers = new Float64Array(2 * CHUNK);
   private readonly vacant = [CHUNK, 0];

@@ -1,3 +1,7 @@
+// The simulator's future-event list: a monotone priority queue, built as a radix heap over typed arrays.
+// Read `radix.ts` next, which maps a tick to its bucket. `bucket.ts` stores entries in pooled chunks, `batch.ts` orders
+// the earliest bucket by a counting sort, and `slots.ts` gives tasks the integer handles that entries hold.
+
 import { Batch } from './batch.ts';
 import { Bucket, Pool } from './bucket.ts';
 import { BUCKETS, Radix } from './radix.ts';

@@ -1,9 +1,12 @@
-/** Numbers objects for as long as they are in use, so that typed arrays can refer to them. */
+/** Reference-counted integer handles for objects, so that typed arrays can refer to them. */
 export class Slots<Item> {
   private readonly items: (Item | undefined)[] = [undefined];
   private readonly uses: number[] = [0];
   private readonly vacant: number[] = [];
-  /** Only the latest item is recognised again, and its uses are counted here. That is enough: a crowd comes in a row. */
+  /**
+   * Only the latest item's handle is reused, with its count kept here. That suffices: a broadcast's entries are
+   * consecutive.
+   */
   private latest: Item | undefined = undefined;
   private latestSlot = 0;
   private latestUses = 0;

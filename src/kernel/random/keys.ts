@@ -14,11 +14,11 @@ export function rootKey(seed: number, ...names: string[]): Key {
 /** The stream that belongs to a seed and a name. */
 export const namedRandom = (seed: number, ...names: string[]): Random => new Random(...rootKey(seed, ...names), 0, 0);
 
-/** A key of its own for each whole number below 2^53, such as a tick or an ordinal. */
+/** Derives a child key for any whole number below 2^53, such as a tick or an ordinal. */
 export const subkey = (key: Key, number: number): Key =>
   Random.blockAt(key[0], key[1], number | 0, (number / 2 ** 32) | 0);
 
-/** Numbers the occasions of one instant from 0, so that what happened at earlier instants changes no key. */
+/** Keys each occurrence by its tick and its ordinal within that tick, so that earlier instants change no key. */
 export class Occasions {
   private tick = -1;
   private ordinal = 0;

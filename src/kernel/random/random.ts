@@ -1,3 +1,9 @@
+// Random draws, from a counter-based generator (Threefry, in `threefry.ts`). A stream is a pure function of seed,
+// agent, behaviour and occasion, not a position in a global sequence. Two runs that differ in one intervention
+// therefore use common random numbers, agent by agent.
+// This file has the distributions; normal and exponential draws use the ziggurat method, with tables from
+// `ziggurat.ts`. Read `keys.ts` next, for how a stream's key is derived.
+
 import { zeros } from '../../math/vectors.ts';
 import { block, Threefry } from './threefry.ts';
 import { EXPONENTIAL, LAYERS, NORMAL, type Ziggurat } from './ziggurat.ts';
@@ -113,7 +119,7 @@ export class Random extends Threefry {
       throw new RangeError(`random.binomial needs a whole number of trials, but got ${trials}.`);
     }
     if (trials <= 1) return trials && Number(this.bernoulli(probability));
-    // The median of the trials' uniform draws is beta-distributed, and settles half of them at once.
+    // Beta splitting: the median of the trials' uniform draws is beta-distributed, and decides half of them at once.
     const rank = Math.ceil(trials / 2);
     const median = this.beta(rank, trials + 1 - rank);
     return median < probability
@@ -123,7 +129,7 @@ export class Random extends Threefry {
 
   poisson(mean: number): number {
     if (!(mean >= 0)) throw new RangeError(`random.poisson needs a mean of zero or more, but got ${mean}.`);
-    // Jump to a late arrival of the Poisson process, then count on from it or back from it.
+    // A late arrival time of a unit-rate Poisson process is gamma-distributed. Draw it, then count on or back from it.
     const arrivals = Math.max(1, Math.floor(mean * 0.875));
     const time = this.gamma(arrivals);
     return time < mean ? arrivals + this.poisson(mean - time) : this.binomial(arrivals - 1, mean / time);

@@ -1,3 +1,7 @@
+// What a run records. A series is a list of times and of values, each a number or a list of numbers, copied as it is
+// appended. `World.record` fills it, and a result's digest is a hash of all the series.
+// Read `biographies.ts` next: it logs a followed agent's changes as immer patches, by comparing snapshots of its state.
+
 /** What can be recorded: a number or a list of numbers. */
 export type Recordable = number | ArrayLike<number>;
 

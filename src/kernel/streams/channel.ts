@@ -1,3 +1,8 @@
+// The rxjs streams of a world. A channel is publish-subscribe like a `Subject`, except that a re-entrant `next` is
+// queued, so all subscribers see one order of events.
+// Read `alarms.ts` next, for `world.every` and `world.at`. `timers.ts` runs rxjs's own timers in simulated time,
+// `store.ts` holds shared immutable state, and `causes.ts` traces an event to the deployment that caused it.
+
 import { Observable, type Observer } from 'rxjs';
 import { copy } from '../copy.ts';
 import type { Engine } from '../engine.ts';
@@ -43,7 +48,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     throw this.engine.fail(error);
   }
 
-  /** Ignored, so that one finished source does not silence the others. */
+  /** Ignored, so that one source's completion does not close the channel for the others. */
   complete(): void {}
 
   /** Subscribes without rxjs's wrappers, which cost as much as a simple reaction. Returns the way to unsubscribe. */
@@ -62,7 +67,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     return () => this.close(listener);
   }
 
-  /** Makes each event the cause of all that it sets off, however late. */
+  /** Turns on causal tracing: each event becomes the cause of all the work that it triggers, however delayed. */
   trace(): void {
     this.isTraced = this.engine.causes.isTracing = true;
     this.chooseDispatch();

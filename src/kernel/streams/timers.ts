@@ -7,7 +7,7 @@ const NOBODYS_TIMER: Activity = { label: 'a timer of rxjs' };
 
 /** Stands in for `setInterval`, `clearInterval` and `Date.now` inside rxjs. */
 export class Timers {
-  /** The time that rxjs is told while a timer set for a mere rounding error fires. */
+  /** Overrides `now()` while a timer fires whose period is only floating-point error. */
   roundedNow: number | undefined;
 
   constructor(readonly engine: Engine) {}
