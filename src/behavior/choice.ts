@@ -1,3 +1,9 @@
+// Standard models of behaviour, for scenarios to use in their agents' reactions. This file is discrete choice: argmax,
+// multinomial logit, and the cascade model of reading a ranked list.
+// Read `best-response.ts` next, for strategic classification. `churn.ts` has agents leave and join, `experiment.ts`
+// runs an A/B test, `benchmark-steps.ts` parses the design of a dynamic benchmark, and `collective/` is algorithmic
+// collective action.
+
 import { InputError } from '../kernel/errors.ts';
 import type { Random } from '../kernel/random/random.ts';
 import type { Vector } from '../math/vectors.ts';

@@ -1,3 +1,9 @@
+// Learning under performativity, where the distribution of the data depends on the deployed model. A `Problem` gives
+// the loss, the first model and the constraints. A learner sees the distribution only through samples, and proposes a
+// model after each round; the default is repeated risk minimisation.
+// Read `learner.ts` next, for the interface that a learner implements, and then `platform/platform.ts`, which runs the
+// loop of deploying, observing and updating. `learners/` has the built-in algorithms, and `losses/` the losses.
+
 import type { Random } from '../kernel/random/random.ts';
 import type { Constraints } from '../math/constraints.ts';
 import type { Vector } from '../math/vectors.ts';
@@ -33,10 +39,10 @@ export interface Deployment<Sample> {
   readonly samples: readonly Sample[];
 }
 
-/** The samples that a model is predicted to bring back. It must draw nothing: one model, one answer. */
+/** An estimated distribution map: the samples predicted under a model. It must be deterministic, and draw nothing. */
 export type FittedMap<Sample> = (model: Model) => readonly Sample[];
 
-/** Fits a belief about people to what was seen. The last deployment is of the problem's `start`. */
+/** Fits a distribution map to the deployments seen. The last deployment is of the problem's `start`. */
 export type ResponseModel<Sample> = {
   fit(deployments: readonly Deployment<Sample>[], random: Random): FittedMap<Sample>;
 }['fit'];

@@ -3,6 +3,6 @@ import { empiricalRisk } from './losses/loss.ts';
 import type { Model } from './model.ts';
 import type { FittedMap, Problem } from './problem.ts';
 
-/** The model with the least performative risk if `map` is right. One map serves any loss. */
+/** The performative optimum if `map` is the true distribution map. The map is independent of the loss. */
 export const optimumUnder = <Sample>(map: FittedMap<Sample>, problem: Problem<Sample>): Model =>
   minimizeAllowed({ value: (model) => empiricalRisk(problem.loss, map(model)).value(model) }, problem.start, problem);

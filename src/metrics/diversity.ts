@@ -8,7 +8,9 @@ function totalOf(amounts: Vector, measure: string): number {
   return sum(amounts);
 }
 
-/** How many equally common kinds would be as varied as these amounts: exp(entropy). It is 0 if there is nothing. */
+/**
+ * The effective number of kinds, exp(entropy): how many equally common ones would be as varied. 0 if all amounts are.
+ */
 export function diversity(amounts: Vector): number {
   const total = totalOf(amounts, 'diversity');
   if (total === 0) return 0;
@@ -16,7 +18,7 @@ export function diversity(amounts: Vector): number {
   return Math.exp(shares.reduce((entropy, share) => entropy - share * Math.log(share), 0));
 }
 
-/** The mean distance between two values, drawn with replacement. */
+/** Gini's mean difference: the mean distance between two values, drawn with replacement. */
 function meanDistance(values: Vector): number {
   const { length } = values;
   return Float64Array.from(values)

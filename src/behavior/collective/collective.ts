@@ -1,3 +1,8 @@
+// Algorithmic collective action: part of a population alters or withholds its own samples, to steer what a platform
+// learns. The strategy is a hook on the platform's incoming data, so the scenario itself needs no change.
+// Read `membership.ts` next, for who belongs: a random share, a subgroup or volunteers. `countermeasures.ts` is the
+// platform's response, which may filter samples, punish their senders or stop learning.
+
 import { filter, map, merge } from 'rxjs';
 import type { Population } from '../../kernel/agents/population.ts';
 import type { Random } from '../../kernel/random/random.ts';

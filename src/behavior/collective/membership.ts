@@ -37,7 +37,7 @@ export function membership<Agent extends object, M>(
   throw new InputError("A collective's `members` must be a share, a function of an agent, or { joins }.");
 }
 
-/** Each agent has one draw for life, so a larger share keeps every member of a smaller one. */
+/** Each agent's uniform draw is fixed, so memberships are nested: a larger share contains every smaller one. */
 function randomShare<Agent extends object>(population: Population<Agent>, share: () => number, name: string) {
   const checked = (value: number) => {
     if (value >= 0 && value <= 1) return value;

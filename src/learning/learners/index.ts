@@ -1,3 +1,10 @@
+// The built-in learners, by the names that `param.learner` accepts. They come in three families:
+// - `retraining/` ignores the distribution shift, and so seeks a performatively stable point.
+// - `search/` seeks the performative optimum by experiment: zeroth-order descent, or successive elimination on a grid.
+// - `model-based/` estimates the distribution map, and minimises the performative risk under that estimate.
+// Read `retraining/retrain.ts` next. Most learners are built on `rounds.ts` (one step a round) or on `trials.ts` (a
+// generator that yields the models to try).
+
 import type { BuiltInLearner } from '../learner.ts';
 import { fromPredictions } from './model-based/from-predictions.ts';
 import { optimistic } from './model-based/optimistic.ts';

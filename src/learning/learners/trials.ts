@@ -25,7 +25,7 @@ export const objectionToRelease = ({ release }: Problem): string | undefined =>
 export function carryOut<Sample>(plan: Plan<Model, Sample>, settle: number, best: () => Model): Learning<Sample> {
   let stage = plan.next();
   const wanted = () => (stage.done ? stage.value : stage.value.model);
-  /** Models whose samples say nothing of the current trial: earlier trials, and those of interventions. */
+  /** Models whose samples are discarded: those of earlier trials, and those that interventions deployed. */
   const others = new Set<string>();
   let isInterrupted = false;
   let model = wanted();

@@ -20,7 +20,7 @@ export interface FrequencyTable {
   chances(model: Model, context: number): Vector;
 }
 
-/** A model that assumes nothing: a row of chances for each of finitely many contexts. */
+/** A tabular model: a row of outcome probabilities for each of finitely many contexts. */
 export function frequencyTable({ contexts, outcomes }: { contexts: number; outcomes: number }): FrequencyTable {
   const start = zeros(contexts * outcomes).fill(1 / outcomes);
   const chances = (model: Model, context: number) => model.slice(context * outcomes, (context + 1) * outcomes);

@@ -41,8 +41,8 @@ export function linearLoss(
 }
 
 /**
- * How a fit writes examples as rows. With a free intercept, features are measured from the first example's: that
- * changes only the intercept, and keeps the digits that a large common offset would cost.
+ * Writes examples as rows of a design matrix. With an unpenalised intercept, the first example's features are
+ * subtracted from all: that changes only the intercept, and avoids cancellation when they share a large offset.
  */
 export class Design {
   /** -1 until the first example. */

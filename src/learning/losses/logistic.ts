@@ -14,7 +14,7 @@ import { Rows, scoreAt } from './rows.ts';
 const MOST_STEPS = 100;
 /** A step this small in every score, as a log of odds, ends the search; the next would be less than its square. */
 const SETTLED = 1e-4;
-/** Over such a change of score the curvature grows by at most e, so Newton's step gains and need not be tried. */
+/** Over such a change of score the curvature grows by at most a factor e, so a Newton step needs no line search. */
 const SURE_TO_GAIN = 1;
 /** Safe to divide by, while its square rounds to 0. */
 const LEAST_SPREAD = 1e-200;
@@ -87,7 +87,7 @@ class LogisticRegression implements Fit<Example> {
     let weights = design.toRows(start);
     for (let iteration = 0; iteration < MOST_STEPS; iteration++) {
       const { slope, curvature, roughRisk } = this.derivatives(weights);
-      // After a large shift the last model may be sure and wrong about everyone, where there is no curvature to go by.
+      // After a large shift the warm start may be confidently wrong, where the Hessian vanishes. Restart from zero.
       if (iteration === 0 && !(roughRisk < Math.LN2) && weights.some((weight) => weight !== 0)) {
         weights = design.toRows(modelOf(zeros(this.dimension)));
         continue;
@@ -103,7 +103,7 @@ class LogisticRegression implements Fit<Example> {
     return undefined;
   }
 
-  /** Halves a step, which moves no score by more than `size`, until it gains. */
+  /** Backtracking line search: halves a step, which moves no score by more than `size`, until the risk falls. */
   private gainfulLength(weights: Model, step: Vector, size: number): number {
     if (size <= SURE_TO_GAIN) return 1;
     const risk = this.risk(weights) * (1 + 1e-10);
@@ -112,7 +112,7 @@ class LogisticRegression implements Fit<Example> {
     return length;
   }
 
-  /** If only some of the data are separable, weights grow along one direction until its curvature rounds away. */
+  /** Detects quasi-complete separation: weights grow along one direction until its curvature rounds to zero. */
   private hasRunOff(weights: Model, curvature: Vector[]): boolean {
     const curved = curvature.map((row) => dot(row, weights));
     return this.rows.largestScore(addScaled(weights, solveSemidefinite(curvature, curved), -1)) > 1;
@@ -123,7 +123,7 @@ class LogisticRegression implements Fit<Example> {
     const { rows, dimension } = this;
     const { numbers, stride, count } = rows;
     const { ridges } = this.design;
-    // Rows scaled by their spread multiply out to the curvature, and with one more column to the slope as well.
+    // The Gram matrix of rows scaled by √(p(1 − p)) is the Hessian, and one more column gives the gradient as well.
     const moments = new Moments(dimension + 1);
     const { block } = moments;
     const fastWeights = Float64Array.from(weights);

@@ -28,7 +28,7 @@ export interface NeuralNetwork {
   featureGradient(model: Model, features: Vector): Vector;
 }
 
-/** A network's loss may fall for ever, so its fit trains for a fixed time from the last model. */
+/** A network's loss may have no minimum, so its fit takes at most this many steps from the last model. */
 const TRAINING_STEPS = 100;
 
 /** A network with one hidden layer, whose loss is not convex. */

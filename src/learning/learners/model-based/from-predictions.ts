@@ -13,7 +13,7 @@ import { objectionToRelease } from '../trials.ts';
 import { PredictionRegression } from './prediction-effect.ts';
 
 const MOST_STAND_INS = 250;
-/** Until the effect is known this well, it is no guide. An effect of 1 makes any prediction come true. */
+/** The largest standard error at which the effect is used. For scale, an effect of 1 is fully self-fulfilling. */
 const LARGEST_ERROR = 0.25;
 
 const LABEL_STEP = 1e-4;
@@ -38,7 +38,7 @@ function predictedRisk(
   seen: readonly Required<Shown>[],
   { effect, weights }: { effect: number; weights: Vector },
 ): Objective {
-  // Each person's noise is both added and taken away, so that it keeps its size but cannot sway the choice.
+  // Antithetic residuals: each is both added and subtracted, which keeps the noise's size and cancels its sample mean.
   const people = seen.flatMap((person) => {
     const direct = score(weights, person.features);
     const noise = person.label - direct - effect * person.prediction;

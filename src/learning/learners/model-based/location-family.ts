@@ -4,7 +4,7 @@ import { UnsuitableLearner } from '../../learner.ts';
 import type { Model } from '../../model.ts';
 import type { Coding, Deployment } from '../../problem.ts';
 
-/** Ridge regression of samples on models, for the belief that a sample is a base draw plus a matrix times the model. */
+/** Fits a location family by ridge regression: a sample is taken to be a base draw plus a matrix times the model. */
 export class LocationFamily<Sample> {
   private readonly gram: Matrix;
   private readonly products: Matrix;

@@ -43,7 +43,8 @@ export const optimistic = builtInLearner({
       let explored = lengthScale(start, problem);
       for (;;) {
         const fit = family.fit(standIns);
-        // Optimism is boundless far from the data, so the search at most triples the distance explored.
+        // A trust region: confidence intervals grow without limit away from the data, so at most triple the distance
+        // explored.
         const region = boxAround(start, 3 * explored, problem.bounds);
         const deviations = Math.sqrt(Math.max(0, fit.logDeterminant - 2 * Math.log(failure)));
         const widths = fit.spreads.map((spread) => sensitivity + deviations * spread);
@@ -69,7 +70,10 @@ export const optimistic = builtInLearner({
   },
 });
 
-/** Minimises over the model and, for each number in a sample, its luck: its place in its interval, from −1 to 1. */
+/**
+ * The optimistic model. Minimises the risk jointly over the model and `luck`: the position, from −1 to 1, of each
+ * coordinate of the mean sample within its confidence interval.
+ */
 function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {
   const modelOf = (point: Vector) => nearestAllowed(point.slice(0, from.length), problem);
   const value = (point: Vector) => {
@@ -79,7 +83,7 @@ function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Mo
     return empiricalRisk(problem.loss, fit.samplesAround(mean)).value(model);
   };
   const luck: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
-  // Luck changes nothing at a model that is known exactly, so a search from there must set out with some.
+  // At zero leverage the intervals have no width and the gradient in `luck` vanishes, so start from both ends.
   const ends = (fit.leverage(from) > 0 ? [0] : [1, -1]).map((first) =>
     minimize({ value }, [...from, ...widths.map(() => first)], [...region, ...luck]),
   );

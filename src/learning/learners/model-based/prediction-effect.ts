@@ -20,7 +20,7 @@ const NEGLIGIBLE = 1e-9;
 /** Regresses outcomes on features and the predictions shown (Mendler-Dünner, Ding and Wang 2022). Keeps no samples. */
 export class PredictionRegression {
   private moments: Moments | undefined = undefined;
-  /** Rows are measured from the first, which keeps the digits that a large common offset would cost. */
+  /** The first row is subtracted from all, to avoid cancellation when they share a large offset. */
   private origin: Vector = [];
 
   constructor(private readonly options: { intercept?: boolean } = {}) {}
@@ -54,7 +54,7 @@ export class PredictionRegression {
     const gram = means.slice(0, shown).map((row) => row.slice(0, shown));
     const [shownFit, outcomeFit] = [shown, outcome].map((column) => solveSemidefinite(gram, withFeatures(column)));
 
-    // Only the part of a prediction that the features do not explain says anything of its effect.
+    // Frisch–Waugh–Lovell: only the part of a prediction that the features do not explain identifies its effect.
     const variation = means[shown][shown] - dot(shownFit, withFeatures(shown));
     if (!(variation > NEGLIGIBLE * means[shown][shown])) {
       const reason =

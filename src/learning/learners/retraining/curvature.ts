@@ -7,7 +7,7 @@ import { riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 
-/** Eigenvalues of the risk's second derivative, by which step sizes are chosen. All are positive. */
+/** Eigenvalues of the risk's Hessian, by which step sizes are chosen. All are positive. */
 export interface Curvature {
   readonly least: number;
   readonly greatest: number;
@@ -63,7 +63,7 @@ function measure<Sample>(problem: Problem<Sample>, model: Model, samples: readon
   const symmetric = Matrix.add(hessian, hessian.transpose()).div(2);
   const values = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true }).realEigenvalues;
   const sizes = values.map(Math.abs);
-  // A straight or flat loss has no curvature to go by, so its first step is half a length.
+  // A linear or constant loss has no curvature, so choose one that makes the first step half of `lengthScale`.
   const isStraight = Math.max(...sizes) * length <= 1e-6 * norm(slope);
   const greatest = isStraight ? (2 * norm(slope)) / length || 1 : Math.max(...sizes);
   return {

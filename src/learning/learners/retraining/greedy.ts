@@ -9,7 +9,7 @@ export const smoothnessSetting = real(0, {
   about: 'L, which bounds how fast gradients grow, in that schedule. 0: estimate it',
 });
 
-/** Mendler-Dünner, Perdomo, Zrnic and Hardt 2020. A round's samples make one step, however many there are. */
+/** Greedy deploy (Mendler-Dünner, Perdomo, Zrnic and Hardt 2020). A round's samples make one step, however many. */
 export const greedy = builtInLearner({
   about: 'Takes ever smaller stochastic gradient steps, and deploys after each',
   settings: {
@@ -21,7 +21,7 @@ export const greedy = builtInLearner({
     return eachRound(problem.start, (model, samples, round) => {
       const curvature = gauge(model, samples);
       const steepness = smoothness || batchCurvature(curvature, samples.length);
-      // Sensitivity is unknown, so the default allows for its using up three quarters of the convexity.
+      // The sensitivity ε is unknown, so the default assumes εβ = 3γ/4, which leaves c = γ/4.
       const resistance = convexity
         ? convexity * round + (8 * steepness ** 2) / convexity
         : (curvature.least / 4) * round + steepness;

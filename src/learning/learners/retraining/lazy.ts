@@ -6,7 +6,9 @@ import { curvatureGauge } from './curvature.ts';
 import { descend } from './gradient.ts';
 import { smoothnessSetting } from './greedy.ts';
 
-/** Mendler-Dünner, Perdomo, Zrnic and Hardt 2020. A deployment ends with the round that meets its quota. */
+/**
+ * Lazy deploy (Mendler-Dünner, Perdomo, Zrnic and Hardt 2020). A deployment ends with the round that meets its quota.
+ */
 export const lazy = builtInLearner({
   about: 'Takes a stochastic gradient step for every sample, and deploys ever more rarely',
   settings: {
@@ -26,7 +28,7 @@ export const lazy = builtInLearner({
       const { least, total } = gauge(inner, samples);
       const decay = convexity || least;
       const offset = convexity || smoothness ? (8 * (smoothness || total) ** 2) / decay : 8 * total;
-      // A crowd answers in a fixed order, perhaps a sorted one.
+      // Shuffled, since a population sends its samples in a fixed order, perhaps a sorted one.
       for (const sample of random.shuffle(samples)) {
         inner = descend(problem, inner, [sample], 1 / (decay * ++steps + offset));
       }

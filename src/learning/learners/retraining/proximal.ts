@@ -7,7 +7,7 @@ import { eachRound } from '../rounds.ts';
 import { type Curvature, curvatureGauge } from './curvature.ts';
 import { stepSetting } from './gradient.ts';
 
-/** No step is too long for one round's data, so this one lies between those that suit the flattest and steepest ways. */
+/** A proximal step of any size is stable on fixed data, so take the geometric mean of 1 / least and 1 / greatest. */
 const middlingStep = ({ least, greatest }: Curvature) => 1 / Math.sqrt(least * greatest);
 
 export const proximal = builtInLearner({

@@ -1,3 +1,9 @@
+// Learners that treat each round's data as a fixed distribution. Where they converge, it is to a performatively stable
+// point, which need not be the optimum. This file is repeated risk minimisation.
+// Read `gradient.ts` next, for repeated gradient descent. `greedy.ts` and `lazy.ts` are stochastic gradient descent
+// with greedy and lazy deployment, `proximal.ts` is the proximal point method, and `exponentiated.ts` is exponentiated
+// gradient on the simplex. `curvature.ts` estimates the Hessian's eigenvalues for their default steps.
+
 import { copy } from '../../../kernel/copy.ts';
 import type { Random } from '../../../kernel/random/random.ts';
 import { choice, count } from '../../../scenario/param.ts';

@@ -1,3 +1,9 @@
+// Learners that seek the performative optimum by experiment, with no model of the distribution map. This file is
+// zeroth-order descent on the performative risk, with one-point or two-point gradient estimates.
+// Read `paired-descent.ts` next, for the two-point loop. `performative-gradient.ts` shares it, but estimates only the
+// part of the gradient that is due to the shift. `elimination.ts` is successive elimination on a grid, with Lipschitz
+// confidence bounds.
+
 import type { Random } from '../../../kernel/random/random.ts';
 import type { Bounds } from '../../../math/bounds.ts';
 import { lengthScale, nearestAllowed } from '../../../math/constraints.ts';
@@ -38,7 +44,10 @@ const shrunk = (bounds: Bounds, margin: number): Bounds =>
     return [low + inset, high - inset];
   });
 
-/** Flaxman, Kalai and McMahan 2005. Its models jitter for ever, so the estimate is their average. */
+/**
+ * One-point bandit gradient descent (Flaxman, Kalai and McMahan 2005). Its iterates never stop fluctuating, so the
+ * estimate is their average.
+ */
 function onePointDescent(problem: Problem, random: Random, settings: DescentSettings): Learning {
   const { start, bounds, simplex, loss } = problem;
   const radius = settings.radius || lengthScale(start, problem) / 5;

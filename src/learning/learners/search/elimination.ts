@@ -58,7 +58,9 @@ const gridOver = (region: Bounds, points: number): Model[] =>
     [[]],
   );
 
-/** Of the models that cover the first of `uncovered`, the farthest from it, which tends to cover most others. */
+/**
+ * A greedy cover: of the models within `radius` of the first uncovered one, the farthest tends to cover most others.
+ */
 const nextCentre = (uncovered: readonly Model[], radius: number): Model =>
   uncovered.reduce((centre, model) => {
     const gap = distance(model, uncovered[0]);
@@ -116,12 +118,12 @@ class Elimination {
         lower.set(model, Math.max(lower.get(model) ?? -Infinity, risks[index] - doubt));
         if (risks[index] + doubt < leader.upper) leader = { model, upper: risks[index] + doubt };
       });
-      // The leader stays even if too small a slope makes its bounds cross.
+      // The model with the least upper bound survives even if too small a Lipschitz constant makes its bounds cross.
       const survives = (model: Model) =>
         model === leader.model || (lower.get(model) ?? 0) <= leader.upper + 2 * tolerance;
       this.survivors = this.survivors.filter(survives);
       uncovered = uncovered.filter((model) => survives(model) && distance(model, centre) > radius);
-      // The last phase's choice stands until this one has looked at it again.
+      // Keep the previous phase's best model until this phase has covered or eliminated it.
       if (!uncovered.includes(before)) this.best = leader.model;
     }
   }
@@ -148,7 +150,9 @@ class Elimination {
     this.latest = this.pilots[0].samples;
   }
 
-  /** Twice the steepest chord from the middle to a face: enough for any parabola. */
+  /**
+   * Estimates the Lipschitz constant as twice the steepest chord from the middle to a face: enough for any parabola.
+   */
   private pilotSlope(): number {
     const [middle, ...faces] = this.pilots;
     const atMiddle = this.risksFrom(middle);

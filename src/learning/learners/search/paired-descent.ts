@@ -24,7 +24,7 @@ export function randomDirection(dimension: number, random: Random): Vector {
   return scale(draws, 1 / norm(draws));
 }
 
-/** An estimate of the gradient of `measure`, from its values at the two ends of a random direction. */
+/** The two-point estimate of the gradient of `measure`, from its values at both ends of a random direction. */
 export function slopeBetween([ahead, behind]: Pair, measure: (deployment: Deployment<unknown>) => number): Vector {
   const gap = addScaled(ahead.model, behind.model, -1);
   const squared = dot(gap, gap);
