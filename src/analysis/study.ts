@@ -30,7 +30,7 @@ export function runnerOf({ runner = inThisThread, onProgress }: StudyOptions): R
   let [done, total] = [0, 0];
   return async (job, scenario, input) => {
     total++;
-    // Lets the whole batch be counted before a runner in this thread starts on it.
+    // Yield once, so that `total` counts the whole batch before a runner in this thread starts on it.
     await undefined;
     const output = await runner(job, scenario, input);
     onProgress?.(++done, total);

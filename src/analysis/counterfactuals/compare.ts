@@ -1,3 +1,9 @@
+// Causal effects of a change, from paired runs. A fork replays the baseline with one more intervention, on common
+// random numbers, so both potential outcomes of each agent are observed. Intervals come from the paired differences
+// over seeds.
+// Read `fork.ts` next: it builds the changed run, and checks that the two share their past. `effects.ts` compares
+// agents and subgroups, and `rollout.ts` sets an A/B test's estimate beside the effect of treating everyone.
+
 import { InputError } from '../../kernel/errors.ts';
 import { type Estimate, estimate, estimateLargest, indexOfLargest } from '../../math/statistics.ts';
 import { mean } from '../../math/vectors.ts';
@@ -12,7 +18,7 @@ import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, 
 import { assertSamePast, type Branch, branchJob, type Change, changedInputs, mapValues } from './fork.ts';
 
 export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>, Focus {
-  /** When the runs part. Default 0. */
+  /** The time of the fork. Default 0. */
   at?: number;
 }
 

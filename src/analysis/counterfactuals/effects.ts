@@ -78,7 +78,7 @@ export function grouping(states: Record<string, Fields>, by: string): (all: Fiel
   };
 }
 
-/** Compares each agent with itself. Those who end in only one of the runs are counted apart. */
+/** Individual effects, matching agents by identity. Those who end in only one of the runs are counted apart. */
 export function tally(
   baseline: Record<string, Fields>,
   changed: Record<string, Fields>,

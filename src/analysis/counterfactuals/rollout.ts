@@ -19,7 +19,10 @@ export interface RolloutOptions<P extends Params = Params> extends StudyOptions<
 export interface Rollout {
   /** What the A/B test shows in its last round: treated minus control. */
   test: Estimate;
-  /** What is true: the last outcome with everyone treated, minus that with nobody, on the same luck. */
+  /**
+   * The global treatment effect: the last outcome with everyone treated, minus that with nobody, on common random
+   * numbers.
+   */
   effect: Estimate;
 }
 

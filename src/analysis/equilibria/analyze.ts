@@ -1,3 +1,10 @@
+// Finds the equilibria of a learning problem from simulated samples alone. A performatively stable point is a fixed
+// point of retraining, found as a root of refit(θ) − θ: by secant steps and bisection for one parameter, and by
+// Newton's method for more. Read `stable.ts` next, for that search.
+// `optimum.ts` finds the performative optimum and Nash equilibria by Newton's method (`descent.ts`) on finite
+// differences (`finite-differences.ts`). These searches are local. `points.ts` gives each point its confidence
+// interval, and `landscape.ts` measures the risk curve and the sensitivity.
+
 import { InputError } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isDiverged } from '../../math/bounds.ts';
@@ -13,7 +20,7 @@ import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from '.
 import { type Located, type Point, toPoint } from './points.ts';
 import { stableFrom, stableOnLine } from './stable.ts';
 
-/** A step of a search costs runs in the square of this. */
+/** The number of runs in one step of a search is quadratic in the number of parameters. */
 const MOST_PARAMETERS = 24;
 
 /** Where there are several platforms, a point says what each would gain by leaving it. */

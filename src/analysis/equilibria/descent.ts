@@ -20,9 +20,9 @@ const LONGEST_STEP = 4;
 const PRECISION = 1e-4;
 
 /**
- * Where no aim's risk falls along its own parameter: a local minimum if all aims share one risk, otherwise a candidate
- * Nash equilibrium. Wide differences drown noise but blur the shape, so they narrow until that changes nothing that
- * the seeds can detect.
+ * Finds a first-order stationary point of each aim's risk in its own parameter: a local minimum if all aims share one
+ * risk, otherwise a candidate Nash equilibrium. Wide finite differences have less noise but more bias, so they are
+ * narrowed until the answer moves by less than the seeds can detect.
  */
 export async function descend(
   probe: DistributionProbe,
@@ -32,7 +32,7 @@ export async function descend(
   const aims = wanted.filter(({ index }) => probe.bounds[index][0] < probe.bounds[index][1]);
   if (aims.length === 0)
     return { profile: start, deviations: probe.seeds.map(() => zeros(start.length)), release: true };
-  // Narrow differences see only the steps of agents' discrete choices, so start wide where that is cheap.
+  // Discrete choices make the risk a step function at small scales, so start with wide differences where that is cheap.
   let width = aims.length <= probe.players.length ? 0.25 : 0.02;
   const rough =
     aims.length === 1 ? { profile: start } : await iterate(probe, start, aims, width, probe.seeds.slice(0, 1));
@@ -94,7 +94,7 @@ async function iterate(
   };
 }
 
-/** For each seed, the step that would bring its slopes to zero. Parameters pressed against a bound stay. */
+/** For each seed, the Newton step. Parameters at an active bound do not move. */
 async function newtonSteps(
   probe: DistributionProbe,
   profile: Model,

@@ -8,7 +8,7 @@ import { deployedOf } from '../probe/measures.ts';
 import { simplexAsBox } from '../probe/profiles.ts';
 import type { Reading } from '../probe/readings.ts';
 
-/** A parameter that a search may move, and the risk that it is moved to lower. */
+/** One coordinate of a search: a parameter, and the risk to minimise over it. */
 export interface Aim {
   index: number;
   risk(readings: Reading[]): number;
@@ -81,7 +81,7 @@ export async function derivativesAt(
   return nullDirections(transpose(await Promise.all(aims.map(releasedAlong)))).reduce(pin, derivatives);
 }
 
-/** Keeps a search off a direction that `release` undoes, such as the length of a model that is deployed normalised. */
+/** Projects out a direction that `release` undoes, such as the length of a model that is deployed normalised. */
 function pin({ slopes, curvature }: Derivatives, direction: Vector): Derivatives {
   const across = (vector: Vector) => addScaled(vector, direction, -dot(vector, direction));
   const stiffness = norm(curvature.flat());

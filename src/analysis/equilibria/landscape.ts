@@ -44,7 +44,8 @@ function lineThrough(probe: DistributionProbe, landmarks: readonly Model[]) {
   if (first.length > 1) {
     const apart = landmarks.find((other) => distance(other, first) > 0.02 * norm(scales));
     const to = apart ?? scale(addScaled(first, probe.awayFrom(first), 1), 0.5);
-    // Going on past a far smaller model, by half the distance between the two, would reach absurd ones.
+    // Extending the line past a far smaller model, by half the distance between the two, would leave its scale far
+    // behind.
     const isFar = distance(first, to) > LONGEST_EXTENDED * Math.min(norm(scales), norm(probe.scaleAt(to)));
     return { from: first, to, low: isFar ? 0 : -0.5, high: isFar ? 1 : 1.5 };
   }
@@ -104,7 +105,10 @@ function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]
   };
 }
 
-/** For each seed, how far the samples move per unit that the profile does, for the platform whose move most. */
+/**
+ * For each seed, the sensitivity: Wasserstein distance per unit of distance between profiles, at its largest over
+ * platforms.
+ */
 function slopesBetween(here: Reading[][], there: Reading[][]): number[] {
   const [from, to] = [here, there].map(([readings]) => deployedOf(readings));
   return here.map((readings, seed) => {

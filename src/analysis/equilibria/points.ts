@@ -45,7 +45,7 @@ export async function toPoint(
   );
   const end = (sign: number) => project(addScaled(model, margins, sign), isAltered ? undefined : probe.bounds);
 
-  // Each seed's risk is taken at its own point, so that the interval also counts the doubt about where the point is.
+  // Each seed's risk is taken at its own point, so that the interval includes the uncertainty in the point's location.
   const centred = (atPoint: number[], atOwn: number[]) => atOwn.map((risk) => risk + mean(atPoint) - mean(atOwn));
   const byPlatform = (replicates: Reading[][]) => transpose(replicates).map((one) => one.map(({ risk }) => risk));
   const ownRisks = byPlatform(there);

@@ -8,7 +8,9 @@ import { refitsOf } from '../probe/measures.ts';
 import type { Located } from './points.ts';
 
 export interface Fixed extends Located {
-  /** The factor by which retraining multiplies a small departure, in the worst direction. */
+  /**
+   * The spectral radius of retraining's Jacobian: the factor by which it multiplies a small departure in the long run.
+   */
   contraction: number;
 }
 
@@ -26,11 +28,11 @@ interface Drift {
   noise: number;
 }
 
-/** Slopes are taken over these shares of the scale: wide enough for many agents to change their minds. */
+/** Finite-difference steps, as shares of the scale: wide enough for many agents' discrete choices to change. */
 const DIFFERENCE_STEPS = [0.02, 0.05, 0.12];
 /** A noisier slope could call a point repelling that attracts. */
 const MOST_SLOPE_NOISE = 0.05;
-/** Where the refit follows the model more closely than this, bias of the order of settling could fake a crossing. */
+/** The least singular value of the drift's Jacobian. Below it, the bias left after burn-in could fake a root. */
 const LEAST_RESTORING = 1e-3;
 const ROUNDING = 1e-7;
 const MOST_STEPS = 40;
@@ -46,7 +48,10 @@ async function driftAt(probe: DistributionProbe, profile: Model, seeds = probe.s
 const isWithinNoise = (probe: DistributionProbe, { profile, pooled, noise }: Drift, share: number) =>
   norm(pooled) <= share * noise + ROUNDING * norm(probe.scaleAt(profile));
 
-/** The Jacobian of the drift, if the agents answer all around. Each column takes the first of `steps` that resolves it. */
+/**
+ * The Jacobian of the drift by central differences, or undefined if a nearby refit is not finite. Each column takes the
+ * first of `steps` at which its noise is small enough.
+ */
 async function slopesAt(
   probe: DistributionProbe,
   profile: Model,
@@ -80,7 +85,7 @@ async function toFixed(probe: DistributionProbe, { profile, bySeed, pooled }: Dr
   ];
 }
 
-/** Looks between each two neighbours of `grid` that retraining moves opposite ways. */
+/** Brackets roots by the sign changes of the drift along `grid`, and refines each. */
 export async function stableOnLine(probe: DistributionProbe, grid: readonly number[]): Promise<StableSearch> {
   let drifts = await Promise.all(grid.map((value) => driftAt(probe, [value], probe.seeds.slice(0, FEW_SEEDS))));
   const crossesAfter = (index: number) => drifts[index]?.pooled[0] * drifts[index + 1]?.pooled[0] <= 0;
@@ -101,7 +106,7 @@ export async function stableOnLine(probe: DistributionProbe, grid: readonly numb
   };
 }
 
-/** Secant steps, with every third a bisection so that a jump is cornered too. */
+/** Secant steps, with every third a bisection, so that the bracket also closes on a discontinuity. */
 async function narrow(probe: DistributionProbe, left: Drift, right: Drift): Promise<{ drift: Drift; isJump: boolean }> {
   const leap = Math.abs(left.pooled[0] - right.pooled[0]);
   const usualNoise = Math.max(left.noise, right.noise);
@@ -149,7 +154,7 @@ async function improve(probe: DistributionProbe, { profile, pooled }: Drift): Pr
   return undefined;
 }
 
-/** Two points are one if they differ by less than single seeds do. */
+/** Merges points that are closer together than the scatter of their single-seed estimates. */
 function distinct(probe: DistributionProbe, points: Fixed[]): Fixed[] {
   const reach = ({ profile, deviations }: Fixed) => mean(deviations.map(norm)) + 1e-4 * norm(probe.scaleAt(profile));
   return points.filter((point, index) =>

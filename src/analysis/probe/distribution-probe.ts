@@ -1,3 +1,9 @@
+// Samples the distribution map D(θ). A probe holds the platforms at θ with learning off, discards a burn-in of `wait`
+// rounds, and measures the samples of the next `span` rounds. Every θ gets the same seeds and window (common random
+// numbers), so differences between models have little noise.
+// Read `readings.ts` next, for one such run, and `settling.ts` for how the burn-in is chosen. `measures.ts` builds
+// `risk`, `refit`, `stability` and `move` on them, and `profiles.ts` joins several platforms' models into one vector.
+
 import { InputError } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
@@ -16,7 +22,7 @@ import { settlingJob } from './settling.ts';
 export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
   /** How many samples to gather in each run, in whole rounds. Default: 30,000 for one parameter, else 10,000. */
   samples?: number;
-  /** Listen after this many rounds, instead of finding out when the agents have settled. */
+  /** A fixed burn-in, in rounds, instead of finding out when the agents have settled. */
   wait?: number;
 }
 
@@ -30,7 +36,7 @@ export class UnsettledError extends InputError {
 }
 
 const USUAL_SAMPLES = 10_000;
-/** Listening stops short of the samples wanted rather than cost more than this in one run. */
+/** The sampling window stops short of the samples wanted rather than cost more than this in one run. */
 const MOST_REACTIONS_LISTENING = 300_000;
 const MOST_ROUNDS_LISTENING = 2000;
 
@@ -45,11 +51,11 @@ export class DistributionProbe {
   /** Infinite where a platform has none. A simplex lies within its bounds, but does not fill them. */
   readonly bounds: Bounds;
   readonly seeds: number[];
-  /** Seeds that no search has seen. */
+  /** Held-out seeds, which no search has used. */
   readonly freshSeeds: number[];
   window: Window = { wait: 0, span: 1 };
   private readonly samples: number;
-  /** Samples that are sent back cost far more than those that are only summed. */
+  /** A lower target for readings that return their samples, which costs far more than only summing them. */
   private readonly samplesKept: number;
   private readonly readings = new Map<string, Promise<Reading[]>>();
 
@@ -94,7 +100,9 @@ export class DistributionProbe {
     );
   }
 
-  /** Waits from now on as long as the agents need under these profiles. Says whether earlier readings came too soon. */
+  /**
+   * Sets the burn-in to what the agents need under these profiles. Returns true if earlier readings must be retaken.
+   */
   async settle(profiles: readonly Profile[]): Promise<boolean> {
     if (this.options.wait !== undefined) return this.fitSpanToWait(profiles[0]);
     const otherSeed = this.seeds[1];
@@ -113,7 +121,7 @@ export class DistributionProbe {
       throw new UnsettledError(finding.reason);
     });
     const wait = Math.max(...settled.map((finding) => finding.wait));
-    // A wait is found only to within a bin, and has a margin, so a slightly longer one is no news.
+    // The burn-in is known only to within a bin, and has a margin, so a slightly longer one invalidates nothing.
     if (this.readings.size > 0 && wait <= 1.5 * this.window.wait) return false;
     const spans = settled.map(({ isStill, samplesPerRound, reactionsPerRound }) =>
       isStill ? 1 : Math.min(this.spanFor(samplesPerRound), Math.ceil(MOST_REACTIONS_LISTENING / reactionsPerRound)),
@@ -158,7 +166,7 @@ export class DistributionProbe {
   }
 
   private readOnce(input: ProbeInput): Promise<Reading[]> {
-    // JSON says all of a list of numbers, but nothing of a function or a private field.
+    // JSON identifies a list of numbers, but not a function or a private field, so other models get a fresh key.
     const key = this.hasVectors ? JSON.stringify(input) : String(this.readings.size);
     const reading = this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...input });
     if (!input.samples) this.readings.set(key, reading);
@@ -169,7 +177,7 @@ export class DistributionProbe {
     if (this.readings.size > 0) return false;
     const [readings] = await this.read(profile, {}, this.seeds.slice(0, 1));
     const fewest = Math.min(...readings.map((reading) => reading.count));
-    // Agents that are still changing should be heard near the time asked for.
+    // The agents may still be changing, so keep the window short, and thus close to the time asked for.
     this.window.span = Math.min(this.spanFor(fewest), Math.ceil((this.window.wait + 1) / 10));
     return false;
   }

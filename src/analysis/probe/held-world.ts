@@ -20,7 +20,7 @@ export class HeldWorld {
   private readonly simulation: Simulation;
 
   constructor(scenario: Scenario, { params, seed, until, interventions }: RunOptions) {
-    // Here it is the analysis that says what is deployed.
+    // Drop the interventions' deployments, since the analysis chooses what is deployed.
     const others = interventions?.map(({ at, set, send }) => ({ at, set, send }));
     this.simulation = start(scenario, { params, seed, until, interventions: others });
     const { world } = this.simulation;

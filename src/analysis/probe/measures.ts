@@ -29,7 +29,7 @@ export interface Move<M = Model> {
   before: Estimate;
   /** The new model's risk on the old model's data. */
   offline: Estimate;
-  /** Its risk on its own. */
+  /** The new model's risk on its own data. */
   deployed: Estimate;
   /** `offline` less `before`. */
   learning: Estimate;

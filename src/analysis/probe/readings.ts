@@ -23,7 +23,7 @@ export interface Questions {
   samples?: boolean;
 }
 
-/** In rounds: how long to let the agents settle, and then how long to listen. */
+/** In rounds: the burn-in, and then the length of the sampling window. */
 export interface Window {
   wait: number;
   span: number;
@@ -57,7 +57,7 @@ export interface Reading {
   samples?: Sent[];
 }
 
-/** Where samples are scarce, listening goes on for up to this many spans until one comes. */
+/** Where samples are scarce, the window is extended by up to this many spans in all, until one comes. */
 const MOST_SPANS = 16;
 
 /** Holds the platforms at a profile, waits, and reads the samples that then come: a reading for each platform. */
@@ -125,7 +125,7 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
 const senderOf = ({ activity: { roster }, member }: Engine): string =>
   roster ? `${roster.name} ${roster.identity(member)}` : '';
 
-/** A refit always wins on its own samples, so each half of the senders judges the refit on the other. */
+/** Two-fold cross-validation, split by sender, since a refit's gain on its own samples is biased upwards. */
 function heldOutGap(platform: AnyPlatform, deployed: unknown, sent: readonly Sent[], random: Random): number {
   if (sent.length < 2) return Number.NaN;
   const { loss } = platform.problem;

@@ -25,7 +25,7 @@ export type Settling =
       /** For the platform that gets the fewest. */
       samplesPerRound: number;
       reactionsPerRound: number;
-      /** Every settled round brings the very same samples, so one round says all. */
+      /** Every round after the burn-in has identical totals, so a window of one round is enough. */
       isStill: boolean;
     }
   | { settled: false; reason: string };
@@ -39,7 +39,7 @@ const MOST_REACTIONS = 2e7;
 /** One reaction may send many samples. This limit holds only for a stretch as long as several ordinary runs. */
 const MOST_SAMPLES = 1e6;
 const SEVERAL_RUNS = 8;
-/** A change is followed until this share of it is left, and the wait is then stretched as if until `LEFT_OVER` were. */
+/** A transient is tracked until this share of it is left; the burn-in is then extrapolated to `LEFT_OVER`. */
 const FOLLOWED_TO = 1e-3;
 const LEFT_OVER = 1e-4;
 /** Where a model has no gradient, the numbers in the samples are watched instead, folded into so many sums. */
@@ -48,9 +48,9 @@ const NOISE_WIDTHS = 5;
 const ROUNDING = 1e-10;
 
 /**
- * Finds how long agents take to settle under a model, by two tests. Memory: a world that first faced another model
- * must come to agree with one that never did; they share their luck, so this sees even a faint trace. Drift: the
- * samples must stop changing by more than two seeds differ. The stretch watched doubles until both pass.
+ * Chooses the burn-in under a model, by two tests. Memory, a coupling test: a world that first faced another model must
+ * come to agree with one that never did; common random numbers expose even a small difference. Drift, a stationarity
+ * test: the samples must stop changing by more than two seeds differ. The stretch doubles until both pass.
  */
 export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
@@ -207,7 +207,8 @@ function binsToFade(changes: number[], size: number, noise: number): number {
   const tolerance = Math.max(FOLLOWED_TO * size, noise);
   const bins = changes.findLastIndex((change) => !(Math.abs(change) <= tolerance)) + 1;
   if (bins > 0.75 * BINS) return Infinity;
-  // Noise, or a small population's running out of stragglers, hides a remainder that would bias a mean over many runs.
+  // Extrapolate the decay geometrically. Noise, or a small population with no slow agents left, hides a remainder that
+  // would bias a mean over many runs.
   const lastSeen = Math.abs(changes[bins - 1]) / size;
   const stretch = lastSeen < 1 ? Math.log(LEFT_OVER) / Math.log(lastSeen) : Infinity;
   return bins && bins * Math.min(3, stretch);

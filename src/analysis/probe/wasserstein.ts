@@ -24,7 +24,7 @@ export function wasserstein(a: readonly Sent[], b: readonly Sent[]): number {
   return pairedCost(a, b);
 }
 
-/** The mean cost of moving equal shares of one list onto equal shares of another, in order. */
+/** The cost of the monotone coupling of two uniform distributions, which is optimal for sorted scalars. */
 function transport(sources: number, targets: number, cost: (source: number, target: number) => number): number {
   let total = 0;
   for (let source = 0, target = 0, moved = 0; source < sources; ) {
@@ -44,7 +44,7 @@ function pairedCost(a: readonly Sent[], b: readonly Sent[]): number {
   for (const { sender, sample } of many.toReversed())
     waiting.get(sender)?.push(sample) ?? waiting.set(sender, [sample]);
 
-  // A pair can move only the lighter share. What is left of both sets is moved in order.
+  // A matched pair carries only the smaller of its two masses. What is left of both sets is transported in order.
   const [heavy, light] = [many.length, few.length];
   const sources: { sample: unknown; mass: number }[] = [];
   let total = 0;

@@ -1,3 +1,8 @@
+// Ranks learners on one scenario. Each runs on the same seeds (common random numbers), and the performative risk of its
+// final model is then measured on held-out seeds, after a burn-in. Regret is counted against the final models of the
+// learner with the least such risk, not against the true optimum.
+// Read `learner-run.ts` next, for what is measured in one run.
+
 import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import { type LearnerName, learnerNames } from '../../learning/learners/index.ts';
@@ -24,7 +29,7 @@ export interface TournamentOptions<P extends Params = Params> extends LabOptions
 
 export interface Standing {
   learner: string;
-  /** The risk that it ran in each round less the benchmark's, summed over rounds. */
+  /** Its risk in each round less the benchmark's, summed over rounds. */
   regret: Estimate;
   /** The performative risk of the model that it recommends at the end, measured on fresh, settled agents. */
   risk: Estimate;
@@ -80,7 +85,7 @@ export async function tournament<P extends Params>(
   const meanRisks = finals.map((risks) => mean(risks.map(sum)));
   const leader = meanRisks.indexOf(Math.min(...meanRisks.filter((risk) => !Number.isNaN(risk))));
   if (leader < 0) throw new InputError('No samples came back under the final models, so their risks are unknown.');
-  // Regret compares like with like: the benchmark faces the very people whom the learners faced.
+  // For regret, the benchmark is measured on the learners' own seeds, so that the differences are paired.
   const benchmark = await finalRisks(probe, finishers[leader].runs, probe.seeds);
 
   const standings = finishers.flatMap(({ learner, runs }, index): Standing | [] => {
