@@ -1,3 +1,8 @@
+// One declarative chart description, with two renderers: `terminal/` draws it in braille characters, and `web/` as SVG
+// with Observable Plot, for reports and the explorer.
+// Read `series.ts` next, which makes charts of a run's series; `analysis.ts` and `claim.ts` do so for analyses and
+// claims. `blocks.ts` combines charts, tables and text into a command's output, and `trend.ts` says how a series ends.
+
 /** A chart as plain data, which the terminal and the page each draw in their own way. */
 export interface Chart {
   readonly title: string;

@@ -45,7 +45,7 @@ function roundSteps(least: number, greatest: number, most: number, whole: boolea
   for (let power = whole ? Math.max(0, smallest) : smallest; ; power++) {
     for (const digit of [1, 2, 5]) {
       const step = digit * 10 ** power;
-      // The allowance keeps 0.3 / 0.1 from opening an interval of its own.
+      // The tolerance keeps rounding error, as in 0.3 / 0.1, from adding an interval.
       const first = Math.floor(least / step + 1e-6);
       const intervals = Math.max(1, Math.ceil(greatest / step - 1e-6) - first);
       if (intervals <= most) return { first, intervals, step };

@@ -1,6 +1,6 @@
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
-/** Styles stay apart from text until it is printed, so that text can be made harmless and measured. */
+/** Styles stay apart from text until it is printed, so that text can be escaped and its width measured. */
 export interface Span {
   readonly text: string;
   readonly style?: Style;

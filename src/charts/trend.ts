@@ -4,7 +4,7 @@ import { mean } from '../math/vectors.ts';
 import { spread } from './chart.ts';
 import { componentsOf } from './series.ts';
 
-/** From the calmest to the wildest. A list of numbers has the trend of its wildest component. */
+/** In order of precedence, lowest first. A list of numbers has the last trend that any of its components has. */
 const TRENDS = {
   constant: 'never changed',
   settled: 'settled',
@@ -46,7 +46,7 @@ function trendOf(all: number[]): Trend {
   const quarter = Math.max(3, values.length >> 2);
   const [earlier, latest] = [values.slice(-2 * quarter, -quarter), values.slice(-quarter)];
   const tail = [...earlier, ...latest];
-  // Small beside the whole journey is not enough: a distant start would hide a lasting cycle.
+  // A spread that is small beside the whole range is not enough: a distant start would hide a lasting cycle.
   const isFading = spread(latest) <= Math.max(0.01 * Math.abs(mean(latest)), spread(earlier) / 2);
   if (spread(latest) <= 0.002 * spread(values) && isFading) return 'settled';
   if (values.length < FEWEST_TO_JUDGE) return 'short';
@@ -61,7 +61,7 @@ function trendOf(all: number[]): Trend {
   return spread(tail) <= 0.2 * spread(values) ? 'level' : 'noisy';
 }
 
-/** Whether a straight line explains most of the variance. Mere significance would not do: neighbours are correlated. */
+/** Whether a linear trend explains most of the variance. A significance test would be misled by autocorrelation. */
 function drifts(values: number[]): boolean {
   const [heights, times] = [values, [...values.keys()]].map(centred);
   const covariance = mean(heights.map((height, at) => height * times[at]));
@@ -74,7 +74,7 @@ function centred(values: number[]): number[] {
   return values.map((value) => value - centre);
 }
 
-/** Whether, three times over, the series comes back far closer to itself than it strayed in between. */
+/** Detects a period that fits three times: a lag whose RMS difference is far below that of some shorter lag. */
 function repeats(values: number[]): boolean {
   let farthest = 0;
   for (let lag = 1; lag <= Math.min(LONGEST_PERIOD, values.length / 3); lag++) {

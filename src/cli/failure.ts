@@ -8,7 +8,7 @@ export const STATUS = { done: 0, failed: 1, badInput: 2, inconclusive: 3 } as co
 
 /** Says what went wrong, with the user's own line in place of a stack trace. Returns the exit status. */
 export function reportFailure(error: unknown): number {
-  // Commander has already spoken.
+  // Commander has already printed its message.
   if (error instanceof CommanderError) return error.exitCode === 0 ? STATUS.done : STATUS.badInput;
   const [first, ...rest] = messageOf(error).split('\n');
   const place = whereInUserCode(error);

@@ -1,3 +1,8 @@
+// The `performative` command line, declared with Commander. Each subcommand's action is a file in `commands/`, imported
+// only when it is used. A typical one loads the scenario and its inputs (`load.ts`), calls the library, and prints or
+// saves the result through `output/`.
+// Read `commands/run.ts` next. `main.ts` is the executable, and `failure.ts` maps errors to exit statuses.
+
 import { Command, Option } from 'commander';
 import { version } from '../node/package.ts';
 import {

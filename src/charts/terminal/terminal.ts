@@ -1,3 +1,7 @@
+// Draws a chart as lines of styled text. This file lays out the axes, layers and labels; lines are rasterised into
+// Unicode braille characters, each a grid of 2 × 4 dots.
+// Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead.
+
 import type { Band, Chart, Layer, Trace } from '../chart.ts';
 import { fitScale } from '../scale.ts';
 import { type Line, type Span, type Style, styled } from '../text.ts';

@@ -1,3 +1,8 @@
+// Draws a chart as a self-contained SVG element, with Observable Plot. The caller supplies the `document`, so the same
+// code serves the explorer in a browser and saved reports in Node.
+// Read `plot-header.ts` next, for titles and legends. `page.ts` lays out a whole HTML report, and `panels.ts` a
+// multi-panel SVG figure.
+
 import * as Plot from '@observablehq/plot';
 import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from '../chart.ts';
 import { colourAt, dashesAt } from '../palette.ts';

@@ -49,7 +49,7 @@ export default async function compareCommand(address: string, options: Options):
   const models = deploy?.map((text) => parseValue(text, 'The model to deploy', "--deploy '[0.5]'")) ?? [undefined];
   const actions: Change[] = [];
   for (const texts of combinations(change)) {
-    // Beside the other settings, since a learner's own are known only once it is chosen.
+    // Parsed together with the other parameters, since a learner's settings are known only once it is chosen.
     const loaded = await loadParams(scenario, changedParams(scenario, inputs.params, texts));
     const set = mapValues(texts, (_, name) => loaded[name]);
     for (const send of events) actions.push(...models.map((deploy) => ({ set, send, deploy, hold, platform })));

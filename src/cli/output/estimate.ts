@@ -1,7 +1,7 @@
 import { formatNumber } from '../../charts/text.ts';
 import type { Estimate } from '../../math/statistics.ts';
 
-/** Such as "0.1333 ± 0.0042". Rounding error is not shown as doubt. */
+/** Such as "0.1333 ± 0.0042". A margin that is only rounding error is left out. */
 export function showEstimate({ value, low, high }: Estimate): string {
   const margin = Math.max(high - value, value - low);
   const shown = formatNumber(value);

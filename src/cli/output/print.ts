@@ -1,3 +1,8 @@
+// The command line's output. This file writes blocks (`charts/blocks.ts`) to the terminal, with control characters
+// escaped, and keeps standard output for the one document of `--json`.
+// Read `result.ts` next, which turns a run into blocks; `analysis.ts`, `comparison.ts` and `sweep.ts` present other
+// commands' results. `save.ts` writes the files of `--out`.
+
 import { styleText } from 'node:util';
 import { type Block, linesOf } from '../../charts/blocks.ts';
 import { type Line, printable, spansOf } from '../../charts/text.ts';
@@ -18,7 +23,7 @@ function printer(stream: NodeJS.WriteStream) {
   };
 }
 
-/** Writes to standard output. Users' text cannot command the terminal. */
+/** Writes to standard output. Control characters are escaped, so users' text cannot inject terminal sequences. */
 export const print = printer(process.stdout);
 
 /** The same, to standard error. */

@@ -56,7 +56,9 @@ export async function reportSweep(folder: string, { json }: { json?: boolean }):
   return status;
 }
 
-/** Each series gets a place before any gets a second, or a model of three parameters would hide all the rest. */
+/**
+ * Takes every series' first component before any second one, or a model of three parameters would hide all the rest.
+ */
 function measuresShown(points: readonly PointSummary[]): string[] {
   const all = [...new Set(points.flatMap(({ estimates }) => Object.keys(estimates)))];
   const componentOf = (measure: string) => Number(measure.match(/\.(\d+)$/)?.[1] ?? 0);

@@ -1,6 +1,6 @@
 import { messageOf } from '../../kernel/errors.ts';
 
-/** The payload's, which the page passes on. */
+/** The user's source location for each line of the worker's bundle. The page passes these on from the payload. */
 export const origins: Record<string, string> = {};
 
 /** What went wrong and, where it is known, the user's own line from which it was thrown. */

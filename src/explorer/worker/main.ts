@@ -1,3 +1,9 @@
+// The explorer's web worker, which does all of its simulation. This file dispatches the page's remote procedure calls
+// to the functions in `services`.
+// Read `stage.ts` next: it keeps the live runs and builds each frame, seeking backwards by deterministic replay.
+// `scout.ts` makes a pilot run to choose what to plot, `agents/` turns a population into dots, `studies.ts` runs
+// analyses, and `verdicts.ts` checks claims.
+
 import { list } from './catalogue.ts';
 import { command, describe } from './describe.ts';
 import { explain, origins } from './failure.ts';

@@ -27,7 +27,7 @@ const AGENTS_WATCHED = 400;
 /** When to look, as shares of the run. */
 const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
 
-/** Runs a throwaway copy of the run for a little while, to learn what moves in it. */
+/** A short pilot run, to find which of the agents' fields change and what range each series covers. */
 export function scout(scenario: Scenario, inputs: Inputs) {
   const simulation = start(scenario, inputs);
   const { rosters, engine, series } = World.contentsOf(simulation.world);
@@ -46,7 +46,7 @@ export function scout(scenario: Scenario, inputs: Inputs) {
       if (engine.reactions > MOST_REACTIONS) break;
     }
   } catch (error) {
-    // The real run will meet it at the same time, with something to show until then.
+    // The live run will fail at the same simulated time and report it, with frames to show until then.
     if (!(error instanceof RunError)) throw error;
   }
   const interest = ({ fields }: Portrait) => Number(fields.some(({ moves }) => moves)) + Number(fields.length > 0);
@@ -60,7 +60,7 @@ export function scout(scenario: Scenario, inputs: Inputs) {
   };
 }
 
-/** What changes goes up the page or into colour, and what best explains it goes across. */
+/** Chooses the default plot: a field that changes goes on the y axis or into colour, and its best predictor on x. */
 function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
   const agents = sampleOf(crowd, AGENTS_WATCHED).flatMap((id) => crowd.agents[id] ?? []);
   const columns = new Map(declared.map((field) => [field, agents.map(field.read)]));

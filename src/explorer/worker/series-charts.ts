@@ -26,7 +26,7 @@ interface Context {
 const MOST_POINTS = 600;
 const THEORY = { near: 'theory', inside: 'theory', atMost: 'theory: at most', atLeast: 'theory: at least' };
 
-/** Keeps the lowest and highest point of each stretch, so that a fast cycle still looks like one. */
+/** Min-max decimation: keeps the extremes of each stretch, so that a fast cycle still looks like one. */
 function envelopeOf(trace: Trace): Trace {
   const { x, y } = trace;
   if (x.length <= MOST_POINTS) return trace;
@@ -90,7 +90,7 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
       ...chart,
       note: notes.filter(Boolean).join('. '),
       x: { ...chart.x, covers: [0, until] },
-      // An explosion to come would flatten everything before it.
+      // The axis ignores the pilot run's range if that explodes, since it would flatten everything before.
       y: { ...chart.y, covers: ahead.every((end) => Math.abs(end) < 1e6) ? ahead : [] },
       layers: [...layers, ...(prediction ? theoryLines(prediction, until) : [])],
     },

@@ -14,7 +14,7 @@ import { scout } from './scout.ts';
 import { panelOf } from './series-charts.ts';
 import { predictionsFor } from './theory.ts';
 
-/** Keeps the latest thing made, until it is asked for under another key or has gone stale. */
+/** A cache of one entry, which is replaced when the key changes or the item is stale. */
 function latest<Item>() {
   let kept: { key: string; item: Item } | undefined;
   return (key: string, make: () => Item, isStale?: (item: Item) => boolean): Item => {

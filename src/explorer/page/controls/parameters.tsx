@@ -1,3 +1,8 @@
+// The explorer's inputs. They edit the `View`, from which the run is derived. This file lists a scenario's parameters
+// and its suggested settings.
+// Read `control.tsx` next, which picks a widget for each kind of parameter. `transport.tsx` is the playback bar,
+// `what-if.tsx` sets up a fork, and `share.tsx` gives the link, the command and the CSV file.
+
 import { toAddress } from '../../view.ts';
 import type { Description } from '../../worker/describe.ts';
 import { runView } from '../state/player.ts';

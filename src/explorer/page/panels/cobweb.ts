@@ -1,6 +1,6 @@
 import { type Chart, extent, type Layer } from '../../../charts/chart.ts';
 
-/** The staircase that a sequence climbs between a curve and the diagonal. */
+/** The path of a cobweb plot, which alternates between the curve and the diagonal. */
 function staircase(values: readonly number[]): Layer {
   const corners = values.flatMap((value) => [value, value]);
   return { kind: 'line', label: 'this run', x: corners.slice(0, -1), y: corners.slice(1) };
@@ -14,7 +14,7 @@ const diagonal = (ends: readonly number[]): Layer => ({
   y: ends,
 });
 
-/** What retraining answers to each model. The run's path is drawn for as long as it stays near the curve. */
+/** The retraining map: the refit under each deployed model. The run's path is drawn while it stays near the curve. */
 export function responseChart(
   curve: { deployed: number[]; refit: number[] },
   stable: number[],

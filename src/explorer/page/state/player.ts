@@ -8,9 +8,11 @@ import { payload, playing, update, view, watch } from './state.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SECONDS_FOR_A_RUN = 15;
-/** In milliseconds. A slow run plays slowly, instead of in leaps. */
+/**
+ * In milliseconds: the most wall time that one frame may cover, so that a slow run plays slowly instead of skipping.
+ */
 const LONGEST_STRIDE = 200;
-/** Agents glide between frames, so few are needed. */
+/** In milliseconds: the least time between frames. Dots are interpolated between them, so few are needed. */
 const SHORTEST_STRIDE = 60;
 /** After this long, a run is said to be slow, and one that is no longer wanted is stopped. */
 const PATIENCE = 1000;
@@ -36,13 +38,13 @@ export const until = computed(() => frame.value?.until ?? (Number(view.value.unt
 export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4));
 export const speed = computed(() => SPEEDS.find((one) => String(one) === view.value.speed) ?? 1);
 
-// One scenario's problem is not the next one's.
+// An error is cleared when the scenario changes.
 computed(() => view.value.scenario).subscribe(() => (problem.value = undefined));
 
 effect(() => {
   const [asked] = [forkView.value, edition.value];
   if (asked.scenario === undefined || payload.value.failure) return;
-  // Whatever stops a description stops a frame too, which reports it.
+  // The error is ignored here, since the request for a frame meets the same one and reports it.
   desk.call('describe', asked).then(
     (answer) => (description.value = answer),
     () => undefined,

@@ -15,7 +15,7 @@ export class Stopped extends Error {}
 
 const script = computed(() => URL.createObjectURL(new Blob([payload.value.worker], { type: 'text/javascript' })));
 
-/** Changes whenever what the workers know does. Whatever they have worked out is then out of date. */
+/** Changes with the workers' script or tables, which invalidates the workers and their results. */
 export const edition = computed(() => ({ script: script.value, tables: tables.value }));
 
 /** A web worker that starts when it is first needed, and can be stopped in the middle of anything. */
@@ -75,5 +75,5 @@ export class Remote {
   }
 }
 
-/** For questions that need no run, so that they are answered even while a run is stuck. */
+/** A worker for calls that need no run, so that they are answered even while a run is stuck. */
 export const desk = new Remote();

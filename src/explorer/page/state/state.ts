@@ -1,8 +1,13 @@
+// The page's state, as Preact signals. This file holds the current `View`, and keeps it in step with the URL fragment
+// and the browser's history.
+// Read `player.ts` next: it requests a frame whenever the view changes, and advances time during playback. `remote.ts`
+// makes remote procedure calls to a web worker, and `use-work.ts` runs long, cancellable studies in others.
+
 import { computed, effect, signal } from '@preact/signals';
 import type { Payload } from '../../payload.ts';
 import { fromAddress, toAddress, type View } from '../../view.ts';
 
-/** Browsers refuse to rewrite the address on every frame. */
+/** In milliseconds. Writes to the address are throttled, since browsers limit the rate of `replaceState`. */
 const ADDRESS_DELAY = 400;
 
 export const payload = signal<Payload>(JSON.parse(document.getElementById('payload')?.textContent ?? ''));

@@ -2,7 +2,7 @@ import type { Control } from '../../worker/describe.ts';
 
 const STEPS = 200;
 const ROUND_FACTORS = [1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
-/** A positive range whose top is this many times the default is crossed by factors, not by steps. */
+/** A positive range whose top is this many times the default gets logarithmic stops, not linear ones. */
 const WIDE = 50;
 
 /** The declared range or, where an end is open, one that suits the default. */

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../kernel/errors.ts';
 import { edition, Remote, Stopped } from './remote.ts';
 
-/** In milliseconds: work is not started for every value that a slider passes. */
+/** In milliseconds: a debounce, so that work is not started for every value that a slider passes. */
 const HESITATION = 250;
 
 interface State<Output> {

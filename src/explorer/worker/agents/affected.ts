@@ -1,7 +1,7 @@
 import { distanceBetween } from '../../../analysis/fields.ts';
 import { type Crowd, type Field, FLAG } from './fields.ts';
 
-/** How the members of a population differ from who they would have been. */
+/** How the members of a population differ from their counterparts in the baseline run. */
 export interface Impact {
   readonly size: number;
   readonly affected: number;
@@ -11,7 +11,7 @@ export interface Impact {
   readonly fields: readonly { name: string; affected: number; baseline: number; changed: number }[];
 }
 
-/** Compares each agent with itself, which is exact because both futures share their luck. Ids are those of `changed`. */
+/** Matches agents by identity. Common random numbers make each comparison exact. Ids are those of `changed`. */
 export function impactOn(baseline: Crowd, changed: Crowd, fields: readonly Field[]): [Impact, Set<number>] {
   const twins = new Map(baseline.living().map((id) => [baseline.identity(id), baseline.agents[id]]));
   const tallies = fields.map(({ name }) => ({ name, affected: 0, baseline: 0, changed: 0, counted: 0 }));

@@ -16,7 +16,7 @@ function brief(value: unknown, depth = 0): string {
   return isList ? `[${text}]` : `{ ${text} }`;
 }
 
-/** A life in words, latest first. Of a long one, the latest entries and the first. */
+/** A biography as text, latest entry first. A long one keeps only its latest entries and its first. */
 export function biographyOf(entries: readonly BiographyEntry[]) {
   const kept = entries.length > MOST_ENTRIES ? [entries[0], ...entries.slice(1 - MOST_ENTRIES)] : entries;
   return {

@@ -1,3 +1,8 @@
+// Turns a population into plain data for the page to draw: a sample of agents, with a column of values for each axis
+// and for colour.
+// Read `fields.ts` next, which finds the plottable fields by inspecting agents. `network-map.ts` is a force-directed
+// layout, `affected.ts` matches agents across a fork, and `biography.ts` formats a followed agent's events.
+
 import { extent } from '../../../charts/chart.ts';
 import type { View } from '../../view.ts';
 import type { Layout, Portrait } from '../scout.ts';
@@ -31,7 +36,7 @@ export interface Dots {
 const MOST_DOTS = 4000;
 
 const maps = new WeakMap<Portrait, NetworkMap>();
-/** Axes grow to hold all that they have shown, so that it is the agents who are seen to move. */
+/** Axis ranges only ever grow, so that rescaling is not mistaken for the agents' own movement. */
 const ranges = new WeakMap<object, readonly [number, number]>();
 
 type Source = Facts & { read(agent: object, id: number): number };

@@ -36,7 +36,7 @@ const isValue = (value: unknown): value is Value => ['number', 'boolean', 'strin
 /** The ids of at most `most` members. Whoever is among them stays so, until the population doubles. */
 export function sampleOf(crowd: Crowd, most: number): number[] {
   const stride = 2 ** Math.max(0, Math.ceil(Math.log2(crowd.size / most)));
-  // Ids are scrambled first, since scenarios often deal out groups by turns.
+  // Fibonacci hashing of the ids, since a plain stride would alias with groups that are assigned round-robin.
   const isChosen = (id: number) => Math.imul(id, 0x9e3779b1) >>> 0 < 2 ** 32 / stride;
   return crowd.ids.filter((id) => isChosen(id) && crowd.agents[id] !== undefined);
 }

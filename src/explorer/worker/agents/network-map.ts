@@ -1,7 +1,7 @@
 import { forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
 import type { Graph } from '../../../kernel/agents/roster.ts';
 
-/** More would be a smudge. */
+/** A larger layout would be unreadable. */
 const MOST_NODES = 400;
 const TICKS = 150;
 

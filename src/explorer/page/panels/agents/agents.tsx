@@ -1,3 +1,7 @@
+// Shows a population with one dot for each sampled agent, as a scatter plot, a dot histogram or a network.
+// Read `arrange.ts` next, which positions the dots; `swarm.ts` animates them on a canvas. `biography.tsx` lists a
+// followed agent's events, and `affected.tsx` counts the agents that a fork changed.
+
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Dots } from '../../../worker/agents/dots.ts';

@@ -24,10 +24,10 @@ type Direction = 'x' | 'y';
 const MOST_BANDS = 12;
 /** The share of a bin's width that its dots take up. */
 const FILL = 0.7;
-/** Beyond this, a linear axis would show one outlier and a smudge. */
+/** Beyond this the axis is symlog, since on a linear one an outlier would squeeze all other dots together. */
 const EXPLOSIVE = 1e6;
 
-/** From -0.5 to 0.5, always the same for one agent and direction, and with no pattern for the eye to find. */
+/** A hash of agent and direction, from -0.5 to 0.5, so that jitter looks random but holds still between frames. */
 function jitter(id: number, direction: Direction): number {
   let bits = 2 * id + Number(direction === 'y');
   for (let round = 0; round < 3; round++) bits = Math.imul(bits ^ (bits >>> 15), 0x2c1b3c6d);
@@ -68,7 +68,7 @@ function along(column: Column, mostTicks: number): { ruler: Ruler; places: numbe
   };
 }
 
-/** A histogram whose bars are heaps of the agents themselves, sorted by colour. */
+/** A dot histogram: each bar is a stack of its agents, sorted by colour. */
 function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): Arrangement {
   const { ruler, places, bins } = along(x, mostTicks);
   // The allowance keeps a value on the edge between two bins from falling either way.
