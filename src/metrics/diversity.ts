@@ -8,9 +8,7 @@ function totalOf(amounts: Vector, measure: string): number {
   return sum(amounts);
 }
 
-/**
- * The effective number of kinds, exp(entropy): how many equally common ones would be as varied. 0 if all amounts are.
- */
+/** The effective number of kinds, exp(entropy): how many equal ones would be as varied. 0 if the total is 0. */
 export function diversity(amounts: Vector): number {
   const total = totalOf(amounts, 'diversity');
   if (total === 0) return 0;

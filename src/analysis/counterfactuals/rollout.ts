@@ -19,10 +19,7 @@ export interface RolloutOptions<P extends Params = Params> extends StudyOptions<
 export interface Rollout {
   /** What the A/B test shows in its last round: treated minus control. */
   test: Estimate;
-  /**
-   * The global treatment effect: the last outcome with everyone treated, minus that with nobody, on common random
-   * numbers.
-   */
+  /** The global treatment effect: the last outcome with all treated minus that with none, on paired seeds. */
   effect: Estimate;
 }
 

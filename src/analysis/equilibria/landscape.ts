@@ -44,8 +44,7 @@ function lineThrough(probe: DistributionProbe, landmarks: readonly Model[]) {
   if (first.length > 1) {
     const apart = landmarks.find((other) => distance(other, first) > 0.02 * norm(scales));
     const to = apart ?? scale(addScaled(first, probe.awayFrom(first), 1), 0.5);
-    // Extending the line past a far smaller model, by half the distance between the two, would leave its scale far
-    // behind.
+    // Extending the line past a far smaller model, by half the distance between the two, would reach implausible ones.
     const isFar = distance(first, to) > LONGEST_EXTENDED * Math.min(norm(scales), norm(probe.scaleAt(to)));
     return { from: first, to, low: isFar ? 0 : -0.5, high: isFar ? 1 : 1.5 };
   }
@@ -105,10 +104,7 @@ function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]
   };
 }
 
-/**
- * For each seed, the sensitivity: Wasserstein distance per unit of distance between profiles, at its largest over
- * platforms.
- */
+/** For each seed, the sensitivity: Wasserstein distance over distance between profiles, maximised over platforms. */
 function slopesBetween(here: Reading[][], there: Reading[][]): number[] {
   const [from, to] = [here, there].map(([readings]) => deployedOf(readings));
   return here.map((readings, seed) => {

@@ -3,10 +3,7 @@ export class Slots<Item> {
   private readonly items: (Item | undefined)[] = [undefined];
   private readonly uses: number[] = [0];
   private readonly vacant: number[] = [];
-  /**
-   * Only the latest item's handle is reused, with its count kept here. That suffices: a broadcast's entries are
-   * consecutive.
-   */
+  /** Only the latest item's handle is reused, and counted here. That suffices: a broadcast's entries come in a row. */
   private latest: Item | undefined = undefined;
   private latestSlot = 0;
   private latestUses = 0;

@@ -43,8 +43,7 @@ export const optimistic = builtInLearner({
       let explored = lengthScale(start, problem);
       for (;;) {
         const fit = family.fit(standIns);
-        // A trust region: confidence intervals grow without limit away from the data, so at most triple the distance
-        // explored.
+        // A trust region, since intervals grow without limit far from the data: at most triple the distance explored.
         const region = boxAround(start, 3 * explored, problem.bounds);
         const deviations = Math.sqrt(Math.max(0, fit.logDeterminant - 2 * Math.log(failure)));
         const widths = fit.spreads.map((spread) => sensitivity + deviations * spread);
