@@ -30,7 +30,7 @@ beforeAll(() => {
   install(
     project,
     inject('tarball'),
-    ...['vitest', '@types/node', 'bullmq', 'ioredis', 'decision-tree'].map(
+    ...['vitest', '@types/node', 'bullmq', 'ioredis', 'ml-cart'].map(
       (name) => `${name}@${devDependencies[name]}`,
     ),
   );
