@@ -28,6 +28,7 @@ export type { World } from './kernel/world.ts';
 export type { Learner, Learning } from './learning/learner.ts';
 export { type LearnerName, learnerNames } from './learning/learners/index.ts';
 export { createLearner, type LearnerSettings } from './learning/learners/learner-param.ts';
+export { optimumUnder } from './learning/learners/model-based/optimum-under.ts';
 export { type PredictionEffect, PredictionRegression } from './learning/learners/model-based/prediction-effect.ts';
 export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combined.ts';
 export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
@@ -43,7 +44,6 @@ export type { Platform } from './learning/platform/platform.ts';
 export { allDeployed, findPlatform, platform } from './learning/platform/platforms.ts';
 export { stationarity } from './learning/platform/stationarity.ts';
 export type { Coding, Deployment, FittedMap, Problem, ResponseModel } from './learning/problem.ts';
-export { optimumUnder } from './learning/response.ts';
 export { type Bounds, clamp } from './math/bounds.ts';
 export {
   addScaled,

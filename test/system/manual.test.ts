@@ -30,9 +30,7 @@ beforeAll(() => {
   install(
     project,
     inject('tarball'),
-    ...['vitest', '@types/node', 'bullmq', 'ioredis', 'ml-cart'].map(
-      (name) => `${name}@${devDependencies[name]}`,
-    ),
+    ...['vitest', '@types/node', 'bullmq', 'ioredis', 'ml-cart'].map((name) => `${name}@${devDependencies[name]}`),
   );
 });
 afterAll(() => rmSync(project, { recursive: true, force: true }));

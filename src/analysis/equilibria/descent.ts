@@ -4,7 +4,7 @@ import { downhillInverse, multiply, pseudoInverse } from '../../math/matrices.ts
 import { estimate, meanEach, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, mean, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { simplexAsBox } from '../probe/profiles.ts';
+import { simplexAsBox } from '../probe/joint-models.ts';
 import { type Aim, derivativesAt } from './finite-differences.ts';
 import type { Located } from './points.ts';
 

@@ -4,8 +4,8 @@ import { multiply, nullDirections } from '../../math/matrices.ts';
 import { transpose } from '../../math/statistics.ts';
 import { addScaled, dot, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { simplexAsBox } from '../probe/joint-models.ts';
 import { deployedOf } from '../probe/measures.ts';
-import { simplexAsBox } from '../probe/profiles.ts';
 import type { Reading } from '../probe/readings.ts';
 
 /** One coordinate of a search: a parameter, and the risk to minimise over it. */

@@ -3,7 +3,7 @@ import { project } from '../../math/bounds.ts';
 import { type Estimate, estimate, indexOfLargest } from '../../math/statistics.ts';
 import { mean } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { partOf } from '../probe/profiles.ts';
+import { partOf } from '../probe/joint-models.ts';
 import type { Reading } from '../probe/readings.ts';
 import { descend, type Failure } from './descent.ts';
 import type { Aim } from './finite-differences.ts';

@@ -14,8 +14,8 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { HeldWorld } from './held-world.ts';
-import type { Profile } from './profiles.ts';
-import { allowedProfile, areVectors, type Player, partOf } from './profiles.ts';
+import type { Profile } from './joint-models.ts';
+import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
 import { settlingJob } from './settling.ts';
 

@@ -8,8 +8,8 @@ import { isDiverged } from '../../math/bounds.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
-import type { Player, Profile } from './profiles.ts';
-import { areVectors, joinModels, partOf, playersOf } from './profiles.ts';
+import type { Player, Profile } from './joint-models.ts';
+import { areVectors, joinModels, partOf, playersOf } from './joint-models.ts';
 
 /** A live world whose platforms do not learn, but deploy what they are told. */
 export class HeldWorld {

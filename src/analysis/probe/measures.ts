@@ -4,7 +4,7 @@ import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts'
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions } from './distribution-probe.ts';
-import type { Profile } from './profiles.ts';
+import type { Profile } from './joint-models.ts';
 import type { Questions, Reading, Sent } from './readings.ts';
 
 /** With several platforms, a model is a `Profile` of all of theirs, and risks are summed unless one is named. */

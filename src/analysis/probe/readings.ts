@@ -11,7 +11,7 @@ import { addScaled, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
-import type { Profile } from './profiles.ts';
+import type { Profile } from './joint-models.ts';
 
 /** What to work out from the settled samples, besides the risk of the deployed model. */
 export interface Questions {

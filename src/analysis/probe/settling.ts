@@ -8,7 +8,7 @@ import { mean, zeros } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
-import type { Profile } from './profiles.ts';
+import type { Profile } from './joint-models.ts';
 
 export interface SettlingInput extends RunOptions {
   deployed: Profile;

@@ -6,8 +6,8 @@ import { isDiverged } from '../../math/bounds.ts';
 import { sum } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import { type RunOptions, start } from '../../scenario/simulation.ts';
-import type { Profile } from '../probe/profiles.ts';
-import { joinModels, playersOf } from '../probe/profiles.ts';
+import type { Profile } from '../probe/joint-models.ts';
+import { joinModels, playersOf } from '../probe/joint-models.ts';
 
 /** One learner's run. With several platforms, counts are summed. */
 export interface Performance {

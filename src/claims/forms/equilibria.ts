@@ -1,7 +1,7 @@
 import { DistributionProbe, type LabOptions } from '../../analysis/probe/distribution-probe.ts';
 import { finalProfileJob } from '../../analysis/probe/held-world.ts';
+import type { Profile } from '../../analysis/probe/joint-models.ts';
 import { risksOf, stabilityOf } from '../../analysis/probe/measures.ts';
-import type { Profile } from '../../analysis/probe/profiles.ts';
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { mean } from '../../math/vectors.ts';

@@ -7,8 +7,8 @@
 import { list } from './catalogue.ts';
 import { command, describe } from './describe.ts';
 import { explain, origins } from './failure.ts';
+import { csv, frame } from './frames.ts';
 import { addTable } from './inputs.ts';
-import { csv, frame } from './stage.ts';
 import { ending, landscape, type Report, sketch } from './studies.ts';
 import { example, verdict } from './verdicts.ts';
 

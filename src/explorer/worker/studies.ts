@@ -10,7 +10,7 @@ import type { Runner } from '../../scenario/runner.ts';
 import { run } from '../../scenario/simulation.ts';
 import type { View } from '../view.ts';
 import { runOf } from './inputs.ts';
-import { scout } from './scout.ts';
+import { scout } from './pilot-run.ts';
 
 /** Tells the page how far a long piece of work has come. */
 export type Report = (progress: string) => void;

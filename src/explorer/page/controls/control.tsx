@@ -4,8 +4,8 @@ import { type Prefix, prefixed, settingsIn, type View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
 import { complain } from '../state/player.ts';
 import { tables, view } from '../state/state.ts';
-import { stopsOf } from '../state/stops.ts';
 import { TextBox } from './fields.tsx';
+import { stopsOf } from './slider-stops.ts';
 
 interface InputProps {
   control: Control;

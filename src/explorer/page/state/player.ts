@@ -2,7 +2,7 @@ import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../../kernel/errors.ts';
 import { forkPart, framePart, runPart } from '../../view.ts';
 import type { Description } from '../../worker/describe.ts';
-import type { Frame } from '../../worker/stage.ts';
+import type { Frame } from '../../worker/frames.ts';
 import { desk, edition, Remote, Stopped } from './remote.ts';
 import { payload, playing, update, view, watch } from './state.ts';
 

@@ -5,7 +5,7 @@
 
 import { extent } from '../../../charts/chart.ts';
 import type { View } from '../../view.ts';
-import type { Layout, Portrait } from '../scout.ts';
+import type { Layout, Portrait } from '../pilot-run.ts';
 import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
 import { mapOf, type NetworkMap } from './network-map.ts';
 

@@ -10,8 +10,8 @@ import { addScaled } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Deployment, Problem, ResponseModel } from '../../problem.ts';
-import { optimumUnder } from '../../response.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
+import { optimumUnder } from './optimum-under.ts';
 
 export const explorationSettings = {
   deployments: count(0, { about: 'The least number of random models to try. 0: enough for the size of the model' }),

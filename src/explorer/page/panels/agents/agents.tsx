@@ -5,7 +5,7 @@
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Dots } from '../../../worker/agents/dots.ts';
-import type { Frame } from '../../../worker/stage.ts';
+import type { Frame } from '../../../worker/frames.ts';
 import { Select } from '../../controls/fields.tsx';
 import { update, view } from '../../state/state.ts';
 import { useWidth } from '../use-width.ts';

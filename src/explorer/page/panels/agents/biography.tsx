@@ -1,5 +1,5 @@
 import { formatNumber } from '../../../../charts/text.ts';
-import type { Frame } from '../../../worker/stage.ts';
+import type { Frame } from '../../../worker/frames.ts';
 
 interface Props {
   name: string;

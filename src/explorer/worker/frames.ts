@@ -10,7 +10,7 @@ import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
 import { forkOf, momentOf, runOf } from './inputs.ts';
-import { scout } from './scout.ts';
+import { scout } from './pilot-run.ts';
 import { panelOf } from './series-charts.ts';
 import { predictionsFor } from './theory.ts';
 

@@ -1,7 +1,7 @@
-import { minimizeAllowed } from '../math/constraints.ts';
-import { empiricalRisk } from './losses/loss.ts';
-import type { Model } from './model.ts';
-import type { FittedMap, Problem } from './problem.ts';
+import { minimizeAllowed } from '../../../math/constraints.ts';
+import { empiricalRisk } from '../../losses/loss.ts';
+import type { Model } from '../../model.ts';
+import type { FittedMap, Problem } from '../../problem.ts';
 
 /** The performative optimum if `map` is the true distribution map. The map is independent of the loss. */
 export const optimumUnder = <Sample>(map: FittedMap<Sample>, problem: Problem<Sample>): Model =>

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
 import { command, describe } from '../../src/explorer/worker/describe.ts';
-import { frame } from '../../src/explorer/worker/stage.ts';
+import { frame } from '../../src/explorer/worker/frames.ts';
 import { example } from '../../src/explorer/worker/verdicts.ts';
 
 const savers = scenario({
