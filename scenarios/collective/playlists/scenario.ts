@@ -1,6 +1,6 @@
-import { collective, type Model, type Observation, param, platform, scenario, zeros } from 'performative';
+import { collective, param, platform, scenario, zeros } from 'performative';
 import { playlistMaker } from './catalogue.ts';
-import { nextSongRecommender, type Playlist, stepsOf } from './recommender.ts';
+import { nextSongRecommender, type Playlist, type Step, stepsOf, type Transitions } from './recommender.ts';
 
 const LENGTH = 8;
 const TEST_PLAYLISTS = 400;
@@ -27,9 +27,9 @@ export default scenario({
   setup(world, { fans: size, share, placement, songs, slots }) {
     const newSong = songs;
     const makePlaylist = playlistMaker(songs, LENGTH, world.random('catalogue'));
-    const { start, loss, offers } = nextSongRecommender(songs + 1, slots);
+    const { problem, offers } = nextSongRecommender(songs + 1, slots);
 
-    const models = world.channel<Model>('models');
+    const models = world.channel<Transitions>('models');
     const data = world.channel<Playlist>('playlists');
     const fans = world.population('fans', size, (random) => ({ position: 0, playlist: makePlaylist(random) }));
     fans.on(models, (fan) => {
@@ -39,12 +39,12 @@ export default scenario({
 
     const listening = Array.from({ length: TEST_PLAYLISTS }, () => makePlaylist(world.random('listeners')));
     const steps = listening.flatMap(stepsOf);
-    const shareOfSteps = (model: Model, song: (step: Observation) => number) => {
+    const shareOfSteps = (model: Transitions, wanted: (step: Step) => number) => {
       const offered = offers(model);
-      return steps.filter((step) => offered[step.context].includes(song(step))).length / steps.length;
+      return steps.filter((step) => offered[step.song].includes(wanted(step))).length / steps.length;
     };
 
-    const service = platform(world, { models, data, start, loss, warmUp: true, recordModel: false });
+    const service = platform(world, { models, data, ...problem, warmUp: true });
     const holders = zeros(songs);
     const anchorIn = (playlist: Playlist) =>
       playlist.indexOf(playlist.reduce((best, song) => (holders[song] > holders[best] ? song : best)));
@@ -60,7 +60,7 @@ export default scenario({
       },
       goals: {
         success: (model) => shareOfSteps(model, () => newSong),
-        hitRate: (model) => shareOfSteps(model, (step) => step.outcome),
+        hitRate: (model) => shareOfSteps(model, (step) => step.next),
       },
     });
 

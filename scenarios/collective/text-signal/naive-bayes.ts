@@ -1,4 +1,4 @@
-import { bestChoice, type Fit, InputError, type Model, zeros } from 'performative';
+import { bestChoice, InputError, sum, type Vector, zeros } from 'performative';
 
 export interface Message {
   text: string;
@@ -6,72 +6,93 @@ export interface Message {
   label: number;
 }
 
-const MOST_PARAMETERS = 5_000_000;
-/** Stands for the logarithm of 0, which would count as a diverged model. */
+/** Multinomial naive Bayes. Each list has an entry for each label. */
+export interface Classifier {
+  priors: Vector;
+  /** For each word seen in training, its chance in a message with that label. */
+  words: Record<string, Vector | undefined>;
+}
+
+const MOST_CHANCES = 5_000_000;
+/** Stands for the logarithm of 0, so that a label unseen in training has a finite loss. */
 const IMPOSSIBLE = -1e9;
 
 export const tokensOf = (text: string) => text.toLowerCase().match(/[a-z0-9]+/g) ?? [];
 
-/**
- * Multinomial naive Bayes with add-one smoothing. A model is a row of log priors, then a row of log chances for each
- * token of `texts`. A token that no sample had keeps a row of zeros, and so is ignored.
- */
-export function naiveBayes(labels: number, texts: readonly string[]) {
-  const rows = new Map([...new Set(texts.flatMap(tokensOf))].map((token, index) => [token, index + 1]));
-  const size = (rows.size + 1) * labels;
-  if (size > MOST_PARAMETERS) {
+/** With no prototype, "constructor" is a word like any other, and the platform shares the table instead of copying it. */
+const emptyVocabulary = (): Classifier['words'] => Object.create(null);
+
+const logOf = (chance: number) => Math.max(IMPOSSIBLE, Math.log(chance));
+
+/** The log-likelihood of the text with each label. Unknown words are ignored. */
+function scores({ priors, words }: Classifier, text: string): number[] {
+  const totals = priors.map(logOf);
+  for (const token of tokensOf(text)) {
+    const chances = words[token];
+    if (!chances) continue;
+    for (let label = 0; label < totals.length; label++) totals[label] += logOf(chances[label]);
+  }
+  return totals;
+}
+
+export const classify = (classifier: Classifier, text: string) => bestChoice(scores(classifier, text));
+
+/** Cross-entropy. */
+function loss(classifier: Classifier, { text, label }: Message): number {
+  const all = scores(classifier, text);
+  const best = all[bestChoice(all)];
+  return best - all[label] + Math.log(sum(all.map((score) => Math.exp(score - best))));
+}
+
+/** The learning problem, for messages with so many labels. */
+export function naiveBayes(labels: number) {
+  const start: Classifier = { priors: zeros(labels).fill(1 / labels), words: emptyVocabulary() };
+
+  /** Empirical priors, and word frequencies with add-one smoothing. */
+  function train(messages: readonly Message[]): Classifier {
+    const [messageCounts, tokenCounts] = [zeros(labels), zeros(labels)];
+    const wordCounts = new Map<string, number[]>();
+    for (const { text, label } of messages) {
+      messageCounts[label]++;
+      for (const token of tokensOf(text)) {
+        let counts = wordCounts.get(token);
+        if (!counts) {
+          counts = zeros(labels);
+          wordCounts.set(token, counts);
+        }
+        counts[label]++;
+        tokenCounts[label]++;
+      }
+    }
+    const words = emptyVocabulary();
+    for (const [word, counts] of wordCounts) {
+      words[word] = counts.map((count, label) => (count + 1) / (tokenCounts[label] + wordCounts.size));
+    }
+    return { priors: messageCounts.map((count) => count / messages.length), words };
+  }
+
+  const areChances = (list: unknown) =>
+    Array.isArray(list) &&
+    list.length === labels &&
+    list.every((chance) => typeof chance === 'number' && chance >= 0 && chance <= 1);
+
+  function fromJson(json: Classifier | null): Classifier {
+    if (json?.words && [json.priors, ...Object.values(json.words)].every(areChances)) {
+      return { priors: json.priors, words: Object.assign(emptyVocabulary(), json.words) };
+    }
     throw new InputError(
-      `${labels} labels and ${rows.size} different words are too many: their product may be ${MOST_PARAMETERS}. Is --set label=… the right column?`,
+      `Give {"priors":[…],"words":{"WORD":[…]}}, where each list has a chance for each of the ${labels} labels.`,
     );
   }
 
-  /** The row of the prior, and that of each known token. */
-  function rowsOf(text: string): number[] {
-    const found = [0];
-    for (const token of tokensOf(text)) {
-      const row = rows.get(token);
-      if (row) found.push(row);
-    }
-    return found;
-  }
+  return { start, loss, train, fromJson };
+}
 
-  function scores(model: Model, text: string): number[] {
-    const found = rowsOf(text);
-    return zeros(labels).map((_, label) => found.reduce((total, row) => total + model[row * labels + label], 0));
-  }
-
-  function loss(model: Model, { text, label }: Message): number {
-    const all = scores(model, text);
-    const best = all[bestChoice(all)];
-    return best - all[label] + Math.log(all.reduce((total, score) => total + Math.exp(score - best), 0));
-  }
-
-  function fit(): Fit<Message> {
-    const [counts, tokens] = [zeros(size), zeros(labels)];
-    const seen = new Set<number>();
-    let messages = 0;
-    function estimate(count: number, index: number): number {
-      const row = Math.floor(index / labels);
-      if (row === 0) return Math.max(IMPOSSIBLE, Math.log(count / messages));
-      return seen.has(row) ? Math.log((count + 1) / (tokens[index % labels] + seen.size)) : 0;
-    }
-    return {
-      add({ text, label }) {
-        const found = rowsOf(text);
-        for (const row of found) {
-          counts[row * labels + label]++;
-          if (row > 0) seen.add(row);
-        }
-        tokens[label] += found.length - 1;
-        messages++;
-      },
-      solve: () => counts.map(estimate),
-    };
-  }
-
-  return {
-    start: zeros(size),
-    loss: Object.assign(loss, { fit }),
-    classify: (model: Model, text: string) => bestChoice(scores(model, text)),
-  };
+export function checkSize(labels: number, messages: readonly Message[]): void {
+  const words = new Set<string>();
+  for (const { text } of messages) for (const token of tokensOf(text)) words.add(token);
+  if (labels * words.size <= MOST_CHANCES) return;
+  throw new InputError(
+    `${labels} labels and ${words.size} different words are too many: their product may be ${MOST_CHANCES}. Is --set label=… the right column?`,
+  );
 }

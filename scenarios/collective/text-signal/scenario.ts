@@ -1,6 +1,6 @@
-import { collective, type Model, param, platform, scenario } from 'performative';
+import { collective, param, platform, scenario } from 'performative';
 import { generatedResumes, numberLabels, readMessages } from './messages.ts';
-import { type Message, naiveBayes } from './naive-bayes.ts';
+import { type Classifier, checkSize, classify, type Message, naiveBayes } from './naive-bayes.ts';
 
 const SIGNAL = ' zzsignal';
 const isForTesting = (_message: Message, index: number) => index % 5 === 0;
@@ -28,12 +28,12 @@ export default scenario({
     const { messages, labels, wanted } = numberLabels(rows, target);
     const testing = messages.filter(isForTesting);
     const training = messages.filter((message, index) => !isForTesting(message, index));
-    const { start, loss, classify } = naiveBayes(labels, [SIGNAL, ...training.map(({ text }) => text)]);
+    if (table) checkSize(labels, training);
     const signed = (text: string) => text + SIGNAL.repeat(repeats);
 
     const inOrder = [...training.keys()];
     const places = recruit === 'first' ? inOrder : world.random('recruiting').shuffle(inOrder);
-    const models = world.channel<Model>('models');
+    const models = world.channel<Classifier>('models');
     const data = world.channel<Message>('messages');
     const authors = world.population('authors', training.length, (_random, id) => ({
       placeInQueue: places[id],
@@ -45,7 +45,7 @@ export default scenario({
 
     const shareOfTests = (passes: (message: Message) => boolean) => testing.filter(passes).length / testing.length;
     collective(world, {
-      platform: platform(world, { models, data, start, loss, warmUp: true, recordModel: false }),
+      platform: platform(world, { models, data, ...naiveBayes(labels), warmUp: true }),
       population: authors,
       members: (author) => author.placeInQueue < members.value,
       strategy: ({ text }) => ({ text: signed(text), label: wanted }),
