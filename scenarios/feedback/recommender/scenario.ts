@@ -1,17 +1,7 @@
-import {
-  diversity,
-  type Example,
-  logistic,
-  type Model,
-  mean,
-  param,
-  platform,
-  polarization,
-  scenario,
-  squaredLoss,
-} from 'performative';
-import { filter, map, startWith } from 'rxjs';
-import { History } from './history.ts';
+import { diversity, logistic, mean, param, polarization, scenario } from 'performative';
+import { startWith } from 'rxjs';
+import { deployTable, deployWeight } from './platforms.ts';
+import { type Candidate, type Impression, rank } from './ranker.ts';
 import { newViewer, read, sessions, takeStock } from './viewer.ts';
 
 export default scenario({
@@ -31,7 +21,10 @@ export default scenario({
     turnover: param.lever(
       param.real(0, { min: 0, max: 1, about: 'The chance a round that a new topic replaces each' }),
     ),
-    learner: param.learner('retrain'),
+    deploys: param.choice('table', ['table', 'weight'], {
+      about: "The model: a table of each viewer's clicks with a weight, or the weight alone, which analyze can search",
+    }),
+    learner: param.learner('retrain', { about: 'How the platform learns the weight' }),
   },
   until: 30,
   suggestions: {
@@ -39,61 +32,68 @@ export default scenario({
     '--set explore=1': 'random pages slow the drift to extremes, but polarise every topic',
     '--set turnover=0.3': 'when no topic is shown for long, the drift stops',
   },
-  setup(world, { viewers: size, topics, interest, spread, drift, patience, stamina, explore, turnover, learner }) {
-    const models = world.channel<Model>('models');
-    const data = world.channel<Example>('clicks');
+  setup(world, { viewers: size, topics, interest, spread, deploys, learner, ...rules }) {
+    const { drift, patience, stamina, explore, turnover } = rules;
+    const impressions = world.channel<Impression>('clicks');
     const viewers = world.population('viewers', size, (random) => newViewer(random.normals(topics, interest, spread)));
-    const histories: History[] = [];
-    // The model is how much of a viewer's past click rate on a topic, above or below a half, will carry on.
-    const ranker = platform(world, { models, data, learner, start: [0], bounds: [[-3, 3]], loss: squaredLoss() });
+    // A new topic takes the slot of the one that it replaces, but has a number of its own.
+    const slots = Array.from({ length: topics }, (_, slot) => slot);
+    const catalogue = [...slots];
 
-    // The chance of a click on the top item, over that on a random one before any drift, has two parts.
+    const deploy = deploys === 'table' ? deployTable : deployWeight;
+    const { ranker, tables } = deploy(world, { impressions, learner, viewers: size, catalogue });
+
+    /** By viewer, then by slot. */
+    const candidates: Candidate[][] = [];
+    const unseen = (viewer: number, topic: number) => ({ viewer, topic, recent: { shown: 0, clicked: 0 } });
+    tables.subscribe(() => {
+      for (const own of candidates) for (const { recent } of own) recent.shown = recent.clicked = 0;
+    });
+
+    // The top item's gain in click rate over a random one, split into learning and steering, summed over a round.
     let gains = { learning: 0, steering: 0, pages: 0 };
 
     viewers.each((viewer, random) => {
-      const history = new History(topics);
-      histories.push(history);
+      const own = catalogue.map((topic) => unseen(viewers.idOf(viewer), topic));
+      candidates.push(own);
       return sessions(viewer, stamina, random, () => {
-        const page = history.rank(random.bernoulli(explore.value) ? undefined : ranker.deployed, random);
+        const page = rank(random.bernoulli(explore.value) ? undefined : ranker(), own, random);
         const unsteered = logistic(viewer.inborn[page[0]]);
         gains.learning += unsteered - mean(viewer.inborn.map(logistic));
         gains.steering += logistic(viewer.interests[page[0]]) - unsteered;
         gains.pages++;
-        read(viewer, page, { drift: drift.value, patience }, random, (topic, clicked) => {
-          data.next({ features: history.features(topic), label: Number(clicked) - 0.5 });
-          history.note(topic, clicked);
+        read(viewer, page, { drift: drift.value, patience }, random, (slot, clicked) => {
+          const { viewer: id, topic, recent } = own[slot];
+          impressions.next({ viewer: id, topic, recent: { shown: recent.shown, clicked: recent.clicked }, clicked });
+          recent.shown++;
+          recent.clicked += Number(clicked);
         });
       });
     });
 
-    const catalogue = Array.from({ length: topics }, (_, topic) => topic);
     const replaced = world.channel<number>('replaced topics');
-    viewers.on(replaced, (viewer, topic, random) => {
-      viewer.interests[topic] = viewer.inborn[topic] = random.normal(interest, spread);
+    viewers.on(replaced, (viewer, slot, random) => {
+      viewer.interests[slot] = viewer.inborn[slot] = random.normal(interest, spread);
       takeStock(viewer);
     });
-    replaced.subscribe((topic) => {
-      for (const history of histories) history.forget(topic);
+    replaced.subscribe((slot) => {
+      catalogue[slot] = Math.max(...catalogue) + 1;
+      for (const own of candidates) own[slot] = unseen(own[slot].viewer, catalogue[slot]);
     });
 
-    const rounds = world.every(1).pipe(startWith(0));
-    const split = (topic: number) => polarization(Array.from(viewers, (viewer) => logistic(viewer.interests[topic])));
-    world.record('extremity', rounds.pipe(map(() => viewers.mean((viewer) => viewer.extremity))));
-    world.record('diversity', rounds.pipe(map(() => viewers.mean((viewer) => diversity(viewer.diet)))));
-    world.record('polarization', rounds.pipe(map(() => mean(catalogue.map(split)))));
-    for (const part of ['learning', 'steering'] as const) {
-      world.record(
-        part,
-        world.every(1).pipe(
-          filter(() => gains.pages > 0),
-          map(() => gains[part] / gains.pages),
-        ),
-      );
-    }
+    const split = (slot: number) => polarization(Array.from(viewers, (viewer) => logistic(viewer.interests[slot])));
+    const perPage = (total: number) => (gains.pages > 0 ? total / gains.pages : undefined);
+    world.recordAll(world.every(1).pipe(startWith(0)), {
+      extremity: () => viewers.mean((viewer) => viewer.extremity),
+      diversity: () => viewers.mean((viewer) => diversity(viewer.diet)),
+      polarization: () => mean(slots.map(split)),
+      learning: () => perPage(gains.learning),
+      steering: () => perPage(gains.steering),
+    });
 
     world.every(1).subscribe(() => {
       gains = { learning: 0, steering: 0, pages: 0 };
-      for (const topic of catalogue) if (world.random('editor').bernoulli(turnover.value)) replaced.next(topic);
+      for (const slot of slots) if (world.random('editor').bernoulli(turnover.value)) replaced.next(slot);
     });
   },
 });
