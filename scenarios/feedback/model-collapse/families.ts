@@ -1,4 +1,15 @@
-import { clamp, dot, InputError, type Model, type Problem, type Random, sum, type Vector, zeros } from 'performative';
+import {
+  clamp,
+  defineLoss,
+  dot,
+  InputError,
+  type Model,
+  type Problem,
+  type Random,
+  sum,
+  type Vector,
+  zeros,
+} from 'performative';
 
 /** A kind of generative model. Its `start` is the truth. */
 export interface Family {
@@ -29,11 +40,12 @@ export function normalFamily(estimator: (typeof ESTIMATORS)[number]): Family {
       },
     };
   };
-  const surprise = ([mean, logSd]: Model, sample: number) => logSd + ((sample - mean) / Math.exp(logSd)) ** 2 / 2;
+  const negativeLogLikelihood = ([mean, logSd]: Model, sample: number) =>
+    logSd + ((sample - mean) / Math.exp(logSd)) ** 2 / 2;
   return {
     problem: {
       start: [0, 0],
-      loss: Object.assign(surprise, { fit }),
+      loss: defineLoss({ value: negativeLogLikelihood, fit }),
       bounds: [
         [-Infinity, Infinity],
         [-WIDEST, WIDEST],
@@ -59,7 +71,7 @@ export function categoricalFamily(weights: Vector): Family {
   return {
     problem: {
       start: asShares(weights),
-      loss: Object.assign(brier, { fit }),
+      loss: defineLoss({ value: brier, fit }),
       bounds: weights.map(() => [0, 1]),
       release: asShares,
     },

@@ -1,6 +1,8 @@
 import {
   type Bounds,
   createLearner,
+  defineLoss,
+  type Fit,
   fitOf,
   type Learner,
   type Loss,
@@ -20,7 +22,7 @@ interface Market {
   ridge: number;
 }
 
-/** Whoever sets prices. Laid end to end, their models are the firms' prices. */
+/** A firm or a cartel. The sellers' models, concatenated, are the firms' prices. */
 export interface Seller {
   readonly deployed: Model;
   readonly best: Model;
@@ -31,15 +33,16 @@ const PRICE_RANGE: Bounds[number] = [0, 1_000];
 export const profit = (price: number, rides: number, ridge: number): number => price * rides - (ridge * price ** 2) / 2;
 
 function lostProfit(ridge: number): Loss<number> {
-  const loss: Loss<number> = ([price], rides) => -profit(price, rides, ridge);
-  loss.gradient = ([price], rides) => [ridge * price - rides];
-  if (ridge === 0) return loss;
   // Taking the rides as given, the best price is their mean over the ridge.
-  loss.fit = (dimension) => {
+  const fit = (dimension: number): Fit<number> => {
     const { add, solve } = fitOf(meanLoss(), dimension);
     return { add: (rides) => add(rides / ridge), solve };
   };
-  return loss;
+  return defineLoss({
+    value: ([price], rides) => -profit(price, rides, ridge),
+    gradient: ([price], rides) => [ridge * price - rides],
+    fit: ridge > 0 ? fit : undefined,
+  });
 }
 
 /** Each firm sees only its own bookings. */
@@ -60,7 +63,7 @@ export const rivals = (
     }),
   );
 
-/** Firms try prices for 1, 2 or 4 rounds at a time, so that one's trials cancel out of another's. */
+/** Firms try prices for 1, 2 or 4 rounds at a time, so that a rival's trials average out of each one's gradient estimate. */
 export const experimenters = (world: World, market: Market): Seller[] =>
   rivals(world, market, (firm) => createLearner('performative-gradient', { samples: market.riders * 2 ** (firm % 3) }));
 

@@ -1,6 +1,7 @@
 import { InputError, param, scenario, sum, type Vector, zeros } from 'performative';
 import { map, merge, timer } from 'rxjs';
 import { cartel, experimenters, profit, rivals } from './firms.ts';
+import { learnerParam, RETRAINING } from './learner.ts';
 
 export default scenario({
   name: 'pricing-game',
@@ -19,7 +20,7 @@ export default scenario({
       about: 'Each firm runs `learner`; each learns its own effect on demand; or they maximise joint profit',
     }),
     start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
-    learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
+    learner: learnerParam,
   },
   until: 80,
   suggestions: {
@@ -29,12 +30,17 @@ export default scenario({
   },
   setup(world, { riders: size, firms, demand, ownSlope, crossSlope, ridge, spread, play, start, learner }) {
     if (start.length === 0) throw new InputError('start needs at least one price, as in --set start=2,6.');
+    if (play !== 'retrain' && learner !== RETRAINING) {
+      throw new InputError(
+        `play=${play} has a learner of its own. Leave out learner and its settings, or --set play=retrain.`,
+      );
+    }
     const offers = world.channel<Vector>('offers');
     const bookings = world.channel<Vector>('bookings');
     const riders = world.population('riders', size, (random) => ({
       rides: 0,
       spent: 0,
-      /** With each firm, the k-th ride is worth this less k / ownSlope. The last draw evens out the whole rides. */
+      /** With each firm, the k-th ride is worth this less k / ownSlope. The last draw dithers the rounding down. */
       valuations: zeros(firms).map(
         () => (demand * random.uniform(1 - spread, 1 + spread) + random.uniform()) / ownSlope,
       ),
