@@ -12,7 +12,7 @@ import {
   score,
   squaredLoss,
 } from 'performative';
-import { filter, map } from 'rxjs';
+import { map } from 'rxjs';
 import { readRecords, standingWeights } from './records.ts';
 import { startingAt } from './starting-at.ts';
 
@@ -89,10 +89,11 @@ export default scenario({
     const regression = new PredictionRegression();
     const verdicts = world.channel<PredictionEffect>('verdicts');
     models.pipe(map(() => regression.estimate())).subscribe(verdicts);
-    const findings = verdicts.pipe(filter((verdict) => verdict.identified));
-    world.record('identified', verdicts.pipe(map(({ identified }) => Number(identified))));
-    world.record('effect', findings.pipe(map((found) => found.effect)));
-    world.record('standardError', findings.pipe(map((found) => found.standardError)));
+    world.recordAll(verdicts, {
+      identified: ({ identified }) => Number(identified),
+      effect: (verdict) => (verdict.identified ? verdict.effect : undefined),
+      standardError: (verdict) => (verdict.identified ? verdict.standardError : undefined),
+    });
 
     const office = platform(world, {
       models,

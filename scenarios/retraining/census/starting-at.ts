@@ -9,6 +9,7 @@ export const startingAt =
     return {
       best: learning.best?.bind(learning),
       findings: learning.findings?.bind(learning),
+      adopt: learning.adopt?.bind(learning),
       observe(sample, model) {
         if (world.now >= time) learning.observe(sample, model);
       },
