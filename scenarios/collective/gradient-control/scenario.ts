@@ -29,7 +29,7 @@ export default scenario({
       data.next(person.report);
     });
 
-    // Members cannot see the others' reports, so they pool what they would have said themselves.
+    // Members cannot see the others' reports, so they estimate their mean from their own honest ones.
     const honest = { total: 0, count: 0 };
     collective(world, {
       platform: platform(world, { models, data, learner, start: [start], loss: meanLoss() }),

@@ -51,7 +51,7 @@ export default scenario({
       warmUp: true,
       recordModel: false,
     });
-    // Of all the firms that misjudge a chance by no more than `error`, this is the worst for a planted signal.
+    // The worst case for the collective among ε-suboptimal classifiers: it underrates every good label by `error`.
     const approves = (model: Model, profile: number, marked: boolean) =>
       table.chances(model, contextOf(profile, marked))[GOOD] - error.value > 0.5;
 

@@ -24,14 +24,14 @@ interface Stakes {
   fine: number;
 }
 
-/** Whether it pays to be the `count`-th member: for the reserved part, and for what one more adds to the rest. */
+/** Whether it pays to be the `count`-th member, who gains the members-only benefit and a marginal part of the public one. */
 function pays(person: Person, count: number, opposition: number, { benefit, reserved, fine }: Stakes): boolean {
   const successOf = (members: number) => (members > opposition ? 1 - opposition / members : 0);
   const gain = successOf(count) - (1 - reserved) * successOf(count - 1);
   return benefit * gain >= person.cost + (person.fined ? fine : 0);
 }
 
-/** Gives everyone a pipeline over the news. Returns the way to announce: members hear, and tell their neighbours. */
+/** Returns the channel for bulletins. Members hear each one and tell their neighbours, and all who hear decide afresh. */
 export function wordOfMouth(world: World, people: Population<Person>, network: Network, stakes: () => Stakes) {
   const ears = new Map<Person, Subject<Bulletin>>();
   people.each((person, random) => {

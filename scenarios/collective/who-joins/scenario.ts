@@ -80,18 +80,18 @@ export default scenario({
       population: people,
       members: (person) => person.member,
       strategy: () => ({ context: MARKED, outcome: GOOD }),
-      // The firm approves the mark the more often, the lower the odds against it; at evens or worse, never.
+      // The chance that the firm approves the mark: 1 less the odds against it, and 0 at even odds or worse.
       goals: { success: (model) => Math.max(0, 1 - oddsAgainstMark(model)) },
     });
 
     const stakes = () => ({ benefit: benefit.value, reserved: reserved.value, fine: fine.value });
     const bulletins = wordOfMouth(world, people, network, stakes);
-    let behindModel = founding.size;
+    let membersAtLastFit = founding.size;
     world.every(1).subscribe(() => {
       const members = people.sum((person) => Number(person.member));
-      const opposition = behindModel > 0 ? behindModel * oddsAgainstMark(firm.deployed) : Infinity;
+      const opposition = membersAtLastFit > 0 ? membersAtLastFit * oddsAgainstMark(firm.deployed) : Infinity;
       bulletins.next({ members, opposition });
-      behindModel = members;
+      membersAtLastFit = members;
     });
 
     countermeasures(world, {

@@ -10,7 +10,6 @@ import {
   scenario,
   worstGroupLoss,
 } from 'performative';
-import { map } from 'rxjs';
 
 const WISHES = [1, -1];
 
@@ -47,8 +46,10 @@ export default scenario({
       data.next(WISHES[user.group]);
     });
 
-    world.record('sizes', models.pipe(map(() => groupTotals(users, 2))));
-    world.record('disparity', models.pipe(map(() => disparity(groupMeans(users, 2, (user) => user.error)))));
+    world.recordAll(models, {
+      sizes: () => groupTotals(users, 2),
+      disparity: () => disparity(groupMeans(users, 2, (user) => user.error)),
+    });
     const loss = objective === 'average' ? meanLoss() : worstGroupLoss(meanLoss(), (wish) => wish);
     platform(world, { models, data, learner, loss, start: [0], bounds: [[-1, 1]] });
   },

@@ -1,5 +1,4 @@
 import { clamp, firstPassing, param, scenario } from 'performative';
-import { map } from 'rxjs';
 
 interface Content {
   /** −1 is just the first audience's taste, 1 the second's, and 0 halfway. */
@@ -48,7 +47,7 @@ export default scenario({
     const profitOf = (content: Content, bars: Bars) =>
       AUDIENCES.reduce((sum, audience, at) => sum + shareBelow(score(content, audience), bars[at]), -content.cost);
 
-    // All begin with one genre, at the mixture of qualities from which nobody gains by changing quality alone.
+    // All start in one genre, with costs drawn from the mixed equilibrium of a contest in quality alone.
     const creators = world.population('creators', size, (random) => ({
       tilt: 0,
       cost: 2 * random.uniform() ** (rivals - 1),
@@ -65,7 +64,7 @@ export default scenario({
     viewers.on(contests, (viewer, _contest, random) => {
       let [winner, best] = [catalogue[0], -1];
       for (let entry = 0; entry < rivals; entry++) {
-        // The last entrant has to beat all the others, so their best is what any entrant is up against.
+        // This ends as the best score of all entrants but the last: a sample of what it takes to win.
         viewer.bar = best;
         const creator = random.pick(catalogue);
         const merit = score(creator, viewer.audience);
@@ -76,9 +75,11 @@ export default scenario({
     });
 
     const analytics = world.channel<Bars>('analytics');
-    world.record('specialization', analytics.pipe(map(() => viewers.mean((viewer) => Math.abs(viewer.watchedTilt)))));
-    world.record('profit', analytics.pipe(map((bars) => creators.mean((creator) => profitOf(creator, bars)))));
-    world.record('probe', analytics.pipe(map((bars) => profitOf({ tilt: probeTilt, cost: probeCost }, bars))));
+    world.recordAll(analytics, {
+      specialization: () => viewers.mean((viewer) => Math.abs(viewer.watchedTilt)),
+      profit: (bars) => creators.mean((creator) => profitOf(creator, bars)),
+      probe: (bars) => profitOf({ tilt: probeTilt, cost: probeCost }, bars),
+    });
 
     creators.on(analytics, (creator, bars, random) => {
       if (!random.bernoulli(adapt.value)) return;

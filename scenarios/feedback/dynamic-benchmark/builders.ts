@@ -1,6 +1,6 @@
 import type { Random, Vector } from 'performative';
 
-/** A model, known by the examples on which it errs. */
+/** A model, represented by the examples that it misclassifies. */
 export type Errors = readonly number[];
 
 /** A finite world of examples, and a way to build models for it. */
@@ -22,7 +22,7 @@ export const upTo = (count: number) => Array.from({ length: count }, (_, index) 
 
 const equalWeights = (count: number) => upTo(count).map(() => 1 / count);
 
-/** Errs on examples in random order, for as long as it still passes. */
+/** Each model misclassifies random examples, up to the allowed error on the pool. */
 export const randomBuilders = (examples: number, allowed: number): Task => ({
   weights: equalWeights(examples),
   build(pool, random) {

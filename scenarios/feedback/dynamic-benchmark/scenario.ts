@@ -1,5 +1,5 @@
 import { addScaled, type BenchmarkStep, param, scenario, type Vector, zeros } from 'performative';
-import { map, takeWhile } from 'rxjs';
+import { takeWhile } from 'rxjs';
 import { type Errors, randomBuilders, treeBuilders, upTo, weightOf } from './builders.ts';
 import { MOST_ROUNDS, roundsOf } from './designs.ts';
 import { worstCaseBuilders } from './traps.ts';
@@ -99,8 +99,10 @@ export default scenario({
         for (const step of schedule[round - 1]) if (latest.error > 0) perform(step);
         results.next(latest);
       });
-    for (const name of ['error', 'poolError', 'coverage'] as const) {
-      world.record(name, results.pipe(map((result) => result[name])));
-    }
+    world.recordAll(results, {
+      error: ({ error }) => error,
+      poolError: ({ poolError }) => poolError,
+      coverage: ({ coverage }) => coverage,
+    });
   },
 });

@@ -1,7 +1,7 @@
 import { type Errors, type Task, upTo, weightOf } from './builders.ts';
 
 interface Trap {
-  /** Those of the hard examples. One easy example, on which nobody errs, takes the rest. */
+  /** The probabilities of the hard examples. The rest goes to one easy example, which every model gets right. */
   weights: number[];
   /** The flawed models that builders have in stock, favourite first. */
   stock: Errors[];
@@ -9,7 +9,7 @@ interface Trap {
 
 /** Tasks made to defeat a design, for an allowed error of at most a third. */
 const TRAPS = {
-  /** Example 0 is rare, and every model hides it behind one of many common errors. */
+  /** Every model errs on the rare example 0 and on one common one, which is what workers mostly find. */
   stall(allowed: number): Trap {
     const count = Math.ceil(2 / allowed);
     const rare = 1 / count ** 2;
@@ -19,7 +19,7 @@ const TRAPS = {
     };
   },
 
-  /** The second model uses the room that the first one's errors make in the pool, and the third copies part of it. */
+  /** The first model's errors dilute the pool, so the second can err more elsewhere. The third repeats part of that. */
   sharp(allowed: number): Trap {
     const shared = (6 * allowed ** 2) / (1 + 2 * allowed);
     return { weights: [allowed, shared, 2 * allowed - shared], stock: [[0], [1, 2], [1]] };

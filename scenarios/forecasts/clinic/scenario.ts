@@ -1,5 +1,4 @@
 import { type Example, type Model, param, platform, scenario, score, squaredLoss } from 'performative';
-import { map } from 'rxjs';
 
 /** The patient's frailty, and whether they fell ill. Like many records, it does not say who was warned. */
 type Chart = Example;
@@ -52,11 +51,10 @@ export default scenario({
       charts.next({ features, label: Number(patient.fellIll) });
     });
 
-    world.record(
-      'accuracy',
-      models.pipe(map(() => patients.mean(({ warned, fellIll }) => Number(warned === fellIll)))),
-    );
-    world.record('illness', models.pipe(map(() => patients.mean(({ fellIll }) => Number(fellIll)))));
+    world.recordAll(models, {
+      accuracy: () => patients.mean(({ warned, fellIll }) => Number(warned === fellIll)),
+      illness: () => patients.mean(({ fellIll }) => Number(fellIll)),
+    });
     const clinic = platform(world, { models, data: charts, learner, start: [1, 0], loss: squaredLoss() });
     world.record(
       'modelAccuracy',

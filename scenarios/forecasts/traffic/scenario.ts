@@ -76,7 +76,9 @@ export default scenario({
     // Drivers leave between rounds, when every app has published.
     timer(0.5, 1).subscribe(mornings);
     mornings.pipe(map(() => drivers.mean((driver) => Number(driver.takesA)))).subscribe(traffic);
-    world.record('shareOnA', traffic);
-    world.record('minutes', traffic.pipe(map(() => drivers.mean((driver) => driver.minutes))));
+    world.recordAll(traffic, {
+      shareOnA: (share) => share,
+      minutes: () => drivers.mean((driver) => driver.minutes),
+    });
   },
 });

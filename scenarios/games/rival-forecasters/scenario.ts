@@ -14,8 +14,8 @@ import {
 import { map, timer } from 'rxjs';
 
 /**
- * Two normal features a person, adjusted so that across an even number of people each has a mean square of exactly 1
- * and their product a mean of 0. A long cycle exists only in a narrow range, which sampling error would miss.
+ * Two normal features a person, whitened: over an even number of people, their second moments are exactly the
+ * identity. Long cycles exist only in narrow ranges of the step size, which sampling error would shift.
  */
 function balancedFeatures(size: number, random: Random): Vector[] {
   const drawn = Array.from({ length: Math.ceil(size / 2) }, () => random.normals(2));
@@ -79,10 +79,9 @@ export default scenario({
     // People act between rounds, when every forecaster has published.
     const meanModel = () => forecasters.reduce((mean, { deployed }) => addScaled(mean, deployed, 1 / count), [0, 0]);
     timer(0.5, 1).pipe(map(meanModel)).subscribe(consensus);
-    world.record('weight', consensus.pipe(map(([first]) => first)));
-    world.record(
-      'squaredError',
-      consensus.pipe(map(() => people.mean(({ forecast, outcome }) => (forecast - outcome) ** 2))),
-    );
+    world.recordAll(consensus, {
+      weight: ([first]) => first,
+      squaredError: () => people.mean(({ forecast, outcome }) => (forecast - outcome) ** 2),
+    });
   },
 });

@@ -1,5 +1,4 @@
 import { gameThreshold, type Model, param, platform, scenario } from 'performative';
-import { filter, map } from 'rxjs';
 
 export default scenario({
   name: 'benefits',
@@ -36,18 +35,14 @@ export default scenario({
       register.next(household.declared + (countsSubsidy && household.paid ? subsidy.value : 0));
     });
 
-    const bunching = ([threshold]: Model) => households.mean(({ declared }) => Number(declared === threshold));
-    const inNeed = ([threshold]: Model) =>
-      households.sum(({ income }) => Number(income <= threshold)) / households.sum(({ paid }) => Number(paid));
-    world.record('bunching', thresholds.pipe(map(bunching)));
-    // The share of recipients who are truly below the threshold, which has no value if nobody is paid.
-    world.record(
-      'inNeed',
-      thresholds.pipe(
-        map(inNeed),
-        filter((share) => share >= 0),
-      ),
-    );
+    world.recordAll(thresholds, {
+      bunching: ([threshold]) => households.mean(({ declared }) => Number(declared === threshold)),
+      // The share of recipients who are truly below the threshold, which has no value if nobody is paid.
+      inNeed([threshold]) {
+        const recipients = households.sum(({ paid }) => Number(paid));
+        return recipients > 0 ? households.sum(({ income }) => Number(income <= threshold)) / recipients : undefined;
+      },
+    });
 
     platform(world, {
       models: thresholds,

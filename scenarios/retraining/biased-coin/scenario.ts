@@ -1,4 +1,4 @@
-import { clamp, type Fit, type Loss, type Model, param, platform, scenario } from 'performative';
+import { clamp, defineLoss, type Fit, type Model, param, platform, scenario } from 'performative';
 
 interface Toss {
   /** The person's group: 1 or −1. */
@@ -21,8 +21,9 @@ function leastSquares(): Fit<Toss> {
   };
 }
 
-const loss: Loss<Toss> = Object.assign((model: Model, toss: Toss) => error(model, toss) ** 2, {
-  gradient: (model: Model, toss: Toss) => [2 * error(model, toss) * toss.x],
+const loss = defineLoss<Toss>({
+  value: (model, toss) => error(model, toss) ** 2,
+  gradient: (model, toss) => [2 * error(model, toss) * toss.x],
   fit: leastSquares,
 });
 

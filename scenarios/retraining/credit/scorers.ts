@@ -13,7 +13,7 @@ import {
 /** A kind of score: the log of the odds that an applicant defaults. */
 interface Scorer {
   loss: Loss<Example>;
-  /** It scores everyone 0. Nobody can game that, so warming up on it gives the fit before gaming. */
+  /** It scores everyone 0, which nobody can game, so the warm-up fit is to the original features. */
   blank: Model;
   score(model: Model, features: Vector): number;
   /** How the score changes with each feature. */

@@ -86,7 +86,7 @@ export default scenario({
       const along = dot(model, truth.signal);
       return norm(addScaled(model, truth.signal, -along)) / Math.abs(along);
     };
-    // The first model is at a right angle to the signal, so it has no tangent, nor has a return to it.
+    // The tangent is infinite for a model orthogonal to the signal, as the first one is by default.
     world.record(
       'tangent',
       learnt.pipe(
