@@ -44,9 +44,9 @@ describe('text-signal', () => {
 
 describe('playlists', () => {
   const params = { fans: 1_000, songs: 20, share: 0 };
+  const alwaysNew = Object.fromEntries(Array.from({ length: 20 }, (_, song) => [song, { 20: 1 }]));
 
   test('a deployed table decides what is offered', () => {
-    const alwaysNew = Object.fromEntries(Array.from({ length: 20 }, (_, song) => [song, { 20: 1 }]));
     expect(run(playlists, { params }).last('success')).toBe(0);
     expect(run(playlists, { params, interventions: deploying(alwaysNew) }).summary).toMatchObject({
       success: 1,
@@ -54,15 +54,12 @@ describe('playlists', () => {
     });
   });
 
-  test('a table of popularity beats guessing, but is unstable: a refit also learns which songs match', async () => {
+  test('each step costs 1 if the table is certain and wrong, and guessing is unstable', async () => {
     const study = { params, replicates: 3 };
-    const guessing = (7 * (1 - 1 / 21)) / 2;
-    expect((await risk(playlists, { ...study, model: {} })).value).toBeCloseTo(guessing, 9);
-    const hits = { 0: 0.1, 1: 0.1, 2: 0.1, 3: 0.1 };
-    const row = { ...Array(20).fill(0.6 / 16), ...hits };
-    const popular = await stability(playlists, { ...study, model: { ...Array(20).fill(row) } });
-    expect(popular.risk.high).toBeLessThan(guessing);
-    expect(popular.isStable).toBe(false);
+    expect((await risk(playlists, { ...study, model: alwaysNew })).value).toBe(7);
+    const guessing = await stability(playlists, { ...study, model: {} });
+    expect(guessing.risk.value).toBeCloseTo((7 * (1 - 1 / 21)) / 2, 9);
+    expect(guessing.isStable).toBe(false);
   });
 });
 
