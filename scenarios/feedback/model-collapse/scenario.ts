@@ -1,7 +1,6 @@
 import { createLearner, InputError, type Model, param, platform, scenario } from 'performative';
 import { map } from 'rxjs';
 import { categoricalFamily, ESTIMATORS, normalFamily } from './families.ts';
-import { learnerParam, RETRAINING } from './learner.ts';
 
 export default scenario({
   name: 'model-collapse',
@@ -15,7 +14,7 @@ export default scenario({
     estimator: param.choice('likelihood', ESTIMATORS, {
       about: "How a normal model's variance is refitted, if at all",
     }),
-    learner: learnerParam,
+    learner: param.learner('retrain'),
   },
   until: 100,
   suggestions: {
@@ -24,7 +23,7 @@ export default scenario({
     '--set truth=categorical': 'one category takes over, though the model could express any mixture',
   },
   setup(world, { samples, accumulate, real, truth, categories, estimator, learner }) {
-    if (accumulate && learner !== RETRAINING) {
+    if (accumulate && !learner.isDefault) {
       throw new InputError(
         'accumulate=true is short for learner.data=all, and takes no other learner. Leave out either accumulate, or learner and its settings.',
       );

@@ -1,7 +1,6 @@
 import { InputError, param, scenario, sum, type Vector, zeros } from 'performative';
 import { map, merge, timer } from 'rxjs';
 import { cartel, experimenters, profit, rivals } from './firms.ts';
-import { learnerParam, RETRAINING } from './learner.ts';
 
 export default scenario({
   name: 'pricing-game',
@@ -20,7 +19,7 @@ export default scenario({
       about: 'Each firm runs `learner`; each learns its own effect on demand; or they maximise joint profit',
     }),
     start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
-    learner: learnerParam,
+    learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
   },
   until: 80,
   suggestions: {
@@ -30,7 +29,7 @@ export default scenario({
   },
   setup(world, { riders: size, firms, demand, ownSlope, crossSlope, ridge, spread, play, start, learner }) {
     if (start.length === 0) throw new InputError('start needs at least one price, as in --set start=2,6.');
-    if (play !== 'retrain' && learner !== RETRAINING) {
+    if (play !== 'retrain' && !learner.isDefault) {
       throw new InputError(
         `play=${play} has a learner of its own. Leave out learner and its settings, or --set play=retrain.`,
       );

@@ -13,7 +13,8 @@ import { scale } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions, UnsettledError } from '../probe/distribution-probe.ts';
-import { type Move, moveOf, refitsOf } from '../probe/measures.ts';
+import type { Stability } from '../probe/measures.ts';
+import { type Move, moveOf, refitsOf, stabilityOf } from '../probe/measures.ts';
 import type { Window } from '../probe/readings.ts';
 import { type Curve, type MapEntry, surveyLandscape } from './landscape.ts';
 import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from './optimum.ts';
@@ -55,6 +56,8 @@ export interface Analysis extends Equilibria {
   curve: Curve | null;
   map: MapEntry[];
   moves: { firstRefit?: Move; stableToOptimal?: Move };
+  /** In place of the search, for models that are not lists of numbers: how those on which runs end fare. */
+  reached?: Stability;
 }
 
 /** The stable points and the optimum of a scenario's learning problem, found from its agents alone. */
@@ -71,8 +74,10 @@ export async function analyze<P extends Params>(
   options: LabOptions<NoInfer<P>> = {},
 ): Promise<Analysis> {
   const probe = await DistributionProbe.open(scenario, options);
+  const noLandscape = { sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
+  if (!probe.hasVectors) return { ...(await judgeFinalModels(probe)), ...noLandscape };
   const found = await findEquilibria(probe);
-  if (!found.settling) return { ...found, sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
+  if (!found.settling) return { ...found, ...noLandscape };
 
   const { stable, optimal, nash } = found;
   const reached = stable.find(({ attracting }) => attracting) ?? stable.at(0);
@@ -85,6 +90,21 @@ export async function analyze<P extends Params>(
     reached && optimal ? moveOf(readAt, reached.model, optimal.model) : undefined,
   ]);
   return { ...found, ...landscape, moves: { firstRefit: first, ...(last && { stableToOptimal: last }) } };
+}
+
+/** A table may describe the very people of its own run, so each seed's model is measured under that seed. */
+async function judgeFinalModels(probe: DistributionProbe): Promise<Equilibria & Pick<Analysis, 'reached'>> {
+  const nothing = { platforms: probe.players.map(({ name }) => name), stable: [], jumps: [], optimal: null };
+  const profiles = await Promise.all(probe.seeds.map((seed) => probe.finalProfile(seed)));
+  try {
+    await probe.settle(profiles.slice(0, 1));
+  } catch (error) {
+    if (!(error instanceof UnsettledError)) throw error;
+    return { ...nothing, settling: null, reason: error.message };
+  }
+  const readings = await Promise.all(probe.seeds.map((seed, at) => probe.read(profiles[at], { gap: true }, [seed])));
+  const reason = 'Stable and optimal models are searched for only among lists of numbers, and these models are not.';
+  return { ...nothing, settling: probe.window, reason, reached: stabilityOf(readings.flat()) };
 }
 
 async function firstRefit(probe: DistributionProbe): Promise<Model> {

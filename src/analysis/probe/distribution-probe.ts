@@ -13,7 +13,7 @@ import type { Job, Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
-import { HeldWorld } from './held-world.ts';
+import { finalProfileJob, HeldWorld } from './held-world.ts';
 import type { Profile } from './joint-models.ts';
 import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
@@ -135,6 +135,11 @@ export class DistributionProbe {
     const { wait, span } = this.window;
     const heard = asked.samples ? Math.min(span, Math.ceil((span * this.samplesKept) / this.samples)) : span;
     return Promise.all(seeds.map((seed) => this.readOnce({ deployed, ...asked, wait, span: heard, seed })));
+  }
+
+  /** The models on which an ordinary run ends. */
+  async finalProfile(seed: number): Promise<Profile> {
+    return (await this.runner(finalProfileJob, this.scenario, { ...this.inputs, seed })).profile;
   }
 
   /** How far a parameter typically moves near `profile`. */

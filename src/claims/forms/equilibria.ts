@@ -1,5 +1,4 @@
 import { DistributionProbe, type LabOptions } from '../../analysis/probe/distribution-probe.ts';
-import { finalProfileJob } from '../../analysis/probe/held-world.ts';
 import type { Profile } from '../../analysis/probe/joint-models.ts';
 import { risksOf, stabilityOf } from '../../analysis/probe/measures.ts';
 import type { Model } from '../../learning/model.ts';
@@ -67,9 +66,6 @@ async function settledProbe<M>(
   return [probe, await choose(probe, bench.seed)];
 }
 
-const finalModel = async ({ runner, scenario, inputs }: Bench, seed: number): Promise<Profile> =>
-  (await runner(finalProfileJob, scenario, { ...inputs, seed })).profile;
-
 /** A claim that no gain that `gainsAt` can find at a model exceeds the tolerance. */
 function gainsNothing<P extends Params, G extends Given>(
   { model, within, wait, samples, ...statement }: AboutModel<P, G>,
@@ -79,7 +75,7 @@ function gainsNothing<P extends Params, G extends Given>(
   return claim<P, G>({
     ...statement,
     async experiment(params, bench) {
-      const choose: Choice<Profile> = (_probe, seed) => inCase(model, params) ?? finalModel(bench as Bench, seed);
+      const choose: Choice<Profile> = (probe, seed) => inCase(model, params) ?? probe.finalProfile(seed);
       const [probe, deployed] = await settledProbe(bench as Bench, params, { wait, samples }, choose);
       return gainsAt(deployed, probe, params);
     },

@@ -8,7 +8,16 @@ import { showEstimate } from './estimate.ts';
 const MOST_MEANS_SHOWN = 3;
 
 export function showAnalysis(analysis: Analysis): Block[] {
-  const { settling, curve, sensitivity, reason } = analysis;
+  const { settling, curve, sensitivity, reason, reached } = analysis;
+  if (reached) {
+    const row = [reached.risk, reached.gap, reached.easiness].map(showEstimate);
+    return [
+      heading('The model on which a run ends', '95% intervals over seeds'),
+      table([row], ['risk', 'stability gap', 'easiness']),
+      '',
+      reason ?? '',
+    ];
+  }
   if (!settling || !curve) return ['', reason ?? ''];
   const points = labelledPoints(analysis);
   return [

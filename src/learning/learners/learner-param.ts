@@ -49,11 +49,11 @@ export function createLearner<Name extends LearnerName>(
   return Object.assign(learner as ChosenLearner, { check });
 }
 
-/** The name of a built-in learner, or a user's own. */
+/** The name of a built-in learner, or a user's own. `isDefault` lets a scenario refuse a choice that it would ignore. */
 export function learnerParam(
   initial: LearnerName | Learner = 'retrain',
   { about = 'How the platform learns', settings = {} }: Options = {},
-): Param<LearnerName | Learner, ChosenLearner> {
+): Param<LearnerName | Learner, ChosenLearner & { readonly isDefault: boolean }> {
   const names = choice('retrain', learnerNames);
   for (const [name, defaults] of Object.entries(settings)) settingsOf(names.parse(name, 'learner'), defaults);
   return {
@@ -63,7 +63,14 @@ export function learnerParam(
     options: learnerNames,
     parse: (input, name) => (typeof input === 'function' ? (input as Learner) : names.parse(input, name)),
     settings: (value) => (typeof value === 'function' ? {} : settingsOf(value, settings[value])),
-    toArgument: (value, chosen) =>
-      typeof value === 'function' ? (value as ChosenLearner) : createLearner(value, chosen),
+    toArgument(value, chosen) {
+      if (typeof value === 'function') {
+        const own: Learner = (problem, random) => value(problem, random);
+        return Object.assign(own as ChosenLearner, value, { isDefault: value === initial });
+      }
+      const usual = Object.entries(settingsOf(value, settings[value]));
+      const isDefault = value === initial && usual.every(([name, setting]) => chosen[name] === setting.default);
+      return Object.assign(createLearner(value, chosen), { isDefault });
+    },
   };
 }
