@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { checkTableSize, parseTable, Table } from '../data/table.ts';
+import { sourceOf } from '../scenario/locator.ts';
 import type { Param } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
-import { loadLearner, sourceOf } from './code/scenarios.ts';
+import { loadLearner } from './code/scenarios.ts';
 import { isCodeFile, tableDigests } from './code/user-code.ts';
 import { readInput } from './files.ts';
 

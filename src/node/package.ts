@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 
-/** Of this package. */
+/** The version of this package. */
 export const { version }: { version: string } = createRequire(import.meta.url)('performative/package.json');
 
-/** Of the software on which a run's numbers depend. */
+/** The versions of the software on which a run's numbers depend. */
 export const versions = { performative: version, node: process.versions.node };

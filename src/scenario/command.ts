@@ -1,5 +1,5 @@
-import { addressOf } from './address.ts';
 import type { Intervention } from './interventions.ts';
+import { addressOf } from './locator.ts';
 import { resolveParams, type Stored, toStored } from './resolve.ts';
 import type { Scenario } from './scenario.ts';
 

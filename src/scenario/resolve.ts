@@ -2,7 +2,7 @@ import { Table } from '../data/table.ts';
 import { copy } from '../kernel/copy.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import { MAX_TIME } from '../kernel/time.ts';
-import { addressOf } from './address.ts';
+import { addressOf } from './locator.ts';
 import { count, type Param, type Params, real } from './param.ts';
 
 /** A parameter's value as results and commands hold it. Tables and users' learners are named by their files. */

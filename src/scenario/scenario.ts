@@ -1,6 +1,7 @@
 import { assertSynchronous, InputError } from '../kernel/errors.ts';
 import type { World } from '../kernel/world.ts';
-import { setAddressFromTrace } from './address.ts';
+import { locateDefinition } from './defining-file.ts';
+import { setLocator } from './locator.ts';
 import type { Arguments, Params } from './param.ts';
 import { untilParam } from './resolve.ts';
 
@@ -28,15 +29,19 @@ interface Definition<Own extends Params, All extends Params = Own> {
   setup(world: World, params: Arguments<NoInfer<All>>): void;
 }
 
-/** Every scenario, with the text of its setup and of those that it extends. */
-const scenarios = new WeakMap<object, () => string>();
+/** Its class tells a checked scenario from an object that only looks like one. */
+class DefinedScenario {
+  /** `setupText` gives the text of its setup, after those of the scenarios that it extends. */
+  constructor(readonly setupText: () => string) {}
+}
 
-export const setupText = (scenario: Scenario): string | undefined => scenarios.get(scenario)?.();
+export const isScenario = (value: unknown): value is Scenario => value instanceof DefinedScenario;
 
-export const isScenario = (value: unknown): value is Scenario => scenarios.has(value as object);
+export const setupText = (scenario: Scenario): string | undefined =>
+  scenario instanceof DefinedScenario ? scenario.setupText() : undefined;
 
 export function scenario<P extends Params = NoParams>(definition: Definition<P>): Scenario<P> {
-  return define(definition, new Error(), () => String(definition.setup));
+  return define(definition, () => String(definition.setup));
 }
 
 /** A scenario that runs `base`'s setup and then its own. It may add parameters, or declare one of `base`'s anew. */
@@ -54,12 +59,10 @@ export function extend<Base extends Params, Own extends Params = NoParams>(
       return extension.setup?.(world, params as Arguments<Omit<Base, keyof Own> & Own>);
     },
   };
-  return define(definition, new Error(), () => `${setupText(base)}${extension.setup}`) as Scenario<
-    Omit<Base, keyof Own> & Own
-  >;
+  return define(definition, () => `${setupText(base)}${extension.setup}`) as Scenario<Omit<Base, keyof Own> & Own>;
 }
 
-function define<P extends Params>(definition: Definition<P>, trace: Error, text: () => string): Scenario<P> {
+function define<P extends Params>(definition: Definition<P>, text: () => string): Scenario<P> {
   const { name, about = '', params = {} as P, until, suggestions = {}, setup } = definition;
   if (typeof name !== 'string' || name === '') throw new InputError('A scenario needs a `name`.');
   if (typeof setup !== 'function')
@@ -73,8 +76,8 @@ function define<P extends Params>(definition: Definition<P>, trace: Error, text:
     }
     param.parse(param.default, `The default of ${paramName}`);
   }
-  const defined = { name, about, params, until, suggestions, setup };
-  scenarios.set(defined, text);
-  setAddressFromTrace(defined, trace);
+  const defined = Object.assign(new DefinedScenario(text), { name, about, params, until, suggestions, setup });
+  const locator = locateDefinition();
+  if (locator) setLocator(defined, locator);
   return defined;
 }

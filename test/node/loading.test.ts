@@ -1,11 +1,13 @@
 import { join } from 'node:path';
+import { runInNewContext } from 'node:vm';
+import { build } from 'esbuild';
 import { run } from 'performative';
 import { loadParams, loadScenario, provenanceOf, readResult, readTable, writeResult } from 'performative/node';
 import { credit, election } from 'performative/scenarios';
 import { expect, test } from 'vitest';
-import { sourceOf } from '../../src/node/code/scenarios.ts';
+import { workerBuild } from '../../src/explorer/server/worker-bundle.ts';
 import { loadModule } from '../../src/node/code/user-code.ts';
-import { addressOf } from '../../src/scenario/address.ts';
+import { addressOf, sourceOf } from '../../src/scenario/locator.ts';
 import { fixture, folderWith, ROOT } from '../folder.ts';
 
 const CLAIMS = `import { scenario } from 'performative';
@@ -44,6 +46,25 @@ test('each file keeps its own import.meta, and packages load from beside it', as
     dir: folder,
   });
   expect(source.files).toEqual(['lib/where.ts', 'main.mjs', 'old.cjs'].map((name) => join(folder, name)));
+});
+
+test('a CommonJS package has the same exports in Node and in the explorer', async () => {
+  const folder = folderWith({
+    'main.ts': `import whole, { grow } from 'trees'; import * as all from 'trees'; import call from 'callable';
+export const seen = [grow(), whole.grow(), all.grow(), call()];`,
+    'node_modules/trees/package.json': '{ "main": "umd.js", "module": "esm.js" }',
+    // Node cannot read these names from the text.
+    'node_modules/trees/umd.js': `((out) => { out.__esModule = true; out.grow = require('callable'); })(exports);`,
+    'node_modules/trees/esm.js': 'export const grow = () => 0;',
+    'node_modules/callable/index.js': 'module.exports = () => 7;',
+  });
+  const file = join(folder, 'main.ts');
+  expect((await loadModule(file)).exports.seen).toEqual([7, 7, 7, 7]);
+
+  const stdin = { contents: `import { seen } from './main.ts'; report(seen);`, resolveDir: folder };
+  const { outputFiles } = await build({ ...workerBuild({ file, tables: [], learners: [] }, false), stdin });
+  const seen = new Promise((report, reportError) => runInNewContext(outputFiles[0].text, { report, reportError }));
+  expect(await seen).toEqual([7, 7, 7, 7]);
 });
 
 test("a source's digest depends on its text, not on its folder or line endings", async () => {

@@ -1,5 +1,5 @@
-import { addressOf } from '../../scenario/address.ts';
 import { shellWord } from '../../scenario/command.ts';
+import { addressOf } from '../../scenario/locator.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import { keyOf } from '../cases/cases.ts';
 import type { Trial } from '../cases/trial.ts';

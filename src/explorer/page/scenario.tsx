@@ -37,7 +37,7 @@ export function ScenarioPage() {
           {described && isForked.value && <WhatIf description={described} />}
           {described && <Parameters description={described} />}
         </aside>
-        {described && <Studies key={described.parent ?? scenario} description={described} />}
+        {described && <Studies key={scenario} description={described} />}
       </div>
     </>
   );

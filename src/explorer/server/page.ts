@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import type { Payload } from '../payload.ts';
 import { ownFile } from './worker-bundle.ts';
 
-/** By this, an export knows a page that it may replace. */
+/** Marks a page as exported, so that a later export may overwrite it. */
 export const SIGNATURE = '<meta name="generator" content="performative explore">';
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="5.5" fill="none" stroke="#0b7fc7" stroke-width="2.5"/><circle cx="12" cy="4" r="3" fill="#e06c00"/></svg>`;

@@ -1,3 +1,7 @@
+// The explorer's server. Simulations run in the browser, so it only builds and serves one HTML page (page.ts), which
+// holds a payload: the script of the web workers, bundled by esbuild from the library and the user's files
+// (worker-bundle.ts). Whenever a file is saved, a new payload goes to the page as a server-sent event (payloads.ts).
+// `--export` writes the same page to a file (export.ts).
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -8,13 +12,13 @@ import type { Payload } from '../payload.ts';
 const HOST = '127.0.0.1';
 /** Always the same if it is free, so that yesterday's links still work. */
 const USUAL_PORT = 4680;
-/** Any other name could be one that another site has pointed at this computer, to read the page. Any port may be a tunnel's. */
+/** Other host names are refused, against DNS rebinding. Any port is accepted, since a tunnel may change it. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 const HEADERS = { 'Cache-Control': 'no-store', 'X-Content-Type-Options': 'nosniff', 'X-Frame-Options': 'DENY' };
 
 interface Site {
-  /** Gives the latest at once. */
+  /** Replays the latest payload to each new subscriber. */
   readonly payloads: Observable<Payload>;
   render(payload: Payload): string;
 }

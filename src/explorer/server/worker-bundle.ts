@@ -1,8 +1,7 @@
-import { isBuiltin } from 'node:module';
-import { basename, dirname, resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { BuildOptions, Plugin } from 'esbuild';
-import { ownEntryPoint, SHARED_PACKAGES } from '../../node/code/bundle.ts';
+import type { BuildOptions } from 'esbuild';
+import { userImports } from '../../node/code/imports.ts';
 
 /** The user's files that a site holds, by their paths as typed. Without a `file`, it holds the built-in scenarios. */
 export interface Sources {
@@ -13,27 +12,7 @@ export interface Sources {
 
 export const ownFile = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
-const HERE = dirname(fileURLToPath(import.meta.url));
-const NODE_ONLY = /^performative\/(node|sweep|vitest)$/;
-const ALREADY_ASKED = Symbol();
-
-/** Gives a user's file our own copies of the library and of rxjs, wherever it lies. */
-const oneLibrary: Plugin = {
-  name: 'one-library',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^[^.]/ }, async ({ path, kind, pluginData }) => {
-      if (NODE_ONLY.test(path) || path.startsWith('node:') || (isBuiltin(path) && kind === 'import-statement')) {
-        const text = `"${path}" needs Node, and the explorer runs in a browser. Pass data with param.table and --set`;
-        return { errors: [{ text }] };
-      }
-      if (/^performative(\/|$)/.test(path)) return { path: ownEntryPoint(path) };
-      if (pluginData === ALREADY_ASKED || !SHARED_PACKAGES.test(path)) return undefined;
-      return bundler.resolve(path, { kind, resolveDir: HERE, pluginData: ALREADY_ASKED });
-    });
-  },
-};
-
-/** An exported site names a user's files without their folders, which are none of its visitors' business. */
+/** An exported site names a user's files without their folders, to keep the author's paths private. */
 function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
   const quoted = JSON.stringify;
   const named = (path: string) => quoted(isLive ? path : basename(path));
@@ -78,5 +57,7 @@ export const workerBuild = (sources: Sources, isLive: boolean) =>
     supported: { 'import-meta': false },
     banner: { js: '(async () => { "use strict";' },
     footer: { js: '})().catch(reportError);' },
-    plugins: [oneLibrary],
+    // `main` before `module`, so that a package has the exports that it has in Node.
+    mainFields: ['browser', 'main', 'module'],
+    plugins: [userImports('browser')],
   }) satisfies BuildOptions;

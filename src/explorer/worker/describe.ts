@@ -50,12 +50,11 @@ function viewOf(scenario: string, options: string): View | undefined {
 
 /** What the page needs to know of a scenario without running it. */
 export function describe(view: View) {
-  const { id, scenario, claims, parent } = entryOf(view.scenario);
+  const { id, scenario, claims } = entryOf(view.scenario);
   const controls = (...prefixes: Prefix[]) =>
     controlsOf(scenario, Object.assign({}, ...prefixes.map((prefix) => settingsIn(view, prefix))));
   return {
     id,
-    parent,
     about: scenario.about,
     until: scenario.until,
     controls: controls('set.'),

@@ -2,8 +2,8 @@ import { changedInputs } from '../../analysis/counterfactuals/fork.ts';
 import { parseTable, type Table } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
-import { setAddress } from '../../scenario/address.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
+import { setLocator } from '../../scenario/locator.ts';
 import { real } from '../../scenario/param.ts';
 import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -21,7 +21,7 @@ export function addTable(name: string, bytes: Uint8Array): void {
 }
 
 export function addLearner(path: string, learner: Learner): void {
-  setAddress(learner, path);
+  setLocator(learner, { kind: 'bundled', address: path });
   learners.set(path, learner);
 }
 
@@ -66,7 +66,7 @@ export function runOf(view: View): { scenario: Scenario; inputs: Inputs } {
 export const momentOf = (text = '0', name: string, until: number): number =>
   real(0, { min: 0, max: until }).parse(text, name);
 
-/** The other future, once something has been changed in it. */
+/** The inputs of the forked run, if the view has a fork that changes something. */
 export function forkOf(view: View): { at: number; inputs: Inputs } | undefined {
   const changes = settingsIn(view, 'change.');
   if (view.fork === undefined || Object.keys(changes).length === 0) return undefined;

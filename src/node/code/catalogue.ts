@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { setAddress } from '../../scenario/address.ts';
+import { setLocator } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 
 export interface CatalogueEntry {
@@ -18,10 +18,6 @@ export async function loadBuiltIn(name: string): Promise<Scenario | undefined> {
   const entry = catalogue().find((candidate) => candidate.name === name);
   if (!entry) return undefined;
   const scenario: Scenario = (await import(new URL(entry.file, CATALOGUE).href)).default;
-  setAddress(scenario, name);
+  setLocator(scenario, { kind: 'built-in', address: name });
   return scenario;
 }
-
-/** A user's scenario may have the name of a built-in one. */
-export const isBuiltIn = async (scenario: Scenario): Promise<boolean> =>
-  scenario === (await loadBuiltIn(scenario.name));

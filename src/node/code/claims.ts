@@ -1,8 +1,8 @@
 import * as registry from '../../../scenarios/claims.ts';
 import * as scenarios from '../../../scenarios/index.ts';
-import { type Claim, isClaim } from '../../claims/claim.ts';
+import type { Claim } from '../../claims/claim.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
-import { setAddress } from '../../scenario/address.ts';
+import { setLocator } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { loadFile, loadScenario, parseAddress } from './scenarios.ts';
 
@@ -14,7 +14,9 @@ export const builtInClaims = new Map<string, readonly Claim[]>(
   ]),
 );
 
-for (const [name, claims] of builtInClaims) for (const claim of claims) setAddress(claim, name);
+for (const [address, claims] of builtInClaims) {
+  for (const claim of claims) setLocator(claim, { kind: 'built-in', address });
+}
 
 /** The claims of a built-in scenario, those that a file exports (alone or in lists), or else every built-in one. */
 export async function loadClaims(address?: string): Promise<readonly Claim[]> {
@@ -29,9 +31,7 @@ export async function loadClaims(address?: string): Promise<readonly Claim[]> {
 }
 
 async function claimsIn(file: string, scenarioName?: string): Promise<Claim[]> {
-  const { exports } = await loadFile(file);
-  const claims = [...new Set(Object.values(exports).flat(Infinity).filter(isClaim))];
-  for (const claim of claims) setAddress(claim, file);
+  const { claims } = await loadFile(file);
   return claims.filter(({ scenario }) => scenarioName === undefined || scenario.name === scenarioName);
 }
 

@@ -1,22 +1,16 @@
+// Turns an address into a scenario or a learner. A built-in name is looked up in a catalogue that the build writes.
+// A user's file is bundled by esbuild with the other files of theirs that it imports (bundle.ts), linked to our copies
+// of the library and of rxjs (imports.ts), and imported from a temporary folder (user-code.ts). The bundler sees every
+// source file, which gives the hash by which results, sweeps and threads recognise the same code.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { type FileContents, locateExports } from '../../claims/exports.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
-import { setAddress } from '../../scenario/address.ts';
+import { setLocator } from '../../scenario/locator.ts';
 import { isScenario, type Scenario } from '../../scenario/scenario.ts';
-import type { Source } from './bundle.ts';
-import { catalogue, isBuiltIn, loadBuiltIn } from './catalogue.ts';
+import { catalogue, loadBuiltIn } from './catalogue.ts';
 import { isCodeFile, loadModule, type UserModule } from './user-code.ts';
-
-const sources = new WeakMap<object, Source>();
-
-/** The user's files behind a scenario or learner that was loaded here. A built-in one has none. */
-export const sourceOf = (loaded: object): Source | undefined => sources.get(loaded);
-
-const places = new WeakMap<Scenario, { file: string; index: number }>();
-
-/** Where a user's scenario is among those of `loadFile(file)`. Names cannot say: two scenarios may share one. */
-export const placeOf = (scenario: Scenario) => places.get(scenario);
 
 /** An address is a built-in name, `FILE` or `FILE#NAME`. */
 export function parseAddress(address: string): { file?: string; name?: string } {
@@ -25,25 +19,10 @@ export function parseAddress(address: string): { file?: string; name?: string } 
   return file ? { file, name } : { name: address };
 }
 
-/** Scenarios are exported as they are, in arrays, or as the `scenario` of a claim. */
-function scenariosIn(value: unknown): Scenario[] {
-  if (isScenario(value)) return [value];
-  if (Array.isArray(value)) return value.flatMap(scenariosIn);
-  const held = (value as { scenario?: unknown } | undefined)?.scenario;
-  return isScenario(held) ? [held] : [];
-}
-
-/** Loads a user's file, and gives each of its scenarios the address that replay commands need. */
-export async function loadFile(path: string): Promise<UserModule & { scenarios: Scenario[] }> {
+/** Loads a user's file, and gives what it exports the locators that replay commands and threads need. */
+export async function loadFile(path: string): Promise<UserModule & FileContents> {
   const { exports, source } = await loadModule(path);
-  const scenarios = [...new Set(Object.values(exports).flatMap(scenariosIn))];
-  for (const scenario of scenarios) {
-    if (await isBuiltIn(scenario)) continue;
-    setAddress(scenario, scenario === exports.default ? path : `${path}#${scenario.name}`);
-    sources.set(scenario, source);
-    places.set(scenario, { file: resolve(path), index: scenarios.indexOf(scenario) });
-  }
-  return { exports, source, scenarios };
+  return { exports, source, ...locateExports(path, exports, { file: resolve(path), source }) };
 }
 
 /** By a built-in name, a file (its default export) or `FILE#NAME`. */
@@ -84,7 +63,7 @@ export async function loadLearner(path: string): Promise<Learner> {
       `The default export of ${path} is not a learner. Export a function (problem, random) => ({ observe, update }).`,
     );
   }
-  setAddress(exports.default, path);
-  sources.set(exports.default, source);
+  // The default export is the first that `findExports` lists.
+  setLocator(exports.default, { kind: 'loaded', address: path, file: resolve(path), index: 0, source });
   return exports.default as Learner;
 }

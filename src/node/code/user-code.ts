@@ -3,8 +3,9 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../kernel/errors.ts';
+import type { Source } from '../../scenario/locator.ts';
 import { readInput } from '../files.ts';
-import type { Source } from './bundle.ts';
+import type { Bundle } from './bundle.ts';
 
 export interface UserModule {
   readonly exports: Record<string, unknown>;
@@ -16,7 +17,7 @@ const MAX_CODE_BYTES = 20_000_000;
 /** Every file of users' code that has been loaded, and what it imports. */
 export const userFiles = new Set<string>();
 
-/** Of every table read, in order. Those that a file reads as it loads count as part of its source. */
+/** The hash of every table read, in order. Those that a file reads as it loads count as part of its source. */
 export const tableDigests: string[] = [];
 
 export const isCodeFile = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
@@ -26,15 +27,20 @@ function checkCodeSize(bytes: number, path: string): void {
   throw new InputError(`${path} is over the limit of ${MAX_CODE_BYTES / 1e6} MB for code. Pass data as a table.`);
 }
 
-/** Runs a user's TypeScript or JavaScript file afresh, from any folder, against our copies of the libraries. */
-export async function loadModule(path: string): Promise<UserModule> {
+/**
+ * Runs a user's TypeScript or JavaScript file afresh, from any folder, against our copies of the libraries. `approve`
+ * may refuse it by throwing, before any of it has run.
+ */
+export async function loadModule(path: string, approve?: (bundle: Bundle) => void): Promise<UserModule> {
   await readInput(path, checkCodeSize);
   if (!isCodeFile(path)) throw new InputError(`${path} is not code. Give a .ts or .js file.`);
   const { bundle, sha256 } = await import('./bundle.ts');
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'performative-')));
   try {
     const outfile = join(folder, 'bundle.mjs');
-    const source = await bundle(path, outfile);
+    const bundled = await bundle(path, outfile);
+    approve?.(bundled);
+    const { source } = bundled;
     for (const file of source.files) userFiles.add(file);
     process.setSourceMapsEnabled(true);
     const tablesBefore = tableDigests.length;

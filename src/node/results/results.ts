@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import { addressOf } from '../../scenario/address.ts';
+import { addressOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { formatOf, writeOutput } from '../files.ts';

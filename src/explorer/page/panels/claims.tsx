@@ -11,7 +11,7 @@ type Effort = 'quick' | 'thorough';
 
 const show = (run: View) => open({ ...run, study: 'claims' });
 
-export const Claims = ({ description: { id, parent, claims } }: { description: Description }) => (
+export const Claims = ({ description: { id, claims } }: { description: Description }) => (
   <>
     <p class="note">
       A check tries to break a claim with simulated agents: on 3 cases, or thoroughly on 25. Those that are false on
@@ -19,7 +19,7 @@ export const Claims = ({ description: { id, parent, claims } }: { description: D
     </p>
     <ul class="claims">
       {claims.map((claim, index) => (
-        <ClaimRow key={`${parent ?? id} ${claim.name}`} scenario={parent ?? id} index={index} {...claim} />
+        <ClaimRow key={`${id} ${claim.name}`} scenario={id} index={index} {...claim} />
       ))}
     </ul>
   </>
