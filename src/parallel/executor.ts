@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { messageOf, RunError } from '../kernel/errors.ts';
+import { InputError, messageOf, RunError } from '../kernel/errors.ts';
 import type { ResultData } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { start } from '../scenario/simulation.ts';
@@ -30,7 +30,10 @@ export interface Executor {
   close(): Promise<void>;
 }
 
-export const failed = (error: string): Outcome => ({ status: 'failed', error });
+/** Why threads or workers cannot do some work, with the remedy. */
+export class ThreadObstacle extends InputError {}
+
+const failed = (error: string): Outcome => ({ status: 'failed', error });
 
 export async function outcomeOf(scenario: Scenario, { series: keepSeries, ...options }: Order): Promise<Outcome> {
   try {
@@ -45,6 +48,7 @@ export async function outcomeOf(scenario: Scenario, { series: keepSeries, ...opt
   }
 }
 
+/** Passes each distinct text on only once. */
 export function onceEach(notify: (text: string) => void = console.warn): (text: string) => void {
   const said = new Set<string>();
   return (text) => {

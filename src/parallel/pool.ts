@@ -1,9 +1,13 @@
+// Runs on other cores. `withPool` gives claims and analyses a thread pool; a sweep uses an `Executor`, which is either
+// threads in a supervised child process (threads/) or workers on a Redis queue (queue/). Code reaches them as references
+// to files (references.ts, handover.ts), after a check of whatever the program imported itself (imported/). Results never
+// depend on where a run was done. Work that threads cannot do is done in the main thread, and the user is told why.
 import { availableParallelism } from 'node:os';
-import type { Piscina } from 'piscina';
 import { count } from '../scenario/param.ts';
 import type { Runner } from '../scenario/runner.ts';
-import { isPlainData, packParams, referToScenario } from './references.ts';
-import type { JobTask } from './threads/job-thread.ts';
+import { onceEach, ThreadObstacle } from './executor.ts';
+import { Handover } from './handover.ts';
+import type { JobPool } from './threads/job-pool.ts';
 
 export const workersParam = count(availableParallelism(), { max: 1024 });
 
@@ -15,34 +19,35 @@ export interface PoolOptions {
   workers?: number | string;
   /** Threads start once this many seconds of work have been done without them. */
   startAfter?: number;
+  /** Hears why work stays in the main thread, once for each reason. Default: `console.warn`. */
+  onNotice?(text: string): void;
 }
 
 /** Gives `work` a runner that spreads claims and analyses over threads, and stops the threads afterwards. */
 export async function withPool<Outcome>(
-  { workers, startAfter = SMALL_WORK_SECONDS }: PoolOptions,
+  { workers, startAfter, onNotice }: PoolOptions,
   work: (runner: Runner) => Promise<Outcome>,
 ): Promise<Outcome> {
   const size = workersParam.parse(workers ?? workersParam.default, '--workers');
-  let threads: Promise<Threads> | undefined;
+  const notify = onceEach(onNotice);
+  const handover = new Handover();
+  let pool: Promise<JobPool> | undefined;
   let secondsHere = 0;
   let isClosed = false;
 
   const runner: Runner = async (job, scenario, input) => {
-    if (size > 1 && secondsHere >= startAfter) {
-      const { params: given, ...rest } = input;
-      const reference = referToScenario(scenario);
-      const params = packParams(scenario, given);
-      if (reference && params && !isClosed && isPlainData([rest, params.values])) {
-        threads ??= startThreads(size);
-        const { piscina, jobs } = await threads;
-        const task = { job: job.name, scenario: reference, params, input: rest } satisfies JobTask;
-        try {
-          if (jobs.includes(job)) return await piscina.run(task);
-        } catch (error) {
-          // A failure is repeated here, so that it comes with its own class, cause and stack.
-          if (isClosed) throw error;
-        }
+    try {
+      const parcel = size > 1 ? await handover.pack(scenario, input.params) : undefined;
+      // Imported code does not wait: runs here could change its variables, which must match those of a fresh load.
+      const wait = startAfter ?? (parcel?.imported.length ? 0 : SMALL_WORK_SECONDS);
+      if (parcel && secondsHere >= wait && !isClosed) {
+        pool ??= import('./threads/job-pool.ts').then(({ JobPool }) => new JobPool(size, handover));
+        return await (await pool).run(job, scenario, input, parcel);
       }
+    } catch (error) {
+      if (!(error instanceof ThreadObstacle)) throw error;
+      const isWorthThreads = pool !== undefined || secondsHere >= (startAfter ?? SMALL_WORK_SECONDS);
+      if (isWorthThreads) notify(`${error.message} Until then, its runs are done in the main thread.`);
     }
     const began = performance.now();
     const output = job.perform(scenario, input);
@@ -54,17 +59,6 @@ export async function withPool<Outcome>(
     return await work(runner);
   } finally {
     isClosed = true;
-    await (await threads)?.piscina.destroy();
+    await (await pool)?.close();
   }
-}
-
-interface Threads {
-  piscina: Piscina;
-  jobs: readonly unknown[];
-}
-
-async function startThreads(size: number): Promise<Threads> {
-  const { startPiscina } = await import('./threads/piscina.ts');
-  const piscina = startPiscina('job-thread', size);
-  return { piscina, ...(await import('./threads/jobs.ts')) };
 }

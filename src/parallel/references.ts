@@ -1,20 +1,27 @@
-import { Table } from '../data/table.ts';
+// Functions cannot be sent to a thread, so scenarios, learners and tables travel as references to their files. Each
+// reference holds a hash, and a thread refuses a file whose contents have changed.
+import { findExports } from '../claims/exports.ts';
+import type { Table } from '../data/table.ts';
 import { isPlainObject } from '../kernel/copy.ts';
+import { messageOf } from '../kernel/errors.ts';
 import { builtInScenarios } from '../node/code/built-in-scenarios.ts';
-import { loadFile, loadLearner, placeOf, sourceOf } from '../node/code/scenarios.ts';
-import { readTable, sourceOfValue } from '../node/inputs.ts';
-import { addressOf, setAddress } from '../scenario/address.ts';
+import { loadModule } from '../node/code/user-code.ts';
+import { readTable } from '../node/inputs.ts';
+import { locatorOf, setLocator } from '../scenario/locator.ts';
 import type { Scenario } from '../scenario/scenario.ts';
+import { ThreadObstacle } from './executor.ts';
 
-/** How another thread finds the very same scenario. */
-export type ScenarioReference =
-  { builtIn: number } | { file: string; index: number; digest?: string; name: string; address: string };
-
-export interface FileReference {
-  kind: 'table' | 'learner';
-  path: string;
+/** A `loaded` locator, as plain data. */
+export interface CodeReference {
+  file: string;
+  index: number;
   digest: string;
+  address?: string;
 }
+
+export type ScenarioReference = { builtIn: string } | CodeReference;
+
+export type FileReference = { kind: 'table'; file: string; digest: string } | ({ kind: 'learner' } & CodeReference);
 
 /** Parameters as plain data: tables and users' learners are named by their files. */
 export interface PackedParams {
@@ -22,73 +29,58 @@ export interface PackedParams {
   files: Record<string, FileReference>;
 }
 
-/**
- * There is none for a scenario that the program made or imported itself: to load its file again might be to run that
- * program again.
- */
-export function referToScenario(scenario: Scenario): ScenarioReference | undefined {
-  const builtIn = builtInScenarios.indexOf(scenario);
-  if (builtIn >= 0) return { builtIn };
-  const place = placeOf(scenario);
-  const { name } = scenario;
-  return place && { ...place, digest: sourceOf(scenario)?.digest, name, address: addressOf(scenario) ?? name };
+/** Undefined unless our loader loaded it. */
+export function referToLoaded(code: object): CodeReference | undefined {
+  const locator = locatorOf(code);
+  if (locator?.kind !== 'loaded') return undefined;
+  const { file, index, source, address } = locator;
+  return { file, index, digest: source.digest, address };
 }
 
-export function referToFile(value: unknown): FileReference | undefined {
-  if (value instanceof Table) return { kind: 'table', path: value.source, digest: value.digest };
-  const digest = sourceOfValue(value)?.digest;
-  const path = typeof value === 'function' ? addressOf(value) : undefined;
-  return digest && path ? { kind: 'learner', path, digest } : undefined;
-}
+export const referToTable = ({ source, digest }: Table): FileReference => ({ kind: 'table', file: source, digest });
 
-/** Undefined if a learner has no file. */
-export function packParams(scenario: Scenario, params: Record<string, unknown> = {}): PackedParams | undefined {
-  const packed: PackedParams = { values: {}, files: {} };
-  for (const [name, value] of Object.entries(params)) {
-    if (typeof value === 'function' && value === scenario.params[name]?.default) continue;
-    const file = referToFile(value);
-    if (file) packed.files[name] = file;
-    else if (typeof value === 'function') return undefined;
-    else packed.values[name] = value;
-  }
-  return packed;
-}
-
-/** Loads each thing once. */
-function remembering<Key, Value>(load: (key: Key) => Promise<Value>): (key: Key) => Promise<Value> {
+/** Loads each version of a file once. */
+function verifying<Value>(load: (file: string) => Promise<Value>, digestOf: (value: Value) => string) {
   const loaded = new Map<string, Promise<Value>>();
-  return (key) => {
-    const text = JSON.stringify(key);
-    const value = loaded.get(text) ?? load(key);
-    loaded.set(text, value);
-    return value;
+  return async ({ file, digest }: { file: string; digest: string }): Promise<Value> => {
+    const loading = loaded.get(digest + file) ?? load(file);
+    loaded.set(digest + file, loading);
+    const value = await loading.catch((error) => {
+      throw new ThreadObstacle(`A thread could not load its files. ${messageOf(error)}`);
+    });
+    if (digestOf(value) === digest) return value;
+    throw new ThreadObstacle(`${file} has changed since it was loaded. Load it again.`);
   };
 }
 
-const scenariosOfFile = remembering(async ({ file, digest }: { file: string; digest?: string }) => {
-  const { scenarios, source } = await loadFile(file);
-  return source.digest === digest ? scenarios : [];
-});
+const findTable = verifying(readTable, ({ digest }: Table) => digest);
 
-/** Throws rather than give another scenario, as when its file has been edited since. */
-export async function findScenario(reference: ScenarioReference): Promise<Scenario> {
-  if ('builtIn' in reference) return builtInScenarios[reference.builtIn];
-  const { file, digest, index, name, address } = reference;
-  const scenario = (await scenariosOfFile({ file, digest }))[index];
-  if (scenario?.name !== name) throw new Error(`${address} has changed since it was loaded.`);
-  setAddress(scenario, address);
-  return scenario;
+const findModule = verifying(
+  (file) => loadModule(file).then(({ exports, source }) => ({ items: findExports(exports), source })),
+  ({ source }) => source.digest,
+);
+
+async function findCode(reference: CodeReference): Promise<object> {
+  const { file, index, address } = reference;
+  const { items, source } = await findModule(reference);
+  if (!items[index]) throw new ThreadObstacle(`${file} exports less in a thread. Make its exports unconditional.`);
+  // Results and replay commands must name it as the main thread does.
+  setLocator(items[index], { kind: 'loaded', address, file, index, source });
+  return items[index];
 }
 
-const findFile = remembering(async ({ kind, path, digest }: FileReference) => {
-  const value = await (kind === 'table' ? readTable : loadLearner)(path);
-  if (referToFile(value)?.digest !== digest) throw new Error(`${path} has changed since it was loaded.`);
-  return value;
-});
+export async function findScenario(reference: ScenarioReference): Promise<Scenario> {
+  const isBuiltIn = 'builtIn' in reference;
+  return (
+    isBuiltIn ? builtInScenarios.find(({ name }) => name === reference.builtIn) : findCode(reference)
+  ) as Scenario;
+}
 
 export async function unpackParams({ values, files }: PackedParams): Promise<Record<string, unknown>> {
   const params = { ...values };
-  for (const [name, file] of Object.entries(files)) params[name] = await findFile(file);
+  for (const [name, reference] of Object.entries(files)) {
+    params[name] = await (reference.kind === 'table' ? findTable(reference) : findCode(reference));
+  }
   return params;
 }
 
@@ -97,7 +89,7 @@ export async function unpackParams({ values, files }: PackedParams): Promise<Rec
  * `isOutput` lets the outermost object lose its own, as a `Result` may.
  */
 export function isPlainData(value: unknown, isOutput = false): boolean {
-  if (typeof value !== 'object' || value === null) return typeof value !== 'function';
+  if (typeof value !== 'object' || value === null) return typeof value !== 'function' && typeof value !== 'symbol';
   if (ArrayBuffer.isView(value)) return true;
   if (Array.isArray(value)) return value.every((item) => isPlainData(item));
   if (value instanceof Map || value instanceof Set) return isPlainData([...value]);

@@ -34,10 +34,10 @@ type Settings = Record<string, unknown>;
 
 const MAX_RUNS = 10_000_000;
 const countParam = count(1, { max: MAX_RUNS });
-/** Seeds stay within the integers of R. */
+/** Seeds fit in 32-bit signed integers, so that R reads them exactly. */
 const SEEDS = 2 ** 31 - 1;
 
-/** Drops what arithmetic adds, so that a third of the way from 0 to 0.9 is 0.3. */
+/** Interpolates and rounds away floating-point error, so that a third of the way from 0 to 0.9 is 0.3. */
 function between(low: number, high: number, fraction: number): number {
   if (fraction === 0 || fraction === 1) return fraction === 0 ? low : high;
   const digits = 12 - Math.floor(Math.log10(Math.abs(high - low)));
@@ -100,7 +100,7 @@ export class Design {
     );
   }
 
-  /** Distinct for each replicate, and the same at every point, so that points are compared under the same luck. */
+  /** Distinct for each replicate, and the same at every point, which gives the points common random numbers. */
   seedOf(replicate: number): number {
     return (this.firstSeed + replicate) % SEEDS;
   }

@@ -14,7 +14,7 @@ import type { Design } from './design.ts';
 export const MANIFEST = 'sweep.json';
 
 const whole = z.int().min(1);
-/** Files go by their contents, not by their paths. */
+/** A table or learner is identified by the hash of its contents, not by its path. */
 const value = z.union([stored, z.object({ digest: z.string() })]);
 const axis = z.union([
   z.object({ name: z.string(), values: z.array(value) }),
@@ -23,7 +23,7 @@ const axis = z.union([
 
 const manifestSchema = z.object({
   format: z.literal(1, 'this version of performative reads format 1'),
-  /** What makes it this sweep and no other, on any machine. */
+  /** Two sweeps are the same if these are equal. Nothing in it depends on the machine. */
   identity: z.object({
     scenario: z.string(),
     source: z.string(),
@@ -37,7 +37,7 @@ const manifestSchema = z.object({
   }),
   points: whole,
   shard: z.object({ index: whole, count: whole }),
-  /** Those that began it. Others may go on with it, if they reproduce its runs. */
+  /** The versions that began the sweep. Others may resume it, if they reproduce its runs. */
   versions: z.object({ performative: z.string(), node: z.string() }),
 });
 
@@ -72,7 +72,7 @@ export async function readManifest(folder: string): Promise<Manifest> {
   return parseJson(text, manifestSchema, `${path} does not describe a sweep`, 'Choose another folder.');
 }
 
-/** How two sweeps differ, a phrase each. Shards of one sweep do not. */
+/** A phrase for each way in which two sweeps differ. Shards of one sweep have none. */
 export function differences({ identity: then }: Manifest, { identity: now }: Manifest): string[] {
   const differ = (a: unknown, b: unknown) => !isDeepStrictEqual(a, b);
   const show = (one: unknown) => (one === undefined ? 'the default' : String(one));

@@ -1,3 +1,7 @@
+// A parameter sweep: a grid or random design (design.ts), replicated with common random numbers. Runs are numbered, so
+// that any subset can be done anywhere and in any order. Each finished run is appended to a journal (journal.ts), from
+// which the tables are written (tables.ts); resuming does the runs that the journal lacks. A manifest (manifest.ts)
+// identifies the sweep, and a lock (lock.ts) keeps a second writer out of its folder.
 import { InputError } from '../kernel/errors.ts';
 import { versions } from '../node/package.ts';
 import { OUTSIDE_STATE } from '../node/results/saved-run.ts';
@@ -32,11 +36,11 @@ export interface SweepOptions extends DesignOptions {
   /** Stops early. The tables then hold the runs that were finished. */
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
-  /** Hears what holds the sweep up, once each. Default: `console.warn`. */
+  /** Hears why the sweep waits or cannot use threads, once for each reason. Default: `console.warn`. */
   onNotice?(text: string): void;
 }
 
-/** The most is what a timer can count. */
+/** The maximum is about the longest delay that setTimeout takes. */
 const timeLimitParam = real(3600, { min: 0.001, max: 2_000_000 });
 const memoryLimitParam = count(2048, { min: 64 });
 /** How many runs other versions must reproduce before they may add to a sweep. */
@@ -79,7 +83,7 @@ async function executorFor(scenario: Scenario, options: SweepOptions): Promise<E
   return onQueue(scenario, queue, limits, notify);
 }
 
-/** The runs that a folder still lacks. */
+/** Does the runs that a folder still lacks. */
 class Work {
   /** Runs that end after this are dropped: the folder may be closed. */
   isOver = false;

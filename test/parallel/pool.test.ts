@@ -2,8 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { loadScenario } from 'performative/node';
 import { expect, test } from 'vitest';
 import { loadClaims } from '../../src/node/code/claims.ts';
-import { findScenario, referToScenario, referToVariant } from '../../src/parallel/references.ts';
-import { addressOf } from '../../src/scenario/address.ts';
+import { addressOf } from '../../src/scenario/locator.ts';
 import { execute } from '../cli/performative.ts';
 import { folderWith, ROOT } from '../folder.ts';
 
@@ -17,7 +16,8 @@ const base = scenario({
   params: { fault: param.text(''), data: param.table(), learner: param.learner() },
   setup(world, { fault, data, learner }) {
     if (fault === 'input') throw new InputError('no such thing');
-    if (fault === 'run') throw new RangeError('too far');
+    if (fault === 'run') throw Object.assign(new RangeError('too far'), { threadId });
+    if (fault === 'thread' && threadId > 0) throw new TypeError('only on a thread');
     world.population('agents', 1, () => (fault === 'class' ? { born: new (class Birth { year() { return 7; } })() } : {}));
     record(world, 'thread', () => threadId);
     record(world, 'rows', () => data?.size ?? 0);
@@ -28,18 +28,22 @@ export default [{ scenario: base }, { scenario: twin }];`;
 
 const SCRIPT = `const from = (path) => import(${JSON.stringify(pathToFileURL(ROOT).href)} + 'dist/' + path + '.js');
 const { appendFileSync } = await import('node:fs');
-const [{ withPool }, { loadFile, loadLearner }, { readTable }, { runJob }, { extend, parseTable }] = await Promise.all(
+const [{ withPool }, { loadFile, loadLearner }, { readTable }, { runJob }, { extend, InputError, parseTable, RunError }] = await Promise.all(
   ['sweep/index', 'node/code/scenarios', 'node/inputs', 'scenario/runner', 'index'].map((path) => from('src/' + path)));
 const [base, twin] = (await loadFile('claims.ts')).scenarios;
 const [edited] = (await loadFile('edited.ts')).scenarios;
 appendFileSync('edited.ts', '// edited');
-const seen = {};
+const seen = { notices: [] };
+const onNotice = (text) => seen.notices.push(text);
 seen.small = await withPool({ workers: 2, startAfter: 1000 }, async (runner) => (await runner(runJob, base, {})).summary);
-await withPool({ workers: 2, startAfter: 0 }, async (runner) => {
+await withPool({ workers: 2, startAfter: 0, onNotice }, async (runner) => {
   const see = async (name, scenario, params, job = runJob) => {
     seen[name] = await runner(job, scenario, { params }).then(
       ({ summary }) => summary,
-      ({ name, cause, replay }) => ({ name, cause: cause?.name, replay }));
+      (error) => ({
+        isOfClass: error instanceof { InputError, RunError }[error.name] && (!error.cause || error.cause instanceof globalThis[error.cause.name]),
+        name: error.name, message: error.message, replay: error.replay, cause: error.cause && { ...error.cause },
+      }));
   };
   await see('base', base, { data: await readTable('a.csv'), learner: await loadLearner('learner.ts') });
   await see('twin', twin);
@@ -50,11 +54,13 @@ await withPool({ workers: 2, startAfter: 0 }, async (runner) => {
   await see('namesake', base, {}, { name: 'run', perform: () => ({ summary: 'its own' }) });
   await see('input', base, { fault: 'input' });
   await see('run', base, { fault: 'run' });
+  await see('thread', base, { fault: 'thread' });
+  await see('edited', edited);
   seen.year = (await runner(runJob, base, { params: { fault: 'class' }, outcomes: true })).agents('agents')[0].born.year();
 });
 console.log(JSON.stringify(seen));`;
 
-test('a pool does on threads what can cross to them unchanged, and the rest here', () => {
+test('a pool does on threads what can cross to them unchanged, reports their errors, and says why the rest stays here', () => {
   const folder = folderWith({
     'claims.ts': CLAIMS,
     'edited.ts': CLAIMS,
@@ -74,21 +80,30 @@ test('a pool does on threads what can cross to them unchanged, and the rest here
     closure: { thread: 0, rows: 0 },
     unsaved: { thread: 0, rows: 3 },
     namesake: 'its own',
-    input: { name: 'InputError' },
-    run: { name: 'RunError', cause: 'RangeError', replay: expect.stringContaining('claims.ts#twin') },
+    input: { isOfClass: true, name: 'InputError', message: 'no such thing' },
+    run: {
+      isOfClass: true,
+      name: 'RunError',
+      message: expect.stringContaining('too far'),
+      replay: "performative run 'claims.ts#twin' --set fault=run --seed 1",
+      cause: { name: 'RangeError', threadId: onThread },
+    },
+    thread: expect.objectContaining({ isOfClass: true, message: expect.stringContaining('only on a thread') }),
+    notices: [
+      'could run the program again',
+      'edited.ts has changed',
+      'cannot load a learner',
+      'a.csv has changed',
+      '"run" is not one',
+      'instances of classes',
+    ].map((text) => expect.stringContaining(text)),
     year: 7,
   });
 });
 
-test('the scenario of every built-in claim can be found again', async () => {
-  for (const { scenario } of await loadClaims()) {
-    expect(await findScenario(referToScenario(scenario) ?? (await referToVariant(scenario)))).toBe(scenario);
-  }
-});
-
 test('the address in a replay command leads back to that scenario, and names no folder of the installation', async () => {
   for (const { scenario } of await loadClaims()) {
-    expect(addressOf(scenario)).toMatch(/^[\w-]+(\/[^/#]+)?$/);
+    expect(addressOf(scenario)).toMatch(/^[\w-]+$/);
     expect(await loadScenario(addressOf(scenario))).toBe(scenario);
   }
 });

@@ -4,8 +4,8 @@ import { InputError } from '../../kernel/errors.ts';
 import { hashOf } from '../../node/code/digests.ts';
 import { outcomeSchema } from '../../node/schemas.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import type { Executor, Limits, Order, Outcome } from '../executor.ts';
-import { packParams, referToScenario } from '../references.ts';
+import { type Executor, type Limits, type Order, type Outcome, outcomeOf } from '../executor.ts';
+import { confirmRun, Handover } from '../handover.ts';
 import { connect } from './connection.ts';
 import { makeOf, queueName } from './protocol.ts';
 
@@ -17,8 +17,6 @@ const PATIENCE_MILLISECONDS = 60_000;
 /** Results that no sweep collects are dropped after a week. */
 const KEEP = { age: 7 * 24 * 3600 };
 
-const NEEDS_FILES = 'Workers load the scenario and learners from files, so get them from loadScenario and loadParams.';
-
 interface Pending {
   data: object;
   isSent: boolean;
@@ -26,8 +24,8 @@ interface Pending {
 }
 
 /**
- * Has workers do the runs. Redis is trusted to remember nothing: a job's id is a hash of its contents, so adding it
- * again is harmless, and every job is added again and again until its result is here.
+ * Has workers do the runs. Redis may lose its data, so every job is added again and again until its result is here.
+ * That is idempotent, because a job's id is a hash of its contents.
  */
 export async function onQueue(
   scenario: Scenario,
@@ -35,10 +33,10 @@ export async function onQueue(
   limits: Limits,
   notify: (text: string) => void,
 ): Promise<Executor> {
-  if (!referToScenario(scenario)) throw new InputError(NEEDS_FILES);
+  const handover = new Handover();
+  const make = makeOf((await handover.pack(scenario)).scenario);
   const { bullmq, redis, place, explain } = await connect(url);
   const queue: Queue = new bullmq.Queue(queueName(scenario), { connection: redis });
-  const make = makeOf(scenario);
   const pending = new Map<string, Pending>();
   let lastContact = performance.now();
   let lastProblem = 'no answer';
@@ -98,13 +96,15 @@ export async function onQueue(
   return {
     capacity: WINDOW,
     async execute(order: Order) {
-      const params = packParams(scenario, order.params);
-      if (!params) throw new InputError(NEEDS_FILES);
-      const data = { make, order: { ...order, params }, limits };
+      const parcel = await handover.pack(scenario, order.params);
+      const data = { make, order: { ...order, params: parcel.params }, limits };
       const id = `run-${hashOf(data)}`;
       const job = pending.get(id) ?? { data, isSent: false, callers: [] };
       pending.set(id, job);
-      return new Promise((resolve, reject) => job.callers.push({ resolve, reject }));
+      const outcome = await new Promise<Outcome>((resolve, reject) => job.callers.push({ resolve, reject }));
+      // A failure may be a limit's doing, and nothing would stop that run here.
+      if (outcome.status === 'ok') await confirmRun(handover, parcel, outcome, () => outcomeOf(scenario, order));
+      return outcome;
     },
     async close() {
       if (isClosed) return;

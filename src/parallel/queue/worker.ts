@@ -1,15 +1,17 @@
 import { once } from 'node:events';
+import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { InputError, messageOf } from '../../kernel/errors.ts';
-import { loadLearner } from '../../node/code/scenarios.ts';
+import { messageOf } from '../../kernel/errors.ts';
+import { loadFile } from '../../node/code/scenarios.ts';
 import { isCodeFile } from '../../node/code/user-code.ts';
 import { readTable } from '../../node/inputs.ts';
 import { toJson } from '../../node/json.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Limits } from '../executor.ts';
 import { onceEach } from '../executor.ts';
+import { Handover } from '../handover.ts';
 import { workersParam } from '../pool.ts';
-import { type FileReference, referToFile, referToScenario } from '../references.ts';
+import type { FileReference } from '../references.ts';
 import { Supervisor } from '../threads/supervisor.ts';
 import { connect } from './connection.ts';
 import { jobSchema, makeOf, queueName } from './protocol.ts';
@@ -38,13 +40,14 @@ export async function serve(scenario: Scenario, options: WorkerOptions): Promise
   const { signal } = options;
   const threads = workersParam.parse(options.workers ?? workersParam.default, '--workers');
   const notify = onceEach(options.onNotice);
-  const reference = referToScenario(scenario);
-  if (!reference) throw new InputError('A worker needs a built-in scenario, or one from loadScenario.');
-  const offered: (FileReference | undefined)[] = [];
+  const { scenario: reference } = await new Handover().pack(scenario);
+  /** Paths, by the hash of their contents. */
+  const offered = new Map<string, string>();
   for (const path of options.files ?? []) {
-    offered.push(referToFile(await (isCodeFile(path) ? loadLearner : readTable)(path)));
+    if (isCodeFile(path)) offered.set((await loadFile(path)).source.digest, resolve(path));
+    else offered.set((await readTable(path)).digest, path);
   }
-  const make = makeOf(scenario);
+  const make = makeOf(reference);
   const supervisors = new Map<string, Supervisor>();
 
   const supervisorFor = (limits: Limits) => {
@@ -55,10 +58,11 @@ export async function serve(scenario: Scenario, options: WorkerOptions): Promise
   };
 
   /** A job may not choose which code is loaded. */
-  function locate(file: FileReference): FileReference {
-    const own = offered.find((one) => one?.kind === file.kind && one.digest === file.digest);
-    if (own || file.kind === 'table') return own ?? file;
-    throw new Error(`It lacks this version of the learner ${file.path}. Start it with --file ${file.path}.`);
+  function locate(wanted: FileReference): FileReference {
+    const file = offered.get(wanted.digest);
+    if (file || wanted.kind === 'table') return { ...wanted, file: file ?? wanted.file };
+    const path = wanted.address ?? wanted.file;
+    throw new Error(`It lacks this version of the learner ${path}. Start it with --file ${path}.`);
   }
 
   async function perform(data: unknown): Promise<string> {
@@ -74,7 +78,7 @@ export async function serve(scenario: Scenario, options: WorkerOptions): Promise
     const reply = await supervisorFor(job.limits).run(job.order);
     if (reply.status === 'unavailable') throw new Error(reply.error);
     // As text, since BullMQ's own JSON would turn NaN and the infinities into null.
-    return toJson(reply);
+    return toJson(reply.status === 'stopped' ? { ...reply, status: 'failed' } : reply);
   }
 
   const { bullmq, redis, place } = await connect(options.queue);

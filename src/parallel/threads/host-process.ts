@@ -37,7 +37,7 @@ process.on('message', async (task: RunTask) => {
     const reason = overdue.signal.aborted
       ? `The run took longer than its limit of ${seconds} s. Raise it with --time-limit.`
       : `The run ended its thread: ${error?.message ?? error}`;
-    return { status: 'failed', error: reason };
+    return { status: 'stopped', error: reason };
   });
   clearTimeout(running.get(id)?.timer);
   running.delete(id);

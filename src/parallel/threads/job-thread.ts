@@ -1,20 +1,31 @@
+import { ThreadObstacle } from '../executor.ts';
 import { findScenario, isPlainData, type PackedParams, type ScenarioReference, unpackParams } from '../references.ts';
+import { type PackedError, packError } from './errors.ts';
 import { jobs } from './jobs.ts';
 
 export interface JobTask {
-  job: string;
+  /** Its position in `jobs`. */
+  job: number;
   scenario: ScenarioReference;
   params: PackedParams;
   /** The rest of the job's input. */
   input: object;
 }
 
+export type JobReply<Output = unknown> = { output: Output } | { error: PackedError };
+
 /** What each thread of a pool does. */
-export default async function perform(task: JobTask): Promise<unknown> {
-  const job = jobs.find(({ name }) => name === task.job);
-  if (!job) throw new Error(`There is no job called ${task.job}.`);
-  const scenario = await findScenario(task.scenario);
-  const output = job.perform(scenario, { ...task.input, params: await unpackParams(task.params) } as never);
-  if (!isPlainData(output, true)) throw new Error('The output would not arrive as it is.');
-  return output;
+export default async function perform(task: JobTask): Promise<JobReply> {
+  try {
+    const job = jobs[task.job];
+    const scenario = await findScenario(task.scenario);
+    const output = job.perform(scenario, { ...task.input, params: await unpackParams(task.params) } as never);
+    if (isPlainData(output, true)) return { output };
+    throw new ThreadObstacle(
+      `The results of "${scenario.name}" hold functions or instances of classes, which cannot leave a thread. ` +
+        "Keep agents' states and samples as plain data.",
+    );
+  } catch (error) {
+    return { error: packError(error) };
+  }
 }

@@ -12,8 +12,10 @@ export function startPiscina(module: string, size: number, resourceLimits?: Reso
     recordTiming: false,
     // With atomics an idle thread's event loop stands still, and what a scenario logs is held back.
     atomics: 'disabled',
+    // The program's own flags, such as --eval or a loader, are not meant for these threads.
+    execArgv: [],
     resourceLimits,
   });
-  // A thread that fails while idle is replaced, and no task is the worse for it.
+  // A thread that fails while idle is replaced, and no task is lost.
   return piscina.on('error', () => {});
 }

@@ -9,8 +9,8 @@ export interface RunTask {
   order: Order<PackedParams>;
 }
 
-/** `unavailable` says why the thread could not load the run's files. */
-export type Reply = Outcome | { status: 'unavailable'; error: string };
+/** `unavailable`: the thread could not load the run's files. `stopped`: the run passed a limit or ended its thread. */
+export type Reply = Outcome | { status: 'unavailable'; error: string } | { status: 'stopped'; error: string };
 
 /** What each thread of a sweep does. */
 export default async function perform({ id, scenario: reference, order }: RunTask): Promise<Reply> {

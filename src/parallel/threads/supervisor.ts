@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { failed, type Limits, type Order } from '../executor.ts';
+import type { Limits, Order } from '../executor.ts';
 import type { PackedParams, ScenarioReference } from '../references.ts';
 import type { HostMessage, HostSettings } from './host-process.ts';
 import type { Reply, RunTask } from './run-thread.ts';
@@ -81,7 +81,8 @@ export class Supervisor {
     let reply = await this.runOn(this.shared, task);
     if (reply.status === 'lost') reply = await this.retryAlone(task);
     if (reply.status !== 'lost' && reply.status !== 'out of memory') return reply;
-    return failed(`The run needed more than its ${this.limits.megabytes} MB of memory. Raise it with --memory-limit.`);
+    const error = `The run needed more than its ${this.limits.megabytes} MB of memory. Raise it with --memory-limit.`;
+    return { status: 'stopped', error };
   }
 
   /** Runs that are under way are rejected. */
@@ -90,7 +91,7 @@ export class Supervisor {
     await Promise.all([this.shared.stop(), this.alone.stop()]);
   }
 
-  /** Nothing says which run ended the process, so each that was there gets one to itself. */
+  /** Any of the runs in a process may have crashed it, so each is repeated in a process of its own. */
   private retryAlone(task: RunTask): Promise<HostReply> {
     const reply = this.retries.then(() => this.runOn(this.alone, task).finally(() => this.alone.stop()));
     this.retries = reply.catch(() => {});
