@@ -100,6 +100,19 @@ test.each([
   expect(Number(rows[3].y)).toBe(last);
 });
 
+test('a change is noticed behind a default import with a name of its own', () => {
+  const files = {
+    'settings.js': 'export default { level: 1 };',
+    'tuned.js': `import { extend } from 'performative';
+import { make } from './make.js';
+import tuning from './settings.js';
+export default extend(make(0), { name: 'tuned', setup(world) { world.store('level', tuning.level); } });`,
+  };
+  const imports = "import settings from './settings.js'; import tuned from './tuned.js';";
+  const { notices, onThreads } = runProgram(`${imports} await go(tuned); settings.level++; await go(tuned);`, files);
+  expect([onThreads, notices]).toEqual([5, [expect.stringContaining('variable `tuning`')]]);
+});
+
 test('a program that another file starts is not run again', () => {
   const files = { 'start.js': "import './main.js';" };
   const { notices } = runProgram('export const own = make(1); await go(own);', files, ['start.js']);
@@ -130,9 +143,10 @@ test('under vitest, TypeScript files go to threads, and a changed variable is no
 import { map } from 'rxjs';
 import { config, make } from './make.js';
 const scale: number = 1_000;
+enum Size { Small = 1, Large }
 export default extend(make(0), { name: 'typed', setup(world) {
   // It's a comment: 1 - 2.
-  world.record('z', world.at(1).pipe(map((): number => scale * config.gain * 0.50)));
+  world.record('z', world.at(1).pipe(map((): number => scale * config.gain * 0.50 * Size.Large)));
 } });`,
     'main.test.ts': `import { test } from 'vitest';
 import typed from './typed.ts';

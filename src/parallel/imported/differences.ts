@@ -33,7 +33,7 @@ function partsOf(a: unknown, b: unknown): Parts | undefined {
   const leaf = (isSame: boolean) => (isSame ? [] : undefined);
   if (typeof a === 'symbol') return leaf(typeof b === 'symbol' && a.description === b.description);
   if (typeof a === 'function') {
-    const isSame = typeof b === 'function' && outline(a) === outline(b);
+    const isSame = typeof b === 'function' && isSameCode(a, b);
     return isSame ? zip([{ ...a }, a.prototype], [{ ...b }, b.prototype]) : undefined;
   }
   if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return undefined;
@@ -57,42 +57,64 @@ function contentsOf(value: object): unknown[] {
 }
 
 const COMMENTS_AND_STRINGS = /\/\/.*|\/\*[\s\S]*?\*\/|(['"`])(?:\\[\s\S]|(?!\1)[^\\])*\1/g;
-const codeOf = (fn: object) => Function.prototype.toString.call(fn).replace(COMMENTS_AND_STRINGS, ' ');
+const NUMBERS_AND_OPERATORS = /(?<![\w$])\.?\d[\w.]*(?:(?<=e)[-+]\d+)?|[-*/%]|[<>]=?/g;
+/** esbuild writes a member of an enum as its value, with its name in a comment. Other loaders may leave it a name. */
+const INLINED_ENUMS = /-?\d+ \/\* \w+ \*\//g;
+const NAMES_AND_MEMBERS = /(?<![\w$]|[^.]\.)([A-Za-z_$][\w$]*)(?=(?:\.([\w$]+))?)/g;
+
+const textOf = (fn: object) => Function.prototype.toString.call(fn);
+
+/** A bundle numbers the names that several files declare, and each loader has its own name for a default export. */
+const stemOf = (name: unknown) => String(name).replace(/.*default.*|^_|\d+$/g, '');
 
 /**
- * What every loader leaves of a function: its name, its numbers and its operators. Loaders reformat the text, number
- * names that clash, name default exports, add zeros as in `(0, module.f)()`, and join strings that `+` adds.
+ * The numbers and operators of a function, which every loader leaves as they are. The exceptions are zeros, which
+ * loaders add as in `(0, module.f)()`, and `+`, which goes when they join strings.
  */
-function outline(fn: { name: string }): string {
-  const name = String(fn.name).replace(/.*default.*|^_|\d+$/g, '');
-  const tokens = codeOf(fn).match(/(?<![\w$])\.?\d[\w.]*(?:(?<=e)[-+]\d+)?|[-*/%]|[<>]=?/g) ?? [];
+function outline(text: string): string {
+  const tokens = text.replace(COMMENTS_AND_STRINGS, ' ').match(NUMBERS_AND_OPERATORS) ?? [];
   const values = tokens.map((token) => (/\d/.test(token) ? Number(token.replace(/_|n$/g, '')) : token));
-  return [name, ...values.filter((value) => value !== 0)].join(' ');
+  return values.filter((value) => value !== 0).join(' ');
 }
 
-const isModule = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Module]';
+function isSameCode(held: { name: string }, fresh: { name: string }): boolean {
+  const outlines = [textOf(fresh), textOf(fresh).replace(INLINED_ENUMS, '')].map(outline);
+  return stemOf(held.name) === stemOf(fresh.name) && outlines.includes(outline(textOf(held)));
+}
 
-/** The outer variables that a function's text mentions. `module.member` counts as `member`, as it does in a bundle. */
-function variablesUsedBy(fn: object): Map<string, unknown> {
+/** Loaders have stand-ins for a module's namespace: `__vite_ssr_import_0__`, or esbuild's `FILE_exports`. */
+const isNamespace = (name: string, value: unknown) =>
+  Object.prototype.toString.call(value) === '[object Module]' || /^__|_exports\d*$/.test(name);
+
+interface Variable {
+  name: string;
+  value: unknown;
+}
+
+/** The outer variables that a function mentions, in order. `namespace.member` counts as `member`. */
+function variablesUsedBy(fn: object): Variable[] {
   const around = variablesAround(fn);
-  const mentions = String(fn).matchAll(/(?<![\w$]|[^.]\.)([A-Za-z_$][\w$]*)(?=(?:\.([\w$]+))?)/g);
-  const used = new Map<string, unknown>();
-  for (const [, name, member] of mentions) {
+  const code = textOf(fn).replace(COMMENTS_AND_STRINGS, (text) => (text.startsWith('`') ? text : ' '));
+  const used = new Map<string, Variable>();
+  for (const [, name, member] of code.matchAll(NAMES_AND_MEMBERS)) {
     if (!Object.hasOwn(around, name)) continue;
     const value = around[name];
-    if (!isModule(value)) used.set(name, value);
-    else if (member) used.set(member, value[member]);
+    if (!isNamespace(name, value)) used.set(name, { name, value });
+    else if (member) used.set(`${name}.${member}`, { name: member, value: Reflect.get(Object(value), member) });
   }
-  return used;
+  return [...used.values()];
 }
 
+/** Pairs variables by name, and then the rest in order, since an import may be renamed. Unclear pairs are left out. */
 function sharedVariables(held: object, fresh: object): Pair[] {
-  const [ours, theirs] = [held, fresh].map(variablesUsedBy);
-  // A bundle numbers the names that several files declare.
-  const renamed = [...theirs.keys()].filter((name) => !ours.has(name));
-  return [...ours].flatMap(([name, value]): Pair[] => {
-    const match = renamed.find((other) => other.startsWith(name) && /^\d+$/.test(other.slice(name.length))) ?? name;
-    return theirs.has(match) ? [[value, theirs.get(match), name]] : [];
+  const sides = [held, fresh].map(variablesUsedBy);
+  const isShared = (stem: string) =>
+    stem !== '' && sides.every((side) => side.some(({ name }) => stemOf(name) === stem));
+  const groupOf = ({ name }: Variable) => (isShared(stemOf(name)) ? stemOf(name) : '');
+  return [...new Set(sides[0].map(groupOf))].flatMap((group) => {
+    const [ours, theirs] = sides.map((side) => side.filter((variable) => groupOf(variable) === group));
+    return ours.length === theirs.length
+      ? ours.map(({ name, value }, at): Pair => [value, theirs[at].value, name])
+      : [];
   });
 }
