@@ -1,8 +1,7 @@
-/**
- * Context propagation, as in distributed tracing: which deployment does the running code answer? A platform traces its
- * channel of models. Each event on it is then the cause of all that it sets off, and whatever defers work (a delayed
- * reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `operators.ts`.
- */
+// Context propagation, as in distributed tracing: which deployment does the running code answer? A platform traces its
+// channel of models. Each event on it is then the cause of all that it sets off, and whatever defers work (a delayed
+// reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `operators.ts`.
+
 import { copy } from '../copy.ts';
 
 /** One event of a traced channel. */

@@ -1,7 +1,6 @@
-/**
- * Takes causes through rxjs operators that hold values back. Operators are closures, so they are watched from outside:
- * by what their sources give them, what they emit, and when they subscribe to an inner observable.
- */
+// Takes causes through rxjs operators that hold values back. Operators are closures, so they are watched from outside:
+// by what their sources give them, what they emit, and when they subscribe to an inner observable.
+
 import { Subscriber, type TeardownLogic } from 'rxjs';
 import { type Cause, type Causes, layered, newest } from './causes.ts';
 

@@ -1,8 +1,7 @@
-/**
- * The platform closes the loop: it deploys a model on a channel, takes in the samples that come back, and at the end of
- * each round deploys what its learner makes of them. A sample's way in, past hooks and delays, is in `intake.ts`.
- * Collectives are hooks (`interception.ts`). `platforms.ts` declares and finds the platforms of a world.
- */
+// The platform closes the loop: it deploys a model on a channel, takes in the samples that come back, and at the end of
+// each round deploys what its learner makes of them. A sample's way in, past hooks and delays, is in `intake.ts`.
+// Collectives are hooks (`interception.ts`). `platforms.ts` declares and finds the platforms of a world.
+
 import { Observable } from 'rxjs';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
