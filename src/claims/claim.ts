@@ -7,6 +7,7 @@ import type { Runner } from '../scenario/runner.ts';
 import { isScenario, type Scenario } from '../scenario/scenario.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
 import type { Expected, Measured } from './expectation.ts';
+import { rarestParam } from './verdicts/coverage.ts';
 
 export type Given = Record<string, Arbitrary<unknown>>;
 export type NothingGiven = Record<never, never>;
@@ -28,7 +29,7 @@ export interface Bench<P extends Params = Params> {
   readonly runner: Runner;
   /** The case's run, seed included, as options for an analysis. */
   readonly inputs: RunOptions<P>;
-  /** The case's run, with any changes. Runs share this seed, and so their luck, unless given another. */
+  /** The case's run, with any changes. Runs share this seed, and so their random numbers, unless given another. */
   run(changes?: RunOptions<P>): Promise<Result>;
 }
 
@@ -48,8 +49,10 @@ export interface Setting<P extends Params, G extends Given> {
   range?: PerCase<readonly [number, number], CaseValues<P, G>>;
   /** The expectation must be met on every run, not only on average. */
   exact?: boolean;
-  /** The most seeds to spend on a case; if `exact`, the number to try. */
+  /** The most seeds to spend on a case, beyond what `rarest` needs; if `exact`, the number to try. */
   replicates?: number;
+  /** The rarest regime to look for, as a share of runs. Default 0.01, which takes 460 runs over all cases. */
+  rarest?: number;
 }
 
 /** What every form of claim takes. */
@@ -78,7 +81,7 @@ export type Claim<P extends Params = Params> = Definition<Params, Given> & { rea
 
 const FIELDS = [
   ...['name', 'scenario', 'given', 'params', 'where', 'until', 'interventions', 'outcomes', 'range', 'exact'],
-  ...['replicates', 'expected', 'measure', 'experiment', 'expect', 'predicts'],
+  ...['replicates', 'rarest', 'expected', 'measure', 'experiment', 'expect', 'predicts'],
 ];
 
 const claims = new WeakSet<object>();
@@ -91,6 +94,7 @@ export function claim<P extends Params, G extends Given = NothingGiven>(definiti
   if (typeof made.name !== 'string' || made.name === '') throw new InputError('A claim needs a `name`.');
   const fault = faultIn(made);
   if (fault) throw new InputError(`Claim "${made.name}": ${fault}`);
+  if (made.rarest !== undefined) rarestParam.parse(made.rarest, `Claim "${made.name}": \`rarest\``);
   claims.add(made);
   return made;
 }

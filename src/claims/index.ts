@@ -1,10 +1,11 @@
 export { across, between, oneOf } from './cases/ranges.ts';
-export { type CheckOptions, check, quick } from './check.ts';
+export { check, quick } from './check.ts';
 export { type Bench, type Claim, claim, control } from './claim.ts';
 export { atLeast, atMost, type Expectation, inside, near } from './expectation.ts';
 export { always, beats, isNash } from './forms/comparisons.ts';
 export { isConvex, isNashAmongPlatforms, isOptimal, isStable } from './forms/equilibria.ts';
 export { contraction, contracts, converges, cycles, diverges } from './forms/paths.ts';
+export type { CheckOptions } from './inquiry.ts';
 export { type Threshold, type ThresholdOptions, threshold } from './threshold.ts';
 export { explain } from './verdicts/explain.ts';
 export type { Verdict } from './verdicts/judge.ts';

@@ -5,13 +5,14 @@ import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread } from '../scenario/runner.ts';
 import type { Named } from './cases/cases.ts';
 import { Trial } from './cases/trial.ts';
-import { basisOf, type CheckOptions, EXACT_RUNS_PER_CASE } from './check.ts';
+import { basisOf } from './check.ts';
 import { type Claim, fixing, setsParameter } from './claim.ts';
-import { EQUAL_VALUES_NEEDED } from './verdicts/confidence-bounds.ts';
-import { ERROR, judge, type Verdict } from './verdicts/judge.ts';
+import type { CheckOptions } from './inquiry.ts';
+import { rarestMetIn, rarestParam, runsToMeet } from './verdicts/coverage.ts';
+import { ERROR, FIRST_LOOK, judge, type Verdict } from './verdicts/judge.ts';
 import type { Report } from './verdicts/report.ts';
 
-export interface ThresholdOptions extends Pick<CheckOptions, 'seed' | 'runner' | 'signal'> {
+export interface ThresholdOptions extends Pick<CheckOptions, 'seed' | 'rarest' | 'runner' | 'signal'> {
   /** A parameter, or something else that the claim draws. */
   vary: string;
   from: number;
@@ -33,6 +34,8 @@ export interface Threshold {
   holds?: 'below' | 'above';
   reason?: string;
   basis: Report['basis'];
+  /** The share of runs below which a regime could have been missed at a value. Null for a stated `range`. */
+  rarest: number | null;
   /** Every value tried, in order of size. */
   steps: { at: number; verdict: Verdict; measured: Estimate; replicates: number }[];
 }
@@ -51,8 +54,11 @@ export async function threshold(claim: Claim, options: ThresholdOptions): Promis
   if (from >= to) throw new InputError(`The range must run upwards, but is from ${from} to ${to}.`);
   checkNames(claim, vary, params);
   const resolution = real(0, { min: 0 }).parse(options.resolution ?? (to - from) / 100, 'resolution');
-  const usual = claim.replicates ?? (claim.exact ? EXACT_RUNS_PER_CASE : EQUAL_VALUES_NEEDED);
+  const isGuaranteed = basisOf(claim) === 'guaranteed';
+  const guard = runsToMeet(rarestParam.parse(options.rarest ?? claim.rarest ?? rarestParam.default, 'rarest'));
+  const usual = claim.exact ? (claim.replicates ?? guard) : Math.max(claim.replicates ?? 0, guard);
   const most = count(1).parse(options.replicates ?? usual, 'replicates');
+  const least = claim.exact ? most : Math.max(FIRST_LOOK, isGuaranteed ? 0 : Math.min(most, guard));
   const seed = seedParam.parse(options.seed ?? seedParam.default, 'seed');
   const round = claim.scenario.params[vary]?.kind === 'count' ? Math.round : Number;
 
@@ -61,7 +67,7 @@ export async function threshold(claim: Claim, options: ThresholdOptions): Promis
     const values = { ...params, [vary]: at };
     const trial = new Trial({ ...claim, ...fixing(claim, values) }, values, seed, 'threshold', { runner, signal });
     const errors = { holds: ERROR / MOST_STEPS, refuted: ERROR / MOST_STEPS };
-    const { verdict, measured } = await judge(trial, errors, most);
+    const [{ verdict, measured }] = await judge([trial], errors, { least, most });
     if (steps.length === 0) await trial.verifyReplay();
     const { value, low, high } = measured;
     steps.push({ at, verdict, measured: { value, low, high }, replicates: trial.replicates.length });
@@ -70,7 +76,7 @@ export async function threshold(claim: Claim, options: ThresholdOptions): Promis
     return verdict;
   }
 
-  const found = { parameter: vary, basis: basisOf(claim), steps };
+  const found = { parameter: vary, basis: basisOf(claim), rarest: isGuaranteed ? null : rarestMetIn(least), steps };
   const [below, above] = [await verdictAt(from), await verdictAt(to)];
   if (below === above || below === 'inconclusive' || above === 'inconclusive') {
     const reason = `The verdict is "${below}" at ${from} and "${above}" at ${to}. Give a range where it clearly flips.`;

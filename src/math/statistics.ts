@@ -54,3 +54,8 @@ export function thinned<Item>(items: readonly Item[], most: number): readonly It
   const golden = (Math.sqrt(5) - 1) / 2;
   return Array.from({ length: most }, (_, index) => items[Math.floor(((index * golden) % 1) * items.length)]);
 }
+
+export function median(values: readonly number[]): number {
+  const sorted = Float64Array.from(values).sort();
+  return sorted[(sorted.length - 1) >> 1] / 2 + sorted[sorted.length >> 1] / 2;
+}

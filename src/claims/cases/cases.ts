@@ -63,7 +63,7 @@ export function caseOf(setting: AnySetting, drawn: Named): { options: RunOptions
   };
 }
 
-const isAllowed = (setting: AnySetting, draw: Draw) =>
+export const isAllowed = (setting: AnySetting, draw: Draw) =>
   setting.where?.(unchecked(setting, drawnIn(draw)).values) ?? true;
 
 /** Cases at the landmarks of the ranges: all low ends, all high ends, further options, then low and high by turns. */

@@ -1,6 +1,8 @@
 import { Arbitrary, type Random, Stream, Value } from 'fast-check';
 import { InputError } from '../../kernel/errors.ts';
 import type { Param } from '../../scenario/param.ts';
+import type { Axis } from './steered-random.ts';
+import { choiceAxis, MOST_OPTIONS, SteeredRandom } from './steered-random.ts';
 
 /** How often a draw lands on each end, where formulas tend to fail. */
 const CHANCE_OF_END = 0.02;
@@ -10,6 +12,7 @@ const MOST_DIGITS_TRIED = 6;
 export class Span<T> extends Arbitrary<T> {
   constructor(
     readonly landmarks: readonly T[],
+    private readonly axis: Axis,
     private readonly valueAt: (share: number) => T,
     private readonly simplerThan: (value: T) => T[],
   ) {
@@ -17,7 +20,8 @@ export class Span<T> extends Arbitrary<T> {
   }
 
   generate(random: Random): Value<T> {
-    return new Value(this.valueAt(random.nextDouble()), undefined);
+    const share = random instanceof SteeredRandom ? random.nextShare(this.axis) : random.nextDouble();
+    return new Value(this.valueAt(share), undefined);
   }
 
   canShrinkWithoutContext(_value: unknown): _value is T {
@@ -51,12 +55,25 @@ export function between(low: number, high: number, { whole = false, log = false 
     throw new InputError(`between(${low}, ${high}) needs two ${wanted}, the lower first.`);
   }
   const top = whole ? high + 1 : high;
+  const drawOf = (value: number) => {
+    const share = log ? Math.log(value / low) / Math.log(top / low) : (value - low) / (top - low);
+    return CHANCE_OF_END + share * (1 - 2 * CHANCE_OF_END);
+  };
+  const zero = low < 0 && high > 0 ? [drawOf(whole ? 0.5 : 0)] : [];
+  const axis: Axis =
+    low === high || (whole && top - low <= MOST_OPTIONS)
+      ? {
+          landmarks: Array.from({ length: high - low + 1 }, (_, step) => (low === high ? 0 : drawOf(low + step + 0.5))),
+          isChoice: true,
+        }
+      : { landmarks: [0, 1, ...zero], isChoice: false };
   const valueAt = (draw: number) => {
+    if (draw === zero[0]) return 0;
     const share = (draw - CHANCE_OF_END) / (1 - 2 * CHANCE_OF_END);
     const value = log ? low * (top / low) ** share : low + (top - low) * share;
     return Math.min(high, Math.max(low, whole ? Math.floor(value) : value));
   };
-  return new Span([low, high], valueAt, (value) => rounderThan(value, low, high).filter(isAllowed));
+  return new Span([low, high], axis, valueAt, (value) => rounderThan(value, low, high).filter(isAllowed));
 }
 
 /** Each of these in turn, then any of them. It shrinks towards the first. */
@@ -64,6 +81,7 @@ export function oneOf<const Options extends readonly unknown[]>(...options: Opti
   if (options.length === 0) throw new InputError('oneOf(…) needs at least one value.');
   return new Span<Options[number]>(
     options,
+    choiceAxis(options.length),
     (share) => options[Math.floor(share * options.length)],
     (value) => options.slice(0, options.indexOf(value)),
   );

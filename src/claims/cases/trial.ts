@@ -69,6 +69,11 @@ export class Trial {
     return expectationsFor(inCase(this.claim.expect, this.values), this.replicates[0].values.length);
   }
 
+  /** One component of the measure, over the seeds so far. */
+  valuesOf(component: number): number[] {
+    return this.replicates.map(({ values }) => values[component]);
+  }
+
   async growTo(count: number): Promise<void> {
     const { signal, onMeasured } = this.workplace;
     while (this.replicates.length < count) {
@@ -142,5 +147,14 @@ export class Trial {
       }
     }
     return replicate;
+  }
+}
+
+/** Grows several trials side by side, each to its own count. The failure reported is that of the first in order. */
+export async function growAll(counts: Iterable<readonly [Trial, number]>): Promise<void> {
+  const all = [...counts];
+  for (let from = 0; from < all.length; from += BATCH) {
+    const growing = all.slice(from, from + BATCH).map(([trial, count]) => trial.growTo(count));
+    for (const outcome of await Promise.allSettled(growing)) if (outcome.status === 'rejected') throw outcome.reason;
   }
 }

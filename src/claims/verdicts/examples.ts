@@ -1,9 +1,10 @@
+import { standardError } from '../../math/statistics.ts';
 import { shellWord } from '../../scenario/command.ts';
 import { addressOf } from '../../scenario/locator.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import { keyOf } from '../cases/cases.ts';
 import type { Trial } from '../cases/trial.ts';
-import { EQUAL_VALUES_NEEDED } from './confidence-bounds.ts';
+import { rounded } from '../expectation.ts';
 import type { Judgement } from './judge.ts';
 import type { Example, MeasuredExample } from './report.ts';
 
@@ -11,13 +12,17 @@ import type { Example, MeasuredExample } from './report.ts';
 interface Search {
   seed: number;
   cases: number;
+  /** Only if the options of the check gave it. */
+  rarest?: number;
 }
 
 /** No one run shows an experiment, so it is replayed by checking just that case. */
-function checkCommand({ claim, drawn }: Trial, { seed, cases }: Search): string {
+function checkCommand({ claim, drawn }: Trial, { seed, cases, rarest }: Search): string {
   const address = addressOf(claim);
-  if (address === undefined) return `await check(claim, { only: ${keyOf(drawn)}, seed: ${seed}, cases: ${cases} })`;
+  if (address === undefined)
+    return `await check(claim, { only: ${keyOf(drawn)}, seed: ${seed}, cases: ${cases}${rarest ? `, rarest: ${rarest}` : ''} })`;
   const options = ['--claim', claim.name, '--only', keyOf(drawn), '--seed', `${seed}`, '--cases', `${cases}`];
+  if (rarest) options.push('--rarest', `${rarest}`);
   return ['performative', 'check', address, ...options].map(shellWord).join(' ');
 }
 
@@ -41,13 +46,14 @@ export function measuredExampleOf(judgement: Judgement, search: Search): Measure
   };
 }
 
-export function whyUndecided({ verdict, measured }: Judgement): string {
+export function whyUndecided({ verdict, measured, expected, jump, trial, component }: Judgement): string {
   if (verdict === 'refuted') return 'A case looked false, but fresh seeds did not confirm it. Allow more `replicates`.';
-  if (measured.doubt === 'heavy tail') {
-    return 'The measure looks heavy-tailed, so its sample mean cannot be trusted. State its `range`, or measure its logarithm.';
+  if (jump !== undefined) {
+    return `Some runs land ${rounded(jump)} from the rest, and there are too few to weigh them. Allow more \`replicates\`, or claim how often that happens.`;
   }
-  if (measured.doubt === 'no variation') {
-    return `The measure never varied, and fewer than ${EQUAL_VALUES_NEEDED} seeds may hide a rare event. State its \`range\`, or declare it \`exact\`.`;
-  }
+  const noise = 3 * standardError(trial.valuesOf(component));
+  const isClear = measured.value - noise > expected.low && measured.value + noise < expected.high;
+  if (trial.range && isClear)
+    return 'The stated `range` is wide beside the tolerance. Narrow it, or allow more `replicates`.';
   return 'The noise swamps the tolerance, or the truth lies at its edge. Use more agents, or allow more `replicates`.';
 }

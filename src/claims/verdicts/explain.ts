@@ -27,17 +27,37 @@ function exampleLines(example: Example | MeasuredExample): string[] {
   return [...lines, `replay    ${example.replay}`];
 }
 
+/** How rare a regime could have been missed, such as "1 run in 100". */
+export const rarityText = (rarest: number): string =>
+  rarest > 0.5
+    ? 'what other seeds do is unknown'
+    : `a regime rarer than 1 run in ${Math.floor(1 / rarest)} could be missed`;
+
+function coverageText({ spread, coverage: { runs, rarest, searched, corners }, verdict }: Report): string {
+  const region = Object.entries(spread).map(
+    ([name, { least, greatest }]) => `${name} ${rounded(least)} to ${rounded(greatest)}`,
+  );
+  const some = corners && corners.tried < corners.total;
+  return [
+    region.join(', ') || 'one setting',
+    corners &&
+      corners.total > 1 &&
+      `${some ? `only ${corners.tried} of` : 'all'} ${rounded(corners.total)} corners and choices`,
+    searched > 0 && `${counted(searched, 'case')} searched`,
+    counted(runs, 'run'),
+    verdict === 'holds' && (rarest === null ? 'no regime within the range can mislead it' : rarityText(rarest)),
+  ]
+    .filter(Boolean)
+    .join('; ');
+}
+
 /** The evidence behind a verdict, in lines for people to read. */
 export function evidenceOf(report: Report): string[] {
   const { cases, undecided, replicates, basis, reason } = report;
-  const spreads = Object.entries(report.spread).map(
-    ([name, { least, median, greatest }]) =>
-      `${name} ${rounded(least)} to ${rounded(greatest)} (median ${rounded(median)})`,
-  );
   const example = report.counterexample ?? report.undecidedExample ?? report.breakdown;
   return [
     `${counted(cases, 'case')}, ${undecided} undecided, ${counted(replicates, 'seed')}, ${basis}`,
-    ...(cases > 1 && spreads.length > 0 ? [`tried     ${spreads.join(', ')}`] : []),
+    ...(cases > 0 ? [`covered   ${coverageText(report)}`] : []),
     ...(reason?.split('\n').filter((line) => line !== `Replay: ${example?.replay}`) ?? []),
     ...(example ? exampleLines(example) : []),
   ];

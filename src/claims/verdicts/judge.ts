@@ -1,14 +1,21 @@
+import type { Estimate } from '../../math/statistics.ts';
+import { indexOfLargest, standardError } from '../../math/statistics.ts';
 import { mean } from '../../math/vectors.ts';
 import type { Trial } from '../cases/trial.ts';
+import { growAll } from '../cases/trial.ts';
 import type { Expectation } from '../expectation.ts';
-import { type Approximation, approximateMean, boundedMean } from './confidence-bounds.ts';
+import { boundedMean } from './confidence-bounds.ts';
+import type { Scatter } from './coverage.ts';
+import { jumpIn, plausibleRange, scatterOf } from './coverage.ts';
 
 export type Verdict = 'holds' | 'refuted' | 'inconclusive';
 
 /** The chance of a wrong "holds", and that of a wrong "refuted", for a whole claim. */
 export const ERROR = 0.01;
-export const MOST_REPLICATES = 1024;
-const FIRST_LOOK = 8;
+export const FIRST_LOOK = 8;
+/** A case may have this many seeds, and more while a verdict is in sight. */
+const USUAL_REPLICATES = 1024;
+const MOST_REPLICATES = 4096;
 
 export interface Judgement {
   verdict: Verdict;
@@ -16,7 +23,9 @@ export interface Judgement {
   /** The component that settled the verdict, or failed to. */
   component: number;
   expected: Expectation;
-  measured: Approximation;
+  measured: Estimate;
+  /** How far some runs land from the rest, if that is far beyond ordinary noise. */
+  jump?: number;
   /** The run that broke an exact claim, or else the one nearest the mean. */
   seed: number;
 }
@@ -27,13 +36,17 @@ export interface Errors {
   refuted: number;
 }
 
-/** The numbers of replicates at which to look: doubling, up to `most`. */
-function looksUpTo(most: number, first: number): number[] {
-  return most <= first ? [most] : [first, ...looksUpTo(most, 2 * first)];
+export interface Effort {
+  /** The seeds that each case gets before any verdict. An exact case gets just these. */
+  least: number;
+  /** Default: as many as are promising. */
+  most?: number;
+  /** Earlier runs of the same case, which show how far it strays. */
+  earlier?(trial: Trial): Trial | undefined;
 }
 
-const isInside = ({ low, high }: Approximation, expected: Expectation) => low >= expected.low && high <= expected.high;
-const isOutside = ({ low, high }: Approximation, expected: Expectation) => low > expected.high || high < expected.low;
+const isInside = ({ low, high }: Estimate, expected: Expectation) => low >= expected.low && high <= expected.high;
+const isOutside = ({ low, high }: Estimate, expected: Expectation) => low > expected.high || high < expected.low;
 
 const decisive = (judgements: Judgement[]) =>
   judgements.find(({ verdict }) => verdict === 'refuted') ??
@@ -63,36 +76,89 @@ function judgeEveryRun(trial: Trial): Judgement {
  * A false case holds only if the one bound that faces the truth is wrong, so `holds` needs no sharing out among sides,
  * components or cases. A true case is refuted if any bound is wrong, so `refuted` does.
  */
-function judgeMean(trial: Trial, errors: Errors, looks: number): Judgement {
-  const { replicates, range } = trial;
+function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: readonly Scatter[][]): Judgement {
+  const { replicates } = trial;
   const expectations = trial.expectations();
   return decisive(
     expectations.map((expected, component) => {
-      const values = replicates.map((replicate) => replicate.values[component]);
-      const estimate = (error: number) =>
-        range ? boundedMean(values, range, error) : approximateMean(values, error / looks);
+      const values = trial.valuesOf(component);
+      const range =
+        trial.range ??
+        plausibleRange(
+          own[component],
+          all.flatMap((other) => other[component] ?? []),
+        );
       const average = mean(values);
       const looksTrue = average >= expected.low && average <= expected.high;
-      const measured = estimate(looksTrue ? errors.holds : errors.refuted / (2 * expectations.length));
+      const error = looksTrue ? errors.holds : errors.refuted / (2 * expectations.length);
+      // Without a stated range, half of the chance of error is left for a range that is too narrow.
+      const measured = boundedMean(values, range, trial.range ? error : error / 2);
       const verdict = isInside(measured, expected)
         ? 'holds'
         : isOutside(measured, expected)
           ? 'refuted'
           : 'inconclusive';
-      const gaps = values.map((value) => Math.abs(value - average));
-      const { seed } = replicates[gaps.reduce((best, gap, at) => (gap < gaps[best] ? at : best), 0)];
-      return { verdict, trial, component, expected, measured, seed };
+      const { seed } = replicates[indexOfLargest(values.map((value) => -Math.abs(value - average)))];
+      const jump = trial.range ? undefined : jumpIn(range, own[component]);
+      return { verdict, trial, component, expected, measured, seed, jump };
     }),
   );
 }
 
-/** Adds replicates until the case is decided, or `most` are spent. An exact case holds only after them all. */
-export async function judge(trial: Trial, errors: Errors, most: number): Promise<Judgement> {
-  const { exact } = trial.claim;
-  const looks = exact ? looksUpTo(most, 2) : looksUpTo(Math.max(most, FIRST_LOOK), FIRST_LOOK);
-  for (let look = 0; ; look++) {
-    await trial.growTo(looks[look]);
-    const judgement = exact ? judgeEveryRun(trial) : judgeMean(trial, errors, looks.length);
-    if (look === looks.length - 1 || judgement.verdict !== (exact ? 'holds' : 'inconclusive')) return judgement;
+/** How many seeds an undecided case should have next. */
+function nextCount({ trial, expected, measured: { value, low, high } }: Judgement, most: number | undefined): number {
+  const count = trial.replicates.length;
+  const gap = Math.min(Math.abs(value - expected.low), Math.abs(expected.high - value));
+  const isInSight = gap > ((high - low) / 2) * (count / MOST_REPLICATES);
+  const limit = most ?? (isInSight ? MOST_REPLICATES : USUAL_REPLICATES);
+  return Math.max(count, Math.min(2 * count, limit));
+}
+
+/**
+ * Judges the cases of one claim together, adding seeds to the undecided until one is refuted or no more may be spent.
+ * The intervals are confidence sequences, so looking again and again costs nothing.
+ */
+export async function judge(trials: readonly Trial[], errors: Errors, effort: Effort): Promise<Judgement[]> {
+  if (trials[0].claim.exact) return judgeExactly(trials, effort.least);
+  for (let counts = trials.map(() => effort.least); ; ) {
+    await growAll(trials.map((trial, at) => [trial, counts[at]]));
+    const scatters = trials.map((trial) =>
+      trial.replicates[0].values.map((_, part) =>
+        scatterOf(trial.valuesOf(part), effort.earlier?.(trial)?.valuesOf(part)),
+      ),
+    );
+    const judgements = trials.map((trial, at) => judgeMean(trial, errors, scatters[at], scatters));
+    counts = judgements.map((one) => (one.verdict === 'inconclusive' ? nextCount(one, effort.most) : 0));
+    const isSpent = trials.every((trial, at) => counts[at] <= trial.replicates.length);
+    if (isSpent || judgements.some(({ verdict }) => verdict === 'refuted')) return judgements;
   }
+}
+
+async function judgeExactly(trials: readonly Trial[], runs: number): Promise<Judgement[]> {
+  for (let count = 2; ; count *= 2) {
+    await growAll(trials.map((trial) => [trial, Math.min(count, runs)]));
+    const judgements = trials.map(judgeEveryRun);
+    if (count >= runs || judgements.some(({ verdict }) => verdict === 'refuted')) return judgements;
+  }
+}
+
+/** A hasty look, which only raises suspects: a mean three standard errors outside, or one bad run if exact. */
+export async function looksFalse(trial: Trial, most: number): Promise<boolean> {
+  if (trial.claim.exact) return (await judgeExactly([trial], most))[0].verdict === 'refuted';
+  for (let count = FIRST_LOOK; ; count *= 2) {
+    await trial.growTo(count);
+    const excesses = trial.expectations().map(({ low, high }, component) => {
+      const values = trial.valuesOf(component);
+      return { by: Math.max(low - mean(values), mean(values) - high), noise: 3 * standardError(values) };
+    });
+    if (excesses.some(({ by, noise }) => by > noise)) return true;
+    if (count >= most || excesses.every(({ by, noise }) => by <= -noise)) return false;
+  }
+}
+
+/** What a case's seeds so far suggest, for a report that ends before it is judged in full. */
+export function firstImpression(trial: Trial): Judgement {
+  if (trial.claim.exact) return judgeEveryRun(trial);
+  const scatters = trial.replicates[0].values.map((_, part) => scatterOf(trial.valuesOf(part)));
+  return judgeMean(trial, { holds: ERROR, refuted: ERROR }, scatters, []);
 }

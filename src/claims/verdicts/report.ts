@@ -27,6 +27,18 @@ export interface JudgedCase {
   measured: Estimate;
 }
 
+/** What a verdict rests on. */
+export interface Coverage {
+  /** Those behind the verdict. Shrinking is left out, and so is the search unless the claim is exact. */
+  runs: number;
+  /** The share of runs below which a regime could have been missed. Null if a stated `range` makes that harmless. */
+  rarest: number | null;
+  /** How many cases the search looked at. */
+  searched: number;
+  /** Combinations of ends, zeros and choices. Absent if there was no search. */
+  corners?: { tried: number; total: number };
+}
+
 export interface Report {
   name: string;
   scenario: string;
@@ -40,6 +52,8 @@ export interface Report {
   undecided: number;
   /** Seeds measured in all. */
   replicates: number;
+  coverage: Coverage;
+  /** Of the values tried, the search included. */
   spread: Record<string, Spread>;
   /** In the order tried. Shrinking is left out. */
   judged: JudgedCase[];

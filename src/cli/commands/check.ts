@@ -1,7 +1,9 @@
 import { type Block, figures, heading, verbatim } from '../../charts/blocks.ts';
 import { claimChart } from '../../charts/claim.ts';
 import { type Line, spansOf, styled } from '../../charts/text.ts';
-import { type CheckOptions, casesParam, check as checkClaim, quick } from '../../claims/check.ts';
+import { check as checkClaim, quick } from '../../claims/check.ts';
+import { type CheckOptions, casesParam } from '../../claims/inquiry.ts';
+import { rarestParam } from '../../claims/verdicts/coverage.ts';
 import { evidenceOf, verdictText } from '../../claims/verdicts/explain.ts';
 import type { Report } from '../../claims/verdicts/report.ts';
 import { InputError } from '../../kernel/errors.ts';
@@ -17,6 +19,7 @@ import { prepareToSave, type SaveOptions } from '../output/save.ts';
 interface Options extends SharedOptions, SaveOptions {
   claim?: string;
   cases?: string;
+  rarest?: string;
   quick?: boolean;
   only?: string;
   workers?: string;
@@ -26,6 +29,7 @@ export default async function check(address: string | undefined, options: Option
   const effort: CheckOptions = {
     ...(options.quick && quick),
     ...(options.cases !== undefined && { cases: casesParam.parse(options.cases, '--cases') }),
+    ...(options.rarest !== undefined && { rarest: rarestParam.parse(options.rarest, '--rarest') }),
     seed: seedParam.parse(options.seed ?? seedParam.default, '--seed'),
     only: options.only === undefined ? undefined : await parseCase(options.only),
   };

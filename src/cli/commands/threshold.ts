@@ -1,6 +1,7 @@
 import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
 import { type Claim, setsParameter } from '../../claims/claim.ts';
 import { contracts, isConvex, threshold as search, type Threshold, type ThresholdOptions } from '../../claims/index.ts';
+import { rarityText } from '../../claims/verdicts/explain.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { claimsNamed, loadClaims } from '../../node/code/claims.ts';
 import { loadScenario } from '../../node/code/scenarios.ts';
@@ -72,7 +73,7 @@ async function valuesFor({ scenario, given = {} }: Claim, settings: Record<strin
   return { ...params, ...Object.fromEntries(drawn) };
 }
 
-function showThreshold({ parameter, flip, holds, reason = '', basis, steps }: Threshold): Line[] {
+function showThreshold({ parameter, flip, holds, reason = '', basis, rarest, steps }: Threshold): Line[] {
   const shown = (value: number) => formatNumber(value, 5);
   const rows = steps.map(({ at, verdict, measured, replicates }) => [
     shown(at),
@@ -82,7 +83,7 @@ function showThreshold({ parameter, flip, holds, reason = '', basis, steps }: Th
   ]);
   const heading = [parameter, 'verdict', 'measured', 'seeds'].map((text) => styled('dim', text));
   const conclusion = flip
-    ? `It holds ${holds} ${parameter} = ${shown(flip.value)} (${shown(flip.low)} to ${shown(flip.high)}, ${basis}).`
+    ? `It holds ${holds} ${parameter} = ${shown(flip.value)} (${shown(flip.low)} to ${shown(flip.high)}, ${basis}${rarest === null ? '' : `; ${rarityText(rarest)}`}).`
     : reason;
   return [...columns([heading, ...rows]), '', conclusion];
 }
