@@ -34,9 +34,12 @@ const wrongAbove = (limit) => ({ expect: ({ level }) => near(level > limit ? 0 :
 describe('verdicts', () => {
   test('a clear truth holds cheaply, ends included', async () => {
     const report = await check(reads());
-    expect(report).toMatchObject({ verdict: 'holds', passed: true, cases: 25, undecided: 0, basis: 'approximate' });
+    expect(report).toMatchObject({ verdict: 'holds', passed: true, undecided: 0, basis: 'approximate' });
     expect(report.spread.level).toMatchObject({ least: -5, greatest: 5 });
-    expect(report.replicates).toBeLessThan(25 * 16);
+    expect(report.replicates).toBeLessThan(600);
+    expect(explain(report)).toMatch(
+      /covered +level -5 to 5; all 3 corners.* \d+ runs; a regime rarer than 1 run in 10\d/,
+    );
   });
 
   test('a counterexample is shrunk to a round number, and its seed shows it', async () => {
@@ -57,16 +60,34 @@ describe('verdicts', () => {
     expect(report).toMatchObject({ verdict: 'inconclusive', undecided: 3, reason: expect.stringContaining('swamps') });
   });
 
-  test('a heavy tail is inconclusive', async () => {
+  test('a heavy tail is inconclusive, with advice that suits it', async () => {
     const report = await check(about((random) => Math.exp(random.normal(-4.5, 3)), { expect: atMost(0.9) }));
-    expect(report).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining('heavy-tailed') });
+    expect(report).toMatchObject({ verdict: 'inconclusive', reason: expect.stringContaining('Some runs land') });
   });
 
-  test('equal values decide nothing until there are many', async () => {
-    const constant = (fields) => check(about(() => 0.1, { expect: near(0.1, { within: 0.001 }), ...fields }));
-    expect(await constant({ replicates: 32 })).toMatchObject({ verdict: 'inconclusive' });
-    expect(await constant({})).toMatchObject({ verdict: 'holds', replicates: 128 });
-    expect(await constant({ range: [0, 1000] })).toMatchObject({ verdict: 'inconclusive', basis: 'guaranteed' });
+  test('quiet seeds hold only once they are enough to meet a rare regime', async () => {
+    const constant = (fields, options) =>
+      check(
+        about(() => 0.1, { expect: near(0.1, { within: 0.001 }), ...fields }),
+        options,
+      );
+    for (const fields of [{}, { replicates: 8 }])
+      expect(await constant(fields)).toMatchObject({ verdict: 'holds', replicates: 460 });
+    expect(explain(await constant({}, quick))).toContain('46 runs; a regime rarer than 1 run in 10 could');
+    expect((await constant({ rarest: 0.001 })).coverage).toMatchObject({
+      runs: 4600,
+      rarest: expect.closeTo(0.001, 4),
+    });
+    expect(await constant({ range: [0, 1000] })).toMatchObject({
+      verdict: 'inconclusive',
+      reason: expect.stringContaining('is wide'),
+    });
+  });
+
+  test('a jump in one case makes the others wait for it', async () => {
+    const jumpy = (random, { level }) => random.normal(0, 0.01) + Number(level < 0 && random.bernoulli(0.1));
+    const { judged } = await check(about(jumpy, { given: { level: oneOf(-1, 1) }, expect: atMost(0.5) }));
+    expect(judged[1].measured.high).toBeGreaterThan(0.02);
   });
 
   test('one bad run refutes an exact claim', async () => {
@@ -143,6 +164,55 @@ describe('cases', () => {
       }),
     );
     expect([report.verdict, report.cases, [...seen]]).toEqual(['holds', 2, [2, 3]]);
+  });
+});
+
+describe('the search', () => {
+  const each = (names, range) => Object.fromEntries([...names].map((name) => [name, range]));
+  const exactly = (given, isFalse) =>
+    about((_, values) => Number(isFalse(values)), { given, exact: true, expect: atMost(0) });
+  const bump = (point, centre) => 1 - Math.hypot(...point.map((share, axis) => share - centre[axis]));
+
+  test.each([
+    ['one corner of five ranges', each('abcde', between(1, 2)), ({ a, b, c, d, e }) => a + c + e - b - d > 3.99],
+    ['two zeros at once', each('abc', between(-1, 3)), ({ a, c }) => a === 0 && c === 0],
+    ['zero among whole numbers', { a: between(-500, 800, { whole: true }) }, ({ a }) => a === 0],
+    ["zero in fast-check's integers", { a: fc.integer({ min: -500, max: 800 }) }, ({ a }) => a === 0],
+    ['one combination of 256', each('abcd', oneOf(0, 1, 2, 3)), ({ a, b, c, d }) => `${a}${b}${c}${d}` === '2130'],
+    [
+      "one combination of fast-check's",
+      { a: fc.record(each('wxyz', fc.constantFrom(0, 1, 2))), b: fc.boolean() },
+      ({ a, b }) => b && Object.values(a).join('') === '1201',
+    ],
+  ])('finds %s', async (_name, given, isFalse) => {
+    for (const seed of [1, 2, 3]) expect((await check(exactly(given, isFalse), { seed })).verdict).toBe('refuted');
+  });
+
+  test.each([
+    ['ranges', each('abc', between(0, 1)), ({ a, b, c }) => [a, b, c]],
+    ['a list', { a: fc.array(between(0, 1), { minLength: 3, maxLength: 3 }) }, ({ a }) => a],
+    ['a record', { a: fc.record(each('xyz', fc.nat(1000))) }, ({ a }) => [a.x / 1000, a.y / 1000, a.z / 1000]],
+  ])('follows the margin to a flaw in a thousandth of %s', async (_name, given, pointOf) => {
+    const draw = (random, values) => [
+      5000 + random.normal(),
+      bump(pointOf(values), [0.83, 0.27, 0.41]) + random.normal(0, 0.01),
+    ];
+    const claim = about(draw, { given, expect: [atMost(5020), atMost(0.94)] });
+    for (const seed of [1, 2, 3]) expect((await check(claim, { seed })).verdict).toBe('refuted');
+  });
+
+  test('keeps to `where`', async () => {
+    const claim = about((_, { a, b }) => a + b, {
+      given: each('ab', between(0, 1)),
+      where: ({ a, b }) => a + b < 1,
+      expect: atMost(1),
+    });
+    expect((await check(claim)).verdict).toBe('holds');
+  });
+
+  test('says when there are too many corners to try', async () => {
+    const report = await check(exactly(each('abcdef', between(-1, 1)), () => false));
+    expect(explain(report)).toContain('only 300 of 729 corners');
   });
 });
 

@@ -9,7 +9,7 @@ export function testHalfOfTheClaims(half: 0 | 1) {
     const share = claims.filter((_, index) => index % 2 === half);
     if (share.length === 0) continue;
     describe(scenario, () => {
-      for (const claim of share) test(claim.name, () => expect(claim).toPassCheck(quick));
+      for (const claim of share) test(claim.name, () => expect(claim).toPassCheck({ ...quick, rarest: 0.2 }));
     });
   }
 }

@@ -105,6 +105,9 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
   );
 }
 
+const scattersOf = (trial: Trial, earlier?: Trial): Scatter[] =>
+  trial.replicates[0].values.map((_, part) => scatterOf(trial.valuesOf(part), earlier?.valuesOf(part)));
+
 /** How many seeds an undecided case should have next. */
 function nextCount({ trial, expected, measured: { value, low, high } }: Judgement, most: number | undefined): number {
   const count = trial.replicates.length;
@@ -114,23 +117,38 @@ function nextCount({ trial, expected, measured: { value, low, high } }: Judgemen
   return Math.max(count, Math.min(2 * count, limit));
 }
 
+/** How far outside the expectation the mean lies, in widths of its interval. Negative if it lies inside. */
+const excessOf = ({ expected, measured: { value, low, high } }: Judgement) =>
+  Math.max(expected.low - value, value - expected.high) / (high - low);
+
+/**
+ * For each case, its next number of seeds, or 0. One false case settles the claim, so the worst goes first and alone.
+ * Once a case has spent its seeds undecided the claim cannot hold, and those that look true are left as they are.
+ */
+function nextCounts(judgements: readonly Judgement[], most: number | undefined): number[] {
+  const undecided = judgements.filter(({ verdict }) => verdict === 'inconclusive');
+  const open = undecided.filter((one) => nextCount(one, most) > one.trial.replicates.length);
+  const worst = open[indexOfLargest(open.map(excessOf))];
+  const isOver = !worst || judgements.some(({ verdict }) => verdict === 'refuted');
+  const chosen = isOver ? [] : excessOf(worst) > 0 ? [worst] : open.length === undecided.length ? open : [];
+  return judgements.map((one) => (chosen.includes(one) ? nextCount(one, most) : 0));
+}
+
 /**
  * Judges the cases of one claim together, adding seeds to the undecided until one is refuted or no more may be spent.
  * The intervals are confidence sequences, so looking again and again costs nothing.
  */
 export async function judge(trials: readonly Trial[], errors: Errors, effort: Effort): Promise<Judgement[]> {
   if (trials[0].claim.exact) return judgeExactly(trials, effort.least);
+  const known = new Map<Trial, Scatter[]>();
   for (let counts = trials.map(() => effort.least); ; ) {
     await growAll(trials.map((trial, at) => [trial, counts[at]]));
-    const scatters = trials.map((trial) =>
-      trial.replicates[0].values.map((_, part) =>
-        scatterOf(trial.valuesOf(part), effort.earlier?.(trial)?.valuesOf(part)),
-      ),
-    );
+    for (const trial of trials.filter((_, at) => counts[at] > 0))
+      known.set(trial, scattersOf(trial, effort.earlier?.(trial)));
+    const scatters = [...known.values()];
     const judgements = trials.map((trial, at) => judgeMean(trial, errors, scatters[at], scatters));
-    counts = judgements.map((one) => (one.verdict === 'inconclusive' ? nextCount(one, effort.most) : 0));
-    const isSpent = trials.every((trial, at) => counts[at] <= trial.replicates.length);
-    if (isSpent || judgements.some(({ verdict }) => verdict === 'refuted')) return judgements;
+    counts = nextCounts(judgements, effort.most);
+    if (counts.every((count) => count === 0)) return judgements;
   }
 }
 
@@ -159,6 +177,5 @@ export async function looksFalse(trial: Trial, most: number): Promise<boolean> {
 /** What a case's seeds so far suggest, for a report that ends before it is judged in full. */
 export function firstImpression(trial: Trial): Judgement {
   if (trial.claim.exact) return judgeEveryRun(trial);
-  const scatters = trial.replicates[0].values.map((_, part) => scatterOf(trial.valuesOf(part)));
-  return judgeMean(trial, { holds: ERROR, refuted: ERROR }, scatters, []);
+  return judgeMean(trial, { holds: ERROR, refuted: ERROR }, scattersOf(trial), []);
 }
