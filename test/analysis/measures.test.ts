@@ -1,5 +1,5 @@
 import { distribution, move, refit, risk, stability } from 'performative/analysis';
-import { biasedCoin, election, meanEstimation } from 'performative/scenarios';
+import { biasedCoin, meanEstimation, searchRanking } from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import { duopoly, estimation, expectNear } from './worlds.ts';
 
@@ -92,7 +92,7 @@ test('samples come with their senders', async () => {
 test("one platform's risk can be picked from a profile", async () => {
   expectNear(await risk(duopoly, { model: [4, 2], platform: 'firm1' }), 4 - 2 * 12, 0.5);
   await expect(risk(duopoly, { model: [4] })).rejects.toThrow(/list of 2 .*firm0, then firm1/);
-  await expect(risk(election, { model: [0] })).rejects.toThrow(/no learning problem/);
+  await expect(risk(searchRanking, { model: [0] })).rejects.toThrow(/no learning problem/);
 });
 
 test('a flood of samples that never settle is not watched for thousands of rounds', async () => {

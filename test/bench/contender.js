@@ -1,5 +1,5 @@
 // Runs one contender on one workload and prints its figures. Each gets a new process, as a user's run would.
-import { workloads } from './workloads.js';
+import { eventsOf, workloads } from './workloads.js';
 
 const [contender, name, agents, repeats = 1] = process.argv.slice(2);
 const workload = workloads[name];
@@ -8,7 +8,7 @@ const params = { ...workload.params, [workload.size]: Number(agents) };
 async function ours(scenario) {
   const { run } = await import('performative');
   const result = run(scenario, { params, until: workload.until });
-  return { answer: result.last(workload.answer), events: result.stats.reactions, seconds: result.stats.cpuSeconds };
+  return { answer: result.last(workload.answer), events: eventsOf(workload, result), seconds: result.stats.cpuSeconds };
 }
 
 function timed(module) {

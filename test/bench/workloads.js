@@ -13,5 +13,11 @@ export const workloads = {
     params: { voters: 100_000, lean: 0.2, pull: 2 },
     until: 20,
     answer: 'share',
+    // Every voter answers every poll. The other contenders just add up the votes, and count only wakings.
+    uncountedPerRound: 1,
   },
 };
+
+/** Those of our reactions that every contender counts. */
+export const eventsOf = ({ size, uncountedPerRound = 0 }, { stats, params, until }) =>
+  stats.reactions - uncountedPerRound * params[size] * until;

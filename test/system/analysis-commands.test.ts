@@ -43,7 +43,7 @@ test('several values of one name are actions to measure power over', () => {
 });
 
 test.each([
-  ['analyze election', /no learning problem/],
+  ['analyze fixtures/scenarios/poll-watchers.ts', /no learning problem/],
   ['analyze signal-planting', /at most 24 parameters, and this learning problem has 40/],
   ['analyze biased-coin --replicates 1', /replicates must be from 2/],
   [`compare ${SMALL} --send models=[1`, /must be JSON/],

@@ -17,7 +17,7 @@ function response(forecast: number, { lean, pull }: Electorate): number {
 }
 
 /** A forecast between `low` and `high` that comes true, by bisection. */
-function selfConfirming(electorate: Electorate, low = 0, high = 1): number {
+export function selfConfirming(electorate: Electorate, low = 0, high = 1): number {
   const middle = (low + high) / 2;
   if (high - low < 1e-9) return middle;
   return response(middle, electorate) > middle

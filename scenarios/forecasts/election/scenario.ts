@@ -1,10 +1,18 @@
-import { logistic, param, scenario, smallWorldNetwork } from 'performative';
-import { fixedPointSearch } from './fixed-point-search.ts';
+import { logistic, type Model, meanLoss, param, platform, scenario, smallWorldNetwork } from 'performative';
+import { withSearch } from './fixed-point-search.ts';
+
+interface Voter {
+  lean: number;
+  forA: boolean;
+  votes: boolean;
+}
 
 /** Among those who mean to vote; one half if nobody does. */
-function shareForA(voters: readonly { forA: boolean; votes: boolean }[]): number {
+const shareOf = (forA: number, voting: number) => (voting > 0 ? forA / voting : 0.5);
+
+function shareForA(voters: readonly Voter[]): number {
   const voting = voters.filter((voter) => voter.votes);
-  return voting.length > 0 ? voting.filter((voter) => voter.forA).length / voting.length : 0.5;
+  return shareOf(voting.filter((voter) => voter.forA).length, voting.length);
 }
 
 export default scenario({
@@ -27,6 +35,7 @@ export default scenario({
     }),
     pollSize: param.count(0, { about: 'Voters asked in each poll; 0 asks everyone' }),
     peerPull: param.real(0, { min: -10, max: 10, about: "The pull of a voter's six neighbours" }),
+    learner: param.learner('retrain', { about: 'How the pollster turns answers into a forecast' }),
   },
   until: 50,
   suggestions: {
@@ -34,15 +43,21 @@ export default scenario({
     '--set pull=-30': 'an underdog effect so strong that every forecast defeats itself',
     '--set pull=-30 --set forecaster=fixed-point': 'a pollster who finds the forecast that comes true',
   },
-  setup(world, { voters: size, lean, pull, forecaster, heed, turnout, pollSize, peerPull }) {
+  setup(world, { voters: size, lean, pull, forecaster, heed, turnout, pollSize, peerPull, learner }) {
     const voters = world.population('voters', size, (random) => ({
       lean: random.normal(lean, 1),
       forA: random.bernoulli(0.5),
       votes: turnout === 1 || random.bernoulli(turnout),
     }));
 
-    const published = world.store('published', 0.5);
-    const signal = () => (heed === 'margin' ? published.value - 0.5 : Math.sign(published.value - 0.5) / 2);
+    const models = world.channel<Model>('models');
+    const published = { forecast: 0.5, sway: 0 };
+    models.subscribe(([forecast]) => {
+      published.forecast = forecaster.value === 'private' ? 0.5 : forecast;
+      const margin = published.forecast - 0.5;
+      published.sway = pull * (heed === 'margin' ? margin : Math.sign(margin) / 2);
+    });
+
     // Six each, or as many as a ring of so few voters allows.
     const degree = Math.min(6, 2 * Math.floor((size - 1) / 2));
     const friends =
@@ -53,26 +68,51 @@ export default scenario({
       (_voter, random) => random.exponential(1),
       (voter, random) => {
         const peers = friends ? peerPull * (shareForA(voters.neighbours(voter, friends)) - 0.5) : 0;
-        voter.forA = random.bernoulli(logistic(voter.lean + pull * signal() + peers));
+        voter.forA = random.bernoulli(logistic(voter.lean + published.sway + peers));
         if (turnout < 1) voter.votes = random.bernoulli(turnout);
       },
     );
 
-    const shares = world.channel<number>('shares');
-    const forecasts = world.channel<number>('forecasts');
-    const search = fixedPointSearch();
+    const answers = world.channel<number>('answers');
+    const tally = { forA: 0, voting: 0 };
+    const answer = (voter: Voter) => {
+      if (!voter.votes) return;
+      const forA = voter.forA ? 1 : 0;
+      tally.forA += forA;
+      tally.voting++;
+      answers.next(forA);
+    };
+    const polls = world.channel('polls');
+    voters.on(polls, answer);
+    const interview = voters.inbox('an interview', answer);
 
+    const shares = world.channel<number>('shares');
     world.every(1).subscribe(() => {
-      const voting = turnout < 1 ? voters.sum((voter) => Number(voter.votes)) : size;
-      const share = voting > 0 ? voters.sum((voter) => Number(voter.votes && voter.forA)) / voting : 0.5;
-      const poll = pollSize > 0 ? shareForA(voters.sample(pollSize, world.random('pollster'))) : share;
-      const forecast = forecaster.value === 'fixed-point' ? search(published.value, poll) : poll;
-      shares.next(share);
-      forecasts.next(forecast);
-      published.update(() => (forecaster.value === 'private' ? 0.5 : forecast));
+      tally.forA = tally.voting = 0;
+      if (pollSize === 0) polls.next();
+      else for (const voter of voters.sample(pollSize, world.random('pollster'))) interview.ask(voter);
+      // A poll that finds no voter shows an even race.
+      if (tally.voting === 0) answers.next(0.5);
+      // A poll of everyone has counted the share already.
+      shares.next(pollSize === 0 ? shareOf(tally.forA, tally.voting) : shareForA([...voters]));
     });
 
+    const forecasts = world.channel<number>('forecasts');
     world.record('share', shares);
     world.record('forecast', forecasts);
+
+    const pollster = platform(world, {
+      models,
+      data: answers,
+      learner: withSearch(
+        learner,
+        () => forecaster.value === 'fixed-point',
+        () => published.forecast,
+      ),
+      start: [0.5],
+      bounds: [[0, 1]],
+      loss: meanLoss(),
+    });
+    world.every(1).subscribe(() => forecasts.next(pollster.deployed[0]));
   },
 });

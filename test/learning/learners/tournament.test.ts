@@ -1,6 +1,6 @@
 import { meanLoss, param, platform, scenario } from 'performative';
 import { tournament } from 'performative/analysis';
-import { election, meanEstimation } from 'performative/scenarios';
+import { meanEstimation, searchRanking } from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import { performative } from '../../cli/performative.ts';
 
@@ -59,7 +59,7 @@ test('a learner that drives everyone away is listed apart, and the others are st
 });
 
 test.each([
-  [election, {}, /no learner to swap/],
+  [searchRanking, {}, /no learner to swap/],
   [meanEstimation, { learners: ['lasy'] }, /Did you mean "lazy"/],
   [meanEstimation, { learners: ['lazy'], settings: { greedy: {} } }, /not among the learners/],
   [meanEstimation, { settings: { lazy: { growht: 2 } } }, /Did you mean "learner.growth"/],
