@@ -1,7 +1,25 @@
-import { bestChoice, InputError, param, scale, scenario, sum, type Vector } from 'performative';
+import {
+  addScaled,
+  bestChoice,
+  InputError,
+  type Model,
+  param,
+  platform,
+  scale,
+  scenario,
+  sum,
+  zeros,
+} from 'performative';
+import { type Entry, patrolLoss, sharesOf } from './records.ts';
+
+/** Where to patrol, and what a discovery there will count for. */
+interface Order {
+  district: number;
+  weight: number;
+}
 
 /** The chance that a discovery is kept, inversely to how often its district is patrolled. Of two, it is the other's. */
-const chanceToKeep = (records: Vector, district: number) => 1 / sum(records.map((other) => records[district] / other));
+const chanceToKeep = (patrols: Model, district: number) => 1 / sum(patrols.map((other) => patrols[district] / other));
 
 export default scenario({
   name: 'policing',
@@ -14,6 +32,7 @@ export default scenario({
     history: param.reals([], { min: 0.01, max: 1e6, about: "Each district's records at the start. Default: 1 each" }),
     residents: param.count(200, { about: 'In each district' }),
     officers: param.count(10, { about: 'They take turns on the daily patrol' }),
+    learner: param.learner('retrain', { about: 'How records become patrols', settings: { retrain: { data: 'all' } } }),
   },
   until: 3_000,
   suggestions: {
@@ -21,19 +40,17 @@ export default scenario({
     '--set corrected=true': 'patrols come to match the true rates',
     '--set rates=0.5,0.5': 'equal districts, and early luck decides for good',
   },
-  setup(world, { rates, reportWeight, discoveryWeight, corrected, history, ...staff }) {
+  setup(world, { rates, reportWeight, discoveryWeight, corrected, history, learner, ...staff }) {
     if (rates.length < 2) throw new InputError(`rates needs two districts or more, as in 0.6,0.4, but is "${rates}".`);
     if (history.length > 0 && history.length !== rates.length) {
       throw new InputError(
         `history needs a number for each of the ${rates.length} districts, but has ${history.length}.`,
       );
     }
-    const records = rates.map((_, district) => history[district] ?? 1);
-    const filed = { all: 0, inHotSpot: 0 };
+    const firstRecords = rates.map((_, district) => history[district] ?? 1);
+    const entries = world.channel<Entry>('entries');
     const file = (district: number, weight: number) => {
-      filed.all += weight;
-      if (district === bestChoice(records)) filed.inHotSpot += weight;
-      records[district] += weight;
+      if (weight > 0) entries.next(zeros(rates.length).with(district, weight));
     };
 
     const residents = world.population('residents', staff.residents * rates.length, (_random, id) => ({
@@ -49,28 +66,44 @@ export default scenario({
     );
 
     const officers = world.population('officers', staff.officers, () => ({ district: 0, discoveries: 0 }));
-    const patrol = officers.inbox('orders', (officer, district: number, random) => {
-      const discovers = random.bernoulli(rates[district]);
+    const patrol = officers.inbox('orders', (officer, { district, weight }: Order, random) => {
       officer.district = district;
-      officer.discoveries += Number(discovers);
-      return discovers;
+      if (!random.bernoulli(rates[district])) return;
+      officer.discoveries++;
+      file(district, weight);
+    });
+
+    let records = firstRecords;
+    const filed = { all: 0, inHotSpot: 0 };
+    const evenings = world.channel('evenings');
+    world.recordAll(evenings, {
+      share: () => records[0] / sum(records),
+      accuracy: () => (filed.all > 0 ? filed.inHotSpot / filed.all : undefined),
+      ...(rates.length > 2 && { shares: () => scale(records, 1 / sum(records)) }),
+    });
+
+    const department = platform(world, {
+      models: world.channel<Model>('models'),
+      data: entries,
+      learner,
+      start: sharesOf(firstRecords),
+      bounds: rates.map(() => [0, 1]),
+      loss: patrolLoss(firstRecords),
+    });
+    department.watch((entry) => {
+      filed.all += sum(entry);
+      filed.inHotSpot += entry[bestChoice(records)];
+      records = addScaled(records, entry, 1);
     });
 
     const rota = [...officers];
     const [dispatcher, clerk] = [world.random('dispatcher'), world.random('clerk')];
-    const [share, accuracy] = [world.channel<number>('share'), world.channel<number>('accuracy')];
-    const shares = world.channel<Vector>('shares');
     world.every(1).subscribe((day) => {
-      const district = dispatcher.categorical(records);
-      const keeps = clerk.bernoulli(corrected.value ? chanceToKeep(records, district) : 1);
-      if (patrol.ask(rota[day % rota.length], district) && keeps) file(district, discoveryWeight);
-      share.next(records[0] / sum(records));
-      if (filed.all > 0) accuracy.next(filed.inHotSpot / filed.all);
-      if (rates.length > 2) shares.next(scale(records, 1 / sum(records)));
+      const patrols = sharesOf(department.deployed);
+      const district = dispatcher.categorical(patrols);
+      const isKept = clerk.bernoulli(corrected.value ? chanceToKeep(patrols, district) : 1);
+      patrol.ask(rota[day % rota.length], { district, weight: isKept ? discoveryWeight : 0 });
+      evenings.next();
     });
-
-    world.record('share', share);
-    world.record('accuracy', accuracy);
-    if (rates.length > 2) world.record('shares', shares);
   },
 });
