@@ -4,10 +4,7 @@ import { describe, expect, test } from 'vitest';
 
 const SMALL = 60;
 
-// ad-auction still ignores its learner at the defaults.
-const swappable = Object.values(scenarios).filter(
-  ({ name, params }) => params.learner?.kind === 'learner' && name !== 'ad-auction',
-);
+const swappable = Object.values(scenarios).filter(({ params }) => params.learner?.kind === 'learner');
 
 const smallPopulations = ({ params }) =>
   Object.fromEntries(

@@ -1,4 +1,4 @@
-import { clamp, type Fit, type Loss, type Model, zeros } from 'performative';
+import { clamp, defineLoss, type Fit, type Model, zeros } from 'performative';
 
 export interface Impression {
   ad: number;
@@ -25,11 +25,8 @@ function fit(ads: number): Fit<Impression> {
 }
 
 /** The squared error of a model that holds each ad's appeal. */
-export const clickLoss: Loss<Impression> = Object.assign(
-  (appeals: Model, shown: Impression) => error(appeals, shown) ** 2,
-  {
-    gradient: (appeals: Model, shown: Impression) =>
-      zeros(appeals.length).with(shown.ad, 2 * error(appeals, shown) * shown.exposure),
-    fit,
-  },
-);
+export const clickLoss = defineLoss<Impression>({
+  value: (appeals, shown) => error(appeals, shown) ** 2,
+  gradient: (appeals, shown) => zeros(appeals.length).with(shown.ad, 2 * error(appeals, shown) * shown.exposure),
+  fit,
+});

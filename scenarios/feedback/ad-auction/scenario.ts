@@ -21,7 +21,7 @@ export default scenario({
     appeals: param.reals([], { min: 0, max: 1, about: "Each ad's factor on a slot's click rate; 1 if not listed" }),
     guesses: param.reals([], { min: 0.01, max: 1, about: "The platform's first guess of each; 1 if not listed" }),
     explore: param.lever(param.real(0, { min: 0, max: 1, about: 'The share of pages with random ads, shown free' })),
-    learner: param.learner('retrain', { about: 'How click rates are learnt, if the ranking is learnt' }),
+    learner: param.learner('retrain', { about: 'How appeals are learnt. Any other choice needs ranking=learnt' }),
   },
   until: 20,
   suggestions: {
@@ -30,10 +30,13 @@ export default scenario({
     '--set ranking=learnt --set guesses=0.1': 'the best ad is misjudged and never shown; add --set explore=0.05',
   },
   setup(world, params) {
-    const { values, clicks, treated, separateBids, rebids, explore, learner } = params;
+    const { values, clicks, treated, separateBids, rebids, ranking, explore, learner } = params;
     if (values.length === 0) throw new InputError('values needs at least one advertiser, as in 10,8,6,2.');
     if (clicks.length === 0 || clicks.some((rate, slot) => rate > clicks[slot - 1])) {
       throw new InputError(`clicks must list the slots, best first, as in 1,0.5,0.4, but is "${clicks}".`);
+    }
+    if (ranking === 'bid' && !learner.isDefault) {
+      throw new InputError('A ranking by bid uses nothing that a learner finds. Add --set ranking=learnt.');
     }
     const appeals = forEachAd('appeals', params.appeals, values);
     const guesses = forEachAd('guesses', params.guesses, values);
@@ -47,7 +50,8 @@ export default scenario({
     const test = experiment(world, { share: treated, outcome: 'revenue' });
     const impressions = world.channel<Impression>('impressions');
 
-    let qualities: Model = values.map(() => 1);
+    const allAlike = values.map(() => 1);
+    let qualities: Model = allAlike;
     const bidsIn = (arm: 'bid' | 'treatedBid') => Array.from(advertisers, (advertiser) => advertiser[arm]);
     const layOut = () => ({
       control: auction(bidsIn('bid'), qualities),
@@ -92,13 +96,20 @@ export default scenario({
       },
     );
 
-    if (params.ranking === 'bid') return;
     const models = world.channel<Model>('appeals');
     models.subscribe((model) => {
       qualities = model;
       layouts = layOut();
     });
-    const bounds = values.map(() => [0.01, 2] as const);
-    platform(world, { models, data: impressions, learner, start: guesses, bounds, loss: clickLoss });
+    platform(world, {
+      models,
+      data: impressions,
+      learner,
+      start: guesses,
+      bounds: values.map(() => [0.01, 2]),
+      loss: clickLoss,
+      // To rank by bid is to deploy the same appeal for every ad, whatever has been learnt.
+      release: ranking === 'bid' ? () => allAlike : undefined,
+    });
   },
 });
