@@ -1,21 +1,23 @@
-import { bestChoice, gameThreshold, param, scenario, zeros } from 'performative';
-import { map, merge, share } from 'rxjs';
+import { gameThreshold, type Model, param, platform, scenario, zeros } from 'performative';
+import { merge } from 'rxjs';
+import { type Application, custom, lostProfit, shownOnly, ungamed, worth } from './applications.ts';
+import { learnerOrTrials, naively, Trials } from './firms.ts';
 
 interface Terms {
-  /** Of the firm and of its rival. An absent firm's is Infinity. */
-  thresholds: readonly number[];
+  /** The first firm's threshold. */
+  own: number;
+  /** An absent rival's is Infinity. */
+  rival: number;
   /** A personal threshold: this far above the person's own talent, if that is higher. */
   demand: number;
-  /** Nobody can game a threshold that they do not know. */
-  secret: boolean;
 }
 
-const termsOf = (thresholds: readonly number[], demand = 0, secret = false): Terms => ({ thresholds, demand, secret });
+/** People aim at the lower threshold. */
+const barFor = (talent: number, { own, rival, demand }: Terms) => Math.max(Math.min(own, rival), talent + demand);
 
 /** The thresholds over which power is measured, and the personal demands, as multiples of the reach. */
 const THRESHOLDS = Array.from({ length: 12 }, (_, index) => (index + 1) / 10);
 const DEMANDS = [0.5, 1, 1.5];
-const [FIRST_STEP, LAST_STEP] = [0.1, 1e-6];
 
 export default scenario({
   name: 'gatekeepers',
@@ -34,6 +36,7 @@ export default scenario({
     ),
     naive: param.flag(false, { about: 'Firms tune their thresholds on people who do not game' }),
     start: param.real(1, { min: 0, max: 1, about: 'The first threshold' }),
+    learner: learnerOrTrials,
   },
   until: 30,
   suggestions: {
@@ -41,84 +44,92 @@ export default scenario({
     '--set market=competition': 'two firms undercut each other until neither has any',
     '--set naive=true --set reach=0.05': 'a firm with little power loses little by ignoring it',
   },
-  setup(world, { people: size, reach, market, naive, start }) {
+  setup(world, { people: size, reach, market, naive, start, learner }) {
     const people = world.population('people', size, (random, id) => {
       const talent = (id + random.uniform()) / size;
       return { shown: talent, talent, accepted: false };
     });
 
-    /** People aim at the lower threshold. */
-    const barFor = (talent: number, { thresholds, demand }: Terms) =>
-      Math.max(Math.min(thresholds[0], thresholds[1]), talent + demand);
+    let rival = Infinity;
+    const applicationOf = ({ talent, shown }: { talent: number; shown: number }) => ({
+      talent,
+      shown,
+      limit: talent + reach,
+      rival,
+    });
 
     const offers = world.channel<Terms>('offers');
+    const applications = world.channel<Application>('applications');
     people.on(offers, (person, terms) => {
       const bar = barFor(person.talent, terms);
       person.shown = gameThreshold(person.talent, bar, reach);
       person.accepted = person.shown >= bar;
+      applications.next(applicationOf(person));
     });
 
-    // In a trial everyone says what they would do under each of some terms, and nothing changes.
-    const trials = world.channel<readonly Terms[]>('trials');
+    // In a survey everyone says what they would do under each of some terms, and nothing changes.
+    const surveys = world.channel<readonly Terms[]>('surveys');
     let [earnings, movement] = [zeros(0), zeros(0)];
-    people.on(trials, ({ talent }, menu) => {
-      const withoutFirstFirm = gameThreshold(talent, menu[0].thresholds[1], reach);
+    people.on(surveys, ({ talent }, menu) => {
+      const withoutFirstFirm = gameThreshold(talent, rival, reach);
       menu.forEach((terms, option) => {
         const bar = barFor(talent, terms);
-        const shown = gameThreshold(talent, bar, terms.secret ? 0 : reach);
-        if (shown >= bar) earnings[option] += 3 * talent - 2;
+        const shown = gameThreshold(talent, bar, reach);
+        if (shown >= bar) earnings[option] += worth(talent);
         movement[option] += Math.abs(shown - withoutFirstFirm);
       });
     });
-
-    /** Equal thresholds split the custom evenly. */
-    const tryOut = (menu: readonly Terms[], firm: number) => {
+    const survey = (menu: readonly Terms[]) => {
       [earnings, movement] = [zeros(menu.length), zeros(menu.length)];
-      trials.next(menu);
-      return menu.map(({ thresholds }, option) => {
-        const [own, rival] = [thresholds[firm], thresholds[1 - firm]];
-        const custom = own === rival ? 0.5 : Number(own < rival);
-        return { profit: (custom * earnings[option]) / size, movement: movement[option] / size };
-      });
-    };
-
-    const thresholds = [start, Infinity];
-    let step = FIRST_STEP;
-    market.changes.subscribe(() => {
-      thresholds[1] = Infinity;
-      step = FIRST_STEP;
-    });
-
-    /** A firm matches the lowest threshold or steps either side of it, and takes finer steps once matching is best. */
-    const adjust = (firm: number) => {
-      const options = [0, -step, step].map((change) => Math.min(...thresholds) + change);
-      const menu = options.map((option) => termsOf(thresholds.with(firm, option), 0, naive));
-      const best = bestChoice(tryOut(menu, firm).map(({ profit }) => profit));
-      thresholds[firm] = options[best];
-      if (best === 0) step = Math.max(LAST_STEP, step / 2);
+      surveys.next(menu);
+      return menu.map(({ own, rival }, option) => ({
+        profit: (custom(own, rival) * earnings[option]) / size,
+        movement: movement[option] / size,
+      }));
     };
 
     /** The most that the first firm can move people on average, from where they would be without it. */
     const measurePower = () => {
-      const common = THRESHOLDS.map((threshold) => termsOf(thresholds.with(0, threshold)));
-      const personal = DEMANDS.map((multiple) => termsOf([0, Infinity], multiple * reach));
-      const movements = tryOut(market.value === 'personalized' ? [...common, ...personal] : common, 0)
+      const common = THRESHOLDS.map((own) => ({ own, rival, demand: 0 }));
+      const personal = DEMANDS.map((multiple) => ({ own: 0, rival: Infinity, demand: multiple * reach }));
+      const movements = survey(market.value === 'personalized' ? [...common, ...personal] : common)
         .filter(({ profit }) => market.value !== 'competition' || profit >= 0)
         .map(({ movement }) => movement);
       return Math.max(0, ...movements);
     };
 
-    const rounds = merge(world.at(0), world.every(1)).pipe(
-      map((time) => {
-        if (time > 0) adjust(market.value === 'competition' ? time % 2 : 0);
-        const published = termsOf([...thresholds], market.value === 'personalized' ? reach : 0);
-        offers.next(published);
-        const [{ profit }] = tryOut([published], 0);
-        return { power: measurePower(), threshold: Math.min(...thresholds), profit };
-      }),
-      share(),
-    );
-    for (const name of ['power', 'threshold', 'profit'] as const)
-      world.record(name, rounds.pipe(map((round) => round[name])));
+    const termsFor = ([own]: Model): Terms => ({ own, rival, demand: market.value === 'personalized' ? reach : 0 });
+    const rounds = world.channel<Terms>('rounds');
+    world.recordAll(rounds, {
+      power: measurePower,
+      threshold: ({ own, rival }) => Math.min(own, rival),
+      profit: (terms) => survey([terms])[0].profit,
+    });
+
+    const trials = new Trials();
+    const isRivalsTurn = () => market.value === 'competition' && world.now % 2 === 1;
+    const tuning = learner ?? trials.learner({ rival: () => rival, isOurTurn: () => !isRivalsTurn() });
+    const models = world.channel<Model>('models');
+    models.subscribe((model) => offers.next(termsFor(model)));
+    const firm = platform(world, {
+      models,
+      data: applications,
+      learner: naive ? naively(tuning) : tuning,
+      start: [start],
+      bounds: [[0, 1.5]],
+      loss: lostProfit,
+      coding: shownOnly,
+    });
+    merge(world.at(0), world.every(1)).subscribe(() => rounds.next(termsFor(firm.deployed)));
+
+    firm.roundEnds.subscribe(() => {
+      if (!isRivalsTurn()) return;
+      const seen = Array.from(people, applicationOf);
+      rival = trials.bestThreshold(rival, firm.deployed[0], naive ? seen.map(ungamed) : seen);
+    });
+    market.changes.subscribe(() => {
+      rival = Infinity;
+      trials.restart();
+    });
   },
 });
