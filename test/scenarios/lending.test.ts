@@ -4,7 +4,7 @@ import { parseTable, run, sum } from 'performative';
 import { lending } from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import { readBureau } from '../../scenarios/fairness/lending/bureau.ts';
-import { approvalChances } from '../../scenarios/fairness/lending/policies.ts';
+import { bestPolicy, chanceOfLoan } from '../../scenarios/fairness/lending/policies.ts';
 
 const table = (...rows) => parseTable(Buffer.from(['group,score,weight,repay', ...rows].join('\n')), 'in.csv');
 
@@ -49,10 +49,11 @@ test('no other common selection rate earns more than the one that parity picks',
   };
   fc.assert(
     fc.property(fc.array(group, { minLength: 2, maxLength: 3 }), (groups) => {
-      const rates = approvalChances(groups, 'parity', 1).map(
-        (chances, at) =>
-          sum(groups[at].map(({ score, count }) => count * chances.get(score))) /
-          sum(groups[at].map(({ count }) => count)),
+      const policy = bestPolicy(groups, 'parity', 1);
+      const rates = groups.map(
+        (bands, group) =>
+          sum(bands.map(({ score, count }) => count * chanceOfLoan(policy, { group, score }))) /
+          sum(bands.map(({ count }) => count)),
       );
       for (const rate of rates) expect(rate).toBeCloseTo(rates[0], 9);
       const total = (rate) => sum(groups.map((bands) => profitAt(rate, bands)));

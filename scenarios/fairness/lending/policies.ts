@@ -1,10 +1,34 @@
 import { clamp, sum } from 'performative';
+import { type Bureau, HIGHEST } from './bureau.ts';
 
 export const POLICIES = ['profit', 'parity', 'opportunity'] as const;
-type Policy = (typeof POLICIES)[number];
+type Rule = (typeof POLICIES)[number];
+
+export interface Application {
+  group: number;
+  score: number;
+}
+
+/** Scores above this one get a loan, and this one gets it by lottery. */
+export interface Threshold {
+  score: number;
+  chance: number;
+}
+
+/** What the bank deploys: a threshold for each group. */
+export type Policy = readonly Threshold[];
+
+export const NO_LOANS: Threshold = { score: HIGHEST, chance: 0 };
+
+export function chanceOfLoan(policy: Policy, { group, score }: Application): number {
+  const threshold = policy[group];
+  return score === threshold.score ? threshold.chance : Number(score > threshold.score);
+}
+
+export const expectedProfit = (repay: number, defaultCost: number) => repay - (1 - repay) * defaultCost;
 
 /** The applicants of one group who have the same score. */
-export interface Band {
+interface Band {
   score: number;
   count: number;
   repay: number;
@@ -19,9 +43,9 @@ interface Place {
 }
 
 /** Under `opportunity` only those expected to repay take up room, so equal cuts serve equal shares of them. */
-function queueOf(bands: readonly Band[], policy: Policy, defaultCost: number): Place[] {
+function queueOf(bands: readonly Band[], rule: Rule, defaultCost: number): Place[] {
   // The floor gives those who never repay a place of their own, too small to matter.
-  const room = ({ count, repay }: Band) => count * (policy === 'opportunity' ? Math.max(repay, 1e-9) : 1);
+  const room = ({ count, repay }: Band) => count * (rule === 'opportunity' ? Math.max(repay, 1e-9) : 1);
   const total = sum(bands.map(room));
   let end = 0;
   return bands
@@ -32,7 +56,7 @@ function queueOf(bands: readonly Band[], policy: Policy, defaultCost: number): P
         score,
         from: end,
         length: room(band) / total,
-        profit: count * (repay - (1 - repay) * defaultCost),
+        profit: count * expectedProfit(repay, defaultCost),
       };
       end += place.length;
       return place;
@@ -55,12 +79,38 @@ function bestCut(queues: readonly Place[][]): number {
   return best.cut;
 }
 
-/** For each group, the chance of a loan at each score: 1 above a threshold, 0 below it, and a lottery at it. */
-export function approvalChances(groups: readonly Band[][], policy: Policy, defaultCost: number): Map<number, number>[] {
-  const queues = groups.map((bands) => queueOf(bands, policy, defaultCost));
-  const shared = policy === 'profit' ? undefined : bestCut(queues);
+/** Each group's applicants, by score. */
+export function bandsOf(applications: readonly Application[], bureau: Bureau): Band[][] {
+  const groups = bureau.groups.map(() => new Map<number, Band>());
+  for (const { group, score } of applications) {
+    const band = groups[group].get(score) ?? { score, count: 0, repay: bureau.repay(group, score) };
+    if (band.count++ === 0) groups[group].set(score, band);
+  }
+  return groups.map((byScore) => [...byScore.values()]);
+}
+
+/** The most profitable policy that the rule allows. */
+export function bestPolicy(groups: readonly Band[][], rule: Rule, defaultCost: number): Policy {
+  const queues = groups.map((bands) => queueOf(bands, rule, defaultCost));
+  const shared = rule === 'profit' ? undefined : bestCut(queues);
   return queues.map((queue) => {
     const cut = shared ?? bestCut([queue]);
-    return new Map(queue.map(({ score, from, length }) => [score, clamp((cut - from) / length, 0, 1)]));
+    const last = queue.findLast(({ from }) => from < cut);
+    return last ? { score: last.score, chance: clamp((cut - last.from) / last.length, 0, 1) } : NO_LOANS;
   });
+}
+
+function isThreshold(value: unknown): value is Threshold {
+  if (typeof value !== 'object' || value === null || !('score' in value && 'chance' in value)) return false;
+  return Number.isFinite(value.score) && typeof value.chance === 'number' && value.chance >= 0 && value.chance <= 1;
+}
+
+/** A policy given from outside. A bare score stands for a threshold with no lottery. */
+export function policyFrom(json: unknown, groups: readonly string[]): Policy {
+  const given: unknown[] = Array.isArray(json) ? json : [];
+  const thresholds = given.map((one) => (typeof one === 'number' ? { score: one, chance: 1 } : one));
+  if (thresholds.length === groups.length && thresholds.every(isThreshold)) return thresholds;
+  throw new TypeError(
+    `A policy lists a threshold for each group (${groups.join(', ')}): a score such as 600, or {"score":600,"chance":0.5}.`,
+  );
 }

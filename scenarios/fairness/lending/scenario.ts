@@ -1,18 +1,17 @@
-import {
-  clamp,
-  disparity,
-  groupMeans,
-  groupTotals,
-  InputError,
-  type Model,
-  meanLoss,
-  param,
-  platform,
-  scenario,
-} from 'performative';
-import { map } from 'rxjs';
+import { clamp, disparity, groupMeans, groupTotals, InputError, param, platform, scenario } from 'performative';
 import { generatedBureau, HIGHEST, LOWEST, readBureau } from './bureau.ts';
-import { approvalChances, type Band, POLICIES } from './policies.ts';
+import { extraRisk } from './extra-risk.ts';
+import {
+  type Application,
+  bandsOf,
+  bestPolicy,
+  chanceOfLoan,
+  expectedProfit,
+  NO_LOANS,
+  POLICIES,
+  type Policy,
+  policyFrom,
+} from './policies.ts';
 
 const [REPAID, DEFAULTED] = [75, -150];
 
@@ -60,50 +59,45 @@ export default scenario({
       throw new InputError(`None of the ${size} borrowers is in group "${bureau.groups[absent]}". Raise borrowers.`);
     }
 
-    const offers = world.channel<Map<number, number>[]>('offers');
-    const models = world.channel<Model>('models');
-    const surprises = world.channel<number>('surprises');
-
-    world.every(1).subscribe(() => {
-      const applications = bureau.groups.map(() => new Map<number, Band>());
-      for (const { group, score } of borrowers) {
-        const band = applications[group].get(score) ?? { score, count: 0, repay: bureau.repay(group, score) };
-        if (band.count++ === 0) applications[group].set(score, band);
-      }
-      const bands = applications.map((byScore) => [...byScore.values()]);
-      offers.next(approvalChances(bands, policy.value, defaultCost.value));
+    const applications = world.channel<Application>('applications');
+    const bank = platform<Application, Policy>(world, {
+      models: world.channel('policies'),
+      data: applications,
+      start: bureau.groups.map(() => NO_LOANS),
+      train: (round) => bestPolicy(bandsOf(round, bureau), policy.value, defaultCost.value),
+      loss: (thresholds, applicant) =>
+        -chanceOfLoan(thresholds, applicant) *
+        expectedProfit(bureau.repay(applicant.group, applicant.score), defaultCost.value),
+      fromJson: (json) => policyFrom(json, bureau.groups),
     });
+    borrowers.on(bank.roundEnds, ({ group, score }) => applications.next({ group, score }));
 
-    borrowers.on(offers, (borrower, chances, random) => {
+    // Loans are made once a round, under the policy just deployed.
+    const offers = world.channel<Policy>('offers');
+    world.every(1).subscribe(() => offers.next(bank.deployed));
+
+    const risk = extraRisk(world, learner, suspicion);
+    borrowers.on(offers, (borrower, thresholds, random) => {
       const { group, score } = borrower;
       const repay = bureau.repay(group, score);
       const isHarmful = repay * REPAID + (1 - repay) * DEFAULTED < 0;
       borrower.change = 0;
-      borrower.approved = random.bernoulli(chances[group].get(score)) && !(protect.value && isHarmful);
+      borrower.approved = random.bernoulli(chanceOfLoan(thresholds, borrower)) && !(protect.value && isHarmful);
       if (!borrower.approved) return;
-      const surcharge = group === 0 ? clamp(bank.deployed[0], 0, priceCap.value) : 0;
+      const surcharge = group === 0 ? clamp(risk.current(), 0, priceCap.value) : 0;
       const repays = random.bernoulli(repay - strain * surcharge);
       borrower.score = clamp(score + (repays ? REPAID : DEFAULTED), LOWEST, HIGHEST);
       borrower.change = borrower.score - score;
-      if (group === 0) surprises.next(repay - Number(repays));
+      if (group === 0) risk.observe(repay - Number(repays));
     });
 
     const byGroup = (field: 'approved' | 'change' | 'score') =>
-      offers.pipe(map(() => groupMeans(borrowers, bureau.groups.length, (borrower) => Number(borrower[field]))));
-    const labels = bureau.groups;
-    world.record('scoreChange', byGroup('change'), { labels });
-    world.record('selection', byGroup('approved'), { labels });
-    world.record('score', byGroup('score'), { labels });
-    world.record('gap', byGroup('score').pipe(map(disparity)));
-
-    // The model is how much more often the first group defaults than its scores say.
-    const bank = platform(world, {
-      models,
-      data: surprises,
-      learner,
-      start: [suspicion],
-      bounds: [[-1, 1]],
-      loss: meanLoss(),
-    });
+      groupMeans(borrowers, bureau.groups.length, (borrower) => Number(borrower[field]));
+    world.recordAll(
+      offers,
+      { scoreChange: () => byGroup('change'), selection: () => byGroup('approved'), score: () => byGroup('score') },
+      { labels: bureau.groups },
+    );
+    world.recordAll(offers, { gap: () => disparity(byGroup('score')) });
   },
 });
