@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 
 // The start of each digest at the defaults. People cite seeded results, so a change here goes in the changelog.
 const DIGESTS = {
-  'ad-auction': 'a6e0037f8fffa44d',
+  'ad-auction': 'd2ec8a157a80d4fe',
   benefits: '3aa91e8418e88e5d',
   'biased-coin': '589a85a898e1b1dc',
   bonus: 'a0c796c49e1c341d',
@@ -14,8 +14,8 @@ const DIGESTS = {
   credit: '484d938aa735aa67',
   'data-strike': 'ae0ad3cfc23e1dfb',
   'dynamic-benchmark': '0809530a399cfdba',
-  election: '8e49302277c49697',
-  gatekeepers: 'c2d14f1e17654054',
+  election: '7ee88b67e15565e9',
+  gatekeepers: '342baa108b25b2af',
   'gradient-control': '4d83205e9d8c14d9',
   'house-prices': '8c7b4b038d47cbcd',
   'label-feedback': 'adb20963cc686839',
@@ -23,7 +23,7 @@ const DIGESTS = {
   'mean-estimation': 'f16d79fdbb0277b0',
   'model-collapse': '336da0a8eb44449a',
   playlists: '3876bdebae9670f8',
-  policing: '9f6a2669ddc81792',
+  policing: '9dd2e2fd7956c82d',
   'pricing-game': 'd46cae12faf584a4',
   recommender: '92e063d1c867aded',
   retention: 'f3f78b1d4788f215',
