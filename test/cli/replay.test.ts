@@ -39,6 +39,13 @@ test('a stored result of format 1 replays', () => {
   expect(performative(['replay', join(ROOT, 'fixtures/results/format-1.json')]).status).toBe(0);
 });
 
+test('a stored result replays though its scenario now records more', () => {
+  expect(performative(['replay', join(ROOT, 'fixtures/results/format-1-election.json')])).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('It now also records model.'),
+  });
+});
+
 test('changed data is named', () => {
   const folder = folderWith({ 'data.csv': TABLE });
   performative('run credit --set data=data.csv --until 2 --out r.json', folder);

@@ -1,11 +1,18 @@
-import { clamp, defineLoss, type Fit, type Model, zeros } from 'performative';
+import { type Coding, clamp, defineLoss, type Fit, type Model, zeros } from 'performative';
 
 export interface Impression {
   ad: number;
   /** The click rate of the slot in which it was shown. */
   exposure: number;
-  clicked: boolean;
+  /** A chance, in an impression that a learner imagines. */
+  clicked: boolean | number;
 }
+
+/** A model may shift clicks, but not which ad or slot an impression is of. */
+export const clicksOnly: Coding<Impression> = {
+  toVector: ({ clicked }) => [Number(clicked)],
+  fromVector: ([clicked], shown) => ({ ...shown, clicked }),
+};
 
 const error = (appeals: Model, { ad, exposure, clicked }: Impression) => appeals[ad] * exposure - Number(clicked);
 

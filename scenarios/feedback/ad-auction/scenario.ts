@@ -1,6 +1,6 @@
 import { experiment, InputError, type Model, param, platform, scenario, type Vector } from 'performative';
 import { auction, balancedBid, pricesFor } from './auction.ts';
-import { clickLoss, type Impression } from './click-rates.ts';
+import { clickLoss, clicksOnly, type Impression } from './click-rates.ts';
 
 function forEachAd(name: string, given: Vector, values: Vector): number[] {
   if (given.length <= values.length) return values.map((_, ad) => given[ad] ?? 1);
@@ -108,6 +108,7 @@ export default scenario({
       start: guesses,
       bounds: values.map(() => [0.01, 2]),
       loss: clickLoss,
+      coding: clicksOnly,
       // To rank by bid is to deploy the same appeal for every ad, whatever has been learnt.
       release: ranking === 'bid' ? () => allAlike : undefined,
     });

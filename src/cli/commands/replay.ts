@@ -22,12 +22,17 @@ export default async function replay(file: string, { json }: SharedOptions): Pro
   const { seed, until, interventions } = saved;
   const result = await simulate(scenario, { params, seed, until, interventions });
 
-  const matches = result.digest === saved.digest;
+  // A later version of a scenario may record more, which contradicts nothing that was saved.
+  const added = Object.keys(result.series).filter((name) => !Object.hasOwn(saved.series, name));
+  const shared = Object.entries(result.series).filter(([name]) => !added.includes(name));
+  const matches = digestOf(Object.fromEntries(shared)) === saved.digest;
+  const more = added.length > 0 ? ` It now also records ${added.join(', ')}.` : '';
   const provenance = provenanceOf(scenario, params);
   const changes = saved.provenance ? changesBetween(saved.provenance, provenance) : [NO_PROVENANCE];
   const causes = matches ? [] : changes.length > 0 ? changes : [OUTSIDE_STATE];
-  if (json) printJson({ ...result, provenance, matches, savedDigest: saved.digest, causes });
-  else if (matches) print([styled('green', 'The digest matches'), `: ${scenario.name} did just what ${file} records.`]);
+  if (json) printJson({ ...result, provenance, matches, savedDigest: saved.digest, added, causes });
+  else if (matches)
+    print([styled('green', 'The digest matches'), `: ${scenario.name} did just what ${file} records.${more}`]);
   else {
     print(
       [

@@ -1,7 +1,8 @@
-import { distance, learnerNames, run, start } from 'performative';
+import { readFileSync } from 'node:fs';
+import { distance, InputError, learnerNames, run, start } from 'performative';
 import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
-import { UnsuitableLearner } from '../../../src/learning/learner.ts';
+import { isVector } from '../../../src/learning/model.ts';
 import { platformsOf } from '../../../src/learning/platform/platforms.ts';
 import { isWithin } from '../../../src/math/bounds.ts';
 import { isOnSimplex } from '../../../src/math/constraints.ts';
@@ -17,34 +18,60 @@ const smallPopulations = ({ params }) =>
       .map(([name, param]) => [name, Math.max(SMALL, param.min)]),
   );
 
-function isRefused(attempt) {
-  try {
-    attempt();
-    return false;
-  } catch (error) {
-    expect(error).toBeInstanceOf(UnsuitableLearner);
-    return true;
-  }
-}
+const SECTION = readFileSync('docs/learners.md', 'utf8')
+  .split('## Which scenario refuses which learner')[1]
+  .split('\n## ')[0];
+const quotedIn = (text) => [...text.matchAll(/`([\w-]+)`/g)].map(([, name]) => name);
 
-describe.each(swappable)('$name', (scenario) => {
-  test.each(learnerNames)('%s refuses up front, or keeps to finite, allowed models', (learner) => {
-    const params = { ...smallPopulations(scenario), learner };
-    const settings = scenario.params.learner.settings(learner);
+/** By scenario, the learners that the manual says it refuses. */
+const REFUSALS = Object.fromEntries(
+  [...SECTION.matchAll(/^\| (`.*) \| (.*) \|$/gm)].flatMap(([, names, refused]) =>
+    quotedIn(names).map((name) => [name, quotedIn(refused)]),
+  ),
+);
+
+const sentenceOn = (words) => quotedIn(SECTION.split(words)[1].split('.')[0]);
+
+test('the manual lists the refusals of every scenario with a learner, and the scenarios without one', () => {
+  const names = (some) => some.map(({ name }) => name).sort();
+  expect(Object.keys(REFUSALS).sort()).toEqual(names(swappable));
+  expect(sentenceOn('have no `learner`:').sort()).toEqual(
+    names(Object.values(scenarios).filter((one) => !swappable.includes(one))),
+  );
+});
+
+const settings = [
+  ...swappable.map((scenario) => [scenario.name, {}, REFUSALS[scenario.name] ?? [], scenario]),
+  ['ad-auction', { ranking: 'learnt' }, sentenceOn('and then refuses'), scenarios.adAuction],
+];
+
+describe.each(settings)('%s with %j', (_name, setting, refused, scenario) => {
+  function runWith(learner) {
+    const params = { ...smallPopulations(scenario), ...setting, learner };
     // Lets those that explore and then commit get as far as committing.
-    if (settings.deployments) Object.assign(params, { 'learner.samples': 1, 'learner.deployments': 8 });
-    const begin = () => start(scenario, { params, until: Math.min(scenario.until, 12) });
-    // What a sample looks like is known only once the first has come.
-    if (isRefused(() => begin().advance(1))) return;
-    const simulation = begin().advance();
-    expect(simulation.result().diverged?.series ?? '').not.toMatch(/(model|estimate)$/);
-    for (const { problem, deployed, best } of platformsOf(simulation.world)) {
-      for (const model of [deployed, best]) {
-        expect(model.every(Number.isFinite)).toBe(true);
-        expect(problem.simplex ? isOnSimplex(model) : isWithin(model, problem.bounds)).toBe(true);
-      }
-    }
+    if (scenario.params.learner.settings(learner).deployments)
+      Object.assign(params, { 'learner.samples': 1, 'learner.deployments': 8 });
+    return start(scenario, { params, until: Math.min(scenario.until, 12) }).advance();
+  }
+
+  test.each(refused)('refuses %s', (learner) => {
+    expect(() => runWith(learner)).toThrow(InputError);
+    expect(() => runWith(learner)).toThrow(/learner/);
   });
+
+  test.each(learnerNames.filter((learner) => !refused.includes(learner)))(
+    '%s keeps to finite, allowed models',
+    (learner) => {
+      const simulation = runWith(learner);
+      expect(simulation.result().diverged?.series ?? '').not.toMatch(/(model|estimate)$/);
+      for (const { problem, deployed, best } of platformsOf(simulation.world)) {
+        for (const model of isVector(problem.start) ? [deployed, best] : []) {
+          expect(model.every(Number.isFinite)).toBe(true);
+          expect(problem.simplex ? isOnSimplex(model) : isWithin(model, problem.bounds)).toBe(true);
+        }
+      }
+    },
+  );
 });
 
 describe('untuned learners reach their targets', () => {
