@@ -60,6 +60,8 @@ export interface Statement<P extends Params, G extends Given> extends Setting<P,
   name: string;
   /** Marks a statement known to be false: checking it succeeds only if it is refuted. */
   expected?: 'holds' | 'refuted';
+  /** Why the claim cannot notice broken agents, for `breakAgents` to show. */
+  blindBecause?: string;
 }
 
 /** One number, or list, for each seed: read from a run, or found by an experiment of several runs or an analysis. */
@@ -81,7 +83,7 @@ export type Claim<P extends Params = Params> = Definition<Params, Given> & { rea
 
 const FIELDS = [
   ...['name', 'scenario', 'given', 'params', 'where', 'until', 'interventions', 'outcomes', 'range', 'exact'],
-  ...['replicates', 'rarest', 'expected', 'measure', 'experiment', 'expect', 'predicts'],
+  ...['replicates', 'rarest', 'expected', 'measure', 'experiment', 'expect', 'predicts', 'blindBecause'],
 ];
 
 const claims = new WeakSet<object>();

@@ -1,3 +1,6 @@
+export { type BreakingOptions, breakAgents } from './breaking/break-agents.ts';
+export { explainBreaking } from './breaking/explain.ts';
+export type { BreakingReport } from './breaking/report.ts';
 export { across, between, oneOf } from './cases/ranges.ts';
 export { check, quick } from './check.ts';
 export { type Bench, type Claim, claim, control } from './claim.ts';

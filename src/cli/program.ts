@@ -97,6 +97,13 @@ command('check', 'try to break claims with simulated agents', () => import('./co
   .option('--rarest <share>', 'the rarest regime to look for, as a share of runs (default: 0.01)')
   .option('--quick', 'three cases, with no search or shrinking, and regimes down to 0.1')
   .option('--only <json>', 'try just these drawn values, as in {"sensitivity":0.5}')
+  .addOption(
+    new Option('--break-agents', 'break each behaviour in turn, and report the claims that never notice').conflicts([
+      'only',
+      'rarest',
+      'chart',
+    ]),
+  )
   .addOption(seedOption)
   .addOption(jsonOption)
   .addOption(workersOption);

@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import { Population } from './agents/population.ts';
 import { type Create, Roster } from './agents/roster.ts';
+import type { Tamperer } from './agents/tampering.ts';
 import type { Engine } from './engine.ts';
 import { InputError } from './errors.ts';
 import { namedRandom } from './random/keys.ts';
@@ -30,6 +31,8 @@ export class Contents {
   readonly platforms = new Registry<Deployer>('platform');
   /** The biographies to write, by population and id. */
   readonly followed = new Map<string, Map<number, BiographyEntry[]>>();
+  /** Set before `setup`, and only while claims are tested against broken agents. */
+  tamperer: Tamperer | undefined;
 
   constructor(readonly engine: Engine) {}
 
@@ -85,8 +88,9 @@ export class World {
 
   /** `create` returns one agent's private state. */
   population<Agent extends object>(name: string, size: number, create: Create<Agent>): Population<Agent> {
-    const { rosters, followed } = this.contents;
+    const { rosters, followed, tamperer } = this.contents;
     const roster = new Roster(this.engine, name, size, create);
+    roster.tamperer = tamperer;
     rosters.add(name, () => roster);
     const biographies = followed.get(name);
     if (biographies) roster.biographer = new Biographer(this.engine, roster, biographies);

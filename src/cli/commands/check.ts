@@ -1,7 +1,11 @@
 import { type Block, figures, heading, verbatim } from '../../charts/blocks.ts';
 import { claimChart } from '../../charts/claim.ts';
 import { type Line, spansOf, styled } from '../../charts/text.ts';
+import { breakAgents } from '../../claims/breaking/break-agents.ts';
+import { findingsOf, summaryOf } from '../../claims/breaking/explain.ts';
+import type { ClaimUnderBreakage } from '../../claims/breaking/report.ts';
 import { check as checkClaim, quick } from '../../claims/check.ts';
+import type { Claim } from '../../claims/claim.ts';
 import { type CheckOptions, casesParam } from '../../claims/inquiry.ts';
 import { rarestParam } from '../../claims/verdicts/coverage.ts';
 import { evidenceOf, verdictText } from '../../claims/verdicts/explain.ts';
@@ -22,6 +26,7 @@ interface Options extends SharedOptions, SaveOptions {
   rarest?: string;
   quick?: boolean;
   only?: string;
+  breakAgents?: boolean;
   workers?: string;
 }
 
@@ -35,6 +40,8 @@ export default async function check(address: string | undefined, options: Option
   };
   const claims = claimsNamed(await loadClaims(address), options.claim);
   if (effort.only && claims.length > 1) throw new InputError('--only gives a case of one claim. Name it with --claim.');
+
+  if (options.breakAgents) return checkBroken(address, claims, effort, options);
 
   const save = await prepareToSave(options);
   const reports: Report[] = [];
@@ -62,6 +69,43 @@ export default async function check(address: string | undefined, options: Option
   await save({ title: address ?? 'Built-in claims', about: showTally(reports), blocks, data: { claims: reports } });
   const statuses = reports.map(statusOf);
   return [STATUS.failed, STATUS.inconclusive].find((status) => statuses.includes(status)) ?? STATUS.done;
+}
+
+async function checkBroken(
+  address: string | undefined,
+  claims: readonly Claim[],
+  { cases, seed }: CheckOptions,
+  options: Options,
+): Promise<number> {
+  const save = await prepareToSave(options);
+  let bar = progressBar(`claim 1 of ${claims.length}`);
+  let done = 0;
+  const onProgress = (progress: { done: number; breakages: number }) => bar.update(progress.done, progress.breakages);
+  const onClaim = (one: ClaimUnderBreakage) => {
+    bar.stop();
+    if (!options.json && one.status !== 'skipped') {
+      print(
+        [styled('dim', `${one.scenario}: `), styled('bold', one.name)],
+        ...findingsOf(one).map((line) => `  ${line}`),
+        '',
+      );
+    }
+    bar = progressBar(`claim ${++done + 1} of ${claims.length}`);
+  };
+  const report = await withPool(options, (runner) =>
+    breakAgents(claims, { cases, seed, runner, onClaim, onProgress }),
+  ).finally(() => bar.stop());
+  if (options.json) printJson(report);
+  else print(...summaryOf(report));
+  const blocks = report.claims.flatMap((one) => [heading(one.name, one.scenario), verbatim(findingsOf(one))]);
+  await save({
+    title: address ?? 'Built-in claims',
+    blocks: [...blocks, heading('Summary'), verbatim(summaryOf(report))],
+    data: report,
+  });
+  const faulted = report.claims.filter(({ passed }) => !passed);
+  if (faulted.some(({ status, crashed }) => status === 'blind' || crashed)) return STATUS.failed;
+  return faulted.length > 0 ? STATUS.inconclusive : STATUS.done;
 }
 
 function statusOf({ passed, verdict, breakdown }: Report): number {

@@ -151,10 +151,14 @@ class PacedClock<Agent extends object> extends Clock<Agent> {
 
 export function startClock<Agent extends object>(
   roster: Roster<Agent>,
-  delay: Delay<Agent>,
-  react: Wake<Agent>,
+  declaredDelay: Delay<Agent>,
+  declared: Wake<Agent>,
   { pace, name }: ClockOptions<Agent>,
 ): void {
   const label = name === undefined ? 'waking' : `waking for ${name}`;
+  const tampered = roster.tamperer?.reaction({ population: roster.name, label }, declared);
+  const react = tampered ?? declared;
+  // A clock that is switched off still takes its key, so that the others keep their draws.
+  const delay = roster.tamperer && !tampered ? Infinity : declaredDelay;
   (pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label)).start();
 }

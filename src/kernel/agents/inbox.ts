@@ -9,21 +9,28 @@ import type { Roster } from './roster.ts';
 export class Inbox<Agent extends object, Message, Reply> {
   private readonly label: string;
   private readonly key: Key;
+  private readonly react: React<Agent, Message, Reply>;
+  /** Messages are then lost: `ask` gives undefined, and `tell` brings no reply. */
+  private readonly isSwitchedOff: boolean;
   private readonly occasions = new OccasionsBySubject<number>();
 
   constructor(
     private readonly roster: Roster<Agent>,
     name: string,
-    private readonly react: React<Agent, Message, Reply>,
+    react: React<Agent, Message, Reply>,
   ) {
     this.label = `answering ${name}`;
     this.key = roster.behaviourKey(this.label);
+    const tampered = roster.tamperer?.reaction({ population: roster.name, label: this.label }, react);
+    this.react = tampered ?? react;
+    this.isSwitchedOff = roster.tamperer !== undefined && tampered === undefined;
   }
 
   /** The agent reacts at once, and what it returns is the reply. */
   ask(agent: Agent, message: Message): Reply {
     const { roster } = this;
     roster.engine.assertRunning(`An inbox of "${roster.name}"`);
+    if (this.isSwitchedOff) return undefined as Reply;
     const id = roster.memberId(agent);
     const key = this.nextKey(id);
     return roster.engine.actAs(
@@ -42,6 +49,7 @@ export class Inbox<Agent extends object, Message, Reply> {
     const { roster } = this;
     const { engine } = roster;
     engine.assertRunning(`An inbox of "${roster.name}"`);
+    if (this.isSwitchedOff) return;
     const { activity: senderActivity, member: sender } = engine;
     const cause = layered(engine.causes.current, engine.causes.carriedBy(message));
     for (const agent of recipients) {

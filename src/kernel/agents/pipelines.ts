@@ -9,12 +9,13 @@ export type Pipeline<Agent> = (agent: Agent, random: Random) => Observable<unkno
 /** Subscribes to one pipeline for each member, from when it joins until it leaves. */
 export function startPipelines<Agent extends object>(
   roster: Roster<Agent>,
-  pipeline: Pipeline<Agent>,
+  declared: Pipeline<Agent>,
   name: string,
 ): void {
   const { engine } = roster;
   const activity = { label: `running ${name}`, roster };
   const key = roster.behaviourKey(activity.label);
+  const pipeline = roster.tamperer?.pipeline({ population: roster.name, label: activity.label }, declared) ?? declared;
   const subscriptions = new Map<number, Subscription>();
   const countReaction = () => engine.reactions++;
 

@@ -63,8 +63,8 @@ export function delayOf<Agent extends object>(
 /** Makes every member react to a stream, with one subscription for all of them. */
 export function reactToStream<Agent extends object, Event>(
   roster: Roster<Agent>,
-  stream: Observable<Event>,
-  react: React<Agent, Event>,
+  source: Observable<Event>,
+  declared: React<Agent, Event>,
   { after, skipOvertaken, share, shuffle, name }: ReactionOptions<Agent>,
 ): void {
   if (share !== undefined && !(share >= 0 && share <= 1)) {
@@ -72,7 +72,11 @@ export function reactToStream<Agent extends object, Event>(
   }
   const { engine } = roster;
   const { causes } = engine;
-  const label = `reacting to ${name ?? streamName(stream)}`;
+  const label = `reacting to ${name ?? streamName(source)}`;
+  const [stream, react] = roster.tamperer?.on({ population: roster.name, label }, source, declared) ?? [
+    source,
+    declared,
+  ];
   const occasions = new Occasions(roster.behaviourKey(label));
   /** By id, the number of the newest event that each member has reacted to. */
   const newestSeen: number[] = [];

@@ -6,6 +6,7 @@ import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
 import { assertRoomFor, assertRoomToGrow } from './memory.ts';
 import { Prefetcher } from './prefetch.ts';
+import type { Tamperer } from './tampering.ts';
 
 /** Who is linked to whom, by id. */
 export interface Graph {
@@ -32,6 +33,8 @@ export class Roster<Agent extends object> implements Actors {
   biographer: Biographer | undefined;
   /** Present only if the scenario has declared one. */
   network: Graph | undefined;
+  /** Present only while claims are tested against broken agents. */
+  tamperer: Tamperer | undefined;
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 

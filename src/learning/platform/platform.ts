@@ -3,6 +3,7 @@
 // Collectives are hooks (`interception.ts`). `platforms.ts` declares and finds the platforms of a world.
 
 import { Observable } from 'rxjs';
+import type { ModelFault } from '../../kernel/agents/tampering.ts';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { assertSynchronous, InputError } from '../../kernel/errors.ts';
@@ -11,7 +12,7 @@ import { Channel, listenTo } from '../../kernel/streams/channel.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Deployer } from '../../kernel/world.ts';
 import { World } from '../../kernel/world.ts';
-import type { Learner } from '../learner.ts';
+import type { Learner, Learning } from '../learner.ts';
 import { retraining } from '../learners/retraining/retrain.ts';
 import type { Model } from '../model.ts';
 import { isVector } from '../model.ts';
@@ -52,6 +53,14 @@ interface Imposed<M> {
   hold: boolean;
 }
 
+/** Takes nothing in, but still reports, so that its series exist. */
+const frozen = <Sample, M>(learning: Learning<Sample, M>): Learning<Sample, M> => ({
+  observe() {},
+  update: () => undefined,
+  best: learning.best?.bind(learning),
+  findings: learning.findings?.bind(learning),
+});
+
 /** An institution that deploys models, and learns from the samples that come back. */
 export class Platform<Sample, M = Model> implements Deployer {
   readonly name: string;
@@ -64,8 +73,6 @@ export class Platform<Sample, M = Model> implements Deployer {
   readonly roundEnds: Channel<void>;
   /** The length of a round. */
   readonly every: number;
-  /** The model that people now face. */
-  deployed: M;
   /** How many models have been deployed so far, counting only those that differed from the one before. */
   deployments = 0;
   /** A model has grown beyond all use, and so nothing more is learnt or deployed. */
@@ -75,7 +82,11 @@ export class Platform<Sample, M = Model> implements Deployer {
   private readonly intake: Intake<Sample, M>;
   private readonly findings: Findings;
   private readonly space: ModelSpace<M>;
+  private readonly fault: ModelFault | undefined;
   private model: M;
+  private current: M;
+  /** Under the fault `unseen`, what people are shown instead of the current model. */
+  private decoy: M | undefined;
   private held: M | undefined;
   /** From an intervention at the end of a round, until that round's deployment. */
   private imposed: Imposed<M> | undefined;
@@ -104,12 +115,13 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.every = every;
     this.models = models;
     this.space = modelSpaceOf(problem);
-    this.model = this.deployed = copy(problem.start);
+    this.model = this.current = copy(problem.start);
     this.engine = World.contentsOf(world).engine;
+    this.fault = World.contentsOf(world).tamperer?.modelFault;
     this.intake = new Intake(this.engine, {
       platform: this.name,
       channel: models,
-      start: this.deployed,
+      start: this.current,
       labelDelay,
     });
     this.learnt = new Channel(this.engine, series);
@@ -118,11 +130,17 @@ export class Platform<Sample, M = Model> implements Deployer {
 
     const isRecordable = isVector(problem.start) || typeof problem.start === 'number';
     if (recordModel && isRecordable) world.record(series, this.learnt as Observable<M & Recordable>);
-    models.trace();
+    // Untraced, a sample is put down to the current model, so the learner does not learn of the decoy.
+    if (this.fault !== 'unseen') models.trace();
     listenTo(data, "A platform's data", this.intake.receive);
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
     this.onAlarm(world.every(every), () => this.endRound());
+  }
+
+  /** The model that people now face. */
+  get deployed(): M {
+    return this.decoy !== undefined && this.engine.activity.roster ? this.decoy : this.current;
   }
 
   /** How many samples have got through so far, after any warm-up. */
@@ -150,7 +168,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     return new Observable((subscriber) => {
       const round = { total: 0, count: 0 };
       this.watch((sample) => {
-        round.total += measure(this.deployed, sample);
+        round.total += measure(this.current, sample);
         round.count++;
       });
       return this.roundEnds.listen(() => {
@@ -166,7 +184,7 @@ export class Platform<Sample, M = Model> implements Deployer {
       let samples: Sample[] = [];
       this.watch((sample) => samples.push(copy(sample)));
       return this.roundEnds.listen(() => {
-        if (samples.length > 0) subscriber.next(figure(this.deployed, samples));
+        if (samples.length > 0) subscriber.next(figure(this.current, samples));
         samples = [];
       });
     });
@@ -175,11 +193,11 @@ export class Platform<Sample, M = Model> implements Deployer {
   /** What the learner would deploy if it had to stop now: for one that does not explore, the deployed model. */
   get best(): M {
     const best = this.intake.learning?.best?.();
-    return best !== undefined ? this.release(this.allowed(best)) : this.deployed;
+    return best !== undefined ? this.release(this.allowed(best)) : this.current;
   }
 
   /** Stops learning, and deploys `model` as it is from the next deployment on. */
-  hold(model: M = this.deployed): void {
+  hold(model: M = this.current): void {
     this.held = this.space.checked(model, 'The model to hold');
     this.intake.learning = undefined;
   }
@@ -236,7 +254,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     const { learner = retraining } = this.options;
     const learning = learner({ ...this.problem, start }, this.world.random(this.name));
     assertSynchronous(learning);
-    this.intake.learning = learning;
+    this.intake.learning = this.fault === 'frozen' ? frozen(learning) : learning;
     this.model = this.allowed(learning.first ?? start);
   }
 
@@ -278,14 +296,15 @@ export class Platform<Sample, M = Model> implements Deployer {
     }
     if (this.intake.learning) this.findings.record(this.intake.learning);
     const next = fixed === undefined ? this.release(learnt) : fixed;
-    if (this.deployments === 0 || !this.space.isSame(next, this.deployed)) this.deployments++;
-    this.deployed = next;
+    if (this.deployments === 0 || !this.space.isSame(next, this.current)) this.deployments++;
+    this.current = next;
     this.announce();
   }
 
   private announce(): void {
-    this.intake.deployed = this.deployed;
-    this.options.models.next(copy(this.deployed));
+    this.intake.deployed = this.current;
+    if (this.fault === 'unseen') this.decoy ??= this.release(copy(this.problem.start));
+    this.options.models.next(copy(this.decoy === undefined ? this.current : this.decoy));
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {
