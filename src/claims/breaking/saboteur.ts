@@ -59,8 +59,10 @@ export class Saboteur implements Tamperer {
   reaction<Args extends unknown[], Reply>(
     declaration: Declaration,
     react: Reaction<Args, Reply>,
-  ): Reaction<Args, Reply> | undefined {
-    return this.isTarget(this.declare(declaration)) ? undefined : this.metered(react);
+  ): { react: Reaction<Args, Reply>; isOff: boolean } {
+    const isOff = this.isTarget(this.declare(declaration));
+    // Unanswered questions count too, since a scenario may ask until it gets a reply.
+    return { react: this.metered(isOff ? () => undefined as Reply : react), isOff };
   }
 
   pipeline<Args extends unknown[]>(

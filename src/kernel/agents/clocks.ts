@@ -157,8 +157,8 @@ export function startClock<Agent extends object>(
 ): void {
   const label = name === undefined ? 'waking' : `waking for ${name}`;
   const tampered = roster.tamperer?.reaction({ population: roster.name, label }, declared);
-  const react = tampered ?? declared;
+  const react = tampered?.react ?? declared;
   // A clock that is switched off still takes its key, so that the others keep their draws.
-  const delay = roster.tamperer && !tampered ? Infinity : declaredDelay;
+  const delay = tampered?.isOff ? Infinity : declaredDelay;
   (pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label)).start();
 }

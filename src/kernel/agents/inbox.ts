@@ -22,15 +22,14 @@ export class Inbox<Agent extends object, Message, Reply> {
     this.label = `answering ${name}`;
     this.key = roster.behaviourKey(this.label);
     const tampered = roster.tamperer?.reaction({ population: roster.name, label: this.label }, react);
-    this.react = tampered ?? react;
-    this.isSwitchedOff = roster.tamperer !== undefined && tampered === undefined;
+    this.react = tampered?.react ?? react;
+    this.isSwitchedOff = tampered?.isOff ?? false;
   }
 
   /** The agent reacts at once, and what it returns is the reply. */
   ask(agent: Agent, message: Message): Reply {
     const { roster } = this;
     roster.engine.assertRunning(`An inbox of "${roster.name}"`);
-    if (this.isSwitchedOff) return undefined as Reply;
     const id = roster.memberId(agent);
     const key = this.nextKey(id);
     return roster.engine.actAs(

@@ -22,11 +22,11 @@ export interface Tamperer {
     stream: Observable<Event>,
     react: Reaction<Args, unknown>,
   ): [Observable<Event>, Reaction<Args, unknown>];
-  /** For a clock or an inbox. Undefined switches it off. */
+  /** For a clock or an inbox. One that is switched off does nothing, and replies undefined. */
   reaction<Args extends unknown[], Reply>(
     declaration: Declaration,
     react: Reaction<Args, Reply>,
-  ): Reaction<Args, Reply> | undefined;
+  ): { react: Reaction<Args, Reply>; isOff: boolean };
   pipeline<Args extends unknown[]>(
     declaration: Declaration,
     pipeline: Reaction<Args, Observable<unknown>>,
