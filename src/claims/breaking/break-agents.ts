@@ -52,6 +52,9 @@ export async function breakAgents(
   return {
     passed: reports.every(({ passed }) => passed),
     claims: reports,
+    onlyByFailing: reports
+      .filter(({ status, attempts }) => status === 'notices' && attempts.every(({ outcome }) => outcome !== 'refuted'))
+      .map(({ name, scenario }) => ({ name, scenario })),
     blind: reports
       .filter(({ status }) => status === 'blind')
       .map(({ name, scenario, blindBecause }) => ({ name, scenario, ...(blindBecause && { blindBecause }) })),

@@ -27,14 +27,16 @@ export function findingsOf({ status, attempts, reason, blindBecause }: ClaimUnde
   ];
 }
 
-export function summaryOf({ claims, blind, unnoticed }: BreakingReport): string[] {
+export function summaryOf({ claims, onlyByFailing, blind, unnoticed }: BreakingReport): string[] {
   const having = (status: ClaimUnderBreakage['status']) => claims.filter((one) => one.status === status);
   const list = (title: string, items: string[]) =>
     items.length === 0 ? [`${title}: none`] : [`${title}:`, ...items.map((item) => `  ${item}`)];
-  const untested = having('untested').map(({ scenario, name }) => `${scenario}: ${name}`);
+  const titleOf = ({ scenario, name }: { scenario: string; name: string }) => `${scenario}: ${name}`;
+  const untested = having('untested').map(titleOf);
   return [
     `${having('notices').length} noticed, ${blind.length} never noticed, ${untested.length} untested, ${having('skipped').length} skipped as false`,
     ...(untested.length > 0 ? list('Claims that do not look true unbroken', untested) : []),
+    ...(onlyByFailing.length > 0 ? list('Claims that notice only by failing', onlyByFailing.map(titleOf)) : []),
     ...list(
       'Claims that never notice',
       blind.map(

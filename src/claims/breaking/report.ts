@@ -43,6 +43,8 @@ export interface ClaimUnderBreakage {
 export interface BreakingReport {
   passed: boolean;
   claims: ClaimUnderBreakage[];
+  /** The claims that noticed only when a run or measure failed, which is weak evidence: most do once no samples come. */
+  onlyByFailing: Pick<ClaimUnderBreakage, 'name' | 'scenario'>[];
   /** The claims that noticed nothing. */
   blind: Pick<ClaimUnderBreakage, 'name' | 'scenario' | 'blindBecause'>[];
   /** The breakages that none of a scenario's claims noticed. */
