@@ -153,6 +153,15 @@ test('agents who see only the start go on sending, and the platform on learning,
   }
 });
 
+test('agents who are told of the model by a go-between see only the start too', () => {
+  const options = { until: 200 };
+  const { series } = runBroken(scenarios.policing, { kind: 'unseen' }, options);
+  const frozen = runBroken(scenarios.policing, { kind: 'frozen' }, options).series;
+  expect(series.share).toEqual(frozen.share);
+  expect(series.share).not.toEqual(run(scenarios.policing, options).series.share);
+  expect(series.model).not.toEqual(frozen.model);
+});
+
 test.each(Object.values(scenarios))('watching $name leaves its digest alone', (subject) => {
   const options = { until: Math.min(subject.until, 2) };
   expect(runBroken(subject, undefined, options).digest).toBe(run(subject, options).digest);

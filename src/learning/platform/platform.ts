@@ -140,7 +140,8 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   /** The model that people now face. */
   get deployed(): M {
-    return this.decoy !== undefined && this.engine.activity.roster ? this.decoy : this.current;
+    // Any code in a run may pass the model on to agents. Analyses read it between steps, and get the true one.
+    return this.decoy !== undefined && this.engine.running ? this.decoy : this.current;
   }
 
   /** How many samples have got through so far, after any warm-up. */
