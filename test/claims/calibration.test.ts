@@ -47,7 +47,7 @@ describe.each([0.02, 0.1])('a regime of %f over a range of cases', (chance) => {
     about(draw, { given: { level: between(-3, 3) }, expect: ({ level }) => near(level + target, { within }) });
   const effort = { shrink: false };
 
-  test('is not taken for absent', () => seldom('holds', claimOf(1 - chance, 0.75 * chance), effort));
+  test('is not taken for absent', () => seldom('holds', claimOf(1 - chance, chance / 2), effort));
   test('need not stop a true claim', () => mostly('holds', claimOf(1, 0.3), effort));
 });
 
