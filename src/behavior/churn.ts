@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
 import type { Population } from '../kernel/agents/population.ts';
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 
 export interface ChurnOptions<Agent, Event> {
   /** The chance that a member stays. */
@@ -13,8 +13,9 @@ export interface ChurnOptions<Agent, Event> {
 export function churn<Agent extends object, Event>(
   population: Population<Agent>,
   stream: Observable<Event>,
-  { stays, newcomers = 0 }: ChurnOptions<Agent, Event>,
+  options: ChurnOptions<Agent, Event>,
 ): void {
+  const { stays, newcomers = 0 } = checkOptions('churn', options, ['stays', 'newcomers']);
   population.on(
     stream,
     (agent, event, random) => {

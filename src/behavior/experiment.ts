@@ -1,5 +1,5 @@
 import type { Population } from '../kernel/agents/population.ts';
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 import type { Random } from '../kernel/random/random.ts';
 import type { Store } from '../kernel/streams/store.ts';
 import type { World } from '../kernel/world.ts';
@@ -28,7 +28,13 @@ export interface Experiment {
 const emptyArm = () => ({ total: 0, count: 0 });
 
 /** Records the mean outcome of each round, and the lift of each round in which both arms were observed. */
-export function experiment(world: World, { share, outcome, name = 'test', every = 1 }: ExperimentOptions): Experiment {
+export function experiment(world: World, options: ExperimentOptions): Experiment {
+  const {
+    share,
+    outcome,
+    name = 'test',
+    every = 1,
+  } = checkOptions('experiment', options, ['share', 'outcome', 'name', 'every']);
   const means = world.channel<number>(`${name} outcomes`);
   const lifts = world.channel<number>(`${name} lifts`);
   world.record(outcome, means);

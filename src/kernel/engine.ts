@@ -3,11 +3,11 @@
 // first, in order of scheduling; then come the alarms of `world.every` and `world.at`, in order of subscription.
 // Read `world.ts` next, for the interface that scenarios use. `queue/` holds pending events, `agents/` populations,
 // `streams/` channels, stores and timers, `random/` the keyed generator, and `recording/` series and biographies.
-// `global-patches.ts` puts rxjs on simulated time while a world runs.
+// `guards/` puts rxjs on simulated time while a world runs, and catches the slips that would give a wrong number.
 
-import type { Activity } from './activity.ts';
+import type { Activity, Actors } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
-import { LoopGuard } from './loop-guard.ts';
+import { LoopGuard } from './guards/loop-guard.ts';
 import { EventQueue } from './queue/event-queue.ts';
 import { Causes } from './streams/causes.ts';
 import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
@@ -45,6 +45,8 @@ export class Engine {
   /** Deliveries that wait for the end of setup; undefined once it has ended. */
   held: (() => void)[] | undefined = [];
   failure: Error | undefined;
+  /** Every population. */
+  readonly crowds: Actors[] = [];
   readonly causes = new Causes();
   readonly loops = new LoopGuard(this);
 
@@ -125,7 +127,7 @@ export class Engine {
     this.activity = activity;
     this.member = member;
     try {
-      const outcome = work();
+      const outcome = activity.roster?.sharing ? activity.roster.sharing.watch(work) : work();
       activity.roster?.biographer?.note(this.member, activity);
       return outcome;
     } catch (error) {

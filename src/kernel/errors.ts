@@ -50,3 +50,18 @@ export function assertSynchronous(returned: unknown): void {
   then.call(returned, undefined, () => {});
   throw new TypeError('This function is async, but a run is synchronous. Remove `async`; to wait, use a delay.');
 }
+
+/** Returns `options`, unless it has a key that is not `known`. Every options object of the public interface passes here. */
+export function checkOptions<Options extends object>(
+  of: string,
+  options: Options,
+  known: readonly (keyof Options & string)[],
+): Options {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw new InputError(`The options of ${of} must be an object, such as { ${known[0]}: … }, but are ${options}.`);
+  }
+  for (const name of Object.keys(options)) {
+    if (!known.some((key) => key === name)) throw new InputError(`In ${of}: ${unknownName('option', name, known)}`);
+  }
+  return options;
+}

@@ -3,7 +3,7 @@ import { Population } from './agents/population.ts';
 import { type Create, Roster } from './agents/roster.ts';
 import type { Tamperer } from './agents/tampering.ts';
 import type { Engine } from './engine.ts';
-import { InputError } from './errors.ts';
+import { checkOptions, InputError } from './errors.ts';
 import { namedRandom } from './random/keys.ts';
 import type { Random } from './random/random.ts';
 import { Biographer, type BiographyEntry } from './recording/biographies.ts';
@@ -50,6 +50,8 @@ export class Contents {
     throw new InputError(`Say which platform is meant: ${all.map((one) => one.name).join(', ')}.`);
   }
 }
+
+type RecordOptions = { labels?: readonly string[] };
 
 /** What a scenario's `setup` builds in. */
 export class World {
@@ -109,19 +111,19 @@ export class World {
   }
 
   /** Keeps every value of `stream`, with its time, in the result. `labels` name the components of a list. */
-  record(name: string, stream: Observable<Recordable>, { labels }: { labels?: readonly string[] } = {}): void {
-    listenTo(stream, 'world.record', this.recorder(name, labels));
+  record(name: string, stream: Observable<Recordable>, options: RecordOptions = {}): void {
+    listenTo(stream, 'world.record', this.recorder(name, options));
   }
 
   /** Records a series for each of `measures`, taken at every event of `stream`. One that returns undefined skips it. */
   recordAll<Event>(
     stream: Observable<Event>,
     measures: Record<string, (event: Event) => Recordable | undefined>,
-    { labels }: { labels?: readonly string[] } = {},
+    options: RecordOptions = {},
   ): void {
     assertObservable(stream, 'world.recordAll');
     const columns = Object.entries(measures).map(([name, measure]) => {
-      if (typeof measure === 'function') return { measure, record: this.recorder(name, labels) };
+      if (typeof measure === 'function') return { measure, record: this.recorder(name, options) };
       throw new TypeError(`The measure "${name}" must be a function, as in ${name}: () => people.mean(…).`);
     });
     listenTo(stream, 'world.recordAll', (event) => {
@@ -145,7 +147,8 @@ export class World {
     return this.contents.stores.get(name) as Store<State>;
   }
 
-  private recorder(name: string, labels: readonly string[] | undefined): (value: Recordable) => void {
+  private recorder(name: string, options: RecordOptions): (value: Recordable) => void {
+    const { labels } = checkOptions(`the series "${name}"`, options, ['labels']);
     const series = this.contents.series.add(name, () => emptySeries(name, labels));
     const what = `Series "${name}"`;
     return (value) => {

@@ -1,6 +1,6 @@
 import { copy } from '../kernel/copy.ts';
 import { assertSynchronous } from '../kernel/errors.ts';
-import { withMathRandom } from '../kernel/global-patches.ts';
+import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { minimizeAllowed } from '../math/constraints.ts';
 import { thinned } from '../math/statistics.ts';

@@ -1,5 +1,5 @@
 import { copy } from '../kernel/copy.ts';
-import { InputError, unknownName } from '../kernel/errors.ts';
+import { checkOptions, InputError, unknownName } from '../kernel/errors.ts';
 import type { Contents } from '../kernel/world.ts';
 import { flag, type Params } from './param.ts';
 import { untilParam } from './resolve.ts';
@@ -19,13 +19,11 @@ export interface Intervention {
   platform?: string;
 }
 
-const FIELDS = ['at', 'set', 'send', 'deploy', 'hold', 'platform'];
+const FIELDS = ['at', 'set', 'send', 'deploy', 'hold', 'platform'] as const;
 
 /** A checked copy, so that a mistake shows before the run rather than at time `at`. */
 export function checkIntervention(intervention: Intervention, params: Params, contents: Contents): Intervention {
-  const { at, set, send } = intervention;
-  const stray = Object.keys(intervention).find((field) => !FIELDS.includes(field));
-  if (stray) throw new InputError(unknownName('field of an intervention', stray, FIELDS));
+  const { at, set, send } = checkOptions('an intervention', intervention, FIELDS);
   const levers = Object.keys(params).filter((name) => params[name].lever);
   const values = Object.entries(set ?? {}).map(([name, input]) => {
     if (levers.includes(name)) return [name, params[name].parse(input, name)];

@@ -1,5 +1,5 @@
 import { Table } from '../data/table.ts';
-import { InputError, unknownName } from '../kernel/errors.ts';
+import { checkOptions, InputError, unknownName } from '../kernel/errors.ts';
 import type { Store } from '../kernel/streams/store.ts';
 
 /**
@@ -41,6 +41,9 @@ interface Range extends Described {
   max?: number;
 }
 
+const DESCRIBED = ['about'] as const;
+const RANGE = ['min', 'max', 'about'] as const;
+
 const DECIMAL = /^[+-]?(\d+(_\d{3})*\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 const FLAG_WORDS = new Map(
   Object.entries({ true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false }),
@@ -79,15 +82,18 @@ function parseList(input: unknown): unknown[] {
 
 /** A whole number. The least is 1, unless the default is 0. */
 export function count(initial: number, options: Range = {}): Param<number> {
+  checkOptions('param.count', options, RANGE);
   const range = { ...options, min: options.min ?? Math.min(1, initial) };
   return { kind: 'count', default: initial, ...range, parse: (input, name) => parseNumber(input, name, range, true) };
 }
 
 export function real(initial: number, range: Range = {}): Param<number> {
+  checkOptions('param.real', range, RANGE);
   return { kind: 'real', default: initial, ...range, parse: (input, name) => parseNumber(input, name, range, false) };
 }
 
 export function flag(initial: boolean, options: Described = {}): Param<boolean> {
+  checkOptions('param.flag', options, DESCRIBED);
   const parse = (input: unknown, name: string) => {
     const value = FLAG_WORDS.get(String(input).trim().toLowerCase());
     if (value === undefined) throw refuse(name, 'true or false', input);
@@ -99,8 +105,9 @@ export function flag(initial: boolean, options: Described = {}): Param<boolean> 
 export function choice<const Option extends string>(
   initial: NoInfer<Option>,
   options: readonly Option[],
-  { about }: Described = {},
+  described: Described = {},
 ): Param<Option> {
+  const { about } = checkOptions('param.choice', described, DESCRIBED);
   const parse = (input: unknown, name: string) => {
     const option = options.find((candidate) => candidate === String(input).trim());
     if (option === undefined) throw new InputError(unknownName(name, String(input), options));
@@ -110,23 +117,27 @@ export function choice<const Option extends string>(
 }
 
 export function text(initial: string, options: Described = {}): Param<string> {
+  checkOptions('param.text', options, DESCRIBED);
   return { kind: 'text', default: initial, ...options, parse: parseText };
 }
 
 /** A list of numbers, each within the range. */
 export function reals(initial: readonly number[], range: Range = {}): Param<readonly number[]> {
+  checkOptions('param.reals', range, RANGE);
   const parse = (input: unknown, name: string) =>
     parseList(input).map((item) => parseNumber(item, `Each of ${name}`, range, false));
   return { kind: 'reals', default: initial, ...range, parse };
 }
 
 export function texts(initial: readonly string[], options: Described = {}): Param<readonly string[]> {
+  checkOptions('param.texts', options, DESCRIBED);
   const parse = (input: unknown, name: string) => parseList(input).map((item) => parseText(item, `Each of ${name}`));
   return { kind: 'texts', default: initial, ...options, parse };
 }
 
 /** A user's table. It is undefined by default, when the scenario should generate its own population. */
 export function table(options: Described = {}): Param<Table | undefined> {
+  checkOptions('param.table', options, DESCRIBED);
   const missing = choice('refuse', ['refuse', 'drop'], { about: 'What to do with rows that lack a needed cell' });
   return {
     kind: 'table',

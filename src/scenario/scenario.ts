@@ -1,4 +1,4 @@
-import { assertSynchronous, InputError } from '../kernel/errors.ts';
+import { assertSynchronous, checkOptions, InputError } from '../kernel/errors.ts';
 import type { World } from '../kernel/world.ts';
 import { locateDefinition } from './defining-file.ts';
 import { setLocator } from './locator.ts';
@@ -63,7 +63,14 @@ export function extend<Base extends Params, Own extends Params = NoParams>(
 }
 
 function define<P extends Params>(definition: Definition<P>, text: () => string): Scenario<P> {
-  const { name, about = '', params = {} as P, until, suggestions = {}, setup } = definition;
+  const {
+    name,
+    about = '',
+    params = {} as P,
+    until,
+    suggestions = {},
+    setup,
+  } = checkOptions('a scenario', definition, ['name', 'about', 'params', 'until', 'suggestions', 'setup']);
   if (typeof name !== 'string' || name === '') throw new InputError('A scenario needs a `name`.');
   if (typeof setup !== 'function')
     throw new InputError(`Scenario "${name}" needs a \`setup(world, params)\` function.`);

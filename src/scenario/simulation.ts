@@ -5,8 +5,9 @@
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
 import { Engine } from '../kernel/engine.ts';
-import { assertSynchronous, InputError } from '../kernel/errors.ts';
-import { GlobalPatches } from '../kernel/global-patches.ts';
+import { assertSynchronous, checkOptions, InputError } from '../kernel/errors.ts';
+import { GlobalPatches } from '../kernel/guards/global-patches.ts';
+import { Seal } from '../kernel/guards/shared-data.ts';
 import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
 import { Contents, World } from '../kernel/world.ts';
 import { replayCommand } from './command.ts';
@@ -30,6 +31,11 @@ export interface RunOptions<P extends Params = Params> {
   follow?: readonly { population: string; id: number }[];
 }
 
+export const RUN_OPTIONS = ['params', 'seed', 'until', 'interventions', 'outcomes', 'follow'] as const;
+
+/** Scenarios that have run to their end, and so can do without the dearest guards. */
+const tried = new WeakSet<object>();
+
 /** A browser has no CPU clock, so there this is wall time. */
 function cpuSeconds(): number {
   const usage = globalThis.process?.cpuUsage();
@@ -49,6 +55,7 @@ export class Simulation<P extends Params = Params> {
   private readonly patches: GlobalPatches;
   /** In order of time; the first `applied` have happened. */
   private readonly interventions: Intervention[] = [];
+  private lists: { name: string; seal: Seal }[] = [];
   private applied = 0;
   private finishedTick = -1;
   private spentSeconds = 0;
@@ -58,10 +65,11 @@ export class Simulation<P extends Params = Params> {
     private readonly options: RunOptions<P> = {},
   ) {
     if (!isScenario(scenario)) throw new InputError('Expected a scenario, as made by scenario({ … }).');
+    checkOptions('a run', options, RUN_OPTIONS);
     this.resolved = resolveParams(scenario.params, options.params);
     this.until = untilParam.parse(options.until ?? scenario.until, 'until');
     this.engine = new Engine(seedParam.parse(options.seed ?? seedParam.default, 'seed'), () => this.replayCommand());
-    this.patches = new GlobalPatches(this.engine);
+    this.patches = new GlobalPatches(this.engine, !tried.has(scenario));
     this.contents = new Contents(this.engine);
     this.world = new World(this.contents);
 
@@ -104,8 +112,10 @@ export class Simulation<P extends Params = Params> {
         applyIntervention(this.interventions[this.applied++], this.contents);
       }
       engine.advance(limit);
+      this.checkParameters(time >= this.until);
     });
     this.finishedTick = limit;
+    if (time >= this.until) tried.add(this.scenario);
     this.spentSeconds += cpuSeconds() - before;
     return this;
   }
@@ -145,6 +155,26 @@ export class Simulation<P extends Params = Params> {
       return [name, lever ? world.store(name, argument) : argument];
     });
     assertSynchronous(scenario.setup(world, Object.fromEntries(args) as Arguments<P>));
+    this.lists = args.flatMap(([name, list]) =>
+      Array.isArray(list) ? { name: String(name), seal: new Seal(list) } : [],
+    );
+  }
+
+  private checkParameters(isOver: boolean): void {
+    const changed = this.lists.find(({ seal }) => seal.isBroken)?.name;
+    if (changed) {
+      throw new TypeError(
+        `The list parameter "${changed}", which all agents share, was changed during the run. Work on a copy, as in [...${changed}].`,
+      );
+    }
+    const applied = isOver ? this.interventions.slice(0, this.applied).filter(({ at }) => at < this.now) : [];
+    for (const name of applied.flatMap(({ set = {} }) => Object.keys(set))) {
+      const { isHeeded, readInSetup } = this.contents.stores.get(name);
+      if (isHeeded || !readInSetup) continue;
+      throw readInSetup(
+        `The lever "${name}" was changed, but only setup ever read it, so nothing could follow. Read ${name}.value in the reaction that needs it.`,
+      );
+    }
   }
 
   private nextInterventionTick(): number {

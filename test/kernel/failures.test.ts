@@ -2,7 +2,7 @@ import { createRequire } from 'node:module';
 import { InputError, RunError } from 'performative';
 import { asapScheduler, catchError, EMPTY, from, map, observeOn, of, Subject, timer } from 'rxjs';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { LoopGuard } from '../../src/kernel/loop-guard.ts';
+import { LoopGuard } from '../../src/kernel/guards/loop-guard.ts';
 import { crowd, runWorld, startWorld } from './worlds.ts';
 
 const boom = () => {

@@ -1,5 +1,6 @@
 import { Arbitrary, type Random, Stream, sample, Value } from 'fast-check';
 import { mapValues } from '../../analysis/counterfactuals/fork.ts';
+import { copy } from '../../kernel/copy.ts';
 import type { Params } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -45,10 +46,11 @@ class Draws extends Arbitrary<Draw> {
 }
 
 function unchecked({ scenario, params }: AnySetting, drawn: Named): { inputs: Named; values: Named } {
-  const known = { ...mapValues(scenario.params, (param) => param.default), ...drawn };
+  // A claim's functions get copies, since one that sorts a drawn list must not change the case.
+  const known = copy({ ...mapValues(scenario.params, (param) => param.default), ...drawn });
   const drawnParams = Object.entries(drawn).filter(([name]) => setsParameter(scenario, name));
   const inputs = { ...Object.fromEntries(drawnParams), ...inCase(params, known) };
-  return { inputs, values: { ...known, ...inputs } };
+  return { inputs, values: { ...known, ...copy(inputs) } };
 }
 
 /** The run that drawn values stand for, and the values that the claim's functions receive. */
@@ -58,7 +60,12 @@ export function caseOf(setting: AnySetting, drawn: Named): { options: RunOptions
   const values = { ...drawn, ...mapValues(resolved, ({ value }) => value) };
   const { until, interventions, outcomes } = setting;
   return {
-    options: { params: inputs, until: inCase(until, values), interventions: inCase(interventions, values), outcomes },
+    options: {
+      params: inputs,
+      until: inCase(until, copy(values)),
+      interventions: inCase(interventions, copy(values)),
+      outcomes,
+    },
     values,
   };
 }

@@ -1,3 +1,4 @@
+import { copy } from '../../kernel/copy.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import { replayCommand } from '../../scenario/command.ts';
@@ -43,7 +44,8 @@ export class Trial {
   readonly replicates: Replicate[] = [];
   readonly options: RunOptions;
   readonly range: readonly [number, number] | undefined;
-  private readonly values: Named;
+  private readonly pristine: Named;
+  private readonly shown: Named = {};
   private readonly nextSeed: () => number;
 
   constructor(
@@ -55,13 +57,18 @@ export class Trial {
   ) {
     const { options, values } = caseOf(claim, drawn);
     this.options = options;
-    this.values = values;
-    this.range = inCase(claim.range, values);
+    this.pristine = values;
+    this.range = inCase(claim.range, this.values);
     if (this.range && !(this.range[0] < this.range[1] && this.range.every(Number.isFinite))) {
       throw new InputError(`\`range\` must be two finite numbers, the lower first, but is [${this.range}].`);
     }
     const random = namedRandom(seed, purpose, keyOf(drawn));
     this.nextSeed = () => Math.floor(random.uniform(0, SEEDS));
+  }
+
+  /** Always the same object, by which forms know a case, but filled afresh, whatever a claim's function did to it. */
+  private get values(): Named {
+    return Object.assign(this.shown, copy(this.pristine));
   }
 
   /** One for each component of the measure. */
@@ -106,7 +113,7 @@ export class Trial {
   }
 
   private async measure(seed: number): Promise<Replicate> {
-    const { claim, values } = this;
+    const { claim } = this;
     const { scenario } = claim;
     const { runner, signal } = this.workplace;
     const inputs = { ...this.options, seed };
@@ -119,8 +126,8 @@ export class Trial {
     };
     try {
       const measured = claim.experiment
-        ? await claim.experiment(values, { scenario, seed, runner, inputs, run })
-        : await claim.measure(await run(), values);
+        ? await claim.experiment(this.values, { scenario, seed, runner, inputs, run })
+        : await claim.measure(await run(), this.values);
       return { seed, values: [measured].flat(), digests: digests.sort() };
     } catch (error) {
       if (signal?.aborted || error instanceof InputError) throw error;

@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import type { Activity } from '../activity.ts';
 import type { Engine, Task } from '../engine.ts';
-import { assertSynchronous } from '../errors.ts';
+import { assertSynchronous, checkOptions } from '../errors.ts';
 import type { Key } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
 import { listenTo } from '../streams/channel.ts';
@@ -62,7 +62,8 @@ class Clock<Agent extends object> implements Task {
     engine.activity = this.activity;
     engine.member = id;
     engine.reactions++;
-    const returned = this.react(agent, roster.random(this.key, id, 2 * wakes + 1));
+    const random = roster.random(this.key, id, 2 * wakes + 1);
+    const returned = roster.sharing ? this.reactWatched(agent, random) : this.react(agent, random);
     if (returned !== undefined) assertSynchronous(returned);
     if (roster.biographer !== undefined) roster.biographer.note(id, this.activity, true);
     this.windUp(id, wakes + 1);
@@ -70,6 +71,10 @@ class Clock<Agent extends object> implements Task {
 
   protected wait(id: number, delay: number, wakes: number): void {
     this.engine.schedule(delay, this, id, wakes);
+  }
+
+  private reactWatched(agent: Agent, random: Random): unknown {
+    return this.roster.sharing?.watch(() => this.react(agent, random));
   }
 
   private windUp(id: number, wakes: number): void {
@@ -155,6 +160,7 @@ export function startClock<Agent extends object>(
   declared: Wake<Agent>,
   { pace, name }: ClockOptions<Agent>,
 ): void {
+  if (pace) checkOptions('pace', pace, ['rate', 'changesOn']);
   const label = name === undefined ? 'waking' : `waking for ${name}`;
   const tampered = roster.tamperer?.reaction({ population: roster.name, label }, declared);
   const react = tampered?.react ?? declared;

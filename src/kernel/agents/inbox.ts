@@ -1,8 +1,9 @@
 import type { Activity } from '../activity.ts';
 import { copy } from '../copy.ts';
+import { checkOptions } from '../errors.ts';
 import { type Key, OccasionsBySubject } from '../random/keys.ts';
 import { layered } from '../streams/causes.ts';
-import { type Delay, delayOf, type React, reactOnce } from './reactions.ts';
+import { type Delay, delayOf, type React, reactAlone, reactOnce } from './reactions.ts';
 import type { Roster } from './roster.ts';
 
 /** Messages to chosen members of a population. */
@@ -43,11 +44,12 @@ export class Inbox<Agent extends object, Message, Reply> {
   tell(
     recipients: readonly Agent[],
     message: Message,
-    { after = 0, onReply }: { after?: Delay<Agent>; onReply?: (reply: Reply, from: Agent) => void } = {},
+    options: { after?: Delay<Agent>; onReply?: (reply: Reply, from: Agent) => void } = {},
   ): void {
     const { roster } = this;
     const { engine } = roster;
     engine.assertRunning(`An inbox of "${roster.name}"`);
+    const { after = 0, onReply } = checkOptions('tell', options, ['after', 'onReply']);
     if (this.isSwitchedOff) return;
     const { activity: senderActivity, member: sender } = engine;
     const cause = layered(engine.causes.current, engine.causes.carriedBy(message));
@@ -60,7 +62,7 @@ export class Inbox<Agent extends object, Message, Reply> {
         if (!isLive()) return;
         engine.activity = this.activity(kept);
         engine.causes.current = cause;
-        const reply = reactOnce(roster, id, this.react, kept, key) as Reply;
+        const reply = reactAlone(roster, id, this.react, kept, key) as Reply;
         if (onReply) engine.actAs(senderActivity, sender, () => onReply(reply, agent));
       };
       engine.schedule(delayOf(roster, id, after, key), { fire, isLive });

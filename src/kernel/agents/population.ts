@@ -4,6 +4,7 @@
 // `reactions.ts` (`on`), `clocks.ts` (`wake`), `pipelines.ts` (`each`) and `inbox.ts` (messages to chosen members).
 
 import type { Observable } from 'rxjs';
+import { checkOptions } from '../errors.ts';
 import type { Random } from '../random/random.ts';
 import { assertObservable } from '../streams/names.ts';
 import { type ClockOptions, startClock, type Wake } from './clocks.ts';
@@ -27,16 +28,22 @@ export class Population<Agent extends object> implements Iterable<Agent> {
   /** Every member reacts to every event of `stream`: at once, in order of joining, unless `options` say otherwise. */
   on<Event>(stream: Observable<Event>, react: React<Agent, Event>, options: ReactionOptions<Agent> = {}): void {
     assertObservable(stream, `${this.name}.on`);
-    reactToStream(this.roster, stream, react, options);
+    reactToStream(
+      this.roster,
+      stream,
+      react,
+      checkOptions(`${this.name}.on`, options, ['after', 'skipOvertaken', 'share', 'shuffle', 'name']),
+    );
   }
 
   /** Every member runs on its own clock: it waits for `delay`, reacts, and starts again. */
   wake(delay: Delay<Agent>, react: Wake<Agent>, options: ClockOptions<Agent> = {}): void {
-    startClock(this.roster, delay, react, options);
+    startClock(this.roster, delay, react, checkOptions(`${this.name}.wake`, options, ['pace', 'name']));
   }
 
   /** Every member runs its own rxjs pipeline, with its own random stream. More flexible than `on`, but far slower. */
-  each(pipeline: Pipeline<Agent>, { name = 'its pipeline' }: { name?: string } = {}): void {
+  each(pipeline: Pipeline<Agent>, options: { name?: string } = {}): void {
+    const { name = 'its pipeline' } = checkOptions(`${this.name}.each`, options, ['name']);
     startPipelines(this.roster, pipeline, name);
   }
 

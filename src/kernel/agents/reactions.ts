@@ -3,6 +3,7 @@ import type { Activity } from '../activity.ts';
 import { copy } from '../copy.ts';
 import type { Task } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
+import { EventGuard } from '../guards/sharing.ts';
 import { type Key, Occasions } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
 import { layered } from '../streams/causes.ts';
@@ -50,6 +51,13 @@ export function reactOnce<Agent extends object, Event, Reply>(
   return reply;
 }
 
+/** A reaction that is an event of its own, and so is not watched as part of a broadcast. */
+export const reactAlone: typeof reactOnce = (roster, id, react, event, key) =>
+  roster.sharing ? reactWatched(roster, id, react, event, key) : reactOnce(roster, id, react, event, key);
+
+const reactWatched: typeof reactOnce = (roster, id, react, event, key) =>
+  roster.sharing?.watch(() => reactOnce(roster, id, react, event, key));
+
 export function delayOf<Agent extends object>(
   roster: Roster<Agent>,
   id: number,
@@ -80,6 +88,7 @@ export function reactToStream<Agent extends object, Event>(
   const occasions = new Occasions(roster.behaviourKey(label));
   /** By id, the number of the newest event that each member has reacted to. */
   const newestSeen: number[] = [];
+  const guard = new EventGuard(engine);
   let events = 0;
 
   const audience = (key: Key): number[] => {
@@ -96,6 +105,9 @@ export function reactToStream<Agent extends object, Event>(
     const activity: Activity = { label, roster, event };
     const { current: cause } = causes;
     const eventNumber = ++events;
+    const seal = guard.seal(event);
+    const { length } = ids;
+    let fired = 0;
     const task: Task = {
       isLive: (id) => roster.agents[id] !== undefined,
       foresee: (due, count) => roster.prefetcher.fetch(due, count),
@@ -106,7 +118,10 @@ export function reactToStream<Agent extends object, Event>(
         }
         engine.activity = activity;
         causes.current = cause;
-        reactOnce(roster, id, react, event, key);
+        reactAlone(roster, id, react, event, key);
+        // After the first, the second, the fourth and so on, and after the last.
+        fired++;
+        if ((fired & (fired - 1)) === 0 || fired === length) guard.verify(seal);
       },
     };
     for (let index = 0, count = ids.length; index < count; index++) {
@@ -119,8 +134,10 @@ export function reactToStream<Agent extends object, Event>(
     engine.assertRunning(`Population "${roster.name}"`);
     const key = occasions.next(engine.tick);
     const broadcast = () => {
-      if (after === undefined) reactNow(roster, audience(key), react, event, key);
-      else reactLater(audience(key), after, copy(event), key);
+      if (after !== undefined) return reactLater(audience(key), after, copy(event), key);
+      const seal = guard.seal(event);
+      reactNow(roster, audience(key), react, event, key);
+      guard.verify(seal);
     };
     const cause = layered(causes.current, causes.carriedBy(event));
     causes.during(cause, () => engine.actAs({ label, roster, event }, 0, broadcast));

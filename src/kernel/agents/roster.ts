@@ -1,6 +1,8 @@
 import type { Actors } from '../activity.ts';
 import type { Engine } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
+import { declaredHere } from '../guards/shared-data.ts';
+import { SharingGuard } from '../guards/sharing.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts';
 import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
@@ -35,11 +37,14 @@ export class Roster<Agent extends object> implements Actors {
   network: Graph | undefined;
   /** Present only while claims are tested against broken agents. */
   tamperer: Tamperer | undefined;
+  /** Present only if all members hold the very same list or object. */
+  sharing: SharingGuard | undefined;
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 
   /** Newcomers' keys come from parent, tick and ordinal, since an id depends on how many others joined before. */
   private readonly newcomers: Key[] = [];
+  private readonly slip = declaredHere();
   private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
   private readonly behaviours = new Map<string, number>();
@@ -56,6 +61,7 @@ export class Roster<Agent extends object> implements Actors {
       throw new RangeError(`The size of "${name}" must be a whole number, but is ${founders}.`);
     }
     const key = this.key('create');
+    engine.crowds.push(this);
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
       for (let id = 0; id < founders; id++) {
         if (id === SAMPLE && founders > LARGE) assertRoomFor(name, founders, this.agents);
@@ -63,6 +69,7 @@ export class Roster<Agent extends object> implements Actors {
         this.enrol(create(this.random(key, id), id), id);
       }
     });
+    this.findSharing();
   }
 
   /** The key of something that this population does, by name. */
@@ -128,6 +135,7 @@ export class Roster<Agent extends object> implements Actors {
     const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
+    if (id < SAMPLE) this.findSharing();
     if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
     // Clear the cause, so that a newcomer's timers are not traced to the event that added it.
     engine.causes.during(undefined, () => {
@@ -147,6 +155,16 @@ export class Roster<Agent extends object> implements Actors {
     if (this.ids.length > 2 * this.size) this.ids = this.living();
     for (const end of this.onLeave) end(id);
     this.engine.noteCancellation();
+  }
+
+  /** The first and the last members stand for all. */
+  private findSharing(): void {
+    const sample = new Set([...this.agents.slice(0, SAMPLE / 2), ...this.agents.slice(-SAMPLE / 2)]);
+    this.sharing = SharingGuard.over(
+      [...sample].filter((agent) => agent !== undefined),
+      this.engine,
+      this.slip,
+    );
   }
 
   private enrol(agent: Agent, id: number): Agent {

@@ -15,18 +15,38 @@ const normalSteps = normalWidths.map((width) => width * 2 ** -52);
 const exponentialSteps = exponentialWidths.map((width) => width * 2 ** -52);
 const LAYER_BITS = LAYERS - 1;
 
+const isNumber = (value: unknown): value is number => typeof value === 'number' && !Number.isNaN(value);
+
+/** Sums of chances may miss 0 or 1 by rounding. */
+const isProbability = (value: unknown): value is number =>
+  typeof value === 'number' && value >= -1e-9 && value <= 1 + 1e-9;
+const A_PROBABILITY = 'a probability from 0 to 1 (write 30% as 0.3, or use clamp)';
+
+/** Arguments are counted, not defaulted, since a misspelt field is undefined and would get the default. */
+function misuse(draw: string, wanted: string, given: readonly unknown[]): RangeError {
+  const hint = given.includes(undefined) ? ' Is the name of a field misspelt?' : '';
+  const shown = given.map((value) => (typeof value === 'string' ? `"${value}"` : String(value)));
+  return new RangeError(`random.${draw} needs ${wanted}, but got ${shown.join(', ')}.${hint}`);
+}
+
 /**
  * One stream of random draws. Every reaction gets its own, so keeping it, or drawing more from it, never takes
  * another agent's numbers.
  */
 export class Random extends Threefry {
   /** From `low`, included, to `high`, excluded. */
-  uniform(low = 0, high = 1): number {
-    this.nextBlock();
-    return low + (high - low) * (((block[0] >>> 11) * 2 ** 32 + (block[1] >>> 0)) * 2 ** -53);
+  uniform(...ends: [low?: number, high?: number]): number {
+    const low = ends.length > 0 ? ends[0] : 0;
+    const high = ends.length > 1 ? ends[1] : 1;
+    if (!isNumber(low) || !isNumber(high)) throw misuse('uniform', 'two numbers', ends);
+    return low + (high - low) * this.share();
   }
 
-  normal(mean = 0, sd = 1): number {
+  normal(...moments: [mean?: number, sd?: number]): number {
+    const mean = moments.length > 0 ? moments[0] : 0;
+    const sd = moments.length > 1 ? moments[1] : 1;
+    if (!isNumber(mean) || !isNumber(sd) || sd < 0)
+      throw misuse('normal', 'a mean, and an sd of zero or more', moments);
     this.nextBlock();
     const layer = block[1] & LAYER_BITS;
     const x = (block[0] * 2 ** 21 + (block[1] >>> 11) + 0.5) * normalSteps[layer];
@@ -35,7 +55,9 @@ export class Random extends Threefry {
   }
 
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
-  exponential(rate = 1): number {
+  exponential(...given: [rate?: number]): number {
+    const rate = given.length > 0 ? given[0] : 1;
+    if (!isNumber(rate) || rate < 0) throw misuse('exponential', 'a rate of zero or more', given);
     this.nextBlock();
     const layer = block[1] & LAYER_BITS;
     const x = ((block[0] >>> 0) * 2 ** 20 + (block[1] >>> 12) + 0.5) * exponentialSteps[layer];
@@ -43,9 +65,10 @@ export class Random extends Threefry {
     return this.exponentialAtEdge(x, layer) / rate;
   }
 
-  bernoulli(probability = 0.5): boolean {
-    if (Number.isNaN(probability)) throw new RangeError('random.bernoulli needs a probability, but got NaN.');
-    return this.uniform() < probability;
+  bernoulli(...given: [probability?: number]): boolean {
+    const probability = given.length > 0 ? given[0] : 0.5;
+    if (!isProbability(probability)) throw misuse('bernoulli', A_PROBABILITY, given);
+    return this.share() < probability;
   }
 
   /** A whole number from 0 to `count` - 1. */
@@ -60,7 +83,7 @@ export class Random extends Threefry {
 
   /** An index, with probability proportional to its weight. */
   categorical(weights: readonly number[]): number {
-    const total = weights.reduce((sum, weight) => (weight >= 0 ? sum + weight : Number.NaN), 0);
+    const total = weights.reduce((sum, weight) => (isNumber(weight) && weight >= 0 ? sum + weight : Number.NaN), 0);
     if (!(total > 0 && total < Infinity)) {
       throw new RangeError(`random.categorical needs finite weights, none negative and not all 0, but got ${weights}.`);
     }
@@ -82,19 +105,23 @@ export class Random extends Threefry {
     return shuffled;
   }
 
-  normals(count: number, mean = 0, sd = 1): number[] {
+  normals(count: number, ...moments: [mean?: number, sd?: number]): number[] {
     const draws = zeros(count);
+    const mean = moments.length > 0 ? moments[0] : 0;
+    const sd = moments.length > 1 ? moments[1] : 1;
     for (let index = 0; index < count; index++) draws[index] = this.normal(mean, sd);
     return draws;
   }
 
   /** `mean` and `sd` are those of the logarithm. */
-  logNormal(mean = 0, sd = 1): number {
-    return Math.exp(this.normal(mean, sd));
+  logNormal(...moments: [mean?: number, sd?: number]): number {
+    return Math.exp(this.normal(...moments));
   }
 
   /** Marsaglia and Tsang's (2000) rejection method. */
-  gamma(shape: number, scale = 1): number {
+  gamma(shape: number, ...given: [scale?: number]): number {
+    const scale = given.length > 0 ? given[0] : 1;
+    if (!isNumber(scale) || scale < 0) throw misuse('gamma', 'a scale of zero or more', given);
     if (!(shape > 0 && shape < Infinity)) throw new RangeError(`A gamma shape must be positive, but is ${shape}.`);
     if (shape < 1) return this.gamma(shape + 1, scale) * this.uniform() ** (1 / shape);
     const centre = shape - 1 / 3;
@@ -118,6 +145,7 @@ export class Random extends Threefry {
     if (!(Number.isInteger(trials) && trials >= 0)) {
       throw new RangeError(`random.binomial needs a whole number of trials, but got ${trials}.`);
     }
+    if (!isProbability(probability)) throw misuse('binomial', A_PROBABILITY, [probability]);
     if (trials <= 1) return trials && Number(this.bernoulli(probability));
     // Beta splitting: the median of the trials' uniform draws is beta-distributed, and decides half of them at once.
     const rank = Math.ceil(trials / 2);
@@ -128,11 +156,17 @@ export class Random extends Threefry {
   }
 
   poisson(mean: number): number {
-    if (!(mean >= 0)) throw new RangeError(`random.poisson needs a mean of zero or more, but got ${mean}.`);
+    if (!isNumber(mean) || mean < 0)
+      throw new RangeError(`random.poisson needs a mean of zero or more, but got ${mean}.`);
     // A late arrival time of a unit-rate Poisson process is gamma-distributed. Draw it, then count on or back from it.
     const arrivals = Math.max(1, Math.floor(mean * 0.875));
     const time = this.gamma(arrivals);
     return time < mean ? arrivals + this.poisson(mean - time) : this.binomial(arrivals - 1, mean / time);
+  }
+
+  private share(): number {
+    this.nextBlock();
+    return ((block[0] >>> 11) * 2 ** 32 + (block[1] >>> 0)) * 2 ** -53;
   }
 
   /** The one draw in a hundred that falls outside the inner box of its ziggurat layer. */

@@ -2,6 +2,7 @@ import { type Draft, Immer } from 'immer';
 import type { Observable } from 'rxjs';
 import { isPlainObject } from '../copy.ts';
 import type { Engine } from '../engine.ts';
+import { declaredHere } from '../guards/shared-data.ts';
 import { Channel } from './channel.ts';
 
 // immer's own freezing would also freeze an agent whose state a recipe put into the store.
@@ -10,6 +11,10 @@ const sealed = new WeakSet<object>();
 
 /** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
 export class Store<State> {
+  /** The value has been read, or its changes watched, since `setup`. */
+  isHeeded = false;
+  /** Points to the line of `setup` that read the value, if one did. */
+  readInSetup: ((message: string) => Error) | undefined = undefined;
   private current: State;
   private readonly updates: Channel<State>;
 
@@ -23,6 +28,7 @@ export class Store<State> {
   }
 
   get value(): State {
+    if (!this.isHeeded) this.noteReading();
     return this.current;
   }
 
@@ -33,6 +39,7 @@ export class Store<State> {
 
   /** Emits each new value. */
   get changes(): Observable<State> {
+    this.isHeeded = true;
     return this.updates;
   }
 
@@ -50,6 +57,11 @@ export class Store<State> {
     if (Object.is(next, before)) return;
     this.current = this.seal(next);
     this.updates.next(this.current);
+  }
+
+  private noteReading(): void {
+    if (this.engine.held) this.readInSetup ??= declaredHere();
+    else this.isHeeded = this.engine.running;
   }
 
   /** A frozen copy, which shares the parts that an earlier value already had. */

@@ -1,4 +1,4 @@
-import { InputError, unknownName } from '../../kernel/errors.ts';
+import { checkOptions, InputError, unknownName } from '../../kernel/errors.ts';
 import { choice, type Param, type Params, type Values } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { BuiltInLearner, ChosenLearner, Learner } from '../learner.ts';
@@ -52,8 +52,12 @@ export function createLearner<Name extends LearnerName>(
 /** The name of a built-in learner, or a user's own. `isDefault` lets a scenario refuse a choice that it would ignore. */
 export function learnerParam(
   initial: LearnerName | Learner = 'retrain',
-  { about = 'How the platform learns', settings = {} }: Options = {},
+  options: Options = {},
 ): Param<LearnerName | Learner, ChosenLearner & { readonly isDefault: boolean }> {
+  const { about = 'How the platform learns', settings = {} } = checkOptions('param.learner', options, [
+    'about',
+    'settings',
+  ]);
   const names = choice('retrain', learnerNames);
   for (const [name, defaults] of Object.entries(settings)) settingsOf(names.parse(name, 'learner'), defaults);
   return {

@@ -1,3 +1,4 @@
+import { checkOptions } from '../../kernel/errors.ts';
 import { type Bounds, project } from '../../math/bounds.ts';
 import { sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
@@ -21,7 +22,8 @@ export interface FrequencyTable {
 }
 
 /** A tabular model: a row of outcome probabilities for each of finitely many contexts. */
-export function frequencyTable({ contexts, outcomes }: { contexts: number; outcomes: number }): FrequencyTable {
+export function frequencyTable(options: { contexts: number; outcomes: number }): FrequencyTable {
+  const { contexts, outcomes } = checkOptions('frequencyTable', options, ['contexts', 'outcomes']);
   const start = zeros(contexts * outcomes).fill(1 / outcomes);
   const chances = (model: Model, context: number) => model.slice(context * outcomes, (context + 1) * outcomes);
   const isIndex = (index: number, count: number) => Number.isInteger(index) && index >= 0 && index < count;

@@ -1,3 +1,4 @@
+import { checkOptions } from '../../kernel/errors.ts';
 import { dot, type Vector, zeros } from '../../math/vectors.ts';
 import { type Model, score } from '../model.ts';
 
@@ -23,8 +24,10 @@ export function linearLoss(
   slopeAt: (score: number, label: number) => number,
   options: Ridge,
 ) {
+  checkOptions('a linear loss', options, ['ridge', 'penalizeIntercept']);
   if (!((options.ridge ?? 0) >= 0)) throw new RangeError(`ridge must be zero or more, but is ${options.ridge}.`);
   const value = (model: Model, { features, label }: Example): number => {
+    checkExample(features, label);
     let total = lossAt(score(model, features), label);
     for (let index = 0; index < model.length; index++) {
       total += (ridgeAt(index, features.length, options) / 2) * model[index] ** 2;
@@ -32,12 +35,13 @@ export function linearLoss(
     return total;
   };
   const gradient = (model: Model, { features, label }: Example): number[] => {
+    checkExample(features, label);
     const slope = slopeAt(score(model, features), label);
     return model.map(
       (weight, index) => slope * (features[index] ?? 1) + ridgeAt(index, features.length, options) * weight,
     );
   };
-  return Object.assign(value, { gradient });
+  return Object.assign(value, { gradient, checksSamples: true });
 }
 
 /**
@@ -99,10 +103,9 @@ export class Design {
     let total = 0;
     for (let at = 0; at < count; at++) {
       into[offset + at] = features[at];
-      total += features[at];
+      total += features[at] ?? Number.NaN;
     }
-    if (!Number.isFinite(total))
-      throw new RangeError(`A sample's features must be finite numbers, but are [${features}].`);
+    if (!Number.isFinite(total)) throw badFeatures(features);
   }
 
   private setFeatureCount(count: number): void {
@@ -131,3 +134,17 @@ const badLabel = (label: unknown) =>
   new RangeError(
     `A sample's label must be a finite number, but is ${typeof label === 'string' ? `the text "${label}"` : label}.`,
   );
+
+const badFeatures = (features: Vector) =>
+  new RangeError(
+    `A sample's features must be finite numbers, but are [${Array.from(features, (one: unknown) => (typeof one === 'string' ? `"${one}"` : String(one)))}]. ` +
+      'Leave that sample out, or fill the values in.',
+  );
+
+/** Arithmetic would take null and empty text for 0. */
+function checkExample(features: Vector, label: number): void {
+  let total = 0;
+  for (let at = 0; at < features.length; at++) total += features[at] ?? Number.NaN;
+  if (typeof total !== 'number' || Number.isNaN(total)) throw badFeatures(features);
+  if (typeof label !== 'number' || Number.isNaN(label)) throw badLabel(label);
+}

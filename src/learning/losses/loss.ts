@@ -5,7 +5,7 @@
 // frequencies, `neural-network.ts` has one hidden layer, and `combined.ts` makes sums and worst-group risks.
 
 import { copy } from '../../kernel/copy.ts';
-import { InputError, unknownName } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
 import { type Vector, zeros } from '../../math/vectors.ts';
@@ -20,6 +20,8 @@ export interface Loss<Sample, M = Model> {
   fit?(dimension: number): Fit<Sample>;
   /** The risk on these samples, if it is not their mean loss. */
   risk?(samples: readonly Sample[]): Objective;
+  /** It refuses a sample with a missing number, so the platform need not look. */
+  readonly checksSamples?: boolean;
   /** It depends on the sample alone. */
   readonly ignoresModel?: boolean;
   /** Its samples are `{ features, label }` with labels from 0 to 1, which no learner should imagine shifted. */
@@ -39,10 +41,8 @@ interface LossParts<Sample> extends Pick<Loss<Sample>, 'gradient' | 'fit' | 'isC
 }
 
 /** A loss with its own exact gradient, or its own fit, in place of numerical ones. */
-export function defineLoss<Sample>({ value, ...parts }: LossParts<Sample>): Loss<Sample> {
-  const known = ['value', 'gradient', 'fit', 'isClassifier'];
-  const stray = Object.keys(parts).find((name) => !known.includes(name));
-  if (stray) throw new InputError(unknownName('part of a loss', stray, known));
+export function defineLoss<Sample>(options: LossParts<Sample>): Loss<Sample> {
+  const { value, ...parts } = checkOptions('defineLoss', options, ['value', 'gradient', 'fit', 'isClassifier']);
   if (typeof value !== 'function') throw new InputError('A loss needs a `value`: a function of a model and a sample.');
   return Object.assign((model: Model, sample: Sample) => value(model, sample), parts);
 }

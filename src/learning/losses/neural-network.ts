@@ -1,4 +1,4 @@
-import { InputError } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { improve } from '../../math/minimize.ts';
 import { dot, scale, type Vector, zeros } from '../../math/vectors.ts';
@@ -33,7 +33,12 @@ const TRAINING_STEPS = 100;
 
 /** A network with one hidden layer, whose loss is not convex. */
 export function neuralNetwork(options: NetworkOptions): NeuralNetwork {
-  const { features: width, hidden = 4, output = 'logistic', ridge = 0 } = options;
+  const {
+    features: width,
+    hidden = 4,
+    output = 'logistic',
+    ridge = 0,
+  } = checkOptions('neuralNetwork', options, ['features', 'hidden', 'output', 'ridge']);
   if (![width, hidden].every((count) => Number.isInteger(count) && count > 0) || !(ridge >= 0)) {
     throw new InputError(
       `A network needs positive whole numbers of features and hidden units and a ridge of 0 or more, but has ${width}, ${hidden} and ${ridge}.`,

@@ -3,6 +3,7 @@ import type { Engine } from '../../kernel/engine.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
 import { type Hook, Interception } from './interception.ts';
+import { SampleCheck } from './sample-check.ts';
 
 interface Source<M> {
   readonly platform: string;
@@ -10,6 +11,8 @@ interface Source<M> {
   readonly channel: object;
   readonly start: M;
   readonly labelDelay: number;
+  /** False if the loss checks its own samples, or if they go to a user's `train`, which may expect gaps. */
+  readonly needsChecking: boolean;
 }
 
 /** A sample's way from a platform's data channel to its learner: past hooks and watchers, and perhaps late. */
@@ -23,6 +26,7 @@ export class Intake<Sample, M> {
   private readonly interception: Interception<Sample, M>;
   private readonly watchers: ((sample: Sample) => void)[] = [];
   private readonly lateLabels: LateLabels<Sample, M> | undefined;
+  private readonly gaps: SampleCheck | undefined;
   private isWarmingUp = false;
   /** False while every sample can go straight to the learner. */
   private hasDetours: boolean;
@@ -32,7 +36,8 @@ export class Intake<Sample, M> {
   ) {
     this.interception = new Interception(engine, source.platform);
     this.lateLabels = source.labelDelay === 0 ? undefined : new LateLabels(engine, source.labelDelay);
-    this.hasDetours = this.lateLabels !== undefined;
+    this.gaps = source.needsChecking ? new SampleCheck() : undefined;
+    this.hasDetours = this.lateLabels !== undefined || this.gaps !== undefined;
     this.deployed = source.start;
   }
 
@@ -78,6 +83,7 @@ export class Intake<Sample, M> {
       if (passed === null) return;
       sample = passed;
     }
+    this.gaps?.check(sample);
     const { learning, lateLabels, watchers } = this;
     if (this.isWarmingUp) {
       learning?.observe(sample, model);

@@ -6,7 +6,8 @@ import { Observable } from 'rxjs';
 import type { ModelFault } from '../../kernel/agents/tampering.ts';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
-import { assertSynchronous, InputError } from '../../kernel/errors.ts';
+import { assertSynchronous, checkOptions, InputError } from '../../kernel/errors.ts';
+import { declaredHere, Seal } from '../../kernel/guards/shared-data.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
 import { Channel, listenTo } from '../../kernel/streams/channel.ts';
 import { toTicks } from '../../kernel/time.ts';
@@ -48,6 +49,23 @@ export interface PlatformOptions<Sample, M = Model> extends Problem<NoInfer<Samp
   name?: string;
 }
 
+const OPTIONS = [
+  ...([
+    'models',
+    'data',
+    'start',
+    'loss',
+    'train',
+    'learner',
+    'bounds',
+    'simplex',
+    'release',
+    'every',
+    'labelDelay',
+  ] as const),
+  ...(['warmUp', 'recordModel', 'fromJson', 'name', 'coding', 'baseline', 'response'] as const),
+];
+
 interface Imposed<M> {
   model: M;
   hold: boolean;
@@ -84,6 +102,9 @@ export class Platform<Sample, M = Model> implements Deployer {
   private readonly space: ModelSpace<M>;
   private readonly fault: ModelFault | undefined;
   private model: M;
+  private readonly slip = declaredHere();
+  /** The deployed model, and the event that announced it. */
+  private seal: Seal | undefined;
   private current: M;
   /** Under the fault `unseen`, what people are shown instead of the current model. */
   private decoy: M | undefined;
@@ -107,6 +128,7 @@ export class Platform<Sample, M = Model> implements Deployer {
       name,
       ...problem
     } = options;
+    checkOptions('platform', options, OPTIONS);
     checkProblem(problem, models, learner);
     checkLearner(learner, problem);
     const series = name === undefined ? 'model' : `${name}.model`;
@@ -123,6 +145,7 @@ export class Platform<Sample, M = Model> implements Deployer {
       channel: models,
       start: this.current,
       labelDelay,
+      needsChecking: !problem.train && isVector(problem.start) && !problem.loss.checksSamples,
     });
     this.learnt = new Channel(this.engine, series);
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);
@@ -267,6 +290,11 @@ export class Platform<Sample, M = Model> implements Deployer {
   }
 
   private learn(): void {
+    if (this.seal?.isBroken) {
+      throw this.slip(
+        'The deployed model, which every agent shares, was changed during the round. Work on a copy, as in `copy(model)`.',
+      );
+    }
     this.intake.deliverLateLabels();
     const next = this.intake.learning?.update();
     assertSynchronous(next);
@@ -305,7 +333,9 @@ export class Platform<Sample, M = Model> implements Deployer {
   private announce(): void {
     this.intake.deployed = this.current;
     if (this.fault === 'unseen') this.decoy ??= this.release(copy(this.problem.start));
-    this.options.models.next(copy(this.decoy === undefined ? this.current : this.decoy));
+    const event = copy(this.decoy === undefined ? this.current : this.decoy);
+    this.seal = new Seal([event, this.current]);
+    this.options.models.next(event);
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {

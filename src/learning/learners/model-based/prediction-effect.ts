@@ -1,3 +1,4 @@
+import { checkOptions } from '../../../kernel/errors.ts';
 import { Moments } from '../../../math/moments.ts';
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { dot, type Vector, zeros } from '../../../math/vectors.ts';
@@ -23,7 +24,9 @@ export class PredictionRegression {
   /** The first row is subtracted from all, to avoid cancellation when they share a large offset. */
   private origin: Vector = [];
 
-  constructor(private readonly options: { intercept?: boolean } = {}) {}
+  constructor(private readonly options: { intercept?: boolean } = {}) {
+    checkOptions('PredictionRegression', options, ['intercept']);
+  }
 
   add({ features, label }: Example, prediction: number): void {
     const { intercept = true } = this.options;

@@ -1,13 +1,21 @@
-import { asapScheduler, asyncScheduler, config, queueScheduler, Subscriber } from 'rxjs';
+import { asapScheduler, asyncScheduler, config, queueScheduler, ReplaySubject, Subscriber } from 'rxjs';
 import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
 import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
-import type { Engine } from './engine.ts';
-import type { Random } from './random/random.ts';
-import { tracingMethods } from './streams/operators.ts';
-import { Timers } from './streams/timers.ts';
+import type { Engine } from '../engine.ts';
+import type { Random } from '../random/random.ts';
+import { tracingMethods } from '../streams/operators.ts';
+import { Timers } from '../streams/timers.ts';
+import type { Replacement } from './outside-world.ts';
+import { outsideWorld } from './outside-world.ts';
 
-type Replacement = readonly [owner: object, property: string, value: unknown];
+/** A `ReplaySubject` stores the window that it is given, and then raises it to 1. This keeps the first of the two. */
+const EXACT_WINDOW: PropertyDescriptor = {
+  configurable: true,
+  set(this: object, window: number) {
+    Object.defineProperty(this, '_windowTime', { get: () => window, set() {} });
+  },
+};
 
 const NO_MATH_RANDOM =
   'Math.random() would make this run impossible to replay. Use the `random` that reactions receive, or world.random(name).';
@@ -25,7 +33,11 @@ export class GlobalPatches {
   private readonly replacements: Replacement[];
   private readonly tracing: Replacement[];
 
-  constructor(private readonly engine: Engine) {
+  /** Guarding names imported from node:crypto is dear, so it is for a scenario's first run. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly isFirstRun: boolean,
+  ) {
     const timers = new Timers(engine);
     const refuse = (message: string) => () => {
       throw engine.fail(new Error(message));
@@ -49,6 +61,7 @@ export class GlobalPatches {
       [globalThis, 'setInterval', refuse(NO_REAL_TIMERS)],
       [globalThis, 'queueMicrotask', refuse(NO_PROMISES)],
       [Promise.prototype, 'then', refuse(NO_PROMISES)],
+      ...outsideWorld((error) => engine.fail(error), isFirstRun),
     ];
   }
 
@@ -67,6 +80,9 @@ export class GlobalPatches {
       ...idleSchedulers,
       ...(engine.causes.isTracing ? this.tracing : []),
     ]);
+    const wasNested = Object.hasOwn(ReplaySubject.prototype, '_windowTime');
+    Object.defineProperty(ReplaySubject.prototype, '_windowTime', EXACT_WINDOW);
+    this.updateImports();
     engine.running = true;
     try {
       const outcome = work();
@@ -77,7 +93,13 @@ export class GlobalPatches {
     } finally {
       engine.running = false;
       replace(originals);
+      if (!wasNested) Reflect.deleteProperty(ReplaySubject.prototype, '_windowTime');
+      this.updateImports();
     }
+  }
+
+  private updateImports(): void {
+    if (this.isFirstRun) globalThis.process?.getBuiltinModule?.('node:module').syncBuiltinESMExports();
   }
 }
 
