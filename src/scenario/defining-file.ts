@@ -1,5 +1,8 @@
 import type { Locator } from './locator.ts';
 
+/** Taken now, since a scenario may be defined inside a run, which refuses the clock. */
+const wallClock = Date.now;
+
 /** V8's structured stack. Other engines ignore the hook and give text. */
 function callSites(): NodeJS.CallSite[] {
   const { prepareStackTrace, stackTraceLimit } = Error;
@@ -28,7 +31,7 @@ export function locateDefinition(): Locator | undefined {
     .map((site) => ({ site, file: scriptPath(site.getFileName() ?? '') }))
     .filter(({ file }) => !file.startsWith(ownFolder));
   const caller = callers.findLast(({ file }) => !/[\\/]node_modules[\\/]/.test(file)) ?? callers[0];
-  return caller && { kind: 'imported', address: originalFile(caller.site), file: caller.file, time: Date.now() };
+  return caller && { kind: 'imported', address: originalFile(caller.site), file: caller.file, time: wallClock() };
 }
 
 /** A replay command names the file that the user wrote, not a bundle made from it. */
