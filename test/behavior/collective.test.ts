@@ -98,7 +98,8 @@ describe('a collective', () => {
       join({ name: 'b', members: 0.5, goals: { both: (_model, own) => own.mean((one) => Number(first.has(one))) } });
     });
     expect(Object.keys(result.series)).toEqual(['model', 'a.members', 'b.both', 'b.members']);
-    expect(Math.abs(result.last('b.both') - 0.5)).toBeLessThan(0.15);
+    expect(result.last('b.both')).toBe(0);
+    expect(result.last('a.members') + result.last('b.members')).toBe(1);
   });
 
   test('records no goal for a model that has diverged', () => {
@@ -113,6 +114,92 @@ describe('a collective', () => {
   ])('refuses the members %j', (members, message) => {
     expect(() => runWith(({ join }) => join({ members }))).toThrow(message);
   });
+});
+
+describe('several collectives', () => {
+  const together = (all, options = {}) =>
+    runWith(({ join }) => {
+      for (const one of all) join(one);
+    }, options);
+
+  /** The ids of each one's members at the end. */
+  function split(shares) {
+    const ids = shares.map(() => new Set());
+    const strategy =
+      (own) =>
+      (_report, { agent }) =>
+        own.add(agent.id).size;
+    together(shares.map((members, index) => ({ name: `c${index}`, members, strategy: strategy(ids[index]) })));
+    return ids.map((own) => [...own]);
+  }
+
+  test('of equal shares cancel out, in any order of declaration', () => {
+    const up = { name: 'up', members: 0.3, strategy: () => 10 };
+    const down = { name: 'down', members: 0.3, strategy: () => -10 };
+    const options = { params: { size: 10_000 } };
+    const [first, second] = [together([up, down], options), together([down, up], options)];
+    expect(second.series).toEqual(first.series);
+    expect(first.last('model')).toBeCloseTo(10 * (first.last('up.members') - first.last('down.members')), 9);
+    expect(Math.abs(first.last('model'))).toBeLessThan(4 * Math.sqrt(60 / 10_000));
+  });
+
+  test.each([[[0.1, 0.2, 0.7]], [[0.7, 0.2, 0.1]], [[0.05, 0.8, 0.1, 0.05]]])(
+    'of %j leave nobody out or in two',
+    (shares) => {
+      const ids = split(shares);
+      expect(ids.flat().sort((a, b) => a - b)).toEqual([...Array(400).keys()]);
+      for (const [index, share] of shares.entries()) expect(Math.abs(ids[index].length - 400 * share)).toBeLessThan(40);
+    },
+  );
+
+  test('keep their members when one of them grows', () => {
+    const [before, after] = [split([0.1, 0.3]), split([0.7, 0.3])];
+    expect(after).toEqual([expect.arrayContaining(before[0]), before[1]]);
+    expect(split([0.2, 0.6, 0.2])[1]).toEqual(expect.arrayContaining(split([0.2, 0.1, 0.2])[1]));
+  });
+
+  test('are refused shares that sum past 1, from the start or by a lever', () => {
+    const all = [{ name: 'a' }, { name: 'b', members: 0.6 }];
+    const message = /sum to more than 1: collective a has 0.5, collective b has 0.6/;
+    expect(() => together(all, { params: { share: 0.5 } })).toThrow(message);
+    expect(() => together(all, { interventions: [{ at: 2, set: { share: 0.5 } }] })).toThrow(message);
+  });
+
+  test.each([
+    ['a share', 0.5],
+    ['a subgroup', ({ id }) => id >= 99],
+    ['volunteers', { joins: () => true }],
+  ])('are refused when a subgroup overlaps %s, even if it withholds', (_kind, members) => {
+    const all = [
+      { name: 'a', members: quarter, strategy: () => null },
+      { name: 'b', members },
+    ];
+    for (const order of [all, all.toReversed()]) {
+      expect(() => together(order)).toThrow(/people #\d+ belongs to both collective a and collective b/);
+    }
+  });
+
+  test('do not edit the same sample, though a strategy makes its sender defect', () => {
+    const loyal = { name: 'a', members: ({ fines }) => fines === 0, strategy: (_report, { agent }) => ++agent.fines };
+    const defectors = { name: 'b', members: ({ fines }) => fines > 0, strategy: () => 5 };
+    expect(together([loyal, defectors]).trace('model')).toEqual([0, 1, 5, 5]);
+    expect(together([defectors, loyal]).trace('model')).toEqual([0, 1, 5, 5]);
+  });
+
+  test('may overlap if they steer different platforms', () => {
+    const result = runWith(({ world, join }) => {
+      const [models, data] = [world.channel('rival models'), world.findChannel('reports')];
+      join({ name: 'a', members: 1 });
+      join({
+        name: 'b',
+        members: 1,
+        platform: platform(world, { name: 'rival', models, data, start: [0], loss: meanLoss() }),
+      });
+    });
+    expect([result.last('model'), result.last('rival.model')]).toEqual([1, 1]);
+  });
+
+  test('need names', () => expect(() => together([{}, {}])).toThrow('give each its own `name`'));
 });
 
 describe('countermeasures', () => {

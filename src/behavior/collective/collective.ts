@@ -1,17 +1,19 @@
 // Algorithmic collective action: part of a population alters or withholds its own samples, to steer what a platform
 // learns. The strategy is a hook on the platform's incoming data, so the scenario itself needs no change.
 // Read `membership.ts` next, for who belongs: a random share, a subgroup or volunteers. `countermeasures.ts` is the
-// platform's response, which may filter samples, punish their senders or stop learning.
+// platform's response, which may filter samples, punish their senders or stop learning. `rivals.ts` and
+// `shares.ts` keep several collectives apart.
 
 import { filter, map, merge } from 'rxjs';
 import type { Population } from '../../kernel/agents/population.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
-import type { World } from '../../kernel/world.ts';
+import { World } from '../../kernel/world.ts';
 import type { Model } from '../../learning/model.ts';
 import type { Origin } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
 import { type Members, membership, type Standing } from './membership.ts';
+import { rivalsAt } from './rivals.ts';
 
 /** What a member knows when sending. `model` is the one that it is reacting to. */
 export interface Occasion<Agent, M> extends Standing<M> {
@@ -52,9 +54,20 @@ export function collective<Sample, Agent extends object, M = Model>(
   { platform, population, members, strategy, goals = {}, name }: CollectiveOptions<Sample, Agent, M>,
 ): Collective<Agent> {
   const key = `collective ${name ?? ''}`.trim();
+  const { memberships } = World.contentsOf(world).rosters.get(population.name);
+  if (memberships.has(name ?? 'collective'))
+    throw new Error('There are several collectives, so give each its own `name`.');
+  const rivals = rivalsAt(platform, population);
   let share = 0;
-  const has = membership(population, members, key, () => ({ model: platform.deployed, share }));
-  const count = () => population.sum((agent) => Number(has(agent)));
+  const has = membership(population, members, key, rivals.shares, () => ({ model: platform.deployed, share }));
+  rivals.add(key, has);
+  memberships.set(name ?? 'collective', (agent) => has(agent as Agent));
+  const count = () =>
+    population.sum((agent) => {
+      if (!has(agent)) return 0;
+      rivals.assertOnlyIn(key, agent);
+      return 1;
+    });
   const self: Collective<Agent> = {
     has,
     mean: (measure) => population.sum((agent) => (has(agent) ? measure(agent) : 0)) / count(),
@@ -62,7 +75,8 @@ export function collective<Sample, Agent extends object, M = Model>(
 
   platform.intercept((sample, origin) => {
     const agent = senderAmong(population, origin);
-    if (platform.deployments === 0 || !agent || !has(agent)) return sample;
+    if (platform.deployments === 0 || !origin.sender || !agent || !has(agent)) return sample;
+    if (!rivals.takes(key, agent, origin.sender)) return sample;
     return strategy(sample, { agent, share, model: origin.model, time: origin.time, random: origin.random });
   }, key);
 

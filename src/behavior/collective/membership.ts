@@ -3,6 +3,7 @@ import { InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import type { Model } from '../../learning/model.ts';
+import type { Shares } from './shares.ts';
 
 /** What anyone can know of a collective. */
 export interface Standing<M = Model> {
@@ -28,23 +29,14 @@ export function membership<Agent extends object, M>(
   population: Population<Agent>,
   members: Members<Agent, M>,
   name: string,
+  shares: Shares<Agent>,
   standing: () => Standing<M>,
 ): (agent: Agent) => boolean {
   if (typeof members === 'function') return members;
-  if (members instanceof Store) return randomShare(population, () => members.value, name);
-  if (typeof members === 'number') return randomShare(population, () => members, name);
+  if (members instanceof Store) return shares.add(name, () => members.value);
+  if (typeof members === 'number') return shares.add(name, () => members);
   if (typeof members?.joins === 'function') return volunteers(population, members, name, standing);
   throw new InputError("A collective's `members` must be a share, a function of an agent, or { joins }.");
-}
-
-/** Each agent's uniform draw is fixed, so memberships are nested: a larger share contains every smaller one. */
-function randomShare<Agent extends object>(population: Population<Agent>, share: () => number, name: string) {
-  const checked = (value: number) => {
-    if (value >= 0 && value <= 1) return value;
-    throw new InputError(`A collective's share must be from 0 to 1, but is ${value}. For one in twenty, write 0.05.`);
-  };
-  checked(share());
-  return (agent: Agent) => population.randomFor(agent, name).uniform() < checked(share());
 }
 
 function volunteers<Agent extends object, M>(

@@ -32,6 +32,8 @@ export class Roster<Agent extends object> implements Actors {
   biographer: Biographer | undefined;
   /** Present only if the scenario has declared one. */
   network: Graph | undefined;
+  /** Who belongs to each collective, which is part of an agent's outcome but not of its state. */
+  readonly memberships = new Map<string, (agent: object) => boolean>();
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 

@@ -1,0 +1,49 @@
+import type { Population } from '../../kernel/agents/population.ts';
+import { InputError } from '../../kernel/errors.ts';
+import { Shares } from './shares.ts';
+
+/** The collectives of one population that steer one platform. Nobody is in two, or one would overwrite the other. */
+export class Rivals<Agent extends object> {
+  readonly shares: Shares<Agent>;
+  private readonly tests = new Map<string, (agent: Agent) => boolean>();
+  private readonly edited = new WeakSet<object>();
+
+  constructor(private readonly population: Population<Agent>) {
+    this.shares = new Shares(population);
+  }
+
+  add(name: string, has: (agent: Agent) => boolean): void {
+    this.tests.set(name, has);
+  }
+
+  /** Refuses a member of `name` who is also a member of another. */
+  assertOnlyIn(name: string, agent: Agent): void {
+    if (this.tests.size === 1) return;
+    for (const [other, has] of this.tests) {
+      if (other === name || !has(agent)) continue;
+      const { population } = this;
+      throw new InputError(
+        `${population.name} #${population.idOf(agent)} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
+          "one can edit its samples. Give both a share, or keep one's members out of the other with `!other.has(agent)`.",
+      );
+    }
+  }
+
+  /** Whether `name` may edit what its member is sending. Not if a rival has, and its strategy made the agent defect. */
+  takes(name: string, agent: Agent, sending: object): boolean {
+    if (this.tests.size === 1) return true;
+    if (this.edited.has(sending)) return false;
+    this.assertOnlyIn(name, agent);
+    this.edited.add(sending);
+    return true;
+  }
+}
+
+const byPlatform = new WeakMap<object, Map<string, unknown>>();
+
+export function rivalsAt<Agent extends object>(platform: object, population: Population<Agent>): Rivals<Agent> {
+  const byPopulation = byPlatform.get(platform) ?? new Map<string, unknown>();
+  byPlatform.set(platform, byPopulation);
+  if (!byPopulation.has(population.name)) byPopulation.set(population.name, new Rivals(population));
+  return byPopulation.get(population.name) as Rivals<Agent>;
+}
