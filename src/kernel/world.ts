@@ -13,9 +13,11 @@ import { Channel, listenTo } from './streams/channel.ts';
 import { assertObservable } from './streams/names.ts';
 import { Store } from './streams/store.ts';
 
-/** A platform, as far as interventions need to know it. */
+/** A platform, as far as interventions and results need to know it. */
 export interface Deployer {
   readonly name: string;
+  /** It has ended a round, and has never had a sample. */
+  readonly isUnfed: boolean;
   /** The model that `input` stands for. Throws an InputError if the platform cannot deploy it. */
   parseModel(input: unknown): unknown;
   deployInstead(model: unknown, hold: boolean): void;

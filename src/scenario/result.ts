@@ -20,6 +20,8 @@ export interface ResultData {
   summary: Record<string, Recorded>;
   /** The first series to grow beyond 1e100, if any did. A platform stops there. */
   diverged?: { series: string; time: number };
+  /** The platforms that ended a round and never had a sample, if any did. They have learnt nothing. */
+  unfed?: string[];
   /** `cpuSeconds` leaves out loading and `setup`. */
   stats: { reactions: number; cpuSeconds: number };
   /** On request: each agent's final state, by population and by an identity that holds across runs of one seed. */

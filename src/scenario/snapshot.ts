@@ -6,7 +6,7 @@ import { DIVERGED } from '../math/bounds.ts';
 import { digestOf } from './digest.ts';
 import type { ResultData } from './result.ts';
 
-type Snapshot = Pick<ResultData, 'digest' | 'series' | 'summary' | 'diverged' | 'outcomes' | 'biographies'>;
+type Snapshot = Pick<ResultData, 'digest' | 'series' | 'summary' | 'diverged' | 'unfed' | 'outcomes' | 'biographies'>;
 
 /** Copies out of a world what a result keeps, so that stepping on does not change it. */
 export function snapshot(contents: Contents, withOutcomes: boolean): Snapshot {
@@ -14,11 +14,13 @@ export function snapshot(contents: Contents, withOutcomes: boolean): Snapshot {
   const series = Object.fromEntries(entries);
   const recorded = entries.filter(([, { values }]) => values.length > 0);
   const [diverged] = entries.flatMap(([name, one]) => divergence(name, one)).sort((a, b) => a.time - b.time);
+  const unfed = [...contents.platforms.items].filter(([, { isUnfed }]) => isUnfed).map(([name]) => name);
   return {
     digest: digestOf(series),
     series,
     summary: Object.fromEntries(recorded.map(([name, { values }]) => [name, values[values.length - 1]])),
     ...(diverged && { diverged }),
+    ...(unfed.length > 0 && { unfed }),
     ...(withOutcomes && { outcomes: outcomes(contents) }),
     ...(contents.followed.size > 0 && { biographies: biographies(contents) }),
   };

@@ -7,6 +7,7 @@ import { shellWord } from '../../scenario/command.ts';
 import { addressOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { stoppedAt } from '../../scenario/stopped.ts';
 import { programName } from './print.ts';
 
 const LONGEST_VALUE_SHOWN = 60;
@@ -19,17 +20,38 @@ export const showResult = (result: ResultData): Block[] => [
   ...(result.biographies ?? []).flatMap(showBiography),
 ];
 
-function showSummary({ series, summary, until, seed, stats, diverged }: ResultData): Block[] {
-  const rows = Object.entries(series).map(([name, one]) => {
-    if (one.values.length === 0) return [name, '', 'nothing recorded yet'];
-    const trend = diverged?.series === name ? `diverged at time ${formatNumber(diverged.time)}` : describeTrend(one);
-    return [name, styled('bold', showValue(summary[name], one.labels)), trend];
-  });
+function showSummary(result: ResultData): Block[] {
+  const { series, summary, until, seed, stats } = result;
+  const rows = Object.entries(series).map(([name, one]) =>
+    one.values.length === 0
+      ? [name, '', 'nothing recorded yet']
+      : [name, styled('bold', showValue(summary[name], one.labels)), describeEnding(result, name)],
+  );
   const cost = `${stats.reactions.toLocaleString('en')} reactions in ${stats.cpuSeconds.toFixed(2)} s`;
   return [
     heading(`At time ${until}`, `seed ${seed}, ${cost}`),
     rows.length > 0 ? table(rows) : '  Nothing was recorded. Call world.record(name, stream) in setup.',
+    ...showUnfed(result),
   ];
+}
+
+const platformCalled = (name: string) => (name === 'platform' ? 'the platform' : `the platform "${name}"`);
+
+export const showUnfed = ({ unfed = [] }: Pick<ResultData, 'unfed'>): Line[] =>
+  unfed.map(
+    (name) => `  No sample reached ${platformCalled(name)}, so it learnt nothing. Agents send samples on its \`data\`.`,
+  );
+
+function describeEnding({ series, until, diverged, unfed = [] }: ResultData, name: string): string {
+  if (diverged?.series === name) return `diverged at time ${formatNumber(diverged.time)}`;
+  const starved = unfed.find((one) => name === `${one}.model` || (name === 'model' && one === 'platform'));
+  if (starved !== undefined) return `nobody sent ${platformCalled(starved)} a sample`;
+  const { times } = series[name];
+  const last = formatNumber(times[times.length - 1]);
+  if (stoppedAt(series[name], until) !== undefined) {
+    return times.length === 1 ? `recorded once, at time ${last}` : `stopped at time ${last}`;
+  }
+  return describeTrend(series[name]) + (last === formatNumber(until) ? '' : `, as of time ${last}`);
 }
 
 function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Block[] {

@@ -17,6 +17,7 @@ export class Intake<Sample, M> {
   learning: Learning<Sample, M> | undefined = undefined;
   /** How many samples have got through so far, after any warm-up. */
   samples = 0;
+  warmUpSamples = 0;
   /** What a sample answers if no deployment set it off. */
   deployed: M;
 
@@ -80,6 +81,7 @@ export class Intake<Sample, M> {
     }
     const { learning, lateLabels, watchers } = this;
     if (this.isWarmingUp) {
+      this.warmUpSamples++;
       learning?.observe(sample, model);
       return;
     }

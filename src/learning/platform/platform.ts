@@ -76,6 +76,7 @@ export class Platform<Sample, M = Model> implements Deployer {
   private readonly intake: Intake<Sample, M>;
   private readonly findings: Findings;
   private readonly space: ModelSpace<M>;
+  private hasEndedRound = false;
   private model: M;
   private held: M | undefined;
   /** From an intervention at the end of a round, until that round's deployment. */
@@ -129,6 +130,10 @@ export class Platform<Sample, M = Model> implements Deployer {
   /** How many samples have got through so far, after any warm-up. */
   get samples(): number {
     return this.intake.samples;
+  }
+
+  get isUnfed(): boolean {
+    return this.hasEndedRound && this.intake.samples + this.intake.warmUpSamples === 0;
   }
 
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
@@ -243,6 +248,7 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   private endRound(): void {
     if (this.hasDiverged && !this.imposed) return;
+    this.hasEndedRound = true;
     this.roundEnds.next();
     this.learn();
     this.deploy();
