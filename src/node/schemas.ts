@@ -51,7 +51,13 @@ const { digest, summary, series } = savedResultSchema.shape;
 
 /** What became of one run of a sweep. */
 export const outcomeSchema = z.discriminatedUnion('status', [
-  z.object({ status: z.literal('ok'), digest, summary, series: series.optional() }),
+  z.object({
+    status: z.literal('ok'),
+    digest,
+    summary,
+    stopped: byName(z.number()).optional(),
+    series: series.optional(),
+  }),
   z.object({ status: z.literal('failed'), error: z.string() }),
 ]);
 

@@ -3,6 +3,7 @@ import { InputError, messageOf, RunError } from '../kernel/errors.ts';
 import type { ResultData } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { start } from '../scenario/simulation.ts';
+import { stoppedSeries } from '../scenario/stopped.ts';
 
 /** One run of a sweep. */
 export interface Order<Params = Record<string, unknown>> {
@@ -19,7 +20,8 @@ export interface Limits {
 }
 
 export type Outcome =
-  | ({ status: 'ok' } & Pick<ResultData, 'digest' | 'summary'> & Partial<Pick<ResultData, 'series'>>)
+  | ({ status: 'ok'; stopped?: Record<string, number> } & Pick<ResultData, 'digest' | 'summary'> &
+      Partial<Pick<ResultData, 'series'>>)
   | { status: 'failed'; error: string };
 
 /** Where a sweep's runs are done. */
@@ -41,7 +43,14 @@ export async function outcomeOf(scenario: Scenario, { series: keepSeries, ...opt
     // Whatever the scenario put off with `await` arrives now, and fails this run rather than the next.
     await nextTurn();
     const { digest, summary, series } = simulation.result();
-    return { status: 'ok', digest, summary, ...(keepSeries && { series }) };
+    const stopped = stoppedSeries({ series, until: options.until });
+    return {
+      status: 'ok',
+      digest,
+      summary,
+      ...(Object.keys(stopped).length > 0 && { stopped }),
+      ...(keepSeries && { series }),
+    };
   } catch (error) {
     // The replay command has a column of its own, where it does not depend on a worker's paths.
     return failed(error instanceof RunError ? error.message.replace(/\nReplay: [^\n]*$/, '') : messageOf(error));

@@ -11,6 +11,17 @@ function scaleFor(values: readonly number[]): Axis['scale'] {
   return greatest > WIDEST_LINEAR_RATIO * Math.max(100, least) ? 'symlog' : 'linear';
 }
 
+/** What a curve of means cannot show. */
+function remarksOn(points: readonly PointSummary[], measure: string): string[] {
+  const total = (count: (point: PointSummary) => number) => points.reduce((sum, point) => sum + count(point), 0);
+  const [runs, counted] = [total(({ ok, failed }) => ok + failed), total(({ counts }) => counts[measure] ?? 0)];
+  const stopped = total((point) => point.stopped[measure]?.count ?? 0);
+  return [
+    ...(counted < runs ? [`from ${counted} of ${runs} runs`] : []),
+    ...(stopped > 0 ? [`stopped early in ${stopped} of ${runs} runs`] : []),
+  ];
+}
+
 /** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
 export function sweepCharts({ identity }: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
   const axes = identity.vary.filter((axis) => !('values' in axis) || axis.values.length > 1);
@@ -22,7 +33,7 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
   const scale = scaleFor(heights(points, 'value'));
   const chart = (x: string, layers: Layer[], y = measure, note?: string): Chart => ({
     title: measure,
-    note,
+    note: [note, ...remarksOn(points, measure)].filter(Boolean).join('; '),
     x: { label: x },
     y: y === measure ? { label: y, scale } : { label: y },
     layers,
@@ -61,7 +72,7 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
   const layers = shown.flatMap(([label, unsorted]): Layer[] => {
     const some = unsorted.toSorted((a, b) => Number(a.params[x]) - Number(b.params[x]));
     const line: Layer = { kind: 'line', label, x: across(some, x), y: heights(some, 'value') };
-    if (some.some(({ ok }) => ok < 2)) return [line];
+    if (some.some(({ counts }) => (counts[measure] ?? 0) < 2)) return [line];
     return [{ kind: 'band', label, x: line.x, low: heights(some, 'low'), high: heights(some, 'high') }, line];
   });
   return [chart(x, layers, measure, omitted)];

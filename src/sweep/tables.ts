@@ -4,7 +4,7 @@ import { toCsv } from '../node/results/csv.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import type { Journal } from './journal.ts';
 import type { Manifest } from './manifest.ts';
-import { measuresOf, summarise } from './summary.ts';
+import { measuresOf, stoppedIn, summarise } from './summary.ts';
 
 export const TABLES = { results: 'results.csv', summary: 'summary.csv', series: 'series.parquet' };
 
@@ -12,13 +12,17 @@ const ROWS_PER_WRITE = 500;
 
 /** Writes the tables from the journal, a few rows at a time. They depend on which runs it holds, not on their order. */
 export async function writeTables(folder: string, manifest: Manifest, journal: Journal): Promise<void> {
-  const [params, measures] = [new Set<string>(), new Set<string>()];
+  const [params, measures, stopping] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const row of journal.rows()) {
+    const stopped = stoppedIn(row, manifest);
     for (const name of Object.keys(row.params)) params.add(name);
-    for (const [name] of measuresOf(row)) measures.add(name);
+    for (const { name, series } of measuresOf(row)) {
+      measures.add(name);
+      if (stopped.has(series)) stopping.add(name);
+    }
   }
   await writeCsv(join(folder, TABLES.results), results(journal, [...params], [...measures]));
-  await writeCsv(join(folder, TABLES.summary), summary(journal, manifest, [...measures]));
+  await writeCsv(join(folder, TABLES.summary), summary(journal, manifest, [...measures], [...stopping]));
   if (!manifest.identity.series) return;
   const { writeSeries } = await import('./parquet.ts');
   await replaceFile(join(folder, TABLES.series), (path) => writeSeries(path, journal.rows()));
@@ -32,7 +36,7 @@ function* results(journal: Journal, params: string[], measures: string[]): Gener
   const taken = new Set([...before, ...after]);
   yield [...distinct(params, 'param.', taken), ...before, ...distinct(measures, 'summary.', taken), ...after];
   for (const row of journal.rows()) {
-    const values = new Map(measuresOf(row));
+    const values = new Map(measuresOf(row).map(({ name, value }) => [name, value]));
     yield [
       ...params.map((name) => cellOf(row.params[name])),
       ...[row.replicate, row.seed, row.status === 'ok' ? row.digest : '', row.status],
@@ -43,14 +47,21 @@ function* results(journal: Journal, params: string[], measures: string[]): Gener
   }
 }
 
-function* summary(journal: Journal, manifest: Manifest, measures: string[]): Generator<unknown[]> {
+function* summary(journal: Journal, manifest: Manifest, measures: string[], stopping: string[]): Generator<unknown[]> {
   const varied = manifest.identity.vary.map(({ name }) => name);
   const taken = new Set(['ok', 'failed']);
-  const estimates = measures.flatMap((name) => [`${name}.mean`, `${name}.low`, `${name}.high`]);
-  yield [...distinct(varied, 'param.', taken), 'ok', 'failed', ...distinct(estimates, 'summary.', taken)];
-  for (const { params, ok, failed, estimates } of summarise(journal, manifest)) {
-    const cells = measures.map((name) => estimates[name]).flatMap((one) => [one?.value, one?.low, one?.high]);
-    yield [...varied.map((name) => cellOf(params[name])), ok, failed, ...cells];
+  const columns = [
+    ...measures.flatMap((name) => ['mean', 'low', 'high', 'count'].map((part) => `${name}.${part}`)),
+    ...stopping.flatMap((name) => ['stopped', 'earliest', 'latest'].map((part) => `${name}.${part}`)),
+  ];
+  yield [...distinct(varied, 'param.', taken), 'ok', 'failed', ...distinct(columns, 'summary.', taken)];
+  for (const { params, ok, failed, estimates, counts, stopped } of summarise(journal, manifest)) {
+    const means = measures.flatMap((name) => {
+      const one = counts[name] > 0 ? estimates[name] : undefined;
+      return [one?.value, one?.low, one?.high, counts[name] ?? 0];
+    });
+    const stops = stopping.map((name) => stopped[name]).flatMap((one) => [one?.count ?? 0, one?.earliest, one?.latest]);
+    yield [...varied.map((name) => cellOf(params[name])), ok, failed, ...means, ...stops];
   }
 }
 

@@ -10,5 +10,7 @@ test("a long list does not crowd other series out of a sweep's report", () => {
       world.record('clock', world.every(1));
       world.every(1).subscribe(() => list.next([1, 2, 3]));`),
   });
-  expect(performative('sweep mine.ts --workers 1 --out out', folder).stdout).toMatch(/weights\.0 +weights\.1 +clock/);
+  expect(performative('sweep mine.ts --workers 1 --out out', folder).stdout).toMatch(
+    /weights\.0 +weights\.0\.count +weights\.1 +weights\.1\.count +clock +clock\.count/,
+  );
 });

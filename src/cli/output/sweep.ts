@@ -7,7 +7,7 @@ import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
 import { TABLES } from '../../sweep/tables.ts';
 import { STATUS } from '../failure.ts';
-import { showEstimate } from './estimate.ts';
+import { showEstimate, showStops } from './estimate.ts';
 import { print, printJson } from './print.ts';
 
 const MOST_POINTS_READ = 10_000;
@@ -68,13 +68,17 @@ function measuresShown(points: readonly PointSummary[]): string[] {
 
 function showPoints(points: readonly PointSummary[], measures: readonly string[]): Line[] {
   if (points.length === 0) return [];
-  const header = [...Object.keys(points[0].params), 'runs', ...measures].map((name) => styled('dim', name));
+  const means = measures.flatMap((measure) => [measure, `${measure}.count`]);
+  const header = [...Object.keys(points[0].params), 'runs', ...means].map((name) => styled('dim', name));
   const rows = points
     .slice(0, MOST_POINTS_LISTED)
-    .map(({ params, ok, estimates }) => [
+    .map(({ params, ok, failed, estimates, counts, stopped }) => [
       ...Object.values(params).map((value) => (typeof value === 'number' ? formatNumber(value) : settingText(value))),
-      String(ok),
-      ...measures.map((measure) => (estimates[measure] ? showEstimate(estimates[measure]) : '')),
+      failed > 0 ? `${ok} of ${ok + failed}` : String(ok),
+      ...measures.flatMap((measure) => [
+        counts[measure] > 0 ? showEstimate(estimates[measure]) : '',
+        `${counts[measure] ?? 0}${stopped[measure] ? ` (${showStops(stopped[measure])})` : ''}`,
+      ]),
     ]);
   return [
     '',
