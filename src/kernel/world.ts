@@ -18,6 +18,8 @@ export interface Deployer {
   readonly name: string;
   /** It has ended a round, and has never had a sample. */
   readonly isUnfed: boolean;
+  /** The name of its model's series, recorded or not, and the time at which that diverged. */
+  readonly diverged: { series: string; time: number } | undefined;
   /** The model that `input` stands for. Throws an InputError if the platform cannot deploy it. */
   parseModel(input: unknown): unknown;
   deployInstead(model: unknown, hold: boolean): void;
@@ -30,6 +32,8 @@ export class Contents {
   readonly rosters = new Registry<Roster<object>>('population');
   readonly series = new Registry<Series>('series');
   readonly platforms = new Registry<Deployer>('platform');
+  /** Checks that only a whole run can fail. Each is called before a result is given out. */
+  readonly audits: (() => void)[] = [];
   /** The biographies to write, by population and id. */
   readonly followed = new Map<string, Map<number, BiographyEntry[]>>();
 

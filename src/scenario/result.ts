@@ -18,7 +18,7 @@ export interface ResultData {
   series: Record<string, Series>;
   /** The last value of each series that has one. */
   summary: Record<string, Recorded>;
-  /** The first series to grow beyond 1e100, if any did. A platform stops there. */
+  /** The first series or unrecorded model to grow beyond 1e100, if any did. A platform stops there. */
   diverged?: { series: string; time: number };
   /** The platforms that ended a round and never had a sample, if any did. They have learnt nothing. */
   unfed?: string[];

@@ -10,10 +10,16 @@ type Snapshot = Pick<ResultData, 'digest' | 'series' | 'summary' | 'diverged' | 
 
 /** Copies out of a world what a result keeps, so that stepping on does not change it. */
 export function snapshot(contents: Contents, withOutcomes: boolean): Snapshot {
+  for (const audit of contents.audits) audit();
   const entries = copy([...contents.series.items]);
   const series = Object.fromEntries(entries);
   const recorded = entries.filter(([, { values }]) => values.length > 0);
-  const [diverged] = entries.flatMap(([name, one]) => divergence(name, one)).sort((a, b) => a.time - b.time);
+  const unrecorded = [...contents.platforms.items.values()].flatMap(({ diverged }) =>
+    diverged && !Object.hasOwn(series, diverged.series) ? [{ ...diverged }] : [],
+  );
+  const [diverged] = [...entries.flatMap(([name, one]) => divergence(name, one)), ...unrecorded].sort(
+    (a, b) => a.time - b.time,
+  );
   const unfed = [...contents.platforms.items].filter(([, { isUnfed }]) => isUnfed).map(([name]) => name);
   return {
     digest: digestOf(series),

@@ -102,6 +102,19 @@ describe('a collective', () => {
     expect(result.last('a.members') + result.last('b.members')).toBe(1);
   });
 
+  test('is refused if samples are sent on behalf of its members, since it could edit none', () => {
+    const setup = (world) => {
+      const [models, data] = [world.channel('models'), world.channel('reports')];
+      const population = world.population('people', 20, () => ({}));
+      models.subscribe(() => {
+        for (const _person of population) data.next(0);
+      });
+      const firm = platform(world, { models, data, start: [0], loss: meanLoss() });
+      collective(world, { platform: firm, population, members: 0.5, strategy: () => 1 });
+    };
+    expect(() => run(scenario({ name: 'proxy', params: {}, until: 3, setup }))).toThrow("inside its sender's reaction");
+  });
+
   test('records no goal for a model that has diverged', () => {
     const result = runWith(({ join }) => join({ strategy: () => 1e200, goals: { success: (model) => model[0] } }));
     expect(result.trace('success')).toEqual([0]);

@@ -69,3 +69,18 @@ test('a platform is not unfed before its first round ends, or after any sample',
   expect(runOf(firm((time) => time === 7))).not.toHaveProperty('unfed');
   expect(runOf(firm(() => sent++ === 0, { warmUp: true }))).not.toHaveProperty('unfed');
 });
+
+test.each([true, false])('what a diverged model drove has not settled (recordModel: %s)', (recordModel) => {
+  const result = runOf((world) => {
+    const [models, data] = [world.channel('models'), world.channel('data')];
+    const people = world.population('people', 1, () => ({ seen: 0 }));
+    people.on(models, (person, [model]) => {
+      person.seen++;
+      data.next(1e30 * model);
+    });
+    platform(world, { models, data, start: [1], loss: meanLoss(), recordModel });
+    world.record('seen', world.every(1).pipe(map(() => people.mean(({ seen }) => Math.min(seen, world.now)))));
+  });
+  expect(result.diverged).toEqual({ series: 'model', time: 4 });
+  expect(textOf(result)).toMatch(/seen +4 +stood still after model diverged at time 4/);
+});

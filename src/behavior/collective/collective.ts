@@ -6,6 +6,7 @@
 
 import { filter, map, merge } from 'rxjs';
 import type { Population } from '../../kernel/agents/population.ts';
+import { InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
 import { World } from '../../kernel/world.ts';
@@ -54,7 +55,8 @@ export function collective<Sample, Agent extends object, M = Model>(
   { platform, population, members, strategy, goals = {}, name }: CollectiveOptions<Sample, Agent, M>,
 ): Collective<Agent> {
   const key = `collective ${name ?? ''}`.trim();
-  const { memberships } = World.contentsOf(world).rosters.get(population.name);
+  const { rosters, audits } = World.contentsOf(world);
+  const { memberships } = rosters.get(population.name);
   if (memberships.has(name ?? 'collective'))
     throw new Error('There are several collectives, so give each its own `name`.');
   const rivals = rivalsAt(platform, population);
@@ -73,8 +75,19 @@ export function collective<Sample, Agent extends object, M = Model>(
     mean: (measure) => population.sum((agent) => (has(agent) ? measure(agent) : 0)) / count(),
   };
 
+  const heard = { fromPopulation: 0, fromNobody: 0 };
+  audits.push(() => {
+    if (heard.fromPopulation > 0 || share === 0 || heard.fromNobody < share * population.size) return;
+    throw new InputError(
+      `The ${key} could edit nothing: the platform's samples came from no agent, and none from the ${population.name}. ` +
+        `Send each one inside its sender's reaction, as in ${population.name}.on(models, (agent) => data.next(…)).`,
+    );
+  });
+
   platform.intercept((sample, origin) => {
     const agent = senderAmong(population, origin);
+    if (agent) heard.fromPopulation++;
+    else if (!origin.sender) heard.fromNobody++;
     if (platform.deployments === 0 || !origin.sender || !agent || !has(agent)) return sample;
     if (!rivals.takes(key, agent, origin.sender)) return sample;
     return strategy(sample, { agent, share, model: origin.model, time: origin.time, random: origin.random });

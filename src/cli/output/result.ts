@@ -21,7 +21,7 @@ export const showResult = (result: ResultData): Block[] => [
 ];
 
 function showSummary(result: ResultData): Block[] {
-  const { series, summary, until, seed, stats } = result;
+  const { series, summary, until, seed, stats, diverged } = result;
   const rows = Object.entries(series).map(([name, one]) =>
     one.values.length === 0
       ? [name, '', 'nothing recorded yet']
@@ -32,6 +32,9 @@ function showSummary(result: ResultData): Block[] {
     heading(`At time ${until}`, `seed ${seed}, ${cost}`),
     rows.length > 0 ? table(rows) : '  Nothing was recorded. Call world.record(name, stream) in setup.',
     ...showUnfed(result),
+    ...(diverged && !(diverged.series in series)
+      ? [`  ${diverged.series} diverged at time ${formatNumber(diverged.time)}.`]
+      : []),
   ];
 }
 
@@ -51,7 +54,12 @@ function describeEnding({ series, until, diverged, unfed = [] }: ResultData, nam
   if (stoppedAt(series[name], until) !== undefined) {
     return times.length === 1 ? `recorded once, at time ${last}` : `stopped at time ${last}`;
   }
-  return describeTrend(series[name]) + (last === formatNumber(until) ? '' : `, as of time ${last}`);
+  const trend = describeTrend(series[name]);
+  // A platform stops when its model diverges, and whatever it drove then stands still.
+  if (diverged && /(^|\.)model$/.test(diverged.series) && /^(settled|levelled off)/.test(trend)) {
+    return `stood still after ${diverged.series} diverged at time ${formatNumber(diverged.time)}`;
+  }
+  return trend + (last === formatNumber(until) ? '' : `, as of time ${last}`);
 }
 
 function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Block[] {

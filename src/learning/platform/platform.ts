@@ -71,6 +71,7 @@ export class Platform<Sample, M = Model> implements Deployer {
   deployments = 0;
   /** A model has grown beyond all use, and so nothing more is learnt or deployed. */
   hasDiverged = false;
+  diverged: Deployer['diverged'] = undefined;
 
   private readonly engine: Engine;
   private readonly intake: Intake<Sample, M>;
@@ -280,6 +281,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.learnt.next(copy(learnt));
     this.hasDiverged = fixed === undefined && this.space.isDiverged(learnt);
     if (this.hasDiverged) {
+      this.diverged ??= { series: this.learnt.name, time: this.engine.now };
       this.intake.learning = undefined;
       return;
     }
