@@ -1,21 +1,24 @@
 // Causal effects of a change, from paired runs. A fork replays the baseline with one more intervention, on common
 // random numbers, so both potential outcomes of each agent are observed. Intervals come from the paired differences
 // over seeds.
-// Read `fork.ts` next: it builds the changed run, and checks that the two share their past. `effects.ts` compares
-// agents and subgroups, and `rollout.ts` sets an A/B test's estimate beside the effect of treating everyone.
+// Read `fork.ts` next: it builds the changed run, and checks that the two share their past. `final-values.ts`
+// compares series, `outcomes.ts` agents and `effects.ts` subgroups.
+// `rollout.ts` sets an A/B test's estimate beside the effect of treating everyone.
 
 import { InputError } from '../../kernel/errors.ts';
 import { type Estimate, estimate, estimateLargest, indexOfLargest } from '../../math/statistics.ts';
-import { mean } from '../../math/vectors.ts';
+import { mean, sum } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { untilParam } from '../../scenario/resolve.ts';
-import { type Result, type ResultData, toResult } from '../../scenario/result.ts';
+import { type Result, toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { summarise } from '../fields.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
-import { assertSamePast, type Branch, branchJob, type Change, changedInputs, mapValues } from './fork.ts';
+import { type Endings, endingsOf, type FinalEffects, finalEffects } from './final-values.ts';
+import { assertSamePast, type Branch, branchJob, type Change, changedInputs } from './fork.ts';
+import { isUnder, type Outcomes, SENT } from './outcomes.ts';
 
 export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>, Focus {
   /** The time of the fork. Default 0. */
@@ -23,32 +26,39 @@ export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>,
 }
 
 export interface GroupEffects {
-  /** How many agents, on average over seeds. */
+  /** How many pairs of runs had anyone in this group. */
+  pairs: number;
+  /** How many agents end in either run, on average over those pairs. */
   size: number;
-  /** The share whose outcome differs at all. */
+  /** How many of them end only in the baseline, and only in the changed run. */
+  left: number;
+  joined: number;
+  /** The share whose outcome differs by more than rounding, or who end in only one run. */
   affected: Estimate;
   /** How far an agent's outcome moves, on average. */
   distance: Estimate;
-  /** For each number or flag in the outcome, changed minus baseline, on average. */
+  /** For each number or flag in the outcome, changed minus baseline, on average over those who have it in both runs. */
   effects: Record<string, Estimate>;
+  /** How many pairs each of the effects rests on, and how many agents in each, on average. */
+  counts: Record<string, { pairs: number; agents: number }>;
 }
 
 export interface PopulationEffects extends GroupEffects {
-  /** How many agents end in only one of the two runs, on average. They count in nothing else. */
+  /** Those who left and those who joined, together. */
   unmatched: number;
   groups: Record<string, GroupEffects>;
   /** In the first pair of runs: changed minus baseline for each agent that was affected, by its identity. */
   individual: PopulationTally['individual'];
 }
 
-export interface Comparison {
+export interface Comparison extends FinalEffects {
+  /** How many pairs of runs. */
+  pairs: number;
   change: Change;
   at: number;
   /** The first pair of runs. */
   baseline: Result;
   changed: Result;
-  /** For each component of each series: its final value, changed minus baseline, over paired seeds. */
-  effects: Record<string, Estimate[]>;
   populations: Record<string, PopulationEffects>;
 }
 
@@ -56,6 +66,8 @@ export interface Comparison {
 export interface Reach {
   power: Estimate;
   action: Change;
+  /** How many seeds it rests on. */
+  pairs: number;
 }
 
 export interface Power extends Reach {
@@ -66,7 +78,7 @@ export interface Power extends Reach {
 
 /** One action under one seed. */
 interface Pair {
-  effects: Record<string, number[]>;
+  endings: Endings;
   populations: Record<string, PopulationTally>;
 }
 
@@ -98,15 +110,18 @@ export async function power<P extends Params>(
     );
   }
   const reachOver = (pick: (tally: PopulationTally) => Tally | undefined): Reach => {
-    const byAction = forks.map(({ pairs }) =>
-      pairs.map(({ populations }) => pick(populations[population])?.distance ?? Number.NaN),
+    const byAction = forks.map(({ pairs }) => pairs.map(({ populations }) => pick(populations[population])));
+    // A small group may be empty under some seeds. If only some actions fill it, the others have moved nobody.
+    const isFilled = (seed: number) => byAction.some((tallies) => tallies[seed]?.size);
+    const distances = byAction.map((tallies) =>
+      tallies.flatMap((one, seed) => (isFilled(seed) ? [one?.size ? one.distance : 0] : [])),
     );
-    // A small group may be empty under some seeds.
-    const distances = byAction.map((all) => all.filter((_, seed) => byAction.every((one) => !Number.isNaN(one[seed]))));
-    return { power: estimateLargest(distances), action: actions[indexOfLargest(distances.map(mean))] };
+    const action = actions[indexOfLargest(distances.map(mean))];
+    return { power: within(estimateLargest(distances), Infinity), action, pairs: distances[0].length };
   };
-  const groups = mapValues(comparisons[0].populations[population].groups, (_, label) =>
-    reachOver(({ groups }) => groups[label]),
+  const labels = comparisons.flatMap(({ populations }) => Object.keys(populations[population].groups));
+  const groups = Object.fromEntries(
+    [...new Set(labels)].map((label) => [label, reachOver(({ groups }) => groups[label])]),
   );
   return { population, ...reachOver((all) => all), groups, comparisons };
 }
@@ -122,11 +137,15 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
   const inputs = { params, until, interventions };
   const sides = [inputs, ...actions.map((action) => changedInputs(scenario, inputs, action, at))];
   const runner = runnerOf(options);
-  const runSides = (seed: number) => Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, seed })));
+  const keepsSamples = isUnder(outcome ?? SENT, SENT) || isUnder(by ?? '', SENT);
+  const runSides = (seed: number) =>
+    Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, seed, keepsSamples })));
 
   const first = await runSides(firstSeed);
-  const names = populationsIn(first[0], options);
-  const groupings = names.map((name) => (by === undefined ? undefined : grouping(first[0].agents[name], by)));
+  const names = populationsIn(first, options);
+  const everyoneIn = (name: string) =>
+    Object.values(first.reduceRight<Outcomes>((all, { agents }) => Object.assign(all, agents[name]), {}));
+  const groupings = names.map((name) => (by === undefined ? undefined : grouping(everyoneIn(name), by)));
   const toPairs = ([baseline, ...changed]: Branch[]): Pair[] =>
     changed.map(({ result, agents }) => {
       assertSamePast(baseline.result, result, at);
@@ -134,7 +153,7 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
         const counted = tally(baseline.agents[name] ?? {}, agents[name] ?? {}, outcome, groupings[index]);
         return [name, baseline === first[0] ? counted : { ...counted, individual: {} }];
       });
-      return { effects: finalDifferences(baseline.result, result), populations: Object.fromEntries(tallies) };
+      return { endings: endingsOf(baseline.result, result), populations: Object.fromEntries(tallies) };
     });
   const bySeed = [toPairs(first)];
   for (let from = 0; from < otherSeeds.length; from += SEEDS_AT_ONCE) {
@@ -147,35 +166,39 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
   return actions.map((change, action) => {
     const pairs = bySeed.map((all) => all[action]);
     const [baseline, changed] = [first[0], first[action + 1]].map(({ result }) => toResult(result));
-    const effects = summarise(
-      pairs.map((pair) => pair.effects),
-      (all) => all[0].map((_, component) => estimate(all.map((differences) => differences[component]))),
-    );
+    const effects = finalEffects(pairs.map(({ endings }) => endings));
     const populations = summarise(
       pairs.map((pair) => pair.populations),
       toPopulationEffects,
     );
-    const comparison: Comparison = { change, at, baseline, changed, effects, populations };
+    const comparison: Comparison = { change, at, pairs: pairs.length, baseline, changed, ...effects, populations };
     return { comparison, pairs };
   });
 }
 
-/** NaN where the changed run has no such value. */
-const finalDifferences = (baseline: ResultData, changed: ResultData) =>
-  mapValues(baseline.summary, (before, name) => {
-    const after = [changed.summary[name]].flat();
-    return [before].flat().map((value, component) => after[component] - value);
-  });
+/** Over the pairs that had anyone in the group. */
+const averageOver = (tallies: Tally[], count: (tally: Tally) => number) =>
+  sum(tallies.map(count)) / Math.max(1, tallies.filter(({ size }) => size > 0).length);
 
-const toGroupEffects = (tallies: Tally[]): GroupEffects => ({
-  size: mean(tallies.map(({ size }) => size)),
-  affected: within(estimate(tallies.map(({ affected }) => affected)), 1),
-  distance: within(estimate(tallies.map(({ distance }) => distance)), Infinity),
-  effects: summarise(
-    tallies.map(({ effects }) => effects),
-    estimate,
-  ),
-});
+function toGroupEffects(all: Tally[]): GroupEffects {
+  const tallies = all.filter(({ size }) => size > 0);
+  return {
+    pairs: tallies.length,
+    size: averageOver(tallies, ({ size }) => size),
+    left: averageOver(tallies, ({ left }) => left),
+    joined: averageOver(tallies, ({ joined }) => joined),
+    affected: within(estimate(tallies.map(({ affected }) => affected)), 1),
+    distance: within(estimate(tallies.map(({ distance }) => distance)), Infinity),
+    effects: summarise(
+      tallies.map(({ effects }) => effects),
+      estimate,
+    ),
+    counts: summarise(
+      tallies.map(({ measured }) => measured),
+      (sizes) => ({ pairs: sizes.length, agents: mean(sizes) }),
+    ),
+  };
+}
 
 const within = ({ value, low, high }: Estimate, most: number) => ({
   value,
@@ -185,7 +208,7 @@ const within = ({ value, low, high }: Estimate, most: number) => ({
 
 const toPopulationEffects = (tallies: PopulationTally[]): PopulationEffects => ({
   ...toGroupEffects(tallies),
-  unmatched: mean(tallies.map(({ unmatched }) => unmatched)),
+  unmatched: averageOver(tallies, ({ left, joined }) => left + joined),
   groups: summarise(
     tallies.map(({ groups }) => groups),
     toGroupEffects,

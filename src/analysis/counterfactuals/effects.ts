@@ -1,7 +1,8 @@
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { mean } from '../../math/vectors.ts';
-import { distanceBetween, type Fields, meanFields } from '../fields.ts';
+import { type Fields, meanFields } from '../fields.ts';
 import { type Branch, mapValues } from './fork.ts';
+import { Differences, isUnder, type Outcomes } from './outcomes.ts';
 
 /** Which agents to compare, and on what. */
 export interface Focus {
@@ -18,11 +19,14 @@ export interface Tally {
   size: number;
   affected: number;
   distance: number;
+  left: number;
+  joined: number;
   effects: Record<string, number>;
+  /** How many agents each of the effects is a mean of. */
+  measured: Record<string, number>;
 }
 
 export interface PopulationTally extends Tally {
-  unmatched: number;
   groups: Record<string, Tally>;
   /** Changed minus baseline, for each agent that was affected. */
   individual: Record<string, Record<string, number>>;
@@ -31,19 +35,20 @@ export interface PopulationTally extends Tally {
 const MOST_GROUPS = 12;
 const MOST_NAMED_GROUPS = 200;
 const QUARTERS = ['lowest quarter', 'second quarter', 'third quarter', 'highest quarter'];
+const NO_VALUE = 'no value';
 
-const isUnder = (path: string, field: string) => path === field || path.startsWith(`${field}.`);
-
-/** The populations meant, as the baseline has them. */
-export function populationsIn({ agents }: Branch, { population, outcome, by }: Focus): string[] {
-  let names = Object.keys(agents);
+/** The populations meant, among those of any of these runs. */
+export function populationsIn(branches: readonly Branch[], { population, outcome, by }: Focus): string[] {
+  let names = [...new Set(branches.flatMap(({ agents }) => Object.keys(agents)))];
   if (population !== undefined && !names.includes(population)) {
     throw new InputError(unknownName('population', population, names));
   }
   if (population !== undefined) names = [population];
   const pathsIn = (name: string) => {
     const paths = new Set<string>();
-    for (const fields of Object.values(agents[name])) for (const path in fields) paths.add(path);
+    for (const { agents } of branches) {
+      for (const fields of Object.values(agents[name] ?? {})) for (const path in fields) paths.add(path);
+    }
     return [...paths];
   };
   const keepThoseWith = (field: string, matches: (path: string) => boolean) => {
@@ -56,61 +61,69 @@ export function populationsIn({ agents }: Branch, { population, outcome, by }: F
   return names;
 }
 
-/** Splits agents into labelled lists of their positions. One run decides how, so that all seeds are grouped alike. */
-export function grouping(states: Record<string, Fields>, by: string): (all: Fields[]) => [string, number[]][] {
-  const distinct = new Set(Object.values(states).map((fields) => fields[by]));
+const isMissing = (value: Fields[string] | undefined) => value === undefined || Number.isNaN(value);
+
+/** Given the agents of a baseline, which set the bounds of any quarters, names the group of an agent. */
+export type Grouping = (baseline: readonly Fields[]) => (agent: Fields) => string;
+
+/** One seed decides how, so that all are grouped alike. */
+export function grouping(agents: readonly Fields[], by: string): Grouping {
+  const valuesOf = (some: readonly Fields[]) => some.map((fields) => fields[by]).filter((value) => !isMissing(value));
+  const distinct = new Set(valuesOf(agents));
   const isContinuous = distinct.size > MOST_GROUPS && [...distinct].every((value) => typeof value === 'number');
   if (!isContinuous && distinct.size > MOST_NAMED_GROUPS) {
     throw new InputError(
       `"${by}" has ${distinct.size} values, and the most for subgroups is ${MOST_NAMED_GROUPS}. Group by another field.`,
     );
   }
-  return (all) => {
-    const sorted = Float64Array.from(all, (fields) => Number(fields[by])).sort();
+  return (baseline) => {
+    const sorted = Float64Array.from(isContinuous ? valuesOf(baseline) : [], Number).sort();
     const cuts = [1, 2, 3].map((quarter) => sorted[Math.ceil((quarter * sorted.length) / 4) - 1]);
-    const groups = new Map<string, number[]>(isContinuous ? QUARTERS.map((label) => [label, []]) : []);
-    for (const [index, { [by]: value }] of all.entries()) {
-      const label = isContinuous ? QUARTERS[cuts.filter((cut) => Number(value) > cut).length] : String(value);
-      groups.get(label)?.push(index) ?? groups.set(label, [index]);
-    }
-    const filled = [...groups].filter(([, members]) => members.length > 0);
-    return isContinuous ? filled : filled.sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }));
+    return ({ [by]: value }) => {
+      if (isMissing(value)) return NO_VALUE;
+      return isContinuous ? QUARTERS[cuts.filter((cut) => Number(value) > cut).length] : String(value);
+    };
   };
 }
 
-/** Individual effects, matching agents by identity. Those who end in only one of the runs are counted apart. */
-export function tally(
-  baseline: Record<string, Fields>,
-  changed: Record<string, Fields>,
-  outcome?: string,
-  group?: ReturnType<typeof grouping>,
-): PopulationTally {
-  const ids = Object.keys(baseline).filter((id) => Object.hasOwn(changed, id));
-  const pick = (fields: Fields) =>
-    outcome === undefined
-      ? fields
-      : Object.fromEntries(Object.entries(fields).filter(([path]) => isUnder(path, outcome)));
-  const pairs = ids.map((id) => {
-    const [before, after] = [pick(baseline[id]), pick(changed[id])];
-    const effects: Record<string, number> = {};
-    for (const path in before) {
-      if (typeof before[path] === 'string' || !(path in after)) continue;
-      effects[path] = Object.is(before[path], after[path]) ? 0 : Number(after[path]) - Number(before[path]);
-    }
-    return { id, distance: distanceBetween(before, after), effects };
-  });
+const rank = (label: string) => [...QUARTERS, NO_VALUE].indexOf(label);
+const inOrder = (a: string, b: string) => rank(a) - rank(b) || a.localeCompare(b, 'en', { numeric: true });
+
+/** Individual effects, matching agents by identity. Whoever ends in only one of the runs is affected. */
+export function tally(baseline: Outcomes, changed: Outcomes, outcome?: string, group?: Grouping): PopulationTally {
+  const differences = new Differences(baseline, changed, outcome);
+  const everyone = differences.identities().map((id) => ({
+    id,
+    present: Number(id in changed) - Number(id in baseline),
+    ...differences.of(id),
+  }));
   const isAffected = ({ distance }: { distance: number }) => distance !== 0;
-  const sum = (members: typeof pairs): Tally => ({
-    size: members.length,
-    affected: members.filter(isAffected).length / members.length,
-    distance: mean(members.map(({ distance }) => distance)),
-    effects: meanFields(members.map(({ effects }) => effects)),
-  });
-  const groups = Object.fromEntries(group?.(ids.map((id) => baseline[id])) ?? []);
+  const sum = (members: typeof everyone): Tally => {
+    const measured: Record<string, number> = {};
+    for (const { effects } of members) for (const path in effects) measured[path] = (measured[path] ?? 0) + 1;
+    return {
+      size: members.length,
+      affected: members.filter(isAffected).length / members.length,
+      distance: mean(members.map(({ distance }) => distance)),
+      left: members.filter(({ present }) => present < 0).length,
+      joined: members.filter(({ present }) => present > 0).length,
+      effects: meanFields(members.map(({ effects }) => effects)),
+      measured,
+    };
+  };
+  const groups = new Map<string, typeof everyone>();
+  if (group) {
+    const labelOf = group(Object.values(Object.keys(baseline).length > 0 ? baseline : changed));
+    for (const agent of everyone) {
+      const label = labelOf(baseline[agent.id] ?? changed[agent.id]);
+      groups.get(label)?.push(agent) ?? groups.set(label, [agent]);
+    }
+  }
   return {
-    ...sum(pairs),
-    unmatched: Object.keys(baseline).length + Object.keys(changed).length - 2 * ids.length,
-    groups: mapValues(groups, (members) => sum(members.map((index) => pairs[index]))),
-    individual: Object.fromEntries(pairs.filter(isAffected).map(({ id, effects }) => [id, effects])),
+    ...sum(everyone),
+    groups: mapValues(Object.fromEntries([...groups].sort(([a], [b]) => inOrder(a, b))), sum),
+    individual: Object.fromEntries(
+      everyone.filter(isAffected).map(({ id, present, effects }) => [id, present === 0 ? effects : { present }]),
+    ),
   };
 }

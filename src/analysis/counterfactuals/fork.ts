@@ -1,14 +1,15 @@
 import { InputError } from '../../kernel/errors.ts';
 import type { Series } from '../../kernel/recording/series.ts';
 import { TICKS_PER_UNIT } from '../../kernel/time.ts';
+import { World } from '../../kernel/world.ts';
 import { digestOf } from '../../scenario/digest.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { type RunOptions, run } from '../../scenario/simulation.ts';
-import { type Fields, fieldsOf } from '../fields.ts';
+import { type RunOptions, start } from '../../scenario/simulation.ts';
+import { OutcomeReader, type Outcomes } from './outcomes.ts';
 
 /** What differs in the changed run. */
 export interface Change extends Pick<Intervention, 'deploy' | 'hold' | 'platform'> {
@@ -21,18 +22,21 @@ export interface Change extends Pick<Intervention, 'deploy' | 'hold' | 'platform
 /** One side of a fork. */
 export interface Branch {
   result: ResultData;
-  /** Final states, by population and by identity. */
-  agents: Record<string, Record<string, Fields>>;
+  /** By population. */
+  agents: Record<string, Outcomes>;
 }
 
 export const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string, at: number) => To) =>
   Object.fromEntries(Object.entries(record).map(([key, value], at) => [key, map(value, key, at)]));
 
-export const branchJob: Job<RunOptions, Branch> = {
+export const branchJob: Job<RunOptions & { keepsSamples: boolean }, Branch> = {
   name: 'branch',
-  perform(scenario, input) {
-    const { outcomes = {}, ...result } = run(scenario, { ...input, outcomes: true });
-    return { result, agents: mapValues(outcomes, (states) => mapValues(states, (state) => fieldsOf(state))) };
+  perform(scenario, { keepsSamples, ...input }) {
+    const simulation = start(scenario, input);
+    const reader = new OutcomeReader(simulation.world, keepsSamples);
+    const result = simulation.advance().result();
+    const populations = [...World.contentsOf(simulation.world).rosters.items.keys()];
+    return { result, agents: Object.fromEntries(populations.map((name) => [name, reader.read(name)])) };
   },
 };
 

@@ -53,6 +53,12 @@ export async function rollout<P extends Params>(
     }),
   );
   const untreated = { ...inputs, params: { ...params, [share]: 0 }, replicates, runner };
-  const { effects } = await compare<Params>(scenario, { ...untreated, set: { [share]: 1 } });
+  const { effects, counts } = await compare<Params>(scenario, { ...untreated, set: { [share]: 1 } });
+  const pairs = counts[outcome]?.[0] ?? 0;
+  if (pairs < replicates) {
+    throw new InputError(
+      `With all or none treated, ${outcome} ends on no number in ${replicates - pairs} of ${replicates} pairs of runs. Add agents or time.`,
+    );
+  }
   return { test: estimate(shown), effect: effects[outcome][0] };
 }

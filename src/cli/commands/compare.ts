@@ -84,7 +84,7 @@ export default async function compareCommand(address: string, options: Options):
   const data = {
     ...found,
     action: storedChange(found.action),
-    groups: mapValues(found.groups, ({ power, action }) => ({ power, action: storedChange(action) })),
+    groups: mapValues(found.groups, (reach) => ({ ...reach, action: storedChange(reach.action) })),
     comparisons: found.comparisons.map((comparison) => toDocument(comparison, false)),
   };
   await present(data, showPower(found, outcome));

@@ -8,7 +8,9 @@ import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { settingText } from '../../scenario/command.ts';
 import { toStored } from '../../scenario/resolve.ts';
-import { showEstimate } from './estimate.ts';
+import type { ResultData } from '../../scenario/result.ts';
+import { showEstimate, showStops } from './estimate.ts';
+import { showUnfed } from './result.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
 
@@ -21,20 +23,37 @@ const showChange = ({ set = {}, send = {}, deploy, hold }: Change): string =>
 
 /** The largest effects, in their own order. */
 function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate][] {
-  const kept = effects.toSorted(([, a], [, b]) => Math.abs(b.value) - Math.abs(a.value)).slice(0, count);
+  const size = ({ value }: Estimate) => (Number.isNaN(value) ? -1 : Math.abs(value));
+  const kept = effects.toSorted(([, a], [, b]) => size(b) - size(a)).slice(0, count);
   return effects.filter((effect) => kept.includes(effect));
 }
 
-const componentName = ({ baseline, effects }: Comparison, name: string, index: number): string =>
-  effects[name].length > 1 ? `${name}[${baseline.series[name].labels?.[index] ?? index}]` : name;
+const componentName = ({ baseline, changed, effects }: Comparison, name: string, index: number): string =>
+  effects[name].length > 1
+    ? `${name}[${(baseline.series[name] ?? changed.series[name])?.labels?.[index] ?? index}]`
+    : name;
+
+function showLast({ series, summary, until }: ResultData, name: string, index: number): string {
+  const value = [summary[name]].flat()[index];
+  if (value === undefined) return 'none';
+  const time = formatNumber(series[name].times.at(-1) ?? until);
+  return formatNumber(value) + (time === formatNumber(until) ? '' : ` at time ${time}`);
+}
+
+const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
 export function showComparison(comparison: Comparison): Block[] {
-  const { change, at, baseline, effects, populations } = comparison;
+  const { change, at, pairs, baseline, changed, effects, counts, stopped, populations } = comparison;
+  const stopsOf = (name: string) =>
+    Object.entries(stopped).flatMap(([side, all]) =>
+      all[name] ? `${showStops(all[name])} ${side} run${all[name].count > 1 ? 's' : ''}` : [],
+    );
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
       componentName(comparison, name, index),
-      ...[baseline, comparison.changed].map(({ summary }) => formatNumber([summary[name]].flat()[index] ?? Number.NaN)),
-      styled('bold', showEstimate(effect)),
+      ...[baseline, changed].map((result) => showLast(result, name, index)),
+      counts[name][index] > 0 ? styled('bold', showEstimate(effect)) : 'unknown',
+      [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
   );
   return [
@@ -43,8 +62,9 @@ export function showComparison(comparison: Comparison): Block[] {
       `Effect of ${showChange(change)} at time ${at}`,
       `at time ${baseline.until}; 95% intervals over paired seeds`,
     ),
-    table(rows, ['', 'first baseline', 'first changed', 'effect']),
-    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population)),
+    table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
+    ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
+    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs)),
   ];
 }
 
@@ -66,21 +86,33 @@ function forkChart(comparison: Comparison, name: string): Chart[] {
   return [{ title, x: { label: 'time' }, y: { label: title }, layers }];
 }
 
-function showPopulation(name: string, population: Comparison['populations'][string]): Block[] {
-  const { groups, unmatched } = population;
-  const moved = Object.entries(population.effects).filter(([, { low, high }]) => low !== 0 || high !== 0);
+function showPopulation(name: string, population: Comparison['populations'][string], allPairs: number): Block[] {
+  const { groups, left, joined } = population;
+  if (population.pairs === 0) return [heading(name, 'none is left in any run')];
+  // One pair gives every field an infinite interval, moved or not.
+  const moved = Object.entries(population.effects).filter(
+    ([, { value, high }]) => value !== 0 || (high > 0 && high < Infinity),
+  );
   const fields = largest(moved, MOST_EFFECTS_SHOWN).map(([field]) => field);
-  const row = ([label, { size, affected, effects }]: [string, GroupEffects]) => [
+  const row = ([label, { pairs, size, affected, effects, counts }]: [string, GroupEffects]) => [
     label,
-    formatNumber(size),
+    formatNumber(size) + (pairs < allPairs ? ` in ${pairs} of ${allPairs} pairs` : ''),
     showEstimate(affected),
-    ...fields.map((field) => (effects[field] ? showEstimate(effects[field]) : '')),
+    ...fields.map((field) => {
+      if (!effects[field]) return '';
+      const { agents, pairs: own } = counts[field];
+      const basis =
+        own < pairs ? ` (over ${formatNumber(agents)}, in ${own} pairs)` : ` (over ${formatNumber(agents)})`;
+      return showEstimate(effects[field]) + (own < pairs || agents < size ? basis : '');
+    }),
+  ];
+  const comings = [
+    "each agent's final state against its own",
+    ...(left > 0 ? [`${formatNumber(left)} end only in the baseline`] : []),
+    ...(joined > 0 ? [`${formatNumber(joined)} end only in the changed run`] : []),
   ];
   return [
-    heading(
-      name,
-      `each agent's final state against its own${unmatched > 0 ? `; ${formatNumber(unmatched)} end in only one run` : ''}`,
-    ),
+    heading(name, comings.join('; ')),
     table([row(['all', population]), ...Object.entries(groups).map(row)], ['', 'agents', 'share affected', ...fields]),
   ];
 }
@@ -120,16 +152,17 @@ export function showPower(found: Power, outcome: string): Block[] {
     showEstimate(effects.affected),
     showEstimate(effects.distance),
   ]);
-  const reaches = [['all', found] as const, ...Object.entries(groups)].map(([label, { power, action }]) => [
+  const reaches = [['all', found] as const, ...Object.entries(groups)].map(([label, { power, action, pairs }]) => [
     label,
     styled('bold', showEstimate(power)),
     showChange(action),
+    showCount(pairs, comparisons[0].pairs),
   ]);
   return [
     figures([powerChart(found, outcome)]),
     heading('Actions', `at time ${comparisons[0].at}; 95% intervals over paired seeds`),
     table(actions, ['', 'share affected', `mean distance in ${outcome}`]),
     heading(`Performative power over ${population}`),
-    table(reaches, ['', 'power', 'strongest action']),
+    table(reaches, ['', 'power', 'strongest action', 'pairs']),
   ];
 }

@@ -1,3 +1,4 @@
+import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
 import { World } from '../../kernel/world.ts';
 import { tidyCsv } from '../../node/results/csv.ts';
 import { count } from '../../scenario/param.ts';
@@ -25,15 +26,18 @@ function latest<Item>() {
 
 /** A live run that can be shown at any time. Going back is a replay. */
 function projector() {
-  const simulations = latest<Simulation>();
-  return (view: View, scenario: Scenario, options: RunOptions, time: number) => {
-    const key = toAddress(view) + JSON.stringify(options.follow);
-    const simulation = simulations(
+  const simulations = latest<{ simulation: Simulation; reader: OutcomeReader }>();
+  return (view: View, scenario: Scenario, options: RunOptions, time: number, isForked: boolean) => {
+    const key = toAddress(view) + JSON.stringify([options.follow, isForked]);
+    const { simulation, reader } = simulations(
       key,
-      () => start(scenario, options),
-      ({ now }) => now > time,
+      () => {
+        const started = start(scenario, options);
+        return { simulation: started, reader: new OutcomeReader(started.world, isForked) };
+      },
+      (kept) => kept.simulation.now > time,
     );
-    const shown = { simulation, contents: World.contentsOf(simulation.world) };
+    const shown = { simulation, reader, contents: World.contentsOf(simulation.world) };
     try {
       simulation.advance(time);
       return { ...shown, failure: undefined };
@@ -60,8 +64,8 @@ function futuresOf(view: View) {
   const portrait = surveyed.portraits.find(({ name }) => name === view.population) ?? surveyed.portraits.at(0);
   const id = view.agent === undefined ? undefined : count(0).parse(view.agent, 'agent');
   const follow = portrait && id !== undefined ? [{ population: portrait.name, id }] : [];
-  const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time);
-  const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time);
+  const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time, Boolean(fork));
+  const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time, true);
   return { until: inputs.until, time, at: fork?.at ?? 0, surveyed, portrait, id, baseline, changed };
 }
 
@@ -70,7 +74,16 @@ export function frame(view: View) {
   const { until, time, at, surveyed, portrait, id, baseline, changed } = futuresOf(view);
   const futures = changed ? [baseline, changed] : [baseline];
   const [before, after] = futures.map(({ contents }) => contents.rosters.items.get(portrait?.name ?? ''));
-  const [impact, affected] = portrait && before && after ? impactOn(before, after, portrait.fields) : [];
+  // A run that has failed may fail again when it is asked who belongs to a collective.
+  const failure = baseline.failure ?? changed?.failure;
+  const [impact, affected] =
+    portrait && before && after && changed && !failure
+      ? impactOn(
+          { crowd: before, outcomes: baseline.reader.read(portrait.name) },
+          { crowd: after, outcomes: changed.reader.read(portrait.name) },
+          portrait.fields,
+        )
+      : [];
   const crowd = after ?? before;
   const panels = [...baseline.contents.series.items].map(([name, series]) =>
     panelOf(name, series, {
@@ -87,7 +100,7 @@ export function frame(view: View) {
     scenario: view.scenario,
     time,
     until,
-    failure: baseline.failure ?? changed?.failure,
+    failure,
     hasPlatform: surveyed.hasPlatform,
     populations: surveyed.portraits.map(({ name }) => name),
     panels,

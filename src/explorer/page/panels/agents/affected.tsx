@@ -11,7 +11,7 @@ export function Affected({ impact, population }: { impact: Impact; population: s
     <section class="card affected" aria-label="Who was affected">
       <p>
         <strong>{counted(affected)}</strong> of {counted(size)} {population} differ from who they would have been.
-        {unmatched > 0 && ` ${counted(unmatched)} are present in only one future.`}
+        {unmatched > 0 && ` ${counted(unmatched)} of them are present in only one future.`}
       </p>
       {fields.length > 0 && (
         <table>

@@ -1,0 +1,55 @@
+import { type Estimate, estimate } from '../../math/statistics.ts';
+import type { ResultData } from '../../scenario/result.ts';
+import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
+import { summarise } from '../fields.ts';
+import { mapValues } from './fork.ts';
+import { subtraction } from './rounding.ts';
+
+/** How the series end in one pair of runs. */
+export interface Endings {
+  /** Changed minus baseline, for each component. NaN where either run has no number. */
+  differences: Record<string, number[]>;
+  stopped: Record<'baseline' | 'changed', Record<string, number>>;
+}
+
+export interface FinalEffects {
+  /** For each component of each series: its final value, changed minus baseline, over paired seeds. */
+  effects: Record<string, Estimate[]>;
+  /** How many pairs each of the effects rests on: those in which both runs end on a number. */
+  counts: Record<string, number[]>;
+  /** On each side, the series that stopped early in some runs. Their last values count as final. */
+  stopped: Record<'baseline' | 'changed', Record<string, Stops>>;
+}
+
+export function endingsOf(baseline: ResultData, changed: ResultData): Endings {
+  const runs = [baseline, changed];
+  const differences = mapValues({ ...baseline.summary, ...changed.summary }, (_, name) => {
+    const [before, after] = runs.map(({ summary }) => [summary[name] ?? []].flat());
+    const histories = runs.map(({ series }) => series[name]?.values ?? []);
+    return Array.from({ length: Math.max(before.length, after.length) }, (_, component) => {
+      const subtract = subtraction(histories, (value) => (typeof value === 'number' ? value : value[component]));
+      return subtract(before[component] ?? Number.NaN, after[component] ?? Number.NaN);
+    });
+  });
+  return { differences, stopped: { baseline: stoppedSeries(baseline), changed: stoppedSeries(changed) } };
+}
+
+export function finalEffects(pairs: readonly Endings[]): FinalEffects {
+  const samples = summarise(
+    pairs.map(({ differences }) => differences),
+    (all) =>
+      Array.from({ length: Math.max(...all.map(({ length }) => length)) }, (_, component) =>
+        all.map((one) => one[component] ?? Number.NaN).filter((difference) => !Number.isNaN(difference)),
+      ),
+  );
+  const stops = (side: keyof Endings['stopped']) =>
+    summarise(
+      pairs.map(({ stopped }) => stopped[side]),
+      stopsOf,
+    );
+  return {
+    effects: mapValues(samples, (components) => components.map((values) => estimate(values))),
+    counts: mapValues(samples, (components) => components.map(({ length }) => length)),
+    stopped: { baseline: stops('baseline'), changed: stops('changed') },
+  };
+}
