@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Redis } from 'ioredis';
 import { InputError, messageOf } from '../../kernel/errors.ts';
@@ -39,13 +40,15 @@ export async function connect(text: string): Promise<Connection> {
   const url = parseUrl(text);
   const password = decodeURIComponent(url.password) || process.env.PERFORMATIVE_QUEUE_PASSWORD;
   const { bullmq, Redis } = await loadLibraries();
+  const host = url.hostname.replace(/^\[|\]$/g, '');
   const redis = new Redis({
-    host: url.hostname.replace(/^\[|\]$/g, ''),
+    host,
     port: Number(url.port || 6379),
     db: Number(url.pathname.slice(1)),
     username: decodeURIComponent(url.username) || undefined,
     password,
-    tls: url.protocol === 'rediss:' ? {} : undefined,
+    // Hosted servers are often routed by name, which ioredis does not send by itself. TLS allows no address there.
+    tls: url.protocol === 'rediss:' ? { servername: isIP(host) ? undefined : host } : undefined,
     maxRetriesPerRequest: null,
     retryStrategy: () => RETRY_MILLISECONDS,
     disconnectTimeout: 0,

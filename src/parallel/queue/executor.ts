@@ -1,6 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Queue } from 'bullmq';
-import { InputError } from '../../kernel/errors.ts';
+import { InputError, messageOf } from '../../kernel/errors.ts';
 import { hashOf } from '../../node/code/digests.ts';
 import { outcomeSchema } from '../../node/schemas.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -36,8 +36,11 @@ export async function onQueue(
   const handover = new Handover();
   const make = makeOf((await handover.pack(scenario)).scenario);
   const { bullmq, redis, place, explain } = await connect(url);
-  const queue: Queue = new bullmq.Queue(queueName(scenario), { connection: redis });
+  // BullMQ copies each result into a stream of events, which nobody here reads.
+  const queue: Queue = new bullmq.Queue(queueName(scenario), { connection: redis, streams: { events: { maxLen: 0 } } });
   const pending = new Map<string, Pending>();
+  /** Results that were taken out of a full Redis before this sweep asked for them. */
+  const unclaimed = new Map<string, Outcome>();
   let lastContact = performance.now();
   let lastProblem = 'no answer';
   let hasResults = false;
@@ -46,6 +49,12 @@ export async function onQueue(
     lastProblem = explain(error);
   };
   queue.on('error', noteProblem);
+
+  function request(id: string, data: object): Promise<Outcome> {
+    const job = pending.get(id) ?? { data, isSent: false, callers: [] };
+    pending.set(id, job);
+    return new Promise((resolve, reject) => job.callers.push({ resolve, reject }));
+  }
 
   async function send(isReminder: boolean): Promise<void> {
     const due = [...pending].filter(([, { isSent }]) => isReminder || !isSent);
@@ -58,26 +67,39 @@ export async function onQueue(
     const job = await queue.getJob(id);
     if (!job?.finishedOn) return;
     await queue.remove(id);
-    if (!job.returnvalue) return notify(`A worker refused a run: ${job.failedReason} Waiting for another.`);
+    lastContact = performance.now();
+    const callers = pending.get(id)?.callers;
+    if (!job.returnvalue) {
+      if (callers) notify(`A worker refused a run: ${job.failedReason} Waiting for another.`);
+      return;
+    }
     const outcome = outcomeSchema.parse(JSON.parse(job.returnvalue));
-    for (const { resolve } of pending.get(id)?.callers ?? []) resolve(outcome);
+    if (!callers) unclaimed.set(id, outcome);
+    for (const { resolve } of callers ?? []) resolve(outcome);
     pending.delete(id);
     hasResults = true;
   }
 
   async function poll(): Promise<void> {
+    let isFull = false;
     for (let reminded = performance.now(); !isClosed; await pause(POLL_MILLISECONDS)) {
       try {
         const isReminder = performance.now() - reminded > REMIND_MILLISECONDS;
-        await send(isReminder);
+        // Room is made first, since a full Redis refuses new jobs. One that restarts forgets the stream's limit.
+        await queue.trimEvents(0);
         const finished = await queue.getRanges(['completed', 'failed'], 0, -1, true);
-        await Promise.all(finished.filter((id) => pending.has(id)).map(collect));
+        // What keeps Redis full this long was left by a killed sweep. A live one would only send those jobs again.
+        const isBlocked = isFull && performance.now() - lastContact > REMIND_MILLISECONDS;
+        await Promise.all(finished.filter((id) => isBlocked || pending.has(id)).map(collect));
+        await send(isReminder);
+        isFull = false;
         if (isReminder) {
           reminded = performance.now();
           if (!hasResults && (await queue.getActiveCount()) === 0) notify(`Waiting for a worker on ${place}.`);
         }
         lastContact = performance.now();
       } catch (error) {
+        isFull = /\bOOM\b/.test(messageOf(error));
         noteProblem(error);
       }
     }
@@ -99,9 +121,8 @@ export async function onQueue(
       const parcel = await handover.pack(scenario, order.params);
       const data = { make, order: { ...order, params: parcel.params }, limits };
       const id = `run-${hashOf(data)}`;
-      const job = pending.get(id) ?? { data, isSent: false, callers: [] };
-      pending.set(id, job);
-      const outcome = await new Promise<Outcome>((resolve, reject) => job.callers.push({ resolve, reject }));
+      const outcome = unclaimed.get(id) ?? (await request(id, data));
+      unclaimed.delete(id);
       // A failure may be a limit's doing, and nothing would stop that run here.
       if (outcome.status === 'ok') await confirmRun(handover, parcel, outcome, () => outcomeOf(scenario, order));
       return outcome;
