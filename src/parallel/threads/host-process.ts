@@ -1,16 +1,7 @@
 // The process in which a sweep's threads live. It is expendable: a run can take it down, and the sweep goes on.
-import type { Limits } from '../executor.ts';
+import { CRASHED, type HostMessage, type HostReply, type HostSettings } from './host-protocol.ts';
 import { startPiscina } from './piscina.ts';
-import type { Reply, RunTask } from './run-thread.ts';
-
-export interface HostSettings extends Limits {
-  threads: number;
-}
-
-export interface HostMessage {
-  id: number;
-  reply: Reply | { status: 'out of memory' };
-}
+import type { RunTask } from './run-thread.ts';
 
 /** What a thread takes before it has run anything, with room for its young generation. */
 const THREAD_MEGABYTES = 150;
@@ -22,6 +13,7 @@ const running = new Map<number, { overdue: AbortController; timer?: NodeJS.Timeo
 
 /** `process.exit` would wait for the threads. */
 const die = () => process.kill(process.pid, 'SIGKILL');
+const send = (message: HostMessage) => process.send?.(message, (error: Error | null) => error && die());
 
 piscina.on('message', (id: number) => {
   const run = running.get(id);
@@ -32,7 +24,7 @@ process.on('message', async (task: RunTask) => {
   const { id } = task;
   const overdue = new AbortController();
   running.set(id, { overdue });
-  const reply = await piscina.run(task, { signal: overdue.signal }).catch((error): HostMessage['reply'] => {
+  const reply = await piscina.run(task, { signal: overdue.signal }).catch((error): HostReply => {
     if (error?.code === 'ERR_WORKER_OUT_OF_MEMORY') return { status: 'out of memory' };
     const reason = overdue.signal.aborted
       ? `The run took longer than its limit of ${seconds} s. Raise it with --time-limit.`
@@ -41,7 +33,7 @@ process.on('message', async (task: RunTask) => {
   });
   clearTimeout(running.get(id)?.timer);
   running.delete(id);
-  process.send?.({ id, reply } satisfies HostMessage, (error: Error | null) => error && die());
+  send({ id, reply });
 });
 
 // The limit on a thread's heap does not count typed arrays.
@@ -53,3 +45,7 @@ setInterval(() => {
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
 process.on('disconnect', die);
 if (!process.connected) die();
+process.on('exit', () => {
+  process.exitCode = CRASHED;
+});
+send('started');

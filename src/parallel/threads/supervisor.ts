@@ -1,20 +1,20 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import type { Limits, Order } from '../executor.ts';
 import type { PackedParams, ScenarioReference } from '../references.ts';
-import type { HostMessage, HostSettings } from './host-process.ts';
+import { CRASHED, type HostMessage, type HostReply, type HostSettings } from './host-protocol.ts';
 import type { Reply, RunTask } from './run-thread.ts';
 
-type HostReply = HostMessage['reply'] | { status: 'lost' };
+type Answer = HostReply | { status: 'lost' };
 
 /** A host process, started again whenever it is needed. */
 class Host {
   private child?: ChildProcess;
-  private readonly waiting = new Map<number, Pending<HostReply>>();
+  private readonly waiting = new Map<number, Pending<Answer>>();
   private ended: Promise<unknown> = Promise.resolve();
 
   constructor(private readonly settings: HostSettings) {}
 
-  run(task: RunTask): Promise<HostReply> {
+  run(task: RunTask): Promise<Answer> {
     this.child ??= this.start();
     // If it cannot be sent, the process is ending, and says so.
     this.child.send(task, () => {});
@@ -35,13 +35,19 @@ class Host {
       // What scenarios log goes to standard error.
       stdio: ['ignore', 2, 2, 'ipc'],
     });
-    child.on('message', ({ id, reply }: HostMessage) => {
-      this.waiting.get(id)?.resolve(reply);
-      this.waiting.delete(id);
+    let hasStarted = false;
+    child.on('message', (message: HostMessage) => {
+      hasStarted = true;
+      if (message === 'started') return;
+      this.waiting.get(message.id)?.resolve(message.reply);
+      this.waiting.delete(message.id);
     });
     this.ended = new Promise<Error | undefined>((resolve) => {
       child.on('error', resolve);
-      child.on('exit', (code) => resolve(code === 1 ? new Error('The threads could not start.') : undefined));
+      child.on('exit', (code) => {
+        if (code === CRASHED) resolve(new Error('The process that holds the threads failed.'));
+        else resolve(code === 1 && !hasStarted ? new Error('The threads could not start.') : undefined);
+      });
     }).then((error) => {
       this.child = undefined;
       for (const { resolve, reject } of this.waiting.values()) error ? reject(error) : resolve({ status: 'lost' });
@@ -92,13 +98,13 @@ export class Supervisor {
   }
 
   /** Any of the runs in a process may have crashed it, so each is repeated in a process of its own. */
-  private retryAlone(task: RunTask): Promise<HostReply> {
+  private retryAlone(task: RunTask): Promise<Answer> {
     const reply = this.retries.then(() => this.runOn(this.alone, task).finally(() => this.alone.stop()));
     this.retries = reply.catch(() => {});
     return reply;
   }
 
-  private async runOn(host: Host, task: RunTask): Promise<HostReply> {
+  private async runOn(host: Host, task: RunTask): Promise<Answer> {
     const reply = this.isClosed ? undefined : await host.run(task);
     if (!reply || this.isClosed) throw new Error('The threads were stopped.');
     return reply;
