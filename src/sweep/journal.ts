@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, createReadStream, fdatasyncSync, ftruncateSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, createReadStream, fdatasyncSync, openSync, readSync, truncateSync } from 'node:fs';
 import { z } from 'zod';
 import { toJson } from '../node/json.ts';
 import { outcomeSchema, savedResultSchema } from '../node/schemas.ts';
@@ -56,8 +56,8 @@ export class Journal {
         rest = rest.subarray(end + 1);
       }
     }
-    // A crash or a full disk can leave half a line.
-    if (mode === 'append' && rest.length > 0) ftruncateSync(journal.file, journal.size);
+    // A crash or a full disk can leave half a line. By path, since Windows cannot cut a file opened to append.
+    if (mode === 'append' && rest.length > 0) truncateSync(path, journal.size);
     return journal;
   }
 
