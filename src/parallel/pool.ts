@@ -2,14 +2,14 @@
 // threads in a supervised child process (threads/) or workers on a Redis queue (queue/). Code reaches them as references
 // to files (references.ts, handover.ts), after a check of whatever the program imported itself (imported/). Results never
 // depend on where a run was done. Work that threads cannot do is done in the main thread, and the user is told why.
-import { availableParallelism } from 'node:os';
 import { count } from '../scenario/param.ts';
 import type { Runner } from '../scenario/runner.ts';
+import { usableCores } from './cores.ts';
 import { onceEach, ThreadObstacle } from './executor.ts';
 import { Handover } from './handover.ts';
 import type { JobPool } from './threads/job-pool.ts';
 
-export const workersParam = count(availableParallelism(), { max: 1024 });
+export const workersParam = count(usableCores(), { max: 1024 });
 
 /** About what it costs to start threads and warm them up. */
 const SMALL_WORK_SECONDS = 0.5;
