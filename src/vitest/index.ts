@@ -2,8 +2,8 @@ import { expect } from 'vitest';
 import { type CheckOptions, type Claim, check, explain } from '../claims/index.ts';
 
 declare module 'vitest' {
-  // biome-ignore lint/suspicious/noExplicitAny: a merged declaration must repeat vitest's own type parameter
-  interface Matchers<T = any> {
+  // vitest 4 and 5 give it different type parameters. A declaration with none merges with both.
+  interface Matchers {
     /** Checks a claim, and passes if it holds; or, if it is marked `expected: 'refuted'`, if it is refuted. */
     toPassCheck(options?: CheckOptions): Promise<void>;
   }
