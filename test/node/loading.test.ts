@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { runInNewContext } from 'node:vm';
 import { build } from 'esbuild';
 import { run } from 'performative';
@@ -46,6 +47,26 @@ test('each file keeps its own import.meta, and packages load from beside it', as
     dir: folder,
   });
   expect(source.files).toEqual(['lib/where.ts', 'main.mjs', 'old.cjs'].map((name) => join(folder, name)));
+});
+
+test('every way of asking where a file lies gives its own place', async () => {
+  const folder = folderWith({
+    'main.ts': `export * from './lib/modern.ts'; export * from './lib/own.mjs'; export { default as old } from './lib/old.cjs';`,
+    'lib/modern.ts': `const { dirname, filename, resolve } = import.meta;
+      export const modern = [dirname, filename, __dirname, import.meta['dirname']];
+      export const resolved = [resolve('./a.csv'), import.meta.resolve('one')];`,
+    'lib/own.mjs': `const __dirname = 'mine'; export const own = __dirname;`,
+    'lib/old.cjs': `module.exports = [__dirname, __filename, require.resolve('./own.mjs')];`,
+    'lib/node_modules/one/package.json': '{ "exports": { "import": "./one.mjs" } }',
+    'lib/node_modules/one/one.mjs': '',
+  });
+  const lib = (name = '') => join(folder, 'lib', name);
+  expect({ ...(await loadModule(join(folder, 'main.ts'))).exports }).toEqual({
+    modern: [lib(), lib('modern.ts'), lib(), lib()],
+    resolved: ['a.csv', 'node_modules/one/one.mjs'].map((name) => pathToFileURL(lib(name)).href),
+    own: 'mine',
+    old: [lib(), lib('old.cjs'), lib('own.mjs')],
+  });
 });
 
 test('a CommonJS package has the same exports in Node and in the explorer', async () => {

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
-import { dirname, extname, relative, resolve } from 'node:path';
+import { relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { type BuildFailure, build, type Message, type Plugin } from 'esbuild';
 import { InputError } from '../../kernel/errors.ts';
 import type { Source } from '../../scenario/locator.ts';
+import { LOCATION, LOCATION_NAMES, withLocation } from './file-location.ts';
 import { ownEntryPoint, userImports } from './imports.ts';
 
 export interface Bundle {
@@ -13,20 +14,14 @@ export interface Bundle {
   readonly importsSweep: boolean;
 }
 
-const META = '__performativeImportMeta';
-
-/** Hashes each file as it is read, and gives it an `import.meta` that speaks of it rather than of the bundle. */
+/** Hashes each file as it is read, and tells it where it lies. */
 const ownFiles = (hashes: Map<string, string>): Plugin => ({
   name: 'own-files',
   setup(bundler) {
     bundler.onLoad({ filter: /./, namespace: 'file' }, async ({ path }) => {
       const text = await readFile(path, 'utf8');
       hashes.set(path, sha256(text.replaceAll('\r\n', '\n')));
-      if (!text.includes('import.meta') || extname(path) === '.json') return { contents: text, loader: 'default' };
-      const meta = JSON.stringify({ url: pathToFileURL(path).href, filename: path, dirname: dirname(path) });
-      // Imports are hoisted, so this one can go last and leave every line where it was.
-      const contents = `${text}\nimport ${META} from "data:application/json,${encodeURIComponent(meta)}";`;
-      return { contents, loader: 'default' };
+      return { contents: withLocation(path, text), loader: 'default' };
     });
   },
 });
@@ -50,7 +45,7 @@ export async function bundle(path: string, outfile: string): Promise<Bundle> {
     sourcemap: 'inline',
     metafile: true,
     logLevel: 'silent',
-    define: Object.fromEntries(['url', 'filename', 'dirname'].map((key) => [`import.meta.${key}`, `${META}.${key}`])),
+    define: LOCATION_NAMES,
     banner: { js: `const require = process.getBuiltinModule('module').createRequire(${JSON.stringify(entry)});` },
     plugins: [userImports('node'), ownFiles(hashes)],
   }).catch((failure: BuildFailure) => {
@@ -72,6 +67,6 @@ export function describeFault({ text, location }: Message, path: string): string
   // esbuild counts columns in bytes.
   const before = Buffer.from(lineText).subarray(0, location.column).toString();
   const heading = `${relative('.', file)}:${line}:${before.length + 1}: ${text}.`;
-  if (lineText.trim() === '' || lineText.length > LONGEST_LINE_SHOWN || lineText.includes(META)) return heading;
+  if (lineText.trim() === '' || lineText.length > LONGEST_LINE_SHOWN || lineText.includes(LOCATION)) return heading;
   return `${heading}\n  ${lineText}\n  ${before.replace(/\S/g, ' ')}^`;
 }
