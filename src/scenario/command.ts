@@ -1,3 +1,4 @@
+import { nodeProcess } from '../kernel/node-process.ts';
 import type { Intervention } from './interventions.ts';
 import { addressOf } from './locator.ts';
 import { resolveParams, type Stored, toStored } from './resolve.ts';
@@ -10,9 +11,23 @@ interface RunInputs {
   interventions?: readonly Intervention[];
 }
 
-/** One word for a POSIX shell, whatever the text holds. */
-export const shellWord = (text: string): string =>
+const posixWord = (text: string): string =>
   /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`;
+
+/**
+ * cmd.exe has no single quotes. A quote is doubled, since after `\"` it would take `&` for an operator, and `%` can be
+ * escaped only outside quotes. The program then halves the backslashes that come before a quote.
+ */
+function windowsWord(text: string): string {
+  if (/^[\w+=:./\\-]+$/.test(text)) return text;
+  const escaped = text.replace(/\\+(?=["%]|$)/g, '$&$&').replaceAll('"', '""');
+  return `"${escaped.replaceAll('%', '"^%"')}"`;
+}
+
+const isWindows = () => (nodeProcess ?? globalThis.navigator)?.platform?.toLowerCase() === 'win32';
+
+/** One word for this machine's shell: cmd.exe on Windows, and a POSIX shell elsewhere. */
+export const shellWord = (text: string): string => (isWindows() ? windowsWord(text) : posixWord(text));
 
 /** A value as `--set` takes it. */
 export const settingText = (value: Stored): string => String(value ?? '');

@@ -1,3 +1,4 @@
+import { nodeProcess } from '../kernel/node-process.ts';
 import type { Locator } from './locator.ts';
 
 /** V8's structured stack. Other engines ignore the hook and give text. */
@@ -18,7 +19,7 @@ export const scriptPath = (name: string): string =>
  * what a helper function makes for it.
  */
 export function locateDefinition(): Locator | undefined {
-  if (!globalThis.process?.versions?.node) return undefined;
+  if (!nodeProcess) return undefined;
   const sites = callSites().filter((site) => site.getFileName());
   // Beyond Node's own frames and the first `await` lie the modules that imported this one.
   const end = sites.findIndex((site) => site.isAsync() || site.getFileName()?.startsWith('node:'));

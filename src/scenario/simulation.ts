@@ -4,9 +4,11 @@
 // Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
+import './portable-powers.ts';
 import { Engine } from '../kernel/engine.ts';
 import { assertSynchronous, InputError } from '../kernel/errors.ts';
 import { GlobalPatches } from '../kernel/global-patches.ts';
+import { nodeProcess } from '../kernel/node-process.ts';
 import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
 import { Contents, World } from '../kernel/world.ts';
 import { replayCommand } from './command.ts';
@@ -32,7 +34,7 @@ export interface RunOptions<P extends Params = Params> {
 
 /** A browser has no CPU clock, so there this is wall time. */
 function cpuSeconds(): number {
-  const usage = globalThis.process?.cpuUsage();
+  const usage = nodeProcess?.cpuUsage();
   return usage ? (usage.user + usage.system) / 1e6 : performance.now() / 1e3;
 }
 

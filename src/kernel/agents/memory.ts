@@ -1,4 +1,5 @@
 import { InputError } from '../errors.ts';
+import { nodeProcess } from '../node-process.ts';
 
 /** The rest of the heap is left for events, samples and the garbage collector. */
 const SHARE_FOR_AGENTS = 0.5;
@@ -12,7 +13,7 @@ const FULLEST = 0.7;
 const REMEDY = 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.';
 
 /** Undefined in a browser. */
-const heapStatistics = () => globalThis.process?.getBuiltinModule('node:v8').getHeapStatistics();
+const heapStatistics = () => nodeProcess?.getBuiltinModule('node:v8').getHeapStatistics();
 
 /** Throws unless `size` agents like those in `sample` fit in memory, which beats a crash a minute later. */
 export function assertRoomFor(name: string, size: number, sample: readonly unknown[]): void {
