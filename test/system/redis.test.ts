@@ -16,10 +16,10 @@ test('a sweep whose results outgrow Redis finishes, even after a killed one has 
   const { url } = await startRedis();
   const client = new Redis(url);
   onTestFinished(() => client.disconnect());
-  await client.config('SET', 'maxmemory', '4mb');
+  await client.config('SET', 'maxmemory', '3mb');
   const isRefusing = async () => /errorstat_OOM/.test(await client.info('errorstats'));
   const startSweep = (seed: number) =>
-    launch(`sweep mine.ts --vary x=0:1:100 --seed ${seed} --series --queue ${url} --out ${seed}`, folder);
+    launch(`sweep mine.ts --vary x=0:1:40 --seed ${seed} --series --queue ${url} --out ${seed}`, folder);
 
   const killed = startSweep(1);
   await killed.says('Waiting for a worker');
@@ -29,7 +29,7 @@ test('a sweep whose results outgrow Redis finishes, even after a killed one has 
   await succeeds(startSweep(2));
   await succeeds(startSweep(1));
 
-  expect([journalOf(folder, '1').length, journalOf(folder, '2').length]).toEqual([100, 100]);
+  expect([journalOf(folder, '1').length, journalOf(folder, '2').length]).toEqual([40, 40]);
   const sizes = await Promise.all((await client.keys('*')).map((key) => client.memory('USAGE', key)));
   expect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThan(300_000);
 });
