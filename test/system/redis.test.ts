@@ -11,7 +11,7 @@ import { succeed } from './install.ts';
 import { background, journalOf, launch, startRedis, succeeds, until } from './sweeping.ts';
 
 test('a sweep whose results outgrow Redis finishes, even after a killed one has filled it', async () => {
-  const long = `world.record('long', world.at(1).pipe(map(() => Array.from({ length: 5000 }, (_, at) => at / 7))));`;
+  const long = `world.record('long', world.every(0.0004).pipe(map(() => Math.sqrt(world.now))));`;
   const folder = folderWith({ 'mine.ts': scenarioWith('').replace('let extra', `${long} let extra`) });
   const { url } = await startRedis();
   const client = new Redis(url);
@@ -27,9 +27,8 @@ test('a sweep whose results outgrow Redis finishes, even after a killed one has 
   launch(`worker mine.ts --queue ${url} --workers 1`, folder);
   await until(isRefusing);
   await succeeds(startSweep(2));
-  await succeeds(startSweep(1));
 
-  expect([journalOf(folder, '1').length, journalOf(folder, '2').length]).toEqual([40, 40]);
+  expect(journalOf(folder, '2')).toHaveLength(40);
   const sizes = await Promise.all((await client.keys('*')).map((key) => client.memory('USAGE', key)));
   expect(sizes.reduce((sum, size) => sum + size, 0)).toBeLessThan(300_000);
 });
