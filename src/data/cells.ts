@@ -3,10 +3,36 @@ export type DecimalMark = '.' | ',';
 /** What one cell says under each convention: NaN where it is no number, and two values for the likes of 1,234. */
 export type Readings = Record<DecimalMark, number>;
 
-const MISSING = new Set(['', '?', 'NA', 'N/A', 'n/a', '#N/A', 'NaN', 'nan', 'NULL', 'null']);
+const MISSING = new Set([
+  '',
+  '?',
+  'NA',
+  'N/A',
+  'n/a',
+  '#N/A',
+  'NaN',
+  'nan',
+  'NULL',
+  'null',
+  '<NA>',
+  'NaT',
+  '\\N',
+  '#NULL!',
+]);
+
+const TRUTHS = new Map([
+  ...['true', 'wahr', 'vrai', 'verdadero'].map((word) => [word, 1] as const),
+  ...['false', 'falsch', 'faux', 'falso'].map((word) => [word, 0] as const),
+]);
 
 /** Letter case counts here, because Nan and Na are names. */
 export const isMissing = (cell: string): boolean => MISSING.has(cell.trim());
+
+/** Among numbers, Python's None and the dot of Stata and SAS are missing too. Among words they may be categories. */
+export const isMissingNumber = (cell: string): boolean => isMissing(cell) || /^\s*(None|\.)\s*$/.test(cell);
+
+/** 1 for True and 0 for False, also as spreadsheets translate them. */
+export const truthOf = (cell: string): number | undefined => TRUTHS.get(cell.trim().toLowerCase());
 
 /** Bytes that are not valid text all decode to this one character, so different words could become equal. */
 export const isUndecoded = (text: string): boolean => text.includes('\uFFFD');
@@ -27,6 +53,8 @@ export function normalizeLabel(text: string): string {
   const label = foldName(text)
     .replace(/^−/, '-')
     .replace(/(?<=[\p{L}\d])\.$/u, '');
+  // NumPy saves 1 as 1.000000000000000000e+00.
+  if (/^-?\d\.\d+e[+-]0\d$/.test(label)) return String(Number(label));
   const decimal = /^([+-]?\d+)[.,](\d+)$/.exec(label);
   // 1,000 may be a thousand. The rest is rewritten as text, since long identifiers would round together as numbers.
   if (!decimal || /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/.test(label)) return label;

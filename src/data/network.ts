@@ -1,5 +1,5 @@
 import { InputError } from '../kernel/errors.ts';
-import { foldName } from './cells.ts';
+import { readEdgeList } from './edge-list.ts';
 import type { Table } from './table.ts';
 
 /** Link `i` runs from `sources[i]` to `targets[i]`. */
@@ -74,30 +74,27 @@ export class Network {
 }
 
 /**
- * Reads an edge list with the columns source and target (or from and to) and, optionally, weight.
- * Nodes are numbered in order of appearance. A link listed twice becomes one, with the sum of any weights.
+ * Reads an edge list. Nodes are numbered in order of appearance. A link listed twice becomes one, with the sum of any
+ * weights.
  */
 export function networkFromTable(table: Table, { directed = false }: { directed?: boolean } = {}): Network {
-  const has = (name: string) => table.columns.some((column) => foldName(column) === name);
-  const ends = has('from') && !has('source') ? ['from', 'to'] : ['source', 'target'];
-  const isWeighted = has('weight');
-
-  const ids = new Map<string, number>();
+  const { rows, isWeighted, isBipartite } = readEdgeList(table);
   const names: string[] = [];
-  const idOf = (label: string, text: string) => {
-    const id = ids.get(label) ?? names.push(text.trim()) - 1;
-    ids.set(label, id);
+  const sourceIds = new Map<string, number>();
+  const targetIds = isBipartite ? new Map<string, number>() : sourceIds;
+  const idOf = (name: string, ids: Map<string, number>) => {
+    const id = ids.get(name) ?? names.push(name) - 1;
+    ids.set(name, id);
     return id;
   };
 
-  const rows = table.read({ labels: ends, texts: ends, numbers: isWeighted ? ['weight'] : [] });
   const positions = new Map<number, number>();
   const sources: number[] = [];
   const targets: number[] = [];
   const weights: number[] = [];
-  for (const { labels, texts, numbers } of rows) {
-    const source = idOf(labels[0], texts[0]);
-    const target = idOf(labels[1], texts[1]);
+  for (const { texts, numbers } of rows) {
+    const source = idOf(texts[0], sourceIds);
+    const target = idOf(texts[1], targetIds);
     const [first, second] = directed || source < target ? [source, target] : [target, source];
     // Each row brings at most two nodes, so this key is unique.
     const key = first * 2 * rows.length + second;

@@ -1,7 +1,11 @@
-import { type DecimalMark, isMissing, readingsOf } from './cells.ts';
+import { type DecimalMark, isMissingNumber, readingsOf, truthOf } from './cells.ts';
+import { amountsOf } from './units.ts';
 
 /** A column read as numbers, as far as each cell can be read on its own. */
 export interface NumberColumn {
+  /** The cells as they were read: without their unit, if they have one. */
+  readonly cells: readonly string[];
+  readonly unit?: string;
   /** NaN where a cell is no number or is ambiguous. */
   readonly values: Float64Array;
   /** The rows of cells such as 1,234, whose value depends on the decimal mark. */
@@ -18,11 +22,19 @@ const POINT_DECIMAL = /^-?(?:\d{1,20}\.(?:\d{1,2}|\d{4,})|0\.\d{3})$/;
 const LEADING_WORD = /^\s*[a-z]{2}/i;
 
 export function scanNumbers(cells: readonly string[]): NumberColumn {
+  const plain = scanPlain(cells);
+  const quantities = plain.isNumeric ? undefined : amountsOf(cells);
+  if (!quantities) return plain;
+  return { ...scanPlain(quantities.amounts.map((amount) => amount ?? '')), unit: quantities.unit, isNumeric: true };
+}
+
+function scanPlain(cells: readonly string[]): NumberColumn {
   const values = new Float64Array(cells.length).fill(Number.NaN);
   const ambiguous: number[] = [];
   const marks = new Set<DecimalMark>();
   let missing = 0;
   let words = 0;
+  let truths = 0;
   for (let row = 0; row < cells.length; row++) {
     const cell = cells[row];
     if (INTEGER.test(cell)) {
@@ -30,10 +42,13 @@ export function scanNumbers(cells: readonly string[]): NumberColumn {
     } else if (POINT_DECIMAL.test(cell)) {
       values[row] = Number(cell);
       marks.add('.');
-    } else if (isMissing(cell)) {
+    } else if (isMissingNumber(cell)) {
       missing++;
     } else if (LEADING_WORD.test(cell)) {
-      words++;
+      const truth = truthOf(cell);
+      values[row] = truth ?? Number.NaN;
+      if (truth === undefined) words++;
+      else truths++;
     } else {
       const readings = readingsOf(cell);
       const possible = (['.', ','] as const).filter((mark) => !Number.isNaN(readings[mark]));
@@ -43,5 +58,7 @@ export function scanNumbers(cells: readonly string[]): NumberColumn {
       if (possible.length === 1) marks.add(possible[0]);
     }
   }
-  return { values, ambiguous, marks, isNumeric: 2 * words < cells.length - missing };
+  // Beside other common words, as in True, False and Unknown, these two are categories.
+  if (10 * words > truths) words += truths;
+  return { cells, values, ambiguous, marks, isNumeric: 2 * words < cells.length - missing };
 }

@@ -1,9 +1,18 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
 import { InputError, unknownName } from '../kernel/errors.ts';
-import { type DecimalMark, foldName, isMissing, isUndecoded, normalizeLabel, readingsOf } from './cells.ts';
-import { type Grid, parseGrid } from './grid.ts';
+import {
+  type DecimalMark,
+  foldName,
+  isMissing,
+  isMissingNumber,
+  isUndecoded,
+  normalizeLabel,
+  readingsOf,
+} from './cells.ts';
 import { type NumberColumn, scanNumbers } from './numbers.ts';
+import { type Grid, gridOf } from './rows/grid.ts';
+import { findHeading, type Heading } from './rows/heading.ts';
+import type { Rows } from './rows/rows.ts';
+import { spareColumnsOf } from './spare-columns.ts';
 
 const SAVE_AS_UTF8 = 'Save the file as "CSV UTF-8".';
 const LONGEST_CELL_SHOWN = 60;
@@ -16,32 +25,46 @@ function byColumn<T>(compute: (column: number) => T): (column: number) => T {
 
 /** A parsed file and its converted columns, shared by every view of a table and so by every run. */
 export class Sheet {
-  readonly grid: Grid;
-  private hash: string | undefined;
+  readonly heading: Heading;
+  private parsed: Grid | undefined;
+  private spare: ReadonlyMap<string, string> | undefined;
 
   constructor(
-    private readonly bytes: Uint8Array,
+    readonly rows: Rows,
+    header: readonly string[] | undefined,
     readonly source: string,
   ) {
-    this.grid = parseGrid(bytes, source);
+    this.heading = findHeading(rows, header);
   }
 
-  get digest(): string {
-    this.hash ??= bytesToHex(sha256(this.bytes));
-    return this.hash;
+  get grid(): Grid {
+    this.parsed ??= gridOf(this.rows, this.heading, this.source);
+    return this.parsed;
   }
 
-  indexOf(name: string): number {
+  get spareColumns(): ReadonlyMap<string, string> {
+    this.spare ??= spareColumnsOf(this.grid);
+    return this.spare;
+  }
+
+  /** `howToName` ends the message if what was taken for the header may not be one. */
+  indexOf(name: string, howToName: string): number {
     const { names } = this.grid;
-    const wanted = foldName(name);
-    const matches = names.flatMap((candidate, column) => (foldName(candidate) === wanted ? [column] : []));
+    const find = (form: (name: string) => string) =>
+      names.flatMap((candidate, column) => (form(candidate) === form(name) ? [column] : []));
+    const exact = find(foldName);
+    // A # before the first name may be part of it, or mark the header as a comment.
+    const matches =
+      exact.length > 0 ? exact : find((text) => foldName(text).replace(/^# ?/, '')).filter((at) => at === 0);
     if (matches.length === 1) return matches[0];
     const hint = names.some(isUndecoded) ? ` Some names are not valid UTF-8. ${SAVE_AS_UTF8}` : '';
     const problem =
       matches.length === 0
         ? unknownName('column', name, names)
-        : `${matches.length} columns are called "${name}". Rename all but one.`;
-    throw new InputError(`${this.source}: ${problem}${hint}`);
+        : `${matches.length} columns are called "${name}", and their cells differ. Rename all but one.`;
+    const isDoubtful = matches.length === 0 && ['unclear row', 'comment'].includes(this.heading.names);
+    const doubt = isDoubtful ? ` If the header is missing, ${howToName}.` : '';
+    throw new InputError(`${this.source}: ${problem}${hint}${doubt}`);
   }
 
   /** An error about one cell, which `problem` follows as a predicate. */
@@ -66,15 +89,16 @@ export class Sheet {
   readonly labels = byColumn((column) => {
     const cells = this.texts(column);
     const labels = new Map<string, string>();
-    for (const cell of cells) if (!labels.has(cell)) labels.set(cell, isMissing(cell) ? '' : normalizeLabel(cell));
+    const isGap = (cell: string) => isMissing(cell) || (isMissingNumber(cell) && this.scan(column).isNumeric);
+    for (const cell of cells) if (!labels.has(cell)) labels.set(cell, isGap(cell) ? '' : normalizeLabel(cell));
     return cells.map((cell) => labels.get(cell) ?? '');
   });
 
   /** NaN where a cell is missing or no number. */
   readonly numbers = byColumn((column) => {
-    const { values, ambiguous } = this.scan(column);
+    const { cells, values, ambiguous } = this.scan(column);
     // An undecoded space or currency sign spoils a good number, which must not be dropped as missing.
-    const cells = values.includes(Number.NaN) ? this.texts(column) : this.grid.cells[column];
+    if (values.includes(Number.NaN)) this.texts(column);
     if (ambiguous.length === 0) return values;
     const mark = this.decimalMark(column);
     if (!mark) {
@@ -92,14 +116,17 @@ export class Sheet {
 
   /** The column's own cells decide, then the other numeric columns, then the CSV convention that 1.234 is a fraction. */
   private decimalMark(column: number): DecimalMark | undefined {
-    const { delimiter, cells } = this.grid;
+    const { cells } = this.grid;
+    const { delimiter } = this.rows;
     const own = this.scan(column);
     const proven = (columns: NumberColumn[]) => new Set(columns.flatMap(({ marks }) => [...marks]));
+    // A workbook's true numbers say nothing of how those typed as text were meant.
+    if (delimiter === undefined) return undefined;
     const marks = proven(
       own.marks.size > 0 ? [own] : cells.map((_, other) => this.scan(other)).filter((other) => other.isNumeric),
     );
     if (marks.size === 1) return [...marks][0];
-    const isPlainCsv = delimiter === ',' || cells.length === 1;
+    const isPlainCsv = delimiter === ',' || delimiter === ' ' || delimiter === '::' || cells.length === 1;
     return isPlainCsv && marks.size === 0 && !own.ambiguous.some((row) => cells[column][row].includes(','))
       ? '.'
       : undefined;

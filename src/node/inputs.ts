@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
-import { checkTableSize, parseTable, Table } from '../data/table.ts';
+import { unpack } from '../data/formats/unpack.ts';
+import { checkTableSize } from '../data/limits.ts';
+import { Table, tableOf } from '../data/table.ts';
 import { sourceOf } from '../scenario/locator.ts';
 import type { Param } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
@@ -13,9 +15,10 @@ type Settings = Record<string, unknown>;
 /** Absolute paths, including those of tables that a scenario's file reads for itself. */
 export const tablesRead = new Set<string>();
 
-/** Reads delimited text as spreadsheets save it, for a parameter declared with `param.table`. */
+/** Reads delimited text, gzip, xlsx or Parquet, for a parameter declared with `param.table`. */
 export async function readTable(path: string): Promise<Table> {
-  const table = parseTable(await readInput(path, checkTableSize), path);
+  const bytes = await readInput(path, checkTableSize);
+  const table = tableOf(bytes, path, await unpack(bytes, path));
   tablesRead.add(resolve(path));
   tableDigests.push(table.digest);
   return table;

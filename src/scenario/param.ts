@@ -128,12 +128,21 @@ export function texts(initial: readonly string[], options: Described = {}): Para
 /** A user's table. It is undefined by default, when the scenario should generate its own population. */
 export function table(options: Described = {}): Param<Table | undefined> {
   const missing = choice('refuse', ['refuse', 'drop'], { about: 'What to do with rows that lack a needed cell' });
+  const header = texts([], { about: 'The names of the columns, for a file without a header' });
+  const sheet = text('', { about: 'Which sheet of the workbook to read' });
   return {
     kind: 'table',
     default: undefined,
     ...options,
     parse(input, name) {
-      if (input instanceof Table) return input;
+      if (input instanceof Table) {
+        const { reading } = Table.partsOf(input);
+        if (reading.header.length === 0 && reading.sheet === '') return input;
+        // Results and threads know a table by its file alone, and would lose these.
+        throw new InputError(
+          `Give ${name} as it was read, without withHeader or withSheet, and set '${name}.header' or '${name}.sheet' among the parameters.`,
+        );
+      }
       if (input === undefined || input === null || input === '') return undefined;
       throw refuse(
         name,
@@ -142,8 +151,15 @@ export function table(options: Described = {}): Param<Table | undefined> {
         " Read the file first, with `await readTable(path)` from 'performative/node'.",
       );
     },
-    settings: (value): Params => (value ? { missing } : {}),
-    toArgument: (value, settings, name) => value?.as(name, missing.parse(settings.missing, name)),
+    settings(value): Params {
+      if (!value) return {};
+      return Table.partsOf(value).file.sheetNames.some(Boolean) ? { missing, header, sheet } : { missing, header };
+    },
+    toArgument: (value, settings, name) =>
+      value
+        ?.as(name, missing.parse(settings.missing, name))
+        .withHeader(header.parse(settings.header ?? [], name))
+        .withSheet(sheet.parse(settings.sheet ?? '', name)),
   };
 }
 

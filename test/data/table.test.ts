@@ -3,7 +3,8 @@ import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { normalizeLabel } from '../../src/data/cells.ts';
-import { checkTableSize, MAX_TABLE_BYTES, parseTable } from '../../src/data/table.ts';
+import { checkTableSize, MAX_TABLE_BYTES } from '../../src/data/limits.ts';
+import { parseTable } from '../../src/data/table.ts';
 import { InputError } from '../../src/kernel/errors.ts';
 
 const fixture = (name) => readFileSync(new URL(`../../fixtures/tables/${name}`, import.meta.url));
@@ -165,7 +166,7 @@ test('a run cannot change what the next one reads', () => {
 
 test('labels that mean the same are equal, and no others', () => {
   const distinct = (...labels) => new Set(labels.map(normalizeLabel)).size;
-  expect(distinct('1', '1.0', ' 1,00')).toBe(1);
+  expect(distinct('1', '1.0', ' 1,00', '1.000000000000000000e+00')).toBe(1);
   expect(distinct('North', 'North.')).toBe(1);
   expect(distinct('A', 'A+', 'A-', '.', '..')).toBe(5);
   expect(distinct('Straße ', 'STRASSE')).toBe(1);

@@ -3,8 +3,10 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer, get } from 'node:http';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { gzipSync } from 'node:zlib';
+import { unzipSync, zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
-import { folderWith, writeFiles } from '../folder.ts';
+import { folderWith, ROOT, writeFiles } from '../folder.ts';
 import { button, cli, enter, explore, latest, PATIENCE, reaches, useBrowser } from './exploring.ts';
 
 const visit = useBrowser();
@@ -25,7 +27,7 @@ export default scenario({
 });
 `;
 
-async function serving(args: string, files: Record<string, string>) {
+async function serving(args: string, files: Record<string, string | Buffer>) {
   const folder = folderWith(files);
   const { url, stop } = await explore(args, folder);
   onTestFinished(async () => expect(await stop()).toEqual([0, null]));
@@ -95,6 +97,35 @@ test('a table comes from --set or from disk, and a link says when it lacks one',
   await alerts(page, 'Choose the file b.csv for data');
   await page.locator('input[type=file]').setInputFiles(join(folder, 'b.csv'));
   await totalBecomes(page, 9);
+});
+
+test('the page reads gzip, xlsx and Parquet, and names a damaged file', async () => {
+  const sample = (name: string) => readFileSync(join(ROOT, 'fixtures/tables', name));
+  // Large parts of a workbook are unpacked in a further worker.
+  const workbook = unzipSync(sample('loans.xlsx'));
+  const sheet = 'xl/worksheets/sheet1.xml';
+  workbook[sheet] = Buffer.concat([workbook[sheet], Buffer.alloc(1e6, ' ')]);
+  const files = {
+    'large.xlsx': Buffer.from(zipSync(workbook)),
+    'snappy.parquet': sample('loans-snappy.parquet'),
+    'zstd.parquet': sample('loans-zstd.parquet'),
+  };
+  const { folder, url } = await serving('mine.ts --set data=a.gz --set data.header=v', {
+    'mine.ts': mine(),
+    'a.gz': gzipSync('1\n2\n'),
+    'cut.gz': gzipSync('1\n2\n').subarray(0, 15),
+    ...files,
+  });
+  const page = await visit(url);
+  await page.getByRole('heading', { name: '2 <b>cells' }).waitFor();
+  for (const name of Object.keys(files)) {
+    await page.locator('input[type=file]').setInputFiles(join(folder, 'cut.gz'));
+    await alerts(page, 'cut.gz cannot be read as gzip');
+    await page.locator('input[type=file]').setInputFiles(join(folder, name));
+    await page.getByRole('alert').getByText('cut.gz').waitFor({ state: 'hidden' });
+    await page.getByRole('heading', { name: '3 <b>cells' }).waitFor();
+    expect(await page.getByRole('alert').getByText(name).count()).toBe(0);
+  }
 });
 
 test("a learner of the user's own runs in the page", async () => {

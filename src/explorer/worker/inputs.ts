@@ -1,5 +1,6 @@
 import { changedInputs } from '../../analysis/counterfactuals/fork.ts';
-import { parseTable, type Table } from '../../data/table.ts';
+import { unpack } from '../../data/formats/unpack.ts';
+import { type Table, tableOf } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
@@ -15,10 +16,23 @@ import { entryOf } from './catalogue.ts';
 const tables = new Map<string, () => Table>();
 export const learners = new Map<string, Learner>();
 
+let unpacking = Promise.resolve();
+
 export function addTable(name: string, bytes: Uint8Array): void {
   let table: Table | undefined;
-  tables.set(name, () => (table ??= parseTable(bytes, name)));
+  unpacking = unpacking
+    .then(() => unpack(bytes, name))
+    .then(
+      (contents) => void tables.set(name, () => (table ??= tableOf(bytes, name, contents))),
+      (error) =>
+        void tables.set(name, () => {
+          throw error;
+        }),
+    );
 }
+
+/** Settles once every table added so far can be used. */
+export const tablesReady = (): Promise<void> => unpacking;
 
 export function addLearner(path: string, learner: Learner): void {
   setLocator(learner, { kind: 'bundled', address: path });

@@ -8,7 +8,7 @@ import { list } from './catalogue.ts';
 import { command, describe } from './describe.ts';
 import { explain, origins } from './failure.ts';
 import { csv, frame } from './frames.ts';
-import { addTable } from './inputs.ts';
+import { addTable, tablesReady } from './inputs.ts';
 import { ending, landscape, type Report, sketch } from './studies.ts';
 import { example, verdict } from './verdicts.ts';
 
@@ -43,6 +43,7 @@ export function serve(): void {
     const { id, service, input } = data;
     const perform: (input: never, report: Report) => unknown = services[service];
     try {
+      await tablesReady();
       reply({ id, output: await perform(input as never, (progress) => reply({ id, progress })) });
     } catch (error) {
       reply({ id, error: explain(error) });

@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import { checkTableSize } from '../../../data/table.ts';
+import { checkTableSize } from '../../../data/limits.ts';
 import { type Prefix, prefixed, settingsIn, type View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
 import { complain } from '../state/player.ts';
