@@ -1,3 +1,4 @@
+import type { ColumnChoice } from '../data/table.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import type { BiographyEntry } from '../kernel/recording/biographies.ts';
 import type { Recorded, Series } from '../kernel/recording/series.ts';
@@ -13,6 +14,8 @@ export interface ResultData {
   seed: number;
   until: number;
   interventions?: Intervention[];
+  /** By the table's parameter, if the scenario chose among its columns by itself. */
+  columns?: Record<string, ColumnChoice>;
   /** A hash of `series`. */
   digest: string;
   series: Record<string, Series>;

@@ -4,6 +4,7 @@
 // Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
+import { type ColumnChoice, Table } from '../data/table.ts';
 import './portable-powers.ts';
 import { Engine } from '../kernel/engine.ts';
 import { assertSynchronous, InputError } from '../kernel/errors.ts';
@@ -51,6 +52,7 @@ export class Simulation<P extends Params = Params> {
   private readonly patches: GlobalPatches;
   /** In order of time; the first `applied` have happened. */
   private readonly interventions: Intervention[] = [];
+  private readonly columns: Record<string, ColumnChoice> = {};
   private applied = 0;
   private finishedTick = -1;
   private spentSeconds = 0;
@@ -135,6 +137,7 @@ export class Simulation<P extends Params = Params> {
       seed: engine.seed,
       until: this.now,
       ...(this.interventions.length > 0 && { interventions: [...this.interventions] }),
+      ...(Object.keys(this.columns).length > 0 && { columns: this.columns }),
       ...snapshot(this.contents, this.options.outcomes ?? false),
       stats: { reactions: engine.reactions, cpuSeconds: this.spentSeconds },
     });
@@ -147,6 +150,10 @@ export class Simulation<P extends Params = Params> {
       return [name, lever ? world.store(name, argument) : argument];
     });
     assertSynchronous(scenario.setup(world, Object.fromEntries(args) as Arguments<P>));
+    for (const [name, argument] of args) {
+      const choice = argument instanceof Table && Table.partsOf(argument).choice;
+      if (choice) this.columns[String(name)] = choice;
+    }
   }
 
   private nextInterventionTick(): number {

@@ -34,3 +34,8 @@ test('a learner that experiments begins its trials after the fixed rounds', () =
   expect(new Set(weights.slice(0, 3)).size).toBe(1);
   expect(new Set(weights).size).toBe(3);
 });
+
+test('a saved index is no feature, and True and False are numbers', () => {
+  const saved = tableOf('Unnamed: 0,age,owner', '7,20,True', '3,40,False', '5,35,True');
+  expect(readRecords(saved, [])).toEqual(readRecords(tableOf('age,owner', '20,1', '40,0', '35,1'), []));
+});

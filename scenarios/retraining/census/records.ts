@@ -26,7 +26,9 @@ function indicators(column: readonly string[]): Vector[] {
 
 /** Each row's features: its numbers, its categories, and which of its numbers are missing. */
 export function readRecords(table: Table, columns: readonly string[]): Vector[] {
-  const named = columns.length > 0 ? columns.map((name) => table.column(name)) : table.columns;
+  const spare = table.spareColumns();
+  const named =
+    columns.length > 0 ? columns.map((name) => table.column(name)) : table.columns.filter((name) => !spare.has(name));
   // In order of name, so that rearranging a file's columns changes nothing.
   const chosen = named.toSorted((a, b) => (normalizeLabel(a) < normalizeLabel(b) ? -1 : 1));
   const numeric = table.numericColumns();
@@ -35,7 +37,9 @@ export function readRecords(table: Table, columns: readonly string[]): Vector[] 
   const rows = table.read({ numbers, labels, allowMissing: true });
 
   const features: Vector[] = [];
-  const add = (more: Vector[]) => {
+  const telling = new Set<string>();
+  const add = (name: string, more: Vector[]) => {
+    if (more.length > 0) telling.add(name);
     if (features.push(...more) <= MOST_FEATURES) return;
     throw new InputError(
       `${table.source}: these columns make over ${MOST_FEATURES} features. Choose fewer, with --set columns=….`,
@@ -43,13 +47,17 @@ export function readRecords(table: Table, columns: readonly string[]): Vector[] 
   };
   for (const index of numbers.keys()) {
     const column = rows.map((row) => row.numbers[index]);
-    add([...standardized(column), ...indicators(column.map((value) => String(Number.isNaN(value))))]);
+    add(numbers[index], [...standardized(column), ...indicators(column.map((value) => String(Number.isNaN(value))))]);
   }
-  for (const index of labels.keys()) add(indicators(rows.map((row) => row.labels[index])));
+  for (const index of labels.keys()) add(labels[index], indicators(rows.map((row) => row.labels[index])));
   if (features.length === 0) {
     throw new InputError(
       `${table.source}: no number varies and no category tells groups apart, among ${chosen.join(', ')}. Choose other columns, with --set columns=….`,
     );
+  }
+  if (columns.length === 0) {
+    const used = named.filter((name) => telling.has(name));
+    table.reportColumns(used, (name) => spare.get(name) ?? 'tells no groups apart');
   }
   return rows.map((_, row) => features.map((feature) => feature[row]));
 }

@@ -33,7 +33,7 @@ export default scenario({
   about: 'Can records of predictions and outcomes tell how much the one moves the other?',
   params: {
     data: param.table({ about: 'A table of people. Without one they are generated' }),
-    columns: param.texts([], { about: 'The columns that describe them. Default: all' }),
+    columns: param.texts([], { about: 'The columns that describe them. Default: all but row numbers' }),
     people: param.count(2_000, { min: 10, about: 'How many to generate' }),
     direct: param.real(1, { min: -5, max: 5, about: "How much a person's standing adds to their outcome" }),
     effect: param.lever(param.real(0.4, { min: -0.95, max: 0.95, about: 'How much the prediction shown adds to it' })),

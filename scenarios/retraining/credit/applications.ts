@@ -1,18 +1,10 @@
-import {
-  dot,
-  type Example,
-  InputError,
-  logistic,
-  normalizeLabel,
-  type Table,
-  type Vector,
-  type World,
-  zeros,
-} from 'performative';
+import { dot, type Example, InputError, logistic, type Table, type Vector, type World, zeros } from 'performative';
+import { outcomesOf } from './outcomes.ts';
 
 interface Columns {
   label: string;
   positive: string;
+  negative: readonly string[];
   features: readonly string[];
   strategic: readonly string[];
 }
@@ -28,25 +20,14 @@ const GENERATED = { utilization: 0.9, loans: 0.5, savings: -0.6, arrears: 0.8, a
 
 export function readApplications(table: Table, columns: Columns): Applications {
   const label = table.column(columns.label);
-  const numeric = () => table.numericColumns().filter((name) => name !== label && !isIdentifier(table, name));
+  const numeric = () => defaultFeatures(table, label);
   const { features, strategic } = choose(columns, numeric, (name) => table.column(name));
   if (features.includes(label))
     throw new InputError(`"${label}" is the label, so it cannot be among the features too.`);
 
   const rows = table.read({ numbers: features, labels: [label] });
-  const positive = normalizeLabel(columns.positive);
-  const applications = rows.map(({ numbers, labels }) => ({
-    features: numbers,
-    label: Number(labels[0] === positive),
-  }));
-  const defaults = applications.filter((application) => application.label === 1).length;
-  if (defaults === 0 || defaults === rows.length) {
-    const values = [...new Set(rows.map(({ labels }) => labels[0]))].slice(0, 10).join(', ');
-    throw new InputError(
-      `${table.source}: ${defaults === 0 ? 'no' : 'every'} row has "${columns.positive}" in column "${label}", but the ` +
-        `bank needs both outcomes. The column holds: ${values}. Choose with --set positive=… and --set label=….`,
-    );
-  }
+  const outcomes = outcomesOf(rows, { ...columns, label }, table.source);
+  const applications = rows.map(({ numbers }, row) => ({ features: numbers, label: outcomes[row] }));
   return { applications, movable: strategic ?? finestFeatures(applications) };
 }
 
@@ -81,11 +62,18 @@ function choose(columns: Columns, available: () => string[], spelling: (name: st
   return { features, strategic: strategic.length > 0 ? strategic.map((name) => features.indexOf(name)) : undefined };
 }
 
-/** A column named like "ID" or "customer_id", or one that numbers the rows. In a sorted file it gives the label away. */
-function isIdentifier(table: Table, name: string): boolean {
-  if (/(^|[\s_.-])id$/i.test(name) || /[a-z]I[dD]$/.test(name)) return true;
-  const cells = table.read({ texts: [name] }).map(({ texts }) => Number(texts[0]));
-  return cells[0] <= 1 && cells.every((cell, row) => cell === cells[0] + row);
+/** The numeric columns, but for ids and row numbers: in a sorted file those give the label away. */
+function defaultFeatures(table: Table, label: string): string[] {
+  const numeric = table.numericColumns();
+  const spare = table.spareColumns();
+  const whyLeft = (name: string) => {
+    if (name === label) return 'the label';
+    if (/(^|[\s_.-])id$/i.test(name) || /[a-z]I[dD]$/.test(name)) return 'an id';
+    return spare.get(name) ?? (numeric.includes(name) ? '' : 'not numbers');
+  };
+  const features = table.columns.filter((name) => !whyLeft(name));
+  table.reportColumns(features, whyLeft);
+  return features;
 }
 
 /** The three features that take the most different values: an amount can be nudged, but a coded category cannot. */

@@ -1,4 +1,4 @@
-import { type Example, type Model, param, platform, scenario, stationarity } from 'performative';
+import { type Example, type Model, param, platform, scenario, stationarity, type Vector } from 'performative';
 import { generatedApplications, readApplications, standardizer } from './applications.ts';
 import { linearScorer, networkScorer } from './scorers.ts';
 
@@ -12,10 +12,12 @@ export default scenario({
     applicants: param.count(3_000, { min: 10, about: 'How many to generate' }),
     label: param.text('default', { about: 'The column that says who defaulted' }),
     positive: param.text('1', { about: "That column's value for a default" }),
+    negative: param.texts([], { about: 'Its values for no default. Needed only if there are several' }),
     features: param.texts([], { about: 'The columns that the bank scores. Default: the numeric ones, except ids' }),
     strategic: param.texts([], {
       about: 'The features that applicants can move. Default: the three with the most values',
     }),
+    standardize: param.flag(true, { about: 'Scale each feature to mean 0 and standard deviation 1' }),
     strength: param.lever(param.real(5, { min: 0, max: 10_000, about: 'How far they move, per unit of weight' })),
     spread: param.real(0.3, {
       min: 0,
@@ -38,7 +40,7 @@ export default scenario({
     const { applications, movable } = table
       ? readApplications(table, params)
       : generatedApplications(size, params, world);
-    const standardize = standardizer(applications);
+    const prepare = params.standardize ? standardizer(applications) : (features: Vector) => [...features];
     const logSpread = Math.sqrt(Math.log1p(spread ** 2));
     const width = applications[0].features.length;
     const scorer =
@@ -49,7 +51,7 @@ export default scenario({
     const models = world.channel<Model>('models');
     const data = world.channel<Example>('applications');
     const applicants = world.population('applicants', applications.length, (random, id) => {
-      const original = standardize(applications[id].features);
+      const original = prepare(applications[id].features);
       const agility = random.logNormal(-(logSpread ** 2) / 2, logSpread);
       return { score: 0, agility, label: applications[id].label, original, features: [...original] };
     });

@@ -3,7 +3,8 @@ import { provenanceOf, resultFormats } from '../../node/results/results.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson } from '../output/print.ts';
+import { showColumns } from '../output/columns.ts';
+import { print, printAside, printJson } from '../output/print.ts';
 import { showResult, showSuggestions, showTitle } from '../output/result.ts';
 import { prepareToSave, type SaveOptions } from '../output/save.ts';
 import { simulate } from '../simulate.ts';
@@ -21,7 +22,9 @@ export default async function run(address: string, options: Options): Promise<vo
 
   const result = await simulate(scenario, { ...inputs, interventions, follow });
   const data = { ...result, provenance: provenanceOf(scenario, inputs.params) };
-  const blocks = showResult(result);
+  const columns = showColumns(result);
+  const blocks = [...columns, ...showResult(result)];
+  if (options.json) printAside(...columns);
   if (options.json) printJson(data);
   else print(showTitle(scenario), ...blocks, ...showSuggestions(scenario));
   await save({ title: scenario.name, about: scenario.about, blocks, data });
