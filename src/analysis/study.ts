@@ -1,8 +1,10 @@
+import { checkOptions } from '../kernel/errors.ts';
 import { rootKey } from '../kernel/random/keys.ts';
 import { count, type Params } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread, type Runner } from '../scenario/runner.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
+import { RUN_OPTIONS } from '../scenario/simulation.ts';
 
 export interface StudyOptions<P extends Params = Params> extends Omit<RunOptions<P>, 'outcomes' | 'follow'> {
   /** How many seeds each estimate rests on. */
@@ -37,3 +39,10 @@ export function runnerOf({ runner = inThisThread, onProgress }: StudyOptions): R
     return output;
   };
 }
+
+/** A claim's `bench.inputs` are a run's options, and every study takes them as they are. */
+const STUDY_OPTIONS = [...RUN_OPTIONS, 'replicates', 'runner', 'onProgress'];
+
+/** `own` are the options that this study adds. */
+export const checkStudy = (study: string, options: object, own: readonly string[]): void =>
+  void checkOptions(study, options as Record<string, unknown>, [...own, ...STUDY_OPTIONS]);

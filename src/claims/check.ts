@@ -3,7 +3,7 @@
 // (`verdicts/judge.ts`). `inquiry.ts` gives the order of those steps, `verdicts/coverage.ts` the guard against rare
 // regimes, and `forms/` the ready-made claims.
 
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 import { spreadOf } from './cases/cases.ts';
 import { type Claim, isClaim } from './claim.ts';
 import { type CheckOptions, Inquiry } from './inquiry.ts';
@@ -17,6 +17,17 @@ export const basisOf = ({ exact, range }: Pick<Claim, 'exact' | 'range'>): Repor
 
 /** Tries to break a claim. A wrong "holds", on the cases tried, and a wrong "refuted" each have a chance of 1% at most. */
 export async function check(claim: Claim, options: CheckOptions = {}): Promise<Report> {
+  checkOptions('check', options, [
+    'cases',
+    'seed',
+    'shrink',
+    'search',
+    'rarest',
+    'only',
+    'runner',
+    'signal',
+    'onProgress',
+  ]);
   if (!isClaim(claim)) throw new InputError('check needs one claim, as made by claim({ … }).');
   const inquiry = new Inquiry(claim, options);
   const { verdict, ...details } = await inquiry.conclude().catch((error) => {

@@ -1,4 +1,4 @@
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 
 /** Where a measure's expected value should lie, ends included. */
 export interface Expectation {
@@ -22,7 +22,8 @@ function expectation(kind: Expectation['kind'], value: number, low: number, high
   throw new InputError(`${kind}(…) allows no value: it runs from ${low} to ${high}. Check the formula in \`expect\`.`);
 }
 
-function tolerance(kind: string, within: unknown): number {
+function tolerance(kind: string, options: { within?: number } | undefined, usual?: number): number {
+  const { within = usual } = checkOptions(kind, options ?? {}, ['within']);
   if (typeof within === 'number' && within >= 0) return within;
   throw new InputError(`${kind}(x, { within }) needs a tolerance of 0 or more, but got ${within}.`);
 }
@@ -30,20 +31,20 @@ function tolerance(kind: string, within: unknown): number {
 export function near(target: number, options: { within: number }): Expectation;
 export function near(target: Measured, options: { within: number }): Expected;
 export function near(target: Measured, options: { within: number }): Expected {
-  const within = tolerance('near', options?.within);
+  const within = tolerance('near', options);
   const around = (value: number) => expectation('near', value, value - within, value + within);
   return Array.isArray(target) ? target.map(around) : around(target as number);
 }
 
-export const atMost = (bound: number, { within = 0 } = {}): Expectation =>
-  expectation('atMost', bound, -Infinity, bound + tolerance('atMost', within));
+export const atMost = (bound: number, options?: { within?: number }): Expectation =>
+  expectation('atMost', bound, -Infinity, bound + tolerance('atMost', options, 0));
 
-export const atLeast = (bound: number, { within = 0 } = {}): Expectation =>
-  expectation('atLeast', bound, bound - tolerance('atLeast', within), Infinity);
+export const atLeast = (bound: number, options?: { within?: number }): Expectation =>
+  expectation('atLeast', bound, bound - tolerance('atLeast', options, 0), Infinity);
 
 /** Between two bounds. */
-export function inside(low: number, high: number, { within = 0 } = {}): Expectation {
-  const margin = tolerance('inside', within);
+export function inside(low: number, high: number, options?: { within?: number }): Expectation {
+  const margin = tolerance('inside', options, 0);
   return expectation('inside', (low + high) / 2, low - margin, high + margin);
 }
 

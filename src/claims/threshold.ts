@@ -1,4 +1,4 @@
-import { InputError, unknownName } from '../kernel/errors.ts';
+import { checkOptions, InputError, unknownName } from '../kernel/errors.ts';
 import type { Estimate } from '../math/statistics.ts';
 import { count, real } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
@@ -48,6 +48,19 @@ const MOST_STEPS = 32;
  * in on those from both sides, and the interval runs between the nearest values that were decided.
  */
 export async function threshold(claim: Claim, options: ThresholdOptions): Promise<Threshold> {
+  checkOptions('threshold', options, [
+    'vary',
+    'from',
+    'to',
+    'params',
+    'resolution',
+    'replicates',
+    'rarest',
+    'seed',
+    'runner',
+    'signal',
+    'onProgress',
+  ]);
   const { vary, params = {}, runner = inThisThread, signal, onProgress } = options;
   const from = real(0).parse(options.from, 'The start of the range');
   const to = real(0).parse(options.to, 'The end of the range');

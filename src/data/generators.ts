@@ -1,4 +1,4 @@
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { Network } from './network.ts';
 
@@ -11,7 +11,8 @@ interface Shape {
 }
 
 /** Every pair is linked with the same probability (Erdős and Rényi). */
-export function randomNetwork(random: Random, { size, degree }: Shape): Network {
+export function randomNetwork(random: Random, options: Shape): Network {
+  const { size, degree } = checkOptions('randomNetwork', options, ['size', 'degree']);
   checkShape(size, degree);
   const sources: number[] = [];
   const targets: number[] = [];
@@ -30,10 +31,8 @@ export function randomNetwork(random: Random, { size, degree }: Shape): Network 
 }
 
 /** A ring of near neighbours in which each link moves to a stranger with probability `rewire` (Watts and Strogatz). */
-export function smallWorldNetwork(
-  random: Random,
-  { size, degree, rewire = 0.1 }: Shape & { rewire?: number },
-): Network {
+export function smallWorldNetwork(random: Random, options: Shape & { rewire?: number }): Network {
+  const { size, degree, rewire = 0.1 } = checkOptions('smallWorldNetwork', options, ['size', 'degree', 'rewire']);
   checkEvenShape(size, degree);
   if (!(rewire >= 0 && rewire <= 1)) throw new InputError(`A network's rewire must be from 0 to 1, not ${rewire}.`);
   const reach = degree / 2;
@@ -57,7 +56,8 @@ export function smallWorldNetwork(
 }
 
 /** Each newcomer links to `degree / 2` nodes, chosen in proportion to the links they have (Barabási and Albert). */
-export function preferentialNetwork(random: Random, { size, degree }: Shape): Network {
+export function preferentialNetwork(random: Random, options: Shape): Network {
+  const { size, degree } = checkOptions('preferentialNetwork', options, ['size', 'degree']);
   checkEvenShape(size, degree);
   const sources: number[] = [];
   const targets: number[] = [];

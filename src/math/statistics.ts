@@ -8,8 +8,6 @@ export interface Estimate {
   high: number;
 }
 
-export const tQuantile = (probability: number, freedom: number): number => t(probability, freedom);
-
 /** The unbiased sample variance. */
 export function variance(values: readonly number[]): number {
   const centre = mean(values);
@@ -21,8 +19,7 @@ export const standardError = (values: readonly number[]): number => Math.sqrt(va
 /** The mean of independent values, with its Student's t interval, which is infinite for a single value. */
 export function estimate(values: readonly number[], confidence = 0.95): Estimate {
   const value = mean(values);
-  const margin =
-    values.length < 2 ? Infinity : tQuantile((1 + confidence) / 2, values.length - 1) * standardError(values);
+  const margin = values.length < 2 ? Infinity : t((1 + confidence) / 2, values.length - 1) * standardError(values);
   return { value, low: value - margin, high: value + margin };
 }
 

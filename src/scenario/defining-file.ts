@@ -1,3 +1,4 @@
+import { nodeProcess } from '../kernel/node-process.ts';
 import type { Locator } from './locator.ts';
 
 /** Taken now, since a scenario may be defined inside a run, which refuses the clock. */
@@ -21,7 +22,7 @@ export const scriptPath = (name: string): string =>
  * what a helper function makes for it.
  */
 export function locateDefinition(): Locator | undefined {
-  if (!globalThis.process?.versions?.node) return undefined;
+  if (!nodeProcess) return undefined;
   const sites = callSites().filter((site) => site.getFileName());
   // Beyond Node's own frames and the first `await` lie the modules that imported this one.
   const end = sites.findIndex((site) => site.isAsync() || site.getFileName()?.startsWith('node:'));

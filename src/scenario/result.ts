@@ -1,3 +1,4 @@
+import type { ColumnChoice } from '../data/table.ts';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import type { BiographyEntry } from '../kernel/recording/biographies.ts';
 import type { Recorded, Series } from '../kernel/recording/series.ts';
@@ -13,13 +14,17 @@ export interface ResultData {
   seed: number;
   until: number;
   interventions?: Intervention[];
+  /** By the table's parameter, if the scenario chose among its columns by itself. */
+  columns?: Record<string, ColumnChoice>;
   /** A hash of `series`. */
   digest: string;
   series: Record<string, Series>;
   /** The last value of each series that has one. */
   summary: Record<string, Recorded>;
-  /** The first series to grow beyond 1e100, if any did. A platform stops there. */
+  /** The first series or unrecorded model to grow beyond 1e100, if any did. A platform stops there. */
   diverged?: { series: string; time: number };
+  /** The platforms that ended a round and never had a sample, if any did. They have learnt nothing. */
+  unfed?: string[];
   /** `cpuSeconds` leaves out loading and `setup`. */
   stats: { reactions: number; cpuSeconds: number };
   /** On request: each agent's final state, by population and by an identity that holds across runs of one seed. */

@@ -4,10 +4,13 @@
 // Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
+import { type ColumnChoice, Table } from '../data/table.ts';
+import './portable-powers.ts';
 import { Engine } from '../kernel/engine.ts';
 import { assertSynchronous, checkOptions, InputError } from '../kernel/errors.ts';
 import { GlobalPatches } from '../kernel/guards/global-patches.ts';
 import { Seal } from '../kernel/guards/shared-data.ts';
+import { nodeProcess } from '../kernel/node-process.ts';
 import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
 import { Contents, World } from '../kernel/world.ts';
 import { replayCommand } from './command.ts';
@@ -38,7 +41,7 @@ const tried = new WeakSet<object>();
 
 /** A browser has no CPU clock, so there this is wall time. */
 function cpuSeconds(): number {
-  const usage = globalThis.process?.cpuUsage();
+  const usage = nodeProcess?.cpuUsage();
   return usage ? (usage.user + usage.system) / 1e6 : performance.now() / 1e3;
 }
 
@@ -56,6 +59,7 @@ export class Simulation<P extends Params = Params> {
   /** In order of time; the first `applied` have happened. */
   private readonly interventions: Intervention[] = [];
   private lists: { name: string; seal: Seal }[] = [];
+  private readonly columns: Record<string, ColumnChoice> = {};
   private applied = 0;
   private finishedTick = -1;
   private spentSeconds = 0;
@@ -143,6 +147,7 @@ export class Simulation<P extends Params = Params> {
       seed: engine.seed,
       until: this.now,
       ...(this.interventions.length > 0 && { interventions: [...this.interventions] }),
+      ...(Object.keys(this.columns).length > 0 && { columns: this.columns }),
       ...snapshot(this.contents, this.options.outcomes ?? false),
       stats: { reactions: engine.reactions, cpuSeconds: this.spentSeconds },
     });
@@ -155,6 +160,10 @@ export class Simulation<P extends Params = Params> {
       return [name, lever ? world.store(name, argument) : argument];
     });
     assertSynchronous(scenario.setup(world, Object.fromEntries(args) as Arguments<P>));
+    for (const [name, argument] of args) {
+      const choice = argument instanceof Table && Table.partsOf(argument).choice;
+      if (choice) this.columns[String(name)] = choice;
+    }
     this.lists = args.flatMap(([name, list]) =>
       Array.isArray(list) ? { name: String(name), seal: new Seal(list) } : [],
     );

@@ -2,7 +2,7 @@
 // that any subset can be done anywhere and in any order. Each finished run is appended to a journal (journal.ts), from
 // which the tables are written (tables.ts); resuming does the runs that the journal lacks. A manifest (manifest.ts)
 // identifies the sweep, and a lock (lock.ts) keeps a second writer out of its folder.
-import { InputError } from '../kernel/errors.ts';
+import { checkOptions, InputError } from '../kernel/errors.ts';
 import { versions } from '../node/package.ts';
 import { OUTSIDE_STATE } from '../node/results/saved-run.ts';
 import type { Executor, Order, Outcome } from '../parallel/executor.ts';
@@ -48,6 +48,10 @@ const CHECKS_OF_OTHER_VERSIONS = 5;
 
 /** Runs a scenario at every point of a design, and writes the results to a folder. */
 export async function sweep(scenario: Scenario, options: SweepOptions): Promise<RunCounts> {
+  checkOptions('sweep', options, [
+    ...(['vary', 'samples', 'replicates', 'params', 'seed', 'until', 'out', 'series', 'workers', 'queue'] as const),
+    ...(['shard', 'timeLimit', 'memoryLimit', 'signal', 'onProgress', 'onNotice'] as const),
+  ]);
   const { out, series = false, signal } = options;
   const shard = options.shard === undefined ? WHOLE : parseShard(options.shard);
   const design = await Design.of(scenario, options);

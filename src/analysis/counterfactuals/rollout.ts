@@ -4,7 +4,7 @@ import type { Params } from '../../scenario/param.ts';
 import { toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
+import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { compare } from './compare.ts';
 
 export interface RolloutOptions<P extends Params = Params> extends StudyOptions<P> {
@@ -28,6 +28,7 @@ export async function rollout<P extends Params>(
   scenario: Scenario<P>,
   options: RolloutOptions<NoInfer<P>>,
 ): Promise<Rollout> {
+  checkStudy('rollout', options, ['share', 'outcome', 'name']);
   const { share, outcome, name = 'test', params, seed, until, interventions } = options;
   if (!Object.hasOwn(scenario.params, share)) {
     throw new InputError(unknownName('parameter', share, Object.keys(scenario.params)));
@@ -53,6 +54,12 @@ export async function rollout<P extends Params>(
     }),
   );
   const untreated = { ...inputs, params: { ...params, [share]: 0 }, replicates, runner };
-  const { effects } = await compare<Params>(scenario, { ...untreated, set: { [share]: 1 } });
+  const { effects, counts } = await compare<Params>(scenario, { ...untreated, set: { [share]: 1 } });
+  const pairs = counts[outcome]?.[0] ?? 0;
+  if (pairs < replicates) {
+    throw new InputError(
+      `With all or none treated, ${outcome} ends on no number in ${replicates - pairs} of ${replicates} pairs of runs. Add agents or time.`,
+    );
+  }
   return { test: estimate(shown), effect: effects[outcome][0] };
 }

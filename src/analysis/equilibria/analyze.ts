@@ -16,6 +16,7 @@ import { DistributionProbe, type LabOptions, UnsettledError } from '../probe/dis
 import type { Stability } from '../probe/measures.ts';
 import { type Move, moveOf, refitsOf, stabilityOf } from '../probe/measures.ts';
 import type { Window } from '../probe/readings.ts';
+import { checkStudy } from '../study.ts';
 import { type Curve, type MapEntry, surveyLandscape } from './landscape.ts';
 import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from './optimum.ts';
 import { type Located, type Point, toPoint } from './points.ts';
@@ -65,6 +66,7 @@ export async function equilibria<P extends Params>(
   scenario: Scenario<P>,
   options: LabOptions<NoInfer<P>> = {},
 ): Promise<Equilibria> {
+  checkStudy('equilibria', options, ['samples', 'wait']);
   return findEquilibria(await DistributionProbe.open(scenario, options));
 }
 
@@ -73,6 +75,7 @@ export async function analyze<P extends Params>(
   scenario: Scenario<P>,
   options: LabOptions<NoInfer<P>> = {},
 ): Promise<Analysis> {
+  checkStudy('analyze', options, ['samples', 'wait']);
   const probe = await DistributionProbe.open(scenario, options);
   const noLandscape = { sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
   if (!probe.hasVectors) return { ...(await judgeFinalModels(probe)), ...noLandscape };

@@ -3,6 +3,7 @@ import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { checkStudy } from '../study.ts';
 import { DistributionProbe, type LabOptions } from './distribution-probe.ts';
 import type { Profile } from './joint-models.ts';
 import type { Questions, Reading, Sent } from './readings.ts';
@@ -97,6 +98,7 @@ export async function risk<P extends Params>(
   scenario: Scenario<P>,
   options: Asking<P, { model: Profile; deployed?: Profile }>,
 ): Promise<Estimate> {
+  checkStudy('risk', options, ['model', 'deployed', 'platform', 'samples', 'wait']);
   const { model, deployed = model } = options;
   return estimate(totals(await read(scenario, options, deployed, { models: [model] }), ({ risks }) => risks[0]));
 }
@@ -111,6 +113,7 @@ export function refit<P extends Params>(
   options: Asking<P, { deployed: Profile }>,
 ): Promise<unknown[]>;
 export async function refit(scenario: Scenario, options: Asking<Params, { deployed: Profile }>): Promise<unknown[]> {
+  checkStudy('refit', options, ['deployed', 'platform', 'samples', 'wait']);
   const replicates = await read(scenario, options, options.deployed, { refit: true });
   if (replicates[0].every(({ deployed }) => deployed.length > 0)) return estimateEach(refitsOf(replicates));
   return replicates.map((readings) => (readings.length === 1 ? readings[0].refit : readings.map((one) => one.refit)));
@@ -120,6 +123,7 @@ export async function stability<P extends Params>(
   scenario: Scenario<P>,
   options: Asking<P, { model: Profile }>,
 ): Promise<Stability> {
+  checkStudy('stability', options, ['model', 'platform', 'samples', 'wait']);
   return stabilityOf(await read(scenario, options, options.model, { gap: true }));
 }
 
@@ -127,6 +131,7 @@ export async function move<P extends Params, M = Model>(
   scenario: Scenario<P>,
   options: Asking<P, { from: M; to: M }>,
 ): Promise<Move<M>> {
+  checkStudy('move', options, ['from', 'to', 'platform', 'samples', 'wait']);
   const { from, to } = options;
   return moveOf(await settledReader(scenario, options, [from, to]), from, to);
 }
@@ -136,6 +141,7 @@ export async function distribution<P extends Params>(
   scenario: Scenario<P>,
   options: Asking<P, { deployed: Profile }>,
 ): Promise<Sent[][]> {
+  checkStudy('distribution', options, ['deployed', 'platform', 'samples', 'wait']);
   const replicates = await read(scenario, options, options.deployed, { samples: true });
   return replicates.map((readings) => readings.flatMap(({ samples = [] }) => samples));
 }

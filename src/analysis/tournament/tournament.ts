@@ -13,7 +13,7 @@ import { choice, type Params } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions } from '../probe/distribution-probe.ts';
-import { runnerOf } from '../study.ts';
+import { checkStudy, runnerOf } from '../study.ts';
 import { learnerRunJob, type Performance } from './learner-run.ts';
 
 export const rankings = ['regret', 'risk', 'samples', 'deployments'] as const;
@@ -58,6 +58,7 @@ export async function tournament<P extends Params>(
   scenario: Scenario<P>,
   options: TournamentOptions<NoInfer<P>> = {},
 ): Promise<Tournament> {
+  checkStudy('tournament', options, ['learners', 'settings', 'by', 'samples', 'wait']);
   const by = choice('regret', rankings).parse(options.by ?? 'regret', 'ranking');
   const { entrants, neutral } = entrantsOf(scenario, options);
   const runner = runnerOf(options);

@@ -1,5 +1,5 @@
 import type { Population } from '../../kernel/agents/population.ts';
-import { InputError, unknownName } from '../../kernel/errors.ts';
+import { checkOptions, InputError, unknownName } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import type { World } from '../../kernel/world.ts';
@@ -27,11 +27,19 @@ export interface CountermeasureOptions<Sample, Agent extends object, M = Model> 
 /** A firm's defence, from its first deployment on. Records each round's share of suspect samples as `flagged`. */
 export function countermeasures<Sample, Agent extends object, M = Model>(
   world: World,
-  { platform, suspects, response, penalty, tolerance = 0 }: CountermeasureOptions<Sample, Agent, M>,
+  options: CountermeasureOptions<Sample, Agent, M>,
 ): void {
+  const {
+    platform,
+    suspects,
+    response,
+    penalty,
+    tolerance = 0,
+  } = checkOptions('countermeasures', options, ['platform', 'suspects', 'response', 'penalty', 'tolerance']);
   if (!(tolerance >= 0 && tolerance <= 1)) {
     throw new InputError(`The \`tolerance\` of countermeasures is a share from 0 to 1, but is ${tolerance}.`);
   }
+  if (penalty) checkOptions('a penalty', penalty, ['population', 'apply']);
   function chosen(): Countermeasure {
     const name = response instanceof Store ? response.value : response;
     if (!countermeasureNames.includes(name)) throw new InputError(unknownName('response', name, countermeasureNames));

@@ -2,7 +2,7 @@
 // runs show what there is to break (`saboteur.ts`), and each case is then run with each breakage, on the same seeds
 // (`paired-case.ts`). `tampered-job.ts` carries a breakage to any run or analysis, in any thread.
 
-import { InputError } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
 import { seedParam } from '../../scenario/resolve.ts';
 import { inThisThread } from '../../scenario/runner.ts';
 import { drawCases, drawnIn } from '../cases/cases.ts';
@@ -40,6 +40,7 @@ export async function breakAgents(
   claims: Claim | readonly Claim[],
   options: BreakingOptions = {},
 ): Promise<BreakingReport> {
+  checkOptions('breakAgents', options, ['cases', 'seed', 'runner', 'signal', 'onClaim', 'onProgress']);
   const all = [claims].flat();
   if (!all.every(isClaim))
     throw new InputError('breakAgents needs a claim or a list of them, as made by claim({ … }).');

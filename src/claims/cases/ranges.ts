@@ -1,5 +1,5 @@
 import { Arbitrary, type Random, Stream, Value } from 'fast-check';
-import { InputError } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Param } from '../../scenario/param.ts';
 import type { Axis } from './steered-random.ts';
 import { choiceAxis, MOST_OPTIONS, SteeredRandom } from './steered-random.ts';
@@ -48,7 +48,12 @@ function rounderThan(value: number, low: number, high: number): number[] {
 }
 
 /** Uniform in value, or with `log` in its logarithm. It includes the ends, and shrinks to round numbers. */
-export function between(low: number, high: number, { whole = false, log = false } = {}): Arbitrary<number> {
+export function between(
+  low: number,
+  high: number,
+  options: { whole?: boolean; log?: boolean } = {},
+): Arbitrary<number> {
+  const { whole = false, log = false } = checkOptions('between', options, ['whole', 'log']);
   const isAllowed = whole ? Number.isInteger : Number.isFinite;
   if (!(isAllowed(low) && isAllowed(high) && low <= high && (!log || low > 0))) {
     const wanted = `${log ? 'positive ' : ''}${whole ? 'whole' : 'finite'} numbers`;

@@ -2,6 +2,7 @@ import { copy } from '../../kernel/copy.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import { replayCommand } from '../../scenario/command.ts';
+import type { ResultData } from '../../scenario/result.ts';
 import { toResult } from '../../scenario/result.ts';
 import { type Runner, runJob } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -37,6 +38,26 @@ export class Breakdown extends Error {
   ) {
     super(message, { cause });
   }
+}
+
+class NothingLearnt extends Error {}
+
+/** A model that stays put for want of samples would satisfy many a claim about learning, so reading it is an error. */
+function withoutUnlearnt(result: ResultData): ResultData {
+  if (!result.unfed) return result;
+  const guarded = { ...result, series: { ...result.series }, summary: { ...result.summary } };
+  for (const platform of result.unfed) {
+    const prefix = `${platform}.model` in result.series ? `${platform}.` : '';
+    const get = () => {
+      throw new NothingLearnt(
+        `Nobody sent "${platform}" a sample, so it learnt nothing. Have agents send to its \`data\`.`,
+      );
+    };
+    for (const name of [`${prefix}model`, `${prefix}estimate`].filter((one) => one in result.series)) {
+      for (const record of [guarded.series, guarded.summary]) Object.defineProperty(record, name, { get });
+    }
+  }
+  return guarded;
 }
 
 /** One case of a claim, measured on a growing number of seeds. Trials of different `purposes` share no seeds. */
@@ -122,7 +143,7 @@ export class Trial {
       const params = { ...inputs.params, ...changes.params };
       const result = await runner(runJob, scenario, { ...inputs, ...changes, params });
       digests.push(result.digest);
-      return toResult(result);
+      return toResult(withoutUnlearnt(result));
     };
     try {
       const measured = claim.experiment
@@ -131,7 +152,7 @@ export class Trial {
       return { seed, values: [measured].flat(), digests: digests.sort() };
     } catch (error) {
       if (signal?.aborted || error instanceof InputError) throw error;
-      throw new Breakdown(messageOf(error), this, seed, true, error);
+      throw new Breakdown(messageOf(error), this, seed, !(error instanceof NothingLearnt), error);
     }
   }
 

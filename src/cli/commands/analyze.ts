@@ -19,7 +19,9 @@ export default async function analyzeCommand(address: string, options: Options):
   const save = await prepareToSave(options);
   const progress = progressBar('Probing');
   const study = { ...inputs, replicates, samples, wait, onProgress: progress.update };
-  const analysis = await withPool(options, (runner) => analyze(scenario, { ...study, runner })).finally(progress.stop);
+  const analysis = await withPool({ workers: options.workers }, (runner) =>
+    analyze(scenario, { ...study, runner }),
+  ).finally(progress.stop);
   const [data, blocks] = [{ scenario: scenario.name, seed: inputs.seed, ...analysis }, showAnalysis(analysis)];
   if (options.json) printJson(data);
   else print(showTitle(scenario), ...blocks);

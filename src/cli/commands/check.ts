@@ -45,7 +45,7 @@ export default async function check(address: string | undefined, options: Option
 
   const save = await prepareToSave(options);
   const reports: Report[] = [];
-  await withPool(options, async (runner) => {
+  await withPool({ workers: options.workers }, async (runner) => {
     for (const claim of claims) {
       const bar = progressBar(`claim ${reports.length + 1} of ${claims.length}`);
       const onProgress: CheckOptions['onProgress'] = ({ done, cases }) => bar.update(done, cases);
@@ -92,7 +92,7 @@ async function checkBroken(
     }
     bar = progressBar(`claim ${++done + 1} of ${claims.length}`);
   };
-  const report = await withPool(options, (runner) =>
+  const report = await withPool({ workers: options.workers }, (runner) =>
     breakAgents(claims, { cases, seed, runner, onClaim, onProgress }),
   ).finally(() => bar.stop());
   if (options.json) printJson(report);

@@ -73,18 +73,18 @@ export default async function compareCommand(address: string, options: Options):
     onProgress: progress.update,
   };
   if (outcome === undefined || count === 1) {
-    const comparison = await withPool(options, (runner) =>
+    const comparison = await withPool({ workers: options.workers }, (runner) =>
       compare(scenario, { ...study, outcome, ...actions[0], runner }),
     ).finally(progress.stop);
     return present(toDocument(comparison, outcome !== undefined), showComparison(comparison));
   }
-  const found = await withPool(options, (runner) => power(scenario, { ...study, outcome, actions, runner })).finally(
-    progress.stop,
-  );
+  const found = await withPool({ workers: options.workers }, (runner) =>
+    power(scenario, { ...study, outcome, actions, runner }),
+  ).finally(progress.stop);
   const data = {
     ...found,
     action: storedChange(found.action),
-    groups: mapValues(found.groups, ({ power, action }) => ({ power, action: storedChange(action) })),
+    groups: mapValues(found.groups, (reach) => ({ ...reach, action: storedChange(reach.action) })),
     comparisons: found.comparisons.map((comparison) => toDocument(comparison, false)),
   };
   await present(data, showPower(found, outcome));

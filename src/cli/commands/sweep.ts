@@ -11,9 +11,10 @@ type Options = SharedOptions & Omit<SweepOptions, 'seed' | 'until'>;
 export default async function sweepCommand(address: string, options: Options): Promise<number> {
   // The sweep checks `--set` itself: whether a setting exists may depend on what is varied.
   const { scenario, seed, until } = await loadRun(address, { ...options, set: {} });
+  const { vary, samples, replicates, out, series, workers, queue, shard, timeLimit, memoryLimit } = options;
   const progress = progressBar('Sweeping');
   await sweep(scenario, {
-    ...options,
+    ...{ vary, samples, replicates, out, series, workers, queue, shard, timeLimit, memoryLimit },
     params: options.set,
     seed,
     until,

@@ -39,6 +39,8 @@ export class Roster<Agent extends object> implements Actors {
   tamperer: Tamperer | undefined;
   /** Present only if all members hold the very same list or object. */
   sharing: SharingGuard | undefined;
+  /** Who belongs to each collective, which is part of an agent's outcome but not of its state. */
+  readonly memberships = new Map<string, (agent: object) => boolean>();
   readonly onJoin: ((id: number) => void)[] = [];
   readonly onLeave: ((id: number) => void)[] = [];
 

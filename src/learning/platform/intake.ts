@@ -20,6 +20,7 @@ export class Intake<Sample, M> {
   learning: Learning<Sample, M> | undefined = undefined;
   /** How many samples have got through so far, after any warm-up. */
   samples = 0;
+  warmUpSamples = 0;
   /** What a sample answers if no deployment set it off. */
   deployed: M;
 
@@ -86,6 +87,7 @@ export class Intake<Sample, M> {
     this.gaps?.check(sample);
     const { learning, lateLabels, watchers } = this;
     if (this.isWarmingUp) {
+      this.warmUpSamples++;
       learning?.observe(sample, model);
       return;
     }

@@ -95,12 +95,14 @@ export class Platform<Sample, M = Model> implements Deployer {
   deployments = 0;
   /** A model has grown beyond all use, and so nothing more is learnt or deployed. */
   hasDiverged = false;
+  diverged: Deployer['diverged'] = undefined;
 
   private readonly engine: Engine;
   private readonly intake: Intake<Sample, M>;
   private readonly findings: Findings;
   private readonly space: ModelSpace<M>;
   private readonly fault: ModelFault | undefined;
+  private hasEndedRound = false;
   private model: M;
   private readonly slip = declaredHere();
   /** The deployed model, and the event that announced it. */
@@ -170,6 +172,10 @@ export class Platform<Sample, M = Model> implements Deployer {
   /** How many samples have got through so far, after any warm-up. */
   get samples(): number {
     return this.intake.samples;
+  }
+
+  get isUnfed(): boolean {
+    return this.hasEndedRound && this.intake.samples + this.intake.warmUpSamples === 0;
   }
 
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
@@ -284,6 +290,7 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   private endRound(): void {
     if (this.hasDiverged && !this.imposed) return;
+    this.hasEndedRound = true;
     this.roundEnds.next();
     this.learn();
     this.deploy();
@@ -320,6 +327,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.learnt.next(copy(learnt));
     this.hasDiverged = fixed === undefined && this.space.isDiverged(learnt);
     if (this.hasDiverged) {
+      this.diverged ??= { series: this.learnt.name, time: this.engine.now };
       this.intake.learning = undefined;
       return;
     }

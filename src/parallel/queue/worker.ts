@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { messageOf } from '../../kernel/errors.ts';
+import { checkOptions, messageOf } from '../../kernel/errors.ts';
 import { loadFile } from '../../node/code/scenarios.ts';
 import { isCodeFile } from '../../node/code/user-code.ts';
 import { readTable } from '../../node/inputs.ts';
@@ -37,6 +37,7 @@ const REFUSAL_MILLISECONDS = 500;
 
 /** Does the runs of any sweep of `scenario` on a queue, until it is stopped. */
 export async function serve(scenario: Scenario, options: WorkerOptions): Promise<void> {
+  checkOptions('serve', options, ['queue', 'workers', 'files', 'signal', 'onNotice']);
   const { signal } = options;
   const threads = workersParam.parse(options.workers ?? workersParam.default, '--workers');
   const notify = onceEach(options.onNotice);
