@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { crowd, runWorld, sketch } from './kernel/worlds.ts';
 
 const { param } = library;
+const byName = { ...library, ...analysis, ...claims, ...sweeps };
 const inWorld = (use) => (options) => runWorld((world) => use(options, world, crowd(world, 2)));
 const nothing = () => {};
 const truth = claims.always({ name: 'true', scenario: sketch(nothing), holds: () => true });
@@ -51,21 +52,21 @@ const USES = [
   ['countermeasures', 'tolerance', inWorld((options, world) => library.countermeasures(world, options))],
   ['experiment', 'every', inWorld((options, world) => library.experiment(world, options))],
   ['churn', 'newcomers', inWorld((options, world, people) => library.churn(people, world.at(1), options))],
-  ...networks.map((name) => [name, 'degree', (options) => library[name](undefined, options)]),
+  ...networks.map((name) => [name, 'degree', (options) => byName[name](undefined, options)]),
   ['networkFromTable', 'directed', (options) => library.networkFromTable(undefined, options)],
-  ...['squaredLoss', 'logisticLoss', 'neuralNetwork'].map((name) => [name, 'ridge', library[name]]),
+  ...['squaredLoss', 'logisticLoss', 'neuralNetwork'].map((name) => [name, 'ridge', byName[name]]),
   ['frequencyTable', 'contexts', library.frequencyTable],
   ['defineLoss', 'gradient', library.defineLoss],
   ['PredictionRegression', 'intercept', (options) => new library.PredictionRegression(options)],
-  ...studies.map((name) => [name, 'replicates', (options) => analysis[name](meanEstimation, options)]),
+  ...studies.map((name) => [name, 'replicates', (options) => byName[name](meanEstimation, options)]),
   ['claim', 'exact', (options) => claims.claim({ name: 'a', ...options })],
   ['control', 'params', (options) => claims.control(truth, 'broken', options)],
-  ...['near', 'atMost', 'atLeast'].map((name) => [name, 'within', (options) => claims[name](1, options)]),
+  ...['near', 'atMost', 'atLeast'].map((name) => [name, 'within', (options) => byName[name](1, options)]),
   ['inside', 'within', (options) => claims.inside(0, 1, options)],
   ['between', 'whole', (options) => claims.between(0, 1, options)],
   ['contraction', 'series', (options) => claims.contraction(library.run(meanEstimation), options)],
-  ...['check', 'threshold', 'breakAgents'].map((name) => [name, 'runner', (options) => claims[name](truth, options)]),
-  ...['sweep', 'serve'].map((name) => [name, 'workers', (options) => sweeps[name](meanEstimation, options)]),
+  ...['check', 'threshold', 'breakAgents'].map((name) => [name, 'runner', (options) => byName[name](truth, options)]),
+  ...['sweep', 'serve'].map((name) => [name, 'workers', (options) => byName[name](meanEstimation, options)]),
   ['withPool', 'workers', (options) => sweeps.withPool(options, nothing)],
 ];
 

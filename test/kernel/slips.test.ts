@@ -117,6 +117,8 @@ test.each([
   ['gamma', 1, undefined],
   ['binomial', 10, 30],
   ['binomial', 0, undefined],
+  ['uniform', 10],
+  ['index', 2.5],
   ['poisson', null],
   ['categorical', [1, null]],
 ])('random.%s(%s, %s) is refused', (draw, ...given) =>
@@ -163,6 +165,9 @@ test.each([
   fails((world) => crowd(world, 1).wake(1, use), remedy);
   expect(use).not.toThrow();
 });
+
+test('a share is no size for a sample', () =>
+  fails((world) => crowd(world, 100).sample(0.1, world.random('pollster')), 'not a share'));
 
 test('a given date is only data', () => {
   expect(logOf((_world, note) => note(new Date(5) instanceof Date && Date.parse('1970-01-02')))).toEqual([86_400_000]);

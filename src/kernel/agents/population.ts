@@ -82,6 +82,8 @@ export class Population<Agent extends object> implements Iterable<Agent> {
   /** `count` different members, or all if there are fewer, in random order. */
   sample(count: number, random: Random): Agent[] {
     if (!(count >= 0)) throw new RangeError(`The size of a sample must be zero or more, but is ${count}.`);
+    if (count > 0 && count < 1)
+      throw new RangeError(`A sample's size is a number of members, not a share, but is ${count}. Round it.`);
     if (2 * count >= this.size) return random.shuffle(this).slice(0, count);
     const chosen = new Set<Agent>();
     while (chosen.size < Math.floor(count)) {

@@ -38,7 +38,8 @@ export class Random extends Threefry {
   uniform(...ends: [low?: number, high?: number]): number {
     const low = ends.length > 0 ? ends[0] : 0;
     const high = ends.length > 1 ? ends[1] : 1;
-    if (!isNumber(low) || !isNumber(high)) throw misuse('uniform', 'two numbers', ends);
+    if (!isNumber(low) || !isNumber(high) || (ends.length === 1 && low >= 1))
+      throw misuse('uniform', 'a low end and a high end', ends);
     return low + (high - low) * this.share();
   }
 
@@ -74,7 +75,8 @@ export class Random extends Threefry {
   /** A whole number from 0 to `count` - 1. */
   index(count: number): number {
     if (!(count >= 1)) throw new RangeError(`There is nothing to pick from: the count is ${count}.`);
-    return Math.floor(this.uniform(0, count));
+    if (!Number.isInteger(count)) throw misuse('index', 'a whole number', [count]);
+    return Math.floor(count * this.share());
   }
 
   pick<Item>(items: readonly Item[]): Item {
