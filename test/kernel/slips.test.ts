@@ -1,7 +1,7 @@
 // Ordinary slips that would otherwise run to a plausible wrong number.
 import { randomInt, randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { copy, meanLoss, param, platform, run, scenario, squaredLoss } from 'performative';
+import { copy, createLearner, logisticLoss, meanLoss, param, platform, run, scenario, squaredLoss } from 'performative';
 import { always, check } from 'performative/claims';
 import { map, shareReplay, tap } from 'rxjs';
 import { describe, expect, test } from 'vitest';
@@ -168,6 +168,24 @@ test.each([
 
 test('a share is no size for a sample', () =>
   fails((world) => crowd(world, 100).sample(0.1, world.random('pollster')), 'not a share'));
+
+test.each([
+  ['labels of -1 and 1', logisticLoss(), [0], /from 0 to 1/],
+  ['more weights than features', squaredLoss(), [0, 0, 0], /3 features, or 2 and an intercept/],
+])('a learner that never fits is refused %s too', (_name, loss, start, message) => {
+  const send = (people, models, data) => people.on(models, () => data.next({ features: [1], label: -1 }));
+  fails((world) => market(world, send, { loss, start, learner: createLearner('gradient') }), message);
+});
+
+test.each([null, '1'])('%j is no measure of an agent', (value) =>
+  fails((world) => crowd(world, 2).mean(() => value), 'Return a number'),
+);
+
+test("a platform's own models are not its data", () =>
+  fails((world) => {
+    const models = world.channel('models');
+    platform(world, { models, data: models, start: [0], loss: meanLoss() });
+  }, 'two different channels'));
 
 test('a given date is only data', () => {
   expect(logOf((_world, note) => note(new Date(5) instanceof Date && Date.parse('1970-01-02')))).toEqual([86_400_000]);

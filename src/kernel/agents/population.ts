@@ -110,8 +110,12 @@ export class Population<Agent extends object> implements Iterable<Agent> {
       const agent = agents[ids[index]];
       if (agent === undefined) continue;
       const value = measure(agent);
-      if (value === undefined)
-        throw new TypeError(`A measure of ${this.roster.name} gave undefined. Check the field's name.`);
+      if (typeof value !== 'number' && typeof value !== 'boolean') {
+        const remedy = value === undefined ? "Check the field's name." : 'Return a number.';
+        throw new TypeError(
+          `A measure of ${this.roster.name} gave ${typeof value === 'string' ? `"${value}"` : value}. ${remedy}`,
+        );
+      }
       total += value;
     }
     return total;

@@ -27,7 +27,7 @@ export function linearLoss(
   checkOptions('a linear loss', options, ['ridge', 'penalizeIntercept']);
   if (!((options.ridge ?? 0) >= 0)) throw new RangeError(`ridge must be zero or more, but is ${options.ridge}.`);
   const value = (model: Model, { features, label }: Example): number => {
-    checkExample(features, label);
+    checkExample(model, features, label);
     let total = lossAt(score(model, features), label);
     for (let index = 0; index < model.length; index++) {
       total += (ridgeAt(index, features.length, options) / 2) * model[index] ** 2;
@@ -35,7 +35,7 @@ export function linearLoss(
     return total;
   };
   const gradient = (model: Model, { features, label }: Example): number[] => {
-    checkExample(features, label);
+    checkExample(model, features, label);
     const slope = slopeAt(score(model, features), label);
     return model.map(
       (weight, index) => slope * (features[index] ?? 1) + ridgeAt(index, features.length, options) * weight,
@@ -121,12 +121,8 @@ export class Design {
 
   private misfit(count: number | undefined): RangeError {
     const { dimension, featureCount } = this;
-    return new RangeError(
-      featureCount < 0
-        ? `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
-            `or ${dimension - 1} and an intercept, but got ${count}.`
-        : `This sample has ${count} features, but earlier ones had ${featureCount}.`,
-    );
+    if (featureCount < 0) return badLength(dimension, count);
+    return new RangeError(`This sample has ${count} features, but earlier ones had ${featureCount}.`);
   }
 }
 
@@ -142,9 +138,17 @@ const badFeatures = (features: Vector) =>
   );
 
 /** Arithmetic would take null and empty text for 0. */
-function checkExample(features: Vector, label: number): void {
+function checkExample(model: Model, features: Vector, label: number): void {
+  if (features?.length !== model.length && features?.length !== model.length - 1)
+    throw badLength(model.length, features?.length);
   let total = 0;
   for (let at = 0; at < features.length; at++) total += features[at] ?? Number.NaN;
   if (typeof total !== 'number' || Number.isNaN(total)) throw badFeatures(features);
   if (typeof label !== 'number' || Number.isNaN(label)) throw badLabel(label);
 }
+
+const badLength = (dimension: number, count: number | undefined) =>
+  new RangeError(
+    `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
+      `or ${dimension - 1} and an intercept, but got ${count}.`,
+  );

@@ -29,11 +29,21 @@ const doubtOf = (score: number) => logistic(-Math.abs(score));
 export const logLossSlope = (score: number, label: number, doubt = doubtOf(score)) =>
   score > 0 ? 1 - label - doubt : doubt - label;
 
+function checkedLabel(label: number): number {
+  if (label >= 0 && label <= 1) return label;
+  throw new RangeError(`A label for logistic loss must be from 0 to 1, but is ${label}. Write the classes as 0 and 1.`);
+}
+
 /** Cross-entropy of a linear model, for labels from 0 to 1. Its fit runs Newton's method to convergence. */
 export function logisticLoss(options: Ridge = {}): Loss<Example> {
+  const loss = linearLoss(
+    (score, label) => logLoss(score, checkedLabel(label)),
+    (score, label) => logLossSlope(score, checkedLabel(label)),
+    options,
+  );
   const lastFit = { count: 0 };
   const fit = (dimension: number) => new LogisticRegression(dimension, options, lastFit);
-  return Object.assign(linearLoss(logLoss, logLossSlope, options), { fit, isClassifier: true });
+  return Object.assign(loss, { fit, isClassifier: true });
 }
 
 class LogisticRegression implements Fit<Example> {
@@ -55,9 +65,7 @@ class LogisticRegression implements Fit<Example> {
     const { rows } = this;
     const offset = rows.makeRoom();
     this.design.write(example, rows.numbers, offset);
-    if (!(example.label >= 0 && example.label <= 1)) {
-      throw new RangeError(`A label for logistic loss must be from 0 to 1, but is ${example.label}.`);
-    }
+    checkedLabel(example.label);
     rows.count++;
   }
 

@@ -132,6 +132,8 @@ export class Platform<Sample, M = Model> implements Deployer {
     } = options;
     checkOptions('platform', options, OPTIONS);
     checkProblem(problem, models, learner);
+    if (Object.is(models, data))
+      throw new TypeError("A platform's `models` and `data` must be two different channels.");
     checkLearner(learner, problem);
     const series = name === undefined ? 'model' : `${name}.model`;
     this.name = name ?? 'platform';
