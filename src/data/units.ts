@@ -9,6 +9,7 @@ const BEFORE = new RegExp(String.raw`^([-−]?)(${CURRENCY})\s*([-−(\d].*)$`);
 const AFTER = /^(.*[\d)])(\s*)([\p{L}°][\p{L}/²³$]*2?\.?)$/u;
 /** These change the number, or may: 5m is metres or millions. */
 const MULTIPLIER = /^(k|m|mn|mio\.?|b|bn|thousand|million|billion|lakh|crore|percent|pct|am|pm)$/i;
+const MONTH = /^(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)/;
 const NEARLY_ALL = 0.9;
 
 function splitUnit(cell: string): { amount: string; unit: string } | undefined {
@@ -16,7 +17,7 @@ function splitUnit(cell: string): { amount: string; unit: string } | undefined {
   if (before) return { amount: before[1] + before[3], unit: before[2] };
   const [, amount, space, unit] = AFTER.exec(cell.trim()) ?? [];
   // Without a space, only a known unit counts: 12A and 3rd are codes.
-  if (!unit || !(space || KNOWN.test(unit) || /^k$/i.test(unit))) return undefined;
+  if (!unit || MONTH.test(unit) || !(space || KNOWN.test(unit) || /^k$/i.test(unit))) return undefined;
   return { amount, unit: unit.replace(/(?<=\p{L}{2})s$/u, '') };
 }
 
@@ -25,7 +26,7 @@ function splitUnit(cell: string): { amount: string; unit: string } | undefined {
  * in any other has none, so that it is refused rather than misread.
  */
 export function amountsOf(cells: readonly string[]): { unit?: string; amounts: (string | undefined)[] } | undefined {
-  const parts = [];
+  const parts: ReturnType<typeof splitUnit>[] = [];
   let present = 0;
   let others = 0;
   for (const cell of cells) {
@@ -38,7 +39,11 @@ export function amountsOf(cells: readonly string[]): { unit?: string; amounts: (
   }
   const units = parts.flatMap((part) => part?.unit ?? []);
   const unit = commonest(units);
-  if (unit === undefined || units.length <= present / 2 || others > (1 - NEARLY_ALL) * present) return undefined;
+  if (unit === undefined || others > (1 - NEARLY_ALL) * present) return undefined;
+  // Where most cells have no unit, it is the others that are at fault.
+  if (units.length <= present / 2) {
+    return KNOWN.test(unit) ? { amounts: cells.map((cell, row) => (parts[row] ? undefined : cell)) } : undefined;
+  }
   const isUniform = units.filter((other) => other === unit).length >= NEARLY_ALL * units.length;
   if (!isUniform && !KNOWN.test(unit) && !MULTIPLIER.test(unit)) return undefined;
   const usable = MULTIPLIER.test(unit) ? undefined : unit;

@@ -4,8 +4,8 @@
 // Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
-import { type ColumnChoice, Table } from '../data/table.ts';
 import './portable-powers.ts';
+import { type ColumnChoice, Table } from '../data/table.ts';
 import { Engine } from '../kernel/engine.ts';
 import { assertSynchronous, InputError } from '../kernel/errors.ts';
 import { GlobalPatches } from '../kernel/global-patches.ts';

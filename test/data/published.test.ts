@@ -38,6 +38,12 @@ test.each([
   ['a % in a name', '% repaid,n\n5,1\n3,2', ['% repaid', 'n'], 2],
   ['a spreadsheet error', 'x,y\n1,1\n#NV,2\n3,3\n4,4', ['x', 'y'], 4],
   ['a column of names', 'full name\nAnn Lee\nBo Ek\nCy Wu', ['full name'], 3],
+  ['sentences with numbers', 'text\nI have 2 dogs\nHe has 3 cats', ['text'], 2],
+  ['a name of two words', 'Net pay\n1 200\n2 300\n900', ['Net pay'], 3],
+  ['a name with a year', 'Pay 2020\n100\n200', ['Pay 2020'], 2],
+  ['numbered questions', 'id,1,2,3\na,5,6,7\nb,1,1,1', ['id', '1', '2', '3'], 2],
+  ['a column called #', '# ,name\n1,a\n2,b', ['#', 'name'], 2],
+  ['a code fence', '```csv\nx,y\n1,2\n3,4\n```\n', ['x', 'y'], 2],
   ['spaced thousands', 'pay\n1 200\n2 300', ['pay'], 2],
   ['colons in a cell', 'name\nstd::map\nstd::set', ['name'], 2],
   ['years as names', 'land,2019,2020\nPeru,5,6\nChad,7,8', ['land', '2019', '2020'], 2],
@@ -82,6 +88,7 @@ describe('without a header', () => {
 
 test.each([
   ['x,y\nEUR 5,1\nEUR 6,1\nUSD 7,1', /line 4, column "x": "USD 7" is not a number in the column's unit, EUR/],
+  ['x,y\n12 kg,1\n4,3\n3 lb,2\n5,4', /line 2, column "x": "12 kg" is not a number/],
   ['x,y\n5k,1\n6k,1', /line 2, column "x": "5k" is not a number/],
   ['x,y\n1,200,3\n2,400,5', /the header has 2 columns but this row has 3/],
   ['x,x\n1,2', /2 columns are called "x", and their cells differ/],
@@ -98,6 +105,10 @@ test('codes and mixed answers are not numbers', () => {
   expect(
     parse('a,b,c,d\nA11,3rd,Region 5,True\nA12,4th,Region 6,Unknown\nA11,4th,Region 5,False').numericColumns(),
   ).toEqual([]);
+});
+
+test('dates are not quantities', () => {
+  expect(parse('day,x\n1 May,2\n2 May,3').numericColumns()).toEqual(['x']);
 });
 
 test('None and a dot are missing among numbers, and categories among words', () => {

@@ -45,6 +45,9 @@ function fitOf(sample: string, delimiter: string, wanted?: number): number {
     rows.slice(1).every((row) => isNumber(row.join(delimiter)));
   const table = rows.slice(rows.indexOf(header));
   if (splitsNumbers || header.length === 1 || (delimiter === ' ' && !isSpacedTable(table))) return 0;
+  // Over sentences or addresses that hold a number, a short first line is the header. R's is just one cell short.
+  const isRs = rows[0].length === header.length - 1 && (rows[0].length > 1 || sample.startsWith('"'));
+  if (delimiter === ' ' && header !== rows[0] && header.some(isNumber) && !isRs) return 0;
   // In one column of names such as std::map, the header has no colons.
   if (delimiter === '::' && header !== rows[0] && numericAmong(table).length === 0) return 0;
   // Numbers aligned with spaces may have a tab before a last column of text.
@@ -57,8 +60,10 @@ function fitOf(sample: string, delimiter: string, wanted?: number): number {
 function isSpacedTable(rows: readonly Row[]): boolean {
   const width = commonest(rows.map((row) => row.length)) ?? 0;
   const even = rows.filter((row) => row.length === width);
+  const body = rows.slice(1);
+  if (body.some((row) => row.length === 1) && body.every((row) => isNumber(row.join(' ')))) return false;
   const hasOthers = (row: Row) => row.some((cell) => /[;|,]|::/.test(cell) && !isNumber(cell));
-  if (even.length < 0.6 * rows.length || even.filter(hasOthers).length > even.length / 2) return false;
+  if (width < 2 || even.length < 0.6 * rows.length || even.filter(hasOthers).length > even.length / 2) return false;
   const isRegular = even.length === rows.length && width > 2 && rows.length > 4;
   return isRegular || isEdgeHeader(rows[0]) || numericAmong(even.length > 1 ? even.slice(1) : even).length > 0;
 }

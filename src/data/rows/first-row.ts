@@ -39,7 +39,9 @@ export function judgeFirstRow(first: Row, rest: readonly Row[]): 'names' | 'data
   const words = overNumbers.length - values.length;
   const isRising = values.length > 1 && values.every((value, at) => at === 0 || value > values[at - 1]);
   if (words > 0 && (words >= values.length || isRising)) return 'names';
-  if (values.length > 0) return isRising && areYears(values) ? 'names' : 'data';
+  const isSeries =
+    (isRising && areYears(values)) || (values.length > 2 && values.every((value, at) => value === at + 1));
+  if (values.length > 0) return isSeries ? 'names' : 'data';
   return recursBelow(first, below) ? 'data' : 'unclear';
 }
 

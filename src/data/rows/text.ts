@@ -6,9 +6,9 @@ const CHUNK_CHARACTERS = 1_000_000;
 
 /** `#tag,3` and `#,name` are not among these: they may be data or a header. */
 const COMMENT = String.raw` *[#%]+(?: [^\n]*|[^\n\t;|,]*)(?=\n|$)`;
-/** Under the header of a table printed as Markdown or by psql, which also ends with a count. */
+/** Under the header of a table printed as Markdown or by psql, and what may close such a table. */
 const RULE = /^(?=.*--)[-| :+]+$/;
-const ROW_COUNT = /\n\(\d+ rows?\)\n*$/;
+const CLOSING = /\n(\(\d+ rows?\)|```)\n*$/;
 const SPACES_OR_QUOTED = /(?<=^|\s)"[^"]*(?:""[^"]*)*"|[ \t]+/g;
 
 /** Splits delimited text. `width` is the number of columns, if the user has said. */
@@ -22,7 +22,7 @@ export function rowsOfText(whole: string, width?: number): Rows {
   const text = whole
     .slice(end)
     .replace(/^(.*\|.*\n)(.*)/, (_, header, next) => header + next.replace(RULE, ''))
-    .replace(ROW_COUNT, '');
+    .replace(CLOSING, '');
 
   const sample = sampleOf(text).replace(new RegExp(`(?<=^|\n)${COMMENT}`, 'g'), '');
   const delimiter = declared ?? findDelimiter(sample, width);
@@ -55,7 +55,7 @@ export function rowsOfText(whole: string, width?: number): Rows {
 
 /** In "# of loans" and "% repaid" the sign belongs to the name. */
 const withoutMarker = (comment: string, delimiter: string) =>
-  comment.replace(delimiter === ' ' ? /^[#%]+ */ : /^#+ +(?!of )/, '');
+  comment.replace(delimiter === ' ' ? /^[#%]+ */ : /^#+ +(?!of |[ \t;|,])/, '');
 
 const withSingleSpaces = (text: string) =>
   text.replace(SPACES_OR_QUOTED, (match, at: number) => {
