@@ -14,7 +14,7 @@ console.log(poll);
 
 test.each([
   ['npm pack', () => inject('project')],
-  ['a git URL', () => install(folderWith(), `git+${pathToFileURL(inject('repository'))}`)],
+  ['a git URL', () => install(folderWith(), '--allow-git=root', `git+${pathToFileURL(inject('repository'))}`)],
 ])("installed from %s, it runs built-in scenarios and users' files, which type-check", (_, project) => {
   const folder = project();
   const summary = (address: string) => JSON.parse(installed(folder, 'run', address, '--json')).summary;
