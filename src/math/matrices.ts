@@ -34,3 +34,17 @@ export function nullDirections(rows: Rows): Vector[] {
   const { diagonal, rightSingularVectors } = new SingularValueDecomposition(toMatrix(rows));
   return diagonal.flatMap((gain, index) => (gain <= diagonal[0] / 100 ? [rightSingularVectors.getColumn(index)] : []));
 }
+
+/** The unit eigenvector of a symmetric matrix's least eigenvalue. */
+export function leastEigenvector(rows: Rows): Vector {
+  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(toMatrix(rows), { assumeSymmetric: true });
+  return eigenvectorMatrix.getColumn(realEigenvalues.indexOf(Math.min(...realEigenvalues)));
+}
+
+/** The right singular vectors, each with its singular value, the largest first. */
+export function principalAxes(rows: Rows): { axis: Vector; size: number }[] {
+  const { diagonal, rightSingularVectors } = new SingularValueDecomposition(toMatrix(rows), { autoTranspose: true });
+  return diagonal
+    .slice(0, Math.min(rows.length, rows[0].length))
+    .map((size, index) => ({ axis: rightSingularVectors.getColumn(index), size }));
+}

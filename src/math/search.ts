@@ -14,7 +14,10 @@ export interface Found {
 /** Each call is a batch, whose points may be measured in parallel. Infinity or NaN rules a point out. */
 export type NoisyFunction = (points: readonly Vector[]) => Promise<number[]>;
 
-interface Draws {
+/** A search as a coroutine, so that it serves functions that answer at once as well as those that take runs. */
+export type Search<Outcome> = Generator<readonly Vector[], Outcome, number[]>;
+
+export interface Draws {
   uniform(): number;
   normal(): number;
 }
@@ -47,7 +50,7 @@ export function spaceFilling(count: number, dimension: number, random: Pick<Draw
   );
 }
 
-const byValue = (a: Found, b: Found) => (a.value === b.value ? 0 : a.value - b.value);
+export const byValue = (a: Found, b: Found) => (a.value === b.value ? 0 : a.value - b.value);
 
 /** Nearest-better clustering (Preuss 2010): a good point that is far from any better one heads a basin of its own. */
 function basinHeads(ranked: readonly Found[], count: number): Found[] {
@@ -96,13 +99,28 @@ class Descent {
 }
 
 /** The lowest points that were found, best first, with values measured afresh. Empty if every point was ruled out. */
-export async function searchBox(measure: NoisyFunction, options: SearchOptions): Promise<Found[]> {
-  const { dimension, budget, random, hints = [] } = options;
-  const measureAll = async (points: readonly Vector[]): Promise<Found[]> =>
-    (await measure(points)).map((value, at) => ({ point: points[at], value: Number.isNaN(value) ? Infinity : value }));
+export const searchBox = (measure: NoisyFunction, options: SearchOptions): Promise<Found[]> =>
+  runSearch(boxSearch(options), measure);
 
+export async function runSearch<Outcome>(search: Search<Outcome>, measure: NoisyFunction): Promise<Outcome> {
+  let turn = search.next();
+  while (!turn.done) turn = search.next(await measure(turn.value));
+  return turn.value;
+}
+
+export function runSearchNow<Outcome>(search: Search<Outcome>, measure: (point: Vector) => number): Outcome {
+  let turn = search.next();
+  while (!turn.done) turn = search.next(turn.value.map(measure));
+  return turn.value;
+}
+
+export function* measureAll(points: readonly Vector[]): Search<Found[]> {
+  return (yield points).map((value, at) => ({ point: points[at], value: Number.isNaN(value) ? Infinity : value }));
+}
+
+export function* boxSearch({ dimension, budget, random, hints = [] }: SearchOptions): Search<Found[]> {
   const size = Math.ceil(DESIGN_SHARE * budget);
-  const design = await measureAll([...hints, ...spaceFilling(size, dimension, random)]);
+  const design = yield* measureAll([...hints, ...spaceFilling(size, dimension, random)]);
   const ranked = design.filter(({ value }) => value < Infinity).sort(byValue);
   const basins = clamp(Math.round(budget / (6 * OFFSPRING)), 1, MOST_BASINS);
   const descents = basinHeads(ranked, basins).map((head) => new Descent(head));
@@ -118,12 +136,12 @@ export async function searchBox(measure: NoisyFunction, options: SearchOptions):
     if (generation === Math.ceil(generations / 2))
       active = active.toSorted((a, b) => a.value - b.value).slice(0, survivors);
     const step = firstStep * LAST_STEP ** (generation / generations);
-    const offspring = await measureAll(active.flatMap((descent) => descent.offspring(step, random)));
+    const offspring = yield* measureAll(active.flatMap((descent) => descent.offspring(step, random)));
     for (const [at, descent] of active.entries()) descent.select(offspring.slice(at * OFFSPRING, (at + 1) * OFFSPRING));
   }
 
   const finalists = descents.flatMap(({ centre, best }) => [centre, best.point]);
-  const again = await measureAll(finalists.flatMap((point) => new Array<Vector>(REMEASURES).fill(point)));
+  const again = yield* measureAll(finalists.flatMap((point) => new Array<Vector>(REMEASURES).fill(point)));
   const meanAt = (at: number) => mean(again.slice(at * REMEASURES, (at + 1) * REMEASURES).map(({ value }) => value));
   return finalists
     .map((point, at) => ({ point, value: meanAt(at) }))

@@ -6,20 +6,18 @@
 // interval, and `landscape.ts` measures the risk curve and the sensitivity.
 
 import { InputError } from '../../kernel/errors.ts';
-import type { Model } from '../../learning/model.ts';
-import { isDiverged } from '../../math/bounds.ts';
-import { type Estimate, estimate, meanEach } from '../../math/statistics.ts';
+import { type Estimate, estimate } from '../../math/statistics.ts';
 import { scale } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions, UnsettledError } from '../probe/distribution-probe.ts';
 import type { Stability } from '../probe/measures.ts';
-import { type Move, moveOf, refitsOf, stabilityOf } from '../probe/measures.ts';
+import { type Move, moveOf, stabilityOf } from '../probe/measures.ts';
 import type { Window } from '../probe/readings.ts';
 import { type Curve, type MapEntry, surveyLandscape } from './landscape.ts';
 import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from './optimum.ts';
 import { type Located, type Point, toPoint } from './points.ts';
-import { stableFrom, stableOnLine } from './stable.ts';
+import { refitAfter, stableFrom, stableOnLine } from './stable.ts';
 
 /** The number of runs in one step of a search is quadratic in the number of parameters. */
 const MOST_PARAMETERS = 24;
@@ -81,7 +79,7 @@ export async function analyze<P extends Params>(
 
   const { stable, optimal, nash } = found;
   const reached = stable.find(({ attracting }) => attracting) ?? stable.at(0);
-  const next = await firstRefit(probe);
+  const next = await refitAfter(probe, probe.start);
   const points = [reached, optimal, nash, ...stable].flatMap((point) => (point ? [point.model] : []));
   const readAt = probe.read.bind(probe);
   const [landscape, first, last] = await Promise.all([
@@ -105,11 +103,6 @@ async function judgeFinalModels(probe: DistributionProbe): Promise<Equilibria & 
   const readings = await Promise.all(probe.seeds.map((seed, at) => probe.read(profiles[at], { gap: true }, [seed])));
   const reason = 'Stable and optimal models are searched for only among lists of numbers, and these models are not.';
   return { ...nothing, settling: probe.window, reason, reached: stabilityOf(readings.flat()) };
-}
-
-async function firstRefit(probe: DistributionProbe): Promise<Model> {
-  const next = meanEach(refitsOf(await probe.read(probe.start, { refit: true })));
-  return next.every(Number.isFinite) && !isDiverged(next) ? next : probe.start;
 }
 
 async function findEquilibria(probe: DistributionProbe): Promise<Equilibria> {
@@ -138,7 +131,7 @@ async function findEquilibria(probe: DistributionProbe): Promise<Equilibria> {
 async function search(probe: DistributionProbe): Promise<Omit<Equilibria, 'platforms' | 'settling'>> {
   const { start } = probe;
   const isGame = probe.players.length > 1;
-  const next = await firstRefit(probe);
+  const next = await refitAfter(probe, probe.start);
   const grid = start.length === 1 ? gridOf(probe, 0, start, next) : undefined;
   const starts = [next, start, probe.allowed(scale(next, -1))];
   const { found, jumps } = await (grid ? stableOnLine(probe, grid) : stableFrom(probe, starts));

@@ -11,7 +11,11 @@ import type { Located } from './points.ts';
 /** Why a search has no answer. */
 export interface Failure {
   reason: string;
+  /** Where it gave up. */
+  reached?: Model;
 }
+
+type Scales = (profile: Model) => Vector;
 
 const MOST_STEPS = 25;
 const MOST_NARROWINGS = 6;
@@ -28,6 +32,7 @@ export async function descend(
   probe: DistributionProbe,
   start: Model,
   wanted: readonly Aim[],
+  scaleAt: Scales = (profile) => probe.scaleAt(profile),
 ): Promise<Located | Failure> {
   const aims = wanted.filter(({ index }) => probe.bounds[index][0] < probe.bounds[index][1]);
   if (aims.length === 0)
@@ -35,14 +40,14 @@ export async function descend(
   // Discrete choices make the risk a step function at small scales, so start with wide differences where that is cheap.
   let width = aims.length <= probe.players.length ? 0.25 : 0.02;
   const rough =
-    aims.length === 1 ? { profile: start } : await iterate(probe, start, aims, width, probe.seeds.slice(0, 1));
-  let wide = 'profile' in rough ? await iterate(probe, rough.profile, aims, width, probe.seeds) : rough;
+    aims.length === 1 ? { profile: start } : await iterate(probe, start, aims, width, scaleAt, probe.seeds.slice(0, 1));
+  let wide = 'profile' in rough ? await iterate(probe, rough.profile, aims, width, scaleAt, probe.seeds) : rough;
   for (let narrowing = 1; 'profile' in wide; narrowing++) {
     width /= 3;
-    const narrow = await iterate(probe, wide.profile, aims, width, probe.seeds);
+    const narrow = await iterate(probe, wide.profile, aims, width, scaleAt, probe.seeds);
     if ('reason' in narrow) return narrow;
     const slack = addScaled(narrow.profile, wide.profile, -1).map(Math.abs);
-    const isSame = norm(slack) <= 2 * noiseOf(narrow) + PRECISION * norm(probe.scaleAt(narrow.profile));
+    const isSame = norm(slack) <= 2 * noiseOf(narrow) + PRECISION * norm(scaleAt(narrow.profile));
     if (isSame || narrowing === MOST_NARROWINGS) return { ...(isSame ? wide : narrow), slack };
     wide = narrow;
   }
@@ -59,13 +64,14 @@ async function iterate(
   start: Model,
   aims: Aim[],
   width: number,
+  scaleAt: Scales,
   seeds: number[],
 ): Promise<Located | Failure> {
   const isShared = shareOneRisk(aims);
   const riskAt = async (model: Model) => mean((await probe.read(model, { release: true }, seeds)).map(aims[0].risk));
   let profile = start;
   for (let count = 0; count < MOST_STEPS; count++) {
-    const scales = probe.scaleAt(profile);
+    const scales = scaleAt(profile);
     const size = norm(aims.map(({ index }) => scales[index]));
     const risk = await riskAt(profile);
     const { isFree, toProfile, toStep } = simplexAsBox(probe.players, profile);
@@ -88,6 +94,7 @@ async function iterate(
     profile = moved(share);
   }
   return {
+    reached: profile,
     reason: isShared
       ? 'The risk keeps falling as the search goes on. Give the platform `bounds`.'
       : 'The search for it did not converge.',

@@ -60,13 +60,11 @@ const totalRisk = (readings: Reading[]) => readings.reduce((total, { risk }) => 
 
 /** The least performative risk, summed over platforms. */
 export const findOptimum = (probe: DistributionProbe, candidates: readonly Model[]): Promise<Located | Failure> =>
-  minimizeFrom(
-    probe,
-    candidates,
-    probe.start.map((_, index) => ({ index, risk: totalRisk })),
-  );
+  minimizeFrom(probe, candidates, aimsOf(probe));
 
-function ownAims(probe: DistributionProbe, player: number): Aim[] {
+/** The parameters and the risk of one platform, or else of all together. */
+export function aimsOf(probe: DistributionProbe, player?: number): Aim[] {
+  if (player === undefined) return probe.start.map((_, index) => ({ index, risk: totalRisk }));
   const risk = (readings: Reading[]) => readings[player].risk;
   return partOf([...probe.start.keys()], probe.players[player]).map((index) => ({ index, risk }));
 }
@@ -74,7 +72,7 @@ function ownAims(probe: DistributionProbe, player: number): Aim[] {
 export function findDeviations(probe: DistributionProbe, profile: Model): Promise<Deviation[]> {
   return Promise.all(
     probe.players.map(async (player, position) => {
-      const aims = ownAims(probe, position);
+      const aims = aimsOf(probe, position);
       const { offset, name: platform } = player;
       const candidates =
         aims.length > 1 ? [profile] : gridOf(probe, offset, profile).map((to) => profile.with(offset, to));
@@ -98,7 +96,7 @@ export async function findNash(
   const found = await descend(
     probe,
     start,
-    probe.players.flatMap((_, player) => ownAims(probe, player)),
+    probe.players.flatMap((_, player) => aimsOf(probe, player)),
   );
   if ('reason' in found) return found;
   const [point, deviations] = await Promise.all([toPoint(probe, found), findDeviations(probe, found.profile)]);

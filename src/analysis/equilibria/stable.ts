@@ -1,5 +1,5 @@
 import type { Model } from '../../learning/model.ts';
-import { project } from '../../math/bounds.ts';
+import { isDiverged, project } from '../../math/bounds.ts';
 import { leastSingularValue, multiply, pseudoInverse, spectralRadius } from '../../math/matrices.ts';
 import { meanEach, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, mean, norm, scale, type Vector } from '../../math/vectors.ts';
@@ -37,6 +37,12 @@ const LEAST_RESTORING = 1e-3;
 const ROUNDING = 1e-7;
 const MOST_STEPS = 40;
 const FEW_SEEDS = 2;
+
+/** The mean refit to the data that a profile brings about, or the profile itself if there is none. */
+export async function refitAfter(probe: DistributionProbe, profile: Model): Promise<Model> {
+  const next = meanEach(refitsOf(await probe.read(profile, { refit: true })));
+  return next.every(Number.isFinite) && !isDiverged(next) ? next : profile;
+}
 
 async function driftAt(probe: DistributionProbe, profile: Model, seeds = probe.seeds): Promise<Drift> {
   const bySeed = refitsOf(await probe.read(probe.allowed(profile), { refit: true }, seeds)).map((next) =>

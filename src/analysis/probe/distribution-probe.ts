@@ -36,6 +36,8 @@ export class UnsettledError extends InputError {
 }
 
 const USUAL_SAMPLES = 10_000;
+/** The share of the window that a glance takes. */
+const GLANCE = 0.1;
 /** The sampling window stops short of the samples wanted rather than cost more than this in one run. */
 const MOST_REACTIONS_LISTENING = 300_000;
 const MOST_ROUNDS_LISTENING = 2000;
@@ -135,6 +137,16 @@ export class DistributionProbe {
     const { wait, span } = this.window;
     const heard = asked.samples ? Math.min(span, Math.ceil((span * this.samplesKept) / this.samples)) : span;
     return Promise.all(seeds.map((seed) => this.readOnce({ deployed, ...asked, wait, span: heard, seed })));
+  }
+
+  /**
+   * A cheap reading for a search, on one seed and a short window. It is undefined if the run fails, since a search
+   * tries models far beyond those that a scenario was written for.
+   */
+  glance(deployed: Profile, asked: Questions & { release?: boolean } = {}): Promise<Reading[] | undefined> {
+    const { wait, span } = this.window;
+    const input = { deployed, ...asked, wait, span: Math.ceil(span * GLANCE), seed: this.seeds[0] };
+    return this.readOnce(input).catch(() => undefined);
   }
 
   /** The models on which an ordinary run ends. */

@@ -10,6 +10,7 @@ import { refitFor } from '../../learning/refit.ts';
 import { addScaled, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
+import { globalRefit } from './global-refit.ts';
 import { HeldWorld } from './held-world.ts';
 import type { Profile } from './joint-models.ts';
 
@@ -132,9 +133,7 @@ function heldOutGap(platform: AnyPlatform, deployed: unknown, sent: readonly Sen
   const halves = halve(sent);
   let gain = 0;
   for (const [side, half] of halves.entries()) {
-    const fit = refitFor(platform.problem, random);
-    for (const sample of half) fit.add(sample);
-    const refit = platform.release(fit.solve(deployed));
+    const refit = platform.release(globalRefit(platform.problem, half, deployed, random));
     const heldOut = halves[1 - side];
     gain += (riskOf(loss, deployed, heldOut) - riskOf(loss, refit, heldOut)) * heldOut.length;
   }

@@ -1,0 +1,54 @@
+import type { Model } from '../../learning/model.ts';
+import { byValue, type Draws, type Found, runSearch, spaceFilling } from '../../math/search.ts';
+import { searchAround } from '../../math/search-around.ts';
+import { mean } from '../../math/vectors.ts';
+import { gridOf } from '../equilibria/optimum.ts';
+import { refitAfter, stableFrom, stableOnLine } from '../equilibria/stable.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { totals } from '../probe/measures.ts';
+import type { Reading } from '../probe/readings.ts';
+
+const GAP = { gap: true, release: true };
+const SCATTERED_STARTS = 4;
+
+const gapOf = (replicates: readonly Reading[][]) => mean(totals(replicates, ({ gap }) => gap));
+
+/**
+ * The allowed profiles, as learnt, that come closest to being stable, best first. A search of the stability gap finds
+ * stretches of stable models, and root finding the narrow dips around points that repel.
+ */
+export async function findLeastGaps(probe: DistributionProbe, random: Draws): Promise<Found[]> {
+  const { start, bounds } = probe;
+  const next = await refitAfter(probe, start);
+  const glance = async (point: Model) => {
+    const readings = await probe.glance(probe.allowed(point), GAP);
+    return readings ? gapOf([readings]) : Infinity;
+  };
+  const search = searchAround({ centre: start, bounds, random, hints: [next] });
+  const lowest = (await runSearch(search, (points) => Promise.all(points.map(glance))))
+    .slice(0, 2)
+    .map(({ point }) => probe.allowed(point));
+
+  const scattered = spaceFilling(SCATTERED_STARTS, start.length, random).map((shares) =>
+    probe.allowed(
+      shares.map((share, axis) => {
+        const [low, high] = bounds[axis];
+        return Number.isFinite(high - low)
+          ? low + share * (high - low)
+          : start[axis] + (4 * share - 2) * probe.scaleAt(next)[axis];
+      }),
+    ),
+  );
+  const roots = await Promise.all([
+    stableFrom(probe, [start, next, ...lowest, ...(start.length > 1 ? scattered : [])]),
+    ...(start.length === 1 ? [stableOnLine(probe, gridOf(probe, 0, start, [...next, ...lowest.flat()]))] : []),
+  ]);
+  const candidates = [
+    ...lowest,
+    ...roots.flatMap(({ found, jumps }) => [...found.map(({ profile }) => profile), ...jumps.map((jump) => [jump])]),
+  ].map((point) => probe.allowed(point));
+  const measured = await Promise.all(
+    candidates.map(async (point) => ({ point, value: gapOf(await probe.read(point, GAP)) })),
+  );
+  return measured.filter(({ value }) => value < Infinity).sort(byValue);
+}

@@ -1,0 +1,58 @@
+import type { Model } from '../../learning/model.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
+import { ladderAround, searchAround } from '../../math/search-around.ts';
+import { distance, mean } from '../../math/vectors.ts';
+import { descend } from '../equilibria/descent.ts';
+import { aimsOf } from '../equilibria/optimum.ts';
+import { refitAfter } from '../equilibria/stable.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+
+const AS_LEARNT = { release: true };
+/** A descent that has ended this many best steps from a better model was looking at too large a scale. */
+const STEPS_IN_A_SCALE = 16;
+
+/**
+ * The allowed profiles, as learnt, that have the least performative risk, best first. With a `player`, only that
+ * platform's parameters move from `profile`, and only its risk counts.
+ */
+export async function findRivals(
+  probe: DistributionProbe,
+  profile: Model,
+  random: Draws,
+  player?: number,
+): Promise<Found[]> {
+  const aims = aimsOf(probe, player);
+  const [{ risk }] = aims;
+  const bounds: Bounds = profile.map((value, axis) =>
+    aims.some(({ index }) => index === axis) ? probe.bounds[axis] : [value, value],
+  );
+  const glance = (points: readonly Model[]) =>
+    Promise.all(
+      points.map(async (point) => {
+        const readings = await probe.glance(probe.allowed(point), AS_LEARNT);
+        return readings ? risk(readings) : Infinity;
+      }),
+    );
+  const read = async (model: Model): Promise<Found> => {
+    const point = probe.allowed(model);
+    return { point, value: mean((await probe.read(point, AS_LEARNT)).map(risk)) };
+  };
+  const refine = async (start: Model, scale?: number): Promise<Found> => {
+    const scales = (at: Model) => probe.scaleAt(at).map((usual) => Math.min(usual, scale ?? usual));
+    // Like a glance, a descent may stray to where the scenario cannot run.
+    const end = await descend(probe, probe.allowed(start), aims, scales).catch(() => undefined);
+    const reached = end && ('profile' in end ? end.profile : end.reached);
+    const both = await Promise.all([read(start), read(reached ?? start)]);
+    return both[1].value < both[0].value ? both[1] : both[0];
+  };
+
+  const hints = [await refitAfter(probe, profile), probe.start];
+  const [far] = await runSearch(searchAround({ centre: profile, bounds, random, hints }), glance);
+  const rivals = await Promise.all([refine(far?.point ?? profile), refine(profile)]);
+  const [best] = rivals.toSorted(byValue);
+  const [step] = (await runSearch(measureAll([best.point, ...ladderAround(best.point, bounds)]), glance)).sort(byValue);
+  const length = distance(step.point, best.point);
+  if (length > 0) rivals.push(await refine(step.point, STEPS_IN_A_SCALE * length));
+  return rivals.filter(({ value }) => value < Infinity).sort(byValue);
+}
