@@ -1,8 +1,13 @@
 import { InputError } from '../../kernel/errors.ts';
+import { type Bounds, project } from '../../math/bounds.ts';
+import { runSearch } from '../../math/search.ts';
+import { searchAround } from '../../math/search-around.ts';
+import { mean, type Vector, zeros } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import {
+  type Bench,
   type CaseValues,
   type Claim,
   claim,
@@ -13,6 +18,7 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
+import { oncePerCase, scoutingRandom, scoutsOf } from './scouting.ts';
 
 /** How another run differs from the case's own. The two share a seed. */
 type Change<P extends Params> = Pick<RunOptions<NoInfer<P>>, 'params' | 'until' | 'interventions'>;
@@ -62,29 +68,61 @@ export function beats<P extends Params, G extends Given = NothingGiven>(form: Be
   });
 }
 
+type Listed<P extends Params, Player> = Change<P> & { player: Player };
+
+/** Every deviation that `to` makes of numbers within their ranges. */
+interface Ranging<P extends Params, Player> {
+  player: Player;
+  over: Bounds;
+  to(...values: number[]): Change<P>;
+}
+
 interface IsNash<P extends Params, G extends Given, Player> extends Statement<P, G> {
   /** What single players might do instead. */
-  deviations: PerCase<readonly (Change<P> & { player: Player })[], CaseValues<P, G>>;
+  deviations: PerCase<readonly (Listed<P, Player> | Ranging<P, Player>)[], CaseValues<P, G>>;
   /** Higher is better. */
   payoff(result: Result, player: NoInfer<Player>, params: CaseValues<P, G>): number;
   /** The largest gain that does not count. */
   within: PerCase<number, CaseValues<P, G>>;
 }
 
-/** None of the listed deviations pays the player who makes it, on paired seeds. A `range` is that of the gains. */
+/** The best deviation in a range is the best on average over so many seeds. */
+const SCOUTS = 4;
+
+function checkRanges(over: Bounds): void {
+  if (Array.isArray(over) && over.length > 0 && over.every((ends) => ends?.[0] < ends?.[1])) return;
+  throw new InputError(`\`over\` must be a list of ranges, as in [[0, 5]], but is ${JSON.stringify(over)}.`);
+}
+
+/** No deviation pays the player who makes it, on paired seeds. A `range` is that of the gains. */
 export function isNash<P extends Params, G extends Given = NothingGiven, Player = number>(
   form: IsNash<P, G, Player>,
 ): Claim<P> {
   const { deviations, payoff, within, ...statement } = form;
+  type Values = CaseValues<P, G>;
+  const payoffOf = async ({ player, ...change }: Listed<P, Player>, params: Values, { run, seed }: Bench<P>) =>
+    payoff(await run({ ...change, seed }), player, { ...params, ...change.params });
+
+  async function bestOf({ player, over, to }: Ranging<P, Player>, params: Values, bench: Bench<P>) {
+    checkRanges(over);
+    const scouts = scoutsOf(bench, SCOUTS);
+    const lossAt = async (point: Vector) =>
+      -mean(await Promise.all(scouts.map((scout) => payoffOf({ ...to(...point), player }, params, scout))));
+    const centre = project(zeros(over.length), over);
+    const search = searchAround({ centre, bounds: over, random: scoutingRandom() });
+    const [best] = await runSearch(search, (points) => Promise.all(points.map(lossAt)));
+    return { ...to(...(best?.point ?? centre)), player };
+  }
+  const finalistsOf = oncePerCase((params: Values, bench: Bench<P>) =>
+    Promise.all(inCase(deviations, params).map((one) => ('over' in one ? bestOf(one, params, bench) : one))),
+  );
+
   return claim<P, G>({
     ...statement,
-    async experiment(params, { run }) {
-      const staying = await run();
+    async experiment(params, bench) {
+      const [staying, finalists] = await Promise.all([bench.run(), finalistsOf(params, bench)]);
       return Promise.all(
-        inCase(deviations, params).map(
-          async ({ player, ...change }) =>
-            payoff(await run(change), player, { ...params, ...change.params }) - payoff(staying, player, params),
-        ),
+        finalists.map(async (one) => (await payoffOf(one, params, bench)) - payoff(staying, one.player, params)),
       );
     },
     expect: (params) =>

@@ -1,7 +1,10 @@
+import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
 import { InputError } from '../../kernel/errors.ts';
+import { platformsOf } from '../../learning/platform/platforms.ts';
 import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
+import type { Named } from '../cases/cases.ts';
 import {
   type CaseValues,
   type Claim,
@@ -13,6 +16,7 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, type Expectation, labelled, type Measured, near } from '../expectation.ts';
+import { oncePerCase, rerun, scoutingSeeds } from './scouting.ts';
 
 interface AboutSeries<P extends Params, G extends Given> extends Statement<P, G> {
   /** Default `model`. */
@@ -54,32 +58,70 @@ interface Converges<P extends Params, G extends Given> extends AboutSeries<P, G>
   rate?: PerCase<Expectation, CaseValues<P, G>>;
 }
 
-/** The last two values of a series lie near a point. Distances are averaged, so runs that scatter around it fail. */
+/** A model that never had a sample to learn from stands still, but has not settled. */
+function isStarved(own: Claim, params: Named, result: Result, series: string): boolean {
+  const { values } = result.series[series];
+  if (result.stats.reactions > 0 && values.some((value) => String(value) !== String(values[0]))) return false;
+  const platforms = platformsOf(rerun(own, params, result.seed).world);
+  const owners = platforms.filter(({ name }) => series === `${name}.model`);
+  return platforms.length > 0 && (owners.length > 0 ? owners : platforms).every(({ samples }) => samples === 0);
+}
+
+/** Noise alone makes a few runs look as if they were leaving. */
+const MOST_LEAVING = 0.2;
+
+/**
+ * The last two values of a series lie near a point, and are not leaving it. Distances are averaged, so runs that scatter
+ * around it fail.
+ */
 export function converges<P extends Params, G extends Given = NothingGiven>(form: Converges<P, G>): Claim<P> {
   const { series = 'model', to, within, rate, ...statement } = form;
+  // A stated range bounds every component, so a share is measured along it.
+  const alongRange = (share: number, params: CaseValues<P, G>) => {
+    const [low, high] = inCase(statement.range, params) ?? [0, 1];
+    return low * (1 - share) + high * share;
+  };
   return claim<P, G>({
     ...statement,
-    measure(result, params) {
+    measure(this: Claim, result, params) {
       const path = pathOf(result, series, 2);
       const target = pointLike(inCase(to, params), path);
       const gap = mean(path.slice(-2).map((point) => distance(point, target)));
-      return rate ? [gap, contraction(result, { series, to: target })] : gap;
+      const isAdrift = isLeaving(path, target) || isStarved(this, params, result, series);
+      return [
+        gap,
+        ...(rate ? [contraction(result, { series, to: target })] : []),
+        alongRange(Number(isAdrift), params),
+      ];
     },
     expect: (params) => [
       labelled(`the distance of ${series} from`, atMost(inCase(within, params)), inCase(to, params)),
       ...(rate ? [labelled('the factor of contraction', inCase(rate, params))] : []),
+      labelled(
+        'the share of runs that are leaving the point or had no sample',
+        atMost(alongRange(MOST_LEAVING, params)),
+      ),
     ],
     predicts: { series, expect: (params) => near(inCase(to, params), { within: inCase(within, params) }) },
   });
 }
 
-/** Each step of a series is no longer than the one before, on the whole. */
+/** So many other seeds show how much noise there is. */
+const SCOUTS = 3;
+
+/** The steps of a series shrink, until they are lost in its noise. */
 export function contracts<P extends Params, G extends Given = NothingGiven>(form: AboutSeries<P, G>): Claim<P> {
-  const { series, ...statement } = form;
+  const { series = 'model', ...statement } = form;
+  const otherPaths = oncePerCase((params: Named, own: Claim) =>
+    scoutingSeeds(SCOUTS).map((seed) => pathOf(rerun(own, params, seed).result(), series, 1)),
+  );
   return claim<P, G>({
     ...statement,
-    measure: (result) => contraction(result, { series }),
-    expect: labelled('the factor of contraction', near(0, { within: 1 })),
+    measure(this: Claim, result, params) {
+      const path = pathOf(result, series, 3);
+      return isStarved(this, params, result, series) ? 1 : stepFactor(path, () => otherPaths(params, this));
+    },
+    expect: labelled('the factor by which steps change', atMost(SHRINKING)),
   });
 }
 
