@@ -15,9 +15,10 @@ const gapOf = (replicates: readonly Reading[][]) => mean(totals(replicates, ({ g
 
 /**
  * The allowed profiles, as learnt, that come closest to being stable, best first. A search of the stability gap finds
- * stretches of stable models, and root finding the narrow dips around points that repel.
+ * stretches of stable models, and root finding the narrow dips around points that repel. The latter is dear, and is
+ * left out if the search has found a gap below `enough`.
  */
-export async function findLeastGaps(probe: DistributionProbe, random: Draws): Promise<Found[]> {
+export async function findLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
   const { start, bounds } = probe;
   const next = await refitAfter(probe, start);
   const glance = async (point: Model) => {
@@ -28,6 +29,13 @@ export async function findLeastGaps(probe: DistributionProbe, random: Draws): Pr
   const lowest = (await runSearch(search, (points) => Promise.all(points.map(glance))))
     .slice(0, 2)
     .map(({ point }) => probe.allowed(point));
+
+  const ranked = async (points: readonly Model[]) => {
+    const gaps = points.map(async (point) => ({ point, value: gapOf(await probe.read(point, GAP)) }));
+    return (await Promise.all(gaps)).filter(({ value }) => value < Infinity).sort(byValue);
+  };
+  const searched = await ranked(lowest);
+  if (searched.some(({ value }) => value < enough)) return searched;
 
   const scattered = spaceFilling(SCATTERED_STARTS, start.length, random).map((shares) =>
     probe.allowed(
@@ -47,8 +55,5 @@ export async function findLeastGaps(probe: DistributionProbe, random: Draws): Pr
     ...lowest,
     ...roots.flatMap(({ found, jumps }) => [...found.map(({ profile }) => profile), ...jumps.map((jump) => [jump])]),
   ].map((point) => probe.allowed(point));
-  const measured = await Promise.all(
-    candidates.map(async (point) => ({ point, value: gapOf(await probe.read(point, GAP)) })),
-  );
-  return measured.filter(({ value }) => value < Infinity).sort(byValue);
+  return ranked(candidates);
 }

@@ -81,11 +81,12 @@ export function hasNoStablePoint<P extends Params, G extends Given = NothingGive
     experiment: probing<CaseValues<P, G>, Model[]>({
       wait,
       samples,
-      async scout(probe) {
+      async scout(probe, params) {
         probe.requireVectors('hasNoStablePoint');
         await probe.settle([probe.start]);
         for (;;) {
-          const finalists = finalistsOf(await findLeastGaps(probe, scoutingRandom()), probe.start);
+          const found = await findLeastGaps(probe, scoutingRandom(), inCase(within, params) / 10);
+          const finalists = finalistsOf(found, probe.start);
           // Agents may be slower to settle at the points found than at the start.
           if (!(await probe.settle(finalists))) return finalists;
         }
