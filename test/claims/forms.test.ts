@@ -150,8 +150,14 @@ test('runs that scatter around a point do not converge to it', async () => {
 });
 
 test('retraining contracts up to a sensitivity of 1', async () => {
-  const { flip, holds } = await threshold(contracts(reports(0)), { vary: 'sensitivity', from: 0.3, to: 1.9 });
-  expect([holds, flip.low <= 1, flip.high >= 1]).toEqual(['below', true, true]);
+  const { flip, holds } = await threshold(contracts(reports(0)), {
+    vary: 'sensitivity',
+    from: 0.3,
+    to: 1.9,
+    rarest: 0.1,
+  });
+  // Steps must shrink by a thousandth.
+  expect([holds, flip.low <= 0.999, flip.high >= 0.999]).toEqual(['below', true, true]);
   expect(flip.high - flip.low).toBeLessThan(0.04);
 });
 
@@ -185,6 +191,6 @@ test.each([
 });
 
 test('a range with no flip has no threshold', async () => {
-  const found = await threshold(contracts(reports(0)), { vary: 'sensitivity', from: 0.2, to: 0.4 });
+  const found = await threshold(contracts(reports(0)), { vary: 'sensitivity', from: 0.2, to: 0.4, rarest: 0.1 });
   expect(found).toMatchObject({ flip: null, reason: expect.stringContaining('"holds" at 0.2 and "holds" at 0.4') });
 });
