@@ -5,6 +5,10 @@ import benefits from './scenario.ts';
 const informed = { households: 2_000, discovery: 1 };
 const density = (incomes: string, income: number) => (incomes === 'even' ? 1 : 6 * income * (1 - income));
 
+/** Across a step around `income`. The peaked density is a parabola, so that is a little less than at the middle. */
+const meanDensity = (incomes: string, income: number, step: number) =>
+  density(incomes, income) - (incomes === 'even' ? 0 : step ** 2 / 2);
+
 /** How far the register moves per unit that the threshold does, across a short step around `threshold`. */
 async function sensitivityAt(threshold: number, step: number, { scenario, inputs, runner }: Bench): Promise<number> {
   const [below, above] = await Promise.all(
@@ -26,14 +30,16 @@ const bunches = claim({
   predicts: 'bunching',
 });
 
+const STEP = 0.3;
+
 const subsidyMoves = claim({
   name: 'with honest households, the sensitivity is the subsidy times the density at the threshold',
   scenario: benefits,
   given: { subsidy: between(0.1, 0.3), start: between(0.2, 0.5), incomes: oneOf('even', 'peaked') },
   params: { ...informed, households: 500, reach: 0, countsSubsidy: true },
-  experiment: ({ start }, bench) => sensitivityAt(start, 0.3, bench),
-  // Over this step the peaked density averages 0.045 less than at its middle.
-  expect: ({ subsidy, incomes, start }) => near(subsidy * density(incomes, start), { within: 0.15 * subsidy }),
+  experiment: ({ start }, bench) => sensitivityAt(start, STEP, bench),
+  expect: ({ subsidy, incomes, start }) =>
+    near(subsidy * meanDensity(incomes, start, STEP), { within: 0.08 * subsidy }),
 });
 
 export default [
