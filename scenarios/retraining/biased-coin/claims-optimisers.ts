@@ -1,6 +1,6 @@
 import { mean, type Result } from 'performative';
 import { move } from 'performative/analysis';
-import { atMost, beats, between, claim, control, converges, near, oneOf } from 'performative/claims';
+import { atMost, beats, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 import { excessRisk, optimum, stableModel } from './theory.ts';
 
@@ -9,6 +9,9 @@ function regretPerRound(result: Result, coin: { bias: number; sensitivity: numbe
   const deployed = result.trace('model').slice(from);
   return mean(deployed.map((model) => excessRisk(model, coin)));
 }
+
+/** For runs of 100,000 tosses or so. */
+const dear = { rarest: 0.025 };
 
 const descending = beats({
   name: 'once under way, learners that descend the performative risk have less regret than retraining, trials included',
@@ -44,8 +47,7 @@ const regret = [
       'learner.lipschitz': sensitivity,
     }),
     until: 100,
-    exact: true,
-    replicates: 2,
+    ...dear,
     // Each is given its true constant. The bandit's is the steepest slope of the performative risk.
     against: ({ bias, sensitivity }) => ({
       params: { learner: 'lipschitz-bandit' as const, 'learner.lipschitz': 1 + 2 * bias - 2 * sensitivity },
@@ -73,14 +75,15 @@ const derivativeFree = [
     measure: (result, params) => Math.abs(Math.abs(result.last('model') - optimum(params)) - RADIUS),
     expect: atMost(0.03),
   }),
-  converges({
-    name: 'with a step tuned to the length of the run, the average of its iterates nears the optimum',
+  // It need not come nearer: with no bias it starts at the optimum, and can only wander off.
+  claim({
+    name: 'with a step tuned to the length of the run, the average of its iterates ends near the optimum',
     ...descent,
     params: onePoint((0.5 * RADIUS) / Math.sqrt(STEPS)),
-    series: 'estimate',
-    to: optimum,
+    measure: (result, params) => Math.abs(result.last('estimate') - optimum(params)),
     // Jitter leaves a standard error of about 0.02, and the first iterates hold the average back by as much again.
-    within: 0.05,
+    expect: atMost(0.05),
+    predicts: { series: 'estimate', expect: (params) => near(optimum(params), { within: 0.05 }) },
   }),
 ];
 
@@ -112,7 +115,7 @@ const confidenceBounds = [
     expect: near(0, { within: 0.01 }),
   }),
   claim({
-    name: 'after the phase with tolerance g, confidence bounds keep no more models than lie within 8g of the best, and choose one of those',
+    name: 'after the phase with tolerance g, confidence bounds keep on average no more models than lie within 8g of the best, and choose one of those',
     scenario,
     given: { bias: between(-0.2, 0.2), sensitivity: between(0.01, 0.05) },
     params: ({ sensitivity }) => ({
@@ -125,8 +128,8 @@ const confidenceBounds = [
       'learner.failure': 0.001,
     }),
     until: 50,
-    exact: true,
-    replicates: 2,
+    ...dear,
+    // Each bound may fail, with the chance `failure`, so this is not true of every run.
     measure: (result, params) => [result.last('survivors'), excessRisk(result.last('estimate'), params)],
     expect(params) {
       const allowed = Math.min(...GRID.map((model) => excessRisk(model, params))) + 8 / 2 ** PHASES;

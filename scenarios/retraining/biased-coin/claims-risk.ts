@@ -64,6 +64,13 @@ const stableAndOptimal = [
   isOptimal({
     name: 'bias / (1 - 2 × sensitivity) has the least performative risk',
     ...apart,
+    // Each case takes a search of all models, so there are few.
+    given: { bias: oneOf(0.15, -0.1), sensitivity: oneOf(0.25, -0.5) },
+    model: (params) => [optimum(params)],
+  }),
+  isOptimal({
+    name: 'bias / (1 - 2 × sensitivity) is no worse than the models on either side',
+    ...apart,
     given: mild,
     model: (params) => [optimum(params)],
     rivals: (params) => [-0.06, 0.06].map((step) => [optimum(params) + step]),
@@ -138,9 +145,11 @@ const fairCoins = [
 const convex = isConvex({
   name: 'the performative risk is convex below a sensitivity of one half',
   scenario,
-  params: { people },
+  // Each case takes a search for the worst chords, so the crowd is small.
+  params: { people: 300 },
   given: { sensitivity: between(-0.5, 0.4) },
-  ...atOnce,
+  wait: 0,
+  samples: 300,
 });
 
 const convexity = [
