@@ -75,8 +75,9 @@ export default [
     scenario: bonus,
     given: { bonus: between(0, 2), spillover: between(-0.5, 0.8), weight: between(-1, 2) },
     params: { employees: 1_000 },
-    experiment: async (firm, bench) => (await measuredError(firm.weight, bench)) / errorOf(firm.weight, firm),
-    expect: near(1, { within: 0.05 }),
+    experiment: ({ weight }, bench) => measuredError(weight, bench),
+    // With no bonus one weight predicts perfectly, and only rounding is left.
+    expect: (firm) => near(errorOf(firm.weight, firm), { within: 0.05 * errorOf(firm.weight, firm) + 1e-12 }),
   }),
   analystsChoice,
   claim({
