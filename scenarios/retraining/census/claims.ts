@@ -16,12 +16,13 @@ function growthOfWeights(result: Result): number {
 }
 
 const hidden = always({
-  name: 'under one fixed linear model the effect cannot be identified, and the analyst says so',
+  name: 'the analyst cannot identify the effect in five rounds of one linear model, says so, and can after a refit',
   scenario: census,
   given: { effect: effects, direct: between(-2, 2) },
   params: { people: 200 },
-  until: 4,
-  holds: (result) => result.last('identified') === 0 && result.trace('effect').length === 0,
+  until: 5,
+  holds: (result) =>
+    result.at(4, 'identified') === 0 && result.last('identified') === 1 && result.trace('effect').length === 1,
 });
 
 // Standard errors are at most 0.045 after two rounds.
@@ -58,7 +59,7 @@ const revealsSum = claim({
 
 export default [
   hidden,
-  control(hidden, 'even once the model is refitted', { params: { fixedRounds: 1 } }),
+  control(hidden, 'even if refits begin sooner', { params: { fixedRounds: 1 } }),
   revealsSum,
   claim({
     ...revealsSum,
