@@ -5,15 +5,15 @@ import scenario from './scenario.ts';
 const modelAt = (result: Result, time: number) => [0, 1, 2, 3, 4, 5].map((index) => result.at(time, 'model', index));
 const lastStep = (result: Result) => distance(modelAt(result, result.until), modelAt(result, result.until - 1));
 
-// Once the applicants are drawn nothing is random, so most of these hold on every run.
 const applicants = 300;
-const everyRun = { scenario, exact: true, replicates: 3 };
 const SOLVER = { within: 1e-6 };
 
 const oneRound = claim({
   name: 'with equal costs and a free intercept, one refit undoes any gaming: only the intercept moves',
-  ...everyRun,
-  params: { applicants, spread: 0 },
+  scenario,
+  // The formula uses the run's own first fit, so it is true of any applicants, however few.
+  exact: true,
+  params: { applicants: 100, spread: 0 },
   given: { strength: between(1, 1_000, { log: true }) },
   until: 3,
   measure(result, { strength }) {
@@ -37,7 +37,7 @@ const fooled = claim({
 
 const cycling = cycles({
   name: 'with a penalised intercept, strong gaming makes retraining alternate between two models',
-  ...everyRun,
+  scenario,
   params: { applicants, spread: 0, ridge: 0.05, penalizeIntercept: true },
   given: { strength: between(30, 60) },
   until: 16,
@@ -64,12 +64,15 @@ export default [
   fooled,
   control(fooled, 'even if nobody games', { params: { strength: 0 } }),
   claim({
-    name: 'with unequal costs or a penalised intercept, retraining still settles under mild gaming',
-    ...everyRun,
+    name: 'with unequal costs or a penalised intercept, retraining still settles under mild gaming, on a new model',
+    scenario,
     params: { applicants, penalizeIntercept: true },
     given: { strength: between(0.1, 1), spread: between(0, 0.5) },
-    measure: lastStep,
-    expect: atMost(0.001),
+    measure: (result, { strength }) => [
+      lastStep(result),
+      distance(modelAt(result, result.until), modelAt(result, 0)) / strength,
+    ],
+    expect: [atMost(0.001), atLeast(0.3)],
   }),
   cycling,
   control(cycling, 'even if nobody games', { params: { strength: 0 } }),
