@@ -67,7 +67,8 @@ const welfare = [
   }),
   isStable({
     name: 'every model is stable under a loss of the data alone',
-    ...everyRun,
+    scenario,
+    exact: true,
     given: { model: between(-10, 10) },
     params: () => ({ people: 6, loss: 'none' as const, welfare: 1 }),
     model: ({ model }) => [model],
@@ -125,6 +126,8 @@ const directions = [
     name: "the cosine between today's gradient and that on the stable model's data is at least √(1 - sensitivity²)",
     ...gradients,
     given: { sensitivity: between(-0.9, 0.9), start: between(-20, 200) },
+    // At the stable model both gradients vanish, and there is no angle.
+    where: (params) => params.start !== stablePoint(params),
     expect: ({ sensitivity }) => atLeast(Math.sqrt(1 - sensitivity ** 2)),
   }),
 ];
