@@ -57,11 +57,13 @@ const starts = [
   }),
   converges({
     name: "normalised, the slightest of viewers' whims frees a start opposite the signal",
-    ...settling,
+    scenario,
     params: { ...opposite, noise: 0.001 },
     given: { influence: between(1.5, 3) },
+    until: 100,
     to: aligned,
-    within: 0.01,
+    // The whims leave each weight a standard error of about 0.0003.
+    within: 0.001,
   }),
 ];
 

@@ -5,7 +5,7 @@ import scenario from './scenario.ts';
 
 /** Without whims a least-squares fit is exact, so formulas hold to rounding for any crowd that spans the features. */
 export const noWhims = { viewers: 20, features: 2, noise: 0 };
-export const everyRun = { scenario, exact: true, replicates: 2 };
+export const everyRun = { scenario, exact: true };
 export const ROUNDING = { within: 1e-6 };
 export const atOnce = { wait: 0, samples: 1, replicates: 2 };
 
@@ -62,8 +62,14 @@ const paths = [
 ];
 
 const tangents = { ...everyRun, until: 3, measure: (result: Result) => result.trace('tangent') };
-const neverRises = (values: number[]) => values.slice(1).every((value, index) => value <= values[index] + 1e-9);
-const angleShrinks = { scenario, params: noWhims, holds: (result: Result) => neverRises(result.trace('tangent')) };
+
+/** The values never rise, and end at half of the first or less: standing still is not shrinking. */
+function keepsShrinking(values: number[]): boolean {
+  const neverRises = values.slice(1).every((value, index) => value <= values[index] + 1e-9);
+  return neverRises && values[values.length - 1] <= values[0] / 2 + 1e-9;
+}
+
+const angleShrinks = { scenario, params: noWhims, holds: (result: Result) => keepsShrinking(result.trace('tangent')) };
 
 const halfInfluence = claim({
   name: 'at an influence of one half, the tangents are 1/2, 1/6 and 1/14',

@@ -1,5 +1,5 @@
 import { risk } from 'performative/analysis';
-import { between, claim, converges, diverges, isOptimal, near } from 'performative/claims';
+import { between, claim, converges, diverges, isOptimal, near, oneOf } from 'performative/claims';
 import { atOnce } from './claims-plain.ts';
 import scenario from './scenario.ts';
 
@@ -38,7 +38,6 @@ export default [
     params: { ...crowd, viewers: 200 },
     given: { influence: between(4, 5), ridge: between(0.1, 1) },
     until: 30,
-    replicates: 2,
   }),
   isOptimal({
     name: 'with a ridge, the stable model is optimal too',
@@ -51,6 +50,16 @@ export default [
   }),
   isOptimal({
     name: 'with a ridge, the optimum is signal (1 - influence) / ((1 - influence)² + ridge)',
+    scenario,
+    params: { ...crowd, viewers: 300, ridge: 2 },
+    // Each case takes a search of all models, so there are few.
+    given: { influence: oneOf(2, -1, 0.5) },
+    ...listening,
+    model: optimum,
+    within: 0.001,
+  }),
+  isOptimal({
+    name: 'with a ridge, that optimum is no worse than the models on either side, whatever the influence',
     scenario,
     params: { ...crowd, viewers: 300 },
     given: { influence: between(-2, 2), ridge: between(0.5, 3) },
