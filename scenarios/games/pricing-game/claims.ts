@@ -91,6 +91,20 @@ export default [
     predicts: 'prices',
   }),
   noDeviation('no firm gains by leaving the Nash prices', nash, 'holds'),
+  isNash({
+    name: 'by default, no price at all earns a firm more than the Nash price',
+    scenario: pricingGame,
+    params: (market) => ({ riders: 500, start: [nash(market)] }),
+    until: 0.5,
+    deviations: ({ start: [usual] }) =>
+      [0, 1].map((player) => ({
+        player,
+        over: [[0, 1_000]],
+        to: (price: number) => ({ params: { start: [usual, usual].with(player, price) } }),
+      })),
+    payoff: (result, firm) => result.last('profits', firm),
+    within: 0.01,
+  }),
   noDeviation("no firm gains by leaving the cartel's prices", joint, 'refuted'),
   claim({
     name: 'at prices of 4.8, 3.429 and 4, each firm earns 23.04, 23.51 and 24',
@@ -99,6 +113,6 @@ export default [
     params: ({ outcome }) => ({ riders: 1_000, start: [EXAMPLE[outcome][0]] }),
     until: 0.5,
     measure: (result) => both(result, 'profits'),
-    expect: ({ outcome }) => near(EXAMPLE[outcome][1], { within: 0.2 }),
+    expect: ({ outcome }) => near(EXAMPLE[outcome][1], { within: 0.1 }),
   }),
 ];
