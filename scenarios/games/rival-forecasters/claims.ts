@@ -42,6 +42,9 @@ async function lyapunovExponent({ run }: Bench): Promise<number> {
   return estimate(await Promise.all(rates)).value;
 }
 
+/** A seed changes only rounding errors, which die out on a path that attracts. Where there may be chaos, they do not. */
+const attracting = { exact: true, replicates: 2 };
+
 const hasPeriod = (period: number, gain: number, until: number) =>
   cycles({
     name: `at a balance of 0.7 and a gain of ${gain}, the weight has period ${period}`,
@@ -50,8 +53,7 @@ const hasPeriod = (period: number, gain: number, until: number) =>
     params: withGain(gain),
     series: 'weight',
     until,
-    exact: true,
-    replicates: 2,
+    ...attracting,
     period,
     within: 1e-4,
   });
@@ -63,6 +65,8 @@ const chaos = claim({
   scenario: rivalForecasters,
   params: withGain(16),
   until: 300,
+  // Each seed takes 27 runs.
+  rarest: 0.05,
   experiment: (_params, bench) => lyapunovExponent(bench),
   expect: near(0.34, { within: 0.04 }),
 });
@@ -80,8 +84,7 @@ export default [
     params: (crowd) => withGain(crowd.share * criticalGain(crowd), crowd.influence),
     series: 'weight',
     until: 100,
-    exact: true,
-    replicates: 2,
+    ...attracting,
     to: balance,
     within: 1e-6,
   }),
@@ -91,7 +94,6 @@ export default [
     given: { ...crowds, share: between(1.05, 1.5) },
     params: (crowd) => withGain(crowd.share * criticalGain(crowd), crowd.influence),
     exact: true,
-    replicates: 2,
     measure: largestLateStep,
     expect: atLeast(0.05),
   }),
@@ -100,8 +102,7 @@ export default [
     scenario: rivalForecasters,
     params: withGain(8),
     series: 'weight',
-    exact: true,
-    replicates: 4,
+    ...attracting,
     to: 0.7,
     within: 1e-6,
   }),
@@ -118,7 +119,6 @@ export default [
     params: ({ gain, influence }) => withGain(gain, influence),
     until: 200,
     exact: true,
-    replicates: 2,
     measure: (result) => estimate(result.trace('weight')).value,
     // The log-odds move by gain × (balance - weight) a round, and stay within about the gain of 0.
     expect: (crowd) => near(balance(crowd), { within: 2 / 200 }),
