@@ -2,6 +2,7 @@ import type { Arbitrary } from 'fast-check';
 import { InputError, unknownName } from '../kernel/errors.ts';
 import type { Intervention } from '../scenario/interventions.ts';
 import type { Inputs, Params, Values } from '../scenario/param.ts';
+import { real } from '../scenario/param.ts';
 import type { Result } from '../scenario/result.ts';
 import type { Runner } from '../scenario/runner.ts';
 import { isScenario, type Scenario } from '../scenario/scenario.ts';
@@ -53,6 +54,8 @@ export interface Setting<P extends Params, G extends Given> {
   replicates?: number;
   /** The rarest regime to look for, as a share of runs. Default 0.01, which takes 460 runs over all cases. */
   rarest?: number;
+  /** The share of its usual runs that the search for bad cases gets. Default 1, or 0.1 for a form that searches itself. */
+  searchEffort?: number;
 }
 
 /** What every form of claim takes. */
@@ -83,7 +86,17 @@ export type Claim<P extends Params = Params> = Definition<Params, Given> & { rea
 
 const FIELDS = [
   ...['name', 'scenario', 'given', 'params', 'where', 'until', 'interventions', 'outcomes', 'range', 'exact'],
-  ...['replicates', 'rarest', 'expected', 'measure', 'experiment', 'expect', 'predicts', 'blindBecause'],
+  ...[
+    'replicates',
+    'rarest',
+    'searchEffort',
+    'expected',
+    'measure',
+    'experiment',
+    'expect',
+    'predicts',
+    'blindBecause',
+  ],
 ];
 
 const claims = new WeakSet<object>();
@@ -97,6 +110,7 @@ export function claim<P extends Params, G extends Given = NothingGiven>(definiti
   const fault = faultIn(made);
   if (fault) throw new InputError(`Claim "${made.name}": ${fault}`);
   if (made.rarest !== undefined) rarestParam.parse(made.rarest, `Claim "${made.name}": \`rarest\``);
+  real(1, { min: 0, max: 100 }).parse(made.searchEffort ?? 1, `Claim "${made.name}": \`searchEffort\``);
   claims.add(made);
   return made;
 }

@@ -77,7 +77,7 @@ export class Inquiry {
         replicates: this.replicates,
       });
     };
-    this.workplace = { runner, signal, onMeasured };
+    this.workplace = { runner, signal, onMeasured, valuesByCase: new Map() };
   }
 
   get tried(): Named[] {
@@ -141,8 +141,9 @@ export class Inquiry {
   }
 
   private async search(): Promise<readonly Draw[]> {
-    if (this.options.search === false) return [];
-    this.hunted = await hunt(this.claim, this.cases, this.seed, (drawn) => this.trial(drawn, 'hunt'));
+    const { searchEffort = 1 } = this.claim;
+    if (this.options.search === false || searchEffort === 0) return [];
+    this.hunted = await hunt(this.claim, searchEffort * this.cases, this.seed, (drawn) => this.trial(drawn, 'hunt'));
     return this.hunted.suspects;
   }
 

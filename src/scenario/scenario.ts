@@ -31,8 +31,17 @@ interface Definition<Own extends Params, All extends Params = Own> {
 
 /** Its class tells a checked scenario from an object that only looks like one. */
 class DefinedScenario {
-  /** `setupText` gives the text of its setup, after those of the scenarios that it extends. */
-  constructor(readonly setupText: () => string) {}
+  /** Private, so that a scenario can be spread into the definition of another. */
+  readonly #setupText: () => string;
+
+  constructor(text: () => string) {
+    this.#setupText = text;
+  }
+
+  /** The text of its setup, after those of the scenarios that it extends. */
+  setupText(): string {
+    return this.#setupText();
+  }
 }
 
 export const isScenario = (value: unknown): value is Scenario => value instanceof DefinedScenario;

@@ -15,7 +15,9 @@ test.each([randomNetwork, smallWorldNetwork, preferentialNetwork])(
   (make) => {
     fc.assert(
       fc.property(fc.nat(), shapes, (seed, shape) => {
-        const all = lists(make(namedRandom(seed), shape));
+        const all = lists(
+          make(namedRandom(seed), make === smallWorldNetwork ? shape : { size: shape.size, degree: shape.degree }),
+        );
         expect(all).toHaveLength(shape.size);
         all.forEach((list, id) => {
           expect(new Set([id, ...list]).size).toBe(list.length + 1);

@@ -85,7 +85,7 @@ export default scenario({
       borrower.approved = random.bernoulli(chanceOfLoan(thresholds, borrower)) && !(protect.value && isHarmful);
       if (!borrower.approved) return;
       const surcharge = group === 0 ? clamp(risk.current(), 0, priceCap.value) : 0;
-      const repays = random.bernoulli(repay - strain * surcharge);
+      const repays = random.bernoulli(Math.max(0, repay - strain * surcharge));
       borrower.score = clamp(score + (repays ? REPAID : DEFAULTED), LOWEST, HIGHEST);
       borrower.change = borrower.score - score;
       if (group === 0) risk.observe(repay - Number(repays));

@@ -63,7 +63,10 @@ export default scenario({
       const isTreated = test.assign(random);
       const lead = random.uniform(-1, 1);
       // Whether the two sites suit is drawn first, so that it is the same wherever they are shown.
-      const suits = { best: random.bernoulli(appeal + MERIT * Math.abs(lead)), second: random.bernoulli(appeal) };
+      const suits = {
+        best: random.bernoulli(Math.min(1, appeal + MERIT * Math.abs(lead))),
+        second: random.bernoulli(appeal),
+      };
       const choice = scanList(
         (isTreated ? page : RESULTS).slice(Number(searcher.sceptic)),
         (item) => (item === 'best' || item === 'second' ? suits[item] : random.bernoulli(appeal)),

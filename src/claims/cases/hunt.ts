@@ -93,7 +93,7 @@ export async function hunt(claim: Claim, cases: number, seed: number, trialOf: (
   const random = namedRandom(seed, 'hunt');
   const space = new CaseSpace(claim.given ?? {}, random);
   const hunter = new Hunter(claim, space, trialOf);
-  const points = space.corners(CORNERS_PER_CASE * cases);
+  const points = space.corners(Math.ceil(CORNERS_PER_CASE * cases));
   const corners = { tried: points.length, total: space.cornerCount };
   const distinct = (some: readonly Vector[]) => {
     const allowed = some.map((point) => space.drawAt(point)).filter((draw) => isAllowed(claim, draw));

@@ -17,6 +17,8 @@ const SEEDS = 2 ** 40;
 export interface Workplace {
   runner: Runner;
   signal?: AbortSignal;
+  /** Lets the trials of one case share whatever a form has found out about it. */
+  valuesByCase?: Map<string, Named>;
   /** Told of each finished batch. */
   onMeasured?(replicates: number): void;
 }
@@ -66,7 +68,7 @@ export class Trial {
   readonly options: RunOptions;
   readonly range: readonly [number, number] | undefined;
   private readonly pristine: Named;
-  private readonly shown: Named = {};
+  private readonly shown: Named;
   private readonly nextSeed: () => number;
 
   constructor(
@@ -79,6 +81,8 @@ export class Trial {
     const { options, values } = caseOf(claim, drawn);
     this.options = options;
     this.pristine = values;
+    this.shown = workplace.valuesByCase?.get(keyOf(drawn)) ?? {};
+    workplace.valuesByCase?.set(keyOf(drawn), this.shown);
     this.range = inCase(claim.range, this.values);
     if (this.range && !(this.range[0] < this.range[1] && this.range.every(Number.isFinite))) {
       throw new InputError(`\`range\` must be two finite numbers, the lower first, but is [${this.range}].`);

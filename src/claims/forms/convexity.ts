@@ -3,7 +3,7 @@ import { InputError } from '../../kernel/errors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
 import { atLeast, labelled } from '../expectation.ts';
-import { type AboutRisk, probing, scoutingRandom, scoutingSeeds } from './scouting.ts';
+import { type AboutRisk, probing, SEARCHING, scoutingRandom, scoutingSeeds } from './scouting.ts';
 
 interface IsConvex<P extends Params, G extends Given> extends AboutRisk<P, G> {
   /** The largest rise above a chord that does not count. Default: a share of the noise in one seed's measurement. */
@@ -18,6 +18,7 @@ export function isConvex<P extends Params, G extends Given = NothingGiven>(form:
   const { wait, samples, within, ...statement } = form;
   const allowance = ({ noise }: Suspect) => (within === undefined ? SHARE_OF_NOISE * noise : 0);
   return claim<P, G>({
+    ...SEARCHING,
     ...statement,
     experiment: probing<CaseValues<P, G>, Suspect[]>({
       wait,

@@ -11,7 +11,7 @@ import { distance, mean } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
-import { type AboutRisk, probing, scoutingRandom } from './scouting.ts';
+import { type AboutRisk, probing, SEARCHING, scoutingRandom } from './scouting.ts';
 
 type AnyModel = object | number | string | boolean;
 
@@ -77,6 +77,7 @@ function finalistsOf(found: readonly Found[], origin: Model): Model[] {
 export function hasNoStablePoint<P extends Params, G extends Given = NothingGiven>(form: AboutGain<P, G>): Claim<P> {
   const { within, wait, samples, ...statement } = form;
   return claim<P, G>({
+    ...SEARCHING,
     ...statement,
     experiment: probing<CaseValues<P, G>, Model[]>({
       wait,
@@ -148,29 +149,35 @@ interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> 
 /** No rival, once deployed, has a lower risk than the model. */
 export function isOptimal<P extends Params, G extends Given = NothingGiven>(form: IsOptimal<P, G>): Claim<P> {
   const { rivals, ...rest } = form;
-  return gainsNothing<P, G, Rival[]>(rest, {
-    of: 'the risk that a rival saves',
-    async scout(probe, model, params) {
-      if (rivals) return inCase(rivals, params).map((profile) => ({ profile, isLearnt: false }));
-      probe.requireVectors('Without `rivals`, isOptimal');
-      return rivalsOf(probe, model as Model);
+  return gainsNothing<P, G, Rival[]>(
+    { ...(!rivals && SEARCHING), ...rest },
+    {
+      of: 'the risk that a rival saves',
+      async scout(probe, model, params) {
+        if (rivals) return inCase(rivals, params).map((profile) => ({ profile, isLearnt: false }));
+        probe.requireVectors('Without `rivals`, isOptimal');
+        return rivalsOf(probe, model as Model);
+      },
+      measure: gainsFrom,
     },
-    measure: gainsFrom,
-  });
+  );
 }
 
 /** No platform lowers its own risk by any other allowed model, while the others keep theirs. */
 export const isNashAmongPlatforms = <P extends Params, G extends Given = NothingGiven>(
   form: AboutModel<P, G>,
 ): Claim<P> =>
-  gainsNothing<P, G, Rival[]>(form, {
-    of: 'the risk that a deviation saves',
-    async scout(probe, model) {
-      probe.requireVectors('isNashAmongPlatforms');
-      const rivals: Rival[] = [];
-      // In turn, since each search may lengthen the probe's burn-in.
-      for (const player of probe.players.keys()) rivals.push(...(await rivalsOf(probe, model as Model, player)));
-      return rivals;
+  gainsNothing<P, G, Rival[]>(
+    { ...SEARCHING, ...form },
+    {
+      of: 'the risk that a deviation saves',
+      async scout(probe, model) {
+        probe.requireVectors('isNashAmongPlatforms');
+        const rivals: Rival[] = [];
+        // In turn, since each search may lengthen the probe's burn-in.
+        for (const player of probe.players.keys()) rivals.push(...(await rivalsOf(probe, model as Model, player)));
+        return rivals;
+      },
+      measure: gainsFrom,
     },
-    measure: gainsFrom,
-  });
+  );

@@ -1,5 +1,5 @@
 import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
-import { InputError } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
 import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
@@ -40,7 +40,8 @@ function pointLike(point: Measured, path: Vector[]): Vector {
  * The factor by which a series' offset from `to` changes each step, fitted by least squares; without `to`, the same for
  * its steps. It is negative if the series overshoots.
  */
-export function contraction(result: Result, { series = 'model', to }: { series?: string; to?: Measured } = {}): number {
+export function contraction(result: Result, options: { series?: string; to?: Measured } = {}): number {
+  const { series = 'model', to } = checkOptions('contraction', options, ['series', 'to']);
   const path = pathOf(result, series, 3);
   const offsets =
     to === undefined

@@ -81,3 +81,6 @@ export function probing<Values extends object, Finalists>(plan: Probing<Values, 
     return plan.measure(probe, finalists, params);
   };
 }
+
+/** A form that searches for a rival spends hundreds of runs on each case, and so can afford to look at few. */
+export const SEARCHING = { searchEffort: 0.1 };

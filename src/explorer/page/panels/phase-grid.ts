@@ -43,7 +43,9 @@ export function parseAxis(text: string, controls: readonly Control[]): GridAxis 
       ),
     );
   const [low = '', high = ''] = range.split(':');
-  const [from, to] = [low, high].map((end) => real(0, control).parse(end, `Each end of ${name}`));
+  const [from, to] = [low, high].map((end) =>
+    real(0, { min: control.min, max: control.max }).parse(end, `Each end of ${name}`),
+  );
   const round = (level: number) => (control.kind === 'count' ? Math.round(level) : Number(level.toPrecision(10)));
   return { name, levels: [...new Set(evenlySpaced(from, to, INTERVALS).map(round))] };
 }
