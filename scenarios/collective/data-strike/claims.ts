@@ -2,8 +2,8 @@ import type { Result } from 'performative';
 import { beats, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
-const sizes = { users: 300, rivalUsers: 30, features: 5 };
-const small = { scenario, until: 12 };
+const sizes = { users: 150, rivalUsers: 30, features: 5 };
+const small = { scenario, until: 8 };
 
 /** The mean of a series once the collective has acted. Rounds are independent, so this averages their noise out. */
 const afterwards = (result: Result, name: string) =>
@@ -15,11 +15,12 @@ const expectedError = (samples: number, noise: number) =>
 
 const errors = claim({
   ...small,
+  until: 12,
   name: 'each firm’s error is noise² × features / (its samples - features - 1)',
-  given: { size: between(0.1, 0.8), tactic: oneOf('switch', 'strike', 'contribute'), noise: between(0.5, 3) },
-  params: ({ size }) => ({ ...sizes, share: size }),
-  measure(result, { size, tactic, noise }) {
-    const moved = size * sizes.users;
+  given: { share: between(0.1, 0.8), tactic: oneOf('switch', 'strike', 'contribute'), noise: between(0.5, 3) },
+  params: sizes,
+  measure(result, { tactic, noise }) {
+    const moved = result.last('members') * sizes.users;
     const [leader, rival] = [
       sizes.users - (tactic === 'contribute' ? 0 : moved),
       sizes.rivalUsers + (tactic === 'strike' ? 0 : moved),
@@ -35,23 +36,27 @@ const errors = claim({
 
 const leverage = (result: Result) => -afterwards(result, 'lead') / expectedError(sizes.rivalUsers, 2);
 
+const contributing = beats({
+  ...small,
+  name: 'a small group removes more of the lead by helping the rival than by striking',
+  given: { share: between(0.15, 0.4) },
+  params: { ...sizes, tactic: 'contribute' },
+  against: { params: { tactic: 'strike' } },
+  score: leverage,
+  by: 0.2,
+});
+
 export default [
   errors,
-  control(errors, 'even if nobody joins', { params: { share: 0 } }),
-  beats({
-    ...small,
-    name: 'a small group removes more of the lead by helping the rival than by striking',
-    given: { share: between(0.15, 0.4) },
-    params: { ...sizes, tactic: 'contribute' },
-    against: { params: { tactic: 'strike' } },
-    score: leverage,
-    by: 0.2,
-  }),
+  contributing,
+  control(contributing, 'even if nobody joins', { params: { share: 0 }, until: 1 }),
   beats({
     ...small,
     name: 'with either tactic, a large group has more leverage than a small one',
     given: { share: between(0.85, 0.9), tactic: oneOf('strike', 'contribute') },
-    params: sizes,
+    // Fewer users could leave the leader too few ratings for its error to have a mean.
+    params: { ...sizes, users: 300 },
+    until: 4,
     against: { params: { share: 0.05 } },
     score: leverage,
     by: 0.1,

@@ -2,9 +2,8 @@ import type { Result } from 'performative';
 import { atLeast, atMost, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
-// With so little noise the model is off by about 0.005, so a tolerance of 0.03 can be asked of every run.
-const everyRun = { scenario, until: 15, exact: true, replicates: 3 };
-const small = { ...everyRun, params: { people: 500, noise: 0.2 } };
+// With so little noise, one run's model is off by about 0.004.
+const small = { scenario, until: 12, params: { people: 150, noise: 0.1 } };
 const model = (result: Result) => result.last('model');
 
 const reaches = claim({
@@ -12,17 +11,21 @@ const reaches = claim({
   name: 'a share above |target| / limit brings the model to the target',
   given: { share: between(0.3, 0.6), target: between(-1, 1), limit: between(5, 10) },
   measure: model,
-  expect: ({ target }) => near(target, { within: 0.03 }),
+  expect: ({ target }) => near(target, { within: 0.01 }),
 });
 
 // At a target of 0 people's gradients have a mean size of 0.8, and members can supply 0.01: by that measure, nearly
 // everyone would be needed.
 const onTheMean = {
-  ...everyRun,
+  scenario,
+  until: 12,
   given: { share: between(0, 0.5) },
-  params: { people: 800, target: 0, start: 1, limit: 0.01 },
+  params: { people: 300, target: 0, start: 1, limit: 0.01 },
   measure: (result: Result) => result.last('distance'),
 };
+
+/** About the standard error of one round's mean report. */
+const SAMPLING_ERROR = 0.06;
 
 export default [
   reaches,
@@ -32,17 +35,17 @@ export default [
     name: 'a smaller collective stalls at share × limit',
     given: { share: between(0.02, 0.1), target: between(1, 3), limit: between(2, 5) },
     measure: (result, { limit }) => model(result) - result.last('members') * limit,
-    expect: near(0, { within: 0.03 }),
+    expect: near(0, { within: 0.01 }),
   }),
   claim({
     scenario,
     name: 'with reports within ±5 and a target of 1, a share of 0.2 succeeds and one of 0.1 stops at 0.5',
     until: 12,
     given: { share: oneOf(0.2, 0.1) },
-    params: { people: 2_000, noise: 0.2 },
+    params: { people: 1_000, noise: 0.2 },
     measure: model,
-    // 0.2 has no slack, so the half of all seeds that recruit fewer fall short: by 0.02 on average.
-    expect: ({ share }) => near(share === 0.2 ? 1 : 0.5, { within: 0.07 }),
+    // 0.2 has no slack, so the half of all seeds that recruit fewer fall short: by 0.03 on average.
+    expect: ({ share }) => near(share === 0.2 ? 1 : 0.5, { within: 0.05 }),
   }),
   claim({
     scenario,
@@ -59,11 +62,11 @@ export default [
     ...onTheMean,
     name: 'holding a target takes a share that grows with the mean size of people’s gradients there',
     expected: 'refuted',
-    expect: atLeast(0.1),
+    expect: atLeast(SAMPLING_ERROR),
   }),
   claim({
     ...onTheMean,
     name: 'it takes a share that grows with the size of their mean gradient: none, at the honest mean',
-    expect: atMost(0.1),
+    expect: atMost(SAMPLING_ERROR),
   }),
 ];

@@ -1,8 +1,7 @@
 import { atLeast, atMost, beats, between, claim, control, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
-const small = { scenario, until: 1, params: { fans: 800, songs: 30 } };
-const everyRun = { ...small, exact: true, replicates: 3 };
+const small = { scenario, until: 1, params: { fans: 500, songs: 30 } };
 
 const placement = beats({
   ...small,
@@ -14,7 +13,7 @@ const placement = beats({
 });
 
 const heard = claim({
-  ...everyRun,
+  ...small,
   name: 'one fan in ten gets the song offered at one listening step in twenty, or more',
   given: { share: between(0.1, 0.2) },
   measure: (result) => result.last('success'),
@@ -26,10 +25,10 @@ export default [
   control(heard, 'even if nobody joins', { params: { share: 0 } }),
   placement,
   claim({
-    ...everyRun,
-    name: 'other recommendations lose under two points of their hit rate',
+    ...small,
+    name: 'other recommendations lose under one point of their hit rate, which stays above 0.7',
     given: { share: between(0.02, 0.1) },
-    measure: (result) => result.at(0, 'hitRate') - result.last('hitRate'),
-    expect: atMost(0.02),
+    measure: (result) => [result.at(0, 'hitRate') - result.last('hitRate'), result.last('hitRate')],
+    expect: [atMost(0.01), atLeast(0.7)],
   }),
 ];
