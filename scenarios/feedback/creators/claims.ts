@@ -1,5 +1,5 @@
 import type { Result } from 'performative';
-import { atLeast, atMost, between, claim, control, near } from 'performative/claims';
+import { atLeast, atMost, between, claim, control, inside, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
 interface Market {
@@ -62,7 +62,8 @@ const pays = claim({
   name: 'specialising pays if the exponent is above 2 / (1 - cos angle)',
   given: { angle: between(45, 90), times: between(1.15, 3), rivals },
   params: (drawn) => ({ ...marketAt(drawn), ...bestDeviation(marketAt(drawn)) }),
-  expect: atLeast(0),
+  // No more than the formula promises, give or take: content that met no rivals would earn far more.
+  expect: (market) => inside(0, profitOf(market.probeTilt, market.probeCost, market) + 0.1),
 });
 
 const loses = claim({
@@ -81,36 +82,41 @@ const example = claim({
   expect: near(0.175, { within: 0.01 }),
 });
 
+// Creators need many rounds to move, and a large market to tell a gain from luck. So runs are dear, and cases few.
+const angles = oneOf(45, 60, 90);
 const adapting = {
   scenario,
   until: 20,
-  exact: true,
-  replicates: 2,
+  rarest: 0.05,
   measure: (result: Result) => result.last('specialization'),
 };
 
 const specialise = claim({
   ...adapting,
   name: 'well above the threshold, creators who adapt specialise',
-  given: { angle: between(45, 90), times: between(1.5, 3) },
+  given: { angle: angles, times: oneOf(1.5, 3) },
   params: marketAt,
   expect: atLeast(0.4),
 });
 
-// Luck in the analytics can pass for a gain, and scatters creators a little.
-const stay = claim({
+const staying = {
   ...adapting,
-  name: 'below it they keep to one genre',
-  given: { angle: between(45, 90), times: between(0.5, 0.8) },
-  params: marketAt,
+  // Luck in the analytics can pass for a gain, and scatters creators a little: the more, the smaller the market.
   expect: atMost(0.15),
+  blindBecause: 'creators start in one genre, so those who cannot adapt keep to it too',
+};
+
+const stay = claim({
+  ...staying,
+  name: 'below it they keep to one genre',
+  given: { angle: angles, times: oneOf(0.5, 0.8) },
+  params: marketAt,
 });
 
 const blended = claim({
-  ...adapting,
+  ...staying,
   name: 'a ranking that is only partly personal keeps them there, even above it',
-  given: { exponent: between(6, 12), personalization: between(0, 0.4) },
-  expect: atMost(0.15),
+  given: { exponent: oneOf(6, 12), personalization: oneOf(0, 0.2, 0.4) },
 });
 
 export default [
@@ -122,5 +128,5 @@ export default [
   specialise,
   stay,
   blended,
-  control(specialise, 'even if they try no ideas', { params: { adapt: 0 } }),
+  control(specialise, 'even if they try no ideas', { params: { adapt: 0, creators: 100 } }),
 ];

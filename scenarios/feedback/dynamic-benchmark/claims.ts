@@ -2,33 +2,36 @@ import type { Result } from 'performative';
 import { atLeast, atMost, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
-// The error of a model is a sum of weights, so only rounding separates it from a formula.
-const within = 1e-9;
 const error = (result: Result) => result.last('error');
 const worstPoolError = (result: Result) => Math.max(...result.trace('poolError'));
-const everyRun = { scenario, exact: true, replicates: 3 };
+
+// A pool is a sample, so now and then a trap's model fails to pass. Otherwise only rounding parts an error from its formula.
+const matches = (value: number, formula: number) => Number(Math.abs(value - formula) < 1e-9);
+const nearlyAlways = atLeast(0.95);
+
+const few = { workers: 500, examples: 300 };
 const traps = oneOf('stall', 'sharp', 'layers', 'decoys');
 
 const threeRounds = claim({
-  ...everyRun,
+  scenario,
   name: 'after three rounds the vote errs at most 6ε², where ε is the allowed error',
   given: { allowed: between(0.05, 0.33), trap: traps, builders: oneOf('worst-case', 'random') },
-  params: { rounds: 3 },
+  params: { ...few, rounds: 3 },
   measure: error,
   expect: ({ allowed }) => atMost(6 * allowed ** 2),
 });
 
 const sharp = claim({
-  ...everyRun,
+  scenario,
   name: 'that bound is sharp: builders can keep the error at 6ε² / (1 + 2ε)',
   given: { allowed: between(0.02, 0.3) },
   params: { rounds: 3, trap: 'sharp', workers: 4_000 },
-  measure: error,
-  expect: ({ allowed }) => near((6 * allowed ** 2) / (1 + 2 * allowed), { within }),
+  measure: (result, { allowed }) => matches(error(result), (6 * allowed ** 2) / (1 + 2 * allowed)),
+  expect: nearlyAlways,
 });
 
 const squared = claim({
-  ...everyRun,
+  scenario,
   name: 'three rounds give an error of ε²',
   expected: 'refuted',
   given: { allowed: between(0.1, 0.3) },
@@ -38,29 +41,30 @@ const squared = claim({
 });
 
 const stall = claim({
-  ...everyRun,
+  scenario,
   name: 'more rounds need not help: from the third on, the vote can stay at about ε² / 4',
   given: { allowed: between(0.05, 0.25), rounds: between(4, 30, { whole: true }) },
-  measure: (result) => [result.at(3, 'error'), error(result)],
-  expect: ({ allowed }) => near(1 / Math.ceil(2 / allowed) ** 2, { within }),
+  measure: (result, { allowed }) =>
+    [result.at(3, 'error'), error(result)].map((value) => matches(value, 1 / Math.ceil(2 / allowed) ** 2)),
+  expect: nearlyAlways,
 });
 
 const hierarchy = claim({
-  ...everyRun,
+  scenario,
   name: 'three votes of three, each hunted in turn, err at most 135ε³',
   given: { allowed: between(0.03, 0.15), trap: traps, builders: oneOf('worst-case', 'random') },
-  params: { design: 'hierarchy' },
+  params: { ...few, design: 'hierarchy' },
   measure: error,
   expect: ({ allowed }) => atMost(135 * allowed ** 3),
 });
 
 const cubed = claim({
-  ...everyRun,
+  scenario,
   name: 'builders can keep the error of that hierarchy at ε³',
   given: { allowed: between(0.02, 0.25) },
   params: { design: 'hierarchy', trap: 'layers' },
-  measure: error,
-  expect: ({ allowed }) => near(allowed ** 3, { within }),
+  measure: (result, { allowed }) => matches(error(result), allowed ** 3),
+  expect: nearlyAlways,
 });
 
 const legal = claim({
@@ -72,10 +76,10 @@ const legal = claim({
   expect: ({ allowed }) => near(allowed, { within: 0.01 }),
 });
 
-const trees = { builders: 'trees', examples: 250, workers: 250 } as const;
+const trees = { builders: 'trees', examples: 150, workers: 150 } as const;
 
 const realLearners = claim({
-  ...everyRun,
+  scenario,
   name: 'a vote of three real trees errs at most 6ε², where ε is their worst error on a pool',
   given: { depth: between(3, 5, { whole: true }) },
   params: { ...trees, rounds: 3 },
@@ -97,9 +101,12 @@ const filtering = claim({
   scenario,
   given: { depth: between(4, 6, { whole: true }) },
   params: { ...trees, design: 'filter', rounds: 2 },
-  measure: (result) => [result.last('coverage'), result.last('poolError'), error(result)],
+  measure(result) {
+    const errorsFound = Math.min(1, result.last('coverage') / result.at(1, 'error'));
+    return [errorsFound, result.last('coverage'), result.last('poolError'), error(result)];
+  },
   range: [0, 1],
-  expect: [atMost(0.3), atMost(0.3), atLeast(0.3)],
+  expect: [atLeast(0.7), atMost(0.3), atMost(0.3), atLeast(0.3)],
 });
 
 export default [

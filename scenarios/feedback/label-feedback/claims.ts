@@ -39,6 +39,7 @@ export default [
     name: 'a calibrated model leaves the share alone, if its labels are sampled or soft',
     params: { founders },
     given: { ...smallCrowds, labelling: oneOf('sampled', 'soft') },
+    blindBecause: 'it says that nothing changes, which is also so if nobody labels or the model never learns',
     expect: ({ positive }) => near(positive, { within: 0.02 }),
   }),
   claim({

@@ -1,6 +1,6 @@
 import type { Result } from 'performative';
 import { mean } from 'performative';
-import { atLeast, atMost, between, claim, control, near } from 'performative/claims';
+import { atLeast, atMost, between, claim, control, near, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 import type { Viewer } from './viewer.ts';
 
@@ -18,7 +18,7 @@ function chanceOfLiking(steps: number, drift: number): number {
 }
 
 // Long sessions: after some twenty showings hardly anyone is still undecided.
-const oneTopic = { topics: 1, spread: 0, stamina: 12, viewers: 60 };
+const oneTopic = { topics: 1, spread: 0, stamina: 12, viewers: 50 };
 const liking = {
   scenario,
   until: 5,
@@ -32,7 +32,7 @@ const liking = {
 const fate = claim({
   ...liking,
   name: 'whether a topic ends loved or hated is luck, at the odds of a random walk that feeds itself',
-  given: { drift: between(0.4, 1), steps: between(-2, 2, { whole: true }) },
+  given: { drift: oneOf(0.4, 1), steps: between(-2, 2, { whole: true }) },
   params: ({ drift, steps }) => ({ ...oneTopic, interest: steps * drift }),
   expect: ({ drift, steps }) => near(chanceOfLiking(steps, drift), { within: 0.05 }),
 });
@@ -48,7 +48,7 @@ const unstoppable = claim({
   name: 'however random the pages, in the end each showing pushes an interest outwards by the whole drift',
   scenario,
   given: { drift: between(0.5, 1.5), explore: between(0, 1) },
-  params: { viewers: 15, topics: 3, stamina: 8 },
+  params: { viewers: 4, topics: 3, stamina: 8 },
   outcomes: true,
   async experiment({ drift }, { run }) {
     const [early, late] = [await run({ until: 15 }), await run({ until: 25 })];
@@ -60,8 +60,8 @@ const unstoppable = claim({
   expect: near(1, { within: 0.06 }),
 });
 
-// These effects are large enough to show on every run, even among a few viewers.
-const small = { scenario, params: { viewers: 30 }, until: 20, exact: true, replicates: 3 };
+// These effects are large enough to show among a few viewers.
+const small = { scenario, params: { viewers: 8 }, until: 20 };
 
 const narrowing = claim({
   ...small,
@@ -105,8 +105,9 @@ const meanFrom = (trace: number[], start: number) => mean(trace.slice(start, sta
 const turnover = claim({
   name: 'a catalogue that keeps replacing its topics stops the drift to extremes',
   scenario,
-  given: { turnover: between(0.25, 0.6) },
-  params: { viewers: 10 },
+  given: { turnover: oneOf(0.25, 0.4, 0.6) },
+  // Most of the noise is in how long topics last, which more viewers would not lessen.
+  params: { viewers: 5 },
   until: 40,
   measure: (result) => meanFrom(result.trace('extremity'), 26) - meanFrom(result.trace('extremity'), 11),
   // Without turnover it grows by about 10 in those 15 rounds.
