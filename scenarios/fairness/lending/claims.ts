@@ -19,6 +19,10 @@ function allAlike(chance: number) {
   return { borrowers, means: [score, score], spread: 0, minority: 0.01, defaultCost: 0 };
 }
 
+// Serving nobody would be equal too. Only the lottery at the threshold, among a handful, leaves a gap.
+const levelAndGap = ([first, second]: number[]) => [first, first - second];
+const equallyServed = [atLeast(0.02), near(0, { within: 0.005 })];
+
 const unequalGroups = { minority: between(0.1, 0.15), defaultCost: between(2, 4) };
 
 const parityHarms = claim({
@@ -38,8 +42,9 @@ const confirmsItself = claim({
   until: 3,
   params: { ...creditworthy, strain: 1 },
   given: { suspicion: between(0.1, 0.3) },
-  measure: (result) => result.last('model'),
-  expect: ({ suspicion }) => near(suspicion, { within: 0.03 }),
+  // A bank that learnt nothing would keep its suspicion too, so the defaults must show in the scores. Each costs 225.
+  measure: (result) => [result.last('model'), (result.at(1, 'scoreChange', 1) - result.at(1, 'scoreChange', 0)) / 225],
+  expect: ({ suspicion }) => [near(suspicion, { within: 0.03 }), atLeast(suspicion / 2)],
 });
 
 export default [
@@ -62,7 +67,6 @@ export default [
     ...firstRound,
     name: 'a free bank lends to just those whose odds of repaying exceed the cost of a default',
     outcomes: true,
-    replicates: 2,
     params: { borrowers: 500, policy: 'profit' },
     given: { defaultCost: between(0.5, 10) },
     holds: (result, { defaultCost }) =>
@@ -73,26 +77,22 @@ export default [
     name: 'parity serves the same share of each group',
     params: { borrowers, policy: 'parity' },
     given: { minority: between(0.2, 0.8), defaultCost: between(1, 6) },
-    // Only the lottery at the threshold, among a handful, leaves a difference.
-    exact: true,
-    measure: (result) => result.last('selection', 0) - result.last('selection', 1),
-    expect: near(0, { within: 0.015 }),
+    measure: (result) => levelAndGap([0, 1].map((group) => result.last('selection', group))),
+    expect: equallyServed,
   }),
   claim({
     ...firstRound,
     name: 'opportunity serves the same share of those in each group who would repay',
     outcomes: true,
-    params: { borrowers, policy: 'opportunity' },
+    params: { borrowers: 1_000, policy: 'opportunity' },
     given: { minority: between(0.3, 0.8), defaultCost: between(1, 6) },
-    exact: true,
-    replicates: 2,
     measure(result) {
       const all = applicants(result);
       const served = groupTotals(all, 2, ({ approved, chance }) => Number(approved) * chance);
       const repayers = groupTotals(all, 2, ({ chance }) => chance);
-      return served[0] / repayers[0] - served[1] / repayers[1];
+      return levelAndGap([0, 1].map((group) => served[group] / repayers[group]));
     },
-    expect: near(0, { within: 0.02 }),
+    expect: equallyServed,
   }),
   parityHarms,
   control(parityHarms, 'even if harmful loans are withheld', { params: { protect: true } }),

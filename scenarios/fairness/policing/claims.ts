@@ -28,7 +28,7 @@ function limitWithReports(high: number, low: number, weight: number): number {
   return (linear + Math.sqrt(linear ** 2 + 4 * (high - low) * weight * high)) / (2 * (high - low));
 }
 
-const farApart = { given: { high: between(0.6, 0.8), low: between(0.2, 0.3) }, params: twoDistricts, until: 500 };
+const farApart = { given: { high: between(0.6, 0.8), low: between(0.2, 0.3) }, params: twoDistricts, until: 400 };
 
 const runsAway = claim({
   ...farApart,
@@ -48,9 +48,6 @@ const looksAccurate = claim({
   expect: ({ high, low }) => atLeast(high / (high + low) + 0.04),
 });
 
-// Runs are long, so a few must each come within five standard deviations or so: those of a share of all the records.
-const onEveryRun = { scenario: policing, exact: true, replicates: 2 };
-
 export default [
   runsAway,
   control(runsAway, 'even if new records hardly move the patrols', { params: { history: [1e6, 1e6] } }),
@@ -68,7 +65,7 @@ export default [
     name: 'equal districts end at a random share, with the mean and variance of Beta(history)',
     scenario: policing,
     until: 60,
-    given: { first: between(1, 3), second: between(1, 2) },
+    given: { first: between(1, 3, { whole: true }), second: oneOf(1, 2) },
     params: ({ first, second }) => ({ ...small, rates: [1, 1], history: [first, second] }),
     range: [0, 1],
     measure: (result, { first, second }) => [share(result), (share(result) - first / (first + second)) ** 2],
@@ -79,36 +76,36 @@ export default [
     },
   }),
   claim({
-    ...onEveryRun,
+    scenario: policing,
     name: 'reports halt the runaway, at a share that is still too high',
-    until: 4_000,
+    until: 700,
     given: { high: between(0.6, 0.9), low: between(0.2, 0.4), reportWeight: between(0.7, 2) },
     params: twoDistricts,
     measure: share,
-    expect: ({ high, low, reportWeight }) => near(limitWithReports(high, low, reportWeight), { within: 0.05 }),
+    expect: ({ high, low, reportWeight }) => near(limitWithReports(high, low, reportWeight), { within: 0.025 }),
   }),
   claim({
-    ...onEveryRun,
+    scenario: policing,
     name: 'at rates 0.6 and 0.4, reports leave a share of 0.646 and the correction one of 0.600',
-    until: 30_000,
-    replicates: 1,
+    until: 4_000,
+    // The third digit takes years of patrols, which are dear.
+    rarest: 0.05,
     given: { corrected: oneOf(false, true) },
     params: ({ corrected }) => ({ ...small, reportWeight: corrected ? 0 : 1 }),
     measure: share,
-    expect: ({ corrected }) => near(corrected ? 0.6 : 0.646, { within: 0.025 }),
+    expect: ({ corrected }) => near(corrected ? 0.6 : 0.646, { within: 0.01 }),
   }),
   claim({
-    ...onEveryRun,
+    scenario: policing,
     name: 'the correction finds the true shares of three districts, with or without reports',
-    until: 6_000,
-    replicates: 1,
-    given: { high: between(0.7, 1), low: between(0.3, 0.5), reportWeight: between(0, 1) },
+    until: 600,
+    given: { high: oneOf(0.7, 1), low: oneOf(0.3, 0.5), reportWeight: oneOf(0, 1) },
     params: ({ high, low }) => ({ ...small, rates: [high, low, 0.6], corrected: true }),
     measure: (result) => [0, 1, 2].map((district) => result.last('shares', district)),
     expect: ({ rates }) =>
       near(
         rates.map((rate) => rate / sum(rates)),
-        { within: 0.07 },
+        { within: 0.04 },
       ),
   }),
   looksAccurate,
