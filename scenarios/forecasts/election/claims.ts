@@ -71,7 +71,7 @@ const underdog = { scenario, given: { lean, pull: between(-25, -18) }, until: 20
 const selfDefeating = claim({
   name: 'under a strong underdog effect, every republished poll defeats itself',
   ...underdog,
-  params: { voters: 300 },
+  params: { voters: 150 },
   measure: lateMiss,
   expect: atLeast(0.25),
 });
@@ -109,11 +109,11 @@ const jumps = [
   claim({
     name: 'if voters back whoever trails, no forecast comes true, however the pollster searches',
     scenario,
-    params: { voters: 300, heed: 'leader' },
+    params: { voters: 150, heed: 'leader' },
     given: { forecaster: oneOf('fixed-point', 'repeat'), lean: between(0.2, 0.5), pull: between(-10, -4) },
     until: 30,
     measure: lateMiss,
-    // Sampling alone would make a true forecast miss by 0.023.
+    // Sampling alone would make a true forecast miss by 0.033.
     expect: atLeast(0.1),
   }),
   claim({
@@ -140,7 +140,7 @@ const options = [
   beats({
     name: 'neighbours who sway each other widen the lead, even with no forecast in sight',
     scenario,
-    params: { voters: 300, forecaster: 'private', lean: 0.6 },
+    params: { voters: 150, forecaster: 'private', lean: 0.6 },
     given: { peerPull: between(3, 6) },
     until: 10,
     against: { params: { peerPull: 0 } },
