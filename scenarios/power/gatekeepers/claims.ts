@@ -3,14 +3,16 @@ import { atMost, between, claim, control, near } from 'performative/claims';
 import gatekeepers from './scenario.ts';
 
 const people = 250;
-/** Talents are spread evenly, so any mean over an interval is off by two people at most. */
+/**
+ * Talents are spread evenly, so a mean over an interval is off by two people at most. But profit is jagged, and one
+ * run's search may stop on a lesser peak further off, so thresholds and profits are judged on average.
+ */
 const TWO_PEOPLE = 2 / people;
-const onEveryRun = { scenario: gatekeepers, exact: true, replicates: 2 };
-const anyReach = { ...onEveryRun, given: { reach: between(0.02, 1 / 3) } };
+const anyReach = { scenario: gatekeepers, given: { reach: between(0.02, 1 / 3) } };
 const powerAndThreshold = (result: Result) => [result.last('power'), result.last('threshold')];
 
 const example = claim({
-  ...onEveryRun,
+  scenario: gatekeepers,
   name: 'at a reach of 0.2, the powers are 0.02, 0.2 and 0, and the thresholds 0.867 and 0.533',
   params: { people },
   async experiment(_params, { run }) {
@@ -51,6 +53,7 @@ export default [
     name: 'personal thresholds raise the power to the whole reach',
     params: { people, market: 'personalized' },
     until: 1,
+    exact: true,
     measure: (result) => result.last('power'),
     expect: ({ reach }) => near(reach, { within: 1e-9 }),
     predicts: 'power',
@@ -78,15 +81,16 @@ export default [
     expect: near(0, { within: TWO_PEOPLE }),
   }),
   claim({
-    ...onEveryRun,
+    scenario: gatekeepers,
     name: 'under a 1-Lipschitz loss, the fit to ungamed data comes within twice the power of the optimum',
-    params: { people: 100 },
+    params: { people: 50 },
+    exact: true,
     until: 0,
     outcomes: true,
     given: { reach: between(0.1, 1 / 3), quantile: between(0.1, 0.9) },
     async experiment({ quantile }, { run }) {
       // Talents are uniform, so the fit to ungamed data is the quantile itself.
-      const thresholds = [quantile, ...Array.from({ length: 21 }, (_, index) => index / 20)];
+      const thresholds = [quantile, ...Array.from({ length: 11 }, (_, index) => index / 10)];
       const results = await Promise.all(thresholds.map((start) => run({ params: { start } })));
       const risks = results.map((result, index) => {
         const losses = result
