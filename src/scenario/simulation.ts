@@ -36,7 +36,7 @@ export interface RunOptions<P extends Params = Params> {
 
 export const RUN_OPTIONS = ['params', 'seed', 'until', 'interventions', 'outcomes', 'follow'] as const;
 
-/** Scenarios that have run to their end, and so can do without the dearest guards. */
+/** Scenarios that have been run, and so can do without the dearest guards. */
 const tried = new WeakSet<object>();
 
 /** A browser has no CPU clock, so there this is wall time. */
@@ -119,7 +119,7 @@ export class Simulation<P extends Params = Params> {
       this.checkParameters(time >= this.until);
     });
     this.finishedTick = limit;
-    if (time >= this.until) tried.add(this.scenario);
+    tried.add(this.scenario);
     this.spentSeconds += cpuSeconds() - before;
     return this;
   }

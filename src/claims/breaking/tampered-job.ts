@@ -27,8 +27,9 @@ const variants = new WeakMap<object, unknown>();
 export function tampered<Input extends RunOptions, Output>(job: Job<Input, Output>): TamperedJob<Input, Output> {
   const fresh: TamperedJob<Input, Output> = {
     name: `tampered ${job.name}`,
-    perform(original, input) {
-      const { breakage, allowance = Infinity } = input.tampering;
+    perform(original, given) {
+      const { tampering, ...input } = given;
+      const { breakage, allowance = Infinity } = tampering;
       const meter: Meter = { reactions: 0, allowance };
       const saboteurs: Saboteur[] = [];
       const variant: Scenario = scenario({
@@ -42,7 +43,7 @@ export function tampered<Input extends RunOptions, Output>(job: Job<Input, Outpu
         },
       });
       try {
-        const made = job.perform(variant, input);
+        const made = job.perform(variant, input as RunOptions as Input);
         // A result's methods could not leave a thread from inside another object.
         const output = Object.is(job, runJob) ? { ...made } : made;
         const possible = distinctBreakages(saboteurs.flatMap((saboteur) => saboteur.possible));
