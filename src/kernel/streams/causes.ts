@@ -5,7 +5,7 @@
 import { copy } from '../copy.ts';
 
 /** One event of a traced channel. */
-interface Stamp {
+export interface Stamp {
   readonly order: number;
   /** A copy, which no subscriber can have changed. */
   readonly event: unknown;

@@ -103,7 +103,8 @@ export class Design {
     let total = 0;
     for (let at = 0; at < count; at++) {
       into[offset + at] = features[at];
-      total += features[at] ?? Number.NaN;
+      total += features[at];
+      if (into[offset + at] === 0 && features[at] === null) throw badFeatures(features);
     }
     if (!Number.isFinite(total)) throw badFeatures(features);
   }

@@ -1,5 +1,6 @@
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
+import type { Cause, Stamp } from '../../kernel/streams/causes.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
 import { type Hook, Interception } from './interception.ts';
@@ -28,6 +29,9 @@ export class Intake<Sample, M> {
   private readonly watchers: ((sample: Sample) => void)[] = [];
   private readonly lateLabels: LateLabels<Sample, M> | undefined;
   private readonly gaps: SampleCheck | undefined;
+  /** The latest sample's cause, which a whole crowd shares, and the deployment in it. */
+  private cause: Cause | undefined = undefined;
+  private stamp: Stamp | undefined = undefined;
   private isWarmingUp = false;
   /** False while every sample can go straight to the learner. */
   private hasDetours: boolean;
@@ -43,8 +47,12 @@ export class Intake<Sample, M> {
   }
 
   readonly receive = (sample: Sample): void => {
-    const stamp = this.engine.causes.current?.get(this.source.channel);
-    const model = stamp === undefined ? this.deployed : (stamp.event as M);
+    const { current } = this.engine.causes;
+    if (current !== this.cause) {
+      this.cause = current;
+      this.stamp = current?.get(this.source.channel);
+    }
+    const model = this.stamp === undefined ? this.deployed : (this.stamp.event as M);
     if (this.hasDetours) {
       this.takeDetours(sample, model);
       return;
