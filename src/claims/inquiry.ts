@@ -5,7 +5,7 @@ import { seedParam } from '../scenario/resolve.ts';
 import type { Runner } from '../scenario/runner.ts';
 import { inThisThread } from '../scenario/runner.ts';
 import type { Draw, Named } from './cases/cases.ts';
-import { drawCases, drawnIn, keyOf, shrink } from './cases/cases.ts';
+import { drawCases, drawnIn, identityOf, optionsIn, shrink } from './cases/cases.ts';
 import type { Hunt } from './cases/hunt.ts';
 import { hunt } from './cases/hunt.ts';
 import type { Workplace } from './cases/trial.ts';
@@ -96,6 +96,7 @@ export class Inquiry {
       runs: sum([...counts, ...others.map(({ replicates }) => replicates.length)]),
       // Extra seeds went where the doubt was, and say nothing of the rest of the region.
       rarest: claim.range && !claim.exact ? null : rarestMetIn(counts.length && counts.length * Math.min(...counts)),
+      options: optionsIn(this.tried),
       searched: hunted?.looks.size ?? 0,
       ...(hunted && { corners: hunted.corners }),
     };
@@ -151,7 +152,7 @@ export class Inquiry {
     const { claim, trials } = this;
     const errors = { holds: ERROR, refuted: ERROR / trials.length };
     const least = claim.exact ? this.exactRuns : this.leastRuns(trials.length);
-    const earlier = ({ drawn }: Trial) => this.hunted?.looks.get(keyOf(drawn));
+    const earlier = ({ drawn }: Trial) => this.hunted?.looks.get(identityOf(drawn));
     const judgements = await judge(trials, errors, { least, most: claim.replicates, earlier });
     for (const judgement of judgements) this.judgements.set(judgement.trial, judgement);
     for (const { verdict, trial } of judgements) {
@@ -213,7 +214,7 @@ export class Inquiry {
   }
 
   private trialOf(drawn: Named): Trial | undefined {
-    return this.trials.find((trial) => keyOf(trial.drawn) === keyOf(drawn));
+    return this.trials.find((trial) => identityOf(trial.drawn) === identityOf(drawn));
   }
 
   /** For each of so many cases, so that together they meet a rare regime. A stated range needs no such guard. */
@@ -229,7 +230,7 @@ export class Inquiry {
 
   /** The search may have gone further into a case's seeds. */
   private exactRunsAt(drawn: Named): number {
-    return Math.max(this.exactRuns, this.hunted?.looks.get(keyOf(drawn))?.replicates.length ?? 0);
+    return Math.max(this.exactRuns, this.hunted?.looks.get(identityOf(drawn))?.replicates.length ?? 0);
   }
 
   private refutedBy(proof: Judgement): Conclusion {

@@ -47,10 +47,10 @@ function byTraining<Sample, M>(
     add: (sample) => void samples.push(copy(sample)),
     solve(previous) {
       // Plain data is copied, but an instance of a class is shared, and people may still be answering it.
-      const witnesses = copy(thinned(samples, WITNESSES));
+      const witnesses = previous === null ? [] : thinned(samples, WITNESSES);
       const losses = () => String(witnesses.map((sample) => problem.loss(previous, sample)));
       const before = losses();
-      const model = withMathRandom(random, () => train([...samples], copy(previous), random));
+      const model = withMathRandom(random, () => train(copy(samples), copy(previous), random));
       assertSynchronous(model);
       if (losses() !== before) {
         throw new TypeError('`train` changed the previous model, which is still in use. Build and return a new one.');

@@ -201,6 +201,39 @@ describe('the search', () => {
     for (const seed of [1, 2, 3]) expect((await check(claim, { seed })).verdict).toBe('refuted');
   });
 
+  test('tries each of a few dozen whole numbers', async () => {
+    for (const given of [{ n: between(1, 40, { whole: true }) }, { n: fc.integer({ min: 1, max: 40 }) }]) {
+      for (let flaw = 1; flaw <= 40; flaw++) {
+        expect(
+          (
+            await check(
+              exactly(given, ({ n }) => n === flaw),
+              { rarest: 0.2, shrink: false },
+            )
+          ).verdict,
+        ).toBe('refuted');
+      }
+    }
+  });
+
+  test.each([
+    ['closures of one text', [1, 0].map((level) => () => level), (option) => option() === 1],
+    ['infinities', [Infinity, -Infinity], (option) => option > 0],
+    ['sets', [new Set([1]), new Set([2])], (option) => option.has(1)],
+  ])('tells %s apart', async (_name, options, isFalse) => {
+    expect((await check(exactly({ option: oneOf(...options) }, ({ option }) => isFalse(option)))).verdict).toBe(
+      'refuted',
+    );
+  });
+
+  test('counts only the corners and options that it ran', async () => {
+    const given = { ...each('ab', between(0, 1)), c: oneOf('x', 'y') };
+    const report = await check(
+      about(() => 0, { given, where: ({ a, b }) => a + b < 0.8, exact: true, expect: atMost(0) }),
+    );
+    expect(explain(report)).toContain('2 values of c; only 2 of 8 corners and choices (`where` rules out 6)');
+  });
+
   test('keeps to `where`', async () => {
     const claim = about((_, { a, b }) => a + b, {
       given: each('ab', between(0, 1)),

@@ -187,6 +187,13 @@ test("a platform's own models are not its data", () =>
     platform(world, { models, data: models, start: [0], loss: meanLoss() });
   }, 'two different channels'));
 
+test('a gap that the loss ignores, or deals with, is no slip', () => {
+  const loss = ([level], { label }) => (label === null ? 0 : (level - label) ** 2);
+  const send = (people, models, data) =>
+    people.on(models, ({ id }) => data.next({ label: id % 2 ? 3 : null, friend: id % 3 || null }));
+  expect(runWorld((world) => market(world, send, { loss }), { until: 1 }).last('model')).toBeCloseTo(3);
+});
+
 test('a given date is only data', () => {
   expect(logOf((_world, note) => note(new Date(5) instanceof Date && Date.parse('1970-01-02')))).toEqual([86_400_000]);
 });
@@ -200,6 +207,13 @@ describe('a lever that is changed', () => {
   test.each([0, 1])('at %i fails if only setup read it', (at) => {
     const stale = withLever((world, { pull: { value } }) => world.recordAll(world.every(1), { pull: () => value }));
     expect(() => stale(at)).toThrow(/only setup ever read it.*pull\.value/);
+  });
+
+  test('is fine if a reaction would read it, though none came to', () => {
+    const rare = withLever((world, { pull }) =>
+      world.population('people', 1, () => ({ paid: pull.value })).wake(9, (person) => (person.paid = pull.value)),
+    );
+    expect(rare(1).until).toBe(3);
   });
 
   test('is fine if it is also read later', () => {

@@ -155,6 +155,12 @@ describe('train', () => {
     expect(stable.map(({ model }) => model[0])).toEqual([expect.closeTo(2 / 3)]);
   });
 
+  test('may change its samples, even if they are kept', () => {
+    const train = (samples) => ({ level: average(samples.splice(0)) });
+    const params = { 'learner.data': 'all' };
+    expect(run(withOptions({ train }), { params }).trace('level')).toEqual([0, 1, 1.25, expect.closeTo(1.375)]);
+  });
+
   test('may change a previous model of plain data', () => {
     const train = (samples, previous) => Object.assign(previous, { level: average(samples) });
     expect(run(withOptions({ train })).trace('level')).toEqual([0, 1, 1.5, 1.75]);
@@ -239,6 +245,7 @@ describe('deploy', () => {
     [list(), { deploy: 1 }, /a list of 1 number/],
     [list({ bounds: [[0, 5]] }), { deploy: [9] }, /within the bounds/],
     [list(), { deploy: [1], platform: 'bank' }, /Unknown platform "bank"/],
+    [marketOf(KINDS['an object']), { deploy: { levle: 1 } }, /Did you mean "level"/],
     [list(), { hold: true }, /Give the model too/],
     [marketOf(KINDS['an object']), { deploy: [1] }, /a plain object, but this is a list/],
     [marketOf([...KINDS['an instance'].slice(0, 2), {}]), { deploy: { level: 1 } }, /fromJson/],

@@ -81,6 +81,12 @@ const PIPES = {
       rx.bufferCount(3),
       rx.map((list) => list[2]),
     ),
+  skipLast: (models) =>
+    models.pipe(
+      rx.map(([y]) => ({ y })),
+      rx.skipLast(2),
+      rx.map(({ y }) => y),
+    ),
   'another channel': (models, world) => {
     const relay = world.channel('relay');
     models.pipe(number, rx.delay(1)).subscribe(relay);

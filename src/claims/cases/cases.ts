@@ -1,6 +1,6 @@
 import { Arbitrary, type Random, Stream, sample, Value } from 'fast-check';
 import { mapValues } from '../../analysis/counterfactuals/fork.ts';
-import { copy } from '../../kernel/copy.ts';
+import { copy, isPlainObject } from '../../kernel/copy.ts';
 import type { Params } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -21,7 +21,20 @@ const LOPSIDED = 1e-4;
 
 export const drawnIn = (draw: Draw): Named => mapValues(draw, ({ value }) => value);
 
-/** Equal for equal cases. */
+const identities = new WeakMap<object, number>();
+let identitiesGiven = 0;
+
+/** Equal only for the very same case. Two closures may have one text, so whatever is not plain data is told by identity. */
+export const identityOf = (drawn: unknown): string =>
+  JSON.stringify(drawn, function (this: Named, name) {
+    const value = this[name];
+    if (Array.isArray(value) || isPlainObject(value) || value === null) return value;
+    if (typeof value !== 'object' && typeof value !== 'function') return `${typeof value} ${String(value)}`;
+    if (!identities.has(value)) identities.set(value, identitiesGiven++);
+    return identities.get(value);
+  });
+
+/** A case as text, the same in every process: for people, and to key its seeds. */
 export const keyOf = (drawn: unknown): string =>
   JSON.stringify(drawn, (_, value) => (typeof value === 'function' || typeof value === 'bigint' ? `${value}` : value));
 
@@ -106,7 +119,7 @@ export function drawCases(setting: AnySetting, count: number, seed: number): { d
   const numRuns = Object.keys(given).length === 0 ? 1 : Math.max(FEWEST_DRAWS, DRAWS_PER_CASE * count);
   const random = sample(new Draws(given), { seed, numRuns });
   const allowed = [...landmarkDraws(given, random, count), ...random].filter((draw) => isAllowed(setting, draw));
-  const distinct = new Map(allowed.map((draw) => [keyOf(drawnIn(draw)), draw]));
+  const distinct = new Map(allowed.map((draw) => [identityOf(drawnIn(draw)), draw]));
   const lopsided = Object.keys(given).filter(
     (name) => !(given[name] instanceof Span) && isLopsided(allowed.map((draw) => draw[name].value)),
   );
@@ -152,3 +165,11 @@ export function spreadOf(cases: readonly Named[]): Record<string, Spread> {
   });
   return Object.fromEntries(spreads);
 }
+
+/** For each name under which no numbers were drawn, how many different values were. */
+export const optionsIn = (cases: readonly Named[]): Record<string, number> =>
+  Object.fromEntries(
+    Object.keys(cases[0] ?? {})
+      .filter((name) => numbersIn(cases.map((drawn) => drawn[name])).length === 0)
+      .map((name) => [name, new Set(cases.map((drawn) => identityOf(drawn[name]))).size]),
+  );

@@ -10,7 +10,7 @@ import type { Vector } from '../../math/vectors.ts';
 import type { Claim } from '../claim.ts';
 import type { Expectation } from '../expectation.ts';
 import type { Draw, Named } from './cases.ts';
-import { drawnIn, isAllowed, keyOf } from './cases.ts';
+import { drawnIn, identityOf, isAllowed } from './cases.ts';
 import { CaseSpace } from './space.ts';
 import { growAll, type Trial } from './trial.ts';
 
@@ -27,7 +27,7 @@ export interface Hunt {
   /** Every case that was looked at, by its key. */
   readonly looks: ReadonlyMap<string, Trial>;
   /** Combinations of ends, zeros and choices. */
-  readonly corners: { tried: number; total: number };
+  readonly corners: { tried: number; excluded: number; total: number };
 }
 
 /** Negative outside the expectation. It is in tolerances if there are two sides, so that cases can be compared. */
@@ -72,7 +72,7 @@ class Hunter {
   };
 
   private trialFor(draw: Draw): Trial {
-    const key = keyOf(drawnIn(draw));
+    const key = identityOf(drawnIn(draw));
     const trial = this.looks.get(key) ?? this.trialOf(drawnIn(draw));
     this.looks.set(key, trial);
     return trial;
@@ -91,13 +91,15 @@ function typicalSizes(margins: readonly Vector[]): number[] {
 
 export async function hunt(claim: Claim, cases: number, seed: number, trialOf: (drawn: Named) => Trial): Promise<Hunt> {
   const random = namedRandom(seed, 'hunt');
-  const space = new CaseSpace(claim.given ?? {}, random);
+  const mostCorners = Math.ceil(CORNERS_PER_CASE * cases);
+  const space = new CaseSpace(claim.given ?? {}, random, mostCorners);
   const hunter = new Hunter(claim, space, trialOf);
-  const points = space.corners(Math.ceil(CORNERS_PER_CASE * cases));
-  const corners = { tried: points.length, total: space.cornerCount };
+  const points = space.corners(mostCorners);
+  const excluded = points.filter((point) => !isAllowed(claim, space.drawAt(point))).length;
+  const corners = { tried: points.length - excluded, excluded, total: space.cornerCount };
   const distinct = (some: readonly Vector[]) => {
     const allowed = some.map((point) => space.drawAt(point)).filter((draw) => isAllowed(claim, draw));
-    return [...new Map(allowed.map((draw) => [keyOf(drawnIn(draw)), draw])).values()];
+    return [...new Map(allowed.map((draw) => [identityOf(drawnIn(draw)), draw])).values()];
   };
   if (space.isFinite && corners.total <= FEW_CASES * cases)
     return { suspects: distinct(points), looks: hunter.looks, corners };

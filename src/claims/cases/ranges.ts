@@ -2,7 +2,7 @@ import { Arbitrary, type Random, Stream, Value } from 'fast-check';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Param } from '../../scenario/param.ts';
 import type { Axis } from './steered-random.ts';
-import { choiceAxis, MOST_OPTIONS, SteeredRandom } from './steered-random.ts';
+import { choiceAxis, MOST_LISTED, MOST_OPTIONS, SteeredRandom } from './steered-random.ts';
 
 /** How often a draw lands on each end, where formulas tend to fail. */
 const CHANCE_OF_END = 0.02;
@@ -65,13 +65,16 @@ export function between(
     return CHANCE_OF_END + share * (1 - 2 * CHANCE_OF_END);
   };
   const zero = low < 0 && high > 0 ? [drawOf(whole ? 0.5 : 0)] : [];
+  const values =
+    low === high
+      ? [0]
+      : whole && top - low <= MOST_LISTED
+        ? Array.from({ length: top - low }, (_, step) => drawOf(low + step + 0.5))
+        : undefined;
   const axis: Axis =
-    low === high || (whole && top - low <= MOST_OPTIONS)
-      ? {
-          landmarks: Array.from({ length: high - low + 1 }, (_, step) => (low === high ? 0 : drawOf(low + step + 0.5))),
-          isChoice: true,
-        }
-      : { landmarks: [0, 1, ...zero], isChoice: false };
+    values && values.length <= MOST_OPTIONS
+      ? { landmarks: values, isChoice: true }
+      : { landmarks: [0, 1, ...zero], isChoice: false, values };
   const valueAt = (draw: number) => {
     if (draw === zero[0]) return 0;
     const share = (draw - CHANCE_OF_END) / (1 - 2 * CHANCE_OF_END);

@@ -26,6 +26,8 @@ export class CaseSpace {
   constructor(
     private readonly given: Given,
     private readonly random: Random,
+    /** If there are no more cases than this, each is a corner. */
+    mostCorners: number,
   ) {
     const axes: Axis[] = [];
     for (const [name, arbitrary] of Object.entries(given)) {
@@ -40,10 +42,12 @@ export class CaseSpace {
         longest.length <= MOST_AXES_EACH && soundings.every((own) => !own[at] || keyOf(own[at]) === keyOf(axis));
       const own = longest
         .slice(0, MOST_AXES_EACH)
-        .map((axis, at) => ({ ...axis, isChoice: axis.isChoice && isAlways(axis, at) }));
+        .map((axis, at) => (isAlways(axis, at) ? axis : { landmarks: axis.landmarks, isChoice: false }));
       this.blocks[name] = { from: axes.length, to: axes.push(...own) };
     }
-    this.axes = axes;
+    const values = axes.map((axis) => (axis.isChoice ? axis.landmarks : (axis.values ?? [])));
+    const areFew = countOf(values) > 0 && countOf(values) <= mostCorners;
+    this.axes = areFew ? values.map((landmarks) => ({ landmarks, isChoice: true })) : axes;
   }
 
   /** How many combinations of landmarks there are. */

@@ -8,10 +8,15 @@ export interface Axis {
   readonly landmarks: readonly number[];
   /** The landmarks are all that it can be. */
   readonly isChoice: boolean;
+  /** Each value that it can take, unless they are very many. */
+  readonly values?: readonly number[];
 }
 
 /** More whole numbers than this are a range to search, not options to try in turn. */
 export const MOST_OPTIONS = 12;
+
+/** No check tries more values of one range than this. */
+export const MOST_LISTED = 1000;
 
 export const choiceAxis = (count: number): Axis => ({
   landmarks: Array.from({ length: count }, (_, option) => (option + 0.5) / count),
@@ -21,7 +26,8 @@ export const choiceAxis = (count: number): Axis => ({
 function wholeAxis(min: number, max: number): Axis {
   const count = max - min + 1;
   if (count <= MOST_OPTIONS) return choiceAxis(count);
-  return { landmarks: [0, 1, ...(min < 0 && max > 0 ? [(0.5 - min) / count] : [])], isChoice: false };
+  const values = count <= MOST_LISTED ? choiceAxis(count).landmarks : undefined;
+  return { landmarks: [0, 1, ...(min < 0 && max > 0 ? [(0.5 - min) / count] : [])], isChoice: false, values };
 }
 
 /** Never asked for a number, since every method that would ask is overridden. */

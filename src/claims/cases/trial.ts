@@ -8,7 +8,7 @@ import { type Runner, runJob } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { type Claim, inCase } from '../claim.ts';
 import { type Expectation, expectationsFor } from '../expectation.ts';
-import { caseOf, keyOf, type Named } from './cases.ts';
+import { caseOf, identityOf, keyOf, type Named } from './cases.ts';
 
 /** Runs go out in batches of a fixed size, so that a pool is kept busy and yet changes no verdict. */
 const BATCH = 32;
@@ -81,8 +81,8 @@ export class Trial {
     const { options, values } = caseOf(claim, drawn);
     this.options = options;
     this.pristine = values;
-    this.shown = workplace.valuesByCase?.get(keyOf(drawn)) ?? {};
-    workplace.valuesByCase?.set(keyOf(drawn), this.shown);
+    this.shown = workplace.valuesByCase?.get(identityOf(drawn)) ?? {};
+    workplace.valuesByCase?.set(identityOf(drawn), this.shown);
     this.range = inCase(claim.range, this.values);
     if (this.range && !(this.range[0] < this.range[1] && this.range.every(Number.isFinite))) {
       throw new InputError(`\`range\` must be two finite numbers, the lower first, but is [${this.range}].`);

@@ -33,16 +33,17 @@ export const rarityText = (rarest: number): string =>
     ? 'what other seeds do is unknown'
     : `a regime rarer than 1 run in ${Math.floor(1 / rarest)} could be missed`;
 
-function coverageText({ spread, coverage: { runs, rarest, searched, corners }, verdict }: Report): string {
+function coverageText({ spread, coverage: { runs, rarest, searched, corners, options }, verdict }: Report): string {
   const region = Object.entries(spread).map(
     ([name, { least, greatest }]) => `${name} ${rounded(least)} to ${rounded(greatest)}`,
   );
+  region.push(...Object.entries(options).map(([name, count]) => `${counted(count, 'value')} of ${name}`));
   const some = corners && corners.tried < corners.total;
   return [
     region.join(', ') || 'one setting',
     corners &&
       corners.total > 1 &&
-      `${some ? `only ${corners.tried} of` : 'all'} ${rounded(corners.total)} corners and choices`,
+      `${some ? `only ${corners.tried} of` : 'all'} ${rounded(corners.total)} corners and choices${corners.excluded > 0 ? ` (\`where\` rules out ${corners.excluded})` : ''}`,
     searched > 0 && `${counted(searched, 'case')} searched`,
     counted(runs, 'run'),
     verdict === 'holds' && (rarest === null ? 'no regime within the range can mislead it' : rarityText(rarest)),

@@ -35,8 +35,10 @@ export interface Coverage {
   rarest: number | null;
   /** How many cases the search looked at. */
   searched: number;
-  /** Combinations of ends, zeros and choices. Absent if there was no search. */
-  corners?: { tried: number; total: number };
+  /** Combinations of ends, zeros and choices; `where` ruled out those `excluded`. Absent if there was no search. */
+  corners?: { tried: number; excluded: number; total: number };
+  /** How many different values were tried of each drawn value that holds no number. */
+  options: Record<string, number>;
 }
 
 export interface Report {

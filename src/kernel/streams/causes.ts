@@ -27,7 +27,7 @@ export function newest(a: Cause | undefined, b: Cause | undefined): Cause | unde
   return new Map([...a, ...b].sort(([, first], [, second]) => first.order - second.order));
 }
 
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 
 export class Causes {
   current: Cause | undefined = undefined;

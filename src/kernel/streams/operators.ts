@@ -2,7 +2,7 @@
 // by what their sources give them, what they emit, and when they subscribe to an inner observable.
 
 import { Subscriber, type TeardownLogic } from 'rxjs';
-import { type Cause, type Causes, layered, newest } from './causes.ts';
+import { type Cause, type Causes, isObject, layered, newest } from './causes.ts';
 
 /** A value that one of an operator's sources gave it. */
 interface Input {
@@ -21,6 +21,8 @@ class Operator {
   latest: Input[] = [];
   /** Inputs to which it has not responded yet, oldest first. */
   waiting: Input[] = [];
+  /** The cause with which each object last went in. */
+  readonly byObject = new WeakMap<object, Cause | undefined>();
   /** Emissions and inner subscriptions so far. */
   responses = 0;
   /** What it is being given just now. */
@@ -35,6 +37,8 @@ class Operator {
       if (this.waiting.at(-1) === same) this.waiting = [];
       return layered(known, same.cause);
     }
+    const earlier = isObject(value) ? this.byObject.get(value) : undefined;
+    if (earlier) return layered(known, earlier);
     const waited = this.takeWaiting(value);
     const arrived = this.latest.find((input) => input === this.arriving)?.cause;
     return layered(layered(known, current), waited && newest(arrived, waited));
@@ -75,6 +79,7 @@ export function tracingMethods(causes: Causes) {
     const { responses, arriving } = operator;
     operator.latest = operator.latest.filter((other) => other.source !== source && !other.source.closed);
     if (input) operator.latest.push(input);
+    if (isObject(value)) operator.byObject.set(value, cause);
     operator.arriving = input ?? { source, value };
     next.call(source, value);
     operator.arriving = arriving;

@@ -1,5 +1,6 @@
+import { distance } from 'fastest-levenshtein';
 import { copy, isPlainObject } from '../../kernel/copy.ts';
-import { InputError, messageOf } from '../../kernel/errors.ts';
+import { InputError, messageOf, unknownName } from '../../kernel/errors.ts';
 import { Channel } from '../../kernel/streams/channel.ts';
 import { isWithin } from '../../math/bounds.ts';
 import type { Constraints } from '../../math/constraints.ts';
@@ -70,6 +71,16 @@ const kindOf = (value: unknown): string => {
       : `a ${typeof value}`;
 };
 
+/** Models may differ in their fields, as a leaf and a branch do, so only a near miss counts as a mistake. */
+function checkSpelling(model: unknown, start: unknown): void {
+  if (!isPlainObject(model) || !isPlainObject(start)) return;
+  const lacking = Object.keys(start).filter((name) => !Object.hasOwn(model, name) && /^\D{5,}$/.test(name));
+  const isNearMiss = (name: string) =>
+    !Object.hasOwn(start, name) && lacking.some((other) => distance(name, other) <= 2);
+  const misspelt = Object.keys(model).find(isNearMiss);
+  if (misspelt) throw new TypeError(unknownName('field', misspelt, Object.keys(start)));
+}
+
 /** A model from an intervention or an analysis, which may have come as JSON. */
 export function modelFromOutside<M>(input: unknown, start: M, fromJson: ((json: never) => M) | undefined): M {
   const isJson =
@@ -83,6 +94,7 @@ export function modelFromOutside<M>(input: unknown, start: M, fromJson: ((json: 
           'To build one from JSON, give the platform `fromJson`.',
       );
     }
+    if (!fromJson) checkSpelling(model, start);
     return modelSpaceOf({ start }).checked(model, 'It');
   } catch (cause) {
     throw new InputError(`The platform cannot deploy this model. ${messageOf(cause)}`, { cause });

@@ -4,7 +4,6 @@ import type { Cause, Stamp } from '../../kernel/streams/causes.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
 import { type Hook, Interception } from './interception.ts';
-import { SampleCheck } from './sample-check.ts';
 
 interface Source<M> {
   readonly platform: string;
@@ -12,8 +11,8 @@ interface Source<M> {
   readonly channel: object;
   readonly start: M;
   readonly labelDelay: number;
-  /** False if the loss checks its own samples, or if they go to a user's `train`, which may expect gaps. */
-  readonly needsChecking: boolean;
+  /** Throws for a sample with a missing number. */
+  readonly check: ((sample: unknown) => void) | undefined;
 }
 
 /** A sample's way from a platform's data channel to its learner: past hooks and watchers, and perhaps late. */
@@ -28,7 +27,6 @@ export class Intake<Sample, M> {
   private readonly interception: Interception<Sample, M>;
   private readonly watchers: ((sample: Sample) => void)[] = [];
   private readonly lateLabels: LateLabels<Sample, M> | undefined;
-  private readonly gaps: SampleCheck | undefined;
   /** The latest sample's cause, which a whole crowd shares, and the deployment in it. */
   private cause: Cause | undefined = undefined;
   private stamp: Stamp | undefined = undefined;
@@ -41,8 +39,7 @@ export class Intake<Sample, M> {
   ) {
     this.interception = new Interception(engine, source.platform);
     this.lateLabels = source.labelDelay === 0 ? undefined : new LateLabels(engine, source.labelDelay);
-    this.gaps = source.needsChecking ? new SampleCheck() : undefined;
-    this.hasDetours = this.lateLabels !== undefined || this.gaps !== undefined;
+    this.hasDetours = this.lateLabels !== undefined || source.check !== undefined;
     this.deployed = source.start;
   }
 
@@ -92,7 +89,7 @@ export class Intake<Sample, M> {
       if (passed === null) return;
       sample = passed;
     }
-    this.gaps?.check(sample);
+    this.source.check?.(sample);
     const { learning, lateLabels, watchers } = this;
     if (this.isWarmingUp) {
       this.warmUpSamples++;

@@ -24,6 +24,7 @@ import { checkLearner, checkProblem, modelFromOutside } from './checks.ts';
 import { Findings } from './findings.ts';
 import { Intake } from './intake.ts';
 import type { Hook } from './interception.ts';
+import { sampleCheck } from './sample-check.ts';
 
 export interface PlatformOptions<Sample, M = Model> extends Problem<NoInfer<Sample>, NoInfer<M>> {
   /** Where models are deployed: at time 0 and after every round, changed or not. */
@@ -149,7 +150,11 @@ export class Platform<Sample, M = Model> implements Deployer {
       channel: models,
       start: this.current,
       labelDelay,
-      needsChecking: !problem.train && isVector(problem.start) && !problem.loss.checksSamples,
+      // A user's own `train` may expect gaps.
+      check:
+        problem.train || problem.loss.checksSamples
+          ? undefined
+          : sampleCheck(problem as Problem<unknown, unknown> as Problem),
     });
     this.learnt = new Channel(this.engine, series);
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);

@@ -99,7 +99,7 @@ function afterSettling(learning: Learning, rounds: number): Learning {
     update() {
       if (waited++ < rounds) return undefined;
       const next = learning.update();
-      if (next) waited = 0;
+      if (next !== undefined) waited = 0;
       return next;
     },
     adopt(model) {
