@@ -144,7 +144,7 @@ describe.each([0, 1e-5])('converges, with noise of %d', (noise) => {
 
 test.each([
   [20, 'holds'],
-  [0, 'refuted'],
+  [0, 'inconclusive'],
 ])('with samples from %d people, converging and contracting: %s', async (people, verdict) => {
   const about = { name: 'settles', scenario: echo, params: { people } };
   const claims = [converges({ ...about, to: people ? 4 : 0, within: 0.2 }), contracts(about)];

@@ -113,7 +113,7 @@ export class PairedCase {
   }
 
   private trial(purpose: string, runner: Runner): Trial {
-    return new Trial(this.claim, this.drawn, this.seed, purpose, { ...this.workplace, runner });
+    return new Trial(this.claim, this.drawn, this.seed, purpose, { ...this.workplace, runner, allowsUnfed: true });
   }
 
   private readonly watching: Runner = async (job, scenario, input) => {

@@ -19,6 +19,8 @@ export interface Workplace {
   signal?: AbortSignal;
   /** Lets the trials of one case share whatever a form has found out about it. */
   valuesByCase?: Map<string, Named>;
+  /** For broken worlds, where a claim must notice by itself that nothing was learnt. */
+  allowsUnfed?: boolean;
   /** Told of each finished batch. */
   onMeasured?(replicates: number): void;
 }
@@ -140,14 +142,14 @@ export class Trial {
   private async measure(seed: number): Promise<Replicate> {
     const { claim } = this;
     const { scenario } = claim;
-    const { runner, signal } = this.workplace;
+    const { runner, signal, allowsUnfed } = this.workplace;
     const inputs = { ...this.options, seed };
     const digests: string[] = [];
     const run = async (changes: RunOptions = {}) => {
       const params = { ...inputs.params, ...changes.params };
       const result = await runner(runJob, scenario, { ...inputs, ...changes, params });
       digests.push(result.digest);
-      return toResult(withoutUnlearnt(result));
+      return toResult(allowsUnfed ? result : withoutUnlearnt(result));
     };
     try {
       const measured = claim.experiment

@@ -1,6 +1,5 @@
 import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
-import { platformsOf } from '../../learning/platform/platforms.ts';
 import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
@@ -60,12 +59,9 @@ interface Converges<P extends Params, G extends Given> extends AboutSeries<P, G>
 }
 
 /** A model that never had a sample to learn from stands still, but has not settled. */
-function isStarved(own: Claim, params: Named, result: Result, series: string): boolean {
-  const { values } = result.series[series];
-  if (result.stats.reactions > 0 && values.some((value) => String(value) !== String(values[0]))) return false;
-  const platforms = platformsOf(rerun(own, params, result.seed).world);
-  const owners = platforms.filter(({ name }) => series === `${name}.model`);
-  return platforms.length > 0 && (owners.length > 0 ? owners : platforms).every(({ samples }) => samples === 0);
+function isStarved({ unfed = [], series: all }: Result, series: string): boolean {
+  const { values } = all[series];
+  return unfed.length > 0 && values.every((value) => String(value) === String(values[0]));
 }
 
 /** Noise alone makes a few runs look as if they were leaving. */
@@ -84,11 +80,11 @@ export function converges<P extends Params, G extends Given = NothingGiven>(form
   };
   return claim<P, G>({
     ...statement,
-    measure(this: Claim, result, params) {
+    measure(result, params) {
       const path = pathOf(result, series, 2);
       const target = pointLike(inCase(to, params), path);
       const gap = mean(path.slice(-2).map((point) => distance(point, target)));
-      const isAdrift = isLeaving(path, target) || isStarved(this, params, result, series);
+      const isAdrift = isLeaving(path, target) || isStarved(result, series);
       return [
         gap,
         ...(rate ? [contraction(result, { series, to: target })] : []),
@@ -120,7 +116,7 @@ export function contracts<P extends Params, G extends Given = NothingGiven>(form
     ...statement,
     measure(this: Claim, result, params) {
       const path = pathOf(result, series, 3);
-      return isStarved(this, params, result, series) ? 1 : stepFactor(path, () => otherPaths(params, this));
+      return isStarved(result, series) ? 1 : stepFactor(path, () => otherPaths(params, this));
     },
     expect: labelled('the factor by which steps change', atMost(SHRINKING)),
   });
