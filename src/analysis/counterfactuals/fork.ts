@@ -34,7 +34,8 @@ export const branchJob: Job<RunOptions & { keepsSamples: boolean }, Branch> = {
   perform(scenario, { keepsSamples, ...input }) {
     const simulation = start(scenario, input);
     const reader = new OutcomeReader(simulation.world, keepsSamples);
-    const result = simulation.advance().result();
+    // Without its methods, which could not leave a thread.
+    const result = { ...simulation.advance().result() };
     const populations = [...World.contentsOf(simulation.world).rosters.items.keys()];
     return { result, agents: Object.fromEntries(populations.map((name) => [name, reader.read(name)])) };
   },
