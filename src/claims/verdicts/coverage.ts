@@ -13,8 +13,10 @@ export const runsToMeet = (rarest: number): number => Math.ceil(4.6 / rarest - 1
 
 export const rarestMetIn = (runs: number): number => 1 - 0.01 ** (1 / runs);
 
-/** A tail goes on beyond the farthest value seen. */
-const STRETCH = 1.5;
+/** A tail goes on beyond the farthest value seen, and a heavy one much further. */
+const STRETCH = { light: 1.5, heavy: 4 };
+/** Ordinary noise strays about five times its median deviation. */
+const JUMP = 25;
 
 /** How one case's values lie about their median. */
 export interface Scatter {
@@ -35,21 +37,24 @@ export function scatterOf(values: readonly number[], extras: readonly number[] =
 }
 
 /**
- * The range that a case is taken to keep to. A jump seen in another case may happen here too, at the lesser of its own
+ * How far a case may stray, down and up. A jump seen in another case may happen here too, at the lesser of its own
  * size and its size in units of each case's noise: cases differ in scale, and a large one's noise is no jump.
  */
+const reachesOf = (own: Scatter, all: readonly Scatter[]): number[] =>
+  (['below', 'above'] as const).map((side) =>
+    Math.max(own[side], ...all.map((other) => other[side] * (other.scale > own.scale ? own.scale / other.scale : 1))),
+  );
+
+/** The range that a case is taken to keep to. */
 export function plausibleRange(own: Scatter, all: readonly Scatter[]): [number, number] {
-  const reach = (side: 'below' | 'above') =>
-    STRETCH *
-    Math.max(own[side], ...all.map((other) => other[side] * (other.scale > own.scale ? own.scale / other.scale : 1)));
-  return [own.centre - reach('below'), own.centre + reach('above')];
+  const [below, above] = reachesOf(own, all).map(
+    (reach) => reach * (own.scale > 0 && reach > JUMP * own.scale ? STRETCH.heavy : STRETCH.light),
+  );
+  return [own.centre - below, own.centre + above];
 }
 
-/** Ordinary noise strays about five times its median deviation. */
-const JUMP = 25;
-
-/** The size of the largest jump in a plausible range, if it lies far beyond the case's ordinary noise. */
-export function jumpIn([low, high]: readonly [number, number], { centre, scale }: Scatter): number | undefined {
-  const size = Math.max(centre - low, high - centre) / STRETCH;
-  return size > JUMP * scale ? size : undefined;
+/** The size of the largest jump that a case is taken to make, if it lies far beyond its ordinary noise. */
+export function jumpIn(own: Scatter, all: readonly Scatter[]): number | undefined {
+  const size = Math.max(...reachesOf(own, all));
+  return size > JUMP * own.scale ? size : undefined;
 }

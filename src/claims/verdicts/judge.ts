@@ -82,12 +82,8 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
   return decisive(
     expectations.map((expected, component) => {
       const values = trial.valuesOf(component);
-      const range =
-        trial.range ??
-        plausibleRange(
-          own[component],
-          all.flatMap((other) => other[component] ?? []),
-        );
+      const others = all.flatMap((other) => other[component] ?? []);
+      const range = trial.range ?? plausibleRange(own[component], others);
       const average = mean(values);
       const looksTrue = average >= expected.low && average <= expected.high;
       const error = looksTrue ? errors.holds : errors.refuted / (2 * expectations.length);
@@ -99,7 +95,7 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
           ? 'refuted'
           : 'inconclusive';
       const { seed } = replicates[indexOfLargest(values.map((value) => -Math.abs(value - average)))];
-      const jump = trial.range ? undefined : jumpIn(range, own[component]);
+      const jump = trial.range ? undefined : jumpIn(own[component], others);
       return { verdict, trial, component, expected, measured, seed, jump };
     }),
   );
