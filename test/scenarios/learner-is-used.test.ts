@@ -1,17 +1,7 @@
 import { createLearner, InputError, run } from 'performative';
 import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
-
-const SMALL = 60;
-
-const swappable = Object.values(scenarios).filter(({ params }) => params.learner?.kind === 'learner');
-
-const smallPopulations = ({ params }) =>
-  Object.fromEntries(
-    Object.entries(params)
-      .filter(([, param]) => param.kind === 'count' && param.default > SMALL)
-      .map(([name, param]) => [name, Math.max(SMALL, param.min)]),
-  );
+import { smallPopulations, swappable } from './with-learners.ts';
 
 /** The defaults, and each other value of each flag and choice. */
 const settingsOf = ({ params }) => [

@@ -6,17 +6,7 @@ import { isVector } from '../../../src/learning/model.ts';
 import { platformsOf } from '../../../src/learning/platform/platforms.ts';
 import { isWithin } from '../../../src/math/bounds.ts';
 import { isOnSimplex } from '../../../src/math/constraints.ts';
-
-const SMALL = 60;
-
-const swappable = Object.values(scenarios).filter(({ params }) => params.learner?.kind === 'learner');
-
-const smallPopulations = ({ params }) =>
-  Object.fromEntries(
-    Object.entries(params)
-      .filter(([, param]) => param.kind === 'count' && param.default > SMALL)
-      .map(([name, param]) => [name, Math.max(SMALL, param.min)]),
-  );
+import { smallPopulations, swappable } from '../../scenarios/with-learners.ts';
 
 const SECTION = readFileSync('docs/learners.md', 'utf8')
   .split('## Which scenario refuses which learner')[1]
