@@ -1,7 +1,7 @@
 import { createLearner, InputError, run } from 'performative';
 import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
-import { smallPopulations, swappable } from './with-learners.ts';
+import { smallPopulations, swappable } from '../with-learners.ts';
 
 /** The defaults, and each other value of each flag and choice. */
 const settingsOf = ({ params }) => [

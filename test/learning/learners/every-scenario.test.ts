@@ -6,7 +6,7 @@ import { isVector } from '../../../src/learning/model.ts';
 import { platformsOf } from '../../../src/learning/platform/platforms.ts';
 import { isWithin } from '../../../src/math/bounds.ts';
 import { isOnSimplex } from '../../../src/math/constraints.ts';
-import { smallPopulations, swappable } from '../../scenarios/with-learners.ts';
+import { smallPopulations, swappable } from '../../with-learners.ts';
 
 const SECTION = readFileSync('docs/learners.md', 'utf8')
   .split('## Which scenario refuses which learner')[1]
