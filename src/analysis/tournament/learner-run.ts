@@ -13,6 +13,8 @@ import { joinModels, playersOf } from '../probe/joint-models.ts';
 export interface Performance {
   /** What it would deploy if it had to stop now. */
   best: Profile;
+  /** The problem's starting model. */
+  first: Profile;
   hasDiverged: boolean;
   /** For each platform: the risks of its rounds, summed, and the number of rounds that had samples. */
   incurred: { total: number; rounds: number }[];
@@ -40,12 +42,15 @@ export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }
         return tally;
       });
       simulation.advance();
-      const best = joinModels(
-        platforms.map((platform) => platform.exported(platform.best)),
-        playersOf(platforms),
-      );
+      const joined = (modelOf: (platform: (typeof platforms)[number]) => unknown) =>
+        joinModels(
+          platforms.map((platform) => platform.exported(modelOf(platform))),
+          playersOf(platforms),
+        );
+      const best = joined((platform) => platform.best);
       return {
         best,
+        first: joined((platform) => platform.problem.start),
         hasDiverged: platforms.some(({ hasDiverged }) => hasDiverged) || (isVector(best) && isDiverged(best)),
         incurred,
         samples: sum(platforms.map(({ samples }) => samples)),

@@ -8,7 +8,7 @@ import type { Learner } from '../../learning/learner.ts';
 import { type LearnerName, learnerNames } from '../../learning/learners/index.ts';
 import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts';
-import { mean, sum } from '../../math/vectors.ts';
+import { addScaled, mean, sum } from '../../math/vectors.ts';
 import { choice, type Params } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -46,6 +46,8 @@ export interface Tournament {
   benchmark: string | null;
   /** Best first. */
   standings: Standing[];
+  /** Ranked learners whose final risk is above that of the starting model, beyond chance, and by how much. */
+  worsened: { learner: string; rise: Estimate }[];
   /** Learners whose model diverged on at least one seed. */
   diverged: string[];
   /** Learners whose final model has no risk on at least one seed, as when it brings back no samples. */
@@ -70,7 +72,14 @@ export async function tournament<P extends Params>(
     ),
   );
 
-  const result: Tournament = { benchmark: null, standings: [], diverged: [], unmeasured: [], unsuitable: [] };
+  const result: Tournament = {
+    benchmark: null,
+    standings: [],
+    worsened: [],
+    diverged: [],
+    unmeasured: [],
+    unsuitable: [],
+  };
   const finishers: { learner: string; runs: Performance[] }[] = [];
   for (const [index, { learner }] of entrants.entries()) {
     const refusal = outcomes[index].find((outcome) => 'unsuitable' in outcome);
@@ -82,18 +91,21 @@ export async function tournament<P extends Params>(
   if (finishers.length === 0) return result;
 
   await probe.settle(finishers.map(({ runs }) => runs[0].best));
-  const finals = await Promise.all(finishers.map(({ runs }) => finalRisks(probe, runs, probe.freshSeeds)));
+  const finals = await Promise.all(finishers.map(({ runs }) => risksUnder(probe, runs, 'best', probe.freshSeeds)));
   const meanRisks = finals.map((risks) => mean(risks.map(sum)));
   const leader = meanRisks.indexOf(Math.min(...meanRisks.filter((risk) => !Number.isNaN(risk))));
   if (leader < 0) throw new InputError('No samples came back under the final models, so their risks are unknown.');
   // For regret, the benchmark is measured on the learners' own seeds, so that the differences are paired.
-  const benchmark = await finalRisks(probe, finishers[leader].runs, probe.seeds);
+  const benchmark = await risksUnder(probe, finishers[leader].runs, 'best', probe.seeds);
+  const atStart = (await risksUnder(probe, finishers[leader].runs, 'first', probe.freshSeeds)).map(sum);
 
   const standings = finishers.flatMap(({ learner, runs }, index): Standing | [] => {
     if (Number.isNaN(meanRisks[index])) {
       result.unmeasured.push(learner);
       return [];
     }
+    const rise = riseBeyondChance(atStart, finals[index].map(sum));
+    if (rise) result.worsened.push({ learner, rise });
     const over = (measure: (run: Performance, at: number) => number) => estimate(runs.map(measure));
     return {
       learner,
@@ -111,15 +123,29 @@ export async function tournament<P extends Params>(
   return { ...result, benchmark: finishers[leader].learner, standings };
 }
 
-/** For each run, each platform's risk under its final model, on the matching seed. */
-const finalRisks = (
+/** A smaller relative change in risk may be rounding error. */
+const ROUNDING = 1e-9;
+/** A rise on every one of so many seeds is significant by the sign test. */
+const SIGN_TEST_SEEDS = 6;
+
+/** The paired rise, if significant. The sign test catches a learner so erratic that its interval includes 0. */
+function riseBeyondChance(before: readonly number[], after: readonly number[]): Estimate | undefined {
+  const rises = addScaled(after, before, -1);
+  const rise = estimate(rises);
+  const least = ROUNDING * Math.abs(mean(before));
+  return rise.low > least || (rises.length >= SIGN_TEST_SEEDS && Math.min(...rises) > least) ? rise : undefined;
+}
+
+/** For each run, each platform's risk under its first or final model, on the matching seed. */
+const risksUnder = (
   probe: DistributionProbe,
   runs: readonly Performance[],
+  which: 'first' | 'best',
   seeds: readonly number[],
 ): Promise<number[][]> =>
   Promise.all(
-    runs.map(async ({ best }, at) => {
-      const [readings] = await probe.read(best, {}, [seeds[at]]);
+    runs.map(async (run, at) => {
+      const [readings] = await probe.read(run[which], {}, [seeds[at]]);
       return readings.map(({ risk }) => risk);
     }),
   );

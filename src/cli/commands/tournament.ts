@@ -54,7 +54,7 @@ function settingsOf(tune: Record<string, string> = {}): Record<string, Record<st
   return Object.fromEntries(settings);
 }
 
-function showTournament({ benchmark, standings, diverged, unmeasured, unsuitable }: Tournament): Line[] {
+function showTournament({ benchmark, standings, worsened, diverged, unmeasured, unsuitable }: Tournament): Line[] {
   const heads = ['learner', 'regret', 'final risk', 'over the best', 'samples', 'deployments'];
   const rows = standings.map(({ learner, regret, risk, excessRisk, samples, deployments }) => [
     learner,
@@ -67,8 +67,10 @@ function showTournament({ benchmark, standings, diverged, unmeasured, unsuitable
     `Intervals are 95%. Regret is counted against the final models of ${benchmark}, which had the least risk.`,
   ];
   const reasons = columns(unsuitable.map(({ learner, reason }) => [learner, reason]));
+  const rises = columns(worsened.map(({ learner, rise }) => [learner, showEstimate(rise)]));
   return [
     ...(benchmark === null ? ['', 'No learner finished.'] : table),
+    ...(worsened.length > 0 ? ['', 'Ended with more risk than the starting model, by:', ...rises] : []),
     ...(diverged.length > 0 ? ['', `Diverged: ${diverged.join(', ')}`] : []),
     ...(unmeasured.length > 0 ? ['', `No samples came back under the final model: ${unmeasured.join(', ')}`] : []),
     ...(unsuitable.length > 0 ? ['', 'Unsuitable:', ...reasons] : []),

@@ -40,6 +40,22 @@ test('learners that refuse or diverge are listed apart, and one chosen in the pa
   });
 });
 
+test('a learner that ends worse than it began is flagged, and one that stays put is not', async () => {
+  const still = () => ({ observe() {}, update: () => undefined });
+  const settings = { gradient: { step: 5.1 } };
+  const { worsened } = await tournament(meanEstimation, {
+    ...quick,
+    learners: ['gradient', 'retrain', still],
+    settings,
+  });
+  expect(worsened.map(({ learner }) => learner)).toEqual(['gradient']);
+  expect(worsened[0].rise.value).toBeCloseTo(50 * (1.04 ** 80 - 1), 6);
+  const { stdout } = performative(
+    'tournament mean-estimation --set people=20 --learners retrain,gradient --tune gradient.step=5.2 --replicates 6 --wait 0 --workers 1',
+  );
+  expect(stdout).toMatch(/more risk than the starting model, by:\s+gradient/);
+});
+
 test('a learner that drives everyone away is listed apart, and the others are still ranked', async () => {
   const shop = scenario({
     name: 'shop',
