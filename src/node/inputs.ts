@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { parseVariation, type Settings, type Variation } from '../analysis/ranges.ts';
 import { unpack } from '../data/formats/unpack.ts';
 import { checkTableSize } from '../data/limits.ts';
 import { Table, tableOf } from '../data/table.ts';
@@ -9,8 +10,6 @@ import type { Scenario } from '../scenario/scenario.ts';
 import { loadLearner } from './code/scenarios.ts';
 import { isCodeFile, tableDigests } from './code/user-code.ts';
 import { readInput } from './files.ts';
-
-type Settings = Record<string, unknown>;
 
 /** Absolute paths, including those of tables that a scenario's file reads for itself. */
 export const tablesRead = new Set<string>();
@@ -43,6 +42,29 @@ export async function loadParams(scenario: Scenario, settings: Settings): Promis
   }
   const resolved = resolveParams(scenario.params, inputs);
   return Object.fromEntries(Object.keys(inputs).map((name) => [name, resolved.get(name)?.value]));
+}
+
+/** Loads the files that fixed or varied values name. The rest is left unchecked, since one may depend on another. */
+export async function loadVariations(scenario: Scenario, varied: Record<string, Variation> = {}, fixed: Settings = {}) {
+  // Once each, so that a file that is named twice is seen to be one value.
+  const loaded = new Map<string, unknown>();
+  async function load(name: string, value: unknown) {
+    if (!namesFile(scenario.params[name], value)) return value;
+    if (!loaded.has(value)) loaded.set(value, (await loadParams(scenario, { [name]: value }))[name]);
+    return loaded.get(value);
+  }
+  const [vary, params] = [{ ...varied }, { ...fixed }];
+  for (const [name, value] of Object.entries(fixed)) params[name] = await load(name, value);
+  for (const [name, given] of Object.entries(varied)) {
+    const param = scenario.params[name];
+    if (param?.kind !== 'table' && param?.kind !== 'learner') continue;
+    const list = typeof given === 'string' ? parseVariation(name, param, given) : given;
+    if (!Array.isArray(list)) continue;
+    const values = [];
+    for (const value of list) values.push(await load(name, value));
+    vary[name] = values;
+  }
+  return { vary, params };
 }
 
 /** The files behind a table or a user's learner. */

@@ -1,4 +1,4 @@
-import { type Axis, type Chart, extent, type Layer } from '../charts/chart.ts';
+import { type Chart, extent, type HeatMap, type Layer } from '../charts/chart.ts';
 import type { Manifest } from './manifest.ts';
 import type { PointSummary } from './summary.ts';
 
@@ -6,7 +6,7 @@ const MOST_LINES = 6;
 const WIDEST_LINEAR_RATIO = 1e4;
 
 /** On a linear scale, the points where a model diverges would flatten all the others. */
-function scaleFor(values: readonly number[]): Axis['scale'] {
+function scaleFor(values: readonly number[]): HeatMap['scale'] {
   const [least, greatest] = extent(values.map(Math.abs));
   return greatest > WIDEST_LINEAR_RATIO * Math.max(100, least) ? 'symlog' : 'linear';
 }

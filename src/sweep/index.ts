@@ -1,6 +1,6 @@
+export type { Range, Variation } from '../analysis/ranges.ts';
 export { type PoolOptions, withPool } from '../parallel/pool.ts';
 export { serve, type WorkerOptions } from '../parallel/queue/worker.ts';
-export type { Range, Variation } from './design.ts';
 export { openSweep, type RunCounts, type StoredSweep } from './folder.ts';
 export type { Row } from './journal.ts';
 export { merge } from './merge.ts';

@@ -18,7 +18,7 @@ const whole = z.int().min(1);
 const value = z.union([stored, z.object({ digest: z.string() })]);
 const axis = z.union([
   z.object({ name: z.string(), values: z.array(value) }),
-  z.object({ name: z.string(), low: z.number(), high: z.number() }),
+  z.object({ name: z.string(), low: z.number(), high: z.number(), log: z.boolean().optional() }),
 ]);
 
 const manifestSchema = z.object({
