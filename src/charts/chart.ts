@@ -3,6 +3,8 @@
 // Read `series.ts` next, which makes charts of a run's series; `analysis.ts` and `claim.ts` do so for analyses and
 // claims. `blocks.ts` combines charts, tables and text into a command's output, and `trend.ts` says how a series ends.
 
+import type { Estimate } from '../math/statistics.ts';
+
 /** A chart as plain data, which the terminal and the page each draw in their own way. */
 export interface Chart {
   readonly title: string;
@@ -16,8 +18,11 @@ export interface Chart {
 
 export interface Axis {
   readonly label: string;
-  /** `symlog` is logarithmic away from zero, on both sides of it. Default: linear. */
-  readonly scale?: 'linear' | 'symlog';
+  /**
+   * `symlog` is logarithmic away from zero, on both sides of it. `log` has no place for values up to zero: they leave
+   * gaps in a line, and a band that reaches them runs to the edge. Default: linear.
+   */
+  readonly scale?: 'linear' | 'log' | 'symlog';
   /** Values that a figure's axis covers even where nothing is drawn, so that it holds still while a line grows. */
   readonly covers?: readonly number[];
 }
@@ -51,8 +56,18 @@ export interface HeatMap extends Labelled {
   readonly y: readonly number[];
   readonly value: readonly number[];
   /** Of the shades. */
-  readonly scale?: Axis['scale'];
+  readonly scale?: 'linear' | 'symlog';
 }
+
+/** A line through estimates, in the band of their intervals. */
+export function curveWithBand(x: readonly number[], estimates: readonly Estimate[], label?: string): Layer[] {
+  const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => estimates.map((one) => one[part]));
+  const line: Layer = { kind: 'line', label, x, y };
+  return low.some(Number.isFinite) ? [{ kind: 'band', label, x, low, high }, line] : [line];
+}
+
+export const heightsOf = (layer: Layer): readonly number[] =>
+  layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.y;
 
 /** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */
 export function extent(numbers: readonly number[]): [number, number] {

@@ -1,4 +1,4 @@
-import { type Axis, extent } from './chart.ts';
+import { type Axis, type Chart, extent, type Layer } from './chart.ts';
 import { formatNumber } from './text.ts';
 
 export interface Scale {
@@ -16,13 +16,40 @@ const RESOLUTION = 1e-9;
 
 export const symlog = (value: number): number => Math.sign(value) * Math.log10(1 + Math.abs(value));
 
+/** What of a chart its log axes can show, with a note if they lose any of a line. Each renderer draws this. */
+export function drawablePart(chart: Chart): Chart {
+  if (chart.x.scale !== 'log' && chart.y.scale !== 'log') return chart;
+  const shown = ({ scale }: Axis, values: readonly number[]) =>
+    scale === 'log' ? values.map((value) => (value > 0 ? value : Number.NaN)) : values;
+  const heights = chart.layers.flatMap((layer) => (layer.kind === 'band' ? layer.high : layer.y));
+  const lows = chart.layers.flatMap((layer) => (layer.kind === 'band' ? layer.low : []));
+  // A low end that is barely positive would stretch the axis over decades in which nothing is drawn.
+  const [least] = extent(shown(chart.y, heights));
+  const [lowest] = extent(lows);
+  const floor = chart.y.scale === 'log' ? Math.min(least, Math.max(lowest, least / 10)) : -Infinity;
+  const layers = chart.layers.map((layer): Layer => {
+    if (layer.kind === 'heat') return layer;
+    const x = shown(chart.x, layer.x);
+    if (layer.kind !== 'band') return { ...layer, x, y: shown(chart.y, layer.y) };
+    return { ...layer, x, low: layer.low.map((low) => Math.max(low, floor)), high: shown(chart.y, layer.high) };
+  });
+  const isCut = chart.y.scale === 'log' && heights.some((height) => height <= 0);
+  return {
+    ...chart,
+    layers,
+    note: [chart.note, isCut && 'values of 0 or less are left out'].filter(Boolean).join('; '),
+  };
+}
+
 /** An axis that covers `values` between round numbers, in at most `most` intervals (2 or more). */
 export function fitScale(axis: Axis, values: readonly number[], most: number): Scale {
-  const isLogarithmic = axis.scale === 'symlog' || extent(values.map(Math.abs))[1] > LARGEST_LINEAR;
-  const transform = (value: number) => (isLogarithmic ? symlog(value) : value);
+  const isLog = axis.scale === 'log';
+  const isLogarithmic = isLog || axis.scale === 'symlog' || extent(values.map(Math.abs))[1] > LARGEST_LINEAR;
+  const transform = (value: number) => (isLog ? Math.log10(value) : isLogarithmic ? symlog(value) : value);
   const [least, greatest] = widened(...extent(values.map(transform)));
   const { first, intervals, step } = roundSteps(least, greatest, most, isLogarithmic);
   const label = (tick: number) => {
+    if (isLog) return Math.abs(tick) < 4 ? formatNumber(10 ** tick) : `1e${tick}`;
     if (!isLogarithmic || tick === 0) return formatNumber(tick, 12);
     return `${tick < 0 ? '-' : ''}1e${Math.abs(tick)}`;
   };

@@ -37,7 +37,7 @@ export const setOption = new Option('--set <name=value>', 'set a parameter; repe
 export const seedOption = new Option('--seed <n>', 'the seed of all randomness (default: 1)');
 export const untilOption = new Option('--until <time>', "when to stop (default: the scenario's own)");
 export const jsonOption = new Option('--json', 'print one JSON document');
-export const outOption = (kinds = '.html, .svg or .json'): Option =>
+export const outOption = (kinds = '.html, .svg, .json or .csv'): Option =>
   new Option('--out <file>', `save the result as ${kinds}; repeatable`).argParser(repeated);
-export const chartOption = new Option('--chart <title>', 'the one chart to save as .svg (default: all)');
+export const chartOption = new Option('--chart <title>', 'the one chart to save as .svg or .csv (default: all)');
 export const workersOption = new Option('--workers <n>', 'how many threads (default: one for each core)');

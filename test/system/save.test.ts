@@ -95,7 +95,7 @@ test('--chart keeps one panel, and a wrong title loses no other file', () => {
 });
 
 test.each([
-  ['analyze biased-coin --out a.csv', 'Unknown file extension ".csv"'],
+  ['analyze biased-coin --out a.png', 'Unknown file extension ".png"'],
   ['check --out missing/a.html', 'there is no folder missing'],
   ['compare election --change pull=0 --chart share', 'Name its file too'],
   ['run mine.ts --out link.html', 'is an input of this run'],

@@ -2,8 +2,8 @@
 // Unicode braille characters, each a grid of 2 × 4 dots.
 // Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead.
 
-import type { Band, Chart, Layer, Trace } from '../chart.ts';
-import { fitScale } from '../scale.ts';
+import { type Band, type Chart, heightsOf, type Layer, type Trace } from '../chart.ts';
+import { drawablePart, fitScale } from '../scale.ts';
 import { type Line, type Span, type Style, styled } from '../text.ts';
 import { Canvas, DOTS_ACROSS, DOTS_DOWN, type Dot, segment } from './canvas.ts';
 import { drawHeatMap } from './heat-map.ts';
@@ -17,12 +17,12 @@ const FEWEST_COLUMNS = 16;
 /** Where a point is drawn, unless it is not finite. */
 type Project = (x: number, y: number) => Dot | undefined;
 
-const heightsOf = (layer: Layer) => (layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.y);
 const longest = (texts: readonly string[]) => Math.max(0, ...texts.map((text) => text.length));
 const dim = (text: string) => styled('dim', text);
 
 /** A chart in braille characters, at most `width` wide if its labels leave room. */
-export function drawChart(chart: Chart, width = 80): Line[] {
+export function drawChart(whole: Chart, width = 80): Line[] {
+  const chart = drawablePart(whole);
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
   if (heatMap) return [heading(chart, heatMap.scale === 'symlog'), ...drawHeatMap(heatMap, chart.x.label, width)];
   const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
@@ -76,7 +76,7 @@ export function drawChart(chart: Chart, width = 80): Line[] {
   });
   const rule = `${' '.repeat(margin)} └${x.ticks.map(() => '┬').join('─'.repeat(columnsPerTick - 1))} ${chart.x.label}`;
   return [
-    heading(chart, y.isLogarithmic),
+    heading({ ...chart, layers: whole.layers }, y.isLogarithmic),
     ...plot,
     [dim(rule)],
     [dim(tickLabels(x.ticks, margin + 2, columnsPerTick))],

@@ -1,5 +1,6 @@
 import { type Block, isLine } from '../blocks.ts';
 import type { Chart } from '../chart.ts';
+import { drawablePart } from '../scale.ts';
 import { type Line, plainText, spansOf } from '../text.ts';
 import { PAGE_STYLE } from './page-style.ts';
 import { plotChart } from './plot.ts';
@@ -34,7 +35,13 @@ export function pageOf({ title, about, blocks, command, versions }: Presentation
     const y = { ...chart.y, label: chart.y.label === chart.title ? '' : chart.y.label };
     const drawing = plotChart({ ...chart, y }, { document, ...CHART_SIZE, titled: false });
     const isHeaded = blocks.some((block) => !isLine(block) && block.kind === 'heading' && block.title === chart.title);
-    const caption = tag('figcaption', {}, tag('b', {}, chart.title), ' ', tag('small', {}, chart.note ?? ''));
+    const caption = tag(
+      'figcaption',
+      {},
+      tag('b', {}, chart.title),
+      ' ',
+      tag('small', {}, drawablePart(chart).note ?? ''),
+    );
     return tag('figure', {}, isHeaded ? '' : caption, drawing);
   }
 

@@ -4,9 +4,10 @@
 // multi-panel SVG figure.
 
 import * as Plot from '@observablehq/plot';
-import { type Axis, type Band, type Chart, extent, type HeatMap, type Layer, type Trace } from '../chart.ts';
+import { clamp } from '../../math/bounds.ts';
+import { type Axis, type Band, type Chart, extent, type HeatMap, heightsOf, type Layer, type Trace } from '../chart.ts';
 import { colourAt, dashesAt } from '../palette.ts';
-import { symlog } from '../scale.ts';
+import { drawablePart, symlog } from '../scale.ts';
 import { formatNumber } from '../text.ts';
 import { Header, type Key } from './plot-header.ts';
 
@@ -31,7 +32,8 @@ const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.
 const tickText = (value: number) => formatNumber(value, 6).replace(/^-/, '−');
 
 /** A chart as one SVG element, legend included. Text and axes take the colour of the text around it. */
-export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
+export function plotChart(whole: Chart, options: FigureOptions): SVGSVGElement {
+  const chart = drawablePart(whole);
   const { document, width = 640, height = 320, titled = true } = options;
   const header = new Header(document, width);
   if (titled) header.addText(chart.title, { 'font-weight': 600, 'font-size': 13 });
@@ -60,7 +62,7 @@ export function plotChart(chart: Chart, options: FigureOptions): SVGSVGElement {
   return figure;
 }
 
-const axisLabel = ({ label, scale }: Axis) => (scale === 'symlog' ? `${label} (log scale)` : label);
+const axisLabel = ({ label, scale = 'linear' }: Axis) => (scale === 'linear' ? label : `${label} (log scale)`.trim());
 
 const marginFor = (ticks: readonly number[]) =>
   12 + DIGIT_WIDTH * Math.max(3, ...ticks.map((tick) => tickText(tick).length));
@@ -76,7 +78,7 @@ function traces(chart: Chart, header: Header, width: number, height: number): Pl
   header.addKeys([...new Map(keys.map((key) => [key.label, key])).values()].filter(({ label }) => label));
 
   const across = layers.flatMap((layer) => layer.x);
-  const heights = layers.flatMap((layer) => (layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.y));
+  const heights = layers.flatMap(heightsOf);
   const y = scaleOf(chart.y, heights, Math.max(2, Math.floor(height / 55)));
   return {
     x: scaleOf(chart.x, across, Math.max(2, Math.floor(width / 90))),
@@ -107,10 +109,10 @@ function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly La
 /** About `count` round ticks, over a range that is never empty. */
 function scaleOf({ scale = 'linear', covers = [] }: Axis, values: readonly number[], count: number) {
   let [least, greatest] = extent([...values, ...covers].map(drawable));
-  if (least > greatest) [least, greatest] = [0, 1];
+  if (least > greatest) [least, greatest] = scale === 'log' ? [1, 10] : [0, 1];
   const size = Math.max(-least, greatest) || 1;
   if (greatest - least <= 1e-9 * size) [least, greatest] = [least - size / 10, greatest + size / 10];
-  const ticks = scale === 'symlog' ? powersOfTen(least, greatest, count) : roundNumbers(least, greatest, count);
+  const ticks = { linear: roundNumbers, log: logTicks, symlog: powersOfTen }[scale](least, greatest, count);
   return { type: scale, domain: extent([least, greatest, ...ticks]), ticks };
 }
 
@@ -121,6 +123,17 @@ function roundNumbers(least: number, greatest: number, count: number): number[] 
   // An end within a third of a step of a round number is extended to it.
   const [first, last] = [Math.ceil(least / step - 1 / 3), Math.floor(greatest / step + 1 / 3)];
   return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+}
+
+/** Powers of ten; over few decades also their doubles and halves, and within one, round numbers. */
+function logTicks(least: number, greatest: number, count: number): number[] {
+  const [low, high] = [least, greatest].map(Math.log10);
+  if (high - low < 0.8) return roundNumbers(least, greatest, count).filter((tick) => tick > 0);
+  const powers = roundNumbers(low, high, Math.min(count, high - low)).filter(Number.isInteger);
+  if (high - low > count / 2) return powers.map((power) => Number(`1e${clamp(power, -300, 300)}`));
+  const decades = Array.from({ length: Math.ceil(high - low) + 2 }, (_, index) => Math.floor(low) + index);
+  const ticks = decades.flatMap((power) => [1, 2, 5].map((digit) => Number(`${digit}e${power}`)));
+  return ticks.filter((tick) => tick > least / 1.3 && tick < greatest * 1.3);
 }
 
 function powersOfTen(least: number, greatest: number, count: number): number[] {

@@ -1,4 +1,5 @@
 import { type Block, chartsIn, figures } from '../../charts/blocks.ts';
+import type { Chart } from '../../charts/chart.ts';
 import type { Presentation } from '../../charts/web/page.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { userFiles } from '../../node/code/user-code.ts';
@@ -6,6 +7,7 @@ import { checkOutput, formatOf, writeOutput } from '../../node/files.ts';
 import { tablesRead } from '../../node/inputs.ts';
 import { jsonDocument } from '../../node/json.ts';
 import { version } from '../../node/package.ts';
+import { chartsCsv } from '../../node/results/csv.ts';
 import { toHtml, toSvg } from '../../node/results/presentations.ts';
 import { shellWord } from '../../scenario/command.ts';
 import { printAside, programName } from './print.ts';
@@ -27,7 +29,8 @@ type Formats<Data> = Record<string, (data: Data, path: string) => string>;
 
 /**
  * Refuses, before the work, any `--out` that could not be written or that has been read. Returns the function that
- * writes them. Call that after printing, so that a full disk does not lose the result.
+ * writes them: a page as .html, the charts as .svg, their numbers as .csv, and `data` in `dataFormats`. Call that after
+ * printing, so that a full disk does not lose the result.
  */
 export async function prepareToSave<Data extends object>(
   { out = [], chart }: SaveOptions,
@@ -35,13 +38,16 @@ export async function prepareToSave<Data extends object>(
 ): Promise<(findings: Findings<Data>) => Promise<void>> {
   const formats: Record<string, (findings: Findings<Data>, path: string) => string | Promise<string>> = {
     '.html': (findings) => toHtml(presentationOf(findings)),
-    '.svg': (findings, path) => toSvg(presentationOf({ ...findings, blocks: [chosen(findings.blocks, path, chart)] })),
+    '.svg': (findings, path) =>
+      toSvg(presentationOf({ ...findings, blocks: [figures(chosen(findings.blocks, path, chart))] })),
+    '.csv': ({ blocks }, path) => chartsCsv(chosen(blocks, path, chart)),
   };
+  const ofCharts = [formats['.svg'], formats['.csv']];
   for (const [extension, write] of Object.entries(dataFormats))
     formats[extension] = ({ data }, path) => write(data, path);
   for (const path of out) await checkOutput(path, [...userFiles, ...tablesRead]);
   const files = out.map((path) => ({ path, format: formatOf(path, formats) }));
-  const isFigure = ({ format }: (typeof files)[number]) => Number(format === formats['.svg']);
+  const isFigure = ({ format }: (typeof files)[number]) => Number(ofCharts.includes(format));
   if (chart !== undefined && !files.some(isFigure)) {
     throw new InputError('--chart picks the chart for a figure. Name its file too, as in --out figure.svg.');
   }
@@ -62,13 +68,13 @@ const presentationOf = ({ title, about, blocks }: Findings<unknown>): Presentati
   versions: `performative ${version}, Node ${process.versions.node}`,
 });
 
-function chosen(blocks: readonly Block[], path: string, title?: string): Block {
+function chosen(blocks: readonly Block[], path: string, title?: string): Chart[] {
   const charts = chartsIn(blocks);
   if (charts.length === 0) throw new InputError(`Cannot write ${path}: this result has no chart. Save it as .html.`);
-  if (title === undefined) return figures(charts);
+  if (title === undefined) return charts;
   // Equal series share a chart, whose title joins their names.
   const titled = charts.filter((chart) => [chart.title, ...chart.title.split(' = ')].includes(title));
-  if (titled.length > 0) return figures(titled);
+  if (titled.length > 0) return titled;
   const titles = charts.map((chart) => chart.title);
   throw new InputError(`Cannot write ${path}. ${unknownName('chart', title, titles)}`);
 }

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import type { Band, Chart, Layer } from '../../charts/chart.ts';
 import type { ResultData } from '../../scenario/result.ts';
 
 const NUMBER = /-?\d+(\.\d+)?(e[+-]\d+)?/.source;
@@ -14,4 +15,22 @@ export function tidyCsv({ series }: ResultData): string {
     values.flatMap((value, position) => [value].flat().map((number, index) => [name, times[position], index, number])),
   );
   return toCsv([['series', 'time', 'component', 'value'], ...rows]);
+}
+
+/** One row for each point plotted. `low` and `high` are its band, and `value` is the shade of a heat map's cell. */
+export function chartsCsv(charts: readonly Chart[]): string {
+  const rows = charts.flatMap(({ title, x, y, layers }) => {
+    const bandOf = (line: Layer) =>
+      layers.find((band): band is Band => band.kind === 'band' && band.label === line.label && band.x === line.x);
+    const paired = new Set<Layer | undefined>(layers.filter(({ kind }) => kind !== 'band').map(bandOf));
+    return layers
+      .filter((layer) => !paired.has(layer))
+      .flatMap((layer) => {
+        const band = layer.kind === 'band' ? layer : bandOf(layer);
+        const [heights, shades] = [layer.kind === 'band' ? [] : layer.y, layer.kind === 'heat' ? layer.value : []];
+        const numbers = [layer.x, heights, band?.low, band?.high, shades];
+        return layer.x.map((_, at) => [title, layer.label, x.label, y.label, ...numbers.map((column) => column?.[at])]);
+      });
+  });
+  return toCsv([['chart', 'curve', 'xLabel', 'yLabel', 'x', 'y', 'low', 'high', 'value'], ...rows]);
 }
