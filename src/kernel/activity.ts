@@ -6,7 +6,6 @@ export interface Actors {
   readonly name: string;
   readonly agents: readonly (object | undefined)[];
   readonly biographer: { note(id: number, activity: Activity, always?: boolean): void } | undefined;
-  readonly sharing: { watch<Outcome>(work: () => Outcome): Outcome } | undefined;
   identity(id: number): string;
   key(name: string): Key;
   random(key: Key, id: number): Random;

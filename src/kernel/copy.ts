@@ -1,3 +1,5 @@
+export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+
 export const isPlainObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && Object.getPrototypeOf(value) === Object.prototype;
 

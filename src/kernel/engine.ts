@@ -8,6 +8,7 @@
 import type { Activity, Actors } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './guards/loop-guard.ts';
+import type { Turns } from './guards/sharing.ts';
 import { EventQueue } from './queue/event-queue.ts';
 import { Causes } from './streams/causes.ts';
 import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
@@ -49,6 +50,10 @@ export class Engine {
   readonly crowds: Actors[] = [];
   readonly causes = new Causes();
   readonly loops = new LoopGuard(this);
+  /** Present only if all members of some population hold the very same list or object. */
+  turns: Turns | undefined = undefined;
+  /** Checks of shared data that is still in use. Each is also called when a step ends. */
+  readonly openChecks = new Set<() => void>();
 
   private readonly events = new EventQueue<Task>((task, members, count) => task.foresee?.(members, count));
   private readonly alarms = new EventQueue<Alarm>();
@@ -89,6 +94,16 @@ export class Engine {
     this.nextAlarm = this.alarms.peek();
   }
 
+  /** Makes a check after `delay`, and whenever a step ends before that. */
+  keepOpen(check: () => void, delay: number, activity: Activity): void {
+    this.openChecks.add(check);
+    const fire = () => {
+      this.openChecks.delete(check);
+      this.actAs(activity, 0, check);
+    };
+    this.schedule(delay, { fire, isLive: () => true });
+  }
+
   /** Lazy deletion: cancelled entries are swept out whenever the queues have doubled, at amortised constant cost. */
   noteCancellation(): void {
     if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
@@ -117,7 +132,14 @@ export class Engine {
       }
     }
     this.tick = limit;
-    this.activity = IDLE;
+    this.beginAs(IDLE, 0);
+  }
+
+  /** Starts an event of the queue, which has nobody to return to. */
+  beginAs(activity: Activity, member: number): void {
+    if (this.turns !== undefined) this.turns.passTo(activity.roster);
+    this.activity = activity;
+    this.member = member;
   }
 
   /** Runs `work` as `member` engaged in `activity`, then returns to whoever was acting. */
@@ -127,7 +149,9 @@ export class Engine {
     this.activity = activity;
     this.member = member;
     try {
-      const outcome = activity.roster?.sharing ? activity.roster.sharing.watch(work) : work();
+      const outerTurn = this.turns?.passTo(activity.roster);
+      const outcome = work();
+      this.turns?.passTo(outerTurn);
       activity.roster?.biographer?.note(this.member, activity);
       return outcome;
     } catch (error) {

@@ -4,7 +4,6 @@
 // Read `scenario.ts` and `param.ts` next, for what a scenario declares. `snapshot.ts`, `digest.ts` and `result.ts`
 // build the result, and `runner.ts` lets claims and analyses do their runs in other threads.
 
-import { setupText } from './scenario.ts';
 import './portable-powers.ts';
 import { type ColumnChoice, Table } from '../data/table.ts';
 import { Engine } from '../kernel/engine.ts';
@@ -117,6 +116,8 @@ export class Simulation<P extends Params = Params> {
         applyIntervention(this.interventions[this.applied++], this.contents);
       }
       engine.advance(limit);
+      engine.turns?.verify();
+      for (const check of engine.openChecks) check();
       this.checkParameters(time >= this.until);
     });
     this.finishedTick = limit;
@@ -180,11 +181,10 @@ export class Simulation<P extends Params = Params> {
     const applied = isOver ? this.interventions.slice(0, this.applied).filter(({ at }) => at < this.now) : [];
     for (const name of applied.flatMap(({ set = {} }) => Object.keys(set))) {
       const { isHeeded, readInSetup } = this.contents.stores.get(name);
-      // A second mention may be a reading that this seed never came to.
-      const mentions = (setupText(this.scenario) ?? '').split(`${name}.value`).length - 1;
-      if (isHeeded || !readInSetup || mentions > 1) continue;
+      if (isHeeded || !readInSetup) continue;
       throw readInSetup(
-        `The lever "${name}" was changed, but only setup ever read it, so nothing could follow. Read ${name}.value in the reaction that needs it.`,
+        `The lever "${name}" was changed, but only setup ever read it, so nothing could follow. Read ${name}.value in the ` +
+          `reaction that needs it, or ${name}.initial in setup if the starting value is meant.`,
       );
     }
   }

@@ -79,6 +79,76 @@ describe('changing what is shared', () => {
     fails((world) => wire(sharing(world), world), /the very same `memory.seen`.*Give each its own/),
   );
 
+  describe('just once, late in a long run', () => {
+    const isRare = (world, { id }) => id === 5 && world.now > 77 && world.now <= 78;
+    const table = (size) => Array.from({ length: size }, (_, at) => at);
+    const nested = (depth) => (depth === 0 ? [1] : { inner: nested(depth - 1) });
+    const innermost = (data) => (data.inner ? innermost(data.inner) : data);
+    const rarely = (setup, message) => fails(setup, message, { until: 80 });
+
+    describe.each([undefined, 0.5, (_, random) => random.exponential(0.1) * Number(random.bernoulli(0.2))])(
+      'after %s',
+      (after) => {
+        test.each([
+          ['a large event', () => table(2000)],
+          ['a deep one', () => nested(12)],
+        ])('%s', (_name, make) =>
+          rarely((world) => {
+            const people = crowd(world, 20);
+            const change = (person, event) => person.id === 5 && event.time === 77 && innermost(event.data).push(1);
+            people.on(world.every(1).pipe(map((time) => ({ time, data: make() }))), change, { after });
+            world.at(77.2).subscribe(() => people.remove(people.get(9)));
+          }, 'changed its event'),
+        );
+      },
+    );
+
+    test('the far end of a huge event', () =>
+      fails(
+        (world) => crowd(world, 2).on(world.at(1).pipe(map(() => table(150_000))), (_, list) => list[149_999]++),
+        'changed its event',
+      ));
+
+    test('a model, in a round that the run does not finish', () =>
+      fails(
+        (world) => market(world, (people, _models, _data, bank) => people.wake(1.2, () => halve(bank.deployed))),
+        'deployed model',
+        { until: 1.5 },
+      ));
+
+    test.each([3, 20_000])('a list of %i that all were given, while others take turns with them', (size) =>
+      rarely((world) => {
+        const prices = table(size);
+        const people = world.population('people', 10, (_, id) => ({ id, prices }));
+        people.wake(
+          (_, random) => random.uniform(0.5, 1),
+          (person) => isRare(world, person) && person.prices[2]++,
+        );
+        crowd(world, 10, 'others').wake(
+          (_, random) => random.exponential(1),
+          () => {},
+        );
+      }, 'the very same `prices`'),
+    );
+  });
+
+  test('an event may refer to itself', () => {
+    const ring = { items: [] };
+    ring.items.push(ring, ring);
+    expect(runWorld((world) => crowd(world, 2).on(world.at(1).pipe(map(() => ring)), () => {})).stats.reactions).toBe(
+      2,
+    );
+  });
+
+  test('another population may change what all of this one hold', () => {
+    const prices = [0];
+    runWorld((world) => {
+      world.population('buyers', 3, () => ({ prices })).wake(0.7, () => {});
+      crowd(world, 1, 'sellers').wake(1, () => prices[0]++);
+    });
+    expect(prices).toEqual([10]);
+  });
+
   test('and that newcomers were given', () =>
     fails((world) => {
       const people = sharing(world, 0);
@@ -209,11 +279,21 @@ describe('a lever that is changed', () => {
     expect(() => stale(at)).toThrow(/only setup ever read it.*pull\.value/);
   });
 
-  test('is fine if a reaction would read it, though none came to', () => {
-    const rare = withLever((world, { pull }) =>
-      world.population('people', 1, () => ({ paid: pull.value })).wake(9, (person) => (person.paid = pull.value)),
-    );
-    expect(rare(1).until).toBe(3);
+  test('fails however often setup read it', () => {
+    const stale = withLever((world, { pull }) => {
+      const [low, high] = [pull.value, 2 * pull.value];
+      world.recordAll(world.every(1), { pull: () => [low, high] });
+    });
+    expect(() => stale(1)).toThrow(/only setup ever read it.*pull\.initial/);
+  });
+
+  test('is fine if setup asked for its starting value, though no reaction came to read it', () => {
+    const rare = withLever((world, { pull }) => {
+      const people = world.population('people', 1, () => ({ paid: pull.initial }));
+      people.wake(9, (person) => (person.paid = pull.value));
+      world.recordAll(world.every(1), { paid: () => people.get(0).paid, initial: () => pull.initial });
+    });
+    expect(rare(1).summary).toEqual({ paid: 1, initial: 1 });
   });
 
   test('is fine if it is also read later', () => {

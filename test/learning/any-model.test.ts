@@ -12,6 +12,7 @@ import {
 import { analyze, compare, equilibria, move, power, refit, risk, stability, tournament } from 'performative/analysis';
 import { check, isConvex, isOptimal, isStable, quick } from 'performative/claims';
 import { meanEstimation, signalPlanting } from 'performative/scenarios';
+import { delay } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { crowd, runWorld } from '../kernel/worlds.ts';
 
@@ -207,6 +208,30 @@ describe('deploy', () => {
       [8, 8, 4, 3],
     ],
   ])('%s', (_name, interventions, expected) => expect(levels(interventions)).toEqual(expected));
+
+  const answer = (data) => (_, model) => data.next(1 + model[0] / 2);
+  test.each([
+    ['late reactions', (people, { models, data }) => people.on(models, answer(data), { after: 0.7 }), 0, 3],
+    ['reactions rounds late', (people, { models, data }) => people.on(models, answer(data), { after: 2.2 }), 0, 5],
+    ['late labels', (people, { models, data }) => people.on(models, answer(data)), 1.7, 4],
+    [
+      'samples in flight from own clocks',
+      (people, { sent, data, bank }) => {
+        people.wake(0.4, (person) => answer(sent)(person, bank.deployed));
+        sent.pipe(delay(0.9)).subscribe(data);
+      },
+      0,
+      4,
+    ],
+  ])('in mid-round, undiluted by %s', (_name, wire, labelDelay, nextFit) => {
+    const setup = (world) => {
+      const [models, data, sent] = ['models', 'data', 'sent'].map((name) => world.channel(name));
+      const bank = platform(world, { models, data, start: [0], loss: meanLoss(), labelDelay });
+      wire(crowd(world, 2), { models, data, sent, bank });
+    };
+    const result = runWorld(setup, { interventions: [{ at: 2.3, deploy: [8] }] });
+    expect([result.at(nextFit - 0.5, 'model'), result.at(nextFit, 'model')]).toEqual([8, 5]);
+  });
 
   test('at the end of a round whose length is no round number', () => {
     expect(levels([{ at: 0.3, deploy: [8], hold: true }], {}, { every: 0.1 }).slice(2, 5)).toEqual([1.5, 8, 8]);

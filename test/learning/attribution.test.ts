@@ -87,6 +87,72 @@ const PIPES = {
       rx.skipLast(2),
       rx.map(({ y }) => y),
     ),
+  'skipLast of numbers': (models) => models.pipe(number, rx.skipLast(2)),
+  'skipLast, after a first value from setup': (models) =>
+    models.pipe(
+      number,
+      rx.startWith(0),
+      rx.skipLast(1),
+      rx.filter((n) => n > 0),
+    ),
+  'a scan that keeps an older object': (models) =>
+    models.pipe(
+      rx.map(([n]) => ({ n })),
+      rx.scan((kept, next) => (next.n % 3 === 0 ? next : kept)),
+      rx.map(({ n }) => n),
+    ),
+  takeLast: (models) => models.pipe(number, rx.take(6), rx.takeLast(4)),
+  'a map onto earlier numbers': (models) =>
+    models.pipe(
+      number,
+      rx.map((n) => n - 1),
+      rx.map((n) => n + 1),
+    ),
+  'the older of a pair of numbers': (models) => models.pipe(number, rx.pairwise(), number),
+  'a buffer of numbers': (models) => models.pipe(number, rx.bufferCount(3), rx.mergeAll()),
+  'overlapping buffers': (models) => models.pipe(number, rx.bufferCount(3, 1), rx.concatAll()),
+  'a buffer by time': (models) =>
+    models.pipe(
+      number,
+      rx.bufferTime(2.5),
+      rx.delay(1),
+      rx.mergeMap((list) => list.toReversed()),
+    ),
+  'a buffer by a clock': (models, world) => models.pipe(number, rx.buffer(world.every(3.5)), rx.mergeAll()),
+  'a buffer of wrapped numbers': (models) =>
+    models.pipe(
+      rx.map(([n]) => ({ n })),
+      rx.bufferCount(3),
+      rx.mergeAll(),
+      rx.map(({ n }) => n),
+    ),
+  'a buffer let out slowly': (models) =>
+    models.pipe(
+      number,
+      rx.bufferCount(3),
+      rx.concatMap((list) => rx.from(list).pipe(rx.concatMap(late))),
+    ),
+  'a window kept by scan': (models) =>
+    models.pipe(
+      number,
+      rx.scan((list, n) => [...list, n].slice(-3), []),
+      number,
+    ),
+  'the earlier half of a zip': (models) => rx.zip(models.pipe(number), models.pipe(number, rx.skip(2))).pipe(number),
+  ...Object.fromEntries(
+    Object.entries({
+      shareReplay: () => rx.shareReplay(3),
+      'shareReplay with a window': () => rx.shareReplay({ windowTime: 2.5, refCount: false }),
+      'a BehaviorSubject': () => rx.share({ connector: () => new rx.BehaviorSubject(0) }),
+    }).map(([name, sharing]) => [
+      name,
+      (models, world) => {
+        const shared = models.pipe(number, rx.delay(1), sharing());
+        shared.subscribe();
+        return world.every(3.3).pipe(rx.mergeMap(() => shared.pipe(rx.take(3))));
+      },
+    ]),
+  ),
   'another channel': (models, world) => {
     const relay = world.channel('relay');
     models.pipe(number, rx.delay(1)).subscribe(relay);
@@ -123,6 +189,50 @@ test('and through a message to another agent, and a delay on the way back', () =
     const [people, sent] = [crowd(world, 2), world.channel('sent')];
     const inbox = people.inbox('news', (_, n) => sent.next(n));
     people.on(models, (person, [n]) => inbox.tell([person], n, { after: 1.5 }));
+    sent.pipe(rx.delay(2)).subscribe(data);
+  }));
+
+test.each([
+  ['a long buffer', (sent, data) => sent.pipe(rx.bufferTime(2.5), rx.mergeAll()).subscribe(data)],
+  [
+    'a loop over one',
+    (sent, data) => sent.pipe(rx.bufferTime(2.5)).subscribe((all) => all.map((one) => data.next(one))),
+  ],
+  ['skipLast', (sent, data) => sent.pipe(rx.skipLast(450)).subscribe(data)],
+])('samples that are equal keep their own models through %s', (_name, relay) => {
+  const [told, truth] = [[], []];
+  const setup = (world) => {
+    const { models, data } = counting(world, told);
+    const sent = world.channel('sent');
+    crowd(world, 300).on(models, (_, [n], random) => {
+      truth.push({ seen: truth.length === 0 ? 0.5 : Number(random.bernoulli(0.5)), told: n });
+      sent.next(truth.at(-1).seen);
+    });
+    relay(sent, data);
+  };
+  runWorld(setup, { until: 6 });
+  expect(told.length).toBeGreaterThan(1000);
+  expect(told).toEqual(truth.slice(0, told.length));
+});
+
+test('an agent who reacts to a list answers its newest model, whatever it sends', () => {
+  const told = [];
+  const setup = (world) => {
+    const { models, data } = counting(world, told);
+    crowd(world, 1).on(models.pipe(number, rx.bufferCount(3)), () => data.next(1));
+  };
+  runWorld(setup, { until: 2 });
+  expect(told).toEqual([{ seen: 1, told: 3 }]);
+});
+
+test('a sample from an own clock answers the model that was last read on its way', () =>
+  expectTruth((world, { data, bank }) => {
+    const [people, sent] = [crowd(world, 2), world.channel('sent')];
+    const reminder = people.inbox('reminder', () => sent.next(bank.deployed[0]));
+    people.wake(0.7, (person) => {
+      sent.next(bank.deployed[0]);
+      reminder.tell([person], undefined, { after: 1.1 });
+    });
     sent.pipe(rx.delay(2)).subscribe(data);
   }));
 

@@ -6,7 +6,7 @@ import { Table } from '../../data/table.ts';
 import { Inbox } from '../../kernel/agents/inbox.ts';
 import { Population } from '../../kernel/agents/population.ts';
 import type { Roster } from '../../kernel/agents/roster.ts';
-import { isPlainObject } from '../../kernel/copy.ts';
+import { isObject, isPlainObject } from '../../kernel/copy.ts';
 import { Random } from '../../kernel/random/random.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import { World } from '../../kernel/world.ts';
@@ -19,7 +19,6 @@ const MACHINERY = [World, Population, Inbox, Store, Random, Platform, Network, T
 const MOST_SHARED_FIELDS = 100;
 const DIGITS_OF_FINGERPRINT = 9;
 
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
 const isList = (value: object) => Array.isArray(value) || ArrayBuffer.isView(value);
 const isData = (value: object) => isList(value) || isPlainObject(value) || value instanceof Map || value instanceof Set;
 const isMachinery = (value: object) => isObservable(value) || MACHINERY.some((kind) => value instanceof kind);

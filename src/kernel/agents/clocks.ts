@@ -59,11 +59,10 @@ class Clock<Agent extends object> implements Task {
     const { engine, roster } = this;
     const agent = roster.agents[id];
     if (agent === undefined) return;
-    engine.activity = this.activity;
-    engine.member = id;
+    engine.beginAs(this.activity, id);
     engine.reactions++;
     const random = roster.random(this.key, id, 2 * wakes + 1);
-    const returned = roster.sharing ? this.reactWatched(agent, random) : this.react(agent, random);
+    const returned = this.react(agent, random);
     if (returned !== undefined) assertSynchronous(returned);
     if (roster.biographer !== undefined) roster.biographer.note(id, this.activity, true);
     this.windUp(id, wakes + 1);
@@ -71,10 +70,6 @@ class Clock<Agent extends object> implements Task {
 
   protected wait(id: number, delay: number, wakes: number): void {
     this.engine.schedule(delay, this, id, wakes);
-  }
-
-  private reactWatched(agent: Agent, random: Random): unknown {
-    return this.roster.sharing?.watch(() => this.react(agent, random));
   }
 
   private windUp(id: number, wakes: number): void {

@@ -3,7 +3,7 @@ import { copy } from '../copy.ts';
 import { checkOptions } from '../errors.ts';
 import { type Key, OccasionsBySubject } from '../random/keys.ts';
 import { layered } from '../streams/causes.ts';
-import { type Delay, delayOf, type React, reactAlone, reactOnce } from './reactions.ts';
+import { type Delay, delayOf, type React, reactOnce } from './reactions.ts';
 import type { Roster } from './roster.ts';
 
 /** Messages to chosen members of a population. */
@@ -60,9 +60,9 @@ export class Inbox<Agent extends object, Message, Reply> {
       const isLive = () => roster.agents[id] !== undefined;
       const fire = () => {
         if (!isLive()) return;
-        engine.activity = this.activity(kept);
+        engine.beginAs(this.activity(kept), id);
         engine.causes.current = cause;
-        const reply = reactAlone(roster, id, this.react, kept, key) as Reply;
+        const reply = reactOnce(roster, id, this.react, kept, key) as Reply;
         if (onReply) engine.actAs(senderActivity, sender, () => onReply(reply, agent));
       };
       engine.schedule(delayOf(roster, id, after, key), { fire, isLive });

@@ -51,13 +51,6 @@ export function reactOnce<Agent extends object, Event, Reply>(
   return reply;
 }
 
-/** A reaction that is an event of its own, and so is not watched as part of a broadcast. */
-export const reactAlone: typeof reactOnce = (roster, id, react, event, key) =>
-  roster.sharing ? reactWatched(roster, id, react, event, key) : reactOnce(roster, id, react, event, key);
-
-const reactWatched: typeof reactOnce = (roster, id, react, event, key) =>
-  roster.sharing?.watch(() => reactOnce(roster, id, react, event, key));
-
 export function delayOf<Agent extends object>(
   roster: Roster<Agent>,
   id: number,
@@ -106,7 +99,7 @@ export function reactToStream<Agent extends object, Event>(
     const { current: cause } = causes;
     const eventNumber = ++events;
     const seal = guard.seal(event);
-    const { length } = ids;
+    const verify = () => guard.verify(seal);
     let fired = 0;
     const task: Task = {
       isLive: (id) => roster.agents[id] !== undefined,
@@ -116,18 +109,22 @@ export function reactToStream<Agent extends object, Event>(
           if (newestSeen[id] > eventNumber) return;
           newestSeen[id] = eventNumber;
         }
-        engine.activity = activity;
+        engine.beginAs(activity, id);
         causes.current = cause;
-        reactAlone(roster, id, react, event, key);
-        // After the first, the second, the fourth and so on, and after the last.
-        fired++;
-        if ((fired & (fired - 1)) === 0 || fired === length) guard.verify(seal);
+        reactOnce(roster, id, react, event, key);
+        // The usual slip is everybody's, and is best reported at once.
+        if (++fired === 1) verify();
       },
     };
+    let longest = 0;
     for (let index = 0, count = ids.length; index < count; index++) {
       engine.member = ids[index];
-      if (roster.agents[ids[index]]) engine.schedule(delayOf(roster, ids[index], delay, key), task, ids[index]);
+      if (!roster.agents[ids[index]]) continue;
+      const wait = delayOf(roster, ids[index], delay, key);
+      engine.schedule(wait, task, ids[index]);
+      if (wait > longest && wait < Infinity) longest = wait;
     }
+    if (seal) engine.keepOpen(verify, longest, { label: `${roster.name} ${label}` });
   };
 
   listenTo(stream, `${roster.name}.on`, (event) => {

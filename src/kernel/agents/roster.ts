@@ -2,7 +2,7 @@ import type { Actors } from '../activity.ts';
 import type { Engine } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
 import { declaredHere } from '../guards/shared-data.ts';
-import { SharingGuard } from '../guards/sharing.ts';
+import { SharingGuard, Turns } from '../guards/sharing.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts';
 import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
@@ -37,8 +37,6 @@ export class Roster<Agent extends object> implements Actors {
   network: Graph | undefined;
   /** Present only while claims are tested against broken agents. */
   tamperer: Tamperer | undefined;
-  /** Present only if all members hold the very same list or object. */
-  sharing: SharingGuard | undefined;
   /** Who belongs to each collective, which is part of an agent's outcome but not of its state. */
   readonly memberships = new Map<string, (agent: object) => boolean>();
   readonly onJoin: ((id: number) => void)[] = [];
@@ -162,11 +160,13 @@ export class Roster<Agent extends object> implements Actors {
   /** The first and the last members stand for all. */
   private findSharing(): void {
     const sample = new Set([...this.agents.slice(0, SAMPLE / 2), ...this.agents.slice(-SAMPLE / 2)]);
-    this.sharing = SharingGuard.over(
+    const guard = SharingGuard.over(
       [...sample].filter((agent) => agent !== undefined),
       this.engine,
       this.slip,
     );
+    if (guard) this.engine.turns ??= new Turns();
+    this.engine.turns?.guard(this, guard);
   }
 
   private enrol(agent: Agent, id: number): Agent {

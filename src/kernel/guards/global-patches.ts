@@ -1,4 +1,4 @@
-import { asapScheduler, asyncScheduler, config, queueScheduler, ReplaySubject, Subscriber } from 'rxjs';
+import { asapScheduler, asyncScheduler, config, queueScheduler, ReplaySubject } from 'rxjs';
 import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
 import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
@@ -32,6 +32,8 @@ const NO_PROMISES =
 export class GlobalPatches {
   private readonly replacements: Replacement[];
   private readonly tracing: Replacement[];
+  /** Tracing is on throughout setup, since a platform may be declared after its pipelines. */
+  private isSetUp = false;
 
   /** Guarding names imported from node:crypto is dear, so it is for a scenario's first run. */
   constructor(
@@ -45,11 +47,7 @@ export class GlobalPatches {
     const failRun = (error: unknown) => {
       throw engine.fail(error);
     };
-    this.tracing = Object.entries(tracingMethods(engine.causes)).map(([name, method]) => [
-      Subscriber.prototype,
-      name,
-      method,
-    ]);
+    this.tracing = tracingMethods(engine.causes, () => !this.isSetUp);
     this.replacements = [
       [intervalProvider, 'delegate', timers],
       [dateTimestampProvider, 'delegate', timers],
@@ -78,7 +76,7 @@ export class GlobalPatches {
     const originals = replace([
       ...this.replacements,
       ...idleSchedulers,
-      ...(engine.causes.isTracing ? this.tracing : []),
+      ...(engine.causes.isTracing || !this.isSetUp ? this.tracing : []),
     ]);
     const wasNested = Object.hasOwn(ReplaySubject.prototype, '_windowTime');
     Object.defineProperty(ReplaySubject.prototype, '_windowTime', EXACT_WINDOW);
@@ -92,6 +90,7 @@ export class GlobalPatches {
       throw engine.fail(error);
     } finally {
       engine.running = false;
+      this.isSetUp = true;
       replace(originals);
       if (!wasNested) Reflect.deleteProperty(ReplaySubject.prototype, '_windowTime');
       this.updateImports();

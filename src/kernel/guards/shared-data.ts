@@ -1,11 +1,13 @@
 // Catches changes to data that agents share: an event, a deployed model, a list given to everyone. Freezing such data
-// would make arithmetic on it several times slower, so it is hashed before and after instead, within a budget.
+// would make arithmetic on it several times slower, so it is hashed before and after instead.
 
-import { isPlainObject } from '../copy.ts';
+import { isObject, isPlainObject } from '../copy.ts';
 
-/** A hash stops here, which also ends any circle of references. */
-const MOST_PARTS = 100_000;
+/** A hash goes this deep before it looks out for a circle of references, which costs more than hashing. */
+const SHALLOW = 2;
+/** How far `objectsIn` looks. */
 const DEEPEST = 6;
+const MOST_OBJECTS = 256;
 
 const number = new Float64Array(1);
 const words = new Int32Array(number.buffer);
@@ -21,21 +23,37 @@ function partsOf(value: unknown): ArrayLike<unknown> | undefined {
 class Hash {
   value = 0;
   parts = 0;
+  /** What lies deeper than `SHALLOW`. A set visits what is added during a loop over it, and each item once. */
+  private deep: Set<object> | undefined = undefined;
 
-  add(item: unknown, depth = 0): this {
+  constructor(data: unknown) {
+    this.add(data, 0);
+    if (this.deep) for (const item of this.deep) this.addParts(item, SHALLOW);
+  }
+
+  private add(item: unknown, depth: number): void {
     this.parts++;
     if (typeof item === 'number') {
       number[0] = item;
-      return Number.isNaN(item) ? this.mix(-1) : this.mix(words[0]).mix(words[1]);
+      if (Number.isNaN(item)) this.mix(-1);
+      else this.mix(words[0]).mix(words[1]);
+    } else if (typeof item === 'string' || typeof item === 'bigint') {
+      const text = String(item);
+      for (let at = 0; at < text.length; at++) this.mix(text.charCodeAt(at));
+      this.mix(text.length);
+    } else if (!isObject(item)) this.mix(item ? 1 : item === false ? 2 : 3);
+    else if (depth < SHALLOW) this.addParts(item, depth + 1);
+    else {
+      this.deep ??= new Set();
+      this.deep.add(item);
+      this.mix(4);
     }
-    if (typeof item === 'string') {
-      for (let at = 0; at < item.length && at < 64; at++) this.mix(item.charCodeAt(at));
-      return this.mix(item.length);
-    }
-    const parts = depth < DEEPEST ? partsOf(item) : undefined;
-    if (!parts) return this.mix(item ? 1 : 2);
-    for (let at = 0; at < parts.length && this.parts < MOST_PARTS; at++) this.add(parts[at], depth + 1);
-    return this.mix(parts.length);
+  }
+
+  private addParts(item: object, depth: number): void {
+    const parts = partsOf(item) ?? [];
+    for (let at = 0; at < parts.length; at++) this.add(parts[at], depth);
+    this.mix(parts.length);
   }
 
   private mix(word: number): this {
@@ -50,7 +68,7 @@ export class Seal {
   private readonly hash: Hash;
 
   constructor(readonly data: unknown) {
-    this.hash = new Hash().add(data);
+    this.hash = new Hash(data);
   }
 
   get size(): number {
@@ -58,33 +76,11 @@ export class Seal {
   }
 
   get isBroken(): boolean {
-    return new Hash().add(this.data).value !== this.hash.value;
-  }
-}
-
-/** Small data is sealed this often at first, whatever it costs. */
-const FIRST_SEALS = 32;
-const SMALL = 256;
-/** From then on, so many reactions must pass for each part hashed. */
-const REACTIONS_PER_PART = 16;
-
-/** Seals data as often as it can without slowing the run. */
-export class Sealer {
-  private seals = 0;
-  private dueAt = 0;
-
-  constructor(private readonly progress: { readonly reactions: number }) {}
-
-  get isDue(): boolean {
-    return this.progress.reactions >= this.dueAt;
+    return !this.matches(new Seal(this.data));
   }
 
-  seal(data: unknown): Seal | undefined {
-    if (typeof data !== 'object' || data === null || !this.isDue) return undefined;
-    const seal = new Seal(data);
-    const isFree = ++this.seals < FIRST_SEALS && seal.size <= SMALL;
-    this.dueAt = isFree ? 0 : this.progress.reactions + REACTIONS_PER_PART * seal.size;
-    return seal;
+  matches(other: Seal): boolean {
+    return other.hash.value === this.hash.value;
   }
 }
 
@@ -105,7 +101,7 @@ export function objectsIn(
   if (!parts) return found;
   found.set(value, path);
   const names = isPlainObject(value) ? Object.keys(value) : undefined;
-  for (let at = 0; at < parts.length && found.size < SMALL && !ArrayBuffer.isView(value); at++) {
+  for (let at = 0; at < parts.length && found.size < MOST_OBJECTS && !ArrayBuffer.isView(value); at++) {
     if (typeof parts[at] === 'object')
       objectsIn(parts[at], `${path}${path && '.'}${names?.[at] ?? at}`, found, depth + 1);
   }

@@ -1,5 +1,6 @@
 import type { Actors } from '../activity.ts';
-import { declaredHere, objectsIn, type Seal, Sealer } from './shared-data.ts';
+import { isObject } from '../copy.ts';
+import { declaredHere, objectsIn, Seal } from './shared-data.ts';
 
 type Progress = { readonly reactions: number; readonly crowds: readonly Actors[] };
 
@@ -12,19 +13,17 @@ const holdsAgent = (data: unknown, { crowds }: Progress): boolean => {
 /** Watches the events of one reaction, which all who react share. */
 export class EventGuard {
   private readonly slip = declaredHere();
-  private sealer: Sealer | undefined;
+  private isOn = true;
 
-  constructor(private readonly progress: Progress) {
-    this.sealer = new Sealer(progress);
-  }
+  constructor(private readonly progress: Progress) {}
 
   seal(event: unknown): Seal | undefined {
-    return this.sealer?.seal(event);
+    return this.isOn && isObject(event) ? new Seal(event) : undefined;
   }
 
   verify(seal: Seal | undefined): void {
-    if (!this.sealer || !seal?.isBroken) return;
-    this.sealer = undefined;
+    if (!this.isOn || !seal?.isBroken) return;
+    this.isOn = false;
     if (holdsAgent(seal.data, this.progress)) return;
     throw this.slip(
       'The reaction changed its event, which every agent shares, so each would see what earlier ones made of it. ' +
@@ -33,16 +32,29 @@ export class EventGuard {
   }
 }
 
-/** Watches what all members of a population were given the very same of, while they act. */
+/** Shared data of this many values is hashed whenever the turn passes to or from its population. */
+const SMALL = 64;
+/** So is larger data, until this many values have been hashed, and one more for each reaction. */
+const ALLOWANCE = 10_000_000;
+
+/**
+ * Watches what all members of a population were given the very same of. Others may change it, but they may not. One
+ * seal is compared with the next, so no change goes unseen, however seldom the data is hashed.
+ */
 export class SharingGuard {
-  private readonly sealer: Sealer;
+  private seal: Seal;
+  private hashed = 0;
+  /** Since the last seal, both members and others have had turns. */
+  private isMixed = false;
+  /** Others have changed the data, so it is hashed at every turn, whatever that costs. */
+  private isChanging = false;
 
   private constructor(
-    progress: Progress,
+    private readonly progress: Progress,
     private readonly shared: ReadonlyMap<unknown, string>,
     private readonly slip: (message: string) => Error,
   ) {
-    this.sealer = new Sealer(progress);
+    this.seal = new Seal([...shared.keys()]);
   }
 
   /** Undefined if these agents share nothing. What only some share is taken to be meant, as a team's record is. */
@@ -65,13 +77,51 @@ export class SharingGuard {
     return outermost.size > 0 ? new SharingGuard(progress, outermost, slip) : undefined;
   }
 
-  watch<Outcome>(work: () => Outcome): Outcome {
-    const seal = this.sealer.isDue ? this.sealer.seal([...this.shared.keys()]) : undefined;
-    const outcome = work();
-    if (!seal?.isBroken) return outcome;
+  /** The turn of the members, or else of all others, has ended. */
+  endTurn(ofMembers: boolean): void {
+    const isDue = this.isChanging || this.seal.size <= SMALL || this.hashed < ALLOWANCE + this.progress.reactions;
+    if (isDue) this.verify(ofMembers);
+    else this.isMixed = true;
+  }
+
+  verify(ofMembers: boolean): void {
+    const { seal, isMixed } = this;
+    this.seal = new Seal(seal.data);
+    this.hashed += seal.size;
+    this.isMixed = false;
+    if (seal.matches(this.seal)) return;
+    this.isChanging = true;
+    if (!ofMembers && !isMixed) return;
+    const names = [...this.shared.values()].map((path) => `\`${path}\``).join(' and ');
     throw this.slip(
-      `Every agent was given the very same ${[...this.shared.values()].map((path) => `\`${path}\``).join(' and ')}, and one has changed it for all. ` +
+      `Every agent was given the very same ${names}, and ${isMixed ? 'it has changed' : 'one has changed it'} for all. ` +
         'Give each its own, as in `copy(initial)`. If it is meant to be common, keep it in a variable of setup instead.',
     );
+  }
+}
+
+/** Tells the guards of a world's populations whose code is running. */
+export class Turns {
+  private readonly guards = new Map<Actors | undefined, SharingGuard | undefined>();
+  /** Undefined for the scenario's own code. */
+  private holder: Actors | undefined = undefined;
+
+  guard(crowd: Actors, guard: SharingGuard | undefined): void {
+    this.guards.get(crowd)?.verify(crowd === this.holder);
+    this.guards.set(crowd, guard);
+  }
+
+  /** Returns whose turn it was. */
+  passTo(next: Actors | undefined): Actors | undefined {
+    const { holder } = this;
+    if (next === holder) return holder;
+    this.holder = next;
+    this.guards.get(holder)?.endTurn(true);
+    this.guards.get(next)?.endTurn(false);
+    return holder;
+  }
+
+  verify(): void {
+    for (const [crowd, guard] of this.guards) guard?.verify(crowd === this.holder);
   }
 }

@@ -2,13 +2,15 @@
 // channel of models. Each event on it is then the cause of all that it sets off, and whatever defers work (a delayed
 // reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `operators.ts`.
 
-import { copy } from '../copy.ts';
+import { copy, isObject } from '../copy.ts';
 
 /** One event of a traced channel. */
 export interface Stamp {
   readonly order: number;
   /** A copy, which no subscriber can have changed. */
   readonly event: unknown;
+  /** The running code looked the event up, and was not set off by it. A later look replaces this one. */
+  readonly wasRead?: boolean;
 }
 
 /** By traced channel, the event that is being answered. */
@@ -27,13 +29,55 @@ export function newest(a: Cause | undefined, b: Cause | undefined): Cause | unde
   return new Map([...a, ...b].sort(([, first], [, second]) => first.order - second.order));
 }
 
-export const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
+/** A value, and the cause that it had when it was taken in. */
+export interface Input {
+  readonly value: unknown;
+  readonly cause: Cause | undefined;
+}
+
+/** The cause of a list whose items had different causes. It answers the newest, but an item taken out has its own. */
+export class ListCause extends Map<object, Stamp> {
+  private byValue: Map<unknown, { causes: Input['cause'][]; taken: number }> | undefined = undefined;
+
+  constructor(
+    whole: Cause | undefined,
+    private readonly items: readonly Input[],
+  ) {
+    super(whole);
+  }
+
+  /** Equal items are taken in turn. Undefined if `value` is none of them. */
+  take(value: unknown): Cause | undefined {
+    if (!this.byValue) {
+      this.byValue = new Map();
+      for (const item of this.items) {
+        const equals = this.byValue.get(item.value);
+        if (equals) equals.causes.push(item.cause);
+        else this.byValue.set(item.value, { causes: [item.cause], taken: 0 });
+      }
+    }
+    const equals = this.byValue.get(value);
+    return equals?.causes[equals.taken++ % equals.causes.length];
+  }
+}
+
+/** The cause of a list of `items`, on top of what is known `under` it. */
+export function causeOfList(under: Cause | undefined, items: readonly Input[]): Cause | undefined {
+  const distinct = [...new Set(items.map(({ cause }) => cause))];
+  const whole = layered(under, distinct.reduce(newest, undefined));
+  return distinct.length > 1 ? new ListCause(whole, items) : whole;
+}
+
+/** The cause of `value`, which comes up while `cause` is being answered. */
+export const narrowed = (cause: Cause | undefined, value: unknown): Cause | undefined =>
+  cause instanceof ListCause ? layered(cause, cause.take(value)) : cause;
 
 export class Causes {
   current: Cause | undefined = undefined;
   /** False until a channel is traced. */
   isTracing = false;
-  private stamps = 0;
+  /** The order of the next stamp. */
+  stamps = 0;
   private readonly byEvent = new WeakMap<object, Cause>();
 
   /** The cause that `event` is, as `channel` delivers it. */
@@ -41,6 +85,25 @@ export class Causes {
     const cause = new Map([[channel, { order: this.stamps++, event: copy(event) }]]);
     if (isObject(event)) this.byEvent.set(event, cause);
     return layered(this.current, cause);
+  }
+
+  /**
+   * For code that looks `event` up, as an agent on its own clock reads the deployed model. The function that is
+   * returned makes it the cause of what that code goes on to do, unless an event of `channel` set the code off.
+   */
+  reader(channel: object, event: unknown): () => void {
+    const reading: Cause = new Map([[channel, { order: this.stamps++, event, wasRead: true }]]);
+    // A whole crowd reads under one cause.
+    let [before, after]: (Cause | undefined)[] = [undefined, reading];
+    return () => {
+      const { current } = this;
+      if (current === after) return;
+      if (current !== before) {
+        const stamp = current?.get(channel);
+        [before, after] = [current, stamp && !stamp.wasRead ? current : layered(current, reading)];
+      }
+      this.current = after;
+    };
   }
 
   /** The cause that `value` brings along, by being a traced event itself or by holding one as a field or an item. */

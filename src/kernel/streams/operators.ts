@@ -1,69 +1,149 @@
 // Takes causes through rxjs operators that hold values back. Operators are closures, so they are watched from outside:
 // by what their sources give them, what they emit, and when they subscribe to an inner observable.
 
-import { Subscriber, type TeardownLogic } from 'rxjs';
-import { type Cause, type Causes, isObject, layered, newest } from './causes.ts';
+import { BehaviorSubject, ReplaySubject, Subscriber, type TeardownLogic } from 'rxjs';
+import { isObject } from '../copy.ts';
+import { type Cause, type Causes, causeOfList, type Input, layered, narrowed } from './causes.ts';
 
-/** A value that one of an operator's sources gave it. */
-interface Input {
+/** An input, with the source that gave it. */
+interface Arrival extends Input {
   readonly source: Subscriber<unknown>;
-  readonly value: unknown;
-  readonly cause: Cause;
 }
 
-/** An operator that drops its inputs, as `filter` may, looks like one that queues them. Only so many are remembered. */
-const MOST_WAITING = 4096;
+/** An operator that drops its inputs, as `filter` may, looks like one that keeps them. Only so many are remembered. */
+const MOST_REMEMBERED = 2 ** 20;
 /** A longer list is a batch of data, not a tuple of sources. */
 const LONGEST_TUPLE = 32;
 
+function remember(inputs: Arrival[], input: Arrival): void {
+  if (inputs.push(input) > MOST_REMEMBERED) inputs.splice(0, MOST_REMEMBERED / 2);
+}
+
+const isInputOf = (value: unknown) => (input: Input) => Object.is(input.value, value);
+
+/** One of an operator's sources. */
+interface Feed {
+  readonly source: Subscriber<unknown>;
+  latest: Arrival;
+  /** The inputs that may yet come out, late or in a list. */
+  recent: Arrival[];
+}
+
 class Operator {
-  /** From each source, oldest first. */
-  latest: Input[] = [];
   /** Inputs to which it has not responded yet, oldest first. */
-  waiting: Input[] = [];
-  /** The cause with which each object last went in. */
-  readonly byObject = new WeakMap<object, Cause | undefined>();
+  waiting: Arrival[] = [];
   /** Emissions and inner subscriptions so far. */
   responses = 0;
   /** What it is being given just now. */
-  arriving: Omit<Input, 'cause'> | undefined = undefined;
+  arriving: Arrival | undefined = undefined;
+  /** It has once let an input pass without a response, which `map` and `scan` never do. */
+  hasWithheld = false;
+  /** In the order of their latest inputs. */
+  private feeds: Feed[] = [];
+  private hasSeveralSources = false;
+  /** It has emitted an older input in place of the latest, as `skipLast` does. */
+  private isQueue = false;
+  /** The last input that came out as it was. `scan` may emit it again. */
+  passed: Arrival | undefined = undefined;
+  /** The cause with which each object that it may hold went in. */
+  private byObject: WeakMap<object, Cause | undefined> | undefined = undefined;
+
+  receive(input: Arrival): void {
+    const { source } = input;
+    let feed = this.feeds.at(-1);
+    if (feed?.source !== source) {
+      if (feed) this.hasSeveralSources = true;
+      feed = this.feeds.find((other) => other.source === source) ?? { source, latest: input, recent: [] };
+      this.feeds = [...this.feeds.filter((other) => other.source !== source && !other.source.closed), feed];
+    }
+    feed.latest = input;
+    remember(feed.recent, input);
+  }
+
+  /** The input has not come out, so it may do so at any time. */
+  keep({ value, cause }: Input): void {
+    if (!isObject(value)) return;
+    this.byObject ??= new WeakMap();
+    this.byObject.set(value, cause);
+  }
 
   /** A value that went in comes out with the cause that it had. Any other falls back on the latest inputs. */
   causeOf(value: unknown, current: Cause | undefined): Cause | undefined {
     let known: Cause | undefined;
-    for (const { source, cause } of this.latest) if (!source.closed) known = layered(known, cause);
-    const same = this.latest.findLast((input) => Object.is(input.value, value));
-    if (same) {
-      if (this.waiting.at(-1) === same) this.waiting = [];
-      return layered(known, same.cause);
+    let same: Arrival | undefined;
+    for (const { source, latest } of this.feeds) {
+      if (!source.closed) known = layered(known, latest.cause);
+      if (latest.cause && Object.is(latest.value, value)) same = latest;
     }
-    const earlier = isObject(value) ? this.byObject.get(value) : undefined;
+    const queued = this.takeQueued(value, same !== undefined);
+    if (queued && this.isQueue) return layered(known, queued.cause);
+    if (same && this.waiting.at(-1) === same) this.waiting = [];
+    this.passed = same ?? this.passed;
+    const earlier = same ? same.cause : this.causeOfKept(value);
+    const items = !earlier && Array.isArray(value) ? this.takeItems(value) : undefined;
+    if (!queued) for (const feed of this.feeds) feed.recent = items?.length ? feed.recent.slice(-items.length) : [];
     if (earlier) return layered(known, earlier);
-    const waited = this.takeWaiting(value);
-    const arrived = this.latest.find((input) => input === this.arriving)?.cause;
-    return layered(layered(known, current), waited && newest(arrived, waited));
+    const fallback = layered(known, current);
+    return items?.length ? causeOfList(fallback, items) : narrowed(fallback, value);
   }
 
-  /** For `zip` and buffers, which emit a list of values that have waited. */
-  private takeWaiting(list: unknown): Cause | undefined {
-    if (this.waiting.length === 0 || !Array.isArray(list) || list.length > LONGEST_TUPLE) return undefined;
-    let cause: Cause | undefined;
-    const arrived = list.lastIndexOf(this.arriving?.value);
-    for (const item of list.filter((_, at) => at !== arrived)) {
-      const found = this.waiting.find(({ value }) => Object.is(value, item));
-      if (!found) continue;
-      const position = this.waiting.indexOf(found);
-      this.waiting = this.waiting.filter(({ source }, at) => at > position || source !== found.source);
-      cause = newest(cause, found.cause);
+  private causeOfKept(value: unknown): Cause | undefined {
+    if (!isObject(value)) return undefined;
+    return this.passed?.value === value ? this.passed.cause : this.byObject?.get(value);
+  }
+
+  /** The input that was next in line. Until that has differed from the latest, nothing tells a queue from `skip`. */
+  private takeQueued(value: unknown, isLatest: boolean): Input | undefined {
+    if (!this.hasWithheld || this.hasSeveralSources) return undefined;
+    const [{ recent }] = this.feeds;
+    const position = recent.findIndex(isInputOf(value));
+    if (position < 0 || (isLatest && position > 0)) return undefined;
+    this.isQueue ||= !isLatest;
+    for (let passed = 0; passed < position; passed++) recent.shift();
+    return recent.shift();
+  }
+
+  /** The inputs in a list: the last few of one source, as in a buffer, or one from each, as from `zip`. */
+  private takeItems(list: readonly unknown[]): Input[] {
+    let run: Arrival[] = [];
+    const { arriving } = this;
+    for (const { source, recent } of this.feeds) {
+      // Of several sources, the one that sets a buffer off is not the one that filled it.
+      if (this.hasSeveralSources && source === arriving?.source) continue;
+      let length = 0;
+      while (
+        length < Math.min(list.length, recent.length) &&
+        isInputOf(list.at(-1 - length))(recent[recent.length - 1 - length])
+      )
+        length++;
+      if (length > run.length) run = recent.slice(-length);
     }
-    return cause;
+    const isTuple = this.hasSeveralSources && run.length < list.length && list.length <= LONGEST_TUPLE;
+    if (!isTuple) {
+      this.waiting = [];
+      return run;
+    }
+    const latest = this.feeds.map((feed) => feed.latest);
+    const arrived = arriving ? list.lastIndexOf(arriving.value) : -1;
+    return list.flatMap(
+      (item, at) => (at === arrived ? arriving : (this.takeWaiting(item) ?? latest.find(isInputOf(item)))) ?? [],
+    );
+  }
+
+  /** Older inputs from the same source have been passed over. */
+  private takeWaiting(value: unknown): Input | undefined {
+    const position = this.waiting.findIndex(isInputOf(value));
+    if (position <= 0) return position === 0 ? this.waiting.shift() : undefined;
+    const found = this.waiting[position];
+    this.waiting = this.waiting.filter(({ source }, at) => at > position || source !== found.source);
+    return found;
   }
 }
 
 const { next, add } = Subscriber.prototype;
 
-/** Stand-ins for the methods of rxjs's `Subscriber`. */
-export function tracingMethods(causes: Causes) {
+/** Stand-ins for the methods of rxjs's `Subscriber`. What `setup` emits has no cause, but may be held back too. */
+function subscriberMethods(causes: Causes, isSettingUp: () => boolean) {
   /** By the subscriber that each emits to. */
   const operators = new WeakMap<object, Operator>();
 
@@ -74,19 +154,20 @@ export function tracingMethods(causes: Causes) {
     return operators.get(destination);
   }
 
-  function feed(operator: Operator, source: Subscriber<unknown>, value: unknown, cause: Cause | undefined): void {
-    const input = cause && { source, value, cause };
+  function feed(operator: Operator, input: Arrival): void {
+    const { source } = input;
     const { responses, arriving } = operator;
-    operator.latest = operator.latest.filter((other) => other.source !== source && !other.source.closed);
-    if (input) operator.latest.push(input);
-    if (isObject(value)) operator.byObject.set(value, cause);
-    operator.arriving = input ?? { source, value };
-    next.call(source, value);
+    operator.receive(input);
+    operator.arriving = input;
+    next.call(source, input.value);
     operator.arriving = arriving;
-    if (operator.responses > responses) {
-      if (operator.waiting[0]?.source === source)
-        operator.waiting = operator.waiting.filter((other) => other.source !== source);
-    } else if (input && operator.waiting.push(input) > MOST_WAITING) operator.waiting.splice(0, MOST_WAITING / 2);
+    if (operator.responses === responses) {
+      operator.hasWithheld = true;
+      if (input.cause) remember(operator.waiting, input);
+    } else if (operator.waiting[0]?.source === source) {
+      operator.waiting = operator.waiting.filter((other) => other.source !== source);
+    }
+    if (operator.hasWithheld && operator.passed !== input) operator.keep(input);
   }
 
   return {
@@ -94,10 +175,10 @@ export function tracingMethods(causes: Causes) {
       const outer = causes.current;
       const emitter = operators.get(this);
       if (emitter) emitter.responses++;
-      const cause = layered(emitter ? emitter.causeOf(value, outer) : outer, causes.carriedBy(value));
-      const receiver = operatorFedBy(this, cause !== undefined);
+      const cause = layered(emitter ? emitter.causeOf(value, outer) : narrowed(outer, value), causes.carriedBy(value));
+      const receiver = operatorFedBy(this, cause !== undefined || isSettingUp());
       causes.current = cause;
-      if (receiver) feed(receiver, this, value, cause);
+      if (receiver) feed(receiver, { source: this, value, cause });
       else next.call(this, value);
       causes.current = outer;
     },
@@ -113,4 +194,56 @@ export function tracingMethods(causes: Causes) {
       add.call(this, teardown);
     },
   };
+}
+
+/** The insides of a subject that replays. A `BehaviorSubject` has no buffer, and keeps one value. */
+interface Replaying {
+  next(value: unknown): void;
+  _subscribe(subscriber: Subscriber<unknown>): unknown;
+  _trimBuffer?(): void;
+  /** With a window, each value is followed by its expiry. */
+  _buffer?: unknown[];
+  _infiniteTimeWindow?: boolean;
+}
+
+const REPLAYING = [ReplaySubject, BehaviorSubject].map((kind) => {
+  const prototype = kind.prototype as unknown as Replaying;
+  return { prototype, next: prototype.next, subscribe: prototype._subscribe };
+});
+
+/** Stand-ins with which a late subscriber, as to `shareReplay`, gets each value under its own cause. */
+function replayMethods(causes: Causes, original: (typeof REPLAYING)[number]) {
+  const inputs = new WeakMap<Replaying, Input[]>();
+
+  function kept(subject: Replaying): Input[] {
+    subject._trimBuffer?.();
+    const count = subject._buffer ? subject._buffer.length / (subject._infiniteTimeWindow ? 1 : 2) : 1;
+    const all = inputs.get(subject) ?? [];
+    inputs.set(subject, all);
+    all.splice(0, all.length - count);
+    return all;
+  }
+
+  return {
+    next(this: Replaying, value: unknown): void {
+      kept(this).push({ value, cause: causes.current });
+      original.next.call(this, value);
+    },
+    _subscribe(this: Replaying, subscriber: Subscriber<unknown>): unknown {
+      return causes.during(causeOfList(causes.current, [...kept(this)]), () =>
+        original.subscribe.call(this, subscriber),
+      );
+    },
+  };
+}
+
+/** Each method of rxjs that tracing replaces: its owner, its name and its stand-in. */
+export function tracingMethods(causes: Causes, isSettingUp: () => boolean): [object, string, unknown][] {
+  const standIns: [object, object][] = [
+    [Subscriber.prototype, subscriberMethods(causes, isSettingUp)],
+    ...REPLAYING.map((original): [object, object] => [original.prototype, replayMethods(causes, original)]),
+  ];
+  return standIns.flatMap(([owner, methods]) =>
+    Object.entries(methods).map(([name, method]): [object, string, unknown] => [owner, name, method]),
+  );
 }

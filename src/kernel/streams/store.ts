@@ -15,6 +15,8 @@ export class Store<State> {
   isHeeded = false;
   /** Points to the line of `setup` that read the value, if one did. */
   readInSetup: ((message: string) => Error) | undefined = undefined;
+  /** The value that it started with. Unlike `value`, `setup` may keep it. */
+  readonly initial: State;
   private current: State;
   private readonly updates: Channel<State>;
 
@@ -23,7 +25,7 @@ export class Store<State> {
     readonly name: string,
     initial: State,
   ) {
-    this.current = this.seal(initial);
+    this.current = this.initial = this.seal(initial);
     this.updates = new Channel(engine, name);
   }
 

@@ -1,6 +1,6 @@
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
-import type { Cause, Stamp } from '../../kernel/streams/causes.ts';
+import { type Cause, ListCause, narrowed, type Stamp } from '../../kernel/streams/causes.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
 import { type Hook, Interception } from './interception.ts';
@@ -21,14 +21,18 @@ export class Intake<Sample, M> {
   /** How many samples have got through so far, after any warm-up. */
   samples = 0;
   warmUpSamples = 0;
-  /** What a sample answers if no deployment set it off. */
-  deployed: M;
+  /** Notes that the running code has read the deployed model. */
+  noteReading = (): void => {};
 
+  /** What a sample answers if it cannot be traced to a deployment. */
+  private deployed: M;
+  /** Samples that answer a deployment with an earlier stamp are kept from the learner. */
+  private oldestHeeded = 0;
   private readonly interception: Interception<Sample, M>;
   private readonly watchers: ((sample: Sample) => void)[] = [];
   private readonly lateLabels: LateLabels<Sample, M> | undefined;
-  /** The latest sample's cause, which a whole crowd shares, and the deployment in it. */
-  private cause: Cause | undefined = undefined;
+  /** The latest sample's cause, which a whole crowd shares, and the deployment in it. Null if it differs by sample. */
+  private cause: Cause | undefined | null = undefined;
   private stamp: Stamp | undefined = undefined;
   private isWarmingUp = false;
   /** False while every sample can go straight to the learner. */
@@ -45,10 +49,7 @@ export class Intake<Sample, M> {
 
   readonly receive = (sample: Sample): void => {
     const { current } = this.engine.causes;
-    if (current !== this.cause) {
-      this.cause = current;
-      this.stamp = current?.get(this.source.channel);
-    }
+    if (current !== this.cause) this.trace(current, sample);
     const model = this.stamp === undefined ? this.deployed : (this.stamp.event as M);
     if (this.hasDetours) {
       this.takeDetours(sample, model);
@@ -57,6 +58,18 @@ export class Intake<Sample, M> {
     this.samples++;
     this.learning?.observe(sample, model);
   };
+
+  deploy(model: M): void {
+    this.deployed = model;
+    this.noteReading = this.engine.causes.reader(this.source.channel, model);
+  }
+
+  /** The learner is to get no sample that answers a model deployed before now, however late it comes. */
+  dropOutstanding(): void {
+    this.oldestHeeded = this.engine.causes.stamps;
+    this.lateLabels?.clear();
+    this.hasDetours = true;
+  }
 
   intercept(hook: Hook<Sample, M>, isScreen: boolean, name?: string): void {
     this.interception.add(hook, isScreen, name);
@@ -79,10 +92,17 @@ export class Intake<Sample, M> {
   }
 
   deliverLateLabels(): void {
-    if (this.learning) this.lateLabels?.deliverTo(this.learning);
+    this.lateLabels?.deliverTo(this.learning);
+  }
+
+  /** An agent who reacts to a list answers all of it, even if its sample happens to equal an item. */
+  private trace(cause: Cause | undefined, sample: Sample): void {
+    this.cause = cause instanceof ListCause ? null : cause;
+    this.stamp = (this.engine.activity.roster ? cause : narrowed(cause, sample))?.get(this.source.channel);
   }
 
   private takeDetours(sent: Sample, model: M): void {
+    const isOutdated = this.stamp !== undefined && this.stamp.order < this.oldestHeeded;
     let sample = sent;
     if (!this.interception.isEmpty) {
       const passed = this.interception.apply(sent, model);
@@ -98,7 +118,7 @@ export class Intake<Sample, M> {
     }
     this.samples++;
     for (let index = 0; index < watchers.length; index++) watchers[index](sample);
-    if (learning === undefined) return;
+    if (learning === undefined || isOutdated) return;
     if (lateLabels === undefined) learning.observe(sample, model);
     else lateLabels.add(sample, model);
   }
@@ -120,10 +140,14 @@ class LateLabels<Sample, M> {
     this.waiting.push({ due: this.engine.tick + this.ticks, sample: copy(sample), model });
   }
 
-  /** Learners act only as a round ends, so that is soon enough. */
-  deliverTo(learning: Learning<Sample, M>): void {
+  clear(): void {
+    this.waiting.length = 0;
+  }
+
+  /** Learners act only as a round ends, so that is soon enough. Labels that fall due with no learner are lost. */
+  deliverTo(learning: Learning<Sample, M> | undefined): void {
     const firstEarly = this.waiting.findIndex(({ due }) => due > this.engine.tick);
     const due = this.waiting.splice(0, firstEarly < 0 ? this.waiting.length : firstEarly);
-    for (const { sample, model } of due) learning.observe(sample, model);
+    for (const { sample, model } of due) learning?.observe(sample, model);
   }
 }

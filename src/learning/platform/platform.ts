@@ -165,15 +165,18 @@ export class Platform<Sample, M = Model> implements Deployer {
     // Untraced, a sample is put down to the current model, so the learner does not learn of the decoy.
     if (this.fault !== 'unseen') models.trace();
     listenTo(data, "A platform's data", this.intake.receive);
+    this.engine.openChecks.add(() => this.verifyModel());
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
     this.onAlarm(world.every(every), () => this.endRound());
   }
 
-  /** The model that people now face. */
+  /** The model that people now face. A sample that follows from reading it answers it, however late. */
   get deployed(): M {
     // Any code in a run may pass the model on to agents. Analyses read it between steps, and get the true one.
-    return this.decoy !== undefined && this.engine.running ? this.decoy : this.current;
+    if (!this.engine.running) return this.current;
+    this.intake.noteReading();
+    return this.decoy === undefined ? this.current : this.decoy;
   }
 
   /** How many samples have got through so far, after any warm-up. */
@@ -270,8 +273,9 @@ export class Platform<Sample, M = Model> implements Deployer {
     const { now, tick } = this.engine;
     this.imposed = { model, hold };
     if (toTicks(Math.round(now / this.every) * this.every, 'The time') === tick) return;
-    // The round's samples so far answer the model that is replaced, and would dilute the next fit.
+    // Samples that answer the replaced model would dilute the next fit, whether they have come or are on their way.
     this.learn();
+    this.intake.dropOutstanding();
     this.deploy();
   }
 
@@ -303,12 +307,15 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.deploy();
   }
 
+  private verifyModel(): void {
+    if (!this.seal?.isBroken) return;
+    throw this.slip(
+      'The deployed model, which every agent shares, was changed during the round. Work on a copy, as in `copy(model)`.',
+    );
+  }
+
   private learn(): void {
-    if (this.seal?.isBroken) {
-      throw this.slip(
-        'The deployed model, which every agent shares, was changed during the round. Work on a copy, as in `copy(model)`.',
-      );
-    }
+    this.verifyModel();
     this.intake.deliverLateLabels();
     const next = this.intake.learning?.update();
     assertSynchronous(next);
@@ -346,7 +353,7 @@ export class Platform<Sample, M = Model> implements Deployer {
   }
 
   private announce(): void {
-    this.intake.deployed = this.current;
+    this.intake.deploy(this.current);
     if (this.fault === 'unseen') this.decoy ??= this.release(copy(this.problem.start));
     const event = copy(this.decoy === undefined ? this.current : this.decoy);
     this.seal = new Seal([event, this.current]);
