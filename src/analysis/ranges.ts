@@ -119,11 +119,16 @@ export function applicable(scenario: Scenario, params: Settings): Settings {
 const ownersIn = (params: Settings) =>
   Object.fromEntries(Object.entries(params).filter(([name]) => !name.includes('.')));
 
+/** All parameters and settings, under each value that `owner` is varied over. */
+export function resolutions(scenario: Scenario, owner: string, fixed: Settings, axes: readonly Axis[]) {
+  const axis = scenario.params[owner]?.settings && axes.find(({ name }) => name === owner);
+  const choices = axis && 'values' in axis ? axis.values.map((value) => ({ [owner]: value })) : [{}];
+  return choices.map((choice) => resolveParams(scenario.params, { ...ownersIn(fixed), ...choice }));
+}
+
 /** The declaration of a parameter or setting. A setting that several learners have must suit them all. */
-function findParam(scenario: Scenario, name: string, fixed: Settings, axes: readonly Axis[]): Param {
-  const owner = axes.find((axis) => name.startsWith(`${axis.name}.`));
-  const choices = owner && 'values' in owner ? owner.values.map((value) => ({ [owner.name]: value })) : [{}];
-  const known = choices.map((choice) => resolveParams(scenario.params, { ...ownersIn(fixed), ...choice }));
+export function findParam(scenario: Scenario, name: string, fixed: Settings, axes: readonly Axis[]): Param {
+  const known = resolutions(scenario, name.split('.')[0], fixed, axes);
   const found = known.flatMap((resolved) => resolved.get(name)?.param ?? []);
   if (found.length > 0) {
     return { ...found[0], parse: (input, label) => found.map((param) => param.parse(input, label))[0] };

@@ -1,4 +1,4 @@
-import type { Chart } from './chart.ts';
+import { type Chart, isPlanar } from './chart.ts';
 import { drawChart } from './terminal/terminal.ts';
 import { columns, type Line, type Span, styled } from './text.ts';
 
@@ -25,6 +25,19 @@ export const isLine = (block: Block): block is Line => typeof block === 'string'
 
 export const chartsIn = (blocks: readonly Block[]): Chart[] =>
   blocks.flatMap((block) => (!isLine(block) && block.kind === 'charts' ? block.charts : []));
+
+export type LogAxes = 'x' | 'y' | 'xy';
+
+/** The same blocks, with those axes of their curves and scatters logarithmic. */
+export function onLogAxes(blocks: readonly Block[], axes: LogAxes | '' = ''): Block[] {
+  const axisOf = (chart: Chart, name: 'x' | 'y') =>
+    axes.includes(name) && chart.layers.every(isPlanar) ? { ...chart[name], scale: 'log' as const } : chart[name];
+  return blocks.map((block) =>
+    !isLine(block) && block.kind === 'charts'
+      ? figures(block.charts.map((chart) => ({ ...chart, x: axisOf(chart, 'x'), y: axisOf(chart, 'y') })))
+      : block,
+  );
+}
 
 /** As a terminal of that width shows it. */
 export function linesOf(block: Block, width: number): readonly Line[] {

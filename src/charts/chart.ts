@@ -12,7 +12,7 @@ export interface Chart {
   readonly note?: string;
   readonly x: Axis;
   readonly y: Axis;
-  /** Later ones are drawn on top. Numbers that are not finite leave gaps. */
+  /** Later ones are drawn on top, but bands under all lines. Numbers that are not finite leave gaps. */
   readonly layers: readonly Layer[];
 }
 
@@ -27,7 +27,7 @@ export interface Axis {
   readonly covers?: readonly number[];
 }
 
-export type Layer = Trace | Band | HeatMap;
+export type Layer = Trace | Band | HeatMap | Intervals;
 
 /** Layers with the same label share a colour. */
 interface Labelled {
@@ -42,6 +42,8 @@ export interface Trace extends Labelled {
   readonly reference?: boolean;
   /** Figures draw it pale, as a background to another of the same label. */
   readonly faint?: boolean;
+  /** Figures draw these points small, however few they are. */
+  readonly small?: boolean;
 }
 
 export interface Band extends Labelled {
@@ -59,15 +61,36 @@ export interface HeatMap extends Labelled {
   readonly scale?: 'linear' | 'symlog';
 }
 
+/** A dot with whiskers for each name, one below another. A chart that has such layers has no others. */
+export interface Intervals extends Labelled {
+  readonly kind: 'intervals';
+  readonly names: readonly string[];
+  readonly low: readonly number[];
+  readonly high: readonly number[];
+}
+
+const partsOf = (estimates: readonly Estimate[]) =>
+  (['value', 'low', 'high'] as const).map((part) => estimates.map((one) => one[part]));
+
+export function intervals(named: readonly (readonly [string, Estimate])[], label?: string): Intervals {
+  const [x, low, high] = partsOf(named.map(([, one]) => one));
+  return { kind: 'intervals', label, names: named.map(([name]) => name), x, low, high };
+}
+
+export const namesIn = (layers: readonly Intervals[]): string[] => [...new Set(layers.flatMap(({ names }) => names))];
+
 /** A line through estimates, in the band of their intervals. */
 export function curveWithBand(x: readonly number[], estimates: readonly Estimate[], label?: string): Layer[] {
-  const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => estimates.map((one) => one[part]));
+  const [y, low, high] = partsOf(estimates);
   const line: Layer = { kind: 'line', label, x, y };
   return low.some(Number.isFinite) ? [{ kind: 'band', label, x, low, high }, line] : [line];
 }
 
 export const heightsOf = (layer: Layer): readonly number[] =>
-  layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.y;
+  layer.kind === 'band' ? [...layer.low, ...layer.high] : layer.kind === 'intervals' ? [] : layer.y;
+
+/** Whether a layer is drawn against two continuous axes. */
+export const isPlanar = (layer: Layer): layer is Trace | Band => layer.kind !== 'heat' && layer.kind !== 'intervals';
 
 /** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */
 export function extent(numbers: readonly number[]): [number, number] {

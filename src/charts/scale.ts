@@ -1,4 +1,4 @@
-import { type Axis, type Chart, extent, type Layer } from './chart.ts';
+import { type Axis, type Chart, extent, heightsOf, isPlanar, type Layer } from './chart.ts';
 import { formatNumber } from './text.ts';
 
 export interface Scale {
@@ -21,14 +21,14 @@ export function drawablePart(chart: Chart): Chart {
   if (chart.x.scale !== 'log' && chart.y.scale !== 'log') return chart;
   const shown = ({ scale }: Axis, values: readonly number[]) =>
     scale === 'log' ? values.map((value) => (value > 0 ? value : Number.NaN)) : values;
-  const heights = chart.layers.flatMap((layer) => (layer.kind === 'band' ? layer.high : layer.y));
+  const heights = chart.layers.flatMap((layer) => (layer.kind === 'band' ? layer.high : heightsOf(layer)));
   const lows = chart.layers.flatMap((layer) => (layer.kind === 'band' ? layer.low : []));
   // A low end that is barely positive would stretch the axis over decades in which nothing is drawn.
   const [least] = extent(shown(chart.y, heights));
   const [lowest] = extent(lows);
   const floor = chart.y.scale === 'log' ? Math.min(least, Math.max(lowest, least / 10)) : -Infinity;
   const layers = chart.layers.map((layer): Layer => {
-    if (layer.kind === 'heat') return layer;
+    if (!isPlanar(layer)) return layer;
     const x = shown(chart.x, layer.x);
     if (layer.kind !== 'band') return { ...layer, x, y: shown(chart.y, layer.y) };
     return { ...layer, x, low: layer.low.map((low) => Math.max(low, floor)), high: shown(chart.y, layer.high) };

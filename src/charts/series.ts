@@ -1,8 +1,8 @@
 import type { Series } from '../kernel/recording/series.ts';
 import type { ResultData } from '../scenario/result.ts';
-import { type Axis, type Chart, extent, spread, type Trace } from './chart.ts';
+import { type Axis, type Chart, extent, heightsOf, type Layer, spread, type Trace } from './chart.ts';
 
-const MOST_LINES = 6;
+export const MOST_LINES = 6;
 
 /** Each component over time. Where a list is shorter than the longest, its missing components are NaN. */
 export function componentsOf({ values }: Series): number[][] {
@@ -11,50 +11,55 @@ export function componentsOf({ values }: Series): number[][] {
   return Array.from({ length: width }, (_, index) => rows.map((row) => row[index] ?? Number.NaN));
 }
 
-/** A chart of each series that was recorded at more than one time. Series that are equal throughout share one. */
-export function chartsOf({ series }: Pick<ResultData, 'series'>): Chart[] {
+/** The names of the series that were recorded at more than one time, in groups that are equal throughout the runs. */
+export function chartedSeries(runs: readonly Pick<ResultData, 'series'>[]): string[][] {
   const namesByContent = new Map<string, string[]>();
-  for (const [name, { times, values, labels }] of Object.entries(series)) {
-    const content = `${times};${values.join(';')};${labels}`;
-    if (times[0] !== times.at(-1)) namesByContent.set(content, [...(namesByContent.get(content) ?? []), name]);
+  for (const name of new Set(runs.flatMap(({ series }) => Object.keys(series)))) {
+    const all = runs.flatMap(({ series }) => series[name] ?? []);
+    if (all.every(({ times }) => times[0] === times.at(-1))) continue;
+    const content = all.map(({ times, values, labels }) => `${times};${values.join(';')};${labels}`).join('\n');
+    namesByContent.set(content, [...(namesByContent.get(content) ?? []), name]);
   }
-  return [...namesByContent.values()].map((names) => seriesChart(names.join(' = '), series[names[0]]));
+  return [...namesByContent.values()];
 }
+
+/** Equal series share a chart. */
+export const chartsOf = (result: Pick<ResultData, 'series'>): Chart[] =>
+  chartedSeries([result]).map((names) => seriesChart(names.join(' = '), result.series[names[0]]));
 
 export const componentLabel = ({ labels }: Series, index: number): string => labels?.[index] ?? `[${index}]`;
 
+/** As many components as a chart has room for, with a note if that is not all. */
+export function mostMoved(components: readonly number[][]): { indices: number[]; note?: string } {
+  const movements = components.map(spread);
+  const indices = [...components.keys()]
+    .sort((a, b) => movements[b] - movements[a])
+    .slice(0, MOST_LINES)
+    .sort((a, b) => a - b);
+  const note = `the ${indices.length} of ${components.length} components that moved most`;
+  return indices.length < components.length ? { indices, note } : { indices };
+}
+
 export function seriesChart(title: string, series: Series): Chart {
   const components = componentsOf(series);
-  const lines = components
-    .map((y, index) => ({ y, index, movement: spread(y) }))
-    .sort((a, b) => b.movement - a.movement)
-    .slice(0, MOST_LINES)
-    .sort((a, b) => a.index - b.index)
-    .map(
-      ({ y, index }): Trace => ({
-        kind: 'line',
-        x: series.times,
-        y,
-        ...(components.length > 1 && { label: componentLabel(series, index) }),
-      }),
-    );
-  return {
-    title,
-    ...(lines.length < components.length && {
-      note: `the ${lines.length} of ${components.length} components that moved most`,
+  const { indices, ...remark } = mostMoved(components);
+  const lines = indices.map(
+    (index): Trace => ({
+      kind: 'line',
+      x: series.times,
+      y: components[index],
+      ...(components.length > 1 && { label: componentLabel(series, index) }),
     }),
-    x: { label: 'time' },
-    y: { label: title, scale: scaleFor(lines) },
-    layers: lines,
-  };
+  );
+  return { title, ...remark, x: { label: 'time' }, y: { label: title, scale: scaleFor(lines) }, layers: lines };
 }
 
 /** On a linear scale, explosive growth looks like nothing happening until the last moment. */
-function scaleFor(lines: readonly Trace[]): Axis['scale'] {
-  const explodes = ({ y }: Trace) => {
-    const sizes = y.filter(Number.isFinite).map(Math.abs);
+export function scaleFor(layers: readonly Layer[]): Axis['scale'] {
+  const explodes = (layer: Layer) => {
+    const sizes = heightsOf(layer).filter(Number.isFinite).map(Math.abs);
     const [, greatest] = extent(sizes);
     return greatest > 1e6 && greatest > 1e3 * sizes.sort((a, b) => a - b)[sizes.length >> 1];
   };
-  return lines.some(explodes) ? 'symlog' : 'linear';
+  return layers.some((layer) => layer.kind === 'line' && explodes(layer)) ? 'symlog' : 'linear';
 }

@@ -40,4 +40,9 @@ export const jsonOption = new Option('--json', 'print one JSON document');
 export const outOption = (kinds = '.html, .svg, .json or .csv'): Option =>
   new Option('--out <file>', `save the result as ${kinds}; repeatable`).argParser(repeated);
 export const chartOption = new Option('--chart <title>', 'the one chart to save as .svg or .csv (default: all)');
+export const logOption = new Option('--log <axes>', 'which axes of the charts are logarithmic').choices([
+  'x',
+  'y',
+  'xy',
+]);
 export const workersOption = new Option('--workers <n>', 'how many threads (default: one for each core)');

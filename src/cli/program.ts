@@ -11,6 +11,7 @@ import {
   chartOption,
   distinctAssignments,
   jsonOption,
+  logOption,
   outOption,
   repeated,
   scenarioArgument,
@@ -69,8 +70,11 @@ command('replay', 'run a saved result again and compare', () => import('./comman
   .addOption(jsonOption);
 
 scenarioCommand('run', 'run a scenario and show what happened', () => import('./commands/run.ts'))
-  .addOption(outOption('.html, .svg, .json or .csv'))
+  .addOption(outOption())
   .addOption(chartOption)
+  .addOption(logOption)
+  .option('--replicates <n>', 'show the mean of this many seeds, with a band')
+  .addOption(workersOption)
   .option(
     '--intervene <json>',
     'change a lever or deploy a model mid-run, as in {"at":10,"set":{"pull":0}}; repeatable',
@@ -109,6 +113,8 @@ command('check', 'try to break claims with simulated agents', () => import('./co
   .addOption(workersOption);
 
 scenarioCommand('threshold', 'find where a property flips', () => import('./commands/threshold.ts'))
+  .addOption(outOption())
+  .addOption(logOption)
   .requiredOption('--vary <name=low:high>', 'the parameter, and the range to search')
   .option('--claim <text>', "the property is this one of the scenario's or file's claims")
   .addOption(new Option('--property <name>', 'or else: contracts (default) or convex').conflicts('claim'))
@@ -116,12 +122,25 @@ scenarioCommand('threshold', 'find where a property flips', () => import('./comm
   .option('--replicates <n>', 'the most seeds to spend on one value (default: 128)')
   .addOption(workersOption);
 
-scenarioCommand('sweep', 'run a scenario over a grid or a random design', () => import('./commands/sweep.ts'))
+scenarioCommand(
+  'sweep',
+  'run a scenario over a grid, a sample or a table of points',
+  () => import('./commands/sweep.ts'),
+)
   .option('--vary <name=values>', 'a,b,c or low:high:count, or low:high to draw from; repeatable', distinctAssignments)
   .option('--samples <n>', 'how many points to draw from the low:high ranges')
+  .option('--design <name>', 'how to draw them: random (default), latin or sobol')
+  .option('--points <file>', 'a table with a column for each parameter and a row for each point')
   .option('--replicates <n>', 'runs at each point (default: 1)')
-  .requiredOption('--out <folder>', 'where the results go; the same command again resumes')
-  .option('--series', 'also keep the full series, as Parquet')
+  .requiredOption(
+    '--out <path>',
+    'the folder for the runs, which the same command resumes, or an .html, .svg, .json or .csv file; repeatable',
+    repeated,
+  )
+  .option('--plot <series>', 'what to chart (default: the first three); repeatable', repeated)
+  .addOption(chartOption)
+  .addOption(logOption)
+  .option('--series', 'also keep the full series, as Parquet, and chart them over time')
   .addOption(workersOption)
   .option('--time-limit <seconds>', 'for each run (default: 3600)')
   .option('--memory-limit <megabytes>', 'for each run (default: 2048)')
@@ -140,8 +159,19 @@ command('worker', 'do the runs of sweeps on a queue', () => import('./commands/w
   .option('--file <path>', 'a learner that sweeps may use, or a table that lies elsewhere here; repeatable', repeated);
 
 scenarioCommand('tournament', 'rank learners on one scenario', () => import('./commands/tournament.ts'))
+  .addOption(outOption())
+  .addOption(chartOption)
+  .option('--plot <measure>', 'chart regret, distance-to-stable, distance-to-optimum or a series; repeatable', repeated)
+  .addOption(
+    new Option('--over <axis>', 'what to chart it against (default: time)').choices(['time', 'samples', 'deployments']),
+  )
+  .addOption(logOption)
   .option('--learners <names>', 'built-in names or files, comma-separated (default: all built-in ones)')
-  .option('--tune <learner.setting=value>', "change one learner's setting; repeatable", assignments)
+  .option(
+    '--tune <learner.setting=value>',
+    "change one learner's setting; with a,b,c it enters with each; repeatable",
+    assignments,
+  )
   .addOption(workersOption)
   .option('--by <measure>', 'rank by regret, risk, samples or deployments (default: regret)')
   .option('--replicates <n>', 'how many seeds each learner runs on (default: 8)')

@@ -1,8 +1,13 @@
-import { type Chart, extent, type HeatMap, type Layer } from '../charts/chart.ts';
+import { bandNote, settingsChart } from '../charts/bands.ts';
+import { type Chart, curveWithBand, extent, type HeatMap, intervals, type Layer } from '../charts/chart.ts';
+import { MOST_LINES } from '../charts/series.ts';
+import { estimate } from '../math/statistics.ts';
+import type { Row } from './journal.ts';
 import type { Manifest } from './manifest.ts';
-import type { PointSummary } from './summary.ts';
+import { measuresOf, type PointSummary } from './summary.ts';
 
-const MOST_LINES = 6;
+const MOST_NAMES = 24;
+const MOST_CURVES = 8;
 const WIDEST_LINEAR_RATIO = 1e4;
 
 /** On a linear scale, the points where a model diverges would flatten all the others. */
@@ -10,6 +15,12 @@ function scaleFor(values: readonly number[]): HeatMap['scale'] {
   const [least, greatest] = extent(values.map(Math.abs));
   return greatest > WIDEST_LINEAR_RATIO * Math.max(100, least) ? 'symlog' : 'linear';
 }
+
+const labelOf = (params: PointSummary['params'], axes: readonly { name: string }[]) =>
+  axes.flatMap(({ name }) => ((params[name] ?? null) === null ? [] : `${name}=${params[name]}`)).join(' ');
+
+const variedIn = ({ identity }: Manifest) =>
+  identity.vary.filter((axis) => !('values' in axis) || axis.values.length > 1);
 
 /** What a curve of means cannot show. */
 function remarksOn(points: readonly PointSummary[], measure: string): string[] {
@@ -23,36 +34,42 @@ function remarksOn(points: readonly PointSummary[], measure: string): string[] {
 }
 
 /** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
-export function sweepCharts({ identity }: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
-  const axes = identity.vary.filter((axis) => !('values' in axis) || axis.values.length > 1);
-  const numeric = axes.filter((axis) => !('values' in axis) || axis.values.every((one) => typeof one === 'number'));
-  const drawn = axes.filter((axis) => 'low' in axis);
+export function sweepCharts(manifest: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
+  const axes = variedIn(manifest);
+  const numeric = axes.filter((axis) =>
+    ('values' in axis ? axis.values : points.map(({ params }) => params[axis.name] ?? 0)).every(
+      (one) => typeof one === 'number',
+    ),
+  );
+  const drawn = numeric.filter((axis) => !('values' in axis));
+  const estimateAt = ({ estimates }: PointSummary) => estimates[measure] ?? estimate([]);
   const across = (some: readonly PointSummary[], name: string) => some.map(({ params }) => Number(params[name] ?? NaN));
-  const heights = (some: readonly PointSummary[], field: 'value' | 'low' | 'high') =>
-    some.map(({ estimates }) => estimates[measure]?.[field] ?? NaN);
-  const scale = scaleFor(heights(points, 'value'));
+  const heights = (some: readonly PointSummary[]) => some.map((point) => estimateAt(point).value);
+  const scale = scaleFor(heights(points));
   const chart = (x: string, layers: Layer[], y = measure, note?: string): Chart => ({
     title: measure,
     note: [note, ...remarksOn(points, measure)].filter(Boolean).join('; '),
-    x: { label: x },
+    x: { label: x, ...(axes.some((axis) => axis.name === x && 'log' in axis) && { scale: 'log' }) },
     y: y === measure ? { label: y, scale } : { label: y },
     layers,
   });
 
   if (drawn.length > 0) {
-    return drawn.map(({ name }) =>
-      chart(name, [{ kind: 'points', x: across(points, name), y: heights(points, 'value') }]),
-    );
+    return drawn.map(({ name }) => chart(name, [{ kind: 'points', x: across(points, name), y: heights(points) }]));
   }
-  if (numeric.length === 0) return [];
+  const band = bandNote(manifest.identity.replicates);
+  if (numeric.length === 0) {
+    const named = points.slice(0, MOST_NAMES).map((point) => [labelOf(point.params, axes), estimateAt(point)] as const);
+    const omitted = points.length > named.length && `${named.length} of ${points.length} points`;
+    const note = [band, omitted].filter(Boolean).join('; ');
+    return axes.length > 0 && named.length > 0 ? [chart(measure, [intervals(named)], '', note)] : [];
+  }
   const [x, y] = numeric.map(({ name }) => name);
   const isMap = y !== undefined && points.every(({ params }) => params[x] !== null && params[y] !== null);
-  const others = axes.map(({ name }) => name).filter((name) => name !== x && !(isMap && name === y));
+  const others = axes.filter(({ name }) => name !== x && !(isMap && name === y));
   const groups = new Map<string, PointSummary[]>();
   for (const point of points) {
-    const label = others
-      .flatMap((name) => (point.params[name] === null ? [] : `${name}=${point.params[name]}`))
-      .join(' ');
+    const label = labelOf(point.params, others);
     if (!groups.get(label)?.push(point)) groups.set(label, [point]);
   }
   const shown = [...groups].slice(0, isMap ? 2 : MOST_LINES);
@@ -63,7 +80,7 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
         kind: 'heat',
         x: across(some, x),
         y: across(some, y),
-        value: heights(some, 'value'),
+        value: heights(some),
         scale,
       };
       return chart(x, [layer], y, [label, omitted].filter(Boolean).join('; '));
@@ -71,9 +88,35 @@ export function sweepCharts({ identity }: Manifest, points: readonly PointSummar
   }
   const layers = shown.flatMap(([label, unsorted]): Layer[] => {
     const some = unsorted.toSorted((a, b) => Number(a.params[x]) - Number(b.params[x]));
-    const line: Layer = { kind: 'line', label, x: across(some, x), y: heights(some, 'value') };
-    if (some.some(({ counts }) => (counts[measure] ?? 0) < 2)) return [line];
-    return [{ kind: 'band', label, x: line.x, low: heights(some, 'low'), high: heights(some, 'high') }, line];
+    return curveWithBand(across(some, x), some.map(estimateAt), label);
   });
-  return [chart(x, layers, measure, omitted)];
+  return [chart(x, layers, measure, [band, omitted].filter(Boolean).join('; '))];
+}
+
+/** For a sweep that kept its series: each measure over time, with a curve for each of the first few points. */
+export function timeCharts(manifest: Manifest, rows: Iterable<Row>, measures: readonly string[]): Chart[] {
+  const points: Extract<Row, { status: 'ok' }>[][] = [];
+  for (const row of rows) {
+    const point = Math.floor(row.run / manifest.identity.replicates);
+    if (point >= MOST_CURVES) break;
+    points[point] ??= [];
+    if (row.status === 'ok') points[point].push(row);
+  }
+  const note = manifest.points > MOST_CURVES ? `the first ${MOST_CURVES} of ${manifest.points} points` : undefined;
+  const known = points.flat().flatMap(measuresOf);
+  return measures.flatMap((measure) => {
+    const found = known.find(({ name }) => name === measure);
+    if (!found) return [];
+    const settings = points
+      .filter(({ length }) => length > 0)
+      .map((own) => ({
+        label: labelOf(own[0].params, variedIn(manifest)),
+        runs: own.flatMap(({ series }) => series?.[found.series] ?? []),
+      }));
+    const component = Number(measure.slice(found.series.length + 1));
+    return settingsChart(measure, settings, component, note).map((chart) => ({
+      ...chart,
+      title: `${measure} over time`,
+    }));
+  });
 }

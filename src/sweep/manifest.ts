@@ -10,6 +10,7 @@ import { versions } from '../node/package.ts';
 import { byName, parseJson, stored } from '../node/schemas.ts';
 import { toStored } from '../scenario/resolve.ts';
 import type { Design } from './design.ts';
+import { samplings } from './sampling.ts';
 
 export const MANIFEST = 'sweep.json';
 
@@ -19,6 +20,8 @@ const value = z.union([stored, z.object({ digest: z.string() })]);
 const axis = z.union([
   z.object({ name: z.string(), values: z.array(value) }),
   z.object({ name: z.string(), low: z.number(), high: z.number(), log: z.boolean().optional() }),
+  /** A column of a table of points is identified by the hash of its values. */
+  z.object({ name: z.string(), digest: z.string() }),
 ]);
 
 const manifestSchema = z.object({
@@ -30,6 +33,8 @@ const manifestSchema = z.object({
     params: byName(value),
     vary: z.array(axis),
     samples: whole,
+    /** Absent for independent draws. */
+    design: z.enum(samplings).optional(),
     replicates: whole,
     seed: z.number(),
     until: z.number(),
@@ -52,14 +57,18 @@ function identify(param: unknown) {
 }
 
 export function manifestOf(design: Design, series: boolean, shard: Shard): Manifest {
-  const { scenario, fixed, axes, samples, replicates, seed, until, points } = design;
+  const { scenario, fixed, axes, sampling, samples, replicates, seed, until, points } = design;
   // Defaults are left out, so that a later version may add parameters.
   const params = Object.entries(fixed).filter(([name, set]) => !isDeepStrictEqual(set, scenario.params[name]?.default));
   const identity = {
     scenario: scenario.name,
     source: sourceDigest(scenario),
     params: Object.fromEntries(params.map(([name, set]) => [name, identify(set)])),
-    vary: axes.map((one) => ('values' in one ? { ...one, values: one.values.map(identify) } : one)),
+    vary: axes.map((one) => {
+      if ('cells' in one) return { name: one.name, digest: hashOf(JSON.stringify(one.cells.map(identify))) };
+      return 'values' in one ? { ...one, values: one.values.map(identify) } : one;
+    }),
+    ...(sampling !== 'random' && { design: sampling }),
     ...{ samples, replicates, seed, until, series },
   };
   return manifestSchema.parse({ format: 1, identity, points, shard, versions });
@@ -92,7 +101,7 @@ export function differences({ identity: then }: Manifest, { identity: now }: Man
     ...(otherAxes.length > 0
       ? otherAxes
       : then.vary.filter((one, at) => differ(one, now.vary[at])).map(({ name }) => `the values of ${name} differ`)),
-    ...(['samples', 'replicates', 'seed', 'until', 'series'] as const).flatMap((name) =>
+    ...(['design', 'samples', 'replicates', 'seed', 'until', 'series'] as const).flatMap((name) =>
       change(`--${name}`, then[name], now[name]),
     ),
   ];

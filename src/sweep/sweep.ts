@@ -1,4 +1,4 @@
-// A parameter sweep: a grid or random design (design.ts), replicated with common random numbers. Runs are numbered, so
+// A parameter sweep: a grid, a sample or a table (design.ts), replicated with common random numbers. Runs are numbered, so
 // that any subset can be done anywhere and in any order. Each finished run is appended to a journal (journal.ts), from
 // which the tables are written (tables.ts); resuming does the runs that the journal lacks. A manifest (manifest.ts)
 // identifies the sweep, and a lock (lock.ts) keeps a second writer out of its folder.
@@ -50,7 +50,7 @@ const CHECKS_OF_OTHER_VERSIONS = 5;
 export async function sweep(scenario: Scenario, options: SweepOptions): Promise<RunCounts> {
   checkOptions('sweep', options, [
     ...(['vary', 'samples', 'replicates', 'params', 'seed', 'until', 'out', 'series', 'workers', 'queue'] as const),
-    ...(['shard', 'timeLimit', 'memoryLimit', 'signal', 'onProgress', 'onNotice'] as const),
+    ...(['design', 'points', 'shard', 'timeLimit', 'memoryLimit', 'signal', 'onProgress', 'onNotice'] as const),
   ]);
   const { out, series = false, signal } = options;
   const shard = options.shard === undefined ? WHOLE : parseShard(options.shard);

@@ -1,13 +1,30 @@
+import { copy } from '../../kernel/copy.ts';
+import { TICKS_PER_UNIT } from '../../kernel/time.ts';
+import { World } from '../../kernel/world.ts';
 import { UnsuitableLearner } from '../../learning/learner.ts';
 import { riskOf } from '../../learning/losses/loss.ts';
-import { isVector } from '../../learning/model.ts';
+import { isVector, type Model } from '../../learning/model.ts';
 import { requirePlatforms } from '../../learning/platform/platforms.ts';
 import { isDiverged } from '../../math/bounds.ts';
-import { sum } from '../../math/vectors.ts';
+import { distance, sum } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
-import { type RunOptions, start } from '../../scenario/simulation.ts';
+import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
 import type { Profile } from '../probe/joint-models.ts';
 import { joinModels, playersOf } from '../probe/joint-models.ts';
+import { type Measure, numberIn } from '../series/measure.ts';
+import { spreadOut } from '../series/over-seeds.ts';
+
+/** What to follow in the course of a run, by name. A distance is to the nearest of its models. */
+export interface Followed {
+  distances: { name: string; models: Model[] }[];
+  series: { name: string; measure: Measure }[];
+}
+
+/** How a run stands once a round's model has been deployed. */
+export interface Checkpoint extends Pick<Performance, 'incurred' | 'samples' | 'deployments'> {
+  time: number;
+  values: Record<string, number>;
+}
 
 /** One learner's run. With several platforms, counts are summed. */
 export interface Performance {
@@ -20,11 +37,12 @@ export interface Performance {
   incurred: { total: number; rounds: number }[];
   samples: number;
   deployments: number;
+  checkpoints: Checkpoint[];
 }
 
-export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }> = {
+export const learnerRunJob: Job<RunOptions & { followed?: Followed }, Performance | { unsuitable: string }> = {
   name: 'learner-run',
-  perform(scenario, input) {
+  perform(scenario, { followed, ...input }) {
     try {
       const simulation = start(scenario, input);
       const { world } = simulation;
@@ -41,6 +59,7 @@ export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }
         });
         return tally;
       });
+      const checkpoints = followed ? follow(simulation, incurred, followed) : [];
       simulation.advance();
       const joined = (modelOf: (platform: (typeof platforms)[number]) => unknown) =>
         joinModels(
@@ -53,6 +72,7 @@ export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }
         first: joined((platform) => platform.problem.start),
         hasDiverged: platforms.some(({ hasDiverged }) => hasDiverged) || (isVector(best) && isDiverged(best)),
         incurred,
+        checkpoints,
         samples: sum(platforms.map(({ samples }) => samples)),
         deployments: sum(platforms.map(({ deployments }) => deployments)),
       };
@@ -62,3 +82,32 @@ export const learnerRunJob: Job<RunOptions, Performance | { unsuitable: string }
     }
   },
 };
+
+function follow(simulation: Simulation, incurred: Performance['incurred'], followed: Followed): Checkpoint[] {
+  const platforms = requirePlatforms(simulation.world);
+  const { series } = World.contentsOf(simulation.world);
+  // Agents answer a deployment at once, and the model that they answer has not learnt from those samples.
+  const learntFrom = platforms.map(() => 0);
+  for (const [at, platform] of platforms.entries())
+    platform.roundEnds.subscribe(() => (learntFrom[at] = platform.samples));
+
+  const round = Math.min(...platforms.map(({ every }) => every));
+  const rounds = Math.floor((simulation.until + 1 / TICKS_PER_UNIT) / round);
+  const times = spreadOut(Array.from({ length: rounds + 1 }, (_, index) => Math.min(index * round, simulation.until)));
+  return times.map((time) => {
+    simulation.advance(time);
+    const deployed = platforms.flatMap((platform) => platform.deployed) as Model;
+    const values = Object.fromEntries([
+      ...followed.distances.map(({ name, models }) => [
+        name,
+        Math.min(...models.map((one) => distance(one, deployed))),
+      ]),
+      ...followed.series.map(({ name, measure }) => [
+        name,
+        numberIn(series.items.get(measure.series)?.values.at(-1), measure),
+      ]),
+    ]);
+    const deployments = sum(platforms.map((platform) => platform.deployments));
+    return { time: simulation.now, samples: sum(learntFrom), deployments, incurred: copy(incurred), values };
+  });
+}

@@ -1,30 +1,27 @@
 // Ranks learners on one scenario. Each runs on the same seeds (common random numbers), and the performative risk of its
 // final model is then measured on held-out seeds, after a burn-in. Regret is counted against the final models of the
 // learner with the least such risk, not against the true optimum.
-// Read `learner-run.ts` next, for what is measured in one run.
+// Read `learner-run.ts` next, for what is measured in one run, and `curves.ts` for its course over time.
 
 import { InputError } from '../../kernel/errors.ts';
-import type { Learner } from '../../learning/learner.ts';
-import { type LearnerName, learnerNames } from '../../learning/learners/index.ts';
 import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts';
 import { addScaled, mean, sum } from '../../math/vectors.ts';
-import { choice, type Params } from '../../scenario/param.ts';
-import { resolveParams, toStored } from '../../scenario/resolve.ts';
+import { choice, type Params, texts } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions } from '../probe/distribution-probe.ts';
 import { checkStudy, runnerOf } from '../study.ts';
+import { curveOf, DISTANCES, findSeries, findTargets, type LearningCurve } from './curves.ts';
+import { type Entries, entrantsOf } from './entrants.ts';
 import { learnerRunJob, type Performance } from './learner-run.ts';
 
 export const rankings = ['regret', 'risk', 'samples', 'deployments'] as const;
 
-export interface TournamentOptions<P extends Params = Params> extends LabOptions<P> {
-  /** Default: every built-in learner. One chosen in `params` always enters, with the settings given there. */
-  learners?: readonly (LearnerName | Learner)[];
-  /** Such as `{ lazy: { growth: 2 } }`. */
-  settings?: Record<string, Record<string, unknown>>;
+export interface TournamentOptions<P extends Params = Params> extends LabOptions<P>, Entries {
   /** Default: regret. */
   by?: (typeof rankings)[number];
+  /** What to give `curves` of: `regret`, `distance-to-stable`, `distance-to-optimum`, or series. */
+  plot?: readonly string[];
 }
 
 export interface Standing {
@@ -53,6 +50,10 @@ export interface Tournament {
   /** Learners whose final model has no risk on at least one seed, as when it brings back no samples. */
   unmeasured: string[];
   unsuitable: { learner: string; reason: string }[];
+  /** With `plot`: of the ranked learners, in the order that they entered. */
+  curves?: LearningCurve[];
+  /** For each distance in `plot`, the margin of error of the point that it is measured to. */
+  uncertainty?: Record<string, number>;
 }
 
 /** Runs learners on the same seeds of one scenario, and ranks them. */
@@ -60,15 +61,32 @@ export async function tournament<P extends Params>(
   scenario: Scenario<P>,
   options: TournamentOptions<NoInfer<P>> = {},
 ): Promise<Tournament> {
-  checkStudy('tournament', options, ['learners', 'settings', 'by', 'samples', 'wait']);
+  checkStudy('tournament', options, ['learners', 'settings', 'by', 'plot', 'samples', 'wait']);
   const by = choice('regret', rankings).parse(options.by ?? 'regret', 'ranking');
-  const { entrants, neutral } = entrantsOf(scenario, options);
+  const { entrants, neutral } = entrantsOf(scenario, options, options.params ?? {});
+  const plot = texts([]).parse(options.plot ?? [], 'plot');
+  const { until, interventions, replicates, samples, wait } = options;
+  const series = plot
+    .filter((name) => name !== 'regret' && !Object.hasOwn(DISTANCES, name))
+    .map((name) => ({
+      name,
+      measure: findSeries(
+        scenario,
+        entrants.map(({ params }) => ({ params, until, interventions })),
+        name,
+      ),
+    }));
   const runner = runnerOf(options);
   const probe = await DistributionProbe.open(scenario, { ...options, params: neutral, runner, onProgress: undefined });
-  const { until, interventions } = options;
+  // On seeds of their own, or the targets would share the learners' luck, and seem nearer than they are.
+  const lab = { params: neutral, seed: probe.freshSeeds[0], until, interventions, replicates, samples, wait, runner };
+  const distances = await findTargets(scenario, plot, lab);
+  const followed = plot.length > 0 ? { distances, series } : undefined;
   const outcomes = await Promise.all(
     entrants.map(({ params }) =>
-      Promise.all(probe.seeds.map((seed) => runner(learnerRunJob, scenario, { params, seed, until, interventions }))),
+      Promise.all(
+        probe.seeds.map((seed) => runner(learnerRunJob, scenario, { params, seed, until, interventions, followed })),
+      ),
     ),
   );
 
@@ -99,6 +117,9 @@ export async function tournament<P extends Params>(
   const benchmark = await risksUnder(probe, finishers[leader].runs, 'best', probe.seeds);
   const atStart = (await risksUnder(probe, finishers[leader].runs, 'first', probe.freshSeeds)).map(sum);
 
+  const regretOf = ({ incurred }: Pick<Performance, 'incurred'>, at: number) =>
+    sum(incurred.map(({ total, rounds }, player) => total - rounds * benchmark[at][player]));
+
   const standings = finishers.flatMap(({ learner, runs }, index): Standing | [] => {
     if (Number.isNaN(meanRisks[index])) {
       result.unmeasured.push(learner);
@@ -109,9 +130,7 @@ export async function tournament<P extends Params>(
     const over = (measure: (run: Performance, at: number) => number) => estimate(runs.map(measure));
     return {
       learner,
-      regret: over(({ incurred }, at) =>
-        sum(incurred.map(({ total, rounds }, player) => total - rounds * benchmark[at][player])),
-      ),
+      regret: over(regretOf),
       risk: over((_, at) => sum(finals[index][at])),
       excessRisk: over((_, at) => sum(finals[index][at]) - sum(finals[leader][at])),
       samples: over(({ samples }) => samples),
@@ -120,6 +139,11 @@ export async function tournament<P extends Params>(
     };
   });
   standings.sort((a, b) => a[by].value - b[by].value || a.risk.value - b.risk.value);
+  if (followed) {
+    const ranked = finishers.filter(({ learner }) => !result.unmeasured.includes(learner));
+    result.curves = ranked.map(({ learner, runs }) => curveOf(learner, runs, plot, regretOf));
+    result.uncertainty = Object.fromEntries(distances.map(({ name, margin }) => [name, margin]));
+  }
   return { ...result, benchmark: finishers[leader].learner, standings };
 }
 
@@ -149,28 +173,3 @@ const risksUnder = (
       return readings.map(({ risk }) => risk);
     }),
   );
-
-function entrantsOf(scenario: Scenario, { params = {}, learners = learnerNames, settings = {} }: TournamentOptions) {
-  const name = Object.keys(scenario.params).find((candidate) => scenario.params[candidate].kind === 'learner');
-  if (name === undefined) {
-    throw new InputError(`Scenario "${scenario.name}" has no learner to swap. Declare one with param.learner.`);
-  }
-  const given: Record<string, unknown> = params;
-  const isOfLearner = (key: string) => key === name || key.startsWith(`${name}.`);
-  const shared = Object.fromEntries(Object.entries(given).filter(([key]) => !isOfLearner(key)));
-  const chosen = resolveParams(scenario.params, given).get(name)?.value;
-  const isChosen = Object.keys(given).some(isOfLearner) || typeof chosen === 'function';
-  const named = learners.map((learner) => scenario.params[name].parse(learner, 'learner'));
-
-  const entrants = [...new Set(isChosen ? [...named, chosen] : named)].map((value) => {
-    const learner = String(toStored(value));
-    const tuned = Object.entries(settings[learner] ?? {}).map(([setting, input]) => [`${name}.${setting}`, input]);
-    const own = { ...(value === chosen ? given : shared), [name]: value, ...Object.fromEntries(tuned) };
-    resolveParams(scenario.params, own);
-    return { learner, params: own };
-  });
-  const stray = Object.keys(settings).find((learner) => !entrants.some((entrant) => entrant.learner === learner));
-  if (stray !== undefined) throw new InputError(`There are settings for "${stray}", which is not among the learners.`);
-  // Risks are measured with learning stopped, under a learner that refuses no problem.
-  return { entrants, neutral: { ...shared, [name]: 'retrain' } };
-}

@@ -1,16 +1,16 @@
 // Draws a chart as lines of styled text. This file lays out the axes, layers and labels; lines are rasterised into
 // Unicode braille characters, each a grid of 2 × 4 dots.
-// Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead.
+// Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead, and `intervals.ts` dots
+// with whiskers.
 
-import { type Band, type Chart, heightsOf, type Layer, type Trace } from '../chart.ts';
+import { type Band, type Chart, heightsOf, isPlanar, type Layer, type Trace } from '../chart.ts';
 import { drawablePart, fitScale } from '../scale.ts';
 import { type Line, type Span, type Style, styled } from '../text.ts';
 import { Canvas, DOTS_ACROSS, DOTS_DOWN, type Dot, segment } from './canvas.ts';
 import { drawHeatMap } from './heat-map.ts';
+import { drawIntervals } from './intervals.ts';
+import { COLOURS, MARKS, ruler } from './marks.ts';
 
-const COLOURS: readonly Style[] = ['cyan', 'yellow', 'magenta', 'green', 'blue', 'red'];
-/** Without colour, sets of points are told apart by shape. */
-const MARKS = ['●', '◆', '▲', '■', '✚', '○'];
 const ROWS = 10;
 const FEWEST_COLUMNS = 16;
 
@@ -25,7 +25,9 @@ export function drawChart(whole: Chart, width = 80): Line[] {
   const chart = drawablePart(whole);
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
   if (heatMap) return [heading(chart, heatMap.scale === 'symlog'), ...drawHeatMap(heatMap, chart.x.label, width)];
-  const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
+  const whiskers = chart.layers.filter((layer) => layer.kind === 'intervals');
+  if (whiskers.length > 0) return [heading(chart, false), ...drawIntervals(whiskers, chart.x, width)];
+  const layers = chart.layers.filter(isPlanar);
   const labels = [...new Set(layers.map(({ label }) => label ?? ''))];
   const colourOf = (label = '') => COLOURS[labels.indexOf(label) % COLOURS.length];
   const pointSets: Layer[] = layers.filter(({ kind }) => kind === 'points');
@@ -74,12 +76,10 @@ export function drawChart(whole: Chart, width = 80): Line[] {
       ? [axis, ...cells, label]
       : [axis, ...cells.slice(0, cells.findLastIndex(({ text }) => text !== ' ') + 1)];
   });
-  const rule = `${' '.repeat(margin)} └${x.ticks.map(() => '┬').join('─'.repeat(columnsPerTick - 1))} ${chart.x.label}`;
   return [
     heading({ ...chart, layers: whole.layers }, y.isLogarithmic),
     ...plot,
-    [dim(rule)],
-    [dim(tickLabels(x.ticks, margin + 2, columnsPerTick))],
+    ...ruler(x.ticks, margin, columnsPerTick, chart.x.label),
   ];
 }
 
@@ -119,10 +119,3 @@ function placeLabel(legend: (Span | undefined)[], [, down]: Dot, label: Span): v
   const [row] = [...legend.keys()].filter((free) => !legend[free]).sort((a, b) => distance(a) - distance(b));
   if (row !== undefined) legend[row] = label;
 }
-
-/** Centred under their ticks. One that would touch its neighbour is left out. */
-const tickLabels = (ticks: readonly string[], start: number, spacing: number): string =>
-  ticks.reduce((line, tick, index) => {
-    const column = Math.max(1, start + index * spacing - (tick.length >> 1));
-    return column > line.length ? line.padEnd(column) + tick : line;
-  }, '');

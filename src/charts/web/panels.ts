@@ -34,9 +34,9 @@ export function panelsOf({ blocks, command, versions }: Presentation, document: 
 }
 
 /** A title that only repeats the axis is left to the paper's caption. */
-function titleOf({ title, y }: Chart, index?: number): string {
+function titleOf({ title, x, y }: Chart, index?: number): string {
   const letter = index === undefined ? '' : `(${index < 26 ? String.fromCharCode(97 + index) : index + 1}) `;
-  return letter + (title === y.label ? '' : title);
+  return letter + (title === (y.label || x.label) ? '' : title);
 }
 
 function set(element: Element, attributes: Record<string, string | number>): void {

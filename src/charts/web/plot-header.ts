@@ -2,7 +2,7 @@ import { formatNumber } from '../text.ts';
 
 const LINE_HEIGHT = 18;
 /** A generous mean, since text cannot be measured outside a browser. */
-const CHARACTER_WIDTH = 6.6;
+export const CHARACTER_WIDTH = 6.6;
 const SWATCH_WIDTH = 18;
 const RAMP = { steps: 32, stepWidth: 4 };
 
@@ -50,7 +50,7 @@ export class Header {
       else if (kind === 'points') this.draw('circle', { cx: x + SWATCH_WIDTH - 6, cy: y, r: 4.5, fill: colour });
       else this.draw('rect', { x, y: y - 5, width: SWATCH_WIDTH, height: 10, fill: colour, opacity: 0.3 });
       this.write(label, x + SWATCH_WIDTH + 5);
-      x += needed + 10;
+      x += needed + 14;
     }
   }
 

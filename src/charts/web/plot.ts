@@ -5,11 +5,23 @@
 
 import * as Plot from '@observablehq/plot';
 import { clamp } from '../../math/bounds.ts';
-import { type Axis, type Band, type Chart, extent, type HeatMap, heightsOf, type Layer, type Trace } from '../chart.ts';
+import {
+  type Axis,
+  type Band,
+  type Chart,
+  extent,
+  type HeatMap,
+  heightsOf,
+  type Intervals,
+  isPlanar,
+  type Layer,
+  namesIn,
+  type Trace,
+} from '../chart.ts';
 import { colourAt, dashesAt } from '../palette.ts';
 import { drawablePart, symlog } from '../scale.ts';
 import { formatNumber } from '../text.ts';
-import { Header, type Key } from './plot-header.ts';
+import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
 
 export interface FigureOptions {
   /** A browser's, or one such as linkedom's. */
@@ -25,7 +37,10 @@ export interface FigureOptions {
 const LARGEST = 1e300;
 /** More points than this are a scatter, and drawn small. */
 const MOST_MARKERS = 8;
+/** A line of more points is drawn thinner, or its wiggles would merge. */
+const MOST_BOLD_POINTS = 120;
 const DIGIT_WIDTH = 8;
+const ROW_HEIGHT = 11;
 const NOT_FINITE = '#999';
 
 const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
@@ -40,16 +55,21 @@ export function plotChart(whole: Chart, options: FigureOptions): SVGSVGElement {
   if (titled && chart.note) header.addText(chart.note, { opacity: 0.7 });
 
   const heatMap = chart.layers.find((layer) => layer.kind === 'heat');
-  const { x, y, ...body } = heatMap ? cells(chart, heatMap, header, width) : traces(chart, header, width, height);
+  const rows = chart.layers.filter((layer) => layer.kind === 'intervals');
+  const { x, y, ...body } = heatMap
+    ? cells(chart, heatMap, header, width)
+    : rows.length > 0
+      ? whiskers(chart, rows, header, width)
+      : traces(chart, header, width, height);
   header.addText(axisLabel(chart.y), {});
   const figure = Plot.plot({
     document,
     width,
-    height: height + header.height,
+    height: (rows.length > 0 ? 52 + namesIn(rows).length * ROW_HEIGHT * (1 + rows.length) : height) + header.height,
     marginTop: header.height + 12,
     marginRight: 18,
     marginBottom: 40,
-    ariaLabel: `${chart.title}: ${chart.y.label} against ${chart.x.label}`,
+    ariaLabel: `${chart.title}: ${chart.y.label && `${chart.y.label} against `}${chart.x.label}`,
     x: { label: axisLabel(chart.x), labelAnchor: 'center', labelArrow: false, tickFormat: tickText, ...x },
     y: { label: null, tickFormat: tickText, ...y },
     ...body,
@@ -68,7 +88,7 @@ const marginFor = (ticks: readonly number[]) =>
   12 + DIGIT_WIDTH * Math.max(3, ...ticks.map((tick) => tickText(tick).length));
 
 function traces(chart: Chart, header: Header, width: number, height: number): Plot.PlotOptions {
-  const layers = chart.layers.filter((layer) => layer.kind !== 'heat');
+  const layers = chart.layers.filter(isPlanar);
   const labels = [...new Set(layers.filter((layer) => !isReference(layer)).map(({ label = '' }) => label))];
   const keys = layers.map((layer): Key => {
     const { kind, label = '' } = layer;
@@ -84,9 +104,35 @@ function traces(chart: Chart, header: Header, width: number, height: number): Pl
     x: scaleOf(chart.x, across, Math.max(2, Math.floor(width / 90))),
     y: { ...y, grid: true },
     marginLeft: marginFor(y.ticks),
-    marks: layers.map((layer, index) => markOf(layer, keys[index], layers.slice(index + 1))),
+    marks: bandsFirst(layers).map((layer, at, all) => markOf(layer, keys[layers.indexOf(layer)], all.slice(at + 1))),
   };
 }
+
+function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, width: number): Plot.PlotOptions {
+  header.addKeys(
+    layers.flatMap(({ label }, index) => (label ? { kind: 'points', label, colour: colourAt(index) } : [])),
+  );
+  const names = namesIn(layers);
+  const marginLeft = Math.min(width / 2, 12 + CHARACTER_WIDTH * Math.max(...names.map(({ length }) => length)));
+  const values = layers.flatMap(({ x, low, high }) => [...x, ...low, ...high]);
+  const marks = layers.flatMap(({ names: y, ...numbers }, index) => {
+    const [x, x1, x2] = [numbers.x, numbers.low, numbers.high].map((some) => some.map(drawable));
+    const [colour, dy] = [colourAt(index), (index - (layers.length - 1) / 2) * ROW_HEIGHT];
+    return [
+      Plot.ruleY(x, { y: [...y], x1, x2, dy, stroke: colour, strokeWidth: 2 }),
+      Plot.dot(x, { x, y: [...y], dy, fill: colour, r: 3.5 }),
+    ];
+  });
+  return {
+    x: { ...scaleOf(chart.x, values, Math.max(2, Math.floor((width - marginLeft) / 70))), grid: true, inset: 6 },
+    y: { type: 'point', domain: names, tickFormat: String, tickSize: 0 },
+    marginLeft,
+    marks,
+  };
+}
+
+const bandsFirst = (layers: readonly (Trace | Band)[]) =>
+  layers.toSorted((a, b) => Number(b.kind === 'band') - Number(a.kind === 'band'));
 
 const isReference = (layer: Trace | Band) => layer.kind !== 'band' && layer.reference;
 
@@ -100,9 +146,12 @@ function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly La
   if (layer.kind === 'points') {
     // A marker is larger than those above it, which may be in the very same place.
     const room = Math.min(2, above.filter(({ kind }) => kind === 'points').length);
-    return Plot.dot(x, { x, y, fill: colour, r: x.length > MOST_MARKERS ? 2.5 : 4 + 2.5 * room });
+    return Plot.dot(x, { x, y, fill: colour, r: layer.small || x.length > MOST_MARKERS ? 2.5 : 4 + 2.5 * room });
   }
-  const [strokeWidth, strokeOpacity] = [layer.reference ? 1.25 : 2, layer.faint ? 0.35 : 1];
+  const [strokeWidth, strokeOpacity] = [
+    layer.reference ? 1.25 : x.length > MOST_BOLD_POINTS ? 1.5 : 2,
+    layer.faint ? 0.35 : 1,
+  ];
   return Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
 }
 

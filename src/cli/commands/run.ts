@@ -1,3 +1,5 @@
+import { replicatesParam } from '../../analysis/study.ts';
+import { onLogAxes } from '../../charts/blocks.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { provenanceOf, resultFormats } from '../../node/results/results.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
@@ -12,18 +14,32 @@ import { simulate } from '../simulate.ts';
 interface Options extends SharedOptions, SaveOptions {
   intervene?: string[];
   follow?: string[];
+  replicates?: string;
+  workers?: string;
 }
 
 export default async function run(address: string, options: Options): Promise<void> {
   const follow = options.follow?.map(parseFollow);
   const interventions = options.intervene && (await parseInterventions(options.intervene));
   const { scenario, ...inputs } = await loadRun(address, options);
-  const save = await prepareToSave(options, resultFormats);
+  const count = replicatesParam(1).parse(options.replicates ?? 1, '--replicates');
+  if (count > 1 && follow) throw new InputError('--follow tells of one run. Leave out --replicates.');
+  // Of several runs, a .csv file holds the plotted numbers.
+  const save = await prepareToSave(options, count > 1 ? { '.json': resultFormats['.json'] } : resultFormats);
 
-  const result = await simulate(scenario, { ...inputs, interventions, follow });
-  const data = { ...result, provenance: provenanceOf(scenario, inputs.params) };
+  const {
+    result,
+    blocks: shown,
+    ...means
+  } = await (count > 1
+    ? (await import('../replicates.ts')).runReplicates(scenario, { ...inputs, interventions }, count, options.workers)
+    : simulate(scenario, { ...inputs, interventions, follow }).then((one) => ({
+        result: one,
+        blocks: showResult(one),
+      })));
+  const data = { ...result, ...means, provenance: provenanceOf(scenario, inputs.params) };
   const columns = showColumns(result);
-  const blocks = [...columns, ...showResult(result)];
+  const blocks = onLogAxes([...columns, ...shown], options.log);
   if (options.json) printAside(...columns);
   if (options.json) printJson(data);
   else print(showTitle(scenario), ...blocks, ...showSuggestions(scenario));

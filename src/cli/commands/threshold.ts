@@ -1,4 +1,6 @@
-import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
+import { type Block, figures, onLogAxes, table } from '../../charts/blocks.ts';
+import { formatNumber, styled } from '../../charts/text.ts';
+import { thresholdChart } from '../../charts/threshold.ts';
 import { type Claim, setsParameter } from '../../claims/claim.ts';
 import { contracts, isConvex, threshold as search, type Threshold, type ThresholdOptions } from '../../claims/index.ts';
 import { rarityText } from '../../claims/verdicts/explain.ts';
@@ -13,8 +15,9 @@ import { STATUS } from '../failure.ts';
 import type { SharedOptions } from '../options.ts';
 import { print, printJson } from '../output/print.ts';
 import { progressBar } from '../output/progress.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
-interface Options extends SharedOptions {
+interface Options extends SharedOptions, SaveOptions {
   vary: string;
   property?: string;
   claim?: string;
@@ -37,11 +40,15 @@ export default async function threshold(address: string, options: Options): Prom
     replicates: replicates === undefined ? undefined : count(1).parse(replicates, '--replicates'),
     onProgress: ({ done, most }) => bar.update(done, most),
   };
+  const save = await prepareToSave(options);
   const found = await withPool({ workers: options.workers }, (runner) =>
     search(timed, { ...settings, runner }),
   ).finally(bar.stop);
-  if (options.json) printJson({ scenario: claim.scenario.name, claim: claim.name, ...found });
-  else print([styled('dim', `${claim.scenario.name}: `), styled('bold', claim.name)], '', ...showThreshold(found));
+  const data = { scenario: claim.scenario.name, claim: claim.name, ...found };
+  const blocks = onLogAxes([figures([thresholdChart(claim.name, found)]), '', ...showThreshold(found)], options.log);
+  if (options.json) printJson(data);
+  else print([styled('dim', `${claim.scenario.name}: `), styled('bold', claim.name)], ...blocks);
+  await save({ title: claim.scenario.name, about: claim.name, blocks, data });
   return found.flip ? STATUS.done : STATUS.inconclusive;
 }
 
@@ -75,7 +82,7 @@ async function valuesFor({ scenario, given = {} }: Claim, settings: Record<strin
   return { ...params, ...Object.fromEntries(drawn) };
 }
 
-function showThreshold({ parameter, flip, holds, reason = '', basis, rarest, steps }: Threshold): Line[] {
+function showThreshold({ parameter, flip, holds, reason = '', basis, rarest, steps }: Threshold): Block[] {
   const shown = (value: number) => formatNumber(value, 5);
   const rows = steps.map(({ at, verdict, measured, replicates }) => [
     shown(at),
@@ -83,9 +90,8 @@ function showThreshold({ parameter, flip, holds, reason = '', basis, rarest, ste
     shown(measured.value),
     `${replicates}`,
   ]);
-  const heading = [parameter, 'verdict', 'measured', 'seeds'].map((text) => styled('dim', text));
   const conclusion = flip
     ? `It holds ${holds} ${parameter} = ${shown(flip.value)} (${shown(flip.low)} to ${shown(flip.high)}, ${basis}${rarest === null ? '' : `; ${rarityText(rarest)}`}).`
     : reason;
-  return [...columns([heading, ...rows]), '', conclusion];
+  return [table(rows, [parameter, 'verdict', 'measured', 'seeds']), '', conclusion];
 }

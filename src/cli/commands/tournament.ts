@@ -1,5 +1,8 @@
+import type { Progress } from '../../analysis/tournament/curves.ts';
 import { tournament as play, rankings, type Tournament } from '../../analysis/tournament/tournament.ts';
-import { columns, type Line, styled } from '../../charts/text.ts';
+import { type Block, figures, onLogAxes, table } from '../../charts/blocks.ts';
+import { MOST_LINES } from '../../charts/series.ts';
+import { curveCharts, standingsChart } from '../../charts/tournament.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { learnerNames } from '../../learning/learners/index.ts';
 import { loadLearner } from '../../node/code/scenarios.ts';
@@ -12,8 +15,11 @@ import { showEstimate } from '../output/estimate.ts';
 import { print, printJson } from '../output/print.ts';
 import { progressBar } from '../output/progress.ts';
 import { showTitle } from '../output/result.ts';
+import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
-interface Options extends SharedOptions {
+interface Options extends SharedOptions, SaveOptions {
+  plot?: string[];
+  over?: Progress;
   learners?: string;
   tune?: Record<string, string>;
   by?: string;
@@ -34,13 +40,20 @@ export default async function tournament(address: string, options: Options): Pro
     options[name] === undefined ? undefined : count(0).parse(options[name], `--${name}`),
   );
   const settings = settingsOf(options.tune);
+  const { out, over, log, plot = out || over || log ? ['regret'] : [] } = options;
+  const save = await prepareToSave(options);
   const progress = progressBar('Competing');
-  const study = { ...inputs, learners, settings, by, replicates, wait, onProgress: progress.update };
+  const study = { ...inputs, learners, settings, by, plot, replicates, wait, onProgress: progress.update };
   const result = await withPool({ workers: options.workers }, (runner) => play(scenario, { ...study, runner })).finally(
     progress.stop,
   );
-  if (options.json) printJson({ scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result });
-  else print(showTitle(scenario), ...showTournament(result));
+  const curves = curveCharts(result, over ?? 'time', options.learners ? Infinity : MOST_LINES);
+  const charts = out && !options.plot ? [...curves, ...standingsChart(result)] : curves;
+  const blocks = onLogAxes([figures(charts), ...showTournament(result)], log);
+  const data = { scenario: scenario.name, seed: inputs.seed, until: inputs.until, ...result };
+  if (options.json) printJson(data);
+  else print(showTitle(scenario), ...blocks);
+  await save({ title: scenario.name, about: scenario.about, blocks, data });
 }
 
 function settingsOf(tune: Record<string, string> = {}): Record<string, Record<string, string>> {
@@ -54,25 +67,25 @@ function settingsOf(tune: Record<string, string> = {}): Record<string, Record<st
   return Object.fromEntries(settings);
 }
 
-function showTournament({ benchmark, standings, worsened, diverged, unmeasured, unsuitable }: Tournament): Line[] {
+function showTournament({ benchmark, standings, worsened, diverged, unmeasured, unsuitable }: Tournament): Block[] {
   const heads = ['learner', 'regret', 'final risk', 'over the best', 'samples', 'deployments'];
   const rows = standings.map(({ learner, regret, risk, excessRisk, samples, deployments }) => [
     learner,
     ...[regret, risk, excessRisk, samples, deployments].map(showEstimate),
   ]);
-  const table = [
+  const ranking = [
     '',
-    ...columns([heads.map((head) => styled('bold', head)), ...rows]),
+    table(rows, heads),
     '',
     `Intervals are 95%. Regret is counted against the final models of ${benchmark}, which had the least risk.`,
   ];
-  const reasons = columns(unsuitable.map(({ learner, reason }) => [learner, reason]));
-  const rises = columns(worsened.map(({ learner, rise }) => [learner, showEstimate(rise)]));
+  const reasons = table(unsuitable.map(({ learner, reason }) => [learner, reason]));
+  const rises = table(worsened.map(({ learner, rise }) => [learner, showEstimate(rise)]));
   return [
-    ...(benchmark === null ? ['', 'No learner finished.'] : table),
-    ...(worsened.length > 0 ? ['', 'Ended with more risk than the starting model, by:', ...rises] : []),
+    ...(benchmark === null ? ['', 'No learner finished.'] : ranking),
+    ...(worsened.length > 0 ? ['', 'Ended with more risk than the starting model, by:', rises] : []),
     ...(diverged.length > 0 ? ['', `Diverged: ${diverged.join(', ')}`] : []),
     ...(unmeasured.length > 0 ? ['', `No samples came back under the final model: ${unmeasured.join(', ')}`] : []),
-    ...(unsuitable.length > 0 ? ['', 'Unsuitable:', ...reasons] : []),
+    ...(unsuitable.length > 0 ? ['', 'Unsuitable:', reasons] : []),
   ];
 }

@@ -1,4 +1,6 @@
-import { type Block, chartsIn, figures } from '../../charts/blocks.ts';
+import { existsSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { type Block, chartsIn, figures, type LogAxes } from '../../charts/blocks.ts';
 import type { Chart } from '../../charts/chart.ts';
 import type { Presentation } from '../../charts/web/page.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
@@ -15,6 +17,7 @@ import { printAside, programName } from './print.ts';
 export interface SaveOptions {
   out?: string[];
   chart?: string;
+  log?: LogAxes;
 }
 
 /** What a command found: as people read it, and as `--json` gives it. */
@@ -30,10 +33,10 @@ type Formats<Data> = Record<string, (data: Data, path: string) => string>;
 /**
  * Refuses, before the work, any `--out` that could not be written or that has been read. Returns the function that
  * writes them: a page as .html, the charts as .svg, their numbers as .csv, and `data` in `dataFormats`. Call that after
- * printing, so that a full disk does not lose the result.
+ * printing, so that a full disk does not lose the result. `newFolder` is one that the work will create.
  */
 export async function prepareToSave<Data extends object>(
-  { out = [], chart }: SaveOptions,
+  { out = [], chart, newFolder }: SaveOptions & { newFolder?: string },
   dataFormats: Formats<Data> = { '.json': (data) => `${jsonDocument(data)}\n` },
 ): Promise<(findings: Findings<Data>) => Promise<void>> {
   const formats: Record<string, (findings: Findings<Data>, path: string) => string | Promise<string>> = {
@@ -45,7 +48,9 @@ export async function prepareToSave<Data extends object>(
   const ofCharts = [formats['.svg'], formats['.csv']];
   for (const [extension, write] of Object.entries(dataFormats))
     formats[extension] = ({ data }, path) => write(data, path);
-  for (const path of out) await checkOutput(path, [...userFiles, ...tablesRead]);
+  const mustWait = (path: string) =>
+    newFolder && !existsSync(newFolder) && resolve(dirname(path)) === resolve(newFolder);
+  for (const path of out) if (!mustWait(path)) await checkOutput(path, [...userFiles, ...tablesRead]);
   const files = out.map((path) => ({ path, format: formatOf(path, formats) }));
   const isFigure = ({ format }: (typeof files)[number]) => Number(ofCharts.includes(format));
   if (chart !== undefined && !files.some(isFigure)) {

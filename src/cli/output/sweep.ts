@@ -1,14 +1,16 @@
 import { join } from 'node:path';
-import { figures } from '../../charts/blocks.ts';
-import { columns, formatNumber, type Line, styled } from '../../charts/text.ts';
+import type { Measure } from '../../analysis/series/measure.ts';
+import { type Block, figures, heading, onLogAxes, table } from '../../charts/blocks.ts';
+import { formatNumber, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
-import { sweepCharts } from '../../sweep/charts.ts';
+import { sweepCharts, timeCharts } from '../../sweep/charts.ts';
 import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
 import { TABLES } from '../../sweep/tables.ts';
 import { STATUS } from '../failure.ts';
 import { showEstimate, showStops } from './estimate.ts';
 import { print, printJson } from './print.ts';
+import type { prepareToSave, SaveOptions } from './save.ts';
 
 const MOST_POINTS_READ = 10_000;
 const MOST_POINTS_LISTED = 20;
@@ -26,50 +28,71 @@ function* failuresOf(stored: StoredSweep) {
   for (const row of stored.rows()) if (row.status === 'failed') yield row;
 }
 
+interface ReportOptions extends Pick<SaveOptions, 'log'> {
+  json?: boolean;
+  /** The measures to show. Default: the first few. */
+  plot?: readonly Measure[];
+  save?: Awaited<ReturnType<typeof prepareToSave>>;
+  /** The folder goes once all its runs have succeeded. */
+  isTemporary?: boolean;
+}
+
 /** Prints what a sweep's folder holds. Returns the exit status. */
-export async function reportSweep(folder: string, { json }: { json?: boolean }): Promise<number> {
+export async function reportSweep(
+  folder: string,
+  { json, plot, log, save, isTemporary }: ReportOptions,
+): Promise<number> {
   const stored = await openSweep(folder);
   const { manifest, runs, ok, failed } = stored;
+  const { scenario, series } = manifest.identity;
   const points = take(stored.points(), MOST_POINTS_READ);
   const failures = take(failuresOf(stored), MOST_FAILURES);
+  const measures = measuresShown(points, plot);
+  const charts = [
+    ...measures.flatMap((measure) => sweepCharts(manifest, points, measure)),
+    ...(series ? timeCharts(manifest, stored.rows(), measures) : []),
+  ];
   stored.close();
   const missing = runs - ok - failed;
-  const results = join(folder, TABLES.results);
-  const status = ok === runs ? STATUS.done : STATUS.failed;
-  if (json) {
-    printJson({ scenario: manifest.identity.scenario, results, runs, ok, failed, missing, points, failures });
-    return status;
-  }
-  const measures = measuresShown(points);
+  const results = isTemporary && ok === runs ? null : join(folder, TABLES.results);
+  const data = { scenario, results, runs, ok, failed, missing, points, failures };
   const count = (number: number) => number.toLocaleString('en');
-  print(
-    [styled('bold', manifest.identity.scenario), `: ${count(ok)} of ${count(runs)} runs succeeded`],
-    figures(measures.flatMap((measure) => sweepCharts(manifest, points, measure))),
+  const about = `${count(ok)} of ${count(runs)} runs succeeded`;
+  const blocks = [
+    ...onLogAxes([figures(charts)], log),
     ...(points.length === MOST_POINTS_READ ? [`Charts show the first ${count(MOST_POINTS_READ)} points.`] : []),
     ...showPoints(points, measures),
     ...(failed > 0 ? ['', [styled('red', `${count(failed)} failed`)]] : []),
     ...failures.flatMap(({ error, replay }) => [`  ${error}`, `    Replay: ${replay}`]),
     ...(missing > 0 ? ['', `${count(missing)} runs are missing. Sweep again with --out ${folder} to do them.`] : []),
-    '',
-    `Every run is in ${results}, and every point in ${join(folder, TABLES.summary)}.`,
-  );
-  return status;
+  ];
+  const where = results ? ['', `Every run is in ${results}, and every point in ${join(folder, TABLES.summary)}.`] : [];
+  if (json) printJson(data);
+  else print([styled('bold', scenario), `: ${about}`], ...blocks, ...where);
+  await save?.({ title: scenario, about, blocks, data });
+  return ok === runs ? STATUS.done : STATUS.failed;
 }
 
 /**
  * Takes every series' first component before any second one, or a model of three parameters would hide all the rest.
  */
-function measuresShown(points: readonly PointSummary[]): string[] {
+function measuresShown(points: readonly PointSummary[], plot?: readonly Measure[]): string[] {
   const all = [...new Set(points.flatMap(({ estimates }) => Object.keys(estimates)))];
+  if (plot) {
+    const isOf = (name: string, { series, component }: Measure) =>
+      name === series ||
+      (component === undefined ? name.replace(/\.\d+$/, '') === series : name === `${series}.${component}`);
+    return plot.flatMap((measure) => all.filter((name) => isOf(name, measure)));
+  }
   const componentOf = (measure: string) => Number(measure.match(/\.(\d+)$/)?.[1] ?? 0);
   const shown = all.toSorted((a, b) => componentOf(a) - componentOf(b)).slice(0, MOST_MEASURES);
   return all.filter((measure) => shown.includes(measure));
 }
 
-function showPoints(points: readonly PointSummary[], measures: readonly string[]): Line[] {
+function showPoints(points: readonly PointSummary[], measures: readonly string[]): Block[] {
   if (points.length === 0) return [];
   const means = measures.flatMap((measure) => [measure, `${measure}.count`]);
-  const header = [...Object.keys(points[0].params), 'runs', ...means].map((name) => styled('dim', name));
+  const header = [...Object.keys(points[0].params), 'runs', ...means];
   const rows = points
     .slice(0, MOST_POINTS_LISTED)
     .map(({ params, ok, failed, estimates, counts, stopped }) => [
@@ -81,9 +104,8 @@ function showPoints(points: readonly PointSummary[], measures: readonly string[]
       ]),
     ]);
   return [
-    '',
-    [styled('bold', 'Final values'), styled('dim', '  means over replicates, with 95% intervals')],
-    ...columns([header, ...rows]),
+    heading('Final values', 'means over replicates, with 95% intervals'),
+    table(rows, header),
     ...(points.length > rows.length ? ['  …'] : []),
   ];
 }

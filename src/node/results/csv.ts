@@ -17,7 +17,10 @@ export function tidyCsv({ series }: ResultData): string {
   return toCsv([['series', 'time', 'component', 'value'], ...rows]);
 }
 
-/** One row for each point plotted. `low` and `high` are its band, and `value` is the shade of a heat map's cell. */
+/**
+ * One row for each point plotted. `low` and `high` are its band or whiskers, and `value` is the shade of a heat map's
+ * cell. Beside whiskers, `y` is the name.
+ */
 export function chartsCsv(charts: readonly Chart[]): string {
   const rows = charts.flatMap(({ title, x, y, layers }) => {
     const bandOf = (line: Layer) =>
@@ -26,10 +29,10 @@ export function chartsCsv(charts: readonly Chart[]): string {
     return layers
       .filter((layer) => !paired.has(layer))
       .flatMap((layer) => {
-        const band = layer.kind === 'band' ? layer : bandOf(layer);
-        const [heights, shades] = [layer.kind === 'band' ? [] : layer.y, layer.kind === 'heat' ? layer.value : []];
-        const numbers = [layer.x, heights, band?.low, band?.high, shades];
-        return layer.x.map((_, at) => [title, layer.label, x.label, y.label, ...numbers.map((column) => column?.[at])]);
+        const band = 'low' in layer ? layer : bandOf(layer);
+        const heights = 'y' in layer ? layer.y : 'names' in layer ? layer.names : [];
+        const columns = [layer.x, heights, band?.low, band?.high, 'value' in layer ? layer.value : []];
+        return layer.x.map((_, at) => [title, layer.label, x.label, y.label, ...columns.map((column) => column?.[at])]);
       });
   });
   return toCsv([['chart', 'curve', 'xLabel', 'yLabel', 'x', 'y', 'low', 'high', 'value'], ...rows]);

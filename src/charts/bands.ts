@@ -1,0 +1,71 @@
+// Charts of series over several seeds: the mean at each time, in the band of its 95% interval.
+
+import { commonTimes, meanOverSeeds, valueBy } from '../analysis/series/over-seeds.ts';
+import type { Series } from '../kernel/recording/series.ts';
+import { transpose } from '../math/statistics.ts';
+import { mean } from '../math/vectors.ts';
+import type { ResultData } from '../scenario/result.ts';
+import { type Chart, curveWithBand } from './chart.ts';
+import { chartedSeries, componentLabel, componentsOf, mostMoved, scaleFor } from './series.ts';
+
+export const bandNote = (seeds: number): string => (seeds > 1 ? `means of ${seeds} seeds, with 95% intervals` : '');
+
+/** For each component and each of the common times, the runs' numbers. */
+function aligned(runs: readonly Series[]) {
+  const times = commonTimes(runs);
+  const each = runs.map((run) => componentsOf({ times, values: times.map((time) => valueBy(run, time) ?? []) }));
+  const width = Math.max(...each.map(({ length }) => length));
+  const gaps = times.map(() => Number.NaN);
+  return { times, components: Array.from({ length: width }, (_, at) => transpose(each.map((run) => run[at] ?? gaps))) };
+}
+
+interface Bundle {
+  label?: string;
+  times: number[];
+  /** At each time, a number from each run. */
+  numbers: number[][];
+}
+
+function bandChart(title: string, bundles: readonly Bundle[], note?: string): Chart {
+  const layers = bundles.flatMap(({ label, times, numbers }) =>
+    curveWithBand(times, numbers.map(meanOverSeeds), label),
+  );
+  const all = bundles.flatMap(({ numbers }) => numbers);
+  const isPartial = all.some((values) => values.some(Number.isNaN) && !values.every(Number.isNaN));
+  const notes = [
+    bandNote(Math.max(...all.map(({ length }) => length))),
+    isPartial && 'fewer where runs have no number',
+  ];
+  return {
+    title,
+    note: [...notes, note].filter(Boolean).join('; '),
+    x: { label: 'time' },
+    y: { label: title, scale: scaleFor(layers) },
+    layers,
+  };
+}
+
+/** Like `chartsOf`, for runs on several seeds. */
+export const replicatesCharts = (results: readonly Pick<ResultData, 'series'>[]): Chart[] =>
+  chartedSeries(results).map((names) => {
+    const runs = results.map(({ series }) => series[names[0]] ?? { times: [], values: [] });
+    const { times, components } = aligned(runs);
+    const { indices, note } = mostMoved(components.map((numbers) => numbers.map(mean)));
+    const labelOf = (index: number) => (components.length > 1 ? componentLabel(runs[0], index) : undefined);
+    const bundles = indices.map((index) => ({ label: labelOf(index), times, numbers: components[index] }));
+    return bandChart(names.join(' = '), bundles, note);
+  });
+
+/** One component of a series, with a curve for each setting. */
+export function settingsChart(
+  title: string,
+  settings: readonly { label: string; runs: readonly Series[] }[],
+  component: number,
+  note?: string,
+): Chart[] {
+  const bundles = settings.flatMap(({ label, runs }) => {
+    const { times, components } = aligned(runs);
+    return times.length > 1 && component < components.length ? { label, times, numbers: components[component] } : [];
+  });
+  return bundles.length > 0 ? [bandChart(title, bundles, note)] : [];
+}

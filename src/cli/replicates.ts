@@ -1,0 +1,17 @@
+import { runnerOf, seedsOf } from '../analysis/study.ts';
+import { withPool } from '../parallel/pool.ts';
+import { runJob } from '../scenario/runner.ts';
+import type { Scenario } from '../scenario/scenario.ts';
+import type { RunOptions } from '../scenario/simulation.ts';
+import { progressBar } from './output/progress.ts';
+import { presentReplicates } from './output/replicates.ts';
+
+/** Runs on several seeds. The `result` is that of the seed given. */
+export async function runReplicates(scenario: Scenario, inputs: RunOptions, count: number, workers?: string) {
+  const progress = progressBar('Running');
+  const runs = await withPool({ workers }, (pool) => {
+    const runner = runnerOf({ runner: pool, onProgress: progress.update });
+    return Promise.all(seedsOf(inputs, count).map((seed) => runner(runJob, scenario, { ...inputs, seed })));
+  }).finally(progress.stop);
+  return { result: runs[0], ...presentReplicates(runs) };
+}
