@@ -14,7 +14,7 @@ import type { Checkpoint, Performance } from './learner-run.ts';
 
 export const DISTANCES = { 'distance-to-stable': 'stable point', 'distance-to-optimum': 'optimum' };
 
-export const progressMeasures = ['time', 'samples', 'deployments'] as const;
+const progressMeasures = ['time', 'samples', 'deployments'] as const;
 
 export type Progress = (typeof progressMeasures)[number];
 
