@@ -6,6 +6,7 @@ export interface Actors {
   readonly name: string;
   readonly agents: readonly (object | undefined)[];
   readonly biographer: { note(id: number, activity: Activity, always?: boolean): void } | undefined;
+  idOf(agent: object): number | undefined;
   identity(id: number): string;
   key(name: string): Key;
   random(key: Key, id: number): Random;
@@ -17,4 +18,6 @@ export interface Activity {
   readonly label: string;
   readonly roster?: Actors;
   readonly event?: unknown;
+  /** Only if the event is guarded: the last tick at which an agent may still get it. */
+  lastTick?: number;
 }

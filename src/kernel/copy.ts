@@ -7,11 +7,16 @@ export const isPlainObject = (value: unknown): value is Record<string, unknown> 
  * A deep copy of data: plain objects, arrays, typed arrays, maps and sets. Functions and instances of other classes
  * are shared. Events often alias an agent's live state, so whatever keeps one keeps a copy.
  */
-export const copy = <Value>(value: Value): Value => copyAtDepth(value, 0) as Value;
+export const copy = <Value>(value: Value): Value => copyAtDepth(value, 0, undefined) as Value;
+
+type Exemption = ((object: object) => boolean) | undefined;
+
+/** Like `copy`, but shares the plain objects that `isShared` picks. */
+export const copyExcept = <Value>(value: Value, isShared: Exemption): Value => copyAtDepth(value, 0, isShared) as Value;
 
 const MAX_DEPTH = 200;
 
-function copyAtDepth(value: unknown, depth: number): unknown {
+function copyAtDepth(value: unknown, depth: number, isShared: Exemption): unknown {
   if (typeof value !== 'object' || value === null) return value;
   if (depth > MAX_DEPTH) {
     throw new TypeError('Cannot copy a value that contains itself. Refer to other agents by id, not by object.');
@@ -19,19 +24,21 @@ function copyAtDepth(value: unknown, depth: number): unknown {
   if (Array.isArray(value)) {
     const items = value.slice();
     for (let index = 0; index < items.length; index++) {
-      if (typeof items[index] === 'object') items[index] = copyAtDepth(items[index], depth + 1);
+      if (typeof items[index] === 'object') items[index] = copyAtDepth(items[index], depth + 1, isShared);
     }
     return items;
   }
   if (isPlainObject(value)) {
+    if (isShared?.(value)) return value;
     const fields = { ...value };
     for (const name in fields) {
-      if (typeof fields[name] === 'object') fields[name] = copyAtDepth(fields[name], depth + 1);
+      if (typeof fields[name] === 'object') fields[name] = copyAtDepth(fields[name], depth + 1, isShared);
     }
     return fields;
   }
   if (ArrayBuffer.isView(value)) return structuredClone(value);
-  if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, copyAtDepth(item, depth + 1)]));
-  if (value instanceof Set) return new Set([...value].map((item) => copyAtDepth(item, depth + 1)));
+  if (value instanceof Map)
+    return new Map([...value].map(([key, item]) => [key, copyAtDepth(item, depth + 1, isShared)]));
+  if (value instanceof Set) return new Set([...value].map((item) => copyAtDepth(item, depth + 1, isShared)));
   return value;
 }

@@ -2,7 +2,8 @@
 // (`time.ts`), and jumps from one scheduled event to the next. At one instant, agents' events and rxjs timers run
 // first, in order of scheduling; then come the alarms of `world.every` and `world.at`, in order of subscription.
 // Read `world.ts` next, for the interface that scenarios use. `queue/` holds pending events, `agents/` populations,
-// `streams/` channels, stores and timers, `random/` the keyed generator, and `recording/` series and biographies.
+// `streams/` channels, stores and timers, `crowd-streams/` operators that keep state for each agent, `random/` the
+// keyed generator, and `recording/` series and biographies.
 // `guards/` puts rxjs on simulated time while a world runs, and catches the slips that would give a wrong number.
 
 import type { Activity, Actors } from './activity.ts';
@@ -11,13 +12,13 @@ import { LoopGuard } from './guards/loop-guard.ts';
 import type { Turns } from './guards/sharing.ts';
 import { EventQueue } from './queue/event-queue.ts';
 import { Causes } from './streams/causes.ts';
-import { delayInTicks, MAX_TIME, TICKS_PER_UNIT } from './time.ts';
+import { delayInTicks, LAST_TICK, TICKS_PER_UNIT } from './time.ts';
 
 /** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
 export interface Task {
   fire(member: number, count: number): void;
-  /** Called a little before `fire`, with the members of a batch of entries. */
-  foresee?(members: Int32Array, count: number): void;
+  /** Called a little before `fire`, with the numbers of a batch of `size` entries. */
+  foresee?(members: Int32Array, size: number, counts: Int32Array): void;
   /** False once the entry has been cancelled. */
   isLive(member: number, count: number): boolean;
 }
@@ -30,7 +31,6 @@ export interface Alarm {
 }
 
 const IDLE: Activity = { label: '' };
-const LAST_TICK = MAX_TIME * TICKS_PER_UNIT;
 const SMALLEST_SWEEP = 1024;
 
 /** The event loop: the time, what is due, who is acting, and whether the run has failed. */
@@ -46,6 +46,10 @@ export class Engine {
   /** Deliveries that wait for the end of setup; undefined once it has ended. */
   held: (() => void)[] | undefined = [];
   failure: Error | undefined;
+  /** The run ends with this instant. */
+  stopTick = Infinity;
+  /** False in an analysis, which holds the models and decides by itself how long to watch. */
+  mayStop = true;
   /** Every population. */
   readonly crowds: Actors[] = [];
   readonly causes = new Causes();
@@ -55,7 +59,9 @@ export class Engine {
   /** Checks of shared data that is still in use. Each is also called when a step ends. */
   readonly openChecks = new Set<() => void>();
 
-  private readonly events = new EventQueue<Task>((task, members, count) => task.foresee?.(members, count));
+  private readonly events = new EventQueue<Task>((task, members, size, counts) =>
+    task.foresee?.(members, size, counts),
+  );
   private readonly alarms = new EventQueue<Alarm>();
   private nextAlarm = Infinity;
   private sizeAfterSweep = 0;
@@ -94,14 +100,23 @@ export class Engine {
     this.nextAlarm = this.alarms.peek();
   }
 
-  /** Makes a check after `delay`, and whenever a step ends before that. */
-  keepOpen(check: () => void, delay: number, activity: Activity): void {
+  /** Notes that an agent will get the event of `activity` as late as `tick`. */
+  prolong(activity: Activity, tick: number): void {
+    if (activity.lastTick !== undefined && tick > activity.lastTick && tick <= LAST_TICK) activity.lastTick = tick;
+  }
+
+  /** Makes a check once every agent has had the event of `activity`, and whenever a step ends before that. */
+  keepOpen(check: () => void, activity: Activity): void {
+    const { label, roster, lastTick = -1 } = activity;
+    if (lastTick < 0) return;
+    activity.lastTick = -1;
     this.openChecks.add(check);
     const fire = () => {
       this.openChecks.delete(check);
-      this.actAs(activity, 0, check);
+      this.actAs({ label: `${roster?.name} ${label}` }, 0, check);
+      this.keepOpen(check, activity);
     };
-    this.schedule(delay, { fire, isLive: () => true });
+    this.scheduleAt(Math.max(lastTick, this.tick), { fire, isLive: () => true }, 0, 0);
   }
 
   /** Lazy deletion: cancelled entries are swept out whenever the queues have doubled, at amortised constant cost. */
@@ -121,7 +136,7 @@ export class Engine {
     for (;;) {
       this.runEvents(limit);
       const tick = this.alarms.peek();
-      if (tick > limit) break;
+      if (tick > limit || tick > this.stopTick) break;
       this.tick = tick;
       const due: Alarm[] = [];
       for (let alarm = this.alarms.take(tick); alarm; alarm = this.alarms.take(tick)) due.push(alarm);
@@ -131,7 +146,7 @@ export class Engine {
         this.runEvents(tick);
       }
     }
-    this.tick = limit;
+    this.tick = Math.min(limit, this.stopTick);
     this.beginAs(IDLE, 0);
   }
 
@@ -184,7 +199,7 @@ export class Engine {
     const { events, causes } = this;
     while (this.failure === undefined) {
       causes.current = undefined;
-      const task = events.take(Math.min(limit, this.nextAlarm));
+      const task = events.take(Math.min(limit, this.nextAlarm, this.stopTick));
       if (task === undefined) return;
       this.tick = events.tick;
       task.fire(events.member, events.count);

@@ -3,6 +3,7 @@ export const TICKS_PER_UNIT = 1_008_000_000;
 
 /** Up to here, a time written as a double still rounds to the right tick. */
 export const MAX_TIME = 1_000_000;
+export const LAST_TICK = MAX_TIME * TICKS_PER_UNIT;
 
 const notATime = (time: unknown, what: string) =>
   new RangeError(`${what} must be a number that is zero or more, but is ${time}.`);

@@ -64,6 +64,7 @@ export class World {
   private readonly engine: Engine;
   private readonly alarms: Alarms;
   private readonly actors = new Map<string, Random>();
+  private recordStop: ((time: number) => void) | undefined;
 
   constructor(private readonly contents: Contents) {
     this.engine = contents.engine;
@@ -137,6 +138,17 @@ export class World {
         const value = measure(event);
         if (value !== undefined) record(value);
       }
+    });
+  }
+
+  /** Ends the run with the instant in which `stream` first fires. The series `stopTime` records that time. */
+  stopWhen(stream: Observable<unknown>): void {
+    const { engine } = this;
+    this.recordStop ??= this.recorder('stopTime', {});
+    listenTo(stream, 'world.stopWhen', () => {
+      if (!engine.mayStop || engine.stopTick < Infinity) return;
+      this.recordStop?.(engine.now);
+      engine.stopTick = engine.tick;
     });
   }
 

@@ -42,8 +42,8 @@ export async function outcomeOf(scenario: Scenario, { series: keepSeries, ...opt
     const simulation = start(scenario, options).advance();
     // Whatever the scenario put off with `await` arrives now, and fails this run rather than the next.
     await nextTurn();
-    const { digest, summary, series } = simulation.result();
-    const stopped = stoppedSeries({ series, until: options.until });
+    const { digest, summary, series, until } = simulation.result();
+    const stopped = stoppedSeries({ series, until });
     return {
       status: 'ok',
       digest,

@@ -92,7 +92,8 @@ export class Simulation<P extends Params = Params> {
 
   /** The time of the next event, or Infinity. */
   peek(): number {
-    return Math.min(this.engine.peek(), this.nextInterventionTick()) / TICKS_PER_UNIT;
+    const next = Math.min(this.engine.peek(), this.nextInterventionTick());
+    return next > this.engine.stopTick ? Infinity : next / TICKS_PER_UNIT;
   }
 
   /** Runs everything that happens at the next instant. Returns false if nothing is left before `until`. */
@@ -103,7 +104,7 @@ export class Simulation<P extends Params = Params> {
     return true;
   }
 
-  /** Runs up to and including `time`. */
+  /** Runs up to and including `time`, or until the scenario stops the run. */
   advance(time = this.until): this {
     const { engine } = this;
     const limit = toTicks(untilParam.parse(time, 'The time to advance to'), 'The time');
@@ -112,15 +113,16 @@ export class Simulation<P extends Params = Params> {
     this.patches.run(() => {
       for (let tick = this.nextInterventionTick(); tick <= limit; tick = this.nextInterventionTick()) {
         if (tick > engine.tick) engine.advance(tick - 1);
+        if (tick > engine.stopTick) break;
         engine.tick = tick;
         applyIntervention(this.interventions[this.applied++], this.contents);
       }
       engine.advance(limit);
       engine.turns?.verify();
       for (const check of engine.openChecks) check();
-      this.checkParameters(time >= this.until);
+      this.checkParameters(time >= this.until || engine.stopTick < Infinity);
     });
-    this.finishedTick = limit;
+    this.finishedTick = engine.tick;
     tried.add(this.scenario);
     this.spentSeconds += cpuSeconds() - before;
     return this;

@@ -29,7 +29,11 @@ export interface ClockOptions<Agent> {
 class Clock<Agent extends object> implements Task {
   protected readonly engine: Engine;
   protected readonly activity: Activity;
+  /** What undoes each of its subscriptions. */
+  protected readonly teardowns: (() => void)[] = [];
   private readonly key: Key;
+  /** By id. A clock that has been stopped has none. */
+  private agents: readonly (Agent | undefined)[];
 
   constructor(
     protected readonly roster: Roster<Agent>,
@@ -38,17 +42,24 @@ class Clock<Agent extends object> implements Task {
     label: string,
   ) {
     this.engine = roster.engine;
+    this.agents = roster.agents;
     this.activity = { label, roster };
     this.key = roster.behaviourKey(label);
   }
 
   start(): void {
     const { engine, roster } = this;
-    roster.forEveryMember((id) => engine.actAs(this.activity, id, () => this.windUp(id, 0)));
+    this.teardowns.push(roster.forEveryMember((id) => engine.actAs(this.activity, id, () => this.windUp(id, 0))));
+  }
+
+  stop(): void {
+    this.agents = [];
+    for (const teardown of this.teardowns) teardown();
+    this.engine.noteCancellation();
   }
 
   isLive(id: number, _count: number): boolean {
-    return this.roster.agents[id] !== undefined;
+    return this.agents[id] !== undefined;
   }
 
   foresee(ids: Int32Array, count: number): void {
@@ -57,7 +68,7 @@ class Clock<Agent extends object> implements Task {
 
   fire(id: number, wakes: number): void {
     const { engine, roster } = this;
-    const agent = roster.agents[id];
+    const agent = this.agents[id];
     if (agent === undefined) return;
     engine.beginAs(this.activity, id);
     engine.reactions++;
@@ -74,7 +85,7 @@ class Clock<Agent extends object> implements Task {
 
   private windUp(id: number, wakes: number): void {
     const { delay, roster } = this;
-    const agent = roster.agents[id];
+    const agent = this.agents[id];
     if (agent === undefined) return;
     if (typeof delay === 'number') this.wait(id, delay, wakes);
     else this.wait(id, delay(agent, roster.random(this.key, id, 2 * wakes)), wakes);
@@ -103,8 +114,13 @@ class PacedClock<Agent extends object> extends Clock<Agent> {
     private readonly pace: Pace<Agent>,
   ) {
     super(roster, delay, react, label);
-    roster.onLeave.push((id) => this.waits.delete(id));
-    listenTo(pace.changesOn, 'pace.changesOn', () => this.engine.actAs(this.activity, 0, () => this.readRates()));
+    const forget = (id: number) => this.waits.delete(id);
+    roster.onLeave.add(forget);
+    this.teardowns.push(
+      listenTo(pace.changesOn, 'pace.changesOn', () => this.engine.actAs(this.activity, 0, () => this.readRates())),
+      () => roster.onLeave.delete(forget),
+      () => this.waits.clear(),
+    );
   }
 
   override isLive(id: number, version: number): boolean {
@@ -149,17 +165,20 @@ class PacedClock<Agent extends object> extends Clock<Agent> {
   }
 }
 
+/** Returns the way to stop it. */
 export function startClock<Agent extends object>(
   roster: Roster<Agent>,
   declaredDelay: Delay<Agent>,
   declared: Wake<Agent>,
   { pace, name }: ClockOptions<Agent>,
-): void {
+): () => void {
   if (pace) checkOptions('pace', pace, ['rate', 'changesOn']);
   const label = name === undefined ? 'waking' : `waking for ${name}`;
   const tampered = roster.tamperer?.reaction({ population: roster.name, label }, declared);
   const react = tampered?.react ?? declared;
   // A clock that is switched off still takes its key, so that the others keep their draws.
   const delay = tampered?.isOff ? Infinity : declaredDelay;
-  (pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label)).start();
+  const clock = pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label);
+  clock.start();
+  return () => clock.stop();
 }

@@ -19,7 +19,7 @@ export function startPipelines<Agent extends object>(
   const subscriptions = new Map<number, Subscription>();
   const countReaction = () => engine.reactions++;
 
-  roster.onLeave.push((id) => {
+  roster.onLeave.add((id) => {
     subscriptions.get(id)?.unsubscribe();
     subscriptions.delete(id);
   });

@@ -2,15 +2,18 @@
 // that a broadcast costs one subscription and a loop. This file is the interface that scenarios see.
 // Read `roster.ts` next: it holds the members and keys their random streams. Each kind of behaviour has its own file:
 // `reactions.ts` (`on`), `clocks.ts` (`wake`), `pipelines.ts` (`each`) and `inbox.ts` (messages to chosen members).
+// `../crowd-streams/` turns the first two into observables (`events` and `wakes`).
 
 import type { Observable } from 'rxjs';
+import type { CrowdItem } from '../crowd-streams/item.ts';
+import { eventsOf, wakesOf } from '../crowd-streams/sources.ts';
 import { checkOptions } from '../errors.ts';
 import type { Random } from '../random/random.ts';
 import { assertObservable } from '../streams/names.ts';
 import { type ClockOptions, startClock, type Wake } from './clocks.ts';
 import { Inbox } from './inbox.ts';
 import { type Pipeline, startPipelines } from './pipelines.ts';
-import { type Delay, type React, type ReactionOptions, reactToStream } from './reactions.ts';
+import { type BroadcastOptions, type Delay, type React, type ReactionOptions, reactToStream } from './reactions.ts';
 import type { Create, Graph, Roster } from './roster.ts';
 
 /** A crowd of agents. Each is a plain object that its reactions change in place. */
@@ -39,6 +42,17 @@ export class Population<Agent extends object> implements Iterable<Agent> {
   /** Every member runs on its own clock: it waits for `delay`, reacts, and starts again. */
   wake(delay: Delay<Agent>, react: Wake<Agent>, options: ClockOptions<Agent> = {}): void {
     startClock(this.roster, delay, react, checkOptions(`${this.name}.wake`, options, ['pace', 'name']));
+  }
+
+  /** `on` as an observable: an item for each member and each event of `stream`. */
+  events<Event>(stream: Observable<Event>, options: BroadcastOptions = {}): Observable<CrowdItem<Agent, Event>> {
+    assertObservable(stream, `${this.name}.events`);
+    return eventsOf(this.roster, stream, checkOptions(`${this.name}.events`, options, ['share', 'shuffle', 'name']));
+  }
+
+  /** `wake` as an observable: an item for each ring of a member's own clock. Its event is the time. */
+  wakes(delay: Delay<Agent>, options: ClockOptions<Agent> = {}): Observable<CrowdItem<Agent, number>> {
+    return wakesOf(this.roster, delay, checkOptions(`${this.name}.wakes`, options, ['pace', 'name']));
   }
 
   /** Every member runs its own rxjs pipeline, with its own random stream. More flexible than `on`, but far slower. */

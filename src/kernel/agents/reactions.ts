@@ -1,6 +1,5 @@
 import type { Observable } from 'rxjs';
-import type { Activity } from '../activity.ts';
-import { copy } from '../copy.ts';
+import { copy, copyExcept } from '../copy.ts';
 import type { Task } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
 import { EventGuard } from '../guards/sharing.ts';
@@ -9,6 +8,7 @@ import type { Random } from '../random/random.ts';
 import { layered } from '../streams/causes.ts';
 import { listenTo } from '../streams/channel.ts';
 import { streamName } from '../streams/names.ts';
+import { delayInTicks } from '../time.ts';
 import type { Roster } from './roster.ts';
 
 export type React<Agent, Event, Reply = unknown> = (agent: Agent, event: Event, random: Random) => Reply;
@@ -16,17 +16,20 @@ export type React<Agent, Event, Reply = unknown> = (agent: Agent, event: Event, 
 /** A length of time: the same for all, or drawn for each agent. Infinity means never. */
 export type Delay<Agent> = number | ((agent: Agent, random: Random) => number);
 
-export interface ReactionOptions<Agent> {
-  /** Each member reacts this much later. A late reaction to an old event still happens, even after a newer one. */
-  after?: Delay<Agent>;
-  /** With `after`: skip a reaction that one to a newer event has overtaken. */
-  skipOvertaken?: boolean;
+export interface BroadcastOptions {
   /** Each event reaches each member with this probability. */
   share?: number;
   /** Members react in a fresh random order each time, for when they compete. */
   shuffle?: boolean;
   /** Keys the reaction's random draws. Default: the name of the channel that the stream comes from. */
   name?: string;
+}
+
+export interface ReactionOptions<Agent> extends BroadcastOptions {
+  /** Each member reacts this much later. A late reaction to an old event still happens, even after a newer one. */
+  after?: Delay<Agent>;
+  /** With `after`: skip a reaction that one to a newer event has overtaken. */
+  skipOvertaken?: boolean;
 }
 
 /** Substreams of one event's key, so that no kind of draw shifts another. The reaction itself uses stream 0. */
@@ -61,13 +64,17 @@ export function delayOf<Agent extends object>(
   return after(roster.agents[id] as Agent, roster.random(key, id, STREAM.delay));
 }
 
-/** Makes every member react to a stream, with one subscription for all of them. */
+/**
+ * Makes every member react to a stream, with one subscription for all of them. Returns the way to stop.
+ * The reaction of a `crowdStream` may hold an event back, and is told when there are no more.
+ */
 export function reactToStream<Agent extends object, Event>(
   roster: Roster<Agent>,
   source: Observable<Event>,
   declared: React<Agent, Event>,
   { after, skipOvertaken, share, shuffle, name }: ReactionOptions<Agent>,
-): void {
+  crowdStream?: { complete(): void },
+): () => void {
   if (share !== undefined && !(share >= 0 && share <= 1)) {
     throw new RangeError(`A reaction's share must be from 0 to 1, but is ${share}.`);
   }
@@ -94,12 +101,10 @@ export function reactToStream<Agent extends object, Event>(
     return turns.sort((a, b) => a.turn - b.turn).map(({ id }) => id);
   };
 
-  const reactLater = (ids: number[], delay: Delay<Agent>, event: Event, key: Key) => {
-    const activity: Activity = { label, roster, event };
+  const reactLater = (ids: number[], delay: Delay<Agent>, event: Event, key: Key, verify: () => void) => {
+    const { activity } = engine;
     const { current: cause } = causes;
     const eventNumber = ++events;
-    const seal = guard.seal(event);
-    const verify = () => guard.verify(seal);
     let fired = 0;
     const task: Task = {
       isLive: (id) => roster.agents[id] !== undefined,
@@ -116,29 +121,38 @@ export function reactToStream<Agent extends object, Event>(
         if (++fired === 1) verify();
       },
     };
-    let longest = 0;
     for (let index = 0, count = ids.length; index < count; index++) {
       engine.member = ids[index];
       if (!roster.agents[ids[index]]) continue;
-      const wait = delayOf(roster, ids[index], delay, key);
-      engine.schedule(wait, task, ids[index]);
-      if (wait > longest && wait < Infinity) longest = wait;
+      const due = engine.tick + delayInTicks(delayOf(roster, ids[index], delay, key));
+      engine.scheduleAt(due, task, ids[index], 0);
+      engine.prolong(activity, due);
     }
-    if (seal) engine.keepOpen(verify, longest, { label: `${roster.name} ${label}` });
   };
 
-  listenTo(stream, `${roster.name}.on`, (event) => {
-    engine.assertRunning(`Population "${roster.name}"`);
+  const broadcast = (event: Event) => {
     const key = occasions.next(engine.tick);
-    const broadcast = () => {
-      if (after !== undefined) return reactLater(audience(key), after, copy(event), key);
-      const seal = guard.seal(event);
+    const seal = guard.seal(event);
+    const verify = () => guard.verify(seal);
+    const activity = { label, roster, event, lastTick: seal && -1 };
+    engine.actAs(activity, 0, () => {
+      if (after !== undefined) return reactLater(audience(key), after, event, key, verify);
       reactNow(roster, audience(key), react, event, key);
-      guard.verify(seal);
-    };
-    const cause = layered(causes.current, causes.carriedBy(event));
-    causes.during(cause, () => engine.actAs({ label, roster, event }, 0, broadcast));
-  });
+      verify();
+    });
+    engine.keepOpen(verify, activity);
+  };
+
+  const isAgent = (object: object) => engine.crowds.some((crowd) => crowd.idOf(object) !== undefined);
+  /** A crowd stream may have more subscribers by the end of setup. */
+  const inTurn = (work: () => void) => (crowdStream && engine.held ? engine.held.push(work) : work());
+  const receive = (sent: Event) => {
+    engine.assertRunning(`Population "${roster.name}"`);
+    const cause = layered(causes.current, causes.carriedBy(sent));
+    const event = crowdStream ? copyExcept(sent, isAgent) : after === undefined ? sent : copy(sent);
+    inTurn(() => causes.during(cause, () => broadcast(event)));
+  };
+  return listenTo(stream, `${roster.name}.on`, receive, crowdStream && (() => inTurn(crowdStream.complete)));
 }
 
 /** Those who join meanwhile are past `count`, and wait for the next event. */

@@ -39,8 +39,9 @@ export class Roster<Agent extends object> implements Actors {
   tamperer: Tamperer | undefined;
   /** Who belongs to each collective, which is part of an agent's outcome but not of its state. */
   readonly memberships = new Map<string, (agent: object) => boolean>();
-  readonly onJoin: ((id: number) => void)[] = [];
-  readonly onLeave: ((id: number) => void)[] = [];
+  readonly onJoin = new Set<(id: number) => void>();
+  readonly onLeave = new Set<(id: number) => void>();
+  readonly departed = new WeakSet<object>();
 
   /** Newcomers' keys come from parent, tick and ordinal, since an id depends on how many others joined before. */
   private readonly newcomers: Key[] = [];
@@ -118,10 +119,16 @@ export class Roster<Agent extends object> implements Actors {
     return this.ids.filter((id) => this.agents[id] !== undefined);
   }
 
-  /** Calls `begin` for every member, present and future. */
-  forEveryMember(begin: (id: number) => void): void {
-    this.onJoin.push(begin);
+  /** Calls `begin` for every member, present and future. Returns the way to stop. */
+  forEveryMember(begin: (id: number) => void): () => void {
+    this.onJoin.add(begin);
     for (const id of this.living()) if (this.agents[id]) begin(id);
+    return () => this.onJoin.delete(begin);
+  }
+
+  /** A list by id. Filled at once, it stays a plain array in whatever order it is written to. */
+  column<Value>(value: Value): Value[] {
+    return this.agents.map(() => value);
   }
 
   add(create = this.create): Agent {
@@ -149,6 +156,7 @@ export class Roster<Agent extends object> implements Actors {
     const id = this.memberId(agent);
     this.biographer?.note(id, { label: 'leaving' }, true);
     this.agents[id] = undefined;
+    this.departed.add(agent);
     this.idsByAgent?.delete(agent);
     this.size--;
     this.engine.agents--;

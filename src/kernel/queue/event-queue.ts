@@ -9,6 +9,9 @@ import { Slots } from './slots.ts';
 
 const LOOKAHEAD = 64;
 const members = new Int32Array(LOOKAHEAD);
+const counts = new Int32Array(LOOKAHEAD);
+/** Where there are crowds, most entries share a few tasks. */
+const MOST_TASKS_ANNOUNCED = 3;
 
 /**
  * Pending events, in order of tick and then of insertion. No tick may be pushed that is earlier than one taken.
@@ -38,7 +41,7 @@ export class EventQueue<Task> {
   private announced = 0;
 
   /** `foresee` is shown entries a few dozen at a time, shortly before they are taken. */
-  constructor(private readonly foresee?: (task: Task, members: Int32Array, count: number) => void) {}
+  constructor(private readonly foresee?: (task: Task, members: Int32Array, size: number, counts: Int32Array) => void) {}
 
   push(tick: number, task: Task, member = 0, count = 0): void {
     const slot = this.tasks.acquire(task);
@@ -121,19 +124,28 @@ export class EventQueue<Task> {
     }
   }
 
-  /** Only for the task of the first entry: where there is a crowd, most entries share one. */
   private announce(): void {
     const { places, start, end } = this.batch;
     const { numbers } = this.pool;
-    const slot = numbers[places[start] + 1];
     const stop = Math.min(start + LOOKAHEAD, end);
-    let count = 0;
-    for (let index = start; index < stop; index++) {
-      const at = places[index];
-      if (numbers[at + 1] === slot) members[count++] = numbers[at + 2];
-    }
     this.announced = stop;
-    if (count > 1) this.foresee?.(this.tasks.get(slot | 0), members, count);
+    // The slots that have had their turn. Each pass finds the first entry of another.
+    const shown: number[] = [];
+    for (let first = start; first < stop && shown.length < MOST_TASKS_ANNOUNCED; ) {
+      const slot = numbers[places[first] + 1];
+      shown.push(slot);
+      let size = 0;
+      let other = stop;
+      for (let index = first; index < stop; index++) {
+        const at = places[index];
+        if (numbers[at + 1] === slot) {
+          members[size] = numbers[at + 2];
+          counts[size++] = numbers[at + 3];
+        } else if (other === stop && !shown.includes(numbers[at + 1])) other = index;
+      }
+      if (size > 1) this.foresee?.(this.tasks.get(slot | 0), members, size, counts);
+      first = other;
+    }
   }
 
   /** Spreads the batch over lower levels, and after it whatever has since joined the bucket that it came from. */

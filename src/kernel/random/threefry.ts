@@ -6,6 +6,9 @@ export const block = new Int32Array(2);
  * counter. Half of the counter names a subject, and half counts that subject's blocks.
  */
 export class Threefry {
+  /** How many keys `branchKey` has given. */
+  private branches = 0;
+
   constructor(
     private readonly key0: number,
     private readonly key1: number,
@@ -17,6 +20,45 @@ export class Threefry {
   static blockAt(key0: number, key1: number, subject: number, position: number): [number, number] {
     new this(key0, key1, subject, position).nextBlock();
     return [block[0], block[1]];
+  }
+
+  /**
+   * The key of a new stream for the same occasion, whatever `parent` has drawn. The first is the key's next substream,
+   * from which `on` draws its delay.
+   */
+  static branchKey(parent: Threefry): [number, number] {
+    return [(parent.key0 + Math.imul(parent.branches++, 0x9e3779b9)) | 0, (parent.key1 + 1) | 0];
+  }
+
+  static skipBranch(parent: Threefry): void {
+    parent.branches++;
+  }
+
+  /** The key of a stream that takes the place of `parent` for another subscriber. */
+  static twinKey(parent: Threefry, ordinal: number): [number, number] {
+    return [parent.key0 ^ Math.imul(ordinal, 0x85ebca6b), parent.key1];
+  }
+
+  /** Writes five words. */
+  static save(stream: Threefry, words: Int32Array, at: number): void {
+    words[at] = stream.key0;
+    words[at + 1] = stream.key1;
+    words[at + 2] = stream.subject;
+    words[at + 3] = stream.position;
+    words[at + 4] = stream.branches;
+  }
+
+  /** A stream that goes on where the saved one was. */
+  static restore<Stream extends Threefry>(
+    this: new (
+      ...state: [number, number, number, number]
+    ) => Stream,
+    words: Int32Array,
+    at: number,
+  ): Stream {
+    const stream = new this(words[at], words[at + 1], words[at + 2], words[at + 3]);
+    stream.branches = words[at + 4];
+    return stream;
   }
 
   /** Fills `block`. The rounds are unrolled because this runs once for every draw. */

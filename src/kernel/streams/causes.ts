@@ -3,6 +3,7 @@
 // reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `operators.ts`.
 
 import { copy, isObject } from '../copy.ts';
+import { CrowdItem } from '../crowd-streams/item.ts';
 
 /** One event of a traced channel. */
 export interface Stamp {
@@ -108,7 +109,8 @@ export class Causes {
 
   /** The cause that `value` brings along, by being a traced event itself or by holding one as a field or an item. */
   carriedBy(value: unknown): Cause | undefined {
-    if (!this.isTracing || !isObject(value)) return undefined;
+    // The item of a crowd stream always travels under its cause.
+    if (!this.isTracing || !isObject(value) || value instanceof CrowdItem) return undefined;
     let cause = this.byEvent.get(value);
     if (cause !== undefined || ArrayBuffer.isView(value)) return cause;
     for (const part of Array.isArray(value) ? value : Object.values(value)) {

@@ -131,9 +131,15 @@ function tellEach<Event>(listeners: readonly Listener<Event>[], event: Event): v
   }
 }
 
-/** Calls `receive` with every event of any observable, for the rest of the run. */
-export function listenTo<Event>(stream: Observable<Event>, where: string, receive: (event: Event) => void): void {
+/** Calls `receive` with every event of any observable. Returns the way to unsubscribe. */
+export function listenTo<Event>(
+  stream: Observable<Event>,
+  where: string,
+  receive: (event: Event) => void,
+  complete?: () => void,
+): () => void {
   assertObservable(stream, where);
-  if (stream instanceof Channel) stream.listen(receive);
-  else stream.subscribe(receive);
+  if (stream instanceof Channel) return stream.listen(receive);
+  const subscription = stream.subscribe({ next: receive, complete });
+  return () => subscription.unsubscribe();
 }

@@ -1,3 +1,4 @@
+import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import type { Activity } from '../activity.ts';
 import type { Engine, Task } from '../engine.ts';
 import { delayInTicks } from '../time.ts';
@@ -23,6 +24,13 @@ export class Timers {
   clearInterval(timer: Timer): void {
     timer.cancel();
   }
+}
+
+/** The engine of the world that is being set up or stepped, for an operator that is subscribed to. */
+export function runningEngine(operator: string): Engine {
+  const timers: unknown = intervalProvider.delegate;
+  if (timers instanceof Timers) return timers.engine;
+  throw new Error(`${operator} works only inside a run. Subscribe to it in a scenario's setup.`);
 }
 
 class Timer implements Task {

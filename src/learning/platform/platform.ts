@@ -240,6 +240,8 @@ export class Platform<Sample, M = Model> implements Deployer {
   hold(model: M = this.current): void {
     this.held = this.space.checked(model, 'The model to hold');
     this.intake.learning = undefined;
+    // Only an analysis holds a model from outside a step.
+    if (!this.engine.running) this.engine.mayStop = false;
   }
 
   /** What would be deployed if `model` were learnt. */
