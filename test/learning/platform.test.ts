@@ -163,6 +163,21 @@ describe('intercept', () => {
     expect(seenBy({ size: 5 }, draw)).toEqual(expect.arrayContaining(draws));
   });
 
+  test('a hook is skipped for senders whom it does not concern, and the others keep their draws', () => {
+    const drawsWith = (parts) => {
+      const seen = [];
+      const hook = (sample, { sender, random }) => {
+        seen.push([sender.id, random.uniform()]);
+        return sample;
+      };
+      runMarket({ warmUp: true }, (bank) => bank.intercept(Object.assign(hook, parts(bank))));
+      return seen;
+    };
+    const picky = drawsWith((bank) => ({ concerns: ({ id }) => id === 1 && bank.deployments > 0 }));
+    const ofOne = drawsWith(() => ({})).filter(([id]) => id === 1);
+    expect(picky).toEqual(ofOne.slice(1));
+  });
+
   test("a hook cannot change the sender's own state", () => {
     const setup = (world) => {
       const [models, data] = [world.channel('models'), world.channel('data')];

@@ -11,7 +11,7 @@ import type { Random } from '../../kernel/random/random.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
 import { World } from '../../kernel/world.ts';
 import type { Model } from '../../learning/model.ts';
-import type { Origin } from '../../learning/platform/interception.ts';
+import type { Origin, Sender } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
 import { type Members, membership, type Standing } from './membership.ts';
 import { rivalsAt } from './rivals.ts';
@@ -42,10 +42,6 @@ export interface Collective<Agent> {
   mean(measure: (agent: Agent) => number): number;
 }
 
-/** The agent who sent a sample, if it is one of `population`. */
-export const senderAmong = <Agent extends object>(population: Population<Agent>, { sender }: Origin<unknown>) =>
-  sender?.population === population.name ? population.get(sender.id) : undefined;
-
 /**
  * People who edit their own data to steer a platform. They begin with its first deployment, so a warm-up fit shows the
  * world without them. Records their goals, and their share of the population as `members`.
@@ -64,20 +60,26 @@ export function collective<Sample, Agent extends object, M = Model>(
   } = checkOptions('collective', options, ['platform', 'population', 'members', 'strategy', 'goals', 'name']);
   const key = `collective ${name ?? ''}`.trim();
   const { rosters, audits } = World.contentsOf(world);
-  const { memberships } = rosters.get(population.name);
+  const roster = rosters.get(population.name);
+  const { memberships } = roster;
   if (memberships.has(name ?? 'collective'))
     throw new Error('There are several collectives, so give each its own `name`.');
   const rivals = rivalsAt(platform, population);
   let share = 0;
-  const has = membership(population, members, key, rivals.shares, () => ({ model: platform.deployed, share }));
-  rivals.add(key, has);
+  const belongs = membership(population, members, key, rivals.shares, () => ({ model: platform.deployed, share }));
+  const has = (agent: Agent) => belongs(agent);
+  rivals.add(key, belongs);
   memberships.set(name ?? 'collective', (agent) => has(agent as Agent));
-  const count = () =>
-    population.sum((agent) => {
-      if (!has(agent)) return 0;
-      rivals.assertOnlyIn(key, agent);
-      return 1;
-    });
+  function count(): number {
+    let found = 0;
+    for (const id of roster.ids) {
+      const agent = population.get(id);
+      if (!agent || !belongs(agent, id)) continue;
+      rivals.assertOnlyIn(key, agent, id);
+      found++;
+    }
+    return found;
+  }
   const self: Collective<Agent> = {
     has,
     mean: (measure) => population.sum((agent) => (has(agent) ? measure(agent) : 0)) / count(),
@@ -92,14 +94,16 @@ export function collective<Sample, Agent extends object, M = Model>(
     );
   });
 
-  platform.intercept((sample, origin) => {
-    const agent = senderAmong(population, origin);
-    if (agent) heard.fromPopulation++;
-    else if (!origin.sender) heard.fromNobody++;
-    if (platform.deployments === 0 || !origin.sender || !agent || !has(agent)) return sample;
-    if (!rivals.takes(key, agent, origin.sender)) return sample;
-    return strategy(sample, { agent, share, model: origin.model, time: origin.time, random: origin.random });
-  }, key);
+  function concerns(sender: Sender | undefined): boolean {
+    if (!sender) heard.fromNobody++;
+    if (sender?.population !== population.name) return false;
+    heard.fromPopulation++;
+    const agent = population.get(sender.id);
+    return platform.deployments > 0 && !!agent && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
+  }
+  const edit = (sample: Sample, { sender, model, time, random }: Origin<M>) =>
+    strategy(sample, { agent: sender?.agent as Agent, share, model, time, random });
+  platform.intercept(Object.assign(edit, { concerns }), key);
 
   const prefix = name === undefined ? '' : `${name}.`;
   // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.

@@ -6,7 +6,6 @@ import type { World } from '../../kernel/world.ts';
 import type { Model } from '../../learning/model.ts';
 import type { Origin } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
-import { senderAmong } from './collective.ts';
 
 export const countermeasureNames = ['none', 'filter', 'punish', 'stop'] as const;
 
@@ -23,6 +22,10 @@ export interface CountermeasureOptions<Sample, Agent extends object, M = Model> 
   /** For `stop`: the share of suspects in a round that the firm puts up with. Default 0. */
   tolerance?: number;
 }
+
+/** The agent who sent a sample, if it is one of `population`. */
+const senderAmong = <Agent extends object>(population: Population<Agent>, { sender }: Origin<unknown>) =>
+  sender?.population === population.name ? population.get(sender.id) : undefined;
 
 /** A firm's defence, from its first deployment on. Records each round's share of suspect samples as `flagged`. */
 export function countermeasures<Sample, Agent extends object, M = Model>(

@@ -3,7 +3,7 @@ import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import type { Model } from '../../learning/model.ts';
-import type { Shares } from './shares.ts';
+import type { Belongs, Shares } from './shares.ts';
 
 /** What anyone can know of a collective. */
 export interface Standing<M = Model> {
@@ -31,8 +31,8 @@ export function membership<Agent extends object, M>(
   name: string,
   shares: Shares<Agent>,
   standing: () => Standing<M>,
-): (agent: Agent) => boolean {
-  if (typeof members === 'function') return members;
+): Belongs<Agent> {
+  if (typeof members === 'function') return (agent) => members(agent);
   if (members instanceof Store) return shares.add(name, () => members.value);
   if (typeof members === 'number') return shares.add(name, () => members);
   if (typeof members?.joins === 'function')

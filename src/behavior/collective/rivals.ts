@@ -1,39 +1,39 @@
 import type { Population } from '../../kernel/agents/population.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { Shares } from './shares.ts';
+import type { Sender } from '../../learning/platform/interception.ts';
+import { type Belongs, Shares } from './shares.ts';
 
 /** The collectives of one population that steer one platform. Nobody is in two, or one would overwrite the other. */
 export class Rivals<Agent extends object> {
   readonly shares: Shares<Agent>;
-  private readonly tests = new Map<string, (agent: Agent) => boolean>();
+  private readonly tests = new Map<string, Belongs<Agent>>();
   private readonly edited = new WeakSet<object>();
 
   constructor(private readonly population: Population<Agent>) {
     this.shares = new Shares(population);
   }
 
-  add(name: string, has: (agent: Agent) => boolean): void {
+  add(name: string, has: Belongs<Agent>): void {
     this.tests.set(name, has);
   }
 
   /** Refuses a member of `name` who is also a member of another. */
-  assertOnlyIn(name: string, agent: Agent): void {
+  assertOnlyIn(name: string, agent: Agent, id: number): void {
     if (this.tests.size === 1) return;
     for (const [other, has] of this.tests) {
-      if (other === name || !has(agent)) continue;
-      const { population } = this;
+      if (other === name || !has(agent, id)) continue;
       throw new InputError(
-        `${population.name} #${population.idOf(agent)} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
+        `${this.population.name} #${id} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
           "one can edit its samples. Give both a share, or keep one's members out of the other with `!other.has(agent)`.",
       );
     }
   }
 
   /** Whether `name` may edit what its member is sending. Not if a rival has, and its strategy made the agent defect. */
-  takes(name: string, agent: Agent, sending: object): boolean {
+  takes(name: string, agent: Agent, sending: Sender): boolean {
     if (this.tests.size === 1) return true;
     if (this.edited.has(sending)) return false;
-    this.assertOnlyIn(name, agent);
+    this.assertOnlyIn(name, agent, sending.id);
     this.edited.add(sending);
     return true;
   }

@@ -4,6 +4,21 @@ import { sum } from '../../math/vectors.ts';
 
 /** Shares such as 0.1, 0.2 and 0.7 may sum to a little over 1. */
 const ROUNDING = 1e-9;
+const UNDRAWN = -1;
+
+/** Whether an agent now belongs. A caller that knows the agent's id saves a look-up by giving it. */
+export type Belongs<Agent> = (agent: Agent, id?: number) => boolean;
+
+/** One collective's share, and its stretch as it was when the share was `placed`. */
+interface Claim {
+  readonly name: string;
+  share(): number;
+  placed: number;
+  start: number;
+  end: number;
+}
+
+const hasChanged = (claim: Claim) => claim.share() !== claim.placed;
 
 /**
  * Divides a population among collectives. Each agent has one uniform draw for life, and each collective a stretch of
@@ -11,21 +26,47 @@ const ROUNDING = 1e-9;
  */
 export class Shares<Agent extends object> {
   /** In order of name, so that the order of declaration does not matter. */
-  private readonly claims: { name: string; share: () => number }[] = [];
+  private readonly claims: Claim[] = [];
+  /** By id, made when first needed. */
+  private draws: number[] = [];
 
   constructor(private readonly population: Population<Agent>) {}
 
   /** Returns a test of whether an agent now belongs. */
-  add(name: string, share: () => number): (agent: Agent) => boolean {
-    const claim = { name, share };
-    const { claims, population } = this;
-    claims.push(claim);
-    claims.sort((a, b) => (a.name < b.name ? -1 : 1));
-    this.current();
-    return (agent) => {
-      const draw = population.randomFor(agent, claims[0].name).uniform();
-      return claims[stretchAt(draw, this.current())] === claim;
+  add(name: string, share: () => number): Belongs<Agent> {
+    const claim = { name, share, placed: 0, start: 0, end: 0 };
+    this.claims.push(claim);
+    this.claims.sort((a, b) => (a.name < b.name ? -1 : 1));
+    this.draws = [];
+    this.place();
+    return (agent, id = this.population.idOf(agent)) => {
+      if (this.claims.some(hasChanged)) this.place();
+      const draw = this.drawOf(agent, id);
+      return draw >= claim.start && draw < claim.end;
     };
+  }
+
+  private drawOf(agent: Agent, id: number): number {
+    const { draws } = this;
+    while (draws.length <= id) draws.push(UNDRAWN);
+    if (draws[id] === UNDRAWN) draws[id] = this.population.randomFor(agent, this.claims[0].name).uniform();
+    return draws[id];
+  }
+
+  /**
+   * The stretches lie as far apart as they can, the first at 0 and the last at 1, so that a change in one share moves
+   * another's members only for want of room.
+   */
+  private place(): void {
+    const shares = this.current();
+    let [end, unplaced] = [0, sum(shares)];
+    for (const [index, share] of shares.entries()) {
+      const home = index > 0 && index === shares.length - 1 ? 1 : index / shares.length;
+      const start = Math.max(end, Math.min(home, 1 - unplaced));
+      end = start + share;
+      unplaced -= share;
+      Object.assign(this.claims[index], { placed: share, start, end });
+    }
   }
 
   /** Checked when they are used, since one intervention may lower one lever and raise another. */
@@ -41,20 +82,4 @@ export class Shares<Agent extends object> {
       `The collectives' shares of the ${this.population.name} sum to more than 1: ${each}. Nobody belongs to two, so lower them.`,
     );
   }
-}
-
-/**
- * Whose stretch holds `draw`, or -1. The stretches lie as far apart as they can, the first at 0 and the last at 1, so
- * that a change in one share moves another's members only for want of room.
- */
-function stretchAt(draw: number, shares: readonly number[]): number {
-  let [end, unplaced] = [0, sum(shares)];
-  for (const [index, share] of shares.entries()) {
-    const home = index > 0 && index === shares.length - 1 ? 1 : index / shares.length;
-    const start = Math.max(end, Math.min(home, 1 - unplaced));
-    end = start + share;
-    unplaced -= share;
-    if (draw >= start && draw < end) return index;
-  }
-  return -1;
 }

@@ -1,14 +1,21 @@
+import type { Actors } from '../../kernel/activity.ts';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { assertSynchronous } from '../../kernel/errors.ts';
-import { type Key, OccasionsBySubject, rootKey } from '../../kernel/random/keys.ts';
+import { type Key, rootKey, subkey } from '../../kernel/random/keys.ts';
 import { Random } from '../../kernel/random/random.ts';
 import type { Model } from '../model.ts';
+
+export interface Sender {
+  readonly population: string;
+  readonly id: number;
+  readonly agent: object;
+}
 
 /** Where a sample comes from. */
 export interface Origin<M = Model> {
   /** Undefined if no agent sent it, or the agent has since left. */
-  readonly sender?: { readonly population: string; readonly id: number; readonly agent: object };
+  readonly sender?: Sender;
   readonly time: number;
   /** The model whose deployment set off the sending, however late; otherwise the one now deployed. */
   readonly model: M;
@@ -17,13 +24,65 @@ export interface Origin<M = Model> {
 }
 
 /** Gets a copy of a sample, which it may change. Returns what to pass on, or null to withhold it. */
-export type Hook<Sample, M = Model> = (sample: Sample, origin: Origin<M>) => Sample | null;
+export interface Hook<Sample, M = Model> {
+  (sample: Sample, origin: Origin<M>): Sample | null;
+  /** If this is false of a sample's sender, the sample passes without the cost of a copy or a call. */
+  concerns?(sender: Sender | undefined): boolean;
+}
+
+/**
+ * One hook's draws for the samples of one population, or for those of nobody. They are keyed by sender, tick and the
+ * sender's count within the tick, so that neither other senders nor earlier instants change them.
+ */
+class Sendings {
+  /** By id + 1. The first place is for samples whose sender is unknown or has left. */
+  private readonly ticks: number[] = [];
+  private readonly ordinals: number[] = [];
+  /** The latest key, which a crowd that sends at one instant shares. */
+  private latest: { tick: number; ordinal: number; key: Key } | undefined;
+  private readonly key: Key;
+
+  constructor(
+    key: Key,
+    readonly roster: Actors | undefined,
+  ) {
+    this.key = roster ? mixKeys(key, roster.key('sending')) : key;
+  }
+
+  /** Counts a sample, and returns how many its sender has sent before it in this tick. */
+  count(sender: Sender | undefined, tick: number): number {
+    const { ticks, ordinals } = this;
+    const place = sender ? sender.id + 1 : 0;
+    while (ticks.length <= place) {
+      ticks.push(-1);
+      ordinals.push(0);
+    }
+    ordinals[place] = ticks[place] === tick ? ordinals[place] + 1 : 0;
+    ticks[place] = tick;
+    return ordinals[place];
+  }
+
+  random(id: number, tick: number, ordinal: number): Random {
+    if (this.latest?.tick !== tick || this.latest.ordinal !== ordinal) {
+      this.latest = { tick, ordinal, key: subkey(subkey(this.key, tick), ordinal) };
+    }
+    const { key } = this.latest;
+    return this.roster ? this.roster.random(key, id) : new Random(...key, 0, 0);
+  }
+}
 
 interface Entry<Sample, M> {
   hook: Hook<Sample, M>;
   key: Key;
-  occasions: OccasionsBySubject<object | undefined>;
+  /** One for each population that has sent, of which there are few. */
+  sendings: Sendings[];
   isScreen: boolean;
+}
+
+function sendingsOf<Sample, M>({ key, sendings }: Entry<Sample, M>, roster: Actors | undefined): Sendings {
+  for (const known of sendings) if (known.roster === roster) return known;
+  sendings.push(new Sendings(key, roster));
+  return sendings[sendings.length - 1];
 }
 
 /** The hooks between a platform's data channel and its learner, in the order that they were added, screens last. */
@@ -41,7 +100,7 @@ export class Interception<Sample, M> {
 
   add(hook: Hook<Sample, M>, isScreen: boolean, name = String(this.hooks.length)): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
-    this.hooks.push({ hook, key, occasions: new OccasionsBySubject(), isScreen });
+    this.hooks.push({ hook, key, sendings: [], isScreen });
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
@@ -50,11 +109,21 @@ export class Interception<Sample, M> {
     const { roster } = activity;
     const agent = roster?.agents[id];
     const sender = roster && agent && { population: roster.name, id, agent };
-    let passed: Sample | null = copy(sample);
-    for (const { hook, key, occasions } of this.hooks) {
-      const occasion = occasions.next(roster ? mixKeys(key, roster.key('sending')) : key, tick, agent);
-      const random = roster ? roster.random(occasion, id) : new Random(...occasion, 0, 0);
-      passed = hook(passed, { sender, time, model, random });
+    let passed: Sample | null = sample;
+    let isCopy = false;
+    for (const entry of this.hooks) {
+      const { hook } = entry;
+      const sendings = sendingsOf(entry, roster);
+      // Counted even if the hook is skipped, so that a sample's draws do not depend on whom it concerned before.
+      const ordinal = sendings.count(sender, tick);
+      if (hook.concerns && !hook.concerns(sender)) continue;
+      passed = hook(isCopy ? passed : copy(passed), {
+        sender,
+        time,
+        model,
+        random: sendings.random(id, tick, ordinal),
+      });
+      isCopy = true;
       assertSynchronous(passed);
       if (passed === null) break;
       if (passed === undefined) {
