@@ -1,5 +1,6 @@
 // The claims of each built-in scenario, under the name that it has in index.ts.
 
+export { default as couriers } from './collective/couriers/claims.ts';
 export { default as dataStrike } from './collective/data-strike/claims.ts';
 export { default as gradientControl } from './collective/gradient-control/claims.ts';
 export { default as playlists } from './collective/playlists/claims.ts';

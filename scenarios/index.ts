@@ -1,3 +1,4 @@
+export { default as couriers } from './collective/couriers/scenario.ts';
 export { default as dataStrike } from './collective/data-strike/scenario.ts';
 export { default as gradientControl } from './collective/gradient-control/scenario.ts';
 export { default as playlists } from './collective/playlists/scenario.ts';

@@ -1,5 +1,5 @@
-import type { Network, Population, World } from 'performative';
-import { auditTime, Subject, tap } from 'rxjs';
+import { auditEach, type CrowdItem, type Network, type Population, type World } from 'performative';
+import { Subject } from 'rxjs';
 
 export interface Person {
   member: boolean;
@@ -9,6 +9,8 @@ export interface Person {
   fined: boolean;
   /** Carries the mark by nature, and always with a bad label. */
   marked: boolean;
+  /** From hearing news to deciding. Less than a round. */
+  thinkingTime: number;
 }
 
 /** What the organisers announce after each refit. */
@@ -33,19 +35,12 @@ function pays(person: Person, count: number, opposition: number, { benefit, rese
 
 /** Returns the channel for bulletins. Members hear each one and tell their neighbours, and all who hear decide afresh. */
 export function wordOfMouth(world: World, people: Population<Person>, network: Network, stakes: () => Stakes) {
-  const ears = new Map<Person, Subject<Bulletin>>();
-  people.each((person, random) => {
-    const news = new Subject<Bulletin>();
-    ears.set(person, news);
-    return news.pipe(
-      // However many neighbours bring the news, each thinks it over once, in their own time.
-      auditTime(random.uniform(0.1, 0.9)),
-      tap(({ members, opposition }) => {
-        person.member = pays(person, person.member ? members : members + 1, opposition, stakes());
-      }),
-    );
+  const heard = new Subject<CrowdItem<Person, Bulletin>>();
+  const inbox = people.inbox<Bulletin>('news', (agent, event, random) => heard.next({ agent, event, random }));
+  // However many neighbours bring the news, each thinks it over once, in their own time.
+  heard.pipe(auditEach((person) => person.thinkingTime)).subscribe(({ agent, event: { members, opposition } }) => {
+    agent.member = pays(agent, agent.member ? members : members + 1, opposition, stakes());
   });
-  const inbox = people.inbox<Bulletin>('news', (person, bulletin) => ears.get(person)?.next(bulletin));
 
   const bulletins = world.channel<Bulletin>('bulletins');
   people.on(bulletins, (person, bulletin) => {

@@ -61,6 +61,7 @@ export default scenario({
       cost: cost * random.logNormal(0, spread),
       fined: false,
       marked: carrying.has(id),
+      thinkingTime: random.uniform(0.1, 0.9),
     }));
     people.drawOn(network);
 

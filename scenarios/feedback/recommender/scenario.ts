@@ -2,7 +2,7 @@ import { diversity, logistic, mean, param, polarization, scenario } from 'perfor
 import { startWith } from 'rxjs';
 import { deployTable, deployWeight } from './platforms.ts';
 import { type Candidate, type Impression, rank } from './ranker.ts';
-import { newViewer, read, sessions, takeStock } from './viewer.ts';
+import { newViewer, pageTurns, read, takeStock } from './viewer.ts';
 
 export default scenario({
   name: 'recommender',
@@ -44,30 +44,29 @@ export default scenario({
     const { ranker, tables } = deploy(world, { impressions, learner, viewers: size, catalogue });
 
     /** By viewer, then by slot. */
-    const candidates: Candidate[][] = [];
+    const candidates = new Map<number, Candidate[]>();
     const unseen = (viewer: number, topic: number) => ({ viewer, topic, recent: { shown: 0, clicked: 0 } });
     tables.subscribe(() => {
-      for (const own of candidates) for (const { recent } of own) recent.shown = recent.clicked = 0;
+      for (const own of candidates.values()) for (const { recent } of own) recent.shown = recent.clicked = 0;
     });
 
     // The top item's gain in click rate over a random one, split into learning and steering, summed over a round.
     let gains = { learning: 0, steering: 0, pages: 0 };
 
-    viewers.each((viewer, random) => {
-      const own = catalogue.map((topic) => unseen(viewers.idOf(viewer), topic));
-      candidates.push(own);
-      return sessions(viewer, stamina, random, () => {
-        const page = rank(random.bernoulli(explore.value) ? undefined : ranker(), own, random);
-        const unsteered = logistic(viewer.inborn[page[0]]);
-        gains.learning += unsteered - mean(viewer.inborn.map(logistic));
-        gains.steering += logistic(viewer.interests[page[0]]) - unsteered;
-        gains.pages++;
-        read(viewer, page, { drift: drift.value, patience }, random, (slot, clicked) => {
-          const { viewer: id, topic, recent } = own[slot];
-          impressions.next({ viewer: id, topic, recent: { shown: recent.shown, clicked: recent.clicked }, clicked });
-          recent.shown++;
-          recent.clicked += Number(clicked);
-        });
+    pageTurns(viewers, stamina).subscribe(({ agent: viewer, random }) => {
+      const id = viewers.idOf(viewer);
+      const own = candidates.get(id) ?? catalogue.map((topic) => unseen(id, topic));
+      candidates.set(id, own);
+      const page = rank(random.bernoulli(explore.value) ? undefined : ranker(), own, random);
+      const unsteered = logistic(viewer.inborn[page[0]]);
+      gains.learning += unsteered - mean(viewer.inborn.map(logistic));
+      gains.steering += logistic(viewer.interests[page[0]]) - unsteered;
+      gains.pages++;
+      read(viewer, page, { drift: drift.value, patience }, random, (slot, clicked) => {
+        const { topic, recent } = own[slot];
+        impressions.next({ viewer: id, topic, recent: { shown: recent.shown, clicked: recent.clicked }, clicked });
+        recent.shown++;
+        recent.clicked += Number(clicked);
       });
     });
 
@@ -78,7 +77,7 @@ export default scenario({
     });
     replaced.subscribe((slot) => {
       catalogue[slot] = Math.max(...catalogue) + 1;
-      for (const own of candidates) own[slot] = unseen(own[slot].viewer, catalogue[slot]);
+      for (const [id, own] of candidates) own[slot] = unseen(id, catalogue[slot]);
     });
 
     const split = (slot: number) => polarization(Array.from(viewers, (viewer) => logistic(viewer.interests[slot])));

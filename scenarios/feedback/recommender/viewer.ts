@@ -1,5 +1,5 @@
-import { logistic, type Random, scanList } from 'performative';
-import { concatMap, defer, interval, type Observable, repeat, takeWhile, tap, timer } from 'rxjs';
+import { type CrowdItem, logistic, type Population, type Random, scanList } from 'performative';
+import { type Observable, tap } from 'rxjs';
 
 export interface Viewer {
   /** The size of the strongest liking or dislike. */
@@ -32,20 +32,17 @@ export function newViewer(inborn: number[]): Viewer {
   return takeStock({ extremity: 0, favourite: 0, fatigue: 0, seen: 0, interests: [...inborn], inborn, diet });
 }
 
-/** Comes back about once a round, rested, and turns pages until tired. */
-export const sessions = (viewer: Viewer, stamina: number, random: Random, turnPage: () => void): Observable<number> =>
-  defer(() => timer(random.exponential(1))).pipe(
-    tap(() => {
-      viewer.fatigue = 0;
-    }),
-    concatMap(() =>
-      interval(TIME_ON_A_PAGE).pipe(
-        tap(turnPage),
-        takeWhile(() => viewer.fatigue < stamina, true),
-      ),
-    ),
-    repeat(),
-  );
+/** An item for each page that a viewer turns. Each comes back about once a round, rested, and reads until tired. */
+export function pageTurns(viewers: Population<Viewer>, stamina: number): Observable<CrowdItem<Viewer, number>> {
+  const isAway = ({ fatigue }: Viewer) => fatigue === 0 || fatigue >= stamina;
+  return viewers
+    .wakes((viewer, random) => TIME_ON_A_PAGE + (isAway(viewer) ? random.exponential(1) : 0))
+    .pipe(
+      tap(({ agent }) => {
+        if (isAway(agent)) agent.fatigue = 0;
+      }),
+    );
+}
 
 /** Looks down a page until something appeals. A click feeds the interest, and a skip starves it and tires more. */
 export function read(
