@@ -28,6 +28,7 @@ export type { Series } from './kernel/recording/series.ts';
 export type { Channel } from './kernel/streams/channel.ts';
 export type { Store } from './kernel/streams/store.ts';
 export type { World } from './kernel/world.ts';
+export type { Estimator } from './learning/estimator.ts';
 export type { Learner, Learning } from './learning/learner.ts';
 export { type LearnerName, learnerNames } from './learning/learners/index.ts';
 export { createLearner, type LearnerSettings } from './learning/learners/learner-param.ts';
@@ -37,7 +38,7 @@ export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combine
 export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
 export type { Example } from './learning/losses/linear.ts';
 export { logisticLoss } from './learning/losses/logistic.ts';
-export { defineLoss, type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
+export { batchLoss, defineLoss, type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
 export { meanLoss } from './learning/losses/mean.ts';
 export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
 export { squaredLoss } from './learning/losses/squared.ts';

@@ -4,7 +4,7 @@ import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { minimizeAllowed } from '../math/constraints.ts';
 import { thinned } from '../math/statistics.ts';
-import { fitOf, searchingFit } from './losses/loss.ts';
+import { fitOf, lossesOf, searchingFit } from './losses/loss.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';
 import type { Problem } from './problem.ts';
@@ -48,7 +48,7 @@ function byTraining<Sample, M>(
     solve(previous) {
       // Plain data is copied, but an instance of a class is shared, and people may still be answering it.
       const witnesses = previous === null ? [] : thinned(samples, WITNESSES);
-      const losses = () => String(witnesses.map((sample) => problem.loss(previous, sample)));
+      const losses = () => String(lossesOf(problem.loss, previous, witnesses));
       const before = losses();
       const model = withMathRandom(random, () => train(copy(samples), copy(previous), random));
       assertSynchronous(model);

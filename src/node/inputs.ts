@@ -8,7 +8,7 @@ import type { Param } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { loadLearner } from './code/scenarios.ts';
-import { isCodeFile, tableDigests } from './code/user-code.ts';
+import { inputsRead, isLearnerFile } from './code/user-code.ts';
 import { readInput } from './files.ts';
 
 /** Absolute paths, including those of tables that a scenario's file reads for itself. */
@@ -19,14 +19,14 @@ export async function readTable(path: string): Promise<Table> {
   const bytes = await readInput(path, checkTableSize);
   const table = tableOf(bytes, path, await unpack(bytes, path));
   tablesRead.add(resolve(path));
-  tableDigests.push(table.digest);
+  inputsRead.push(table.digest);
   return table;
 }
 
 /** Whether a typed or stored value stands for a file. */
 export const namesFile = (param: Param | undefined, value: unknown): value is string =>
   typeof value === 'string' &&
-  (param?.kind === 'table' ? value !== '' : param?.kind === 'learner' && isCodeFile(value));
+  (param?.kind === 'table' ? value !== '' : param?.kind === 'learner' && isLearnerFile(value));
 
 /**
  * Turns parameters as typed on the command line, or as stored in a result, into checked inputs for `run`: tables and

@@ -43,6 +43,7 @@ export const savedResultSchema = z.looseObject({
       directory: z.string().optional(),
       digests: z.object({ source: z.string().optional(), params: byName(z.string()) }),
       versions: z.object({ performative: z.string(), node: z.string() }),
+      software: byName(z.string()).optional(),
     })
     .optional(),
 });

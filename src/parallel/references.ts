@@ -5,7 +5,7 @@ import type { Table } from '../data/table.ts';
 import { isPlainObject } from '../kernel/copy.ts';
 import { messageOf } from '../kernel/errors.ts';
 import { builtInScenarios } from '../node/code/built-in-scenarios.ts';
-import { loadModule } from '../node/code/user-code.ts';
+import { loadLearnerModule } from '../node/code/user-code.ts';
 import { readTable } from '../node/inputs.ts';
 import { locatorOf, setLocator } from '../scenario/locator.ts';
 import type { Scenario } from '../scenario/scenario.ts';
@@ -17,6 +17,7 @@ export interface CodeReference {
   index: number;
   digest: string;
   address?: string;
+  software?: string;
 }
 
 export type ScenarioReference = { builtIn: string } | CodeReference;
@@ -34,7 +35,7 @@ export function referToLoaded(code: object): CodeReference | undefined {
   const locator = locatorOf(code);
   if (locator?.kind !== 'loaded') return undefined;
   const { file, index, source, address } = locator;
-  return { file, index, digest: source.digest, address };
+  return { file, index, digest: source.digest, address, software: source.software };
 }
 
 export const referToTable = ({ source, digest }: Table): FileReference => ({ kind: 'table', file: source, digest });
@@ -56,7 +57,7 @@ function verifying<Value>(load: (file: string) => Promise<Value>, digestOf: (val
 const findTable = verifying(readTable, ({ digest }: Table) => digest);
 
 const findModule = verifying(
-  (file) => loadModule(file).then(({ exports, source }) => ({ items: findExports(exports), source })),
+  (file) => loadLearnerModule(file).then(({ exports, source }) => ({ items: findExports(exports), source })),
   ({ source }) => source.digest,
 );
 
@@ -64,6 +65,9 @@ async function findCode(reference: CodeReference): Promise<object> {
   const { file, index, address } = reference;
   const { items, source } = await findModule(reference);
   if (!items[index]) throw new ThreadObstacle(`${file} exports less in a thread. Make its exports unconditional.`);
+  if (source.software !== reference.software) {
+    throw new ThreadObstacle(`${address} runs on ${source.software} here, but on ${reference.software} in the sweep.`);
+  }
   // Results and replay commands must name it as the main thread does.
   setLocator(items[index], { kind: 'loaded', address, file, index, source });
   return items[index];

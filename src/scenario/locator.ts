@@ -8,6 +8,8 @@ export interface Source {
   readonly files: readonly string[];
   /** A hash of their contents, the same in any folder. */
   readonly digest: string;
+  /** For a learner in another language: the versions of its interpreter and packages. */
+  readonly software?: string;
 }
 
 export type Locator =

@@ -65,6 +65,7 @@ async function follow(page: string, steps: Step[], { expect, annotate, signal }:
       const { file, source } = step;
       if (existsSync(join(folder, file))) await checkTypes();
       writeFiles(folder, { [file]: source });
+      if (file.endsWith('.py')) continue;
       unchecked.push(file);
       await run(file.endsWith('.test.ts') ? `vitest run ${file}` : `node ${await compile(folder, file)}`);
       continue;

@@ -23,7 +23,9 @@ export const stepsOf = (markdown: string): Step[] =>
     if (NOT_CODE.includes(language)) return [];
     if (language === 'ts')
       return [{ file: /^ *\/\/ (\S+\.ts)\n/.exec(body)?.[1] ?? `sample-${index}.ts`, source: body }];
-    if (language !== 'sh') throw new Error(`Mark this block as ts, sh or ${NOT_CODE.join(', ')}:\n${body}`);
+    if (language === 'python')
+      return [{ file: /^# (\S+\.py)\n/.exec(body)?.[1] ?? `sample-${index}.py`, source: body }];
+    if (language !== 'sh') throw new Error(`Mark this block as ts, python, sh or ${NOT_CODE.join(', ')}:\n${body}`);
     return body
       .replaceAll('\\\n', '')
       .split('\n')

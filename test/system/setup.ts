@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, symlinkSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { TestProject } from 'vitest/node';
@@ -18,6 +18,8 @@ declare module 'vitest' {
 
 /** Packs and installs once. Tests reach the folders with `inject`. */
 export default function setup({ provide }: TestProject) {
+  // Debian installs scikit-learn for its own interpreter, which need not be the first on the PATH.
+  if (existsSync('/usr/lib/python3/dist-packages/sklearn')) process.env.PERFORMATIVE_PYTHON ??= '/usr/bin/python3';
   const folder = mkdtempSync(join(tmpdir(), 'performative-system-'));
   const repository = snapshot(join(folder, 'repository'));
   symlinkSync(join(ROOT, 'node_modules'), join(repository, 'node_modules'), 'junction');

@@ -43,6 +43,8 @@ export function entrantsOf(scenario: Scenario, { learners = learnerNames, settin
     }
     return variants;
   });
-  // Risks are measured with learning stopped, under a learner that refuses no problem.
-  return { entrants, neutral: { ...shared, [name]: 'retrain' } };
+  // Risks are measured with learning stopped, under a learner that refuses no problem. One that brings its own `train`
+  // suits even a platform that has none.
+  const neutral = values.find((value) => typeof value === 'function' && 'train' in value) ?? 'retrain';
+  return { entrants, neutral: { ...shared, [name]: neutral } };
 }

@@ -14,6 +14,7 @@ import type { View } from '../../explorer/view.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { parseAddress } from '../../node/code/scenarios.ts';
 import { namesFile } from '../../node/inputs.ts';
+import { interpreterOf } from '../../node/learners/interpreters.ts';
 import { count } from '../../scenario/param.ts';
 import { reportFailure } from '../failure.ts';
 import { interruption } from '../interrupt.ts';
@@ -44,6 +45,12 @@ async function subjectOf(address: string | undefined, options: Options): Promise
   if (address === undefined) {
     if (isPlain) return gallery;
     throw new InputError('--set, --seed and --until need a scenario, as in `performative explore election --seed 2`.');
+  }
+  const external = Object.values(set).find(interpreterOf);
+  if (external) {
+    throw new InputError(
+      `The explorer runs in a browser, which cannot start ${external}. Use \`performative run\`, or a learner in TypeScript.`,
+    );
   }
   const { file } = parseAddress(address);
   try {

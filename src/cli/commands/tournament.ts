@@ -4,9 +4,10 @@ import { type Block, figures, onLogAxes, table } from '../../charts/blocks.ts';
 import { MOST_LINES } from '../../charts/series.ts';
 import { curveCharts, standingsChart } from '../../charts/tournament.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { learnerNames } from '../../learning/learners/index.ts';
+import type { Learner } from '../../learning/learner.ts';
+import { type LearnerName, learnerNames } from '../../learning/learners/index.ts';
 import { loadLearner } from '../../node/code/scenarios.ts';
-import { isCodeFile } from '../../node/code/user-code.ts';
+import { isLearnerFile } from '../../node/code/user-code.ts';
 import { withPool } from '../../parallel/pool.ts';
 import { choice, count, texts } from '../../scenario/param.ts';
 import { loadRun } from '../load.ts';
@@ -33,9 +34,10 @@ export default async function tournament(address: string, options: Options): Pro
   const by = choice('regret', rankings).parse(options.by ?? 'regret', '--by');
   const names = texts([]).parse(options.learners ?? learnerNames, '--learners');
   const builtIn = choice('retrain', learnerNames);
-  const learners = await Promise.all(
-    names.map((name) => (isCodeFile(name) ? loadLearner(name) : builtIn.parse(name, 'learner'))),
-  );
+  const learners: (LearnerName | Learner)[] = [];
+  // One at a time, since whatever is read while a file loads counts as part of it.
+  for (const name of names)
+    learners.push(isLearnerFile(name) ? await loadLearner(name) : builtIn.parse(name, 'learner'));
   const [replicates, wait] = (['replicates', 'wait'] as const).map((name) =>
     options[name] === undefined ? undefined : count(0).parse(options[name], `--${name}`),
   );

@@ -18,6 +18,9 @@ interface Options {
 const NEEDS_A_VECTOR =
   'It needs a model that is a list of numbers. Choose "retrain", which calls the platform\'s `train`.';
 
+const NEEDS_A_REFIT =
+  'It needs a `start` that is a list of numbers. For any other model, give `train(samples, previous, random)`, or choose a Python file.';
+
 function builtIn(name: LearnerName): BuiltInLearner {
   if (!Object.hasOwn(learners, name)) throw new InputError(unknownName('learner', name, learnerNames));
   return learners[name];
@@ -39,6 +42,7 @@ export function createLearner<Name extends LearnerName>(
     Object.entries(settingsOf(name, settings)).map(([setting, param]) => [setting, param.default]),
   );
   const check = (problem: Problem) => {
+    if (!isVector(problem.start) && !problem.train) throw new UnsuitableLearner(name, NEEDS_A_REFIT);
     const reason = takesAnyModel || isVector(problem.start) ? objection?.(problem, values) : NEEDS_A_VECTOR;
     if (reason) throw new UnsuitableLearner(name, reason);
   };

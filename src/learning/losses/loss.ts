@@ -8,7 +8,7 @@ import { copy } from '../../kernel/copy.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
-import { type Vector, zeros } from '../../math/vectors.ts';
+import { sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import { isVector } from '../model.ts';
 
@@ -20,6 +20,8 @@ export interface Loss<Sample, M = Model> {
   fit?(dimension: number): Fit<Sample>;
   /** The risk on these samples, if it is not their mean loss. */
   risk?(samples: readonly Sample[]): Objective;
+  /** The losses of many samples at once, for a model that is dear to query. */
+  batch?(model: M, samples: readonly Sample[]): Vector;
   /** It refuses a sample with a missing number, so the platform need not look. */
   readonly checksSamples?: boolean;
   /** It depends on the sample alone. */
@@ -47,6 +49,20 @@ export function defineLoss<Sample>(options: LossParts<Sample>): Loss<Sample> {
   return Object.assign((model: Model, sample: Sample) => value(model, sample), parts);
 }
 
+/** A loss that is computed for many samples at once, as suits an estimator in another process. */
+export function batchLoss<Sample, M>(losses: (model: M, samples: readonly Sample[]) => Vector): Loss<Sample, M> {
+  function batch(model: M, samples: readonly Sample[]): Vector {
+    const found = losses(model, samples);
+    if (found?.length === samples.length) return found;
+    throw new TypeError(`A batch loss must return a list with a loss for each of its ${samples.length} samples.`);
+  }
+  return Object.assign((model: M, sample: Sample) => batch(model, [sample])[0], { batch });
+}
+
+/** Each sample's loss. */
+export const lossesOf = <Sample, M>(loss: Loss<Sample, M>, model: M, samples: readonly Sample[]): Vector =>
+  loss.batch && samples.length > 0 ? loss.batch(model, samples) : samples.map((sample) => loss(model, sample));
+
 export const gradientOf = <Sample>(loss: Loss<Sample>, model: Model, sample: Sample): Vector =>
   loss.gradient?.(model, sample) ?? numericalGradient((nearby) => loss(nearby, sample), model);
 
@@ -72,7 +88,7 @@ export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Samp
 /** The risk of any kind of model on `samples`. */
 export function riskOf<Sample, M>(loss: Loss<Sample, M>, model: M, samples: readonly Sample[]): number {
   if (loss.risk && isVector(model)) return loss.risk(samples).value(model);
-  return samples.reduce((total, sample) => total + loss(model, sample), 0) / samples.length;
+  return sum(lossesOf(loss, model, samples)) / samples.length;
 }
 
 /** The gradient of the risk on `samples`: exact if the loss has one, and otherwise numerical. */

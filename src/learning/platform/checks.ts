@@ -5,6 +5,7 @@ import { Channel } from '../../kernel/streams/channel.ts';
 import { isWithin } from '../../math/bounds.ts';
 import type { Constraints } from '../../math/constraints.ts';
 import { isOnSimplex } from '../../math/constraints.ts';
+import { Estimator } from '../estimator.ts';
 import type { Learner } from '../learner.ts';
 import type { Model } from '../model.ts';
 import { isVector } from '../model.ts';
@@ -32,6 +33,7 @@ export function checkProblem<Sample, M>(problem: Problem<Sample, M>, models: unk
   }
   if (isVector(start)) checkConstraints(start, problem);
   else if (!train) {
+    checkLearner(learner as Learner<Sample, M> | undefined, problem);
     throw new TypeError(
       "A platform's `start` must be a list of numbers, such as [0]. For any other model, give `train(samples, previous, random)`.",
     );
@@ -61,7 +63,16 @@ export function checkLearner<Sample, M>(learner: Learner<Sample, M> | undefined,
   if (learner && 'check' in learner && typeof learner.check === 'function') learner.check(problem);
 }
 
-const kindOf = (value: unknown): string => {
+/** A learner that is itself a refit, as one in Python is, becomes the `train` of a model that is not a list of numbers. */
+export function withTrainOf<Sample, M>(
+  learner: Learner<Sample, M> | undefined,
+  problem: Problem<Sample, M>,
+): Problem<Sample, M> {
+  const { train } = (learner ?? {}) as Pick<Problem<Sample, M>, 'train'>;
+  return train && !isVector(problem.start) ? { ...problem, train } : problem;
+}
+
+export const kindOf = (value: unknown): string => {
   if (Array.isArray(value)) return 'a list';
   if (isPlainObject(value)) return 'a plain object';
   return typeof value === 'object' && value !== null
@@ -83,6 +94,7 @@ function checkSpelling(model: unknown, start: unknown): void {
 
 /** A model from an intervention or an analysis, which may have come as JSON. */
 export function modelFromOutside<M>(input: unknown, start: M, fromJson: ((json: never) => M) | undefined): M {
+  if (input instanceof Estimator) return input as M;
   const isJson =
     typeof input !== 'function' && (typeof input !== 'object' || Array.isArray(input) || isPlainObject(input));
   try {

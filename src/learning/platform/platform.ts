@@ -13,14 +13,17 @@ import { Channel, listenTo } from '../../kernel/streams/channel.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Deployer } from '../../kernel/world.ts';
 import { World } from '../../kernel/world.ts';
+import { mean } from '../../math/vectors.ts';
+import { Estimator } from '../estimator.ts';
 import type { Learner, Learning } from '../learner.ts';
 import { retraining } from '../learners/retraining/retrain.ts';
+import type { Loss } from '../losses/loss.ts';
 import type { Model } from '../model.ts';
 import { isVector } from '../model.ts';
 import type { ModelSpace } from '../model-space.ts';
 import { modelSpaceOf } from '../model-space.ts';
 import type { Coding, Problem, ResponseModel } from '../problem.ts';
-import { checkLearner, checkProblem, modelFromOutside } from './checks.ts';
+import { checkLearner, checkProblem, modelFromOutside, withTrainOf } from './checks.ts';
 import { Findings } from './findings.ts';
 import { Intake } from './intake.ts';
 import type { Hook } from './interception.ts';
@@ -129,8 +132,9 @@ export class Platform<Sample, M = Model> implements Deployer {
       recordModel = true,
       fromJson: _,
       name,
-      ...problem
+      ...declared
     } = options;
+    const problem = withTrainOf(learner, declared);
     checkOptions('platform', options, OPTIONS);
     checkProblem(problem, models, learner);
     if (Object.is(models, data))
@@ -204,7 +208,9 @@ export class Platform<Sample, M = Model> implements Deployer {
   }
 
   /** At the end of each round that had samples, their mean `measure` under the deployed model. */
-  average(measure: (model: M, sample: Sample) => number): Observable<number> {
+  average(measure: Loss<Sample, M>): Observable<number> {
+    const { batch } = measure;
+    if (batch) return this.summarize((model, samples) => mean(batch(model, samples)));
     return new Observable((subscriber) => {
       const round = { total: 0, count: 0 };
       this.watch((sample) => {
@@ -257,7 +263,8 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   /** A model in the form in which it leaves a run, for another thread: as JSON, if `fromJson` can rebuild it. */
   exported(model: M): unknown {
-    return this.options.fromJson && typeof model !== 'function' ? JSON.parse(JSON.stringify(model)) : model;
+    const isOpaque = typeof model === 'function' || model instanceof Estimator;
+    return this.options.fromJson && !isOpaque ? JSON.parse(JSON.stringify(model)) : model;
   }
 
   parseModel(input: unknown): M {

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -7,6 +6,7 @@ import { InputError } from '../../kernel/errors.ts';
 import type { Source } from '../../scenario/locator.ts';
 import { LOCATION, LOCATION_NAMES, withLocation } from './file-location.ts';
 import { ownEntryPoint, userImports } from './imports.ts';
+import { hashOfCode, sourceFrom } from './source.ts';
 
 export interface Bundle {
   readonly source: Source;
@@ -20,13 +20,11 @@ const ownFiles = (hashes: Map<string, string>): Plugin => ({
   setup(bundler) {
     bundler.onLoad({ filter: /./, namespace: 'file' }, async ({ path }) => {
       const text = await readFile(path, 'utf8');
-      hashes.set(path, sha256(text.replaceAll('\r\n', '\n')));
+      hashes.set(path, hashOfCode(text));
       return { contents: withLocation(path, text), loader: 'default' };
     });
   },
 });
-
-export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 /** Writes a user's file, with those of theirs that it imports, to `outfile` as one module for Node. */
 export async function bundle(path: string, outfile: string): Promise<Bundle> {
@@ -54,7 +52,7 @@ export async function bundle(path: string, outfile: string): Promise<Bundle> {
   const sweep = ownEntryPoint('performative/sweep');
   const imports = Object.values(metafile.inputs).flatMap((input) => input.imports);
   return {
-    source: { files: [...hashes.keys()].sort(), digest: sha256([...hashes.values()].sort().join()) },
+    source: sourceFrom(hashes),
     importsSweep: imports.some((found) => [sweep, pathToFileURL(sweep).href].includes(found.path)),
   };
 }

@@ -10,7 +10,7 @@ import type { Learner } from '../../learning/learner.ts';
 import { setLocator } from '../../scenario/locator.ts';
 import { isScenario, type Scenario } from '../../scenario/scenario.ts';
 import { catalogue, loadBuiltIn } from './catalogue.ts';
-import { isCodeFile, loadModule, type UserModule } from './user-code.ts';
+import { isCodeFile, loadLearnerModule, loadModule, type UserModule } from './user-code.ts';
 
 /** An address is a built-in name, `FILE` or `FILE#NAME`. */
 export function parseAddress(address: string): { file?: string; name?: string } {
@@ -55,9 +55,9 @@ async function builtIn(name: string): Promise<Scenario> {
   throw new InputError(`${unknownName('scenario', name, names)} Or give the path of a .ts or .js file.`);
 }
 
-/** A file's default export, as the value of a learner parameter. */
+/** A file's default export, or a Python file's `fit`, as the value of a learner parameter. */
 export async function loadLearner(path: string): Promise<Learner> {
-  const { exports, source } = await loadModule(path);
+  const { exports, source } = await loadLearnerModule(path);
   if (typeof exports.default !== 'function') {
     throw new InputError(
       `The default export of ${path} is not a learner. Export a function (problem, random) => ({ observe, update }).`,

@@ -5,7 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Source } from '../../scenario/locator.ts';
 import { readInput } from '../files.ts';
+import { interpreterOf } from '../learners/interpreters.ts';
 import type { Bundle } from './bundle.ts';
+import { sha256 } from './source.ts';
 
 export interface UserModule {
   readonly exports: Record<string, unknown>;
@@ -17,10 +19,13 @@ const MAX_CODE_BYTES = 20_000_000;
 /** Every file of users' code that has been loaded, and what it imports. */
 export const userFiles = new Set<string>();
 
-/** The hash of every table read, in order. Those that a file reads as it loads count as part of its source. */
-export const tableDigests: string[] = [];
+/** The hash of every table and external learner read. Those that a file reads as it loads are part of its source. */
+export const inputsRead: string[] = [];
 
 export const isCodeFile = (path: string): boolean => /\.[cm]?[jt]s$/.test(path);
+
+/** Code, or a learner in another language. */
+export const isLearnerFile = (path: string): boolean => isCodeFile(path) || interpreterOf(path) !== undefined;
 
 function checkCodeSize(bytes: number, path: string): void {
   if (bytes <= MAX_CODE_BYTES) return;
@@ -34,7 +39,7 @@ function checkCodeSize(bytes: number, path: string): void {
 export async function loadModule(path: string, approve?: (bundle: Bundle) => void): Promise<UserModule> {
   await readInput(path, checkCodeSize);
   if (!isCodeFile(path)) throw new InputError(`${path} is not code. Give a .ts or .js file.`);
-  const { bundle, sha256 } = await import('./bundle.ts');
+  const { bundle } = await import('./bundle.ts');
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'performative-')));
   try {
     const outfile = join(folder, 'bundle.mjs');
@@ -43,16 +48,26 @@ export async function loadModule(path: string, approve?: (bundle: Bundle) => voi
     const { source } = bundled;
     for (const file of source.files) userFiles.add(file);
     process.setSourceMapsEnabled(true);
-    const tablesBefore = tableDigests.length;
+    const readBefore = inputsRead.length;
     const exports = await import(pathToFileURL(outfile).href).catch((cause) => {
       throw new InputError(`Cannot load ${path}: ${explain(cause)}`, { cause });
     });
-    const tables = tableDigests.slice(tablesBefore).sort();
-    const digest = tables.length > 0 ? sha256([source.digest, ...tables].join()) : source.digest;
+    const inputs = inputsRead.slice(readBefore).sort();
+    const digest = inputs.length > 0 ? sha256([source.digest, ...inputs].join()) : source.digest;
     return { exports, source: { ...source, digest } };
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** Like `loadModule`. A learner in another language stands as the default export. */
+export async function loadLearnerModule(path: string): Promise<UserModule> {
+  if (!interpreterOf(path)) return loadModule(path);
+  await readInput(path, checkCodeSize);
+  const { loadExternalLearner } = await import('../learners/external-learner.ts');
+  const { learner, source } = loadExternalLearner(path);
+  inputsRead.push(source.digest);
+  return { exports: { default: learner }, source };
 }
 
 /** Node names the module by where our copy lies, which the user never wrote. */

@@ -1,5 +1,5 @@
 import { dirname, relative, resolve, sep } from 'node:path';
-import { addressOf } from '../../scenario/locator.ts';
+import { addressOf, sourceOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { formatOf, writeOutput } from '../files.ts';
@@ -15,6 +15,8 @@ export interface Provenance {
   directory?: string;
   digests: ReturnType<typeof inputDigests>;
   versions: { performative: string; node: string };
+  /** For each learner in another language, by its parameter: the versions of its interpreter and packages. */
+  software?: Record<string, string>;
 }
 
 export interface SavedResult extends ResultData {
@@ -22,11 +24,16 @@ export interface SavedResult extends ResultData {
 }
 
 export function provenanceOf(scenario: Scenario, params: Record<string, unknown> = {}): Provenance {
+  const software = Object.entries(params).flatMap(([name, value]) => {
+    const text = typeof value === 'function' && sourceOf(value)?.software;
+    return text ? [[name, text]] : [];
+  });
   return {
     address: addressOf(scenario) ?? scenario.name,
     ...(inputFiles(scenario, params).length > 0 && { directory: process.cwd() }),
     digests: inputDigests(scenario, params),
     versions: { ...versions },
+    ...(software.length > 0 && { software: Object.fromEntries(software) }),
   };
 }
 

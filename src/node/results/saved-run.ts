@@ -26,10 +26,12 @@ export async function loadSavedRun({ provenance, ...saved }: SavedResult, path: 
 export function changesBetween(then: Provenance, now: Provenance): string[] {
   const files = Object.entries(now.digests.params).filter(([name, digest]) => digest !== then.digests.params[name]);
   const programs = (['performative', 'node'] as const).filter((name) => then.versions[name] !== now.versions[name]);
+  const software = Object.entries(then.software ?? {}).filter(([name, text]) => text !== now.software?.[name]);
   return [
     ...files.map(([name]) => `The file given as ${name} has changed.`),
     ...(then.digests.source === now.digests.source ? [] : [`The source of ${now.address} has changed.`]),
     ...programs.map((name) => `The version of ${name} was ${then.versions[name]} and is now ${now.versions[name]}.`),
+    ...software.map(([name, text]) => `The ${name} ran on ${text}, and now runs on ${now.software?.[name]}.`),
   ];
 }
 

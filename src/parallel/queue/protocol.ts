@@ -17,7 +17,13 @@ export const makeOf = (scenario: ScenarioReference) => ({
 const place = { file: z.string(), digest: z.string() };
 const file = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('table'), ...place }),
-  z.object({ kind: z.literal('learner'), ...place, index: z.int(), address: z.string().optional() }),
+  z.object({
+    kind: z.literal('learner'),
+    ...place,
+    index: z.int(),
+    address: z.string().optional(),
+    software: z.string().optional(),
+  }),
 ]);
 
 /** A job holds parameters and hashes, never code or data. */

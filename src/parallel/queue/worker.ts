@@ -2,8 +2,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { checkOptions, messageOf } from '../../kernel/errors.ts';
-import { loadFile } from '../../node/code/scenarios.ts';
-import { isCodeFile } from '../../node/code/user-code.ts';
+import { isLearnerFile, loadLearnerModule } from '../../node/code/user-code.ts';
 import { readTable } from '../../node/inputs.ts';
 import { toJson } from '../../node/json.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -45,7 +44,7 @@ export async function serve(scenario: Scenario, options: WorkerOptions): Promise
   /** Paths, by the hash of their contents. */
   const offered = new Map<string, string>();
   for (const path of options.files ?? []) {
-    if (isCodeFile(path)) offered.set((await loadFile(path)).source.digest, resolve(path));
+    if (isLearnerFile(path)) offered.set((await loadLearnerModule(path)).source.digest, resolve(path));
     else offered.set((await readTable(path)).digest, path);
   }
   const make = makeOf(reference);

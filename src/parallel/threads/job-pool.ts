@@ -1,5 +1,6 @@
 import { messageOf } from '../../kernel/errors.ts';
 import { toJson } from '../../node/json.ts';
+import { packEstimators, unpackEstimators } from '../../node/learners/estimators.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -33,7 +34,7 @@ export class JobPool {
     input: Input,
     parcel: Parcel,
   ): Promise<Output> {
-    const task = taskOf(job, input, parcel);
+    const task = taskOf(job, packEstimators(input), parcel);
     // A program may change its variables between one batch of jobs and the next.
     if (this.running === 0) this.unchanged.clear();
     for (const code of parcel.imported) {
@@ -42,6 +43,7 @@ export class JobPool {
     }
     this.running++;
     const reply: JobReply<Output> = await this.piscina.run(task).finally(() => this.running--);
+    if ('output' in reply && reply.hasEstimators) reply.output = unpackEstimators(reply.output);
     const error = 'error' in reply && unpackError(reply.error);
     if (error instanceof ThreadObstacle) throw error;
     if (parcel.imported.length > 0) {
