@@ -42,6 +42,7 @@ export { batchLoss, defineLoss, type Fit, fitOf, gradientOf, type Loss } from '.
 export { meanLoss } from './learning/losses/mean.ts';
 export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
 export { squaredLoss } from './learning/losses/squared.ts';
+export { thresholdLoss } from './learning/losses/threshold.ts';
 export { logistic, type Model, score } from './learning/model.ts';
 export type { Hook, Origin } from './learning/platform/interception.ts';
 export type { Platform } from './learning/platform/platform.ts';

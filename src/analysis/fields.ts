@@ -1,4 +1,5 @@
 import { isPlainObject } from '../kernel/copy.ts';
+import { mean } from '../math/vectors.ts';
 
 /** The numbers, flags and texts in a sample or an agent, by path, such as `features.0`. A bare number's is empty. */
 export type Fields = Record<string, number | boolean | string>;
@@ -43,6 +44,17 @@ export function meanFields(all: Iterable<Fields>): Record<string, number> {
     }
   }
   return Object.fromEntries([...sums].map(([path, { total, count }]) => [path, total / count]));
+}
+
+/** As `meanFields`, but of raw values, and without building a path for each. */
+export function meanOfEach(values: readonly unknown[], path: string): Record<string, number> {
+  const numbers = values.filter((value) => typeof value === 'number' || typeof value === 'boolean');
+  const children = new Map<unknown, unknown[]>();
+  for (const value of values) {
+    for (const [key, item] of entriesOf(value)) children.get(key)?.push(item) ?? children.set(key, [item]);
+  }
+  const own = numbers.length > 0 ? [{ [path]: mean(numbers.map(Number)) }] : [];
+  return Object.assign({}, ...own, ...[...children].map(([key, items]) => meanOfEach(items, `${path}.${key}`)));
 }
 
 /** For each key of any record, its values in those records that have it. */

@@ -15,14 +15,8 @@ export {
 } from './counterfactuals/compare.ts';
 export type { Change } from './counterfactuals/fork.ts';
 export { type Rollout, rollout } from './counterfactuals/rollout.ts';
-export {
-  type Analysis,
-  analyze,
-  type Equilibria,
-  type Equilibrium,
-  equilibria,
-  type StablePoint,
-} from './equilibria/analyze.ts';
+export { type AnalysisOptions, analyze, equilibria } from './equilibria/analyze.ts';
+export type { Analysis, Equilibria, Equilibrium, StablePoint } from './equilibria/findings.ts';
 export type { Point } from './equilibria/points.ts';
 export type { LabOptions } from './probe/distribution-probe.ts';
 export { UnsettledError } from './probe/distribution-probe.ts';

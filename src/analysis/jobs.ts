@@ -1,4 +1,5 @@
 import { branchJob } from './counterfactuals/fork.ts';
+import { lateProfilesJob } from './equilibria/learner-end.ts';
 import { playersJob } from './probe/distribution-probe.ts';
 import { finalProfileJob } from './probe/held-world.ts';
 import { probeJob } from './probe/readings.ts';
@@ -6,4 +7,12 @@ import { settlingJob } from './probe/settling.ts';
 import { learnerRunJob } from './tournament/learner-run.ts';
 
 /** Every job that an analysis gives its runner, for a worker to find by name. */
-export const analysisJobs = [learnerRunJob, playersJob, finalProfileJob, settlingJob, probeJob, branchJob];
+export const analysisJobs = [
+  learnerRunJob,
+  playersJob,
+  finalProfileJob,
+  settlingJob,
+  probeJob,
+  lateProfilesJob,
+  branchJob,
+];

@@ -14,6 +14,8 @@ import type { Model } from './model.ts';
 export interface Problem<Sample = unknown, M = Model> extends Constraints {
   readonly start: M;
   readonly loss: Loss<Sample, M>;
+  /** What each number in a model is called, for reports. */
+  readonly names?: readonly string[];
   /** The platform's own refit to a round's samples. Default, for a list of numbers: minimise the loss. */
   train?(samples: readonly Sample[], previous: M, random: Random): M;
   /** Turns what was learnt into what is deployed. The series `model` holds the former. */

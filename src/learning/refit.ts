@@ -2,9 +2,11 @@ import { copy } from '../kernel/copy.ts';
 import { assertSynchronous } from '../kernel/errors.ts';
 import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
+import { isDiverged } from '../math/bounds.ts';
 import { minimizeAllowed } from '../math/constraints.ts';
 import { thinned } from '../math/statistics.ts';
-import { fitOf, lossesOf, searchingFit } from './losses/loss.ts';
+import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
+import { lossesOf, searchingFit } from './losses/loss.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';
 import type { Problem } from './problem.ts';
@@ -16,21 +18,27 @@ export interface Refit<Sample, M> {
   solve(previous: M): M;
 }
 
-/** The problem's own `train`, or else empirical risk minimisation. Retraining and every analysis refit by this. */
-export function refitFor<Sample, M>(problem: Problem<Sample, M>, random: Random): Refit<Sample, M> {
+/**
+ * The problem's own `train`, or else empirical risk minimisation. Retraining and every analysis refit by this.
+ * A loss with no fit of its own is searched from the previous model, and everywhere if it is rough or `isGlobal`.
+ */
+export function refitFor<Sample, M>(problem: Problem<Sample, M>, random: Random, isGlobal = false): Refit<Sample, M> {
   if (problem.train) return byTraining(problem, problem.train, random);
   // Without `train`, a platform accepts only lists of numbers.
-  return byMinimising(problem as Problem<Sample, unknown> as Problem<Sample>) as Refit<Sample, unknown> as Refit<
-    Sample,
-    M
-  >;
+  const ofNumbers = problem as Problem<Sample, unknown> as Problem<Sample>;
+  return byMinimising(ofNumbers, random, isGlobal) as Refit<Sample, unknown> as Refit<Sample, M>;
 }
 
-function byMinimising<Sample>(problem: Problem<Sample>): Refit<Sample, Model> {
-  const fit = problem.simplex
-    ? searchingFit(problem.loss, (risk, start) => minimizeAllowed(risk, start, problem))
-    : fitOf(problem.loss, problem.start.length);
-  return { add: (sample) => fit.add(sample), solve: (previous) => fit.solve(previous, problem.bounds) };
+function byMinimising<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): Refit<Sample, Model> {
+  const { loss, simplex, start, bounds } = problem;
+  const fit =
+    (!simplex && loss.fit?.(start.length)) ||
+    searchingFit(loss, (risk, previous, _bounds, samples) => {
+      const local = minimizeAllowed(risk, previous, problem);
+      if (loss.fit || isDiverged(local) || !(isGlobal || isRoughAt(risk, local, problem))) return local;
+      return globalMinimum(problem, samples, local, random);
+    });
+  return { add: (sample) => fit.add(sample), solve: (previous) => fit.solve(previous, bounds) };
 }
 
 /** So many samples show whether `train` has changed the previous model. */

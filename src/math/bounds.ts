@@ -16,3 +16,10 @@ export const isWithin = (point: Vector, bounds?: Bounds): boolean =>
   project(point, bounds).every((value, index) => value === point[index]);
 
 export const isDiverged = (point: Vector): boolean => point.some((value) => Math.abs(value) > DIVERGED);
+
+/** The least box that holds the points. */
+export const boxOf = (points: readonly Vector[]): Bounds =>
+  points[0].map((_, axis) => {
+    const values = points.map((point) => point[axis]);
+    return [Math.min(...values), Math.max(...values)];
+  });

@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { dot, type Vector } from './vectors.ts';
+import { addScaled, dot, type Vector, zeros } from './vectors.ts';
 
 type Rows = readonly Vector[];
 
@@ -9,12 +9,22 @@ export const multiply = (rows: Rows, vector: Vector): number[] => rows.map((row)
 
 export const pseudoInverse = (rows: Rows): Rows => new SingularValueDecomposition(toMatrix(rows)).inverse().to2DArray();
 
-export const leastSingularValue = (rows: Rows): number =>
-  Math.min(...new SingularValueDecomposition(toMatrix(rows)).diagonal);
-
-export function spectralRadius(rows: Rows): number {
+export function eigenvalues(rows: Rows): { real: number; imaginary: number }[] {
   const { realEigenvalues, imaginaryEigenvalues } = new EigenvalueDecomposition(toMatrix(rows));
-  return Math.max(...realEigenvalues.map((real, index) => Math.hypot(real, imaginaryEigenvalues[index])));
+  return realEigenvalues.map((real, index) => ({ real, imaginary: imaginaryEigenvalues[index] }));
+}
+
+export const spectralRadius = (rows: Rows): number =>
+  Math.max(...eigenvalues(rows).map(({ real, imaginary }) => Math.hypot(real, imaginary)));
+
+/** The sum of the rows, each times its weight. */
+export const combine = (rows: Rows, weights: Vector): number[] =>
+  rows.reduce<number[]>((total, row, index) => addScaled(total, row, weights[index]), zeros(rows[0].length));
+
+/** What is left of `vector` at right angles to an orthonormal basis, and how much of each basis vector was removed. */
+export function orthogonalise(vector: Vector, basis: Rows): { rest: Vector; parts: Vector } {
+  const parts = multiply(basis, vector);
+  return { rest: basis.length > 0 ? addScaled(vector, combine(basis, parts), -1) : vector, parts };
 }
 
 /**

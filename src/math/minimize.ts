@@ -50,7 +50,7 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds): 
   for (let restart = 0; restart < MOST_RESTARTS; restart++) {
     best = descend(best, evaluate, gradient, bounds);
     if (isDiverged(best.model)) break;
-    const better = probe(best, evaluate) ?? followCrease(best, evaluate, gradient);
+    const better = probe(best, evaluate) ?? followCrease(best, evaluate, gradient, bounds);
     if (!better) break;
     best = better;
   }
@@ -71,6 +71,10 @@ const within = (objective: Objective, bounds?: Bounds) => ({
   gradient: (model: Vector) => objective.gradient?.(model) ?? numericalGradient(objective.value, model, bounds),
 });
 
+/** The parameter is on a bound, and downhill lies beyond it. */
+const isHeld = (model: Vector, index: number, slope: number, bounds?: Bounds) =>
+  bounds?.[index][slope > 0 ? 0 : 1] === model[index];
+
 /** Projected BFGS, on the parameters that are not at an active bound. */
 function descend(
   start: Point,
@@ -84,7 +88,7 @@ function descend(
   let inverseHessian: number[][] | undefined;
   let previouslyHeld = '';
   for (let step = 0; step < mostSteps && !isDiverged(point.model); step++) {
-    const held = point.model.map((value, index) => bounds?.[index][gradient[index] > 0 ? 0 : 1] === value);
+    const held = gradient.map((slope, index) => isHeld(point.model, index, slope, bounds));
     const free = (vector: Vector) => vector.map((value, index) => (held[index] ? 0 : value));
     if (String(held) !== previouslyHeld) inverseHessian = undefined;
     previouslyHeld = String(held);
@@ -143,6 +147,7 @@ function followCrease(
   from: Point,
   evaluate: (model: Vector) => Point,
   gradientAt: (model: Vector) => Vector,
+  bounds?: Bounds,
 ): Point | undefined {
   const reach = CREASE_REACH * Math.max(1, norm(from.model));
   let blend: Vector | undefined;
@@ -152,7 +157,9 @@ function followCrease(
     if (!direction.every(Number.isFinite)) break;
     const beyond = evaluate(addScaled(from.model, direction, 1));
     if (beyond.value < from.value - NOISE * Math.abs(from.value)) return searchLine(from, direction, evaluate);
-    const gradient = gradientAt(beyond.model);
+    const gradient = gradientAt(beyond.model).map((part, index) =>
+      isHeld(from.model, index, part, bounds) ? 0 : part,
+    );
     const gap = addScaled(gradient, slope, -1);
     blend = blend ? addScaled(blend, gap, clamp(-dot(blend, gap) / dot(gap, gap), 0, 1)) : gradient;
   }

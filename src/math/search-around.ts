@@ -3,6 +3,7 @@
 
 import { type Bounds, clamp, project } from './bounds.ts';
 import { boxSearch, byValue, type Draws, type Found, measureAll, type Search } from './search.ts';
+import { thinned } from './statistics.ts';
 import type { Vector } from './vectors.ts';
 
 interface Surroundings {
@@ -11,6 +12,8 @@ interface Surroundings {
   bounds: Bounds;
   random: Draws;
   hints?: readonly Vector[];
+  /** About how many points to measure, if fewer than usual. */
+  budget?: number;
 }
 
 /** Steps run from the least to the greatest of these multiples of the centre's size. */
@@ -21,6 +24,8 @@ const LOG_SPAN = 1e3;
 const OPEN_REACH = 4;
 const ZOOMS = [1, 1 / 4, 1 / 16];
 const MOST_BUDGET = 300;
+/** A smaller budget all goes to the linear scale. */
+const LEAST_FOR_ALL_SCALES = 120;
 
 const freeAxes = (bounds: Bounds) => bounds.flatMap(([low, high], axis) => (low < high ? [axis] : []));
 
@@ -64,13 +69,13 @@ function* searchPlaced(
 
 /** The lowest points that were found, best first. */
 export function* searchAround(surroundings: Surroundings): Search<Found[]> {
-  const { centre, bounds, hints = [] } = surroundings;
+  const { centre, bounds, hints = [], budget: allowed = Infinity } = surroundings;
   const axes = freeAxes(bounds);
   const found = yield* measureAll([centre, ...hints].map((point) => project(point, bounds)));
   const ranked = () => found.filter(({ value }) => value < Infinity).sort(byValue);
   if (axes.length === 0) return ranked();
 
-  const budget = Math.min(MOST_BUDGET, 80 * axes.length);
+  const budget = Math.min(MOST_BUDGET, 80 * axes.length, allowed / 3);
   const size = (axis: number) => sizeAlong(axis, centre, bounds);
   const ends = bounds.map((own, axis) =>
     own.map((end) => (Number.isFinite(end) ? end : centre[axis] + Math.sign(end) * OPEN_REACH * size(axis))),
@@ -83,9 +88,15 @@ export function* searchAround(surroundings: Surroundings): Search<Found[]> {
     );
     return centre[axis] + unit * Math.sinh(low * (1 - share) + high * share);
   };
+  if (allowed < LEAST_FOR_ALL_SCALES) {
+    found.push(...(yield* searchPlaced(surroundings, allowed, linear)));
+    return ranked();
+  }
   found.push(...(yield* searchPlaced(surroundings, budget, linear)));
   found.push(...(yield* searchPlaced(surroundings, budget, logarithmic)));
-  found.push(...(yield* measureAll(ladderAround(centre, bounds))).sort(byValue).slice(0, 1));
+  found.push(
+    ...(yield* measureAll(thinned(ladderAround(centre, bounds), Math.floor(allowed / 3)))).sort(byValue).slice(0, 1),
+  );
 
   for (const zoom of ZOOMS) {
     const best = ranked().at(0)?.point ?? centre;

@@ -53,7 +53,7 @@ export function spaceFilling(count: number, dimension: number, random: Pick<Draw
 export const byValue = (a: Found, b: Found) => (a.value === b.value ? 0 : a.value - b.value);
 
 /** Nearest-better clustering (Preuss 2010): a good point that is far from any better one heads a basin of its own. */
-function basinHeads(ranked: readonly Found[], count: number): Found[] {
+export function basinHeads<One extends Found>(ranked: readonly One[], count: number): One[] {
   const good = ranked.slice(0, Math.max(count, Math.ceil(ranked.length / 4)));
   const isolation = (found: Found, rank: number) =>
     Math.min(...good.slice(0, rank).map(({ point }) => distance(point, found.point)));

@@ -56,3 +56,9 @@ export function median(values: readonly number[]): number {
   const sorted = Float64Array.from(values).sort();
   return sorted[(sorted.length - 1) >> 1] / 2 + sorted[sorted.length >> 1] / 2;
 }
+
+/** Whether the mean of independent values is further than `allowance` from 0, by a two-sided t test. */
+export function isSignificant(values: readonly number[], confidence: number, allowance = 0): boolean {
+  const { low, high } = estimate(values, confidence);
+  return low > allowance || high < -allowance;
+}

@@ -47,3 +47,13 @@ export function firstPassing(sorted: ArrayLike<number>, test: (value: number) =>
 }
 
 export const isSameVector = (a: Vector, b: Vector): boolean => a === b || a.every((value, index) => value === b[index]);
+
+export const evenlySpaced = (low: number, high: number, intervals: number): number[] =>
+  Array.from({ length: intervals + 1 }, (_, step) => (low * (intervals - step) + high * step) / intervals);
+
+/** The point `share` of the way from `a` to `b`. */
+export const partWay = (a: Vector, b: Vector, share: number): number[] => addScaled(a, addScaled(b, a, -1), share);
+
+/** Each part in its own unit. A part whose unit is 0 is 0. */
+export const inUnits = (vector: Vector, units: Vector): number[] =>
+  vector.map((value, index) => (units[index] > 0 ? value / units[index] : 0));

@@ -1,164 +1,192 @@
-// Finds the equilibria of a learning problem from simulated samples alone. A performatively stable point is a fixed
-// point of retraining, found as a root of refit(θ) − θ: by secant steps and bisection for one parameter, and by
-// Newton's method for more. Read `stable.ts` next, for that search.
-// `optimum.ts` finds the performative optimum and Nash equilibria by Newton's method (`descent.ts`) on finite
-// differences (`finite-differences.ts`). These searches are local. `points.ts` gives each point its confidence
-// interval, and `landscape.ts` measures the risk curve and the sensitivity.
+// Finds the equilibria of a learning problem from simulated samples alone: the stable points (`../stable/`), the
+// optimum (`optimum.ts`) and, among several platforms, a Nash equilibrium (`games.ts`). The last two rest on Newton's
+// method (`descent.ts`). Read `findings.ts` next, for what is reported.
+// `points.ts` gives each point its confidence interval, `learner-end.ts` says where ordinary runs end, and
+// `landscape.ts` measures the risk curve and the sensitivity.
 
-import { InputError } from '../../kernel/errors.ts';
-import { type Estimate, estimate } from '../../math/statistics.ts';
-import { scale } from '../../math/vectors.ts';
+import { namedRandom } from '../../kernel/random/keys.ts';
+import type { Model } from '../../learning/model.ts';
+import { estimate } from '../../math/statistics.ts';
+import { distance, norm } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions, UnsettledError } from '../probe/distribution-probe.ts';
-import type { Stability } from '../probe/measures.ts';
-import { type Move, moveOf, stabilityOf } from '../probe/measures.ts';
-import type { Window } from '../probe/readings.ts';
+import type { Profile } from '../probe/joint-models.ts';
+import { moveOf } from '../probe/measures.ts';
+import { retrainFrom } from '../stable/any-model.ts';
+import { followOrbits } from '../stable/cycles.ts';
+import { DriftField, refitAfter } from '../stable/drift.ts';
+import { budgetOf, findStable } from '../stable/stable.ts';
 import { checkStudy } from '../study.ts';
-import { type Curve, type MapEntry, surveyLandscape } from './landscape.ts';
-import { type Deviation, findDeviations, findNash, findOptimum, gridOf } from './optimum.ts';
-import { type Located, type Point, toPoint } from './points.ts';
-import { refitAfter, stableFrom, stableOnLine } from './stable.ts';
+import type { Analysis, Equilibria, Equilibrium } from './findings.ts';
+import { findDeviations, findNash } from './games.ts';
+import { surveyLandscape } from './landscape.ts';
+import { findLearnerEnd } from './learner-end.ts';
+import { findOptima, MOST_PARAMETERS } from './optimum.ts';
+import { type Located, toPoint } from './points.ts';
 
-/** The number of runs in one step of a search is quadratic in the number of parameters. */
-const MOST_PARAMETERS = 24;
-
-/** Where there are several platforms, a point says what each would gain by leaving it. */
-export type Equilibrium = Point & { deviations?: Deviation[] };
-
-export interface StablePoint extends Equilibrium {
-  /** The factor by which retraining on settled agents multiplies a small departure from here. */
-  contraction: number;
-  attracting: boolean;
+export interface AnalysisOptions<P extends Params = Params> extends LabOptions<P> {
+  /** Called as the points are found. If the agents then prove slower to settle, they are found and given again. */
+  onFinding?(found: Pick<Equilibria, 'names' | 'platforms'> & Partial<Pick<Equilibria, 'stable' | 'optimal'>>): void;
 }
 
-export interface Equilibria {
-  /** In the order that their models have in a profile. */
-  platforms: string[];
-  /** Null if the agents never settle. Nothing else is then measured. */
-  settling: Window | null;
-  stable: StablePoint[];
-  /** Models at which the refit leaps over the deployed model: they look stable to a bisection, and are not. */
-  jumps: number[];
-  /** With several platforms, the joint optimum. */
-  optimal: Equilibrium | null;
-  /** Why `optimal` is null. */
-  reason?: string;
-  /** Only with several platforms. */
-  nash?: Equilibrium | null;
-  nashReason?: string;
-}
+type Found = Omit<Equilibria, 'platforms' | 'names' | 'settling' | 'horizon' | 'failure'>;
 
-export interface Analysis extends Equilibria {
-  /** The most that the distribution was seen to move, in Wasserstein distance, per unit that the model moved. */
-  sensitivity: Estimate;
-  curve: Curve | null;
-  map: MapEntry[];
-  moves: { firstRefit?: Move; stableToOptimal?: Move };
-  /** In place of the search, for models that are not lists of numbers: how those on which runs end fare. */
-  reached?: Stability;
-}
+const OPTIONS = ['samples', 'wait', 'onFinding'];
+const NOTHING: Found = {
+  region: [],
+  isPartial: false,
+  stable: [],
+  jumps: [],
+  cycles: [],
+  course: 'wanders',
+  optimal: null,
+  ties: [],
+};
+/** The burn-in is checked at so many of the points found. */
+const MOST_CHECKED = 3;
 
 /** The stable points and the optimum of a scenario's learning problem, found from its agents alone. */
 export async function equilibria<P extends Params>(
   scenario: Scenario<P>,
-  options: LabOptions<NoInfer<P>> = {},
+  options: AnalysisOptions<NoInfer<P>> = {},
 ): Promise<Equilibria> {
-  checkStudy('equilibria', options, ['samples', 'wait']);
-  return findEquilibria(await DistributionProbe.open(scenario, options));
+  checkStudy('equilibria', options, OPTIONS);
+  return findEquilibria(await DistributionProbe.open(scenario, options), options);
 }
 
 /** The equilibria, and the landscape around them. */
 export async function analyze<P extends Params>(
   scenario: Scenario<P>,
-  options: LabOptions<NoInfer<P>> = {},
+  options: AnalysisOptions<NoInfer<P>> = {},
 ): Promise<Analysis> {
-  checkStudy('analyze', options, ['samples', 'wait']);
+  checkStudy('analyze', options, OPTIONS);
   const probe = await DistributionProbe.open(scenario, options);
-  const noLandscape = { sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
-  if (!probe.hasVectors) return { ...(await judgeFinalModels(probe)), ...noLandscape };
-  const found = await findEquilibria(probe);
-  if (!found.settling) return { ...found, ...noLandscape };
+  const found = await findEquilibria(probe, options);
+  if (found.region.length === 0)
+    return { ...found, sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
 
-  const { stable, optimal, nash } = found;
+  const { stable, optimal, ties, nash } = found;
   const reached = stable.find(({ attracting }) => attracting) ?? stable.at(0);
   const next = await refitAfter(probe, probe.start);
   const points = [reached, optimal, nash, ...stable].flatMap((point) => (point ? [point.model] : []));
-  const readAt = probe.read.bind(probe);
-  const [landscape, first, last] = await Promise.all([
+  const seeds = await probe.fewSeeds();
+  const readAt: Parameters<typeof moveOf>[0] = (deployed, questions) => probe.read(deployed, questions, seeds);
+  const [learner, landscape, first, last] = await Promise.all([
+    findLearnerEnd(probe, { stable, optimal: optimal ? [optimal, ...ties] : [], nash: nash ? [nash] : [] }),
     surveyLandscape(probe, [...points, probe.start, next]),
     moveOf(readAt, probe.start, next),
     reached && optimal ? moveOf(readAt, reached.model, optimal.model) : undefined,
   ]);
-  return { ...found, ...landscape, moves: { firstRefit: first, ...(last && { stableToOptimal: last }) } };
+  return { ...found, learner, ...landscape, moves: { firstRefit: first, ...(last && { stableToOptimal: last }) } };
 }
 
-/** A table may describe the very people of its own run, so each seed's model is measured under that seed. */
-async function judgeFinalModels(probe: DistributionProbe): Promise<Equilibria & Pick<Analysis, 'reached'>> {
-  const nothing = { platforms: probe.players.map(({ name }) => name), stable: [], jumps: [], optimal: null };
-  const profiles = await Promise.all(probe.seeds.map((seed) => probe.finalProfile(seed)));
-  try {
-    await probe.settle(profiles.slice(0, 1));
-  } catch (error) {
-    if (!(error instanceof UnsettledError)) throw error;
-    return { ...nothing, settling: null, reason: error.message };
-  }
-  const readings = await Promise.all(probe.seeds.map((seed, at) => probe.read(profiles[at], { gap: true }, [seed])));
-  const reason = 'Stable and optimal models are searched for only among lists of numbers, and these models are not.';
-  return { ...nothing, settling: probe.window, reason, reached: stabilityOf(readings.flat()) };
-}
-
-async function findEquilibria(probe: DistributionProbe): Promise<Equilibria> {
-  probe.requireVectors('The search for stable and optimal models');
-  if (probe.start.length > MOST_PARAMETERS) {
-    throw new InputError(
-      `An analysis searches at most ${MOST_PARAMETERS} parameters, and this learning problem has ${probe.start.length}. ` +
-        'To study it, compare runs with `compare`, or measure single models with `risk` and `stability` in a program.',
-    );
-  }
+async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisOptions): Promise<Equilibria> {
   const platforms = probe.players.map(({ name }) => name);
-  try {
-    await probe.settle([probe.start]);
-    for (;;) {
-      const found = await search(probe);
-      // Agents may be slower to settle at the points found than at the start.
-      const models = [...found.stable, found.optimal, found.nash].flatMap((point) => (point ? [point.model] : []));
-      if (!(await probe.settle(models))) return { platforms, settling: probe.window, ...found };
+  const names = probe.hasVectors ? probe.players.flatMap((player) => player.names) : [];
+  let horizon: Equilibria['horizon'];
+  /** True if earlier readings must be retaken. */
+  const settle = async (profiles: readonly Profile[], isBrief = false) => {
+    try {
+      return await probe.settle(profiles, isBrief);
+    } catch (error) {
+      if (!(error instanceof UnsettledError)) throw error;
+      horizon = { rounds: Math.max(1, probe.usualRounds), reason: error.reason };
+      await probe.waitFor(horizon.rounds - 1, profiles[0]);
+      return true;
     }
-  } catch (error) {
-    if (!(error instanceof UnsettledError)) throw error;
-    return { platforms, settling: null, stable: [], jumps: [], optimal: null, reason: error.message };
+  };
+
+  let found: Found;
+  if (probe.hasVectors) {
+    await settle([probe.start], true);
+    // Agents may be slower to settle at the points found than at the start.
+    do found = await search(probe, (part) => onFinding?.({ platforms, names, ...part }));
+    while (await settle(worthChecking(probe, found)));
+  } else {
+    const seeds = probe.seeds.slice(0, 4);
+    const ends = await Promise.all(seeds.map((seed) => probe.finalProfile(seed)));
+    await settle(ends.slice(0, 1));
+    found = await retrainAnyModel(probe, ends);
   }
+  const [failure] = [...probe.failures].sort();
+  return {
+    platforms,
+    names,
+    settling: horizon ? null : probe.window,
+    ...(horizon && { horizon }),
+    ...(failure && { failure }),
+    ...found,
+  };
 }
 
-async function search(probe: DistributionProbe): Promise<Omit<Equilibria, 'platforms' | 'settling'>> {
-  const { start } = probe;
-  const isGame = probe.players.length > 1;
-  const next = await refitAfter(probe, probe.start);
-  const grid = start.length === 1 ? gridOf(probe, 0, start, next) : undefined;
-  const starts = [next, start, probe.allowed(scale(next, -1))];
-  const { found, jumps } = await (grid ? stableOnLine(probe, grid) : stableFrom(probe, starts));
-  const profiles = found.map(({ profile }) => profile);
-  const [best, nash] = await Promise.all([
-    findOptimum(probe, [...profiles, ...(grid?.map((value) => [value]) ?? starts)]),
-    isGame ? findNash(probe, profiles[0] ?? next) : undefined,
-  ]);
+/** Those points that lie well apart, or else the first model. */
+function worthChecking(probe: DistributionProbe, { stable, optimal, nash }: Found): Model[] {
+  const points = [...stable.filter(({ attracting }) => attracting).slice(0, 1), optimal, nash, ...stable];
+  const models = points.flatMap((point) => (point ? [point.model] : []));
+  const isApart = (model: Model, at: number) =>
+    models.slice(0, at).every((other) => distance(model, other) > norm(probe.scaleAt(model)) / 4);
+  return models.length > 0 ? models.filter(isApart).slice(0, MOST_CHECKED) : [probe.start];
+}
 
+async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[]): Promise<Found> {
+  const { first, last, course } = await retrainFrom(probe, ends);
+  const place = { model: [], low: [], high: [], isStretch: false, onBounds: [] };
+  return {
+    ...NOTHING,
+    stable: course === 'settles' ? [{ ...place, ...last, contraction: Number.NaN, attracting: true }] : [],
+    course,
+    reason: 'The optimum is searched for only among lists of numbers, and these models are not.',
+    reached: first,
+  };
+}
+
+async function search(probe: DistributionProbe, tell: (part: Partial<Found>) => void): Promise<Found> {
+  const [first] = await probe.read(probe.start, {}, probe.seeds.slice(0, 1));
+  if (first.every(({ count }) => count === 0))
+    return { ...NOTHING, reason: 'No samples come back under the first model.' };
+  const isGame = probe.players.length > 1 && probe.start.length <= MOST_PARAMETERS;
   const describe = async (located: Located): Promise<Equilibrium> => ({
     ...(await toPoint(probe, located)),
     ...(isGame && { deviations: await findDeviations(probe, located.profile) }),
   });
-  const stable = await Promise.all(
-    found.map(async (fixed) => {
-      const { contraction } = fixed;
-      // A factor of exactly 1 is a cycle, which rounding must not turn into convergence.
-      return { ...(await describe(fixed)), contraction, attracting: contraction < 1 - 1e-6 };
-    }),
+
+  const { found, jumps, seen, region, isPartial } = await findStable(
+    probe,
+    namedRandom(probe.seeds[0], 'stable points'),
   );
+  const stable = await Promise.all(
+    // A factor of exactly 1 is a cycle, which rounding must not turn into convergence.
+    found.map(async (fixed) => ({
+      ...(await describe(fixed)),
+      contraction: fixed.contraction,
+      attracting: fixed.contraction < 1 - 1e-6,
+    })),
+  );
+  tell({ stable });
+
+  const profiles = found.map(({ profile }) => profile);
+  const [orbits, optima, nash] = await Promise.all([
+    followOrbits(new DriftField(probe), found, seen, await budgetOf(probe)),
+    findOptima(
+      probe,
+      profiles,
+      seen.map(({ profile }) => profile),
+      namedRandom(probe.seeds[0], 'optimum'),
+    ),
+    isGame ? findNash(probe, profiles[0] ?? (await refitAfter(probe, probe.start))) : undefined,
+  ]);
+  const [optimal = null, ...ties] = 'reason' in optima ? [] : await Promise.all(optima.map(describe));
+  if (optimal) tell({ optimal });
   return {
+    region,
+    isPartial,
     stable,
     jumps,
-    ...('reason' in best ? { optimal: null, reason: best.reason } : { optimal: await describe(best) }),
+    ...orbits,
+    optimal,
+    ties,
+    ...('reason' in optima && { reason: optima.reason }),
     ...(nash && ('reason' in nash ? { nash: null, nashReason: nash.reason } : { nash })),
   };
 }

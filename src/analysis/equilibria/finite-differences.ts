@@ -1,8 +1,8 @@
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
-import { multiply, nullDirections } from '../../math/matrices.ts';
-import { transpose } from '../../math/statistics.ts';
-import { addScaled, dot, mean, norm, scale, type Vector } from '../../math/vectors.ts';
+import { nullDirections } from '../../math/matrices.ts';
+import { meanEach, transpose } from '../../math/statistics.ts';
+import { addScaled, mean, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { simplexAsBox } from '../probe/joint-models.ts';
 import { deployedOf } from '../probe/measures.ts';
@@ -11,83 +11,113 @@ import type { Reading } from '../probe/readings.ts';
 /** One coordinate of a search: a parameter, and the risk to minimise over it. */
 export interface Aim {
   index: number;
-  risk(readings: Reading[]): number;
+  risk(readings: readonly Pick<Reading, 'risk'>[]): number;
 }
 
-export interface Derivatives {
-  /** For each seed, the slope of each aim's risk along its own parameter. */
-  slopes: Vector[];
-  /** How the mean slopes change with each of those parameters. */
-  curvature: Vector[];
-}
+/** Finite differences of performative risks around a profile. Near a bound they are taken further in. */
+export class Stencil {
+  /** For each aim, how far the profile lies from where the differences are taken. */
+  readonly offsets: Vector;
+  private readonly centre: Model;
+  private readonly toProfile: (moved: Model) => Model;
 
-/** Beyond this many parameters, curvature comes from one seed: it costs a run for each pair, and need not be precise. */
-const MOST_FOR_ALL_SEEDS = 3;
-
-/** Finite differences of performative risks. Near a bound they are taken further in, and extrapolated. */
-export async function derivativesAt(
-  probe: DistributionProbe,
-  profile: Model,
-  aims: readonly Aim[],
-  steps: Vector,
-  seeds: number[],
-): Promise<Derivatives> {
-  const centre = [...profile];
-  for (const [at, { index }] of aims.entries()) {
-    const [low, high] = probe.bounds[index];
-    centre[index] = clamp(profile[index], low + steps[at], high - steps[at]);
+  /** `steps` has one for each aim. */
+  constructor(
+    private readonly probe: DistributionProbe,
+    profile: Model,
+    readonly aims: readonly Aim[],
+    readonly steps: Vector,
+  ) {
+    const centre = [...profile];
+    for (const [at, { index }] of aims.entries()) {
+      const [low, high] = probe.bounds[index];
+      centre[index] = clamp(profile[index], low + steps[at], high - steps[at]);
+    }
+    this.centre = centre;
+    this.offsets = aims.map(({ index }) => profile[index] - centre[index]);
+    this.toProfile = simplexAsBox(probe.players, profile).toProfile;
   }
-  const { toProfile } = simplexAsBox(probe.players, profile);
-  const readMoved = (moves: number[], sign: number, some: number[]) => {
-    const moved = [...centre];
-    for (const at of moves) moved[aims[at].index] += sign * steps[at];
-    return probe.read(toProfile(moved), { release: true }, some);
-  };
-  const few = aims.length > MOST_FOR_ALL_SEEDS ? seeds.slice(0, 1) : seeds;
-  const meanRisk = async ({ risk }: Aim, moves: number[], sign = 1) =>
-    mean((await readMoved(moves, sign, few)).map(risk));
 
-  const slopesAlong = async ({ risk }: Aim, at: number) => {
-    const [above, below] = await Promise.all([readMoved([at], 1, seeds), readMoved([at], -1, seeds)]);
-    return above.map((readings, seed) => (risk(readings) - risk(below[seed])) / (2 * steps[at]));
-  };
-  const curvatureOf = async (aim: Aim, row: number, column: number) => {
-    const bend = async (moves: number[]) => {
-      const [above, below, middle] = await Promise.all([
-        meanRisk(aim, moves),
-        meanRisk(aim, moves, -1),
-        meanRisk(aim, []),
-      ]);
-      return above + below - 2 * middle;
+  /** For each seed, the slope of each aim's risk along its own parameter. */
+  async slopes(seeds: number[]): Promise<Vector[]> {
+    const along = async ({ risk }: Aim, at: number) => {
+      const [above, below] = await Promise.all([this.read([at], 1, seeds), this.read([at], -1, seeds)]);
+      return above.map((readings, seed) => (risk(readings) - risk(below[seed])) / (2 * this.steps[at]));
     };
-    if (row === column) return (await bend([row])) / steps[row] ** 2;
-    const [both, first, second] = await Promise.all([bend([row, column]), bend([row]), bend([column])]);
-    return (both - first - second) / (2 * steps[row] * steps[column]);
-  };
-  const [slopes, curvature] = await Promise.all([
-    Promise.all(aims.map(slopesAlong)),
-    Promise.all(aims.map((aim, row) => Promise.all(aims.map((_, column) => curvatureOf(aim, row, column))))),
-  ]);
-  const correction = multiply(
-    curvature,
-    aims.map(({ index }) => profile[index] - centre[index]),
-  );
-  const derivatives = { slopes: transpose(slopes).map((own) => addScaled(own, correction, 1)), curvature };
+    return transpose(await Promise.all(this.aims.map(along)));
+  }
 
-  const releasedAlong = async (_: Aim, at: number) => {
-    const [[above], [below]] = await Promise.all([readMoved([at], 1, few), readMoved([at], -1, few)]);
-    return scale(addScaled(deployedOf(above), deployedOf(below), -1), 1 / (2 * steps[at]));
-  };
-  return nullDirections(transpose(await Promise.all(aims.map(releasedAlong)))).reduce(pin, derivatives);
-}
+  /** For each seed, the curvature of each aim's risk along its own parameter. It needs no runs that `slopes` does not, but one. */
+  async bends(seeds: number[]): Promise<Vector[]> {
+    const along = async (aim: Aim, at: number) => scale(await this.bend(aim, [at], seeds), this.steps[at] ** -2);
+    return transpose(await Promise.all(this.aims.map(along)));
+  }
 
-/** Projects out a direction that `release` undoes, such as the length of a model that is deployed normalised. */
-function pin({ slopes, curvature }: Derivatives, direction: Vector): Derivatives {
-  const across = (vector: Vector) => addScaled(vector, direction, -dot(vector, direction));
-  const stiffness = norm(curvature.flat());
-  const projected = transpose(transpose(curvature.map(across)).map(across));
-  return {
-    slopes: slopes.map(across),
-    curvature: projected.map((row, at) => addScaled(row, direction, stiffness * direction[at])),
-  };
+  /** How the mean slopes change with each parameter. It costs two runs for each pair of them. */
+  async curvature(seeds: number[]): Promise<Vector[]> {
+    const { aims, steps } = this;
+    const entry = async (aim: Aim, row: number, column: number) => {
+      const moves = row === column ? [[row]] : [[row, column], [row], [column]];
+      const [both, ...singly] = await Promise.all(moves.map(async (own) => mean(await this.bend(aim, own, seeds))));
+      return row === column
+        ? both / steps[row] ** 2
+        : (both - singly[0] - singly[1]) / (2 * steps[row] * steps[column]);
+    };
+    return Promise.all(aims.map((aim, row) => Promise.all(aims.map((_, column) => entry(aim, row, column)))));
+  }
+
+  /** A guess at `curvature` from one more run: off the diagonal, it is that of the loss on samples that stay put. */
+  async roughCurvature(seeds: number[]): Promise<Vector[]> {
+    const { aims, steps } = this;
+    const pairs = aims.flatMap((_, row) => zeros(row).map((_, column) => [row, column]));
+    const models = [...aims.map((_, at) => [at]), ...pairs].map((moves) => this.moved(moves, 1));
+    const [readings, bends] = await Promise.all([this.probe.glance(this.moved([], 1), { models }), this.bends(seeds)]);
+    const diagonal = meanEach(bends);
+    return aims.map(({ risk }, row) =>
+      aims.map((_, column) => {
+        if (row === column || !readings) return row === column ? diagonal[row] : 0;
+        const [larger, smaller] = [Math.max(row, column), Math.min(row, column)];
+        const scored = (model: number) => risk(readings.map(({ risks }) => ({ risk: risks[model] })));
+        const both = scored(aims.length + (larger * (larger - 1)) / 2 + smaller);
+        return (both - scored(row) - scored(column) + risk(readings)) / (steps[row] * steps[column]);
+      }),
+    );
+  }
+
+  /** The same differences, about a centre that has moved by `shift`, with one part for each aim. */
+  shifted(shift: Vector): { stencil: Stencil; shift: Vector } {
+    const moved = [...this.centre];
+    for (const [at, { index }] of this.aims.entries()) moved[index] += shift[at];
+    const stencil = new Stencil(this.probe, moved, this.aims, this.steps);
+    return { stencil, shift: this.aims.map(({ index }) => stencil.centre[index] - this.centre[index]) };
+  }
+
+  /** Directions that `release` undoes, such as the length of a model that is deployed normalised. */
+  async undone(seeds: number[]): Promise<Vector[]> {
+    if (!this.probe.players.some(({ altersFits }) => altersFits)) return [];
+    const along = async (_: Aim, at: number) => {
+      const [[above], [below]] = await Promise.all([this.read([at], 1, seeds), this.read([at], -1, seeds)]);
+      return scale(addScaled(deployedOf(above), deployedOf(below), -1), 1 / (2 * this.steps[at]));
+    };
+    return nullDirections(transpose(await Promise.all(this.aims.map(along))));
+  }
+
+  private moved(moves: number[], sign: number): Model {
+    const moved = [...this.centre];
+    for (const at of moves) moved[this.aims[at].index] += sign * this.steps[at];
+    return this.toProfile(moved);
+  }
+
+  private read(moves: number[], sign: number, seeds: number[]): Promise<Reading[][]> {
+    return this.probe.read(this.moved(moves, sign), { release: true }, seeds);
+  }
+
+  private async bend({ risk }: Aim, moves: number[], seeds: number[]): Promise<number[]> {
+    const [above, below, middle] = await Promise.all([
+      this.read(moves, 1, seeds),
+      this.read(moves, -1, seeds),
+      this.read([], 1, seeds),
+    ]);
+    return middle.map((readings, seed) => risk(above[seed]) + risk(below[seed]) - 2 * risk(readings));
+  }
 }

@@ -1,12 +1,18 @@
 import type { Model } from '../../learning/model.ts';
-import { type Estimate, estimate, estimateEach, estimateLargest } from '../../math/statistics.ts';
-import { addScaled, distance, dot, norm, scale } from '../../math/vectors.ts';
-import { fieldsOf, meanFields, summarise } from '../fields.ts';
+import {
+  type Estimate,
+  estimate,
+  estimateEach,
+  estimateLargest,
+  indexOfLargest,
+  thinned,
+} from '../../math/statistics.ts';
+import { addScaled, distance, dot, evenlySpaced, norm, scale } from '../../math/vectors.ts';
+import { meanOfEach, summarise } from '../fields.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, refitsOf, risksOf, type Stability, stabilityOf, totals } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
 import { wasserstein } from '../probe/wasserstein.ts';
-import { evenlySpaced } from './optimum.ts';
 
 /** Performative risk along a line: the model at a position is `from` + position × (`to` − `from`), within bounds. */
 export interface Curve {
@@ -29,6 +35,10 @@ const CURVE_INTERVALS = 12;
 const MAP_INTERVALS = 4;
 /** In scales: a longer line ends at its landmarks. */
 const LONGEST_EXTENDED = 10;
+/** In margins around the landmarks: wider bounds are not drawn whole. */
+const WIDEST_WHOLE = 16;
+/** With more parameters, one seed picks the steepest of at most `MOST_AXES`, and only that is measured on all. */
+const [FEW_AXES, MOST_AXES] = [2, 24];
 
 /** Where a model lies on a curve, unless it is well off the line. */
 export function positionOn({ from, to }: Curve, model: Model): number | undefined {
@@ -51,17 +61,18 @@ function lineThrough(probe: DistributionProbe, landmarks: readonly Model[]) {
   const [least, most] = [Math.min(...landmarks.flat()), Math.max(...landmarks.flat())];
   const room = Math.max(most - least, scales[0]) / 4;
   const [low, high] = probe.bounds[0];
-  const reach = Number.isFinite(high - low) ? Infinity : room;
+  const reach = high - low <= WIDEST_WHOLE * room ? Infinity : room;
   return { from: [0], to: [1], low: Math.max(low, least - reach), high: Math.min(high, most + reach) };
 }
 
 export async function surveyLandscape(probe: DistributionProbe, landmarks: readonly Model[]) {
   const { from, to, low, high } = lineThrough(probe, landmarks);
+  const seeds = await probe.fewSeeds();
   const modelAt = (position: number) => probe.allowed(addScaled(from, addScaled(to, from, -1), position));
   const points = await Promise.all(
     evenlySpaced(low, high, CURVE_INTERVALS).map(async (position) => {
       const model = modelAt(position);
-      return { position, model, risk: estimate(risksOf(await probe.read(model))) };
+      return { position, model, risk: estimate(risksOf(await probe.read(model, {}, seeds))) };
     }),
   );
 
@@ -71,26 +82,43 @@ export async function surveyLandscape(probe: DistributionProbe, landmarks: reado
   const slopes: number[][] = [];
   let previous: Reading[][] | undefined;
   for (const model of models) {
-    const replicates = await probe.read(model, { models, refit: true, gap: true, samples: true });
+    const replicates = await probe.read(model, { models, refit: true, gap: true, samples: true }, seeds);
     map.push(toEntry(probe, model, replicates));
     if (previous) slopes.push(slopesBetween(previous, replicates));
     previous = replicates;
   }
-  if (from.length > 1) {
-    const centre = await probe.read(from, { samples: true });
-    for (const [index, value] of probe.otherValues(from).entries()) {
-      slopes.push(slopesBetween(centre, await probe.read(probe.allowed(from.with(index, value)), { samples: true })));
-    }
-  }
+  if (from.length > 1) slopes.push(...(await slopesAlongAxes(probe, from, seeds)));
   const curve: Curve = { from, to, points };
   return { curve, map, sensitivity: estimateLargest(slopes) };
+}
+
+async function slopesAlongAxes(probe: DistributionProbe, from: Model, seeds: number[]): Promise<number[][]> {
+  const slopesTo = async (ends: readonly Model[], some: number[]) => {
+    const centre = await probe.read(from, { samples: true }, some);
+    const slopes: number[][] = [];
+    for (const end of ends) slopes.push(slopesBetween(centre, await probe.read(end, { samples: true }, some)));
+    return slopes;
+  };
+  const ends = thinned(
+    probe.otherValues(from).map((value, index) => probe.allowed(from.with(index, value))),
+    MOST_AXES,
+  );
+  if (await probe.isIgnored(from)) return [];
+  if (ends.length <= FEW_AXES) return slopesTo(ends, seeds);
+  const steepest = indexOfLargest((await slopesTo(ends, probe.freshSeeds.slice(0, 1))).flat());
+  return slopesTo([ends[steepest]], seeds);
 }
 
 function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]): MapEntry {
   const meansOf = (readings: Reading[]) =>
     readings.flatMap(({ samples = [] }, player) => {
       const path = probe.players.length > 1 ? `${probe.players[player].name}.sample` : 'sample';
-      return Object.entries(meanFields(samples.map(({ sample }) => fieldsOf(sample, path))));
+      return Object.entries(
+        meanOfEach(
+          samples.map(({ sample }) => sample),
+          path,
+        ),
+      );
     });
   return {
     model,

@@ -1,109 +1,245 @@
+// The performative optimum. The shared search looks everywhere on one seed, a descent starts in each valley that it
+// shows, and the valleys are then compared on all seeds.
+
 import type { Model } from '../../learning/model.ts';
-import { project } from '../../math/bounds.ts';
-import { type Estimate, estimate, indexOfLargest } from '../../math/statistics.ts';
-import { mean } from '../../math/vectors.ts';
+import { clamp } from '../../math/bounds.ts';
+import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
+import { searchAround } from '../../math/search-around.ts';
+import { estimate, isSignificant } from '../../math/statistics.ts';
+import { addScaled, distance, inUnits, mean, norm, partWay, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
-import type { Reading } from '../probe/readings.ts';
-import { descend, type Failure } from './descent.ts';
+import { deployedOf, risksOf } from '../probe/measures.ts';
+import { distinct } from '../stable/locate.ts';
+import { budgetOf } from '../stable/stable.ts';
+import { Descent, type Failure, KEEPS_FALLING, type Stationary } from './descent.ts';
 import type { Aim } from './finite-differences.ts';
-import { type Located, type Point, toPoint } from './points.ts';
+import type { Located } from './points.ts';
+import { spanOf } from './reach.ts';
 
-/** What one platform could gain by changing its own model, while the others keep theirs. */
-export interface Deviation {
-  platform: string;
-  to: Model;
-  /** Measured on seeds that the search has not seen. */
-  gain: Estimate;
-}
+/** A gradient costs two runs for each parameter. */
+export const MOST_PARAMETERS = 100;
+/** With more, random search finds little, and the Hessian's flattest direction stands in for the axes. */
+const FEW_PARAMETERS = 10;
+const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
+const MOST_VALLEYS = 8;
+/** Two descents have met if they end within this share of their first distance, and of the scale. */
+const SAME_VALLEY = 0.02;
+const AS_LEARNT = { release: true };
+/** Relative differences in risk that may be rounding error. */
+const ROUNDING = 1e-8;
+/** In scales: a level stretch so far from the first model is where a falling risk has run out of digits. */
+const FAR = 100;
 
-const GRID_INTERVALS = 20;
-/** Without bounds, a scan looks this many scales to each side. */
-const REACHES = [1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64, 256, 1024];
-/** A smaller share of a platform's risk may be the search's own error. */
-const NEGLIGIBLE_GAIN = 1e-3;
-
-export const evenlySpaced = (low: number, high: number, intervals: number): number[] =>
-  Array.from({ length: intervals + 1 }, (_, step) => (low * (intervals - step) + high * step) / intervals);
-
-/** Values of one parameter to scan, in order: across its bounds, or else ever further from `centre`. */
-export function gridOf(
-  probe: DistributionProbe,
-  index: number,
-  centre: Model,
-  others: readonly number[] = [],
-): number[] {
-  const [low, high] = probe.bounds[index];
-  const size = Math.max(probe.scaleAt(centre)[index], ...others.map((value) => Math.abs(value - centre[index])));
-  const values = Number.isFinite(high - low)
-    ? evenlySpaced(low, high, GRID_INTERVALS)
-    : REACHES.flatMap((reach) => [centre[index] - reach * size, centre[index] + reach * size]);
-  const allowed = [...values, centre[index], ...others].map((value) => project([value], [[low, high]])[0]);
-  return [...new Set(allowed)].sort((a, b) => a - b);
-}
-
-/** Descends from whichever candidate has the least risk. */
-async function minimizeFrom(
-  probe: DistributionProbe,
-  candidates: readonly Model[],
-  aims: Aim[],
-): Promise<Located | Failure> {
-  const risks = await Promise.all(
-    candidates.map(async (one) =>
-      mean((await probe.read(one, { release: true }, probe.seeds.slice(0, 2))).map(aims[0].risk)),
-    ),
-  );
-  return descend(probe, candidates[indexOfLargest(risks.map((risk) => -risk))], aims);
-}
-
-const totalRisk = (readings: Reading[]) => readings.reduce((total, { risk }) => total + risk, 0);
-
-/** The least performative risk, summed over platforms. */
-export const findOptimum = (probe: DistributionProbe, candidates: readonly Model[]): Promise<Located | Failure> =>
-  minimizeFrom(probe, candidates, aimsOf(probe));
+const totalRisk: Aim['risk'] = (readings) => readings.reduce((total, { risk }) => total + risk, 0);
 
 /** The parameters and the risk of one platform, or else of all together. */
 export function aimsOf(probe: DistributionProbe, player?: number): Aim[] {
   if (player === undefined) return probe.start.map((_, index) => ({ index, risk: totalRisk }));
-  const risk = (readings: Reading[]) => readings[player].risk;
+  const risk: Aim['risk'] = (readings) => readings[player].risk;
   return partOf([...probe.start.keys()], probe.players[player]).map((index) => ({ index, risk }));
 }
 
-export function findDeviations(probe: DistributionProbe, profile: Model): Promise<Deviation[]> {
-  return Promise.all(
-    probe.players.map(async (player, position) => {
-      const aims = aimsOf(probe, position);
-      const { offset, name: platform } = player;
-      const candidates =
-        aims.length > 1 ? [profile] : gridOf(probe, offset, profile).map((to) => profile.with(offset, to));
-      const best = await minimizeFrom(probe, candidates, aims);
-      if ('reason' in best)
-        return { platform, to: partOf(profile, player).fill(Number.NaN), gain: estimate([Number.NaN]) };
-      const [before, after] = await Promise.all(
-        [profile, best.profile].map((one) => probe.read(one, { release: true }, probe.freshSeeds)),
-      );
-      const gain = estimate(before.map((readings, seed) => readings[position].risk - after[seed][position].risk));
-      return { platform, to: after[0][position].deployed, gain };
-    }),
+/** Each profile's risk at a glance, as learnt. */
+export const glanceAtRisks =
+  (probe: DistributionProbe, risk = totalRisk) =>
+  (points: readonly Model[]): Promise<number[]> =>
+    Promise.all(
+      points.map(async (point) => {
+        const readings = await probe.glance(probe.allowed(point), AS_LEARNT);
+        return readings ? risk(readings) : Infinity;
+      }),
+    );
+
+/** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
+export async function findOptima(
+  probe: DistributionProbe,
+  stable: readonly Model[],
+  seen: readonly Model[],
+  random: Draws,
+): Promise<Located[] | Failure> {
+  const { start, bounds } = probe;
+  if (start.length > MOST_PARAMETERS) {
+    return {
+      reason: `The optimum is searched for in up to ${MOST_PARAMETERS} parameters, since each step costs two runs for each, and this model has ${start.length}.`,
+    };
+  }
+  const glance = glanceAtRisks(probe);
+  const affordable = Math.min(await budgetOf(probe), start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity);
+  const known = await runSearch(measureAll([...stable, ...seen]), glance);
+  const centre = known.slice(0, stable.length).toSorted(byValue).at(0)?.point ?? start;
+  const searched = await runSearch(
+    searchAround({ centre, bounds, random, budget: Math.max(FEWEST_GLANCES, affordable) }),
+    glance,
   );
+  const ranked = [...known, ...searched]
+    .filter(({ value }) => Number.isFinite(value))
+    .map(({ point, value }) => ({ point: probe.allowed(point), value }))
+    .sort(byValue);
+  if (ranked.length === 0)
+    return { reason: 'The risk cannot be measured: no samples come, or the loss is not finite.' };
+  if (await isFlat(probe, ranked))
+    return { reason: 'The risk is flat: no model that was tried does measurably better than another.' };
+
+  const scales = probe.scaleAt(centre);
+  const inScales = ranked.map((found) => ({ ...found, original: found, point: inUnits(found.point, scales) }));
+  const heads = [
+    ...basinHeads(inScales, MOST_VALLEYS).map(({ original }) => original),
+    ...known.slice(0, stable.length),
+  ];
+  const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
+  const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
+  return descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
 }
 
-/** A profile from which no platform gains by deviating, searched from `start`. */
-export async function findNash(
+/** Each seed's risk at `to`, less that at `from`. Not finite if a run fails. */
+async function rises(probe: DistributionProbe, from: Model, to: Model, seeds: number[], waitsTwice = false) {
+  const [before, after] = await Promise.all(
+    [from, to].map((profile) => probe.tryReading(profile, { ...AS_LEARNT, waitsTwice }, seeds)),
+  );
+  if (!before || !after) return { changes: [Infinity], rounding: 0, apart: 0 };
+  return {
+    changes: addScaled(risksOf(after), risksOf(before), -1),
+    rounding: ROUNDING * Math.abs(mean(risksOf(before))),
+    apart: distance(deployedOf(before[0]), deployedOf(after[0])),
+  };
+}
+
+async function isFlat(probe: DistributionProbe, ranked: readonly Found[]): Promise<boolean> {
+  const [best] = ranked;
+  for (const share of [0.5, 1, 0.25]) {
+    const other = ranked[Math.ceil(share * (ranked.length - 1))];
+    // Fresh seeds, since the first has picked both. Three usually show a slope.
+    const riseOn = (count?: number, waitsTwice = false) =>
+      rises(probe, best.point, other.point, probe.freshSeeds.slice(0, count), waitsTwice);
+    const isRise = ({ changes, rounding }: Awaited<ReturnType<typeof rises>>) => isSignificant(changes, 0.99, rounding);
+    if (!isRise(await riseOn(3)) && !isRise(await riseOn())) continue;
+    // What the burn-in leaves over slopes a flat risk, and all but vanishes when the burn-in is doubled.
+    const [[rise], [later]] = [await riseOn(1), await riseOn(1, true)].map(({ changes }) => changes);
+    if (!(Math.abs(later) < Math.abs(rise) / 20)) return false;
+  }
+  return probe.bounds.some(([low, high]) => low < high);
+}
+
+/** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
+async function pulledBack(probe: DistributionProbe, head: Found, centre: Model): Promise<Found> {
+  let best = head;
+  for (const [axis, size] of probe.scaleAt(centre).entries()) {
+    if (Math.abs(best.point[axis] - centre[axis]) < 4 * size || centre.length > FEW_PARAMETERS) continue;
+    const point = best.point.with(axis, centre[axis]);
+    const [value] = await glanceAtRisks(probe)([point]);
+    if (value <= best.value + 1e-4 * Math.abs(best.value)) best = { point, value };
+  }
+  return best;
+}
+
+/** The best of the heads that a ridge parts from every better one (Ursem's hill-valley test). */
+async function valleysOf(probe: DistributionProbe, heads: readonly Found[], most: number): Promise<Model[]> {
+  const valleys: Model[] = [];
+  for (const { point, value } of heads) {
+    if (valleys.length === most || !Number.isFinite(value)) break;
+    let isNew = true;
+    for (const other of valleys.toSorted((a, b) => distance(a, point) - distance(b, point))) {
+      const between = await glanceAtRisks(probe)([0.15, 0.38, 0.7].map((share) => partWay(point, other, share)));
+      isNew = distance(point, other) > 0 && between.some((risk) => !(risk <= value + ROUNDING * Math.abs(value)));
+      if (!isNew) break;
+    }
+    if (isNew) valleys.push(point);
+  }
+  return valleys;
+}
+
+async function descendAll(probe: DistributionProbe, starts: readonly Model[]): Promise<Located[] | Failure> {
+  const placeOf = (end: Located | Failure, start: Model) => ('profile' in end ? end.profile : (end.reached ?? start));
+  const approaches = await Promise.all(
+    starts.map(async (start) => {
+      const descent = new Descent(probe, aimsOf(probe));
+      const end = await descent.approach(start);
+      return { descent, end, profile: placeOf(end, start) };
+    }),
+  );
+  const isNew = ({ profile }: { profile: Model }, at: number) =>
+    approaches
+      .slice(0, at)
+      .every(
+        (other) =>
+          distance(profile, other.profile) >
+          SAME_VALLEY * Math.min(norm(probe.scaleAt(profile)), distance(starts[at], starts[approaches.indexOf(other)])),
+      );
+  const finals = await Promise.all(
+    (await leaders(probe, approaches.filter(isNew), true)).map(async ({ descent, end: rough, profile }) => {
+      const end = 'profile' in rough ? await descent.finish(rough) : rough;
+      return { end, profile: placeOf(end, profile) };
+    }),
+  );
+  const [{ end: best }, ...others] = await leaders(probe, finals, false);
+  if ('reason' in best) return best;
+  const first = { ...best, span: await levelSpan(probe, best) };
+  if (first.span && distance(first.profile, probe.start) > FAR * norm(probe.scaleAt(probe.start)))
+    return { reason: KEEPS_FALLING };
+  const ties = others.flatMap(({ end }) => ('profile' in end ? [end] : []));
+  const deployedAt = async ({ profile }: Located) => deployedOf((await probe.read(profile, AS_LEARNT))[0]);
+  const points = await Promise.all(
+    [first, ...ties].map(async (point) => ({ ...point, learnt: point, profile: await deployedAt(point) })),
+  );
+  return [
+    first,
+    ...distinct(probe, points)
+      .map(({ learnt }) => learnt)
+      .filter((point) => point !== first),
+  ];
+}
+
+/** The end of least risk, and those that are not clearly worse. Ends found on one seed get the benefit of the doubt. */
+async function leaders<End extends { profile: Model }>(
   probe: DistributionProbe,
-  start: Model,
-): Promise<(Point & { deviations: Deviation[] }) | Failure> {
-  const found = await descend(
-    probe,
-    start,
-    probe.players.flatMap((_, player) => aimsOf(probe, player)),
+  ends: readonly End[],
+  isRough: boolean,
+): Promise<End[]> {
+  if (ends.length === 1) return [...ends];
+  const risks = await Promise.all(
+    ends.map(async ({ profile }) => risksOf((await probe.tryReading(profile, AS_LEARNT)) ?? [])),
   );
-  if ('reason' in found) return found;
-  const [point, deviations] = await Promise.all([toPoint(probe, found), findDeviations(probe, found.profile)]);
-  const tempted = deviations.find(
-    ({ gain }, player) => !(gain.low <= NEGLIGIBLE_GAIN * Math.abs(point.risks?.[player].value ?? 0)),
-  );
-  return tempted
-    ? { reason: `The search ended at [${point.model}], where ${tempted.platform} still gains by deviating.` }
-    : { ...point, deviations };
+  const [best, ...others] = ends
+    .map((end, at) => ({
+      end,
+      risks: risks[at],
+      point: end.profile,
+      value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) : Infinity,
+    }))
+    .sort(byValue);
+  const allowance = (isRough ? 0.02 : 1e-6) * Math.abs(best.value);
+  const isClose = (other: typeof best) =>
+    other.value < Infinity && estimate(addScaled(other.risks, best.risks, -1), isRough ? 0.999 : 0.99).low <= allowance;
+  return [best, ...others.filter(isClose)].map(({ end }) => end);
+}
+
+/** The box of profiles whose risk is just that of the optimum, if there are any: a ridge or a plateau. */
+async function levelSpan(probe: DistributionProbe, { profile, flattest }: Stationary) {
+  const scales = probe.scaleAt(profile);
+  const axes = profile.length > FEW_PARAMETERS ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
+  const seeds = probe.seeds.slice(0, 2);
+  const holds = async (at: Model) => {
+    const { changes, rounding, apart } = await rises(probe, profile, at, seeds);
+    // `release` may deploy the two alike.
+    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding)
+      ? at
+      : undefined;
+  };
+  const isLevel = async (direction: Vector) =>
+    (await Promise.all([-0.03, 0.03].map((share) => holds(probe.allowed(addScaled(profile, direction, share)))))).some(
+      Boolean,
+    );
+  const directions = [...axes, ...(flattest ? [flattest] : [])]
+    .map((one) => scale(one, 1 / norm(inUnits(one, scales))))
+    .filter((one) => one.every(Number.isFinite));
+  const levels = await Promise.all(directions.map(isLevel));
+  return levels.includes(true)
+    ? spanOf(
+        probe,
+        profile,
+        directions.filter((_, at) => levels[at]),
+        holds,
+      )
+    : undefined;
 }

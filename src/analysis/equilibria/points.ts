@@ -1,4 +1,5 @@
 import type { Model } from '../../learning/model.ts';
+import type { Bounds } from '../../math/bounds.ts';
 import { project } from '../../math/bounds.ts';
 import { type Estimate, estimate, estimateEach, transpose } from '../../math/statistics.ts';
 import { addScaled, mean, type Vector } from '../../math/vectors.ts';
@@ -13,6 +14,8 @@ export interface Located {
   deviations: Vector[];
   /** The search's own error in each parameter. */
   slack?: Vector;
+  /** The box that a stretch of such profiles spans. */
+  span?: Bounds;
   /** The profile is as learnt, not as deployed. */
   release?: boolean;
 }
@@ -22,18 +25,33 @@ export interface Point extends Stability {
   model: Model;
   low: Model;
   high: Model;
+  /** It stands for a stretch of such models, which `low` and `high` span. */
+  isStretch: boolean;
+  /** The parameters that lie on one of their bounds. */
+  onBounds: number[];
   /** Where there are several platforms, each one's share of `risk`. */
   risks?: Estimate[];
 }
 
+/** The mean of each seed's own profile, with an interval for each parameter. */
+export function intervalsOf(profiles: readonly Model[]): Pick<Point, 'model' | 'low' | 'high'> {
+  const estimates = estimateEach(profiles);
+  const [model, low, high] = (['value', 'low', 'high'] as const).map((part) => estimates.map((one) => one[part]));
+  return { model, low, high };
+}
+
 export async function toPoint(
   probe: DistributionProbe,
-  { profile, deviations, slack, release }: Located,
+  { profile, deviations, slack, span, release }: Located,
 ): Promise<Point> {
   const alone = deviations.map((deviation) => addScaled(profile, deviation, 1));
   const [here, checked, there] = await Promise.all([
     probe.read(profile, { release }),
-    probe.read(profile, { release, gap: true }, probe.freshSeeds),
+    probe.read(
+      profile,
+      { release, gap: true },
+      probe.freshSeeds.slice(0, Math.max(4, (await probe.fewSeeds()).length)),
+    ),
     Promise.all(
       alone.map(async (own, seed) => (await probe.read(probe.allowed(own), { release }, [probe.seeds[seed]]))[0]),
     ),
@@ -51,8 +69,12 @@ export async function toPoint(
   const ownRisks = byPlatform(there);
   return {
     model,
-    low: end(-1),
-    high: end(1),
+    low: end(-1).map((value, index) => Math.min(value, span?.[index][0] ?? value)),
+    high: end(1).map((value, index) => Math.max(value, span?.[index][1] ?? value)),
+    isStretch: span !== undefined,
+    onBounds: probe.bounds.flatMap(([low, high], index) =>
+      low < high && [low, high].includes(profile[index]) ? [index] : [],
+    ),
     ...stabilityOf(checked, centred(risksOf(here), risksOf(there))),
     ...(probe.players.length > 1 && {
       risks: byPlatform(here).map((risks, player) => estimate(centred(risks, ownRisks[player]))),

@@ -2,9 +2,9 @@
 // rounds, and measures the samples of the next `span` rounds. Every θ gets the same seeds and window (common random
 // numbers), so differences between models have little noise.
 // Read `readings.ts` next, for one such run, and `settling.ts` for how the burn-in is chosen. `measures.ts` builds
-// `risk`, `refit`, `stability` and `move` on them, and `profiles.ts` joins several platforms' models into one vector.
+// `risk`, `refit`, `stability` and `move` on them, and `joint-models.ts` joins several platforms' models into one vector.
 
-import { InputError } from '../../kernel/errors.ts';
+import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
 import { type Bounds, clamp } from '../../math/bounds.ts';
@@ -28,7 +28,7 @@ export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
 
 /** Agents that never settle have no distribution map. */
 export class UnsettledError extends InputError {
-  constructor(reason: string) {
+  constructor(readonly reason: string) {
     super(
       `${reason} To measure them after a fixed number of rounds instead, give \`wait\` (--wait); to watch for longer, raise \`until\`.`,
     );
@@ -38,13 +38,30 @@ export class UnsettledError extends InputError {
 const USUAL_SAMPLES = 10_000;
 /** The share of the window that a glance takes. */
 const GLANCE = 0.1;
-/** The sampling window stops short of the samples wanted rather than cost more than this in one run. */
-const MOST_REACTIONS_LISTENING = 300_000;
+/** Unless `samples` is given, the sampling window stops short of them rather than cost more than this in one run. */
+const MOST_REACTIONS_LISTENING = 60_000;
 const MOST_ROUNDS_LISTENING = 2000;
+const MOST_ROUNDS_ASKED = 1e5;
+/** With more parameters, the search for the optimum takes many runs, so all but refits get a shorter window. */
+const FEW_PARAMETERS = 6;
+const WITNESSES = 3;
+/** What any run costs, in simple reactions. */
+const SETTING_UP = 2000;
+const WORK_FOR_FEW = 2e5;
 
-export const playersJob: Job<RunOptions, readonly Player[]> = {
+export type Asked = Questions & {
+  /** Treat the profile as learnt, and deploy what the platforms would release for it. */
+  release?: boolean;
+  /** Double the burn-in, to see what it leaves over. */
+  waitsTwice?: boolean;
+};
+
+export const playersJob: Job<RunOptions, Pick<HeldWorld, 'players' | 'usualRounds'>> = {
   name: 'players',
-  perform: (scenario, input) => new HeldWorld(scenario, input).players,
+  perform(scenario, input) {
+    const { players, usualRounds } = new HeldWorld(scenario, input);
+    return { players, usualRounds };
+  },
 };
 
 /** Measures a scenario's distribution map. All profiles share seeds and a window: common random numbers. */
@@ -56,16 +73,22 @@ export class DistributionProbe {
   /** Held-out seeds, which no search has used. */
   readonly freshSeeds: number[];
   window: Window = { wait: 0, span: 1 };
+  /** Why runs failed under the models that searches left out. */
+  readonly failures = new Set<string>();
+  /** A burn-in that is not measured. */
+  private fixedWait: number | undefined;
   private readonly samples: number;
   /** A lower target for readings that return their samples, which costs far more than only summing them. */
   private readonly samplesKept: number;
   private readonly readings = new Map<string, Promise<Reading[]>>();
 
-  static async open(scenario: Scenario, options: LabOptions): Promise<DistributionProbe> {
+  /** `usualSamples` replaces the default of `options.samples`. */
+  static async open(scenario: Scenario, options: LabOptions, usualSamples?: number): Promise<DistributionProbe> {
     const runner = runnerOf(options);
     const { params, seed, until, interventions } = options;
     const inputs = { params, seed, until, interventions };
-    return new DistributionProbe(scenario, options, inputs, runner, await runner(playersJob, scenario, inputs));
+    const { players, usualRounds } = await runner(playersJob, scenario, inputs);
+    return new DistributionProbe(scenario, options, inputs, runner, players, usualRounds, usualSamples);
   }
 
   private constructor(
@@ -74,6 +97,9 @@ export class DistributionProbe {
     private readonly inputs: RunOptions,
     private readonly runner: Runner,
     readonly players: readonly Player[],
+    /** The length of an ordinary run. */
+    readonly usualRounds: number,
+    usualSamples?: number,
   ) {
     this.start = players.flatMap(({ start }) => start);
     this.bounds = players.flatMap(
@@ -83,10 +109,10 @@ export class DistributionProbe {
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
     this.seeds = seedsOf(options, replicates);
     this.freshSeeds = seedsOf(options, replicates, replicates);
-    const samples = options.samples ?? (this.start.length === 1 ? 3 : 1) * USUAL_SAMPLES;
+    const samples = options.samples ?? usualSamples ?? (this.start.length === 1 ? 3 : 1) * USUAL_SAMPLES;
     this.samples = count(1, { max: 1e7 }).parse(samples, 'samples');
-    this.samplesKept = options.samples ?? USUAL_SAMPLES;
-    if (options.wait !== undefined) this.window.wait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
+    this.samplesKept = options.samples ?? usualSamples ?? USUAL_SAMPLES;
+    if (options.wait !== undefined) this.fixedWait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
   }
 
   get hasVectors(): boolean {
@@ -105,8 +131,11 @@ export class DistributionProbe {
   /**
    * Sets the burn-in to what the agents need under these profiles. Returns true if earlier readings must be retaken.
    */
-  async settle(profiles: readonly Profile[]): Promise<boolean> {
-    if (this.options.wait !== undefined) return this.fitSpanToWait(profiles[0]);
+  async settle(profiles: readonly Profile[], isBrief = false): Promise<boolean> {
+    if (this.fixedWait !== undefined) {
+      if (this.readings.size === 0) await this.waitFor(this.fixedWait, profiles[0]);
+      return false;
+    }
     const otherSeed = this.seeds[1];
     const findings = await Promise.all(
       profiles.map((deployed) =>
@@ -114,7 +143,9 @@ export class DistributionProbe {
           ...this.inputs,
           deployed,
           earlier: this.hasVectors && isVector(deployed) ? this.awayFrom(deployed) : undefined,
+          witnesses: this.hasVectors && isVector(deployed) ? this.scattered(deployed, WITNESSES, 0.1) : [],
           otherSeed,
+          isBrief,
         }),
       ),
     );
@@ -126,32 +157,71 @@ export class DistributionProbe {
     // The burn-in is known only to within a bin, and has a margin, so a slightly longer one invalidates nothing.
     if (this.readings.size > 0 && wait <= 1.5 * this.window.wait) return false;
     const spans = settled.map(({ isStill, samplesPerRound, reactionsPerRound }) =>
-      isStill ? 1 : Math.min(this.spanFor(samplesPerRound), Math.ceil(MOST_REACTIONS_LISTENING / reactionsPerRound)),
+      isStill ? 1 : this.spanFor(samplesPerRound, MOST_REACTIONS_LISTENING / reactionsPerRound),
     );
     this.window = { wait, span: Math.max(...spans) };
     return true;
   }
 
+  /** Fixes the burn-in, whether or not the agents have settled by then. */
+  async waitFor(rounds: number, profile: Profile): Promise<void> {
+    this.fixedWait = rounds;
+    this.window = { wait: rounds, span: 1 };
+    const [readings] = await this.read(profile, {}, this.seeds.slice(0, 1));
+    // The agents may still be changing, so keep the window short, and thus close to the time asked for.
+    this.window.span = this.spanFor(Math.min(...readings.map((reading) => reading.count)), (rounds + 1) / 10);
+  }
+
   /** For each seed, a reading from each platform. */
-  read(deployed: Profile, asked: Questions & { release?: boolean } = {}, seeds = this.seeds): Promise<Reading[][]> {
-    const { wait, span } = this.window;
-    const heard = asked.samples ? Math.min(span, Math.ceil((span * this.samplesKept) / this.samples)) : span;
-    return Promise.all(seeds.map((seed) => this.readOnce({ deployed, ...asked, wait, span: heard, seed })));
+  read(deployed: Profile, asked: Asked = {}, seeds = this.seeds): Promise<Reading[][]> {
+    const isShort = this.options.samples === undefined && (!asked.refit || asked.samples);
+    const share =
+      Math.min(1, asked.samples ? this.samplesKept / this.samples : 1) *
+      Math.min(1, isShort ? FEW_PARAMETERS / this.start.length : 1);
+    return Promise.all(seeds.map((seed) => this.readOnce(deployed, asked, seed, share)));
   }
 
   /**
    * A cheap reading for a search, on one seed and a short window. It is undefined if the run fails, since a search
    * tries models far beyond those that a scenario was written for.
    */
-  glance(deployed: Profile, asked: Questions & { release?: boolean } = {}): Promise<Reading[] | undefined> {
-    const { wait, span } = this.window;
-    const input = { deployed, ...asked, wait, span: Math.ceil(span * GLANCE), seed: this.seeds[0] };
-    return this.readOnce(input).catch(() => undefined);
+  glance(deployed: Profile, asked: Asked = {}, seed = this.seeds[0]): Promise<Reading[] | undefined> {
+    return this.readOnce(deployed, asked, seed, GLANCE).catch(this.noteFailure);
+  }
+
+  /** Like `read`, and undefined if a run fails. */
+  tryReading(deployed: Profile, asked: Asked = {}, seeds = this.seeds): Promise<Reading[][] | undefined> {
+    return this.read(deployed, asked, seeds).catch(this.noteFailure);
+  }
+
+  /** How many glances cost as much as `work` simple reactions. */
+  async glancesWorth(work: number): Promise<number> {
+    const readings = await this.glance(this.start);
+    return work / (SETTING_UP + Math.max(0, ...(readings ?? []).map((reading) => reading.work)));
+  }
+
+  /** All seeds or, where runs are dear, at least three: enough for the landscape around the points. */
+  async fewSeeds(profile: Profile = this.start): Promise<number[]> {
+    const [[{ work }]] = await this.read(profile, {}, this.seeds.slice(0, 1));
+    return this.seeds.slice(0, Math.max(3, Math.floor(WORK_FOR_FEW / work)));
+  }
+
+  /** Whether the samples are the very same under these profiles as under `profile`. */
+  async isIgnored(profile: Model, others = this.scattered(profile, 2, 0.25)): Promise<boolean> {
+    const asked = { models: this.scattered(profile, 1, 0.25) };
+    const scores = async (deployed: Model) => String((await this.glance(deployed, asked))?.map(({ risks }) => risks));
+    const [own, ...rest] = await Promise.all([profile, ...others].map(scores));
+    return !/NaN|undefined/.test(own) && rest.every((other) => other === own);
+  }
+
+  /** An ordinary run, with learning. */
+  perform<Output>(job: Job<RunOptions, Output>, seed: number): Promise<Output> {
+    return this.runner(job, this.scenario, { ...this.inputs, seed });
   }
 
   /** The models on which an ordinary run ends. */
   async finalProfile(seed: number): Promise<Profile> {
-    return (await this.runner(finalProfileJob, this.scenario, { ...this.inputs, seed })).profile;
+    return (await this.perform(finalProfileJob, seed)).profile;
   }
 
   /** How far a parameter typically moves near `profile`. */
@@ -173,6 +243,17 @@ export class DistributionProbe {
     return this.allowed(this.players.flatMap(moved));
   }
 
+  /** Allowed profiles in fixed, irregular directions from `profile`, in opposite pairs, about `share` of a scale away. */
+  scattered(profile: Model, count: number, share: number): Model[] {
+    const scales = this.scaleAt(profile);
+    const moved = (turn: number) =>
+      profile.map((value, index) => {
+        const part = Math.sin(1 + 2.4 * (index + 1) * ((turn >> 1) + 1) ** 2);
+        return value + (-1) ** turn * share * scales[index] * (Math.sign(part) + part) * 0.5;
+      });
+    return Array.from({ length: count }, (_, turn) => this.allowed(moved(turn)));
+  }
+
   /** For each parameter, a value within its bounds and well away from that in `profile`. */
   otherValues(profile: Model): number[] {
     const scales = this.scaleAt(profile);
@@ -182,24 +263,35 @@ export class DistributionProbe {
     });
   }
 
-  private readOnce(input: ProbeInput): Promise<Reading[]> {
+  readonly noteFailure = (error: unknown): undefined => {
+    this.failures.add(messageOf(error).split('\n')[0]);
+  };
+
+  private readOnce(
+    deployed: Profile,
+    { release, waitsTwice, ...questions }: Asked,
+    seed: number,
+    share: number,
+  ): Promise<Reading[]> {
+    const { span } = this.window;
+    const wait = this.window.wait * (waitsTwice && this.fixedWait === undefined ? 2 : 1);
+    const isReleased = Boolean(release) && this.players.some(({ altersFits }) => altersFits);
+    const run: ProbeInput = { deployed, release: isReleased, wait, span: Math.ceil(span * share), seed };
     // JSON identifies a list of numbers, but not a function or a private field, so other models get a fresh key.
-    const key = this.hasVectors ? JSON.stringify(input) : String(this.readings.size);
-    const reading = this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...input });
-    if (!input.samples) this.readings.set(key, reading);
+    const keyOf = (asked: Questions) => (this.hasVectors ? JSON.stringify([run, asked]) : String(this.readings.size));
+    const key = keyOf(questions);
+    const reading =
+      this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...run, ...questions });
+    // Every reading has the risk, so one run serves both searches.
+    if (!questions.samples) this.readings.set(keyOf({}), this.readings.get(keyOf({})) ?? reading).set(key, reading);
     return reading;
   }
 
-  private async fitSpanToWait(profile: Profile): Promise<false> {
-    if (this.readings.size > 0) return false;
-    const [readings] = await this.read(profile, {}, this.seeds.slice(0, 1));
-    const fewest = Math.min(...readings.map((reading) => reading.count));
-    // The agents may still be changing, so keep the window short, and thus close to the time asked for.
-    this.window.span = Math.min(this.spanFor(fewest), Math.ceil((this.window.wait + 1) / 10));
-    return false;
-  }
-
-  private spanFor(samplesPerRound: number): number {
-    return Math.min(MOST_ROUNDS_LISTENING, Math.ceil(this.samples / samplesPerRound));
+  /** The rounds that bring the samples wanted. `most` limits only the default. */
+  private spanFor(samplesPerRound: number, most: number): number {
+    const rounds = this.samples / samplesPerRound;
+    if (this.options.samples !== undefined && Number.isFinite(rounds))
+      return Math.ceil(Math.min(rounds, MOST_ROUNDS_ASKED));
+    return Math.ceil(Math.min(rounds, most, MOST_ROUNDS_LISTENING));
   }
 }

@@ -18,6 +18,10 @@ export interface Player extends Constraints {
   offset: number;
   /** Empty if its models are not lists of numbers. */
   start: Model;
+  /** Of its parameters. */
+  names: string[];
+  /** It has a `release`, or a `train`, so what it deploys need not minimise its loss. */
+  altersFits: boolean;
 }
 
 export const partOf = <Item>(profile: readonly Item[], { offset, start }: Player): Item[] =>
@@ -30,8 +34,18 @@ export const joinModels = (models: readonly unknown[], players: readonly Player[
 
 export function playersOf(platforms: readonly Platform<unknown, unknown>[]): Player[] {
   let offset = 0;
-  return platforms.map(({ name, problem: { start, bounds, simplex } }) => {
-    const player = { name, offset, start: isVector(start) ? [...start] : [], bounds, simplex };
+  return platforms.map(({ name, problem: { start, bounds, simplex, names, release, train } }) => {
+    const numbers = isVector(start) ? [...start] : [];
+    const own = names ?? numbers.map((_, index) => (numbers.length > 1 ? `parameter ${index + 1}` : 'model'));
+    const player = {
+      name,
+      offset,
+      start: numbers,
+      names: own.map((one) => (platforms.length > 1 ? `${name}'s ${one}` : one)),
+      altersFits: Boolean(release ?? train),
+      bounds,
+      simplex,
+    };
     offset += player.start.length;
     return player;
   });

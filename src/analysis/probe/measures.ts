@@ -1,6 +1,7 @@
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, estimateEach } from '../../math/statistics.ts';
+import { addScaled } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { checkStudy } from '../study.ts';
@@ -53,7 +54,10 @@ export const refitsOf = (replicates: readonly Reading[][]): Model[] =>
 export function stabilityOf(replicates: readonly Reading[][], risks = risksOf(replicates)): Stability {
   const gaps = totals(replicates, ({ gap }) => gap);
   const [risk, gap] = [estimate(risks), estimate(gaps)];
-  const easiness = estimate(risks.map((value, seed) => value - gaps[seed]));
+  // The gap may rest on fewer seeds, and on others.
+  const [value, margin] = [risk.value - gap.value, Math.hypot(risk.high - risk.value, gap.high - gap.value)];
+  const apart = { value, low: value - margin, high: value + margin };
+  const easiness = risks.length === gaps.length ? estimate(addScaled(risks, gaps, -1)) : apart;
   return { risk, gap, easiness, isStable: gap.low <= 1e-9 * Math.abs(risk.value) + Number.EPSILON };
 }
 

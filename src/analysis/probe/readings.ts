@@ -2,15 +2,17 @@ import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import type { Random } from '../../kernel/random/random.ts';
-import { gradientOf, riskGradient, riskOf } from '../../learning/losses/loss.ts';
+import { isRoughAt } from '../../learning/losses/global-minimum.ts';
+import { empiricalRisk, riskGradient, riskOf } from '../../learning/losses/loss.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
+import type { Problem } from '../../learning/problem.ts';
 import { refitFor } from '../../learning/refit.ts';
-import { addScaled, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { isDiverged } from '../../math/bounds.ts';
+import { addScaled, type Vector } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { globalRefit } from './global-refit.ts';
 import { HeldWorld } from './held-world.ts';
 import type { Profile } from './joint-models.ts';
 
@@ -47,11 +49,17 @@ export interface Reading {
   /** Empty unless the model is a list of numbers. */
   deployed: Model;
   count: number;
+  /** About what the run cost, in simple reactions. Unlike a time, it is the same on every machine. */
+  work: number;
   risk: number;
   /** Of `models`. */
   risks: number[];
   /** What retraining would deploy next. */
   refit?: unknown;
+  /** With `refit`: the risk on these samples is a step function of the model, as under a 0-1 loss. */
+  isRough?: boolean;
+  /** With `refit`: the least move towards it gains much of what it gains, as when people bunch at a threshold. */
+  isCliff?: boolean;
   /** How much a refit on half of the senders gains on the other half. */
   gap?: number;
   gradient?: Vector;
@@ -84,43 +92,62 @@ export const probeJob: Job<ProbeInput, Reading[]> = {
 type AnyPlatform = Platform<unknown, unknown>;
 
 function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, engine: Engine) {
-  const { loss } = platform.problem;
-  const parameters = isVector(platform.problem.start) ? (deployed as Model) : [];
+  const { problem } = platform;
+  const { loss } = problem;
+  const parameters = isVector(problem.start) ? (deployed as Model) : [];
   const random = namedRandom(engine.seed, 'refit', platform.name);
   const scored = [deployed, ...(questions.models ?? [])];
   const totals = new Float64Array(scored.length);
-  const fit = questions.refit ? refitFor(platform.problem, random) : undefined;
-  const kept: Sent[] | undefined = questions.samples || questions.gap || loss.risk ? [] : undefined;
-  let gradient = questions.gradient ? zeros(parameters.length) : undefined;
+  const fit = questions.refit ? refitFor(problem, random, true) : undefined;
+  const mayBeRough = questions.refit && parameters.length > 0 && !problem.train && !loss.gradient;
+  const namesSenders = questions.samples || questions.gap;
+  const keeps = namesSenders || questions.gradient || mayBeRough || loss.risk;
+  const [kept, senders]: [unknown[], string[]] = [[], []];
   let count = 0;
 
   platform.watch((sample) => {
     count++;
     for (let index = 0; index < scored.length; index++) totals[index] += loss(scored[index], sample);
     fit?.add(sample);
-    gradient &&= addScaled(gradient, gradientOf(loss, parameters, sample), 1);
-    kept?.push({ sample: copy(sample), sender: senderOf(engine) });
+    if (keeps) kept.push(copy(sample));
+    if (namesSenders) senders.push(senderOf(engine));
   });
 
   const read = (): Reading => {
     // A risk that is not a mean, such as the worst group's, needs all the samples at once.
-    const pooled = loss.risk && count > 0 ? kept?.map(({ sample }) => sample) : undefined;
     const [risk, ...risks] = scored.map((model, index) =>
-      pooled ? riskOf(loss, model, pooled) : totals[index] / count,
+      loss.risk && count > 0 ? riskOf(loss, model, kept) : totals[index] / count,
     );
     const unknown = parameters.length > 0 ? parameters.map(() => Number.NaN) : undefined;
+    const learnt = fit && count > 0 ? fit.solve(deployed) : undefined;
+    const sent = senders.map((sender, index) => ({ sample: kept[index], sender }));
     return {
       deployed: parameters,
       count,
+      work: (engine.reactions + count) * (1 + Math.min(parameters.length, 100) / 8),
       risk,
       risks,
-      refit: fit && (count > 0 ? platform.exported(platform.release(fit.solve(deployed))) : unknown),
-      gap: kept && questions.gap ? heldOutGap(platform, deployed, kept, random) : undefined,
-      gradient: gradient && (pooled ? riskGradient(platform.problem, parameters, pooled) : scale(gradient, 1 / count)),
-      samples: questions.samples ? kept : undefined,
+      refit: fit && (count > 0 ? platform.exported(platform.release(learnt)) : unknown),
+      ...(mayBeRough && count > 0 && roughness(problem as Problem, kept, parameters, learnt as Model)),
+      gap: questions.gap ? heldOutGap(platform, deployed, sent, random) : undefined,
+      gradient: questions.gradient ? (count > 0 ? riskGradient(problem, parameters, kept) : unknown) : undefined,
+      samples: questions.samples ? sent : undefined,
     };
   };
   return { read, isEmpty: () => count === 0 };
+}
+
+/** So short a share of the way to the refit gains as little of a convex risk, and crosses few steps of a rough one. */
+const LEAST_MOVE = 1e-3;
+
+function roughness(problem: Problem, samples: readonly unknown[], deployed: Model, refit: Model) {
+  const risk = empiricalRisk(problem.loss, samples);
+  if (isDiverged(refit) || !isRoughAt(risk, refit, problem)) return {};
+  const nudged = addScaled(deployed, addScaled(refit, deployed, -1), LEAST_MOVE);
+  const [here, there, near] = [deployed, refit, nudged].map(risk.value);
+  // One sample is no cliff.
+  const step = Math.abs(here) / Math.sqrt(samples.length);
+  return { isRough: true, isCliff: here - near > Math.max((here - there) / 2, step) };
 }
 
 const senderOf = ({ activity: { roster }, member }: Engine): string =>
@@ -133,7 +160,9 @@ function heldOutGap(platform: AnyPlatform, deployed: unknown, sent: readonly Sen
   const halves = halve(sent);
   let gain = 0;
   for (const [side, half] of halves.entries()) {
-    const refit = platform.release(globalRefit(platform.problem, half, deployed, random));
+    const fit = refitFor(platform.problem, random, true);
+    for (const sample of half) fit.add(sample);
+    const refit = platform.release(fit.solve(deployed));
     const heldOut = halves[1 - side];
     gain += (riskOf(loss, deployed, heldOut) - riskOf(loss, refit, heldOut)) * heldOut.length;
   }

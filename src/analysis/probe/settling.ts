@@ -1,6 +1,4 @@
 import { MAX_TIME } from '../../kernel/time.ts';
-import { gradientOf } from '../../learning/losses/loss.ts';
-import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
 import { everyNumber } from '../../learning/sample-vectors.ts';
 import { variance } from '../../math/statistics.ts';
@@ -15,6 +13,10 @@ export interface SettlingInput extends RunOptions {
   /** A model to deploy beforehand, to see how long it is remembered. Default: those that the platforms learn. */
   earlier?: Profile;
   otherSeed: number;
+  /** Models near `deployed`. Their losses show changes in the samples that its own would miss. */
+  witnesses: readonly Profile[];
+  /** Begin with the shortest stretch, not one that takes the watch to the length of a run. For a first look. */
+  isBrief?: boolean;
 }
 
 export type Settling =
@@ -35,14 +37,17 @@ const BINS = 16;
 /** With fewer samples in a stretch, slow change hides in the noise. */
 const FEWEST_SAMPLES = 4000;
 const MOST_ROUNDS = 8192;
-const MOST_REACTIONS = 2e7;
-/** One reaction may send many samples. This limit holds only for a stretch as long as several ordinary runs. */
-const MOST_SAMPLES = 1e6;
-const SEVERAL_RUNS = 8;
+/** Of reactions and samples in one world, once the watch is as long as a run. */
+const MOST_WORK = 1e7;
+/** The limit for agents whose change shows no sign of fading. */
+const MOST_WORK_IN_VAIN = 5e5;
+/** A change counts as fading if a stretch's second half has at most this share of that in the first. */
+const FADING = 0.9;
 /** A transient is tracked until this share of it is left; the burn-in is then extrapolated to `LEFT_OVER`. */
 const FOLLOWED_TO = 1e-3;
 const LEFT_OVER = 1e-4;
-/** Where a model has no gradient, the numbers in the samples are watched instead, folded into so many sums. */
+const MOST_EXTRAPOLATION = 3;
+/** Where a model has no witnesses, the numbers in the samples are watched instead, folded into so many sums. */
 const NUMBERS_WATCHED = 8;
 const NOISE_WIDTHS = 5;
 const ROUNDING = 1e-10;
@@ -55,8 +60,10 @@ const ROUNDING = 1e-10;
 export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
   perform(scenario, input) {
-    const watch = (seed = input.seed) => new Watch(new HeldWorld(scenario, { ...input, seed }), input.deployed);
-    const under = isVector(input.deployed) ? `[${input.deployed}]` : 'this model';
+    const watch = (seed = input.seed) => new Watch(new HeldWorld(scenario, { ...input, seed }), input);
+    const under = isVector(input.deployed)
+      ? `[${input.deployed.map((value) => Number(value.toPrecision(4)))}]`
+      : 'this model';
     const unsettled = (rounds: number, symptom: string): Settling => ({
       settled: false,
       reason: `The agents do not settle: after ${rounds} rounds under ${under}, ${symptom}.`,
@@ -65,30 +72,39 @@ export const settlingJob: Job<SettlingInput, Settling> = {
     const twin = watch(input.otherSeed).hold();
     const { world } = steady;
     const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
-    for (let rounds = BINS * Math.ceil(Math.min(world.usualRounds || 1, mostRounds) / BINS); ; rounds *= 2) {
+    const usualRounds = Math.min(world.usualRounds || 1, mostRounds);
+    for (let rounds = BINS * Math.ceil((input.isBrief ? 1 : usualRounds / 2) / BINS); ; rounds *= 2) {
       steady.runTo(2 * rounds);
       const samples = steady.fewestSamples(rounds, 2 * rounds);
-      const isCostly = samples > MOST_SAMPLES && rounds >= SEVERAL_RUNS * world.usualRounds;
-      const isLast = rounds >= mostRounds || world.engine.reactions > MOST_REACTIONS || isCostly;
-      if (samples < FEWEST_SAMPLES && !isLast) continue;
+      const hasSpent = (work: number) =>
+        rounds >= mostRounds || (2 * rounds >= usualRounds && world.engine.reactions + 2 * samples > work);
+      if (samples < FEWEST_SAMPLES && !hasSpent(MOST_WORK)) continue;
 
-      const own = steady.binned(rounds);
-      const switched = watch();
-      if (input.earlier) switched.hold(input.earlier);
-      switched.runTo(rounds).hold();
-      const memory = longest(own, switched.runTo(2 * rounds).binned(rounds), binsRemembered);
-      const drift = longest(own, twin.runTo(2 * rounds).binned(rounds), binsDrifting);
+      const [own, others] = [steady, twin].map((one) => one.runTo(2 * rounds).binned(rounds));
+      const drift = longest(own, others, binsDrifting);
+      let memory = Infinity;
+      if (drift < Infinity) {
+        const switched = watch();
+        if (input.earlier) switched.hold(input.earlier);
+        switched.runTo(rounds).hold();
+        memory = longest(own, switched.runTo(2 * rounds).binned(rounds), binsRemembered);
+      }
       if (Math.max(memory, drift) < Infinity) {
         if (swings(steady.losses(rounds), twin.losses(rounds))) return unsettled(rounds, 'their samples keep cycling');
+        // A change that is over within the first bin is timed again, in bins of one round.
+        const isQuick = drift > 0 && drift <= MOST_EXTRAPOLATION && rounds <= BINS * BINS;
+        const closer = isQuick ? longest(steady.binned(BINS), twin.binned(BINS), binsDrifting) : Infinity;
+        const waits = [(memory * rounds) / BINS, Math.min((drift * rounds) / BINS, closer || Infinity)];
         return {
           settled: true,
-          wait: Math.ceil((Math.max(memory, drift) * rounds) / BINS),
+          wait: Math.ceil(Math.max(...waits)),
           samplesPerRound: samples / rounds,
           reactionsPerRound: world.engine.reactions / (2 * rounds),
           isStill: steady.isStill(rounds),
         };
       }
-      if (!isLast) continue;
+      const isHopeful = drift < Infinity || longest(own, others, persistence) <= FADING;
+      if (!hasSpent(isHopeful ? MOST_WORK : MOST_WORK_IN_VAIN)) continue;
       const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
       const symptom = drift === Infinity ? 'their samples are still changing' : 'they still remember an earlier model';
       return unsettled(rounds, isSilent ? 'they send no usable samples' : symptom);
@@ -96,32 +112,37 @@ export const settlingJob: Job<SettlingInput, Settling> = {
   },
 };
 
-/** Round by round, for each platform: the count of samples, and the totals of their loss and its gradient at one profile. */
+/** Round by round, for each platform: the count of samples, and the totals of their loss under a profile and its witnesses. */
 class Watch {
   private readonly rounds: number[][][] = [];
   private readonly sums: number[][];
 
   constructor(
     readonly world: HeldWorld,
-    private readonly profile: Profile,
+    private readonly input: SettlingInput,
   ) {
-    const models = world.split(profile);
+    const [models, ...witnesses] = [input.deployed, ...input.witnesses].map((profile) => world.split(profile));
     this.sums = world.platforms.map((platform, index) => {
       const { loss } = platform.problem;
       const model = models[index];
-      const parameters = world.players[index].start.length > 0 ? (model as Model) : undefined;
-      const sums = zeros(2 + (parameters?.length ?? NUMBERS_WATCHED));
+      const others = witnesses.map((witness) => witness[index]);
+      const sums = zeros(2 + (others.length || NUMBERS_WATCHED));
       platform.watch((sample) => {
+        const own = loss(model, sample);
         sums[0]++;
-        sums[1] += loss(model, sample);
-        const parts = parameters ? gradientOf(loss, parameters, sample) : everyNumber.toVector(sample);
-        for (let part = 0; part < parts.length; part++) sums[2 + (part % (sums.length - 2))] += parts[part];
+        sums[1] += own;
+        for (let other = 0; other < others.length; other++) {
+          const difference = loss(others[other], sample) - own;
+          if (Number.isFinite(difference)) sums[2 + other] += difference;
+        }
+        if (others.length > 0) return;
+        for (const [part, value] of everyNumber.toVector(sample).entries()) sums[2 + (part % NUMBERS_WATCHED)] += value;
       });
       return sums;
     });
   }
 
-  hold(profile = this.profile): this {
+  hold(profile = this.input.deployed): this {
     this.world.hold(this.world.split(profile));
     return this;
   }
@@ -139,7 +160,7 @@ class Watch {
     return Math.min(...this.sums.map((_, platform) => this.total(platform, 0, from, to)));
   }
 
-  /** For the loss and each part of the gradient, its mean in each bin of two stretches. An empty bin is NaN. */
+  /** For each total, its mean in each bin of two stretches. An empty bin is NaN. */
   binned(stretch: number): number[][] {
     const width = stretch / BINS;
     return this.sums.flatMap((sums, platform) =>
@@ -193,6 +214,15 @@ function binsDrifting(own: number[], twin: number[], rounding: number): number {
   return binsToFade(departures, largest(departures), noise);
 }
 
+/** For a drifting total, how far it moves in the last quarter of the watch, as a share of the quarter before. */
+function persistence(own: number[], twin: number[], rounding: number): number {
+  if (binsDrifting(own, twin, rounding) < Infinity) return 0;
+  const quarter = (part: number) =>
+    mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
+  const [first, second, third] = [0, 1, 2].map((part) => quarter(part + 1) - quarter(part));
+  return first * second > 0 && second * third > 0 ? third / second : 1;
+}
+
 /** A cycle shorter than a bin averages out in it, but shows as steps from round to round that two seeds share. */
 function swings(own: number[], twin: number[]): boolean {
   const step = (sign: number) => {
@@ -211,5 +241,5 @@ function binsToFade(changes: number[], size: number, noise: number): number {
   // would bias a mean over many runs.
   const lastSeen = Math.abs(changes[bins - 1]) / size;
   const stretch = lastSeen < 1 ? Math.log(LEFT_OVER) / Math.log(lastSeen) : Infinity;
-  return bins && bins * Math.min(3, stretch);
+  return bins && bins * Math.min(MOST_EXTRAPOLATION, stretch);
 }

@@ -6,11 +6,10 @@ import { clamp } from '../../math/bounds.ts';
 import { leastEigenvector, multiply } from '../../math/matrices.ts';
 import { type Draws, spaceFilling } from '../../math/search.ts';
 import { indexOfLargest, transpose, variance } from '../../math/statistics.ts';
-import { addScaled, distance, mean, norm, scale, sum, type Vector, zeros } from '../../math/vectors.ts';
-import { evenlySpaced } from '../equilibria/optimum.ts';
-import { refitAfter } from '../equilibria/stable.ts';
+import { addScaled, distance, evenlySpaced, mean, norm, scale, sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { risksOf } from '../probe/measures.ts';
+import { refitAfter } from '../stable/drift.ts';
 
 /** An end, the middle, and the other end. */
 export type Chord = readonly [Model, Model, Model];

@@ -1,15 +1,14 @@
 import type { Model } from '../../learning/model.ts';
-import { byValue, type Draws, type Found, runSearch, spaceFilling } from '../../math/search.ts';
+import { byValue, type Draws, type Found, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
 import { mean } from '../../math/vectors.ts';
-import { gridOf } from '../equilibria/optimum.ts';
-import { refitAfter, stableFrom, stableOnLine } from '../equilibria/stable.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { totals } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
+import { refitAfter } from '../stable/drift.ts';
+import { findStable } from '../stable/stable.ts';
 
 const GAP = { gap: true, release: true };
-const SCATTERED_STARTS = 4;
 
 const gapOf = (replicates: readonly Reading[][]) => mean(totals(replicates, ({ gap }) => gap));
 
@@ -37,23 +36,7 @@ export async function findLeastGaps(probe: DistributionProbe, random: Draws, eno
   const searched = await ranked(lowest);
   if (searched.some(({ value }) => value < enough)) return searched;
 
-  const scattered = spaceFilling(SCATTERED_STARTS, start.length, random).map((shares) =>
-    probe.allowed(
-      shares.map((share, axis) => {
-        const [low, high] = bounds[axis];
-        return Number.isFinite(high - low)
-          ? low + share * (high - low)
-          : start[axis] + (4 * share - 2) * probe.scaleAt(next)[axis];
-      }),
-    ),
-  );
-  const roots = await Promise.all([
-    stableFrom(probe, [start, next, ...lowest, ...(start.length > 1 ? scattered : [])]),
-    ...(start.length === 1 ? [stableOnLine(probe, gridOf(probe, 0, start, [...next, ...lowest.flat()]))] : []),
-  ]);
-  const candidates = [
-    ...lowest,
-    ...roots.flatMap(({ found, jumps }) => [...found.map(({ profile }) => profile), ...jumps.map((jump) => [jump])]),
-  ].map((point) => probe.allowed(point));
-  return ranked(candidates);
+  const { found, jumps } = await findStable(probe, random);
+  const candidates = [...lowest, ...found.map(({ profile }) => profile), ...jumps.map((jump) => [jump])];
+  return ranked(candidates.map((point) => probe.allowed(point)));
 }

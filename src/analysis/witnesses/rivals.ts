@@ -3,10 +3,10 @@ import type { Bounds } from '../../math/bounds.ts';
 import { byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { ladderAround, searchAround } from '../../math/search-around.ts';
 import { distance, mean } from '../../math/vectors.ts';
-import { descend } from '../equilibria/descent.ts';
-import { aimsOf } from '../equilibria/optimum.ts';
-import { refitAfter } from '../equilibria/stable.ts';
+import { Descent } from '../equilibria/descent.ts';
+import { aimsOf, glanceAtRisks } from '../equilibria/optimum.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { refitAfter } from '../stable/drift.ts';
 
 const AS_LEARNT = { release: true };
 /** A descent that has ended this many best steps from a better model was looking at too large a scale. */
@@ -27,13 +27,7 @@ export async function findRivals(
   const bounds: Bounds = profile.map((value, axis) =>
     aims.some(({ index }) => index === axis) ? probe.bounds[axis] : [value, value],
   );
-  const glance = (points: readonly Model[]) =>
-    Promise.all(
-      points.map(async (point) => {
-        const readings = await probe.glance(probe.allowed(point), AS_LEARNT);
-        return readings ? risk(readings) : Infinity;
-      }),
-    );
+  const glance = glanceAtRisks(probe, risk);
   const read = async (model: Model): Promise<Found> => {
     const point = probe.allowed(model);
     return { point, value: mean((await probe.read(point, AS_LEARNT)).map(risk)) };
@@ -41,7 +35,7 @@ export async function findRivals(
   const refine = async (start: Model, scale?: number): Promise<Found> => {
     const scales = (at: Model) => probe.scaleAt(at).map((usual) => Math.min(usual, scale ?? usual));
     // Like a glance, a descent may stray to where the scenario cannot run.
-    const end = await descend(probe, probe.allowed(start), aims, scales).catch(() => undefined);
+    const end = await new Descent(probe, aims, scales).from(probe.allowed(start)).catch(probe.noteFailure);
     const reached = end && ('profile' in end ? end.profile : end.reached);
     const both = await Promise.all([read(start), read(reached ?? start)]);
     return both[1].value < both[0].value ? both[1] : both[0];

@@ -55,8 +55,8 @@ type Listening = Pick<LabOptions, 'wait' | 'samples'>;
 /** `wait` and `samples` are as for any analysis. */
 export interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Listening {}
 
-const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples = SAMPLES }: Listening) =>
-  DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES });
+const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples }: Listening) =>
+  DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES }, SAMPLES);
 
 interface Probing<Values, Finalists> extends Listening {
   /** Settles the probe, and finds what is worth measuring. */

@@ -1,10 +1,14 @@
 import cliProgress from 'cli-progress';
+import { styled } from '../../charts/text.ts';
+import { printAside } from './print.ts';
 
 /** Quick work shows no bar at all. */
 const QUIET_MILLISECONDS = 1000;
 
 export interface Progress {
   update(done: number, total: number): void;
+  /** A line on standard error, unless the work has been quick so far. */
+  say(text: string): void;
   stop(): void;
 }
 
@@ -24,6 +28,12 @@ export function progressBar(label: string): Progress {
       isShown = true;
       bar.setTotal(total);
       bar.update(done);
+    },
+    say(text) {
+      if (performance.now() - began < QUIET_MILLISECONDS) return;
+      bar.stop();
+      isShown = false;
+      printAside([styled('dim', text)]);
     },
     stop: () => bar.stop(),
   };

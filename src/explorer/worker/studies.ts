@@ -1,11 +1,11 @@
 import { analyze } from '../../analysis/equilibria/analyze.ts';
-import { evenlySpaced } from '../../analysis/equilibria/optimum.ts';
 import { DistributionProbe } from '../../analysis/probe/distribution-probe.ts';
 import { refitsOf } from '../../analysis/probe/measures.ts';
 import { extent, spread } from '../../charts/chart.ts';
 import { chartsOf, componentsOf } from '../../charts/series.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { estimateEach } from '../../math/statistics.ts';
+import { evenlySpaced } from '../../math/vectors.ts';
 import type { Runner } from '../../scenario/runner.ts';
 import { run } from '../../scenario/simulation.ts';
 import type { View } from '../view.ts';

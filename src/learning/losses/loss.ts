@@ -2,7 +2,7 @@
 // own gradient and fit, they come from central differences and a numerical search over stored samples.
 // Read `mean.ts` next, the shortest example. `squared.ts` solves the normal equations from streamed moments, and
 // `logistic.ts` uses damped Newton's method; both build on `linear.ts`. `frequencies.ts` is a table of conditional
-// frequencies, `neural-network.ts` has one hidden layer, and `combined.ts` makes sums and worst-group risks.
+// frequencies, `threshold.ts` the 0-1 loss of a cut, `neural-network.ts` has one hidden layer, and `combined.ts` makes sums and worst-group risks.
 
 import { copy } from '../../kernel/copy.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
@@ -102,7 +102,10 @@ export function riskGradient<Sample>(
 }
 
 /** A fit that searches over copies of the samples. */
-export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit<Sample> {
+export function searchingFit<Sample>(
+  loss: Loss<Sample>,
+  search: (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model = minimize,
+): Fit<Sample> {
   const samples: Sample[] = [];
   return {
     add: (sample) => void samples.push(copy(sample)),
@@ -112,7 +115,7 @@ export function searchingFit<Sample>(loss: Loss<Sample>, search = minimize): Fit
           'The loss gave a function, not a number. Call a library loss first, as in `loss: meanLoss()`.',
         );
       }
-      return search(empiricalRisk(loss, samples), start, bounds);
+      return search(empiricalRisk(loss, samples), start, bounds, samples);
     },
   };
 }

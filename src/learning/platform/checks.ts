@@ -13,7 +13,7 @@ import { modelSpaceOf } from '../model-space.ts';
 import type { Problem } from '../problem.ts';
 
 export function checkProblem<Sample, M>(problem: Problem<Sample, M>, models: unknown, learner: unknown): void {
-  const { start, bounds, simplex, loss, train, baseline } = problem;
+  const { start, bounds, simplex, loss, train, baseline, names } = problem;
   if (learner !== undefined && typeof learner !== 'function') {
     throw new TypeError(
       "A platform's `learner` must be a function. To choose one by name, declare it with param.learner.",
@@ -29,6 +29,15 @@ export function checkProblem<Sample, M>(problem: Problem<Sample, M>, models: unk
   if (baseline !== undefined && !(Array.isArray(baseline) && baseline.length > 0)) {
     throw new TypeError(
       "A platform's `baseline` must be a list of at least one sample. If none is known, leave it out.",
+    );
+  }
+  const size = isVector(start) ? start.length : 0;
+  if (
+    names !== undefined &&
+    !(Array.isArray(names) && names.length === size && names.every((name) => typeof name === 'string'))
+  ) {
+    throw new TypeError(
+      `A platform's \`names\` must be a list of texts, one for each of the ${size} number(s) in \`start\`.`,
     );
   }
   if (isVector(start)) checkConstraints(start, problem);

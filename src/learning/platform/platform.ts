@@ -67,7 +67,7 @@ const OPTIONS = [
     'every',
     'labelDelay',
   ] as const),
-  ...(['warmUp', 'recordModel', 'fromJson', 'name', 'coding', 'baseline', 'response'] as const),
+  ...(['warmUp', 'recordModel', 'fromJson', 'name', 'names', 'coding', 'baseline', 'response'] as const),
 ];
 
 interface Imposed<M> {

@@ -1,5 +1,6 @@
-import type { Analysis } from '../../../analysis/equilibria/analyze.ts';
+import type { Analysis } from '../../../analysis/equilibria/findings.ts';
 import { labelledPoints, riskChart, showModel } from '../../../charts/analysis.ts';
+import { conclusionOf } from '../../../charts/conclusion.ts';
 import { formatNumber } from '../../../charts/text.ts';
 import { Select } from '../controls/fields.tsx';
 import { WorkStatus } from '../controls/work-status.tsx';
@@ -44,7 +45,9 @@ export function Landscape() {
       <WorkStatus work={work} />
       <div class="figures">
         {response && <Figure chart={responseChart(response, stable, pathOf('model'))} height={340} />}
-        {analysis?.curve && <Figure chart={riskChart(analysis.curve, labelledPoints(analysis))} height={340} />}
+        {analysis?.curve && (
+          <Figure chart={riskChart(analysis.curve, labelledPoints(analysis), analysis.names)} height={340} />
+        )}
       </div>
       {analysis && <Equilibria analysis={analysis} />}
     </>
@@ -55,6 +58,9 @@ function Equilibria({ analysis }: { analysis: Analysis }) {
   const points = labelledPoints(analysis);
   return (
     <>
+      {conclusionOf(analysis).map((sentence) => (
+        <p key={sentence}>{sentence}</p>
+      ))}
       {points.length > 0 && (
         <table aria-label="Equilibria">
           <thead>
@@ -77,8 +83,6 @@ function Equilibria({ analysis }: { analysis: Analysis }) {
           </tbody>
         </table>
       )}
-      {analysis.settling && analysis.stable.length === 0 && <p class="note">No isolated stable point was found.</p>}
-      {analysis.reason && <p class="note">{analysis.reason}</p>}
     </>
   );
 }

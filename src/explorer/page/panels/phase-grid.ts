@@ -1,6 +1,6 @@
-import { evenlySpaced } from '../../../analysis/equilibria/optimum.ts';
 import type { Chart } from '../../../charts/chart.ts';
 import { InputError, unknownName } from '../../../kernel/errors.ts';
+import { evenlySpaced } from '../../../math/vectors.ts';
 import { real } from '../../../scenario/param.ts';
 import type { Control, Description } from '../../worker/describe.ts';
 import type { Output } from '../state/remote.ts';

@@ -1,0 +1,63 @@
+import type { Bounds } from '../../math/bounds.ts';
+import type { Estimate } from '../../math/statistics.ts';
+import type { Move, Stability } from '../probe/measures.ts';
+import type { Window } from '../probe/readings.ts';
+import type { Course, Cycle } from '../stable/cycles.ts';
+import type { Deviation } from './games.ts';
+import type { Curve, MapEntry } from './landscape.ts';
+import type { LearnerEnd } from './learner-end.ts';
+import type { Point } from './points.ts';
+
+/** Where there are several platforms, a point says what each would gain by leaving it. */
+export type Equilibrium = Point & { deviations?: Deviation[] };
+
+export interface StablePoint extends Equilibrium {
+  /** The factor by which retraining on settled agents multiplies a small departure from here. */
+  contraction: number;
+  attracting: boolean;
+  /** A model that is no list of numbers, as the first seed has it. `model`, `low` and `high` are then empty. */
+  deployed?: unknown;
+}
+
+export interface Equilibria {
+  /** In the order that their models have in a profile. */
+  platforms: string[];
+  /** Of a profile's parameters. Empty if the models are not lists of numbers. */
+  names: string[];
+  /** Null if the agents never settle. */
+  settling: Window | null;
+  /** If they never do: for how many rounds each model was held instead, and what was seen. */
+  horizon?: { rounds: number; reason: string };
+  /** Where stable points were looked for, and whether there is a sign that some were missed. */
+  region: Bounds;
+  isPartial: boolean;
+  /** Why a run failed under some model, which the searches then left out. */
+  failure?: string;
+  stable: StablePoint[];
+  /** Models at which the refit leaps over the deployed model: they look stable to a bisection, and are not. */
+  jumps: number[];
+  cycles: Cycle[];
+  /** What exact retraining on settled agents does, from the first model. */
+  course: Course;
+  /** With several platforms, the joint optimum. */
+  optimal: Equilibrium | null;
+  /** Other valleys, whose risk the seeds cannot tell from the optimum's. */
+  ties: Equilibrium[];
+  /** Why `optimal` is null. */
+  reason?: string;
+  /** Only with several platforms. */
+  nash?: Equilibrium | null;
+  nashReason?: string;
+  /** For models that are not lists of numbers: how those on which runs end fare. */
+  reached?: Stability;
+}
+
+export interface Analysis extends Equilibria {
+  /** Only for lists of numbers. */
+  learner?: LearnerEnd;
+  /** The most that the distribution was seen to move, in Wasserstein distance, per unit that the model moved. */
+  sensitivity: Estimate;
+  curve: Curve | null;
+  map: MapEntry[];
+  moves: { firstRefit?: Move; stableToOptimal?: Move };
+}

@@ -1,0 +1,111 @@
+import type { Model } from '../../learning/model.ts';
+import { thinned, transpose } from '../../math/statistics.ts';
+import { distance, norm } from '../../math/vectors.ts';
+import { intervalsOf } from '../equilibria/points.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { type Drift, type DriftField, isUsable } from './drift.ts';
+import { type Fixed, isPartOf } from './locate.ts';
+
+/** Models that retraining deploys in turn, for ever, each with its interval. */
+export type Cycle = { model: Model; low: Model; high: Model }[];
+
+/** What exact retraining on settled agents does from the first model. It `wanders` if no rest or cycle was seen. */
+export type Course = 'settles' | 'cycles' | 'diverges' | 'wanders';
+
+export interface Orbits {
+  cycles: Cycle[];
+  course: Course;
+}
+
+const LONGEST_PERIOD = 16;
+const [FEWEST_STEPS, MOST_STEPS] = [24, 300];
+const OTHER_STARTS = 4;
+/** An orbit has closed if it returns to within this share of its shortest return after fewer steps. */
+const CLOSED = 1e-3;
+/** Each seed goes round so many times to find its own cycle. */
+const LAPS = 3;
+
+/** Follows retraining on one seed, from the first model and a few others. `budget` is in glances. */
+export async function followOrbits(
+  field: DriftField,
+  found: readonly Fixed[],
+  seen: readonly Drift[],
+  budget: number,
+): Promise<Orbits> {
+  const { probe } = field;
+  const steps = Math.min(MOST_STEPS, Math.max(FEWEST_STEPS, budget / 2));
+  const others = thinned(seen, Math.min(OTHER_STARTS, Math.floor(budget / FEWEST_STEPS))).map(({ profile }) => profile);
+  const orbits = await Promise.all([probe.start, ...others].map((start) => orbitFrom(field, start, found, steps)));
+  const cycles: Cycle[] = [];
+  let { course } = orbits[0];
+  for (const [at, { lap }] of orbits.entries()) {
+    if (!lap) continue;
+    const isNear = ({ model }: Cycle[number]) => distance(model, lap[0]) < distance(lap[0], lap[1]) / 10;
+    if (cycles.some((cycle) => cycle.some(isNear))) continue;
+    const cycle = await measureCycle(field, lap);
+    if (cycle) cycles.push(cycle);
+    else if (at === 0) course = found.some(({ contraction }) => contraction < 1) ? 'settles' : 'wanders';
+  }
+  return { cycles, course };
+}
+
+async function orbitFrom(
+  field: DriftField,
+  start: Model,
+  found: readonly Fixed[],
+  steps: number,
+): Promise<{ course: Course; lap?: Model[] }> {
+  const { probe } = field;
+  const path = [start];
+  for (let step = 0; step < steps; step++) {
+    const { next } = await field.glance(path[step]);
+    const size = norm(probe.scaleAt(path[Math.min(1, step)]));
+    if (next.some(Number.isNaN)) return { course: 'wanders' };
+    if (!isUsable(next) || (step > 0 && norm(next) > 1e4 * size)) return { course: 'diverges' };
+    path.push(next);
+    const back = (period: number) => distance(next, path[step + 1 - period]);
+    if (back(1) <= 1e-9 * size || found.some((point) => isCaught(probe, point, path))) return { course: 'settles' };
+    for (let period = 2, shortest = back(1); period <= Math.min(LONGEST_PERIOD, step + 1); period++) {
+      if (back(period) <= CLOSED * shortest) return { course: 'cycles', lap: path.slice(-period) };
+      shortest = Math.min(shortest, back(period));
+    }
+  }
+  const lateSizes = path.slice(-Math.floor(steps / 2)).map((profile) => distance(profile, start));
+  const isGrowing = lateSizes.slice(2).every((size, at) => size > lateSizes[at] * (1 + 0.5 / steps));
+  return { course: isGrowing && !probe.bounds.flat().every(Number.isFinite) ? 'diverges' : 'wanders' };
+}
+
+/** The path has come to a stable point, or nears one at the very rate that its linearisation predicts. */
+function isCaught(probe: DistributionProbe, point: Fixed, path: readonly Model[]): boolean {
+  const last = path[path.length - 1];
+  if (point.span) return isPartOf(probe, point, last) && isPartOf(probe, point, path[path.length - 2]);
+  if (point.contraction >= 1) return false;
+  const gaps = path.slice(-3).map((profile) => distance(profile, point.profile));
+  const isOnCourse = (gap: number, at: number) =>
+    gap < gaps[at] && Math.abs(gap / gaps[at] - point.contraction) < (1 - point.contraction) / 4;
+  // One glance is noisier than one seed.
+  const glanceNoise = (axis: number) => 4 * Math.max(...point.deviations.map((own) => Math.abs(own[axis])));
+  return isPartOf(probe, point, last, glanceNoise) || (gaps.length === 3 && gaps.slice(1).every(isOnCourse));
+}
+
+/** Nothing, if the cycle is one seed's noise. */
+async function measureCycle(field: DriftField, lap: readonly Model[]): Promise<Cycle | undefined> {
+  const period = lap.length;
+  const seeds = field.probe.seeds.slice(0, 4);
+  const laps = await Promise.all(
+    seeds.map(async (seed) => {
+      const path = [lap[period - 1]];
+      for (let step = 0; step < LAPS * period; step++) {
+        const { next } = await field.at(path[step], [seed]);
+        path.push(isUsable(next) ? next : path[step]);
+      }
+      return path.slice(-period);
+    }),
+  );
+  const cycle = transpose(laps).map(intervalsOf);
+  const [first, second] = cycle;
+  const isApart =
+    distance(first.model, second.model) >
+    distance(first.low, first.high) + distance(second.low, second.high) + distance(lap[0], lap[1]) / 4;
+  return isApart ? cycle : undefined;
+}

@@ -1,0 +1,210 @@
+// The stable points of a model of several numbers. They lie in the image of the refit, so a space-filling design is
+// laid over the bounds, and then over its own image. Newton's method starts from the design's points, and from the
+// boundary between each two roots' basins, where a repelling one usually lies.
+
+import type { Model } from '../../learning/model.ts';
+import { type Bounds, boxOf, clamp, isDiverged } from '../../math/bounds.ts';
+import { type Draws, spaceFilling } from '../../math/search.ts';
+import { indexOfLargest } from '../../math/statistics.ts';
+import { addScaled, dot, inUnits, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { type Drift, type DriftField, gradientField, isUsable } from './drift.ts';
+import { Linearization } from './linearization.ts';
+import { type Fixed, isPartOf, locate, STEP } from './locate.ts';
+import type { Roots } from './on-line.ts';
+
+/** Without bounds, the design reaches so many scales from the first refit. */
+const OPEN_REACH = 4;
+const MOST_DESIGNS = 3;
+const [FEWEST_POINTS, MOST_POINTS] = [4, 128];
+const MOST_STEPS = 20;
+const BISECTIONS = 7;
+/** The search ends after so many starts in a row find nothing new, and as many more for each root. */
+const PATIENCE = 4;
+
+/** `budget` is in glances. */
+export async function stableInSpace(refits: DriftField, budget: number, random: Draws): Promise<Roots> {
+  const { probe } = refits;
+  const { seen, region, widths } = await survey(refits, budget, random);
+  const search = (field: DriftField) => new RootSearch(field, widths, budget).from(seen);
+  const onBounds = ({ next }: Drift) =>
+    next.filter((value, axis) => probe.bounds[axis].includes(value) || isDiverged([value]));
+  const leaps = seen.every((drift) => 2 * onBounds(drift).length > probe.start.length);
+  let roots = leaps ? undefined : await search(refits);
+  if (!roots?.found.length) {
+    const smooth = await gradientField(probe, seen);
+    roots = smooth ? await search(smooth) : (roots ?? (await search(refits)));
+  }
+  return { ...roots, jumps: [], seen, region };
+}
+
+async function survey(field: DriftField, budget: number, random: Draws) {
+  const { probe } = field;
+  const { start, bounds } = probe;
+  const first = await field.glance(start);
+  const ends = boxOf(isUsable(first.next) ? [start, first.next] : [start]);
+  const reach = probe.scaleAt(ends.map(([low, high]) => Math.max(-low, high)));
+  let box: Bounds = bounds.map(([low, high], axis) => [
+    Number.isFinite(low) ? low : ends[axis][0] - OPEN_REACH * reach[axis],
+    Number.isFinite(high) ? high : ends[axis][1] + OPEN_REACH * reach[axis],
+  ]);
+  const region = box;
+  const seen = [first];
+  const widthsOf = (own: Bounds) => own.map(([low, high]) => high - low);
+  const count = clamp(Math.round(budget / 12), FEWEST_POINTS, MOST_POINTS);
+  for (let design = 0; design < MOST_DESIGNS; design++) {
+    const widths = widthsOf(box);
+    const place = (shares: Vector) => probe.allowed(shares.map((share, axis) => box[axis][0] + share * widths[axis]));
+    const drifts = await Promise.all(
+      spaceFilling(count, start.length, random).map((shares) => field.glance(place(shares))),
+    );
+    seen.push(...drifts);
+    const images = drifts.map(({ next }) => next).filter(isUsable);
+    if (images.length < 2) break;
+    // An axis whose image is a point keeps its width, which still serves as a unit.
+    const image = boxOf(images).map(([low, high], axis): [number, number] => {
+      const margin = (high - low) / 4;
+      return margin > 1e-6 * widths[axis] && 1.5 * (high - low) < widths[axis]
+        ? [low - margin, high + margin]
+        : [...box[axis]];
+    });
+    box = image;
+    if (!widthsOf(image).some((width, axis) => width < widths[axis] / 2)) break;
+  }
+  return { seen: seen.filter(({ pooled }) => !pooled.some(Number.isNaN)), region, widths: widthsOf(box) };
+}
+
+class RootSearch {
+  private readonly probe: DistributionProbe;
+  private readonly found: Fixed[] = [];
+  /** Where searches on one seed have ended. */
+  private readonly ends: Model[] = [];
+  private readonly joined = new Set<string>();
+  private spent = 0;
+
+  constructor(
+    private readonly field: DriftField,
+    private readonly widths: Vector,
+    private readonly budget: number,
+  ) {
+    this.probe = field.probe;
+  }
+
+  async from(seen: readonly Drift[]): Promise<Pick<Roots, 'found' | 'isPartial'>> {
+    const { found, probe } = this;
+    const waiting = [...seen];
+    const tried: Model[] = [];
+    // Points whose refits lie far from all that is known are the likeliest to lead somewhere new.
+    const novelty = ({ next }: Drift) => Math.min(...[...tried, ...this.ends].map((other) => this.apart(other, next)));
+    let isCutShort = false;
+    for (let idle = 0; waiting.length > 0 && idle < PATIENCE * (1 + found.length) && !isCutShort; idle++) {
+      const [start] = waiting.splice(tried.length && indexOfLargest(waiting.map(novelty)), 1);
+      tried.push(start.next);
+      const count = found.length;
+      await this.follow(start.profile);
+      for (let pair = this.nextPair(); pair && this.spent < 4 * this.budget; pair = this.nextPair()) {
+        await this.follow(await this.watershed(...pair));
+      }
+      if (found.length > count) idle = -1;
+      isCutShort = tried.length > 2 && this.spent > this.budget * Math.min(4, 1 + found.length / 2);
+    }
+    // The indices of a continuous map of a box into itself sum to 1 (Poincaré and Hopf).
+    const isCountable =
+      probe.bounds.flat().every(Number.isFinite) && found.length > 0 && found.every(({ index }) => index !== 0);
+    const isUnbalanced =
+      isCountable && !probe.players.some(({ altersFits }) => altersFits) && sum(found.map(({ index }) => index)) !== 1;
+    return { found, isPartial: isUnbalanced || (isCutShort && found.length > 1) };
+  }
+
+  private unitsAt(profile: Model): Vector {
+    return this.probe.scaleAt(profile).map((size, axis) => Math.min(size, this.widths[axis]));
+  }
+
+  private apart(a: Model, b: Model): number {
+    return norm(inUnits(addScaled(a, b, -1), this.unitsAt(a)));
+  }
+
+  private glance(profile: Model): Promise<Drift> {
+    this.spent++;
+    return this.field.glance(this.probe.allowed(profile));
+  }
+
+  private isKnown(profile: Model): boolean {
+    return (
+      this.ends.some((end) => this.apart(end, profile) < STEP) ||
+      this.found.some((point) => isPartOf(this.probe, point, profile))
+    );
+  }
+
+  private async follow(start: Model): Promise<void> {
+    const end = await this.approach(start);
+    if (!end) return;
+    const { profile, pooled } = end;
+    const units = this.unitsAt(profile);
+    this.ends.push(profile);
+    const noise = await this.field.noiseAt(profile);
+    if (!(norm(inUnits(pooled, units)) <= 5 * norm(inUnits(noise, units)) + STEP)) return;
+    const point = await locate(this.field, profile, units);
+    const isNew = point && (point.span || !this.found.some((other) => isPartOf(this.probe, other, point.profile)));
+    if (isNew) this.found.push(point);
+  }
+
+  /** Newton's method on one seed. Unlike retraining, it also reaches points that repel. Nothing, if it ends at a known one. */
+  private async approach(start: Model): Promise<Drift | undefined> {
+    let drift = await this.glance(start);
+    for (let step = 0, escapes = 0; step < MOST_STEPS; step++) {
+      const { profile, pooled } = drift;
+      if (!isUsable(pooled) || this.isKnown(profile)) return undefined;
+      const units = this.unitsAt(profile);
+      const size = (own: Drift) => norm(inUnits(own.pooled, units));
+      if (size(drift) < STEP / 100) break;
+      const here = drift;
+      const local = new Linearization(
+        async (move) => {
+          const isBlocked = this.apart(profile, this.probe.allowed(addScaled(profile, move, 1))) < STEP / 2;
+          return [await this.glance(addScaled(profile, move, isBlocked ? -1 : 1)), here];
+        },
+        units,
+        STEP,
+      );
+      const newton = await local.solve(scale(pooled, -1), 0.1);
+      const share = Math.min(1, (100 * norm(this.probe.scaleAt(profile))) / norm(newton));
+      for (const move of [...[1, 1 / 2, 1 / 8].map((part) => scale(newton, part * share)), pooled]) {
+        const next = await this.glance(addScaled(profile, move, 1));
+        // Retraining itself leads out of a dip in the drift that holds no root.
+        const isEscape = move === pooled && size(here) > 5 * STEP && escapes++ < 3;
+        if (!(size(next) < 0.95 * size(here) || isEscape)) continue;
+        drift = next;
+        break;
+      }
+      if (drift === here) break;
+    }
+    return drift;
+  }
+
+  /** Two roots with no other between them, whose segment has not been searched. */
+  private nextPair(): [Model, Model] | undefined {
+    const profiles = this.found.map(({ profile }) => profile);
+    for (const [first, a] of profiles.entries()) {
+      for (const [second, b] of profiles.slice(0, first).entries()) {
+        if (this.joined.has(`${first} ${second}`)) continue;
+        this.joined.add(`${first} ${second}`);
+        const middle = partWay(a, b, 0.5);
+        if (!profiles.some((other) => this.apart(middle, other) < 0.9 * this.apart(middle, a))) return [a, b];
+      }
+    }
+    return undefined;
+  }
+
+  /** Where, on the way from `a` to `b`, the drift stops pointing back. */
+  private async watershed(a: Model, b: Model): Promise<Model> {
+    const units = this.unitsAt(a);
+    const way = inUnits(addScaled(b, a, -1), units);
+    const ends = [a, b];
+    for (let step = 0; step < BISECTIONS; step++) {
+      const { profile, pooled } = await this.glance(partWay(ends[0], ends[1], 0.5));
+      ends[dot(inUnits(pooled, units), way) < 0 ? 0 : 1] = profile;
+    }
+    return partWay(ends[0], ends[1], 0.5);
+  }
+}

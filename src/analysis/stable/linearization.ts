@@ -1,0 +1,112 @@
+// The Jacobian of the drift, known only along the directions that have been probed. A solve probes what it still needs
+// (the generalised conjugate residual method), so Newton's method costs a few runs a step at any number of parameters.
+
+import type { Model } from '../../learning/model.ts';
+import { combine, eigenvalues, multiply, orthogonalise, principalAxes, pseudoInverse } from '../../math/matrices.ts';
+import { meanEach, standardError, transpose } from '../../math/statistics.ts';
+import { addScaled, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { type Drift, isUsable } from './drift.ts';
+
+/** The drifts at two profiles, on either side of one point, or at it and to one side. */
+export type Differences = (step: Vector) => Promise<[Drift, Drift]>;
+
+/** Up to so many parameters, every direction is probed. With more, so many show the largest eigenvalues. */
+const KRYLOV_STEPS = 10;
+const MOST_DIRECTIONS = 60;
+/** A noisier slope could call a point repelling that attracts, so its step is widened. */
+const MOST_SLOPE_NOISE = 0.05;
+const WIDENING = 2.5;
+
+export class Linearization {
+  /** The largest standard error of a slope. */
+  noise = 0;
+  isMeasurable = true;
+  /** Orthonormal in `units`, and what the Jacobian makes of each. */
+  private readonly basis: Vector[] = [];
+  private readonly images: Vector[] = [];
+
+  /** Steps are `step` units long, or up to `widest` where they are noisy. */
+  constructor(
+    private readonly differences: Differences,
+    private readonly units: Vector,
+    private readonly step: number,
+    private readonly widest = step,
+  ) {}
+
+  /** The move that changes the drift by `change`, to within a share `tolerance`. */
+  async solve(change: Vector, tolerance: number): Promise<Model> {
+    const target = inUnits(change, this.units);
+    for (;;) {
+      const weights = this.basis.length > 0 ? multiply(pseudoInverse(transpose(this.images)), target) : [];
+      const along = (rows: Vector[]) => (rows.length > 0 ? combine(rows, weights) : zeros(target.length));
+      const residual = addScaled(target, along(this.images), -1);
+      if (norm(residual) > tolerance * norm(target) && (await this.extend(residual))) continue;
+      // Along unknown directions the refit is taken to stay put.
+      return this.fromUnits(addScaled(along(this.basis), residual, -1));
+    }
+  }
+
+  /** Like `solve`, with what is known already, and no move along the `flat` flattest directions. */
+  solveAcross(change: Vector, flat: number): Model {
+    const steep = principalAxes(transpose(this.images)).slice(0, this.basis.length - flat);
+    const target = inUnits(change, this.units);
+    const moves = steep.map(({ axis, size }) =>
+      scale(combine(this.basis, axis), dot(combine(this.images, axis), target) / size ** 2),
+    );
+    return this.fromUnits(moves.reduce((total, move) => addScaled(total, move, 1), zeros(target.length)));
+  }
+
+  /** Probes enough directions for `spectrum`. */
+  async explore(): Promise<this> {
+    const { length } = this.units;
+    if (length <= KRYLOV_STEPS) {
+      for (const axis of this.units.keys()) await this.extend(zeros(length).with(axis, 1));
+      return this;
+    }
+    let direction: Vector = this.units.map((_, axis) => Math.sin((axis + 1) ** 2));
+    for (let step = 0; step < KRYLOV_STEPS && (await this.extend(direction)); step++) direction = this.images[step];
+    return this;
+  }
+
+  /** The eigenvalues of the drift's Jacobian: each is 1 less than a factor by which retraining multiplies departures. */
+  get spectrum() {
+    return this.basis.length > 0 ? eigenvalues(this.basis.map((row) => multiply(this.images, row))) : [];
+  }
+
+  /** The directions along which the drift changes least, the least first. */
+  flattest(count: number): Vector[] {
+    const axes = principalAxes(transpose(this.images)).toReversed().slice(0, count);
+    return axes.map(({ axis }) => this.fromUnits(combine(this.basis, axis)));
+  }
+
+  private fromUnits(vector: Vector): Vector {
+    return vector.map((part, axis) => part * this.units[axis]);
+  }
+
+  /** False if there is nothing new to learn along the direction. */
+  private async extend(wanted: Vector): Promise<boolean> {
+    const { basis, images, units } = this;
+    const { rest } = orthogonalise(wanted, basis);
+    if (!(norm(rest) > 1e-3 * norm(wanted)) || basis.length >= MOST_DIRECTIONS) return false;
+    for (let step = this.step; ; step = Math.min(this.widest, step * WIDENING)) {
+      const [above, below] = await this.differences(this.fromUnits(scale(rest, step / norm(rest))));
+      // Constraints may have bent the step, so what counts is the move that was made.
+      const move = orthogonalise(inUnits(addScaled(above.profile, below.profile, -1), units), basis);
+      const length = norm(move.rest);
+      if (length < 0.01 * step) return false;
+      this.isMeasurable &&= isUsable(above.pooled) && isUsable(below.pooled);
+      if (!this.isMeasurable) return false;
+      const bySeed = above.bySeed.map((own, seed) =>
+        scale(inUnits(addScaled(own, below.bySeed[seed], -1), units), 1 / length),
+      );
+      const direction = scale(move.rest, 1 / length);
+      const noise = standardError(bySeed.map((own) => dot(own, direction))) || 0;
+      const slope = meanEach(bySeed);
+      if (noise > MOST_SLOPE_NOISE * norm(slope) && step < this.widest) continue;
+      this.noise = Math.max(this.noise, noise / Math.max(1, norm(slope)));
+      images.push(basis.length > 0 ? addScaled(slope, combine(images, move.parts), -1 / length) : slope);
+      basis.push(direction);
+      return true;
+    }
+  }
+}

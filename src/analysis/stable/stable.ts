@@ -1,0 +1,24 @@
+// Finds the performatively stable points: the roots of the drift, refit(θ) − θ. A cheap search on one seed looks
+// everywhere (`on-line.ts` for one parameter, `in-space.ts` for more), and `locate.ts` spends all seeds on what it finds.
+// Read `drift.ts` next. `cycles.ts` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
+
+import type { Draws } from '../../math/search.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { DriftField } from './drift.ts';
+import { stableInSpace } from './in-space.ts';
+import { distinct } from './locate.ts';
+import { type Roots, stableOnLine } from './on-line.ts';
+
+/** What one global search may spend on glances, in simple reactions. */
+const SEARCH_WORK = 1.2e6;
+const MOST_GLANCES = 2000;
+
+/** How many glances one global search may take. */
+export const budgetOf = async (probe: DistributionProbe): Promise<number> =>
+  Math.min(MOST_GLANCES, await probe.glancesWorth(SEARCH_WORK));
+
+export async function findStable(probe: DistributionProbe, random: Draws): Promise<Roots> {
+  const [field, budget] = [new DriftField(probe), await budgetOf(probe)];
+  const roots = await (probe.start.length === 1 ? stableOnLine(field, budget) : stableInSpace(field, budget, random));
+  return { ...roots, found: distinct(probe, roots.found) };
+}

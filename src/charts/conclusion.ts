@@ -1,0 +1,112 @@
+// What an analysis found, in sentences, for the terminal, the reports and the page.
+
+import type { Analysis, Equilibria } from '../analysis/equilibria/findings.ts';
+import { showModel, showPlace } from './analysis.ts';
+import { formatNumber } from './text.ts';
+
+const MOST_LISTED = 4;
+
+const listOf = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
+
+/** The conclusion first, and then what qualifies it. */
+export function conclusionOf(analysis: Analysis): string[] {
+  const { horizon, isPartial, failure } = analysis;
+  const when = horizon ? `With each model held for ${horizon.rounds} round(s), ` : '';
+  const first = `${when}${onRetraining(analysis)}.`;
+  return [
+    [first[0].toUpperCase() + first.slice(1), onOptimum(analysis)].join(' '),
+    ...onLearner(analysis),
+    ...onCycles(analysis),
+    ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
+    ...(horizon ? [`${horizon.reason} So all of this describes that horizon only; --wait chooses another.`] : []),
+    ...(isPartial
+      ? ['There are signs of more stable points than were found. Narrower bounds would help the search.']
+      : []),
+    ...(failure ? [`Models under which a run fails were left out. ${failure}`] : []),
+  ];
+}
+
+export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>): string {
+  if (stable.length === 0) return 'no stable point was found';
+  const places = stable.map((point) => (names.length > 1 ? showModel(point.model) : showPlace(point, names)));
+  const [only] = stable;
+  if (stable.length === 1 && only.isStretch)
+    return `retraining leaves a whole stretch of models in place, ${showPlace(only, names)}`;
+  if (stable.length === 1) return `one stable point was found, at ${showPlace(only, names)}`;
+  const attracting = stable.filter((point) => point.attracting).length;
+  const where = stable.length <= MOST_LISTED ? `, at ${listOf(places)}` : '';
+  const kind = stable.some(({ isStretch }) => isStretch) ? 'stable points or stretches' : 'stable points';
+  return `${stable.length} ${kind} were found${where}, of which ${attracting} attract${attracting === 1 ? 's' : ''} retraining`;
+}
+
+function onRetraining(analysis: Analysis): string {
+  const { stable, names, course, region } = analysis;
+  const instead = {
+    settles: '',
+    cycles: 'goes round a cycle',
+    diverges: 'runs off without limit',
+    wanders: 'was not seen to come to rest',
+  }[course];
+  if (names.length === 0) {
+    return stable.length > 0
+      ? 'exact retraining comes to rest at a stable model'
+      : `no stable model was found: exact retraining ${instead}`;
+  }
+  if (region.length === 0) return 'nothing could be measured';
+  const [only] = stable;
+  const isAlone = stable.length === 1 && !only.isStretch;
+  if (isAlone && only.attracting && course === 'settles')
+    return `exact retraining settles at the one stable point found, ${showPlace(only, names)}`;
+  const found = `${onStable(analysis)}${isAlone && !only.attracting ? ', but it does not attract' : ''}`;
+  return course === 'settles' ? found : `${found}; from the first model, exact retraining ${instead}`;
+}
+
+function onOptimum({ optimal, ties, reason, stable, names, platforms }: Analysis): string {
+  if (!optimal) return `No optimum is given. ${reason}`;
+  const overlaps = ({ low, high }: (typeof stable)[number]) =>
+    low.every(
+      (end, index) =>
+        end - 1e-6 * (1 + Math.abs(end)) <= optimal.high[index] &&
+        high[index] + 1e-6 * (1 + Math.abs(end)) >= optimal.low[index],
+    );
+  const edges = optimal.onBounds.map((index) => names[index]);
+  const clauses = [
+    `The ${platforms.length > 1 ? 'summed ' : ''}risk is least ${optimal.isStretch ? 'all along' : 'at'} ${showPlace(optimal, names)}`,
+    ...(edges.length > 0
+      ? [
+          `where it falls to the edge of what is allowed${names.length > 1 && edges.length <= MOST_LISTED ? ` for ${listOf(edges)}` : ''}`,
+        ]
+      : []),
+    ...(stable.some(overlaps) && optimal.isStable ? ['which cannot be told from a stable point'] : []),
+    ...(stable.some(overlaps) ? [] : ['and that model is not stable']),
+  ];
+  const others = ties.length > 0 ? ` ${ties.length} other valley(s) are as low, as far as the seeds can tell.` : '';
+  return `${clauses.join(', ')}.${others}`;
+}
+
+function onLearner({ learner, names, platforms }: Analysis): string[] {
+  if (!learner) return [];
+  const who =
+    platforms.length > 1 ? "Under the platforms' own learners, a run" : "Under the platform's own learner, a run";
+  if (learner.state === 'diverges') return [`${who} diverges.`];
+  if (learner.at === 'several') return [`${who} ends at one stable point or another, depending on the seed.`];
+  const place = showPlace(learner, names);
+  if (learner.state === 'moves') return [`${who} ends at ${place}, still moving from round to round.`];
+  const kinds = { stable: 'a stable point', optimal: 'the optimum', nash: 'the Nash equilibrium' };
+  return [
+    `${who} rests at ${place}, ${learner.at ? `which cannot be told from ${kinds[learner.at]}` : 'which is not where exact risk minimisation would rest'}.`,
+  ];
+}
+
+function onCycles({ cycles, jumps }: Analysis): string[] {
+  return [
+    ...cycles.map((cycle) => {
+      const models =
+        cycle.length <= MOST_LISTED ? `: ${cycle.map(({ model }) => showModel(model)).join(', then ')}` : '';
+      return `Retraining has a cycle of ${cycle.length} models${models}.`;
+    }),
+    ...jumps.map(
+      (model) => `At ${formatNumber(model)} the refit jumps over the deployed model, so that is not a stable point.`,
+    ),
+  ];
+}

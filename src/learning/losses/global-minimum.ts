@@ -1,0 +1,58 @@
+// A local search stops on a plateau of a 0-1 loss, or in the nearest of several valleys. This one looks everywhere.
+
+import { type Constraints, minimizeAllowed, nearestAllowed } from '../../math/constraints.ts';
+import type { Objective } from '../../math/minimize.ts';
+import { type Draws, runSearchNow } from '../../math/search.ts';
+import { searchAround } from '../../math/search-around.ts';
+import { thinned } from '../../math/statistics.ts';
+import { addScaled, scale } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
+import { empiricalRisk, type Loss } from './loss.ts';
+
+/** So many samples are enough to tell basins apart. */
+const SURVEYED = 1000;
+/** With more parameters the search is dear, and is left out if random chords find the risk convex. */
+const FEW_PARAMETERS = 3;
+const CHORDS = 16;
+
+/** The risk is a step function here: a tiny move leaves it exactly as it is, and yet it is not the same everywhere. */
+export function isRoughAt(risk: Objective, model: Model, allowed: Constraints): boolean {
+  const here = risk.value(model);
+  const isLevel = (share: number) => {
+    const moved = model.map((value, index) => value + (share * Math.max(1, Math.abs(value))) / (index + 1));
+    const near = nearestAllowed(moved, allowed);
+    return near.some((value, index) => value !== model[index]) && risk.value(near) === here;
+  };
+  return [1e-6, -1e-6].some(isLevel) && ![1, -1, 100, -100].every(isLevel);
+}
+
+/** The best of all allowed models for these samples. It is `local`, a local minimum, unless another is better. */
+export function globalMinimum<Sample>(
+  problem: Constraints & { loss: Loss<Sample> },
+  samples: readonly Sample[],
+  local: Model,
+  random: Draws,
+): Model {
+  const { loss, bounds, simplex } = problem;
+  const surveyed = empiricalRisk(loss, thinned(samples, SURVEYED));
+  const valueAt = (point: Model) => surveyed.value(nearestAllowed(point, problem));
+  if (local.length > FEW_PARAMETERS && looksConvex(valueAt, local, problem, random)) return local;
+
+  const box = bounds ?? local.map(() => (simplex ? [0, 1] : [-Infinity, Infinity]));
+  const [best] = runSearchNow(searchAround({ centre: local, bounds: box, random }), valueAt);
+  if (!best || !(best.value < valueAt(local) - 1e-9 * Math.abs(best.value))) return local;
+  const risk = empiricalRisk(loss, samples);
+  const rival = minimizeAllowed(risk, nearestAllowed(best.point, problem), problem);
+  return risk.value(rival) < risk.value(local) ? rival : local;
+}
+
+function looksConvex(valueAt: (point: Model) => number, centre: Model, allowed: Constraints, random: Draws): boolean {
+  const size = Math.max(1, ...centre.map(Math.abs));
+  const here = valueAt(centre);
+  return Array.from({ length: CHORDS }, (_, chord) => size * 2 ** (chord / 2 - 4)).every((reach) => {
+    const moved = centre.map((value) => value + reach * random.normal());
+    const end = nearestAllowed(moved, allowed);
+    const [middle, far] = [valueAt(scale(addScaled(centre, end, 1), 0.5)), valueAt(end)];
+    return far > here && middle <= (here + far) / 2 + 1e-9 * Math.abs(far);
+  });
+}
