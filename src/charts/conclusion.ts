@@ -62,7 +62,7 @@ function onRetraining(analysis: Analysis): string {
 }
 
 function onOptimum({ optimal, ties, reason, stable, names, platforms }: Analysis): string {
-  if (!optimal) return `No optimum is given. ${reason}`;
+  if (!optimal) return reason ?? '';
   const overlaps = ({ low, high }: (typeof stable)[number]) =>
     low.every(
       (end, index) =>
@@ -92,10 +92,13 @@ function onLearner({ learner, names, platforms }: Analysis): string[] {
   if (learner.at === 'several') return [`${who} ends at one stable point or another, depending on the seed.`];
   const place = showPlace(learner, names);
   if (learner.state === 'moves') return [`${who} ends at ${place}, still moving from round to round.`];
-  const kinds = { stable: 'a stable point', optimal: 'the optimum', nash: 'the Nash equilibrium' };
-  return [
-    `${who} rests at ${place}, ${learner.at ? `which cannot be told from ${kinds[learner.at]}` : 'which is not where exact risk minimisation would rest'}.`,
-  ];
+  const remarks = {
+    stable: ', which cannot be told from a stable point',
+    optimal: ', which cannot be told from the optimum',
+    nash: ', which cannot be told from the Nash equilibrium',
+    elsewhere: ', which is not where exact risk minimisation would rest',
+  };
+  return [`${who} rests at ${place}${learner.at ? remarks[learner.at] : ''}.`];
 }
 
 function onCycles({ cycles, jumps }: Analysis): string[] {

@@ -10,8 +10,8 @@ import { intervalsOf, type Point } from './points.ts';
 /** Where the platforms' own learners are at the end of an ordinary run. */
 export interface LearnerEnd extends Pick<Point, 'model' | 'low' | 'high'> {
   state: 'rests' | 'moves' | 'diverges';
-  /** The point that it cannot be told from. `several`: seeds end at different stable points, so their mean says little. */
-  at?: 'stable' | 'optimal' | 'nash' | 'several';
+  /** The point that it cannot be told from. `several`: seeds end at different stable points, so their mean says little. `elsewhere`: it is clearly at no stable point. */
+  at?: 'stable' | 'optimal' | 'nash' | 'several' | 'elsewhere';
 }
 
 /** The best models so far with a quarter of the run left, with one round left, and at the end. None if one diverges. */
@@ -60,17 +60,22 @@ export async function findLearnerEnd(
   };
   if (ends.every(isBeside) && new Set(ends.map((end) => nearestTo(end)[0])).size > 1)
     return { ...place, state: 'rests', at: 'several' };
-  const holds = ({ low, high }: Point) =>
-    transpose(ends).every((own, axis) => {
-      const interval = estimate(own, 1 - 0.02 / scales.length);
-      return (
-        interval.low - NEGLIGIBLE * scales[axis] <= high[axis] && interval.high + NEGLIGIBLE * scales[axis] >= low[axis]
-      );
-    });
+  const holds =
+    (risk: number) =>
+    ({ low, high }: Point) =>
+      transpose(ends).every((own, axis) => {
+        const interval = estimate(own, 1 - risk / scales.length);
+        return (
+          interval.low - NEGLIGIBLE * scales[axis] <= high[axis] &&
+          interval.high + NEGLIGIBLE * scales[axis] >= low[axis]
+        );
+      });
   const gapTo = ({ model }: Point) => distance(model, place.model);
   const near = (['stable', 'nash', 'optimal'] as const).flatMap((kind) =>
-    points[kind].filter(holds).map((point) => ({ kind, gap: gapTo(point) })),
+    points[kind].filter(holds(0.05)).map((point) => ({ kind, gap: gapTo(point) })),
   );
-  const at = near.find(({ gap }) => gap <= 2 * Math.min(...near.map((other) => other.gap)))?.kind;
+  const at =
+    near.find(({ gap }) => gap <= 2 * Math.min(...near.map((other) => other.gap)))?.kind ??
+    (points.stable.some(holds(0.002)) ? undefined : 'elsewhere');
   return { ...place, state: 'rests', ...(at && { at }) };
 }

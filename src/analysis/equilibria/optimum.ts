@@ -5,7 +5,7 @@ import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
-import { estimate, isSignificant } from '../../math/statistics.ts';
+import { estimate, isSignificant, variance } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, partWay, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
@@ -218,18 +218,23 @@ async function leaders<End extends { profile: Model }>(
 async function levelSpan(probe: DistributionProbe, { profile, flattest }: Stationary) {
   const scales = probe.scaleAt(profile);
   const axes = profile.length > FEW_PARAMETERS ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
-  const seeds = probe.seeds.slice(0, 2);
-  const holds = async (at: Model) => {
-    const { changes, rounding, apart } = await rises(probe, profile, at, seeds);
+  const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT))));
+  const holds = async (at: Model, count = 3) => {
+    // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
+    const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);
+    const { changes, rounding, apart } = await rises(probe, profile, at, probe.seeds.slice(0, count));
     // `release` may deploy the two alike.
-    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding)
+    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding + trifle)
       ? at
       : undefined;
   };
+  const isLevelAt = async (at: Model) => (await holds(at, 1)) && holds(at);
   const isLevel = async (direction: Vector) =>
-    (await Promise.all([-0.03, 0.03].map((share) => holds(probe.allowed(addScaled(profile, direction, share)))))).some(
-      Boolean,
-    );
+    (
+      await Promise.all(
+        [-0.3, -0.03, 0.03, 0.3].map((share) => isLevelAt(probe.allowed(addScaled(profile, direction, share)))),
+      )
+    ).some(Boolean);
   const directions = [...axes, ...(flattest ? [flattest] : [])]
     .map((one) => scale(one, 1 / norm(inUnits(one, scales))))
     .filter((one) => one.every(Number.isFinite));

@@ -99,7 +99,8 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
   const scored = [deployed, ...(questions.models ?? [])];
   const totals = new Float64Array(scored.length);
   const fit = questions.refit ? refitFor(problem, random, true) : undefined;
-  const mayBeRough = questions.refit && parameters.length > 0 && !problem.train && !loss.gradient;
+  const isKnownSmooth = loss.gradient && loss.checksSamples;
+  const mayBeRough = questions.refit && parameters.length > 0 && !problem.train && !isKnownSmooth;
   const namesSenders = questions.samples || questions.gap;
   const keeps = namesSenders || questions.gradient || mayBeRough || loss.risk;
   const [kept, senders]: [unknown[], string[]] = [[], []];

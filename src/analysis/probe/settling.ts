@@ -41,7 +41,9 @@ const MOST_ROUNDS = 8192;
 const MOST_WORK = 1e7;
 /** The limit for agents whose change shows no sign of fading. */
 const MOST_WORK_IN_VAIN = 5e5;
-/** A change counts as fading if a stretch's second half has at most this share of that in the first. */
+/** Once the watch is as long as so many runs, a fifth of that. */
+const SEVERAL_RUNS = 4;
+/** A change counts as fading if at most this share of it persists from one part of the watch to the next. */
 const FADING = 0.9;
 /** A transient is tracked until this share of it is left; the burn-in is then extrapolated to `LEFT_OVER`. */
 const FOLLOWED_TO = 1e-3;
@@ -73,6 +75,7 @@ export const settlingJob: Job<SettlingInput, Settling> = {
     const { world } = steady;
     const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
     const usualRounds = Math.min(world.usualRounds || 1, mostRounds);
+    let persisted = 1;
     for (let rounds = BINS * Math.ceil((input.isBrief ? 1 : usualRounds / 2) / BINS); ; rounds *= 2) {
       steady.runTo(2 * rounds);
       const samples = steady.fewestSamples(rounds, 2 * rounds);
@@ -82,12 +85,13 @@ export const settlingJob: Job<SettlingInput, Settling> = {
 
       const [own, others] = [steady, twin].map((one) => one.runTo(2 * rounds).binned(rounds));
       const drift = longest(own, others, binsDrifting);
-      let memory = Infinity;
+      let [memory, persists] = [Infinity, longest(own, others, driftPersisting)];
       if (drift < Infinity) {
         const switched = watch();
         if (input.earlier) switched.hold(input.earlier);
         switched.runTo(rounds).hold();
-        memory = longest(own, switched.runTo(2 * rounds).binned(rounds), binsRemembered);
+        const traced = switched.runTo(2 * rounds).binned(rounds);
+        [memory, persists] = [binsRemembered, memoryPersisting].map((test) => longest(own, traced, test));
       }
       if (Math.max(memory, drift) < Infinity) {
         if (swings(steady.losses(rounds), twin.losses(rounds))) return unsettled(rounds, 'their samples keep cycling');
@@ -103,8 +107,11 @@ export const settlingJob: Job<SettlingInput, Settling> = {
           isStill: steady.isStill(rounds),
         };
       }
-      const isHopeful = drift < Infinity || longest(own, others, persistence) <= FADING;
-      if (!hasSpent(isHopeful ? MOST_WORK : MOST_WORK_IN_VAIN)) continue;
+      // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
+      const isHopeful = persists <= Math.min(FADING, persisted ** 1.4);
+      persisted = Math.min(1, persists);
+      const inVain = MOST_WORK_IN_VAIN / (2 * rounds >= SEVERAL_RUNS * usualRounds ? 5 : 1);
+      if (!hasSpent(isHopeful ? MOST_WORK : inVain)) continue;
       const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
       const symptom = drift === Infinity ? 'their samples are still changing' : 'they still remember an earlier model';
       return unsettled(rounds, isSilent ? 'they send no usable samples' : symptom);
@@ -215,12 +222,19 @@ function binsDrifting(own: number[], twin: number[], rounding: number): number {
 }
 
 /** For a drifting total, how far it moves in the last quarter of the watch, as a share of the quarter before. */
-function persistence(own: number[], twin: number[], rounding: number): number {
+function driftPersisting(own: number[], twin: number[], rounding: number): number {
   if (binsDrifting(own, twin, rounding) < Infinity) return 0;
   const quarter = (part: number) =>
     mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
   const [first, second, third] = [0, 1, 2].map((part) => quarter(part + 1) - quarter(part));
   return first * second > 0 && second * third > 0 ? third / second : 1;
+}
+
+/** For a remembered model, the trace in the last quarter of the stretch, as a share of that in the quarter before. */
+function memoryPersisting(own: number[], switched: number[], rounding: number): number {
+  if (binsRemembered(own, switched, rounding) < Infinity) return 0;
+  const traces = switched.map((value, bin) => value - own[bin]);
+  return Math.abs(mean(traces.slice(-BINS / 4)) / mean(traces.slice(-BINS / 2, -BINS / 4)));
 }
 
 /** A cycle shorter than a bin averages out in it, but shows as steps from round to round that two seeds share. */

@@ -1,7 +1,7 @@
 import type { Model } from '../../learning/model.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { isSignificant, meanEach, standardError, transpose } from '../../math/statistics.ts';
-import { addScaled, inUnits, mean, norm, type Vector } from '../../math/vectors.ts';
+import { addScaled, dot, inUnits, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitsOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
@@ -69,6 +69,8 @@ export class DriftField {
     if (!isUsable(pooled)) return false;
     // Near the end of a stretch, a sample or two can send a rough fit far away, so one seed that stays is enough.
     if (isRough && bySeed.some((own) => norm(own) === 0)) return true;
+    // Its steps are far from normal, so their signs are a better test.
+    if (isRough && bySeed.length > 6 && bySeed.every((own) => dot(own, pooled) > 0)) return false;
     const scales = this.probe.scaleAt(profile);
     const confidence = 1 - (1 - SURE) / profile.length;
     return !transpose(bySeed).some((own, axis) => isSignificant(own, confidence, allowance + ROUNDING * scales[axis]));
