@@ -44,7 +44,7 @@ export const showModel = (model: readonly number[]) => {
 };
 
 function remarkOn({ attracting, contraction, isStable, isStretch }: StablePoint): string {
-  const factor = Number.isNaN(contraction) ? '' : ` (×${Number(contraction.toFixed(2))} a round)`;
+  const factor = !Number.isFinite(contraction) ? '' : ` (×${Number(contraction.toFixed(2))} a round)`;
   const isNeutral = Math.abs(contraction - 1) < 1e-3;
   const kind = attracting ? 'attracts' : isNeutral ? 'neither attracts nor repels' : 'repels';
   return `${isStretch ? 'a stretch' : kind + factor}${isStable ? '' : '; fails the held-out check'}`;

@@ -49,7 +49,7 @@ function onRetraining(analysis: Analysis): string {
   }[course];
   if (names.length === 0) {
     return stable.length > 0
-      ? 'exact retraining comes to rest at a stable model'
+      ? 'exact retraining comes to a model that the seeds cannot tell from a stable one'
       : `no stable model was found: exact retraining ${instead}`;
   }
   if (region.length === 0) return 'nothing could be measured';

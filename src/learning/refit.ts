@@ -3,7 +3,7 @@ import { assertSynchronous } from '../kernel/errors.ts';
 import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { isDiverged } from '../math/bounds.ts';
-import { minimizeAllowed } from '../math/constraints.ts';
+import { minimizeAllowed, minimizeConvex } from '../math/constraints.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf, searchingFit } from './losses/loss.ts';
@@ -34,6 +34,9 @@ function byMinimising<Sample>(problem: Problem<Sample>, random: Random, isGlobal
   const fit =
     (!simplex && loss.fit?.(start.length)) ||
     searchingFit(loss, (risk, previous, _bounds, samples) => {
+      // A library loss's own fit knows only boxes.
+      const { value, gradient } = risk;
+      if (loss.fit && loss.checksSamples && gradient) return minimizeConvex({ value, gradient }, previous, problem);
       const local = minimizeAllowed(risk, previous, problem);
       if (loss.fit || isDiverged(local) || !(isGlobal || isRoughAt(risk, local, problem))) return local;
       return globalMinimum(problem, samples, local, random);

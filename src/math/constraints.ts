@@ -1,7 +1,7 @@
 import { type Bounds, project } from './bounds.ts';
 import { minimize, type Objective } from './minimize.ts';
 import type { Vector } from './vectors.ts';
-import { distance, sum } from './vectors.ts';
+import { addScaled, distance, dot, norm, sum } from './vectors.ts';
 
 /** The models that may be deployed. Default: all. */
 export interface Constraints {
@@ -36,6 +36,29 @@ export function minimizeAllowed(objective: Objective, start: Vector, allowed: Co
     return objective.value(nearest) + distance(model, nearest) ** 2;
   };
   return nearestAllowed(minimize({ value }, start), allowed);
+}
+
+const MOST_GRADIENT_STEPS = 5000;
+
+/** The minimum of a smooth convex objective, by projected gradient descent with Barzilai and Borwein's steps. */
+export function minimizeConvex({ value, gradient }: Required<Objective>, start: Vector, allowed: Constraints): Vector {
+  let model = nearestAllowed(start, allowed);
+  let [height, slope] = [value(model), gradient(model)];
+  for (let count = 0, step = 1 / norm(slope); count < MOST_GRADIENT_STEPS && step < Infinity; count++) {
+    const next = nearestAllowed(addScaled(model, slope, -step), allowed);
+    const move = addScaled(next, model, -1);
+    if (!(norm(move) > ROUNDING)) break;
+    const nextHeight = value(next);
+    if (nextHeight >= height) {
+      step /= 4;
+      continue;
+    }
+    const nextSlope = gradient(next);
+    const curvature = dot(move, addScaled(nextSlope, slope, -1));
+    step = curvature > 0 ? dot(move, move) / curvature : 4 * step;
+    [model, height, slope] = [next, nextHeight, nextSlope];
+  }
+  return model;
 }
 
 /** A length by which to size experiments near `model`: its own size, at least 1, at most the allowed set's width. */

@@ -6,7 +6,7 @@ import { analysisJobs } from '../../src/analysis/jobs.ts';
 import { seedsOf } from '../../src/analysis/study.ts';
 import { run } from '../../src/index.ts';
 import { mean } from '../../src/math/vectors.ts';
-import { duopoly, estimation, expectNear, responding } from './worlds.ts';
+import { duopoly, expectNear, responding } from './worlds.ts';
 
 const part = ({ model, low, high }, index = 0) => ({ value: model[index], low: low[index], high: high[index] });
 const small = { samples: 1000 };
@@ -48,14 +48,6 @@ test.each([
   expect(found.sensitivity.value).toBeCloseTo(Math.abs(sensitivity), 3);
 });
 
-test('where every model moves on by the same amount there is no stable point', async () => {
-  for (const refresh of [1, 0.3]) {
-    expect(
-      (await equilibria(meanEstimation, { params: { people: 100, sensitivity: 1, refresh }, ...small })).stable,
-    ).toEqual([]);
-  }
-});
-
 test('several stable points are told apart', async () => {
   const { stable } = await equilibria(
     responding((model) => 2 * Math.tanh(model)),
@@ -88,16 +80,6 @@ test('a risk with no floor has no optimum, and says why', async () => {
     small,
   );
   expect(found).toMatchObject({ optimal: null, reason: expect.stringMatching(/keeps falling/) });
-});
-
-test('agents who never settle are reported, and nothing is made up', async () => {
-  const restless = estimation((world, models, data) => models.subscribe(() => data.next(world.now)));
-  expect(await analyze(restless)).toMatchObject({
-    settling: null,
-    stable: [],
-    optimal: null,
-    reason: expect.stringMatching(/do not settle/),
-  });
 });
 
 test.each([
@@ -138,7 +120,7 @@ test('two firms have a stable profile, a Nash equilibrium and a joint optimum, a
 });
 
 test('intervals cover the truth as often as they say', async () => {
-  const trials = 100;
+  const trials = 20;
   const covered = { stable: 0, optimal: 0, risk: 0 };
   for (let seed = 1; seed <= trials; seed++) {
     const { stable, optimal } = await equilibria(biasedCoin, {

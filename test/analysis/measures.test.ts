@@ -101,5 +101,5 @@ test('a flood of samples that never settle is not watched for thousands of round
       for (let count = 0; count < 8000; count++) data.next(time);
     });
   });
-  await expect(risk(flood, { model: [0] })).rejects.toThrow('after 128 rounds');
+  await expect(risk(flood, { model: [0] })).rejects.toThrow('after 32 rounds');
 });

@@ -9,7 +9,7 @@ import {
   run,
   scenario,
 } from 'performative';
-import { analyze, compare, equilibria, move, power, refit, risk, stability, tournament } from 'performative/analysis';
+import { analyze, compare, move, power, refit, risk, stability, tournament } from 'performative/analysis';
 import { check, isConvex, isOptimal, isStable, quick } from 'performative/claims';
 import { meanEstimation, signalPlanting } from 'performative/scenarios';
 import { delay } from 'rxjs';
@@ -123,15 +123,15 @@ describe('what needs a list of numbers says so', () => {
   );
 
   test.each([
-    ['equilibria', () => equilibria(market)],
     ['isOptimal', () => check(isOptimal(about), quick)],
     ['isConvex', () => check(isConvex({ name: 'convex', scenario: market }), quick)],
   ])('%s', (_name, work) => expect(work()).rejects.toThrow(/needs models that are lists of numbers/));
 
-  test('analyze measures the model that a run ends on instead', async () => {
-    const { reached, optimal, reason } = await analyze(market, { until: 1, replicates: 2, samples: 300 });
+  test('analyze retrains from the model that a run ends on, and declines only the optimum', async () => {
+    const { reached, stable, optimal, reason } = await analyze(market, { until: 1, replicates: 2, samples: 300 });
     expect([optimal, reason]).toEqual([null, expect.stringContaining('lists of numbers')]);
     expect([reached.risk.value, reached.gap.value]).toEqual([expect.closeTo(2 / 3 + 1 / 4), expect.closeTo(1 / 4, 1)]);
+    expect(stable).toMatchObject([{ model: [], deployed: { level: expect.closeTo(2, 1) } }]);
   });
 
   test('isOptimal with rivals does not', async () => {

@@ -1,5 +1,5 @@
 import { findPlatform, InputError, parseTable, run, start } from 'performative';
-import { equilibria, refit, risk, stability } from 'performative/analysis';
+import { refit, risk, stability } from 'performative/analysis';
 import { playlists, recommender, textSignal } from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 
@@ -109,8 +109,7 @@ describe('recommender', () => {
     expect((await stability(recommender, { ...study, model })).isStable).toBe(false);
   });
 
-  test('the search for equilibria needs the weight alone', async () => {
-    await expect(equilibria(recommender, { params })).rejects.toThrow(/needs models that are lists of numbers/);
+  test('the weight alone can be measured as a list of numbers', async () => {
     const model = [0];
     const measured = await risk(recommender, { params: { ...params, deploys: 'weight' }, model, wait: 1 });
     expect(measured.value).toBeCloseTo(1 / 8, 9);

@@ -27,6 +27,7 @@ test("analyze and compare work on a user's file as it stands", () => {
 
 test('the risk curve is drawn with both points marked', () => {
   const { stdout } = performative('analyze biased-coin --set people=2000 --samples 2000 --replicates 3');
+  expect(stdout).toMatch(/^.*\n\nExact retraining settles at .* The risk is least at /);
   expect(stdout).toMatch(/● stable/);
   expect(stdout).toMatch(/◆ optimal/);
   expect(stdout).toMatch(/stable +0\.1\d+ ± .*attracts/);
@@ -44,7 +45,6 @@ test('several values of one name are actions to measure power over', () => {
 
 test.each([
   ['analyze fixtures/scenarios/poll-watchers.ts', /no learning problem/],
-  ['analyze signal-planting', /at most 24 parameters, and this learning problem has 40/],
   ['analyze biased-coin --replicates 1', /replicates must be from 2/],
   [`compare ${SMALL} --send models=[1`, /must be JSON/],
   [`compare ${SMALL} --change mean=1 --at 3`, /not a lever/],

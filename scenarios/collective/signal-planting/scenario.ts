@@ -47,6 +47,9 @@ export default scenario({
       models,
       data,
       start: table.start,
+      names: table.start.map(
+        (_, cell) => `${cell % 2 ? 'good' : 'bad'} label, profile ${(cell >> 2) + 1}${cell & 2 ? ' marked' : ''}`,
+      ),
       loss: table.loss,
       warmUp: true,
       recordModel: false,

@@ -73,7 +73,8 @@ export default scenario({
     });
 
     const { start, bounds, loss, chances } = frequencyTable({ contexts: 2, outcomes: 2 });
-    const firm = platform(world, { models, data, start, bounds, loss, warmUp: true });
+    const names = ['bad if plain', 'good if plain', 'bad if marked', 'good if marked'];
+    const firm = platform(world, { models, data, names, start, bounds, loss, warmUp: true });
     const oddsAgainstMark = (model: Model) => chances(model, MARKED)[BAD] / chances(model, MARKED)[GOOD];
 
     collective(world, {

@@ -87,6 +87,7 @@ export default scenario({
       data: entries,
       learner,
       start: sharesOf(firstRecords),
+      names: rates.map((_, district) => `district ${district + 1}`),
       bounds: rates.map(() => [0, 1]),
       loss: patrolLoss(firstRecords),
     });

@@ -106,6 +106,7 @@ export default scenario({
       data: impressions,
       learner,
       start: guesses,
+      names: values.map((_, ad) => `appeal of ad ${ad + 1}`),
       bounds: values.map(() => [0.01, 2]),
       loss: clickLoss,
       coding: clicksOnly,

@@ -13,7 +13,7 @@ import {
 
 /** A kind of generative model. Its `start` is the truth. */
 export interface Family {
-  problem: Pick<Problem<number>, 'start' | 'loss' | 'bounds' | 'release'>;
+  problem: Pick<Problem<number>, 'start' | 'names' | 'loss' | 'bounds' | 'release'>;
   draw(model: Model, random: Random): number;
   variance(model: Model): number;
 }
@@ -45,6 +45,7 @@ export function normalFamily(estimator: (typeof ESTIMATORS)[number]): Family {
   return {
     problem: {
       start: [0, 0],
+      names: ['mean', 'log of the standard deviation'],
       loss: defineLoss({ value: negativeLogLikelihood, fit }),
       bounds: [
         [-Infinity, Infinity],

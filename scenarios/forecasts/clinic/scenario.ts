@@ -55,7 +55,14 @@ export default scenario({
       accuracy: () => patients.mean(({ warned, fellIll }) => Number(warned === fellIll)),
       illness: () => patients.mean(({ fellIll }) => Number(fellIll)),
     });
-    const clinic = platform(world, { models, data: charts, learner, start: [1, 0], loss: squaredLoss() });
+    const clinic = platform(world, {
+      models,
+      data: charts,
+      learner,
+      start: [1, 0],
+      names: ['weight of frailty', 'intercept'],
+      loss: squaredLoss(),
+    });
     world.record(
       'modelAccuracy',
       clinic.average((model, { features, label }) => Number(expectsIllness(model, features) === (label === 1))),

@@ -110,6 +110,7 @@ export default scenario({
         () => published.forecast,
       ),
       start: [0.5],
+      names: ['forecast'],
       bounds: [[0, 1]],
       loss: meanLoss(),
     });

@@ -64,6 +64,7 @@ export default scenario({
       data: sales,
       learner,
       start: [start],
+      names: ['price of a square metre'],
       bounds: [[0, 20]],
       loss: squaredLoss(),
     });

@@ -49,6 +49,7 @@ export default scenario({
         data: trips,
         learner,
         start: [start],
+        names: ['forecast'],
         bounds: [[0, 50]],
         loss: goals[goal],
       });

@@ -58,6 +58,7 @@ export const rivals = (
       data: bookings.pipe(map((rides) => rides[firm])),
       learner: learnerOf(firm),
       start: [price],
+      names: ['price'],
       bounds: [PRICE_RANGE],
       loss: lostProfit(ridge),
     }),

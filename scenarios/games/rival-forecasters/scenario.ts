@@ -71,6 +71,7 @@ export default scenario({
         data: outcomes,
         learner,
         start: [start, 1 - start],
+        names: ['first weight', 'second weight'],
         simplex: true,
         loss: squaredLoss(),
       }),

@@ -116,6 +116,7 @@ export default scenario({
       data: applications,
       learner: naive ? naively(tuning) : tuning,
       start: [start],
+      names: ['threshold'],
       bounds: [[0, 1.5]],
       loss: lostProfit,
       coding: shownOnly,

@@ -49,6 +49,7 @@ export default scenario({
       data: register,
       learner,
       start: [start],
+      names: ['threshold'],
       bounds: [[0, 1]],
       loss: ([threshold], income) => (threshold - line * income) ** 2 / 2,
     });

@@ -67,6 +67,7 @@ export default scenario({
       data: reviews,
       learner,
       start: costs.map(() => start),
+      names: costs.map((_, feature) => `weight ${feature + 1}`),
       bounds: costs.map(() => [-10, 10]),
       loss: squaredLoss(),
       response: gamingIsEmpty,

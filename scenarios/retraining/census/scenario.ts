@@ -100,6 +100,7 @@ export default scenario({
       data: answers,
       learner: startingAt(world, fixedRounds, learner),
       start: [...weights, 0],
+      names: [...weights.map((_, column) => `weight ${column + 1}`), 'intercept'],
       loss: squaredLoss(),
     });
     office.watch((answer) => regression.add(answer, answer.prediction));

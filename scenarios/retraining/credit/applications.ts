@@ -11,6 +11,8 @@ interface Columns {
 
 interface Applications {
   applications: Example[];
+  /** The names of their features. */
+  features: readonly string[];
   /** The positions of the strategic features. */
   movable: number[];
 }
@@ -28,7 +30,7 @@ export function readApplications(table: Table, columns: Columns): Applications {
   const rows = table.read({ numbers: features, labels: [label] });
   const outcomes = outcomesOf(rows, { ...columns, label }, table.source);
   const applications = rows.map(({ numbers }, row) => ({ features: numbers, label: outcomes[row] }));
-  return { applications, movable: strategic ?? finestFeatures(applications) };
+  return { applications, features, movable: strategic ?? finestFeatures(applications) };
 }
 
 export function generatedApplications(size: number, columns: Columns, world: World): Applications {
@@ -49,7 +51,7 @@ export function generatedApplications(size: number, columns: Columns, world: Wor
     const defaults = random.bernoulli(logistic(dot(traits, Object.values(GENERATED)) - 1.2));
     return { features: features.map((name) => traits[names.indexOf(name)]), label: Number(defaults) };
   });
-  return { applications, movable: strategic ?? finestFeatures(applications) };
+  return { applications, features, movable: strategic ?? finestFeatures(applications) };
 }
 
 function choose(columns: Columns, available: () => string[], spelling: (name: string) => string) {

@@ -37,9 +37,11 @@ export default scenario({
   },
   setup(world, params) {
     const { data: table, applicants: size, strength, spread, ridge, penalizeIntercept, hidden, learner } = params;
-    const { applications, movable } = table
-      ? readApplications(table, params)
-      : generatedApplications(size, params, world);
+    const {
+      applications,
+      features: columnNames,
+      movable,
+    } = table ? readApplications(table, params) : generatedApplications(size, params, world);
     const prepare = params.standardize ? standardizer(applications) : (features: Vector) => [...features];
     const logSpread = Math.sqrt(Math.log1p(spread ** 2));
     const width = applications[0].features.length;
@@ -64,7 +66,16 @@ export default scenario({
       data.next({ features, label });
     });
 
-    const bank = platform(world, { models, data, learner, start: scorer.blank, warmUp: true, loss: scorer.loss });
+    const names = hidden > 0 ? undefined : [...columnNames, 'intercept'];
+    const bank = platform(world, {
+      models,
+      data,
+      learner,
+      names,
+      start: scorer.blank,
+      warmUp: true,
+      loss: scorer.loss,
+    });
     world.record(
       'accuracy',
       bank.average((model, { features, label }) => Number(scorer.score(model, features) > 0 === (label === 1))),

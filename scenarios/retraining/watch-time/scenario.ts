@@ -78,6 +78,7 @@ export default scenario({
       data,
       learner,
       start: start === 'orthogonal' ? truth.first : scale(truth.signal, -1),
+      names: truth.first.map((_, feature) => `weight ${feature + 1}`),
       loss: squaredLoss({ ridge }),
       release: normalize ? unit : undefined,
     });

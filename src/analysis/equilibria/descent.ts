@@ -122,7 +122,7 @@ export class Descent {
       return { profile, deviations: ends.map((end) => addScaled(end, profile, -1)), release: true };
     };
     if (aims.length === 0) return located(probe.seeds.map(() => start));
-    if (probe.players.some(({ altersFits }) => altersFits) || !(await probe.isIgnored(start))) return undefined;
+    if (probe.altersFits || !(await probe.isIgnored(start))) return undefined;
     const refits = refitsOf(await probe.read(start, { refit: true }));
     const found = located(refits.map((refit) => aims.reduce((end, { index }) => end.with(index, refit[index]), start)));
     if (!isUsable(found.profile)) return undefined;

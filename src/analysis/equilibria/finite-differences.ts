@@ -94,7 +94,7 @@ export class Stencil {
 
   /** Directions that `release` undoes, such as the length of a model that is deployed normalised. */
   async undone(seeds: number[]): Promise<Vector[]> {
-    if (!this.probe.players.some(({ altersFits }) => altersFits)) return [];
+    if (!this.probe.altersFits) return [];
     const along = async (_: Aim, at: number) => {
       const [[above], [below]] = await Promise.all([this.read([at], 1, seeds), this.read([at], -1, seeds)]);
       return scale(addScaled(deployedOf(above), deployedOf(below), -1), 1 / (2 * this.steps[at]));

@@ -65,7 +65,10 @@ export async function findOptima(
     };
   }
   const glance = glanceAtRisks(probe);
-  const affordable = Math.min(await budgetOf(probe), start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity);
+  const affordable = Math.min(
+    await budgetOf(probe, {}),
+    start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity,
+  );
   const known = await runSearch(measureAll([...stable, ...seen]), glance);
   const centre = known.slice(0, stable.length).toSorted(byValue).at(0)?.point ?? start;
   const searched = await runSearch(

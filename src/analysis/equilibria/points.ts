@@ -58,8 +58,11 @@ export async function toPoint(
   ]);
   const model = deployedOf(here[0]);
   const isAltered = String(model) !== String(profile);
+  // A `release` such as normalising turns scatter in one parameter into a bias in another, at second order.
+  const scales = probe.scaleAt(profile);
+  const bending = probe.altersFits ? mean(deviations.map((own) => norm(inUnits(own, scales)) ** 2)) / 2 : 0;
   const margins = estimateEach(isAltered ? there.map(deployedOf) : alone).map(
-    ({ value, high }, index) => high - value + (slack?.[index] ?? 0),
+    ({ value, high }, index) => high - value + (slack?.[index] ?? 0) + bending * scales[index],
   );
   const end = (sign: number) => project(addScaled(model, margins, sign), isAltered ? undefined : probe.bounds);
 

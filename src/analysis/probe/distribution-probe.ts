@@ -119,6 +119,10 @@ export class DistributionProbe {
     return areVectors(this.players);
   }
 
+  get altersFits(): boolean {
+    return this.players.some(({ altersFits }) => altersFits);
+  }
+
   /** For whatever moves a model's parameters. `what` begins a sentence. */
   requireVectors(what: string): void {
     if (this.hasVectors) return;
@@ -195,8 +199,8 @@ export class DistributionProbe {
   }
 
   /** How many glances cost as much as `work` simple reactions. */
-  async glancesWorth(work: number): Promise<number> {
-    const readings = await this.glance(this.start);
+  async glancesWorth(work: number, asked: Asked): Promise<number> {
+    const readings = await this.glance(this.start, asked);
     return work / (SETTING_UP + Math.max(0, ...(readings ?? []).map((reading) => reading.work)));
   }
 
@@ -275,7 +279,7 @@ export class DistributionProbe {
   ): Promise<Reading[]> {
     const { span } = this.window;
     const wait = this.window.wait * (waitsTwice && this.fixedWait === undefined ? 2 : 1);
-    const isReleased = Boolean(release) && this.players.some(({ altersFits }) => altersFits);
+    const isReleased = Boolean(release) && this.altersFits;
     const run: ProbeInput = { deployed, release: isReleased, wait, span: Math.ceil(span * share), seed };
     // JSON identifies a list of numbers, but not a function or a private field, so other models get a fresh key.
     const keyOf = (asked: Questions) => (this.hasVectors ? JSON.stringify([run, asked]) : String(this.readings.size));

@@ -89,6 +89,9 @@ export const probeJob: Job<ProbeInput, Reading[]> = {
   },
 };
 
+/** What a sample costs a fit that has to search, in simple reactions. */
+const SEARCHING_A_FIT = 8;
+
 type AnyPlatform = Platform<unknown, unknown>;
 
 function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, engine: Engine) {
@@ -125,7 +128,9 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
     return {
       deployed: parameters,
       count,
-      work: (engine.reactions + count) * (1 + Math.min(parameters.length, 100) / 8),
+      work:
+        (engine.reactions + count * (fit && !loss.fit ? SEARCHING_A_FIT : 1)) *
+        (1 + Math.min(parameters.length, 100) / 8),
       risk,
       risks,
       refit: fit && (count > 0 ? platform.exported(platform.release(learnt)) : unknown),

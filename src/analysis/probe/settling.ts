@@ -1,4 +1,4 @@
-import { MAX_TIME } from '../../kernel/time.ts';
+import { MAX_TIME, toTicks } from '../../kernel/time.ts';
 import { isVector } from '../../learning/model.ts';
 import { everyNumber } from '../../learning/sample-vectors.ts';
 import { variance } from '../../math/statistics.ts';
@@ -122,19 +122,21 @@ export const settlingJob: Job<SettlingInput, Settling> = {
 /** Round by round, for each platform: the count of samples, and the totals of their loss under a profile and its witnesses. */
 class Watch {
   private readonly rounds: number[][][] = [];
-  private readonly sums: number[][];
+  /** For each platform, how many totals it has. */
+  private readonly sizes: number[];
 
   constructor(
     readonly world: HeldWorld,
     private readonly input: SettlingInput,
   ) {
     const [models, ...witnesses] = [input.deployed, ...input.witnesses].map((profile) => world.split(profile));
-    this.sums = world.platforms.map((platform, index) => {
+    const [{ engine }, ticks] = [world, toTicks(world.round, 'A round')];
+    this.sizes = world.platforms.map((platform, index) => {
       const { loss } = platform.problem;
       const model = models[index];
       const others = witnesses.map((witness) => witness[index]);
-      const sums = zeros(2 + (others.length || NUMBERS_WATCHED));
       platform.watch((sample) => {
+        const sums = this.rounds[Math.min(this.rounds.length - 1, Math.floor(engine.tick / ticks))][index];
         const own = loss(model, sample);
         sums[0]++;
         sums[1] += own;
@@ -145,7 +147,7 @@ class Watch {
         if (others.length > 0) return;
         for (const [part, value] of everyNumber.toVector(sample).entries()) sums[2 + (part % NUMBERS_WATCHED)] += value;
       });
-      return sums;
+      return 2 + (others.length || NUMBERS_WATCHED);
     });
   }
 
@@ -155,23 +157,21 @@ class Watch {
   }
 
   runTo(rounds: number): this {
-    while (this.rounds.length < rounds) {
-      this.world.finishRounds(this.rounds.length + 1);
-      this.rounds.push(this.sums.map((sums) => [...sums]));
-      for (const sums of this.sums) sums.fill(0);
-    }
+    if (rounds <= this.rounds.length) return this;
+    while (this.rounds.length < rounds) this.rounds.push(this.sizes.map(zeros));
+    this.world.finishRounds(rounds);
     return this;
   }
 
   fewestSamples(from: number, to: number): number {
-    return Math.min(...this.sums.map((_, platform) => this.total(platform, 0, from, to)));
+    return Math.min(...this.sizes.map((_, platform) => this.total(platform, 0, from, to)));
   }
 
   /** For each total, its mean in each bin of two stretches. An empty bin is NaN. */
   binned(stretch: number): number[][] {
     const width = stretch / BINS;
-    return this.sums.flatMap((sums, platform) =>
-      sums.slice(1).map((_, part) =>
+    return this.sizes.flatMap((size, platform) =>
+      zeros(size - 1).map((_, part) =>
         zeros(2 * BINS).map((_, bin) => {
           const total = (column: number) => this.total(platform, column, bin * width, (bin + 1) * width);
           return total(part + 1) / total(0);

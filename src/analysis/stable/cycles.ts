@@ -44,7 +44,7 @@ export async function followOrbits(
     if (cycles.some((cycle) => cycle.some(isNear))) continue;
     const cycle = await measureCycle(field, lap);
     if (cycle) cycles.push(cycle);
-    else if (at === 0) course = found.some(({ contraction }) => contraction < 1) ? 'settles' : 'wanders';
+    else if (at === 0) course = 'wanders';
   }
   return { cycles, course };
 }
@@ -88,21 +88,27 @@ function isCaught(probe: DistributionProbe, point: Fixed, path: readonly Model[]
   return isPartOf(probe, point, last, glanceNoise) || (gaps.length === 3 && gaps.slice(1).every(isOnCourse));
 }
 
-/** Nothing, if the cycle is one seed's noise. */
+/** Nothing, if the cycle is one seed's accident. */
 async function measureCycle(field: DriftField, lap: readonly Model[]): Promise<Cycle | undefined> {
   const period = lap.length;
   const seeds = field.probe.seeds.slice(0, 4);
-  const laps = await Promise.all(
+  const paths = await Promise.all(
     seeds.map(async (seed) => {
       const path = [lap[period - 1]];
       for (let step = 0; step < LAPS * period; step++) {
         const { next } = await field.at(path[step], [seed]);
         path.push(isUsable(next) ? next : path[step]);
       }
-      return path.slice(-period);
+      return path;
     }),
   );
-  const cycle = transpose(laps).map(intervalsOf);
+  // A chaotic orbit passes near cycles too, and then leaves them.
+  const missAfter = (path: Model[], laps: number) => distance(path[laps * period], path[(laps - 1) * period]);
+  const closes = (path: Model[]) =>
+    missAfter(path, LAPS) <= missAfter(path, 1) + CLOSED * distance(lap[0], lap[1]) &&
+    missAfter(path, LAPS) < distance(lap[0], lap[1]) / 20;
+  if (!paths.every(closes)) return undefined;
+  const cycle = transpose(paths.map((path) => path.slice(-period))).map(intervalsOf);
   const [first, second] = cycle;
   const isApart =
     distance(first.model, second.model) >

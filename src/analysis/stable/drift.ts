@@ -16,12 +16,15 @@ export interface Drift {
   /** The standard error of each part of `pooled`. */
   errors: Vector;
   isRough: boolean;
+  /** The share of seeds that are at a cliff. */
+  cliffs: number;
 }
 
 /** As shares of a parameter's scale. */
-const ROUNDING = 1e-7;
+const ROUNDING = 1e-6;
 const PUSH_OF_A_CLIFF = 0.1;
 const SURE = 0.995;
+const SOME_SEEDS = 0.25;
 
 /** The mean refit to the data that a profile brings about, or the profile itself if there is none. */
 export async function refitAfter(probe: DistributionProbe, profile: Model): Promise<Model> {
@@ -60,15 +63,16 @@ export class DriftField {
 
   /** The root mean square of the drift's parts, each in its standard errors. */
   inErrors({ profile, pooled, errors }: Drift): number {
-    const floors = this.probe.scaleAt(profile).map((size) => 10 * ROUNDING * size);
+    const floors = this.probe.scaleAt(profile).map((size) => ROUNDING * size);
     return norm(inUnits(pooled, addScaled(errors, floors, 1))) / Math.sqrt(pooled.length);
   }
 
   /** No test tells the drift from none. `allowance` is a drift that does not count. */
-  isStill({ profile, bySeed, pooled, isRough }: Drift, allowance = 0): boolean {
+  isStill({ profile, bySeed, pooled, isRough, cliffs }: Drift, allowance = 0): boolean {
     if (!isUsable(pooled)) return false;
-    // Near the end of a stretch, a sample or two can send a rough fit far away, so one seed that stays is enough.
-    if (isRough && bySeed.some((own) => norm(own) === 0)) return true;
+    // Near the end of a stretch, a sample or two can send a rough fit far away, so a few seeds that stay are enough.
+    if (isRough && mean(bySeed.map((own) => Number(norm(own) === 0))) >= SOME_SEEDS) return true;
+    if (cliffs >= SOME_SEEDS) return false;
     // Its steps are far from normal, so their signs are a better test.
     if (isRough && bySeed.length > 6 && bySeed.every((own) => dot(own, pooled) > 0)) return false;
     const scales = this.probe.scaleAt(profile);
@@ -82,11 +86,11 @@ export class DriftField {
 
   private driftOf(profile: Model, replicates: Reading[][] | undefined): Drift {
     const ends = replicates ? this.endsOf(profile, replicates) : [profile.map(() => Number.NaN)];
+    const cliffs = replicates?.map((readings) => Number(readings.some(({ isCliff }) => isCliff))) ?? [0];
     const bySeed = ends.map((end, seed) => {
       const step = addScaled(end, profile, -1);
       // At a cliff the step may be tiny, and yet the profile is far from stable.
-      const isCliff = replicates?.[seed].some((reading) => reading.isCliff);
-      const push = isCliff ? (PUSH_OF_A_CLIFF * mean(this.probe.scaleAt(profile))) / norm(step) : 1;
+      const push = cliffs[seed] ? (PUSH_OF_A_CLIFF * mean(this.probe.scaleAt(profile))) / norm(step) : 1;
       return step.map((part) => part * Math.max(1, push));
     });
     return {
@@ -96,6 +100,7 @@ export class DriftField {
       pooled: meanEach(bySeed),
       errors: transpose(bySeed).map(standardError),
       isRough: replicates?.flat().some(({ isRough }) => isRough) ?? false,
+      cliffs: mean(cliffs),
     };
   }
 
@@ -111,7 +116,7 @@ export class DriftField {
 
 /** The field of gradient steps, at a rate that moves these profiles by a part of their scale. Not all losses have one. */
 export async function gradientField(probe: DistributionProbe, seen: readonly Drift[]): Promise<DriftField | undefined> {
-  if (seen.some(({ isRough }) => isRough) || probe.players.some(({ altersFits }) => altersFits)) return undefined;
+  if (seen.some(({ isRough }) => isRough) || probe.altersFits) return undefined;
   const profiles = seen.slice(0, 4).map(({ profile }) => profile);
   const readings = await Promise.all(profiles.map((profile) => probe.glance(profile, { gradient: true })));
   const slopes = readings.map((own = []) => norm(own.flatMap(({ gradient = [] }) => gradient)));

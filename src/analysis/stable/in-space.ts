@@ -21,6 +21,7 @@ const MOST_STEPS = 20;
 const BISECTIONS = 7;
 /** The search ends after so many starts in a row find nothing new, and as many more for each root. */
 const PATIENCE = 4;
+const MOST_ROOTS = 40;
 
 /** `budget` is in glances. */
 export async function stableInSpace(refits: DriftField, budget: number, random: Draws): Promise<Roots> {
@@ -79,7 +80,9 @@ class RootSearch {
   private readonly found: Fixed[] = [];
   /** Where searches on one seed have ended. */
   private readonly ends: Model[] = [];
-  private readonly joined = new Set<string>();
+  private readonly pairs: [Model, Model][] = [];
+  /** So many of the roots have been put in `pairs`. */
+  private paired = 0;
   private spent = 0;
 
   constructor(
@@ -96,23 +99,25 @@ class RootSearch {
     const tried: Model[] = [];
     // Points whose refits lie far from all that is known are the likeliest to lead somewhere new.
     const novelty = ({ next }: Drift) => Math.min(...[...tried, ...this.ends].map((other) => this.apart(other, next)));
+    // Each root that is found earns more of the search.
+    const isSpent = () => this.spent > this.budget * (1 + Math.min(found.length, MOST_ROOTS) / 2);
     let isCutShort = false;
     for (let idle = 0; waiting.length > 0 && idle < PATIENCE * (1 + found.length) && !isCutShort; idle++) {
       const [start] = waiting.splice(tried.length && indexOfLargest(waiting.map(novelty)), 1);
       tried.push(start.next);
       const count = found.length;
       await this.follow(start.profile);
-      for (let pair = this.nextPair(); pair && this.spent < 4 * this.budget; pair = this.nextPair()) {
+      for (let pair = this.nextPair(); pair && !isSpent(); pair = this.nextPair()) {
         await this.follow(await this.watershed(...pair));
       }
       if (found.length > count) idle = -1;
-      isCutShort = tried.length > 2 && this.spent > this.budget * Math.min(4, 1 + found.length / 2);
+      isCutShort = tried.length > 2 && isSpent();
     }
     // The indices of a continuous map of a box into itself sum to 1 (Poincaré and Hopf).
     const isCountable =
       probe.bounds.flat().every(Number.isFinite) && found.length > 0 && found.every(({ index }) => index !== 0);
     const isUnbalanced =
-      isCountable && !probe.players.some(({ altersFits }) => altersFits) && sum(found.map(({ index }) => index)) !== 1;
+      isCountable && !probe.altersFits && sum(found.map(({ index }) => index)) !== 1;
     return { found, isPartial: isUnbalanced || (isCutShort && found.length > 1) };
   }
 
@@ -182,16 +187,18 @@ class RootSearch {
     return drift;
   }
 
-  /** Two roots with no other between them, whose segment has not been searched. */
+  /** The closest two roots whose segment has not been searched, and passes by no other. */
   private nextPair(): [Model, Model] | undefined {
     const profiles = this.found.map(({ profile }) => profile);
-    for (const [first, a] of profiles.entries()) {
-      for (const [second, b] of profiles.slice(0, first).entries()) {
-        if (this.joined.has(`${first} ${second}`)) continue;
-        this.joined.add(`${first} ${second}`);
-        const middle = partWay(a, b, 0.5);
-        if (!profiles.some((other) => this.apart(middle, other) < 0.9 * this.apart(middle, a))) return [a, b];
-      }
+    for (; this.paired < profiles.length; this.paired++) {
+      this.pairs.push(...profiles.slice(0, this.paired).map((other): [Model, Model] => [other, profiles[this.paired]]));
+    }
+    this.pairs.sort((one, other) => this.apart(...other) - this.apart(...one));
+    for (let pair = this.pairs.pop(); pair; pair = this.pairs.pop()) {
+      const [a, b] = pair;
+      const isOnTheWay = (other: Model) =>
+        other !== a && other !== b && this.apart(a, other) + this.apart(other, b) < 1.05 * this.apart(a, b);
+      if (!profiles.some(isOnTheWay)) return pair;
     }
     return undefined;
   }

@@ -14,8 +14,7 @@ export type Differences = (step: Vector) => Promise<[Drift, Drift]>;
 const KRYLOV_STEPS = 10;
 const MOST_DIRECTIONS = 60;
 /** A noisier slope could call a point repelling that attracts, so its step is widened. */
-const MOST_SLOPE_NOISE = 0.05;
-const WIDENING = 2.5;
+const MOST_SLOPE_NOISE = 0.07;
 
 export class Linearization {
   /** The largest standard error of a slope. */
@@ -88,7 +87,7 @@ export class Linearization {
     const { basis, images, units } = this;
     const { rest } = orthogonalise(wanted, basis);
     if (!(norm(rest) > 1e-3 * norm(wanted)) || basis.length >= MOST_DIRECTIONS) return false;
-    for (let step = this.step; ; step = Math.min(this.widest, step * WIDENING)) {
+    for (let { step } = this; ; ) {
       const [above, below] = await this.differences(this.fromUnits(scale(rest, step / norm(rest))));
       // Constraints may have bent the step, so what counts is the move that was made.
       const move = orthogonalise(inUnits(addScaled(above.profile, below.profile, -1), units), basis);
@@ -102,7 +101,12 @@ export class Linearization {
       const direction = scale(move.rest, 1 / length);
       const noise = standardError(bySeed.map((own) => dot(own, direction))) || 0;
       const slope = meanEach(bySeed);
-      if (noise > MOST_SLOPE_NOISE * norm(slope) && step < this.widest) continue;
+      const excess = noise / (MOST_SLOPE_NOISE * norm(slope));
+      if (excess > 1 && step < this.widest) {
+        // With common random numbers, noise falls only as the square root of the step.
+        step = Math.min(this.widest, step * Math.max(2, excess ** 2));
+        continue;
+      }
       this.noise = Math.max(this.noise, noise / Math.max(1, norm(slope)));
       images.push(basis.length > 0 ? addScaled(slope, combine(images, move.parts), -1 / length) : slope);
       basis.push(direction);

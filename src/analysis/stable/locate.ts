@@ -90,7 +90,7 @@ function flatDirections({ window }: DistributionProbe, { spectrum, noise }: Line
 async function whereIgnored(field: DriftField, { profile, next, bySeed, pooled }: Drift): Promise<Fixed | undefined> {
   const { probe } = field;
   // A refit of the platform's own may depend on the previous model as well as on the samples.
-  if (probe.players.some(({ altersFits }) => altersFits)) return undefined;
+  if (probe.altersFits) return undefined;
   if (!(await probe.isIgnored(next, [profile, ...probe.scattered(next, 2, 0.25)]))) return undefined;
   // So does one among equally good models.
   const [elsewhere] = probe.scattered(next, 1, 0.25);
@@ -103,12 +103,13 @@ async function whereIgnored(field: DriftField, { profile, next, bySeed, pooled }
 async function gainsByRefit(probe: DistributionProbe, profile: Model): Promise<boolean> {
   const replicates = await probe.read(profile, { gap: true }, probe.freshSeeds);
   const gaps = totals(replicates, ({ gap }) => gap);
-  return estimate(gaps, 0.998).low > 1e-9 * Math.abs(mean(totals(replicates, ({ risk }) => risk)));
+  return estimate(gaps, 0.99).low > 1e-9 * Math.abs(mean(totals(replicates, ({ risk }) => risk)));
 }
 
-/** By how much the refit stretches one short chord through the profile. */
+/** By how much the refit stretches one short chord through the profile: without limit, if it leaps away. */
 async function stretchingAt(probe: DistributionProbe, profile: Model): Promise<number> {
   const refits = new DriftField(probe);
+  if (!(norm((await refits.glance(profile)).pooled) < WIDEST_STEP * norm(probe.scaleAt(profile)))) return Infinity;
   const [above, below] = await Promise.all(probe.scattered(profile, 2, STEP).map((end) => refits.glance(end)));
   return distance(above.next, below.next) / distance(above.profile, below.profile);
 }

@@ -3,7 +3,7 @@
 // Read `drift.ts` next. `cycles.ts` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
 
 import type { Draws } from '../../math/search.ts';
-import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
 import { DriftField } from './drift.ts';
 import { stableInSpace } from './in-space.ts';
 import { distinct } from './locate.ts';
@@ -14,8 +14,8 @@ const SEARCH_WORK = 1.2e6;
 const MOST_GLANCES = 2000;
 
 /** How many glances one global search may take. */
-export const budgetOf = async (probe: DistributionProbe): Promise<number> =>
-  Math.min(MOST_GLANCES, await probe.glancesWorth(SEARCH_WORK));
+export const budgetOf = async (probe: DistributionProbe, asked: Asked = { refit: true }): Promise<number> =>
+  Math.min(MOST_GLANCES, await probe.glancesWorth(SEARCH_WORK, asked));
 
 export async function findStable(probe: DistributionProbe, random: Draws): Promise<Roots> {
   const [field, budget] = [new DriftField(probe), await budgetOf(probe)];

@@ -10,7 +10,7 @@ import type { Model } from '../model.ts';
 import { empiricalRisk, type Loss } from './loss.ts';
 
 /** So many samples are enough to tell basins apart. */
-const SURVEYED = 1000;
+const SURVEYED = 2000;
 /** With more parameters the search is dear, and is left out if random chords find the risk convex. */
 const FEW_PARAMETERS = 3;
 const CHORDS = 16;

@@ -1,0 +1,97 @@
+import { dot, gameThreshold, platform, scenario, squaredLoss, thresholdLoss, zeros } from 'performative';
+import { estimation } from './worlds.ts';
+
+/** A crowd with one normal trait each, whose reports are `respond(model, trait)`. */
+export const crowd = (respond, problem = {}, size = 200) =>
+  estimation((world, models, data) => {
+    const people = world.population('people', size, (random) => ({ trait: random.normal() }));
+    people.on(models, ({ trait }, model, random) => data.next(respond(model, trait, random)));
+  }, problem);
+
+/** Reports are lists, and the refit is their mean: `respond(model)`, give or take `noise`. */
+export const mapping = (respond, start, problem = {}, noise = 0.05) =>
+  crowd(
+    (model, _trait, random) => respond(model).map((value) => value + noise * random.normal()),
+    {
+      start,
+      loss: listMean,
+      ...problem,
+    },
+    30,
+  );
+
+const listMean = Object.assign(
+  (model, report) => model.reduce((total, value, at) => total + (value - report[at]) ** 2, 0) / 2,
+  {
+    checksSamples: true,
+    gradient: (model, report) => model.map((value, at) => value - report[at]),
+    fit(size) {
+      const totals = zeros(size);
+      let count = 0;
+      return {
+        add(report) {
+          count++;
+          for (let at = 0; at < size; at++) totals[at] += report[at];
+        },
+        solve: (_start, bounds) =>
+          totals.map((total, at) =>
+            Math.min(bounds?.[at][1] ?? Infinity, Math.max(bounds?.[at][0] ?? -Infinity, total / count)),
+          ),
+      };
+    },
+  },
+);
+
+const bareZeroOne = ([cut], { features: [x], label }) => Number(Number(x >= cut) !== label);
+
+/** Applicants within 1 of a threshold move up to it, unless they are honest. `blur` clouds where they see it. */
+export const gaming = ({ honest = 0, blur = 0, isBare = false }) =>
+  estimation(
+    (world, models, data) => {
+      const people = world.population('people', 2000, (random) => {
+        const label = Number(random.bernoulli());
+        return {
+          label,
+          score: random.normal(label, 1 / 3),
+          games: !random.bernoulli(honest),
+          error: random.normal(0, blur),
+        };
+      });
+      people.on(models, ({ label, score, games, error }, [cut]) =>
+        data.next({ label, features: [games ? gameThreshold(score, cut + error, 1) : score] }),
+      );
+    },
+    { start: [0.5], bounds: [[-1, 3]], loss: isBare ? bareZeroOne : thresholdLoss() },
+  );
+
+/** The loss is linear in the prices. They are stable at demand / 2, and optimal at demand / 4. */
+export const shop = (demands, buyers = 100) =>
+  crowd(
+    (prices, _trait, random) => demands.map((demand, good) => demand - 2 * prices[good] + random.normal()),
+    {
+      start: demands.map(() => 1),
+      bounds: demands.map(() => [0, 6]),
+      loss: (prices, basket) => -dot(prices, basket),
+    },
+    buyers,
+  );
+
+/** Neighbouring features are correlated, and the model shifts every label by `shift` · model. */
+export const shiftedLabels = (truth, shift, correlation = 0.7) =>
+  scenario({
+    name: 'shifted-labels',
+    until: 10,
+    setup(world) {
+      const [models, data] = [world.channel('models'), world.channel('outcomes')];
+      world
+        .population('people', 200, () => ({}))
+        .on(models, (_person, model, random) => {
+          const features = random.normals(truth.length);
+          for (let at = 1; at < features.length; at++) {
+            features[at] = correlation * features[at - 1] + Math.sqrt(1 - correlation ** 2) * features[at];
+          }
+          data.next({ features, label: dot(truth, features) + dot(shift, model) + random.normal() });
+        });
+      platform(world, { models, data, start: zeros(truth.length), loss: squaredLoss() });
+    },
+  });
