@@ -1,7 +1,8 @@
 // How often the 95% intervals of `analyze` cover the true stable point and optimum.
-import { gameThreshold, platform, scenario, thresholdLoss } from '../../dist/src/index.js';
-import { equilibria } from '../../dist/src/analysis/index.js';
+
 import { biasedCoin } from '../../dist/scenarios/index.js';
+import { equilibria } from '../../dist/src/analysis/index.js';
+import { gameThreshold, platform, scenario, thresholdLoss } from '../../dist/src/index.js';
 import { median, report } from './measure.js';
 
 const SEEDS = Number(process.env.SEEDS ?? 300);
@@ -15,7 +16,9 @@ const blurred = scenario({
       const label = Number(random.bernoulli());
       return { label, score: random.normal(label, 1 / 3), error: random.normal(0, 0.3) };
     });
-    people.on(models, ({ label, score, error }, [cut]) => data.next({ label, features: [gameThreshold(score, cut + error, 1)] }));
+    people.on(models, ({ label, score, error }, [cut]) =>
+      data.next({ label, features: [gameThreshold(score, cut + error, 1)] }),
+    );
     platform(world, { models, data, start: [0.5], bounds: [[-1, 3]], loss: thresholdLoss() });
   },
 });
@@ -37,6 +40,9 @@ for (const [name, world, options, truths] of worlds) {
     const points = found[kind].filter(Boolean);
     const width = median(points.map(({ low, high }) => high[0] - low[0])).toPrecision(2);
     const odd = `${SEEDS - points.length} missing, ${points.filter(({ isStretch }) => isStretch).length} as a stretch`;
-    report(`${name}, ${kind}: ${(100 * share).toFixed(1)}% of ${SEEDS} (at least 93); median width ${width}; ${odd}`, share >= 0.93);
+    report(
+      `${name}, ${kind}: ${(100 * share).toFixed(1)}% of ${SEEDS} (at least 93); median width ${width}; ${odd}`,
+      share >= 0.93,
+    );
   }
 }

@@ -2,7 +2,7 @@ import type { Model } from '../../learning/model.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { project } from '../../math/bounds.ts';
 import { type Estimate, estimate, estimateEach, transpose } from '../../math/statistics.ts';
-import { addScaled, mean, type Vector } from '../../math/vectors.ts';
+import { addScaled, inUnits, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, risksOf, type Stability, stabilityOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';

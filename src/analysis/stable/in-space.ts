@@ -116,8 +116,7 @@ class RootSearch {
     // The indices of a continuous map of a box into itself sum to 1 (Poincaré and Hopf).
     const isCountable =
       probe.bounds.flat().every(Number.isFinite) && found.length > 0 && found.every(({ index }) => index !== 0);
-    const isUnbalanced =
-      isCountable && !probe.altersFits && sum(found.map(({ index }) => index)) !== 1;
+    const isUnbalanced = isCountable && !probe.altersFits && sum(found.map(({ index }) => index)) !== 1;
     return { found, isPartial: isUnbalanced || (isCutShort && found.length > 1) };
   }
 

@@ -133,7 +133,8 @@ async function bracketsOf(field: DriftField, seen: readonly Drift[]): Promise<[D
   const isSure = (at: number) => drifts[at] !== seen[at];
   const crossesAfter = (at: number) => pullOf(drifts[at]) * pullOf(drifts[at + 1]) <= 0;
   const isInside = (at: number) => [at - 1, at, at + 1].every((near) => pullOf(seen[near]) === 0);
-  const isDoubtful = (_: Drift, at: number) => !isInside(at) && !isSure(at) && (dips[at] || crossesAfter(at - 1) || crossesAfter(at));
+  const isDoubtful = (_: Drift, at: number) =>
+    !isInside(at) && !isSure(at) && (dips[at] || crossesAfter(at - 1) || crossesAfter(at));
   while (drifts.some(isDoubtful)) {
     drifts = await Promise.all(drifts.map((drift, at) => (isDoubtful(drift, at) ? field.at(drift.profile) : drift)));
   }
