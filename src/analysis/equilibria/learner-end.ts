@@ -70,9 +70,11 @@ export async function findLearnerEnd(
           interval.high + NEGLIGIBLE * scales[axis] >= low[axis]
         );
       });
+  // Ends that are widely scattered would pass for any point.
+  const isTight = norm(inUnits(addScaled(place.high, place.model, -1), scales)) <= RESTLESS * Math.sqrt(scales.length);
   const gapTo = ({ model }: Point) => distance(model, place.model);
   const near = (['stable', 'nash', 'optimal'] as const).flatMap((kind) =>
-    points[kind].filter(holds(0.05)).map((point) => ({ kind, gap: gapTo(point) })),
+    (isTight ? points[kind] : []).filter(holds(0.05)).map((point) => ({ kind, gap: gapTo(point) })),
   );
   const at =
     near.find(({ gap }) => gap <= 2 * Math.min(...near.map((other) => other.gap)))?.kind ??

@@ -105,22 +105,23 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
   const isKnownSmooth = loss.gradient && loss.checksSamples;
   const mayBeRough = questions.refit && parameters.length > 0 && !problem.train && !isKnownSmooth;
   const namesSenders = questions.samples || questions.gap;
-  const keeps = namesSenders || questions.gradient || mayBeRough || loss.risk;
+  // A risk that is not a mean, such as the worst group's, needs all the samples at once. So does a batch loss.
+  const isPooled = Boolean(loss.risk ?? loss.batch);
+  const keeps = namesSenders || questions.gradient || mayBeRough || isPooled;
   const [kept, senders]: [unknown[], string[]] = [[], []];
   let count = 0;
 
   platform.watch((sample) => {
     count++;
-    for (let index = 0; index < scored.length; index++) totals[index] += loss(scored[index], sample);
+    for (let index = 0; index < scored.length && !isPooled; index++) totals[index] += loss(scored[index], sample);
     fit?.add(sample);
     if (keeps) kept.push(copy(sample));
     if (namesSenders) senders.push(senderOf(engine));
   });
 
   const read = (): Reading => {
-    // A risk that is not a mean, such as the worst group's, needs all the samples at once.
     const [risk, ...risks] = scored.map((model, index) =>
-      loss.risk && count > 0 ? riskOf(loss, model, kept) : totals[index] / count,
+      isPooled && count > 0 ? riskOf(loss, model, kept) : totals[index] / count,
     );
     const unknown = parameters.length > 0 ? parameters.map(() => Number.NaN) : undefined;
     const learnt = fit && count > 0 ? fit.solve(deployed) : undefined;

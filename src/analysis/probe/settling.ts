@@ -1,4 +1,6 @@
+import { copy } from '../../kernel/copy.ts';
 import { MAX_TIME, toTicks } from '../../kernel/time.ts';
+import { lossesOf } from '../../learning/losses/loss.ts';
 import { isVector } from '../../learning/model.ts';
 import { everyNumber } from '../../learning/sample-vectors.ts';
 import { variance } from '../../math/statistics.ts';
@@ -124,30 +126,42 @@ class Watch {
   private readonly rounds: number[][][] = [];
   /** For each platform, how many totals it has. */
   private readonly sizes: number[];
+  /** A batch loss scores the samples that have gathered. */
+  private readonly flushes: (() => void)[] = [];
 
   constructor(
     readonly world: HeldWorld,
     private readonly input: SettlingInput,
   ) {
-    const [models, ...witnesses] = [input.deployed, ...input.witnesses].map((profile) => world.split(profile));
+    const profiles = [input.deployed, ...input.witnesses].map((profile) => world.split(profile));
     const [{ engine }, ticks] = [world, toTicks(world.round, 'A round')];
     this.sizes = world.platforms.map((platform, index) => {
       const { loss } = platform.problem;
-      const model = models[index];
-      const others = witnesses.map((witness) => witness[index]);
-      platform.watch((sample) => {
-        const sums = this.rounds[Math.min(this.rounds.length - 1, Math.floor(engine.tick / ticks))][index];
-        const own = loss(model, sample);
+      const scored = profiles.map((models) => models[index]);
+      const add = (round: number, sample: unknown, lossOf: (which: number) => number) => {
+        const [sums, own] = [this.rounds[round][index], lossOf(0)];
         sums[0]++;
         sums[1] += own;
-        for (let other = 0; other < others.length; other++) {
-          const difference = loss(others[other], sample) - own;
-          if (Number.isFinite(difference)) sums[2 + other] += difference;
+        for (let other = 1; other < scored.length; other++) {
+          const difference = lossOf(other) - own;
+          if (Number.isFinite(difference)) sums[1 + other] += difference;
         }
-        if (others.length > 0) return;
+        if (scored.length > 1) return;
         for (const [part, value] of everyNumber.toVector(sample).entries()) sums[2 + (part % NUMBERS_WATCHED)] += value;
+      };
+      const [waiting, times]: [unknown[], number[]] = [[], []];
+      platform.watch((sample) => {
+        const round = Math.min(this.rounds.length - 1, Math.floor(engine.tick / ticks));
+        if (!loss.batch) return add(round, sample, (which) => loss(scored[which], sample));
+        waiting.push(copy(sample));
+        times.push(round);
       });
-      return 2 + (others.length || NUMBERS_WATCHED);
+      this.flushes.push(() => {
+        const losses = scored.map((model) => lossesOf(loss, model, waiting));
+        for (const [at, sample] of waiting.splice(0).entries()) add(times[at], sample, (which) => losses[which][at]);
+        times.length = 0;
+      });
+      return 2 + (scored.length - 1 || NUMBERS_WATCHED);
     });
   }
 
@@ -160,6 +174,7 @@ class Watch {
     if (rounds <= this.rounds.length) return this;
     while (this.rounds.length < rounds) this.rounds.push(this.sizes.map(zeros));
     this.world.finishRounds(rounds);
+    for (const flush of this.flushes) flush();
     return this;
   }
 
