@@ -23,6 +23,8 @@ const studies = [
   'power',
   'rollout',
   'tournament',
+  'sobol',
+  'optimize',
 ];
 const networks = ['randomNetwork', 'smallWorldNetwork', 'preferentialNetwork'];
 

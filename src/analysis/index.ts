@@ -2,7 +2,8 @@
 // settings compared, and reports estimates with confidence intervals.
 // Read `probe/distribution-probe.ts` next: it samples the distribution map at a fixed model. On that rest `equilibria/`
 // (stable points, the optimum, Nash equilibria) and `tournament/` (learners ranked by regret). `counterfactuals/`
-// compares paired runs, and needs no learning problem. `study.ts` has the options that all share.
+// compares paired runs, and needs no learning problem. `sobol/` and `optimize/` study a series (`series/`) over ranges of
+// parameters (`ranges.ts`). `study.ts` has the options that all share.
 
 export { type Estimate, estimate } from '../math/statistics.ts';
 export {
@@ -18,6 +19,7 @@ export { type Rollout, rollout } from './counterfactuals/rollout.ts';
 export { type AnalysisOptions, analyze, equilibria } from './equilibria/analyze.ts';
 export type { Analysis, Equilibria, Equilibrium, StablePoint } from './equilibria/findings.ts';
 export type { Point } from './equilibria/points.ts';
+export { type OptimizeOptions, type Optimum, optimize } from './optimize/optimize.ts';
 export type { LabOptions } from './probe/distribution-probe.ts';
 export { UnsettledError } from './probe/distribution-probe.ts';
 export {
@@ -32,4 +34,5 @@ export {
 } from './probe/measures.ts';
 export type { Sent } from './probe/readings.ts';
 export { wasserstein } from './probe/wasserstein.ts';
+export { type Sensitivity, type SobolOptions, sobol } from './sobol/sobol.ts';
 export { type Standing, type Tournament, type TournamentOptions, tournament } from './tournament/tournament.ts';

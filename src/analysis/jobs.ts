@@ -4,6 +4,7 @@ import { playersJob } from './probe/distribution-probe.ts';
 import { finalProfileJob } from './probe/held-world.ts';
 import { probeJob } from './probe/readings.ts';
 import { settlingJob } from './probe/settling.ts';
+import { endingJob } from './series/objective.ts';
 import { learnerRunJob } from './tournament/learner-run.ts';
 
 /** Every job that an analysis gives its runner, for a worker to find by name. */
@@ -15,4 +16,5 @@ export const analysisJobs = [
   probeJob,
   lateProfilesJob,
   branchJob,
+  endingJob,
 ];

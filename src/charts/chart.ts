@@ -44,6 +44,8 @@ export interface Trace extends Labelled {
   readonly faint?: boolean;
   /** Figures draw these points small, however few they are. */
   readonly small?: boolean;
+  /** Figures mark the points of this line, since little is known of what lies between them. */
+  readonly dotted?: boolean;
 }
 
 export interface Band extends Labelled {

@@ -3,7 +3,7 @@ import type { Tournament } from '../analysis/tournament/tournament.ts';
 import { bandNote } from './bands.ts';
 import { type Chart, curveWithBand, extent, heightsOf, intervals, type Layer } from './chart.ts';
 
-const LABELS = new Map(Object.entries(DISTANCES).map(([name, point]) => [name, `distance to the ${point}`]));
+const POINTS = new Map(Object.entries(DISTANCES));
 
 /** A chart of each measure that was followed, with a curve for each of the best `most` learners. */
 export function curveCharts(
@@ -24,21 +24,23 @@ export function curveCharts(
     const [nearest] = extent(lines.flatMap(heightsOf));
     const x = extent(lines.flatMap((line) => line.x.filter((value) => value > 0)));
     const margin = Object.hasOwn(uncertainty, name) ? uncertainty[name] : 0;
+    const isNear = margin > 0 && margin > nearest / 10;
     const floor: Layer = {
       kind: 'line',
       reference: true,
-      label: "that point's margin of error",
+      label: `margin of error of the ${POINTS.get(name)}`,
       x,
       y: [margin, margin],
     };
     const omitted = standings.length > most && `the best ${most} of ${standings.length} learners`;
-    const label = LABELS.get(name) ?? name;
+    const label = POINTS.has(name) ? `distance to the ${POINTS.get(name)}` : name;
     return {
       title: label,
       note: [bandNote(drawn[0].seeds), omitted].filter(Boolean).join('; '),
       x: { label: over },
-      y: { label },
-      layers: margin > 0 && margin > nearest / 10 ? [...layers, floor] : layers,
+      // Room below the dashed line, which would otherwise pass for the axis.
+      y: { label, ...(isNear && { covers: [margin / 2] }) },
+      layers: isNear ? [...layers, floor] : layers,
     };
   });
 }

@@ -45,4 +45,7 @@ export const logOption = new Option('--log <axes>', 'which axes of the charts ar
   'y',
   'xy',
 ]);
+export const varyOption = new Option('--vary <name=low:high>', 'a range, low:high:log or values a,b,c; repeatable')
+  .argParser(distinctAssignments)
+  .makeOptionMandatory();
 export const workersOption = new Option('--workers <n>', 'how many threads (default: one for each core)');

@@ -18,6 +18,7 @@ import {
   seedOption,
   setOption,
   untilOption,
+  varyOption,
   workersOption,
 } from './options.ts';
 import { printAside, reserveStandardOutput } from './output/print.ts';
@@ -176,6 +177,25 @@ scenarioCommand('tournament', 'rank learners on one scenario', () => import('./c
   .option('--by <measure>', 'rank by regret, risk, samples or deployments (default: regret)')
   .option('--replicates <n>', 'how many seeds each learner runs on (default: 8)')
   .option('--wait <rounds>', 'measure final risks after this many rounds, not once agents have settled');
+
+scenarioCommand('sobol', 'find which parameters drive a series', () => import('./commands/studies/sobol.ts'))
+  .addOption(varyOption)
+  .requiredOption('--measure <series>', 'the series whose last value to explain')
+  .option('--samples <n>', 'how many points to draw (default: until the intervals are narrow)')
+  .addOption(outOption())
+  .addOption(workersOption);
+
+scenarioCommand('optimize', 'find the best setting', () => import('./commands/studies/optimize.ts'))
+  .addOption(varyOption)
+  .option('--maximize <series>', 'the series whose last value should be greatest')
+  .option('--minimize <series>', 'or else least')
+  .option('--at <time>', 'move the varied levers at this time (default: set them from the start)')
+  .option('--samples <n>', 'about how many settings to try (default: 100 for each parameter, and 100 more)')
+  .option('--replicates <n>', 'how many fresh seeds the best is measured on (default: 16)')
+  .addOption(outOption())
+  .addOption(chartOption)
+  .addOption(logOption)
+  .addOption(workersOption);
 
 scenarioCommand('analyze', 'find stable points, the optimum and the risk curve', () => import('./commands/analyze.ts'))
   .addOption(outOption())

@@ -8,7 +8,7 @@ import {
   type Settings,
   type Variation,
 } from '../analysis/ranges.ts';
-import { foldName, truthOf } from '../data/cells.ts';
+import { foldName, normalizeLabel, truthOf } from '../data/cells.ts';
 import { Table } from '../data/table.ts';
 import { InputError, messageOf, unknownName } from '../kernel/errors.ts';
 import { loadVariations, readTable } from '../node/inputs.ts';
@@ -60,7 +60,7 @@ export async function checkPoints(
     const name = nameOf(heading, known);
     if (!name)
       throw new InputError(
-        `Each column of ${table.source} must be a parameter. ${unknownName('parameter', heading, known)}`,
+        `Each column of ${table.source} must be a parameter, so rename or remove any other. ${unknownName('parameter', heading, known)}`,
       );
     const owner = owning.find((column) => name.startsWith(`${column.name}.`));
     const isUsed = (row: number) =>
@@ -103,7 +103,10 @@ async function cellsOf(
     if (!isUsed(row)) return undefined;
     const isGap = numbers ? Number.isNaN(numbers[row]) : text === '';
     if (isGap) throw sheet.refuse(column, row, `is not a ${numbers ? 'number' : 'value'}. Every point needs one.`);
-    const input = param.kind === 'flag' ? (truthOf(text) ?? text) : inputs[row];
+    const option = param.options?.includes(text)
+      ? text
+      : param.options?.find((one) => normalizeLabel(one) === normalizeLabel(text));
+    const input = param.kind === 'flag' ? (truthOf(text) ?? text) : (option ?? inputs[row]);
     try {
       return param.parse(input, name);
     } catch (error) {

@@ -1,12 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { param, parseTable, scenario } from 'performative';
 import { election, meanEstimation } from 'performative/scenarios';
 import { sweep } from 'performative/sweep';
 import { expect, test } from 'vitest';
 import { sobolAxis } from '../../src/analysis/sobol/sequence.ts';
 import { Design } from '../../src/sweep/design.ts';
-import { performative } from '../cli/performative.ts';
 import { folderWith } from '../folder.ts';
 
 const square = scenario({
@@ -56,7 +53,7 @@ test('a table gives a point for each row, repeats included, at each node of a gr
 });
 
 test('a setting may be empty in the rows whose learner lacks it', async () => {
-  const points = tableOf('learner.step,learner\n,retrain\n0.5,gradient\n');
+  const points = tableOf('learner.step,learner\n,retrain\n0.5,Gradient\n');
   expect(await pointsOf(meanEstimation, { points })).toEqual([
     { learner: 'retrain' },
     { learner: 'gradient', 'learner.step': 0.5 },
@@ -84,24 +81,4 @@ test('a folder resumes only with the same design, or the same points however the
   await withPoints('pull\n0.5\n2\n');
   expect(await withPoints('PULL\r\n0.50\r\n2.0\r\n')).toMatchObject({ runs: 2 });
   await expect(withPoints('pull\n0.5\n3\n')).rejects.toThrow('the values of pull differ');
-});
-
-test('a sweep saves figures in place of a folder or inside it, and never over its own files', () => {
-  const folder = folderWith({ 'points.csv': 'pull\n0\n4\n' });
-  const run = (more) =>
-    performative(`sweep election --set voters=20 --until 3 --replicates 2 --workers 1 ${more}`, folder);
-  expect(run('--vary pull=0,4 --out figure.svg').status).toBe(0);
-  expect(readdirSync(folder).sort()).toEqual(['figure.svg', 'points.csv']);
-  expect(readFileSync(join(folder, 'figure.svg'), 'utf8')).toContain('aria-label="area"');
-
-  const { points } = JSON.parse(run('--points points.csv --series --plot share --json --out d --out d/a.csv').stdout);
-  const { value, low, high } = points[1].estimates.share;
-  expect(readFileSync(join(folder, 'd/a.csv'), 'utf8')).toContain(
-    `over time,pull=4,time,share,3,${value},${low},${high}`,
-  );
-
-  expect(run('--points points.csv --out points.csv').stderr).toContain('is an input');
-  expect(run('--out e --out e/results.csv').stderr).toContain("a sweep's own file");
-  expect(run('--out e --plot shar').stderr).toContain('Did you mean "share"?');
-  expect(existsSync(join(folder, 'e'))).toBe(false);
 });

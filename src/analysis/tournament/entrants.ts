@@ -30,6 +30,7 @@ export function entrantsOf(scenario: Scenario, { learners = learnerNames, settin
     const learner = String(toStored(value));
     let variants = [{ learner, params: { ...(value === chosen ? given : shared), [name]: value } }];
     for (const [setting, input] of Object.entries(settings[learner] ?? {})) {
+      if (input === undefined) continue;
       const key = `${name}.${setting}`;
       const vary = { [key]: typeof input === 'string' || Array.isArray(input) ? input : [input] };
       const [axis] = checkVariations(scenario, vary, { [name]: value }).axes;

@@ -10,7 +10,7 @@ const GAP = 24;
 const MARGIN = 6;
 
 /** A presentation's charts as one SVG file, black on white, in lettered panels two abreast. `document` must be XML. */
-export function panelsOf({ blocks, command, versions }: Presentation, document: Document): string {
+export function panelsOf({ title: name, blocks, command, versions }: Presentation, document: Document): string {
   const charts = chartsIn(blocks);
   const across = Math.min(2, charts.length);
   const figure = document.createElementNS(SVG, 'svg');
@@ -29,7 +29,15 @@ export function panelsOf({ blocks, command, versions }: Presentation, document: 
   });
   const [width, height] = [2 * MARGIN + across * (PANEL.width + GAP) - GAP, bottom + MARGIN];
   set(background, { width, height, fill: '#fff' });
-  set(figure, { xmlns: SVG, width, height, viewBox: `0 0 ${width} ${height}`, color: '#000' });
+  set(figure, {
+    xmlns: SVG,
+    width,
+    height,
+    viewBox: `0 0 ${width} ${height}`,
+    color: '#000',
+    role: 'img',
+    'aria-label': name,
+  });
   return `<?xml version="1.0" encoding="UTF-8"?>\n${figure.outerHTML}\n`;
 }
 

@@ -117,7 +117,7 @@ function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, wi
   const values = layers.flatMap(({ x, low, high }) => [...x, ...low, ...high]);
   const marks = layers.flatMap(({ names: y, ...numbers }, index) => {
     const [x, x1, x2] = [numbers.x, numbers.low, numbers.high].map((some) => some.map(drawable));
-    const [colour, dy] = [colourAt(index), (index - (layers.length - 1) / 2) * ROW_HEIGHT];
+    const [colour, dy] = [colourAt(index), (index - (layers.length - 1) / 2) * (ROW_HEIGHT - 3)];
     return [
       Plot.ruleY(x, { y: [...y], x1, x2, dy, stroke: colour, strokeWidth: 2 }),
       Plot.dot(x, { x, y: [...y], dy, fill: colour, r: 3.5 }),
@@ -152,7 +152,8 @@ function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly La
     layer.reference ? 1.25 : x.length > MOST_BOLD_POINTS ? 1.5 : 2,
     layer.faint ? 0.35 : 1,
   ];
-  return Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
+  const line = Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
+  return layer.dotted ? [line, Plot.dot(x, { x, y, fill: colour, r: 2.5 })] : line;
 }
 
 /** About `count` round ticks, over a range that is never empty. */

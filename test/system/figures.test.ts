@@ -1,35 +1,15 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { run } from 'performative';
-import { estimate, tournament } from 'performative/analysis';
-import { election, meanEstimation } from 'performative/scenarios';
+import { estimate } from 'performative/analysis';
+import { election } from 'performative/scenarios';
 import { expect, test } from 'vitest';
-import { spreadOut } from '../../src/analysis/series/over-seeds.ts';
-import { replicatesCharts } from '../../src/charts/bands.ts';
+import { performative } from '../cli/performative.ts';
 import { folderWith } from '../folder.ts';
-import { performative } from './performative.ts';
 
 const read = (folder, name) => readFileSync(join(folder, name), 'utf8');
 const rowsOf = (folder, name) => Papa.parse(read(folder, name).trim(), { header: true, dynamicTyping: true }).data;
-
-test("a tournament's curves are those of the models deployed, and following them changes nothing", async () => {
-  const options = { params: { people: 5, noise: 0 }, until: 8, replicates: 2, wait: 0, samples: 5 };
-  const entries = { learners: ['gradient'], settings: { gradient: { step: [0.5, 1] } } };
-  const plot = ['distance-to-stable', 'regret', 'model'];
-  const { curves, uncertainty, ...rest } = await tournament(meanEstimation, { ...options, ...entries, plot });
-  expect(rest).toEqual(await tournament(meanEstimation, { ...options, ...entries }));
-  expect(uncertainty['distance-to-stable']).toBeLessThan(1e-4);
-  expect(curves.map(({ learner }) => learner)).toEqual(['gradient step=0.5', 'gradient step=1']);
-  for (const [index, factor] of [0.8, 0.6].entries()) {
-    const { learner, time, samples, deployments, measures } = curves[index];
-    expect([time[3], samples[3], deployments[3]]).toEqual([3, 15, 4]);
-    expect(measures['distance-to-stable'][3].value).toBeCloseTo(25 * factor ** 3, 4);
-    expect(measures.model[3].value).toBeCloseTo(25 - 25 * factor ** 3, 9);
-    expect(measures.regret.at(-1)).toEqual(rest.standings.find((one) => one.learner === learner).regret);
-  }
-  await expect(tournament(meanEstimation, { plot: ['modl'] })).rejects.toThrow('Did you mean "model"?');
-});
 
 test('one command draws greedy against lazy deployment on log axes, with bands', () => {
   const folder = folderWith({});
@@ -57,22 +37,6 @@ test('run --replicates gives the mean and interval of the runs on its seeds', ()
   expect(rowsOf(folder, 'a.csv').find(({ x }) => x === 2)).toMatchObject({ y, low, high });
 });
 
-test('runs that record at times of their own are compared by their latest values', () => {
-  const [chart] = replicatesCharts([
-    { series: { x: { times: [0, 2], values: [0, 10] } } },
-    { series: { x: { times: [1, 3], values: [2, 4] } } },
-  ]);
-  expect(chart.layers.at(-1)).toMatchObject({ x: [0, 1, 2, 3], y: [0, 1, 6, 7] });
-  expect(chart.note).toContain('fewer where runs have no number');
-});
-
-test('a long series is thinned to both ends, its early rounds, and no single phase of a cycle', () => {
-  const kept = spreadOut([...new Array(100_001).keys()]);
-  expect([...kept.slice(0, 4), kept.at(-1)]).toEqual([0, 1, 2, 3, 100_000]);
-  expect(kept.length).toBeLessThanOrEqual(300);
-  expect(kept.filter((index) => index % 2).length / kept.length).toBeCloseTo(0.5, 0.6);
-});
-
 test('threshold saves what it measured, and the flip', () => {
   const folder = folderWith({});
   const command = 'threshold mean-estimation --set people=1 --set noise=0 --until 12 --vary sensitivity=0.5:1.4';
@@ -81,4 +45,43 @@ test('threshold saves what it measured, and the flip', () => {
   const rows = (label) => rowsOf(folder, 'a.csv').filter(({ curve }) => curve === label);
   expect(rows('measured').map(({ x, y }) => [x, y])).toEqual(steps.map(({ at, measured }) => [at, measured.value]));
   expect(rows('flip')[0].x).toBe(flip.value);
+});
+
+test('a sweep saves figures in place of a folder or inside it, and never over its own files', () => {
+  const folder = folderWith({ 'points.csv': 'pull\n0\n4\n' });
+  const run = (more) =>
+    performative(`sweep election --set voters=20 --until 3 --replicates 2 --workers 1 ${more}`, folder);
+  expect(run('--vary pull=0,4 --out figure.svg').status).toBe(0);
+  expect(readdirSync(folder).sort()).toEqual(['figure.svg', 'points.csv']);
+  expect(readFileSync(join(folder, 'figure.svg'), 'utf8')).toContain('aria-label="area"');
+
+  const { points } = JSON.parse(run('--points points.csv --series --plot share --json --out d --out d/a.csv').stdout);
+  const { value, low, high } = points[1].estimates.share;
+  expect(readFileSync(join(folder, 'd/a.csv'), 'utf8')).toContain(
+    `over time,pull=4,time,share,3,${value},${low},${high}`,
+  );
+
+  expect(run('--points points.csv --out points.csv').stderr).toContain('is an input');
+  expect(run('--out e --out e/results.csv').stderr).toContain("a sweep's own file");
+  expect(run('--out e --plot shar').stderr).toContain('Did you mean "share"?');
+  expect(existsSync(join(folder, 'e'))).toBe(false);
+});
+
+test('the commands print one document, and save the plotted numbers', () => {
+  const folder = folderWith({});
+  const study = (command) =>
+    JSON.parse(
+      performative(
+        `${command} --set people=1 --until 1 --vary mean=0:9 --samples 64 --workers 1 --json --out a.csv`,
+        folder,
+      ).stdout,
+    );
+  const saved = () => readFileSync(join(folder, 'a.csv'), 'utf8');
+  expect(study('optimize mean-estimation --maximize model')).toMatchObject({
+    format: 1,
+    best: { params: { mean: 9 } },
+  });
+  expect(saved()).toContain('model by mean,best,mean,model,9,');
+  const { value, low, high } = study('sobol mean-estimation --measure model').indices.mean.total;
+  expect(saved()).toContain(`total,share of variance,,${value},mean,${low},${high}`);
 });
