@@ -63,7 +63,8 @@ export class Engine {
     task.foresee?.(members, size, counts),
   );
   private readonly alarms = new EventQueue<Alarm>();
-  private nextAlarm = Infinity;
+  /** Events run up to this tick, at which an alarm is due or the run ends. */
+  private pause = Infinity;
   private sizeAfterSweep = 0;
 
   constructor(
@@ -97,7 +98,12 @@ export class Engine {
   setAlarm(tick: number, alarm: Alarm): void {
     if (tick - this.tick <= 1) this.loops.noteImmediate();
     if (tick <= LAST_TICK) this.alarms.push(tick, alarm);
-    this.nextAlarm = this.alarms.peek();
+    this.findPause();
+  }
+
+  stop(): void {
+    this.stopTick = this.tick;
+    this.findPause();
   }
 
   /** Notes that an agent will get the event of `activity` as late as `tick`. */
@@ -124,7 +130,7 @@ export class Engine {
     if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
     this.events.retain((task, member, count) => task.isLive(member, count));
     this.alarms.retain((alarm) => !alarm.closed);
-    this.nextAlarm = this.alarms.peek();
+    this.findPause();
     this.sizeAfterSweep = this.pending;
   }
 
@@ -140,7 +146,7 @@ export class Engine {
       this.tick = tick;
       const due: Alarm[] = [];
       for (let alarm = this.alarms.take(tick); alarm; alarm = this.alarms.take(tick)) due.push(alarm);
-      this.nextAlarm = this.alarms.peek();
+      this.findPause();
       for (const alarm of due.sort((a, b) => a.rank - b.rank)) {
         if (!alarm.closed) alarm.ring();
         this.runEvents(tick);
@@ -195,11 +201,15 @@ export class Engine {
     );
   }
 
+  private findPause(): void {
+    this.pause = Math.min(this.alarms.peek(), this.stopTick);
+  }
+
   private runEvents(limit: number): void {
     const { events, causes } = this;
     while (this.failure === undefined) {
       causes.current = undefined;
-      const task = events.take(Math.min(limit, this.nextAlarm, this.stopTick));
+      const task = events.take(Math.min(limit, this.pause));
       if (task === undefined) return;
       this.tick = events.tick;
       task.fire(events.member, events.count);

@@ -148,7 +148,7 @@ export class World {
     listenTo(stream, 'world.stopWhen', () => {
       if (!engine.mayStop || engine.stopTick < Infinity) return;
       this.recordStop?.(engine.now);
-      engine.stopTick = engine.tick;
+      engine.stop();
     });
   }
 

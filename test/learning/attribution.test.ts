@@ -101,6 +101,16 @@ const PIPES = {
       rx.scan((kept, next) => (next.n % 3 === 0 ? next : kept)),
       rx.map(({ n }) => n),
     ),
+  'a number read from the older of a pair': (models) =>
+    models.pipe(
+      rx.pairwise(),
+      rx.map(([older]) => older[0]),
+    ),
+  'numbers read from a buffer': (models) =>
+    models.pipe(
+      rx.bufferCount(3),
+      rx.mergeMap((list) => list.map(([n]) => n)),
+    ),
   takeLast: (models) => models.pipe(number, rx.take(6), rx.takeLast(4)),
   'a map onto earlier numbers': (models) =>
     models.pipe(

@@ -2,7 +2,6 @@ import type { Activity } from '../activity.ts';
 import { copy } from '../copy.ts';
 import { checkOptions } from '../errors.ts';
 import { type Key, OccasionsBySubject } from '../random/keys.ts';
-import { layered } from '../streams/causes.ts';
 import { type Delay, delayOf, type React, reactOnce } from './reactions.ts';
 import type { Roster } from './roster.ts';
 
@@ -52,7 +51,7 @@ export class Inbox<Agent extends object, Message, Reply> {
     const { after = 0, onReply } = checkOptions('tell', options, ['after', 'onReply']);
     if (this.isSwitchedOff) return;
     const { activity: senderActivity, member: sender } = engine;
-    const cause = layered(engine.causes.current, engine.causes.carriedBy(message));
+    const cause = engine.causes.carrying(engine.causes.current, message);
     for (const agent of recipients) {
       const kept = copy(message);
       const id = roster.memberId(agent);

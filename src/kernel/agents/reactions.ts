@@ -5,7 +5,6 @@ import { assertSynchronous } from '../errors.ts';
 import { EventGuard } from '../guards/sharing.ts';
 import { type Key, Occasions } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
-import { layered } from '../streams/causes.ts';
 import { listenTo } from '../streams/channel.ts';
 import { streamName } from '../streams/names.ts';
 import { delayInTicks } from '../time.ts';
@@ -148,7 +147,7 @@ export function reactToStream<Agent extends object, Event>(
   const inTurn = (work: () => void) => (crowdStream && engine.held ? engine.held.push(work) : work());
   const receive = (sent: Event) => {
     engine.assertRunning(`Population "${roster.name}"`);
-    const cause = layered(causes.current, causes.carriedBy(sent));
+    const cause = causes.carrying(causes.current, sent);
     const event = crowdStream ? copyExcept(sent, isAgent) : after === undefined ? sent : copy(sent);
     inTurn(() => causes.during(cause, () => broadcast(event)));
   };

@@ -63,6 +63,9 @@ class Hash {
   }
 }
 
+/** Values that are frozen throughout, as a store's are, and so need no seal. */
+export const immutable = new WeakSet<object>();
+
 /** Data as it now is. */
 export class Seal {
   private readonly hash: Hash;

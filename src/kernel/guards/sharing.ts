@@ -1,6 +1,6 @@
 import type { Actors } from '../activity.ts';
 import { isObject } from '../copy.ts';
-import { declaredHere, objectsIn, Seal } from './shared-data.ts';
+import { declaredHere, immutable, objectsIn, Seal } from './shared-data.ts';
 
 type Progress = { readonly reactions: number; readonly crowds: readonly Actors[] };
 
@@ -18,7 +18,7 @@ export class EventGuard {
   constructor(private readonly progress: Progress) {}
 
   seal(event: unknown): Seal | undefined {
-    return this.isOn && isObject(event) ? new Seal(event) : undefined;
+    return this.isOn && isObject(event) && !immutable.has(event) ? new Seal(event) : undefined;
   }
 
   verify(seal: Seal | undefined): void {

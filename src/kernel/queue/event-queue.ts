@@ -10,8 +10,6 @@ import { Slots } from './slots.ts';
 const LOOKAHEAD = 64;
 const members = new Int32Array(LOOKAHEAD);
 const counts = new Int32Array(LOOKAHEAD);
-/** Where there are crowds, most entries share a few tasks. */
-const MOST_TASKS_ANNOUNCED = 3;
 
 /**
  * Pending events, in order of tick and then of insertion. No tick may be pushed that is earlier than one taken.
@@ -124,28 +122,31 @@ export class EventQueue<Task> {
     }
   }
 
+  /** Only for the first two tasks: where there is a crowd, most entries share a clock and perhaps one operator. */
   private announce(): void {
-    const { places, start, end } = this.batch;
+    const { start, end } = this.batch;
+    this.announced = Math.min(start + LOOKAHEAD, end);
+    const other = this.announceTaskOf(start);
+    if (other < this.announced) this.announceTaskOf(other);
+  }
+
+  /** Returns the position of the first entry with another task. */
+  private announceTaskOf(first: number): number {
+    const { announced } = this;
+    const { places } = this.batch;
     const { numbers } = this.pool;
-    const stop = Math.min(start + LOOKAHEAD, end);
-    this.announced = stop;
-    // The slots that have had their turn. Each pass finds the first entry of another.
-    const shown: number[] = [];
-    for (let first = start; first < stop && shown.length < MOST_TASKS_ANNOUNCED; ) {
-      const slot = numbers[places[first] + 1];
-      shown.push(slot);
-      let size = 0;
-      let other = stop;
-      for (let index = first; index < stop; index++) {
-        const at = places[index];
-        if (numbers[at + 1] === slot) {
-          members[size] = numbers[at + 2];
-          counts[size++] = numbers[at + 3];
-        } else if (other === stop && !shown.includes(numbers[at + 1])) other = index;
-      }
-      if (size > 1) this.foresee?.(this.tasks.get(slot | 0), members, size, counts);
-      first = other;
+    const slot = numbers[places[first] + 1];
+    let other = announced;
+    let size = 0;
+    for (let index = first; index < announced; index++) {
+      const at = places[index];
+      if (numbers[at + 1] === slot) {
+        members[size] = numbers[at + 2];
+        counts[size++] = numbers[at + 3];
+      } else if (index < other) other = index;
     }
+    if (size > 1) this.foresee?.(this.tasks.get(slot | 0), members, size, counts);
+    return other;
   }
 
   /** Spreads the batch over lower levels, and after it whatever has since joined the bucket that it came from. */

@@ -38,29 +38,42 @@ export interface Input {
 
 /** The cause of a list whose items had different causes. It answers the newest, but an item taken out has its own. */
 export class ListCause extends Map<object, Stamp> {
-  private byValue: Map<unknown, { causes: Input['cause'][]; taken: number }> | undefined = undefined;
+  private byValue: Turns | undefined = undefined;
+  private byField: Turns | undefined = undefined;
 
   constructor(
     whole: Cause | undefined,
-    private readonly items: readonly Input[],
+    readonly items: readonly Input[],
   ) {
     super(whole);
   }
 
-  /** Equal items are taken in turn. Undefined if `value` is none of them. */
+  /** Equal items are taken in turn. Undefined if `value` is none of them, nor a field of one. */
   take(value: unknown): Cause | undefined {
-    if (!this.byValue) {
-      this.byValue = new Map();
-      for (const item of this.items) {
-        const equals = this.byValue.get(item.value);
-        if (equals) equals.causes.push(item.cause);
-        else this.byValue.set(item.value, { causes: [item.cause], taken: 0 });
-      }
+    this.byValue ??= turnsOf(this.items);
+    let equals = this.byValue.get(value);
+    if (!equals) {
+      this.byField ??= turnsOf(this.items.flatMap(fieldsOf));
+      equals = this.byField.get(value);
     }
-    const equals = this.byValue.get(value);
     return equals?.causes[equals.taken++ % equals.causes.length];
   }
 }
+
+type Turns = Map<unknown, { causes: Input['cause'][]; taken: number }>;
+
+function turnsOf(items: readonly Input[]): Turns {
+  const turns: Turns = new Map();
+  for (const { value, cause } of items) {
+    const equals = turns.get(value);
+    if (equals) equals.causes.push(cause);
+    else turns.set(value, { causes: [cause], taken: 0 });
+  }
+  return turns;
+}
+
+const fieldsOf = ({ value, cause }: Input): Input[] =>
+  isObject(value) ? Object.values(value).map((field) => ({ value: field, cause })) : [];
 
 /** The cause of a list of `items`, on top of what is known `under` it. */
 export function causeOfList(under: Cause | undefined, items: readonly Input[]): Cause | undefined {
@@ -108,7 +121,7 @@ export class Causes {
   }
 
   /** The cause that `value` brings along, by being a traced event itself or by holding one as a field or an item. */
-  carriedBy(value: unknown): Cause | undefined {
+  private carriedBy(value: unknown): Cause | undefined {
     // The item of a crowd stream always travels under its cause.
     if (!this.isTracing || !isObject(value) || value instanceof CrowdItem) return undefined;
     let cause = this.byEvent.get(value);
@@ -117,6 +130,12 @@ export class Causes {
       if (isObject(part)) cause = newest(cause, this.byEvent.get(part));
     }
     return cause;
+  }
+
+  /** The cause of `value` as it is passed on under `cause`. A list's items keep their own. */
+  carrying(cause: Cause | undefined, value: unknown): Cause | undefined {
+    const whole = layered(cause, this.carriedBy(value));
+    return whole !== cause && cause instanceof ListCause ? new ListCause(whole, cause.items) : whole;
   }
 
   during<Outcome>(cause: Cause | undefined, work: () => Outcome): Outcome {

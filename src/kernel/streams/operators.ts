@@ -175,7 +175,7 @@ function subscriberMethods(causes: Causes, isSettingUp: () => boolean) {
       const outer = causes.current;
       const emitter = operators.get(this);
       if (emitter) emitter.responses++;
-      const cause = layered(emitter ? emitter.causeOf(value, outer) : narrowed(outer, value), causes.carriedBy(value));
+      const cause = causes.carrying(emitter ? emitter.causeOf(value, outer) : narrowed(outer, value), value);
       const receiver = operatorFedBy(this, cause !== undefined || isSettingUp());
       causes.current = cause;
       if (receiver) feed(receiver, { source: this, value, cause });

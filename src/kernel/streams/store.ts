@@ -2,12 +2,11 @@ import { type Draft, Immer } from 'immer';
 import type { Observable } from 'rxjs';
 import { isPlainObject } from '../copy.ts';
 import type { Engine } from '../engine.ts';
-import { declaredHere } from '../guards/shared-data.ts';
+import { declaredHere, immutable } from '../guards/shared-data.ts';
 import { Channel } from './channel.ts';
 
 // immer's own freezing would also freeze an agent whose state a recipe put into the store.
 const immer = new Immer({ autoFreeze: false });
-const sealed = new WeakSet<object>();
 
 /** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
 export class Store<State> {
@@ -68,7 +67,7 @@ export class Store<State> {
 
   /** A frozen copy, which shares the parts that an earlier value already had. */
   private seal<Value>(value: Value): Value {
-    if (typeof value !== 'object' || value === null || sealed.has(value)) return value;
+    if (typeof value !== 'object' || value === null || immutable.has(value)) return value;
     if (!Array.isArray(value) && !isPlainObject(value)) {
       throw new TypeError(
         `Store "${this.name}" cannot hold a ${value.constructor?.name}, which could change after it was stored. ` +
@@ -80,7 +79,7 @@ export class Store<State> {
         ? value.map((item) => this.seal(item))
         : Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.seal(item)])),
     );
-    sealed.add(frozen);
+    immutable.add(frozen);
     return frozen as Value;
   }
 }
