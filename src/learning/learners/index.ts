@@ -8,6 +8,7 @@
 import type { BuiltInLearner } from '../learner.ts';
 import { fromPredictions } from './model-based/from-predictions.ts';
 import { optimistic } from './model-based/optimistic.ts';
+import { perfgd } from './model-based/perfgd.ts';
 import { plugIn } from './model-based/plug-in.ts';
 import { twoStage } from './model-based/two-stage.ts';
 import { exponentiated } from './retraining/exponentiated.ts';
@@ -33,6 +34,7 @@ export const learners = {
   optimistic,
   'plug-in': plugIn,
   'performative-gradient': performativeGradient,
+  perfgd,
   'from-predictions': fromPredictions,
   exponentiated,
 } satisfies Record<string, BuiltInLearner>;

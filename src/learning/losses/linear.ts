@@ -29,6 +29,7 @@ export function linearLoss(
   const value = (model: Model, { features, label }: Example): number => {
     checkExample(model, features, label);
     let total = lossAt(score(model, features), label);
+    if (!options.ridge) return total;
     for (let index = 0; index < model.length; index++) {
       total += (ridgeAt(index, features.length, options) / 2) * model[index] ** 2;
     }
@@ -110,20 +111,15 @@ export class Design {
   }
 
   private setFeatureCount(count: number): void {
-    const fits = this.featureCount < 0 && (count === this.dimension || count === this.dimension - 1);
-    if (!fits) throw this.misfit(count);
+    if (this.featureCount >= 0)
+      throw new RangeError(`This sample has ${count} features, but earlier ones had ${this.featureCount}.`);
+    checkLength(this.dimension, count);
     this.featureCount = count;
   }
 
   private shiftIntercept(model: Model, sign: number): Model {
     const last = this.dimension - 1;
     return this.origin ? model.with(last, model[last] + sign * dot(this.origin, model)) : model;
-  }
-
-  private misfit(count: number | undefined): RangeError {
-    const { dimension, featureCount } = this;
-    if (featureCount < 0) return badLength(dimension, count);
-    return new RangeError(`This sample has ${count} features, but earlier ones had ${featureCount}.`);
   }
 }
 
@@ -140,16 +136,17 @@ const badFeatures = (features: Vector) =>
 
 /** Arithmetic would take null and empty text for 0. */
 function checkExample(model: Model, features: Vector, label: number): void {
-  if (features?.length !== model.length && features?.length !== model.length - 1)
-    throw badLength(model.length, features?.length);
+  checkLength(model.length, features?.length);
   let total = 0;
   for (let at = 0; at < features.length; at++) total += features[at] ?? Number.NaN;
   if (typeof total !== 'number' || Number.isNaN(total)) throw badFeatures(features);
   if (typeof label !== 'number' || Number.isNaN(label)) throw badLabel(label);
 }
 
-const badLength = (dimension: number, count: number | undefined) =>
-  new RangeError(
+function checkLength(dimension: number, count: number | undefined): void {
+  if (count === dimension || count === dimension - 1) return;
+  throw new RangeError(
     `A linear model with ${dimension} parameters needs samples { features, label } with ${dimension} features, ` +
       `or ${dimension - 1} and an intercept, but got ${count}.`,
   );
+}

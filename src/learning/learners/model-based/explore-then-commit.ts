@@ -5,13 +5,19 @@
 // regresses outcomes on the predictions shown (`prediction-effect.ts`), and needs no random deployments.
 
 import type { Random } from '../../../kernel/random/random.ts';
-import { lengthScale, nearestAllowed } from '../../../math/constraints.ts';
-import { addScaled } from '../../../math/vectors.ts';
+import { isDiverged } from '../../../math/bounds.ts';
+import { boxAround } from '../../../math/constraints.ts';
+import { addScaled, sum } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
-import type { Deployment, Problem, ResponseModel } from '../../problem.ts';
+import type { Problem, ResponseModel } from '../../problem.ts';
+import { findTrialLength, outcomeOf, tryModel } from '../trial-length.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
 import { optimumUnder } from './optimum-under.ts';
+
+/** The share of the way from the start that is kept, each time that a model proves worse than the start. */
+const RETREAT = 1 / 3;
+const MOST_RETREATS = 6;
 
 export const explorationSettings = {
   deployments: count(0, { about: 'The least number of random models to try. 0: enough for the size of the model' }),
@@ -33,17 +39,29 @@ export function exploreThenCommit(
   const { start } = problem;
   const leastDeployments = deployments || Math.max(10, 2 * start.length + 2);
 
+  let best = start;
+
   function* plan(): Plan {
-    const seen: Deployment<unknown>[] = [];
-    for (let gathered = 0; gathered < samples || seen.length < leastDeployments; ) {
-      const stray = addScaled(start, random.normals(start.length), spread || lengthScale(start, problem));
-      const model = nearestAllowed(stray, problem);
-      const batch = yield { model };
-      seen.push({ model, samples: batch });
-      gathered += batch.length;
+    const sized = spread ? undefined : yield* findTrialLength(problem, random, samples);
+    const length = sized?.length ?? spread;
+    const seen = sized?.pair ?? [];
+    while (seen.length < leastDeployments || sum(seen.map((trial) => trial.samples.length)) < samples) {
+      seen.push(yield* tryModel(problem, addScaled(start, random.normals(start.length), length)));
     }
-    seen.push({ model: start, samples: yield { model: start, samples } });
-    return optimumUnder(response(seen, random), problem);
+    const base = sized?.base ?? (yield* tryModel(problem, start, samples));
+    const map = response([...seen, base], random);
+    best = optimumUnder(map, problem);
+    // A fitted risk may fall without limit, far from anything tried.
+    if (isDiverged(best))
+      best = optimumUnder(map, { ...problem, bounds: boxAround(start, 3 * length, problem.bounds) });
+
+    const before = outcomeOf(problem, base);
+    for (let retreats = 0; retreats < MOST_RETREATS; retreats++) {
+      const after = outcomeOf(problem, yield* tryModel(problem, best, base.samples.length));
+      if (after.risk - before.risk <= Math.hypot(before.error, after.error)) return best;
+      best = addScaled(start, addScaled(best, start, -1), RETREAT);
+    }
+    return start;
   }
-  return carryOut(plan(), settle, () => start);
+  return carryOut(plan(), settle, () => best);
 }

@@ -1,5 +1,4 @@
 import { isPlainObject } from '../../../kernel/copy.ts';
-import { minimizeAllowed } from '../../../math/constraints.ts';
 import type { Objective } from '../../../math/minimize.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { addScaled, sum, type Vector, zeros } from '../../../math/vectors.ts';
@@ -8,6 +7,7 @@ import type { Example } from '../../losses/linear.ts';
 import { gradientOf } from '../../losses/loss.ts';
 import { type Model, score } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
+import { minimizeQuickly } from '../minimize-quickly.ts';
 import { retraining } from '../retraining/retrain.ts';
 import { objectionToRelease } from '../trials.ts';
 import { PredictionRegression } from './prediction-effect.ts';
@@ -15,6 +15,9 @@ import { PredictionRegression } from './prediction-effect.ts';
 const MOST_STAND_INS = 250;
 /** The largest standard error at which the effect is used. For scale, an effect of 1 is fully self-fulfilling. */
 const LARGEST_ERROR = 0.25;
+
+/** The optimum is sought again once the samples have grown by this factor, since till then it barely moves. */
+const GROWTH = 1.05;
 
 const LABEL_STEP = 1e-4;
 
@@ -83,6 +86,8 @@ export const fromPredictions = builtInLearner({
     let round: Required<Shown>[] = [];
     let recent: readonly Required<Shown>[] = [];
     let model = problem.start;
+    let count = 0;
+    let solved = { model, count };
     return {
       observe(sample, origin = model) {
         const example = asExample(sample, model.length);
@@ -94,6 +99,7 @@ export const fromPredictions = builtInLearner({
         if (round.length === 0) return undefined;
         const samples = round;
         round = [];
+        count += samples.length;
         recent = [...recent, ...thinned(samples, MOST_STAND_INS)].slice(-MOST_STAND_INS);
         found = regression.estimate();
         if (!found.identified || found.standardError > LARGEST_ERROR) {
@@ -101,7 +107,9 @@ export const fromPredictions = builtInLearner({
           model = fallback.update() ?? model;
           return model;
         }
-        model = minimizeAllowed(predictedRisk(problem, recent, found), model, problem);
+        if (count >= GROWTH * solved.count)
+          solved = { model: minimizeQuickly(predictedRisk(problem, recent, found), model, problem), count };
+        model = solved.model;
         return model;
       },
       adopt(deployed) {

@@ -1,4 +1,6 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
+import { multiply } from '../../../math/matrices.ts';
+import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { addScaled, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { UnsuitableLearner } from '../../learner.ts';
 import type { Model } from '../../model.ts';
@@ -57,6 +59,11 @@ export class LocationFamily<Sample> {
       samplesAround: (mean: Vector): Sample[] =>
         residuals.map((residual, index) => coding.fromVector(addScaled(mean, residual, 1), standIns[index])),
     };
+  }
+
+  /** Turns a gradient in the mean sample into one in the model. It is 0 along any direction that no model has tried. */
+  pullBack(slope: Vector): Vector {
+    return solveSemidefinite(this.gram.to2DArray(), multiply(this.products.to2DArray(), slope)).slice(1);
   }
 
   private rowOf(model: Model): number[] {

@@ -1,6 +1,5 @@
 import type { Bounds } from '../../../math/bounds.ts';
 import { boxAround, lengthScale, nearestAllowed } from '../../../math/constraints.ts';
-import { minimize } from '../../../math/minimize.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { distance, type Vector } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
@@ -9,6 +8,9 @@ import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 import { codingOf } from '../../sample-vectors.ts';
+import { Confirmation } from '../confirmation.ts';
+import { minimizeQuickly } from '../minimize-quickly.ts';
+import { findTrialLength, radiusFor } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 
@@ -32,21 +34,26 @@ export const optimistic = builtInLearner({
     problem.start.length > MOST_PARAMETERS
       ? `It searches a confidence set for at most ${MOST_PARAMETERS} parameters, but these models have ${problem.start.length}. Choose "two-stage".`
       : objectionToRelease(problem),
-  start(problem, _random, { sensitivity, failure, samples: baseSamples, patience, settle }) {
+  start(problem, random, { sensitivity, failure, samples: baseSamples, patience, settle }) {
     const { start, baseline } = problem;
     let best = start;
+    const confirmation = baseline ? undefined : new Confirmation(problem);
 
     function* plan(): Plan {
-      const base = { model: start, samples: baseline ?? (yield { model: start, samples: baseSamples }) };
-      const family = new LocationFamily('optimistic', codingOf(problem), base, 1, baseline !== undefined);
+      const { length, base, pair } = baseline
+        ? { length: 1, base: { model: start, samples: baseline }, pair: [] }
+        : yield* findTrialLength(problem, random, baseSamples);
+      const family = new LocationFamily('optimistic', codingOf(problem), base, length ** 2, baseline !== undefined);
+      for (const trial of pair) family.add(trial);
       const standIns = thinned(base.samples, MOST_STAND_INS);
-      let explored = lengthScale(start, problem);
+      let explored = baseline ? lengthScale(start, problem) : length;
       for (;;) {
         const fit = family.fit(standIns);
         // A trust region, since intervals grow without limit far from the data: at most triple the distance explored.
         const region = boxAround(start, 3 * explored, problem.bounds);
-        const deviations = Math.sqrt(Math.max(0, fit.logDeterminant - 2 * Math.log(failure)));
-        const widths = fit.spreads.map((spread) => sensitivity + deviations * spread);
+        const information = fit.logDeterminant - 2 * start.length * Math.log(length);
+        const deviations = Math.sqrt(Math.max(0, information - 2 * Math.log(failure)));
+        const widths = fit.spreads.map((spread) => sensitivity * length + deviations * spread);
         best = mostHopeful(
           problem,
           fit,
@@ -63,9 +70,10 @@ export const optimistic = builtInLearner({
           family.add({ model, samples });
           gathered += samples.length;
         } while (gathered * leverage < patience);
+        if (confirmation) yield* confirmation.test(best, radiusFor(length, start.length), gathered / 4);
       }
     }
-    return carryOut(plan(), settle, () => best);
+    return carryOut(plan(), settle, () => confirmation?.nearest(best) ?? best);
   },
 });
 
@@ -84,7 +92,7 @@ function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Mo
   const luck: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
   // At zero leverage the intervals have no width and the gradient in `luck` vanishes, so start from both ends.
   const ends = (fit.leverage(from) > 0 ? [0] : [1, -1]).map((first) =>
-    minimize({ value }, [...from, ...widths.map(() => first)], [...region, ...luck]),
+    minimizeQuickly({ value }, [...from, ...widths.map(() => first)], { bounds: [...region, ...luck] }),
   );
   return modelOf(ends.reduce((least, end) => (value(end) < value(least) ? end : least)));
 }

@@ -1,11 +1,12 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { project } from '../../../math/bounds.ts';
+import { clamp, project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
-import { addScaled, distance, norm, scale, sum, zeros } from '../../../math/vectors.ts';
-import { riskGradient } from '../../losses/loss.ts';
+import { addScaled, distance, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
+import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
+import { lossLength } from '../loss-length.ts';
 
 /** Eigenvalues of the risk's Hessian, by which step sizes are chosen. All are positive. */
 export interface Curvature {
@@ -17,6 +18,9 @@ export interface Curvature {
 
 const SAMPLES_KEPT = 500;
 const DIFFERENCE_STEP = 1e-3;
+const MOST_PRODUCTS = 8;
+/** A smaller relative change in the gradient may be rounding error. */
+const STRAIGHT = 1e-6;
 /** A loss that is not strongly convex is given this share of its greatest curvature. */
 const LEAST_SHARE = 0.01;
 
@@ -27,50 +31,104 @@ const LEAST_SHARE = 0.01;
 export function curvatureGauge<Sample>(problem: Problem<Sample>) {
   let recent: Sample[] = [];
   let round = 0;
-  let last: { model: Model; curvature: Curvature } | undefined;
+  let last: { model: Model; length: number; curvature: Curvature } | undefined;
   return (model: Model, samples: readonly Sample[]): Curvature => {
     recent.push(...thinned(samples, SAMPLES_KEPT));
     if (recent.length > 2 * SAMPLES_KEPT) recent = recent.slice(-SAMPLES_KEPT);
     const isDue = Number.isInteger(Math.log2(++round));
-    if (!last || isDue || distance(model, last.model) > lengthScale(model, problem) / 2) {
-      last = { model, curvature: measureCautiously(problem, model, recent) };
+    if (!last || isDue || distance(model, last.model) > (last.length * Math.sqrt(model.length)) / 2) {
+      const length = lossLength(problem, model, recent);
+      const curvature = measureCautiously(problem, model, recent, length);
+      last = {
+        model,
+        length: Math.max(length ?? lengthScale(model, problem), norm(model) / Math.sqrt(model.length)),
+        curvature,
+      };
     }
     return last.curvature;
   };
 }
 
 /** A confident classifier's loss is almost flat, but a step may take it to where it is steepest: a model of zeros. */
-function measureCautiously<Sample>(problem: Problem<Sample>, model: Model, samples: readonly Sample[]): Curvature {
-  const here = measure(problem, model, samples);
+function measureCautiously<Sample>(
+  problem: Problem<Sample>,
+  model: Model,
+  samples: readonly Sample[],
+  length?: number,
+): Curvature {
+  const here = measure(problem, model, samples, length);
   if (!problem.loss.isClassifier) return here;
-  const { greatest, total } = measure(problem, project(zeros(model.length), problem.bounds), samples);
+  const { greatest, total } = measure(problem, project(zeros(model.length), problem.bounds), samples, length);
   return { ...here, greatest: Math.max(greatest, here.greatest), total: Math.max(total, here.total) };
 }
 
-function measure<Sample>(problem: Problem<Sample>, model: Model, samples: readonly Sample[]): Curvature {
-  const length = lengthScale(model, problem);
+function measure<Sample>(
+  problem: Problem<Sample>,
+  model: Model,
+  samples: readonly Sample[],
+  length?: number,
+): Curvature {
+  const usual = lengthScale(model, problem);
+  // Differences over a fair share of the loss's own length also see the curvature that noise gives to a kinked loss.
+  const reach = Math.max((length ?? usual) / 10, DIFFERENCE_STEP * Math.min(usual, Math.max(...model.map(Math.abs))));
+  const box = model.map((value, index) => {
+    const [low, high] = problem.bounds?.[index] ?? [-Infinity, Infinity];
+    const radius = Math.min(reach, (high - low) / 2);
+    return { centre: clamp(value, low + radius, high - radius), radius };
+  });
+  const centre = box.map((side) => side.centre);
+  const within = (direction: Vector, step: number) => project(addScaled(centre, direction, step), problem.bounds);
   const slopeAt = (nearby: Model) => riskGradient(problem, nearby, samples);
-  const slope = slopeAt(model);
-  const hessian = new Matrix(
-    model.map((value, index) => {
-      const [above, below] = [1, -1].map((sign) =>
-        project(model.with(index, value + sign * DIFFERENCE_STEP * length), problem.bounds),
-      );
-      const gap = above[index] - below[index];
-      return gap === 0 ? zeros(model.length) : scale(addScaled(slopeAt(above), slopeAt(below), -1), 1 / gap);
-    }),
+
+  const step = Math.min(reach, ...box.map(({ radius }) => radius || Infinity));
+  const freePart = (vector: Vector) => vector.map((value, index) => (box[index].radius > 0 ? value : 0));
+  const times = (direction: Vector) =>
+    freePart(scale(addScaled(slopeAt(within(direction, step)), slopeAt(within(direction, -step)), -1), 1 / (2 * step)));
+  const slope = norm(slopeAt(model));
+  const values = ritzValues(
+    times,
+    freePart(model.map((_, index) => Math.cos(1 + index ** 2))),
+    (STRAIGHT * slope) / step,
   );
-  const symmetric = Matrix.add(hessian, hessian.transpose()).div(2);
-  const values = new EigenvalueDecomposition(symmetric, { assumeSymmetric: true }).realEigenvalues;
-  const sizes = values.map(Math.abs);
-  // A linear or constant loss has no curvature, so choose one that makes the first step half of `lengthScale`.
-  const isStraight = Math.max(...sizes) * length <= 1e-6 * norm(slope);
-  const greatest = isStraight ? (2 * norm(slope)) / length || 1 : Math.max(...sizes);
+  const greatest = Math.max(...values.map(Math.abs));
+  if (!(greatest * step > STRAIGHT * slope)) {
+    // A loss with no curvature here is given one that moves each parameter by about half of the length.
+    const assumed = (2 * slope) / ((length ?? usual) * Math.sqrt(model.length)) || 1;
+    return { least: LEAST_SHARE * assumed, greatest: assumed, total: assumed };
+  }
+
+  const { value } = empiricalRisk(problem.loss, samples);
+  const middle = value(centre);
+  const diagonal = box.map(({ radius }, index) => {
+    const axis = zeros(model.length).with(index, 1);
+    return radius && Math.abs(value(within(axis, radius)) + value(within(axis, -radius)) - 2 * middle) / radius ** 2;
+  });
   return {
     least: Math.max(Math.min(...values), LEAST_SHARE * greatest),
     greatest,
-    total: Math.max(sum(sizes), greatest),
+    total: Math.max(sum(diagonal), greatest),
   };
+}
+
+/**
+ * Eigenvalues of a symmetric matrix known by its products, by Lanczos's method: the extreme ones come first, so a few
+ * products do at any size. It stops early once the rest of a product is `negligible`.
+ */
+function ritzValues(times: (direction: Vector) => Vector, first: Vector, negligible: number): number[] {
+  const basis: Vector[] = [];
+  const products: Vector[] = [];
+  for (let rest = first, floor = 0; basis.length < Math.min(MOST_PRODUCTS, first.length) && norm(rest) > floor; ) {
+    basis.push(scale(rest, 1 / norm(rest)));
+    const product = times(basis[basis.length - 1]);
+    products.push(product);
+    rest = basis.reduce((left, axis) => addScaled(left, axis, -dot(left, axis)), product);
+    floor = Math.max(negligible, DIFFERENCE_STEP * norm(product));
+  }
+  if (basis.length === 0) return [0];
+  const projected = basis.map((_, i) =>
+    basis.map((_, j) => (dot(basis[i], products[j]) + dot(basis[j], products[i])) / 2),
+  );
+  return new EigenvalueDecomposition(new Matrix(projected), { assumeSymmetric: true }).realEigenvalues;
 }
 
 /** The curvature that a step on the mean of `count` samples must allow for. */

@@ -1,10 +1,17 @@
-import { addScaled, scale, sum } from '../../../math/vectors.ts';
+import { addScaled, mean, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
 import { riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import { eachRound } from '../rounds.ts';
+import { StepLimiter } from '../step-limiter.ts';
 import { batchCurvature, curvatureGauge } from './curvature.ts';
 import { stepSetting } from './gradient.ts';
+
+/** Adding one number to every logarithm changes no weight. */
+function centred(logs: Vector): Vector {
+  const centre = mean(logs);
+  return logs.map((log) => log - centre);
+}
 
 export const exponentiated = builtInLearner({
   about: 'Multiplies each weight by the exponential of its negative gradient, and rescales them to sum to 1',
@@ -19,9 +26,13 @@ export const exponentiated = builtInLearner({
     const gauge = curvatureGauge(problem);
     // Kept as logarithms, so that a weight which rounds to 0 can come back.
     let logs = problem.start.map(Math.log);
+    const limiter = new StepLimiter(centred(logs));
     const learning = eachRound(problem.start, (model, samples) => {
-      const step = settings.step || 1 / batchCurvature(gauge(model, samples), samples.length);
-      const moved = addScaled(logs, riskGradient(problem, model, samples), -step);
+      const slope = riskGradient(problem, model, samples);
+      const step =
+        settings.step ||
+        limiter.stepOn(centred(slope), centred(logs), 1 / batchCurvature(gauge(model, samples), samples.length));
+      const moved = addScaled(logs, slope, -step);
       const largest = Math.max(...moved);
       logs = moved.map((log) => log - largest);
       const weights = logs.map(Math.exp);

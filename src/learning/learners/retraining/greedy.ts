@@ -1,6 +1,7 @@
 import { real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
 import { eachRound } from '../rounds.ts';
+import { StepLimiter } from '../step-limiter.ts';
 import { batchCurvature, curvatureGauge } from './curvature.ts';
 import { descend } from './gradient.ts';
 
@@ -18,6 +19,7 @@ export const greedy = builtInLearner({
   },
   start(problem, _random, { convexity, smoothness }) {
     const gauge = curvatureGauge(problem);
+    const limiter = convexity || smoothness ? undefined : new StepLimiter(problem.start, problem);
     return eachRound(problem.start, (model, samples, round) => {
       const curvature = gauge(model, samples);
       const steepness = smoothness || batchCurvature(curvature, samples.length);
@@ -25,7 +27,7 @@ export const greedy = builtInLearner({
       const resistance = convexity
         ? convexity * round + (8 * steepness ** 2) / convexity
         : (curvature.least / 4) * round + steepness;
-      return descend(problem, model, samples, 1 / resistance);
+      return descend(problem, model, samples, 1 / resistance, limiter);
     });
   },
 });

@@ -2,6 +2,7 @@ import { real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
 import type { Model } from '../../model.ts';
 import { eachRound } from '../rounds.ts';
+import { StepLimiter } from '../step-limiter.ts';
 import { curvatureGauge } from './curvature.ts';
 import { descend } from './gradient.ts';
 import { smoothnessSetting } from './greedy.ts';
@@ -21,6 +22,7 @@ export const lazy = builtInLearner({
     loss.risk && 'It steps on one sample at a time, but this loss is not a mean over samples. Choose "greedy".',
   start(problem, random, { samples: firstQuota, growth, convexity, smoothness }) {
     const gauge = curvatureGauge(problem);
+    const limiter = convexity || smoothness ? undefined : new StepLimiter(problem.start);
     let inner = problem.start;
     let deployment = 1;
     let steps = 0;
@@ -28,13 +30,15 @@ export const lazy = builtInLearner({
       const { least, total } = gauge(inner, samples);
       const decay = convexity || least;
       const offset = convexity || smoothness ? (8 * (smoothness || total) ** 2) / decay : 8 * total;
+      const boldness = limiter ? limiter.cap(1 / offset) / (1 / offset) : 1;
       // Shuffled, since a population sends its samples in a fixed order, perhaps a sorted one.
       for (const sample of random.shuffle(samples)) {
-        inner = descend(problem, inner, [sample], 1 / (decay * ++steps + offset));
+        inner = descend(problem, inner, [sample], boldness / (decay * ++steps + offset));
       }
       if (steps < firstQuota * deployment ** growth) return deployed;
       deployment++;
       steps = 0;
+      inner = limiter?.towards(inner, deployed, boldness / offset) ?? inner;
       return inner;
     });
     const adopt = (model: Model) => {

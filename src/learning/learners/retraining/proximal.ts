@@ -1,9 +1,10 @@
-import { minimizeAllowed } from '../../../math/constraints.ts';
 import { addScaled, distance } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
+import { minimizeQuickly } from '../minimize-quickly.ts';
 import { eachRound } from '../rounds.ts';
+import { StepLimiter } from '../step-limiter.ts';
 import { type Curvature, curvatureGauge } from './curvature.ts';
 import { stepSetting } from './gradient.ts';
 
@@ -15,14 +16,16 @@ export const proximal = builtInLearner({
   settings: { step: stepSetting },
   start(problem, _random, settings) {
     const gauge = curvatureGauge(problem);
+    const limiter = new StepLimiter(problem.start);
     return eachRound(problem.start, (last, samples) => {
-      const step = settings.step || middlingStep(gauge(last, samples));
+      const step = settings.step || limiter.cap(middlingStep(gauge(last, samples)));
       const { value, gradient } = empiricalRisk(problem.loss, samples);
       const penalised = {
         value: (model: Model) => value(model) + distance(model, last) ** 2 / (2 * step),
         gradient: gradient && ((model: Model) => addScaled(gradient(model), addScaled(model, last, -1), 1 / step)),
       };
-      return minimizeAllowed(penalised, last, problem);
+      const refit = minimizeQuickly(penalised, last, problem);
+      return settings.step ? refit : limiter.towards(refit, last, step);
     });
   },
 });

@@ -11,14 +11,9 @@ import { addScaled } from '../../../math/vectors.ts';
 import { builtInLearner, type Learning } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Problem } from '../../problem.ts';
+import { randomDirection } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan } from '../trials.ts';
-import {
-  type DescentSettings,
-  descentSettings,
-  pairedDescent,
-  randomDirection,
-  slopeBetween,
-} from './paired-descent.ts';
+import { type DescentSettings, descentSettings, pairedDescent, slopeBetween } from './paired-descent.ts';
 
 export const derivativeFree = builtInLearner({
   about: 'Descends the performative risk knowing only the losses of randomly perturbed models',

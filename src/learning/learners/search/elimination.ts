@@ -1,4 +1,4 @@
-import type { Bounds } from '../../../math/bounds.ts';
+import { type Bounds, clamp } from '../../../math/bounds.ts';
 import { boxAround } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { distance, sum } from '../../../math/vectors.ts';
@@ -7,12 +7,14 @@ import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
+import { Confirmation } from '../confirmation.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 
 /** Points along each axis by default, for models of one, two and three parameters. */
 const GRID_POINTS = [101, 21, 9];
 const MOST_MODELS = 20_000;
 const PILOT_SAMPLES = 500;
+const CONFIRMING_SAMPLES = 100;
 /** A long trial is summed up in pieces, so that its samples are not all kept. */
 const PIECE = 10_000;
 
@@ -69,7 +71,9 @@ const nextCentre = (uncovered: readonly Model[], radius: number): Model =>
 
 /** Successive elimination on a grid (Jagadeesan, Zrnic and Mendler-Dünner 2022). */
 class Elimination {
-  best: Model;
+  private leader: Model;
+  /** Estimated constants guarantee nothing, and a coarse grid may hold no model as good as the start. */
+  private readonly confirmation: Confirmation | undefined;
   private survivors: readonly Model[];
   private readonly region: Bounds;
   private readonly pilots: Deployment<unknown>[] = [];
@@ -80,9 +84,14 @@ class Elimination {
     private readonly settings: Settings,
     private readonly evidence: Evidence,
   ) {
-    this.best = problem.start;
+    this.leader = problem.start;
+    this.confirmation = settings.lipschitz ? undefined : new Confirmation(problem);
     this.region = regionOf(problem, settings.radius);
     this.survivors = gridOver(this.region, settings.points || GRID_POINTS[problem.start.length - 1]);
+  }
+
+  get best(): Model {
+    return this.confirmation?.nearest(this.leader) ?? this.leader;
   }
 
   get survivorCount(): number {
@@ -100,15 +109,17 @@ class Elimination {
       const spread = lossRange / 2 || this.lossSpread();
       const samples = Math.max(1, Math.ceil(2 * confidence * (spread / tolerance) ** 2));
       yield* this.phase(tolerance, lipschitz || this.pilotSlope(), samples);
+      if (this.survivors.length === 1) [this.leader] = this.survivors;
+      if (this.confirmation) yield* this.confirmation.test(this.leader, 0, clamp(samples, CONFIRMING_SAMPLES, PIECE));
     }
-    return this.survivors.length === 1 ? this.survivors[0] : this.best;
+    return this.best;
   }
 
   private *phase(tolerance: number, slope: number, samples: number): Plan<void> {
     const radius = tolerance / slope;
     const lower = new Map<Model, number>();
     let uncovered = this.survivors;
-    const before = this.best;
+    const before = this.leader;
     let leader = { model: before, upper: Infinity };
     while (uncovered.length > 0) {
       const centre = nextCentre(uncovered, radius);
@@ -124,7 +135,7 @@ class Elimination {
       this.survivors = this.survivors.filter(survives);
       uncovered = uncovered.filter((model) => survives(model) && distance(model, centre) > radius);
       // Keep the previous phase's best model until this phase has covered or eliminated it.
-      if (!uncovered.includes(before)) this.best = leader.model;
+      if (!uncovered.includes(before)) this.leader = leader.model;
     }
   }
 

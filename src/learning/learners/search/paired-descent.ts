@@ -1,11 +1,16 @@
 import type { Random } from '../../../kernel/random/random.ts';
-import { lengthScale, nearestAllowed } from '../../../math/constraints.ts';
-import { addScaled, distance, dot, norm, scale, type Vector, zeros } from '../../../math/vectors.ts';
+import { nearestAllowed } from '../../../math/constraints.ts';
+import { addScaled, distance, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
+import { Confirmation } from '../confirmation.ts';
+import { findTrialLength, LEAST_SAMPLES, radiusFor, randomDirection, tryModel, widthOf } from '../trial-length.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
+
+/** At most a quarter of the samples go to confirming the estimate. */
+const STEPS_A_TEST = 3;
 
 export const descentSettings = {
   step: real(0, { min: 0, about: 'The step size. 0: adapt it to the slopes seen' }),
@@ -17,12 +22,6 @@ export const descentSettings = {
 export type DescentSettings = Record<keyof typeof descentSettings, number>;
 
 type Pair = readonly [Deployment<unknown>, Deployment<unknown>];
-
-/** Uniform on the unit sphere. */
-export function randomDirection(dimension: number, random: Random): Vector {
-  const draws = random.normals(dimension);
-  return scale(draws, 1 / norm(draws));
-}
 
 /** The two-point estimate of the gradient of `measure`, from its values at both ends of a random direction. */
 export function slopeBetween([ahead, behind]: Pair, measure: (deployment: Deployment<unknown>) => number): Vector {
@@ -44,28 +43,33 @@ export function pairedDescent(
 ): Learning {
   const { start } = problem;
   let average = start;
-
-  function* trial(unchecked: Model): Plan<Deployment<unknown>> {
-    const model = nearestAllowed(unchecked, problem);
-    return { model, samples: yield { model, samples } };
-  }
+  const confirmation = step || radius ? undefined : new Confirmation(problem);
+  const best = () => confirmation?.nearest(average) ?? average;
 
   function* plan(): Plan {
+    const length = radius ? 5 * radius : (yield* findTrialLength(problem, random, samples)).length;
     let model = start;
-    let travelled = lengthScale(start, problem) / 5;
+    let travelled = length / 5 / start.length ** (1 / 4);
     let squaredSlopes = 0;
+    let untested = 0;
     for (let steps = 1; ; steps++) {
-      const reach = radius || (lengthScale(model, problem) / 5) * steps ** (-1 / 6);
+      const size = Math.min(widthOf(problem), Math.max(length, distance(average, start) / Math.sqrt(start.length)));
+      const reach = radius || radiusFor(size, start.length) * Math.ceil(steps / start.length) ** (-1 / 6);
       const direction = randomDirection(start.length, random);
-      const ahead = yield* trial(addScaled(model, direction, reach));
-      const behind = yield* trial(addScaled(model, direction, -reach));
+      const ahead = yield* tryModel(problem, addScaled(model, direction, reach), samples);
+      const behind = yield* tryModel(problem, addScaled(model, direction, -reach), samples);
       const slope = slopeAt(model, [ahead, behind]);
       squaredSlopes += dot(slope, slope);
       if (squaredSlopes === 0) continue;
       model = nearestAllowed(addScaled(model, slope, -(step || travelled / Math.sqrt(squaredSlopes))), problem);
       travelled = Math.max(travelled, distance(model, start));
       average = addScaled(average, addScaled(model, average, -1), 4 / (steps + 3));
+      untested += Math.min(LEAST_SAMPLES, ahead.samples.length);
+      if (confirmation && untested >= STEPS_A_TEST * LEAST_SAMPLES) {
+        yield* confirmation.test(average, reach, samples);
+        untested = 0;
+      }
     }
   }
-  return carryOut(plan(), settle, () => average);
+  return carryOut(plan(), settle, best);
 }

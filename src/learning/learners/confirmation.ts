@@ -1,0 +1,48 @@
+import { addScaled, distance } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
+import type { Problem } from '../problem.ts';
+import { LEAST_SAMPLES, outcomeOf, tryModel } from './trial-length.ts';
+import type { Plan } from './trials.ts';
+
+/** Standard errors by which a model must beat the start. Above the usual 2, since the test is repeated. */
+const SIGNIFICANT = 2.5;
+/** Models this near to a confirmed one, as a share of its distance from the start, need no test of their own. */
+const TRUSTED_SHARE = 0.5;
+
+/** Keeps a recommendation near a model that trials have shown to beat the start, since noise alone moves a descent. */
+export class Confirmation {
+  private confirmed: Model;
+  /** Since the last confirmation. Later tests weigh more, because the candidate moves on. */
+  private evidence = { tests: 0, slope: 0, variance: 0 };
+
+  constructor(private readonly problem: Problem) {
+    this.confirmed = problem.start;
+  }
+
+  /** The nearest trusted model. */
+  nearest(candidate: Model): Model {
+    const share = (TRUSTED_SHARE * distance(this.confirmed, this.problem.start)) / distance(candidate, this.confirmed);
+    return share < 1 ? addScaled(this.confirmed, addScaled(candidate, this.confirmed, -1), share) : candidate;
+  }
+
+  /**
+   * Unless `candidate` is trusted, measures the slope halfway from the start to `candidate`, which for a quadratic risk has the sign of the whole
+   * change. The two trials are those models themselves, or lie `reach` from the middle if that is further.
+   */
+  *test(candidate: Model, reach: number, samples: number): Plan<void> {
+    if (this.nearest(candidate) === candidate) return;
+    const { problem } = this;
+    const way = addScaled(candidate, problem.start, -1);
+    const half = Math.max(0.5, reach / distance(candidate, problem.start));
+    const trial = (share: number) =>
+      tryModel(problem, addScaled(problem.start, way, share), Math.max(LEAST_SAMPLES, samples));
+    const ahead = outcomeOf(problem, yield* trial(0.5 + half));
+    const behind = outcomeOf(problem, yield* trial(0.5 - half));
+    const tests = this.evidence.tests + 1;
+    const slope = this.evidence.slope + tests * (ahead.risk - behind.risk);
+    const variance = this.evidence.variance + (tests * Math.hypot(ahead.error, behind.error)) ** 2;
+    const isBetter = slope < -SIGNIFICANT * Math.sqrt(variance);
+    if (isBetter) this.confirmed = candidate;
+    this.evidence = isBetter ? { tests: 0, slope: 0, variance: 0 } : { tests, slope, variance };
+  }
+}

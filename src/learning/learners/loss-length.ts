@@ -1,0 +1,57 @@
+import { clamp } from '../../math/bounds.ts';
+import { lengthScale } from '../../math/constraints.ts';
+import { thinned } from '../../math/statistics.ts';
+import { distance, mean } from '../../math/vectors.ts';
+import type { Model } from '../model.ts';
+import type { Problem } from '../problem.ts';
+
+const MOST_SAMPLES = 32;
+/** The search goes up or down from `lengthScale` by so many factors of 4, and then bisects. */
+const MOST_RUNGS = 12;
+const BISECTIONS = 3;
+
+/** The root-mean-square distance from the mean, which is 0 for a single value. */
+export function spreadOf(values: readonly number[]): number {
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
+}
+
+/**
+ * The model's natural unit: how far one parameter must move before the loss's curvature matters as much as its slope and
+ * its noise. For squared error it is about the size of an error. Undefined if the loss is straight, within the bounds.
+ */
+export function lossLength<Sample>(problem: Problem<Sample>, model: Model, all: readonly Sample[]): number | undefined {
+  const samples = thinned(all, MOST_SAMPLES);
+  const lossesAt = (nearby: Model) => samples.map((sample) => problem.loss(nearby, sample));
+  const here = lossesAt(model);
+  const noise = spreadOf(here);
+
+  function bendsWithin(length: number): boolean {
+    let [bend, squaredSlope] = [0, 0];
+    for (const [index, value] of model.entries()) {
+      const [low, high] = problem.bounds?.[index] ?? (problem.simplex ? [0, 1] : [-Infinity, Infinity]);
+      const reach = Math.min(length, (high - low) / 2);
+      const centre = clamp(value, low + reach, high - reach);
+      const [below, middle, above] = [centre - reach, centre, centre + reach].map((moved) =>
+        moved === value ? here : lossesAt(model.with(index, clamp(moved, low, high))),
+      );
+      bend += (mean(above) + mean(below) - 2 * mean(middle)) / model.length;
+      squaredSlope += (distance(above, below) / 2) ** 2 / (samples.length * model.length);
+    }
+    // A loss that is not finite there counts as bent.
+    return !(Number.isFinite(bend) && bend <= Math.sqrt(squaredSlope) + noise);
+  }
+
+  let length = lengthScale(model, problem);
+  const startsBent = bendsWithin(length);
+  let factor = startsBent ? 1 / 4 : 4;
+  for (let rung = 0; bendsWithin(length * factor) === startsBent; rung++) {
+    if (rung === MOST_RUNGS) return undefined;
+    length *= factor;
+  }
+  for (let bisection = 0; bisection < BISECTIONS; bisection++) {
+    factor = Math.sqrt(factor);
+    if (bendsWithin(length * factor) === startsBent) length *= factor;
+  }
+  return length || undefined;
+}
