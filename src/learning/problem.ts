@@ -44,7 +44,7 @@ export interface Deployment<Sample> {
 /** An estimated distribution map: the samples predicted under a model. It must be deterministic, and draw nothing. */
 export type FittedMap<Sample> = (model: Model) => readonly Sample[];
 
-/** Fits a distribution map to the deployments seen. The last deployment is of the problem's `start`. */
+/** Fits a distribution map to the deployments seen. The last in the list is of the problem's `start`. */
 export type ResponseModel<Sample> = {
   fit(deployments: readonly Deployment<Sample>[], random: Random): FittedMap<Sample>;
 }['fit'];

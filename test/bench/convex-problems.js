@@ -138,7 +138,7 @@ export function convexProblem(index, sizes = [1, 2, 3, 5, 10, 20, 50, 100]) {
     const bounds = reach && target.map(() => [kind === 'pricing' ? 0 : -reach, reach]);
     const noisiness = (noise / gap).toPrecision(2);
     const name = `${index}: ${kind}, ${size} parameters, ${people} a round, ${region}, unit ${unit.toPrecision(1)}, noise ${noisiness}`;
-    return { name, people, start, bounds, simplex, target, ...parts };
+    return { name, kind, people, start, bounds, simplex, target, ...parts };
   }
 }
 
@@ -158,3 +158,15 @@ export function gapLeft(learner, problem, seed = 1) {
   const [measure, goal] = [...STABILISERS, BLIND].includes(learner) ? [decoupled, target] : [risk, optimum];
   return firm.hasDiverged ? Infinity : (measure(firm.best) - measure(goal)) / (measure(start) - measure(goal));
 }
+
+/** What a learner leaves of each of these problems, but for those that it refuses. */
+export const study = (learner, problems) =>
+  problems.flatMap((problem) => {
+    if (learner === BLIND && problem.kind !== 'regression') return [];
+    try {
+      return { name: problem.name, left: gapLeft(learner, problem) };
+    } catch (error) {
+      if (/does not suit this problem/.test(error.message)) return [];
+      throw error;
+    }
+  });

@@ -1,4 +1,5 @@
-import { addScaled, distance } from '../../math/vectors.ts';
+import { nearestAllowed } from '../../math/constraints.ts';
+import { addScaled, distance, isSameVector, norm } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
 import { LEAST_SAMPLES, outcomeOf, tryModel } from './trial-length.ts';
@@ -27,17 +28,19 @@ export class Confirmation {
 
   /**
    * Unless `candidate` is trusted, measures the slope halfway from the start to `candidate`, which for a quadratic risk has the sign of the whole
-   * change. The two trials are those models themselves, or lie `reach` from the middle if that is further.
+   * change. The two trials are those models themselves, or lie `reach` from the middle if that is further and allowed.
    */
   *test(candidate: Model, reach: number, samples: number): Plan<void> {
     if (this.nearest(candidate) === candidate) return;
     const { problem } = this;
     const way = addScaled(candidate, problem.start, -1);
-    const half = Math.max(0.5, reach / distance(candidate, problem.start));
-    const trial = (share: number) =>
-      tryModel(problem, addScaled(problem.start, way, share), Math.max(LEAST_SAMPLES, samples));
-    const ahead = outcomeOf(problem, yield* trial(0.5 + half));
-    const behind = outcomeOf(problem, yield* trial(0.5 - half));
+    const ends = (half: number) => [0.5 + half, 0.5 - half].map((share) => addScaled(problem.start, way, share));
+    const isCut = (end: Model) => !isSameVector(nearestAllowed(end, problem), end);
+    let half = reach / norm(way);
+    while (half > 0.5 && ends(half).some(isCut)) half /= 2;
+    const [far, near] = ends(Math.max(0.5, half));
+    const ahead = outcomeOf(problem, yield* tryModel(problem, far, Math.max(LEAST_SAMPLES, samples)));
+    const behind = outcomeOf(problem, yield* tryModel(problem, near, Math.max(LEAST_SAMPLES, samples)));
     const tests = this.evidence.tests + 1;
     const slope = this.evidence.slope + tests * (ahead.risk - behind.risk);
     const variance = this.evidence.variance + (tests * Math.hypot(ahead.error, behind.error)) ** 2;

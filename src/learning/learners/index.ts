@@ -3,7 +3,8 @@
 // - `search/` seeks the performative optimum by experiment: zeroth-order descent, or successive elimination on a grid.
 // - `model-based/` estimates the distribution map, and minimises the performative risk under that estimate.
 // Read `retraining/retrain.ts` next. Most learners are built on `rounds.ts` (one step a round) or on `trials.ts` (a
-// generator that yields the models to try).
+// generator that yields the models to try). Defaults take the problem's units from `loss-length.ts` and
+// `trial-length.ts`, and are kept from harm by `step-limiter.ts` and `confirmation.ts`.
 
 import type { BuiltInLearner } from '../learner.ts';
 import { fromPredictions } from './model-based/from-predictions.ts';

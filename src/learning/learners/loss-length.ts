@@ -1,5 +1,5 @@
 import { clamp } from '../../math/bounds.ts';
-import { lengthScale } from '../../math/constraints.ts';
+import { type Constraints, lengthScale } from '../../math/constraints.ts';
 import { thinned } from '../../math/statistics.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
@@ -16,6 +16,15 @@ export function spreadOf(values: readonly number[]): number {
   return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
 }
 
+/** For each parameter, an interval of at most `reach` either way, moved off the model as far as its limits require. */
+export const intervalsAround = (model: Model, reach: number, { bounds, simplex }: Constraints) =>
+  model.map((value, index) => {
+    const [low, high] = bounds?.[index] ?? (simplex ? [0, 1] : [-Infinity, Infinity]);
+    const radius = Math.min(reach, (high - low) / 2);
+    const centre = clamp(value, low + radius, high - radius);
+    return { radius, centre, ends: [Math.max(low, centre - radius), Math.min(high, centre + radius)] };
+  });
+
 /**
  * The model's natural unit: how far one parameter must move before the loss's curvature matters as much as its slope and
  * its noise. For squared error it is about the size of an error. Undefined if the loss is straight, within the bounds.
@@ -28,12 +37,9 @@ export function lossLength<Sample>(problem: Problem<Sample>, model: Model, all: 
 
   function bendsWithin(length: number): boolean {
     let [bend, squaredSlope] = [0, 0];
-    for (const [index, value] of model.entries()) {
-      const [low, high] = problem.bounds?.[index] ?? (problem.simplex ? [0, 1] : [-Infinity, Infinity]);
-      const reach = Math.min(length, (high - low) / 2);
-      const centre = clamp(value, low + reach, high - reach);
-      const [below, middle, above] = [centre - reach, centre, centre + reach].map((moved) =>
-        moved === value ? here : lossesAt(model.with(index, clamp(moved, low, high))),
+    for (const [index, { centre, ends }] of intervalsAround(model, length, problem).entries()) {
+      const [middle, below, above] = [centre, ...ends].map((moved) =>
+        moved === model[index] ? here : lossesAt(model.with(index, moved)),
       );
       bend += (mean(above) + mean(below) - 2 * mean(middle)) / model.length;
       squaredSlope += (distance(above, below) / 2) ** 2 / (samples.length * model.length);

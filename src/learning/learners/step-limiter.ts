@@ -1,11 +1,11 @@
 import { type Constraints, nearestAllowed } from '../../math/constraints.ts';
-import { addScaled, distance, type Vector } from '../../math/vectors.ts';
+import { addScaled, distance, dot, type Vector } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 
 /**
- * Limits default steps to the distance travelled over the root of the summed squared gradients (after Ivgi, Hinder and
- * Carmon 2023). While moves agree, that leaves a step alone. Once they cancel, because of noise or because people push
- * back harder than the loss's curvature suggests, steps shrink.
+ * Leaves default steps alone until a move turns back towards the start, because of noise or because people push back
+ * harder than the loss's curvature suggests. From then on a step size is at most the distance travelled over the root
+ * of the summed squared gradients (after Ivgi, Hinder and Carmon 2023), which shrinks as moves cancel.
  */
 export class StepLimiter {
   private longest = Infinity;
@@ -43,6 +43,7 @@ export class StepLimiter {
     this.squaredSlopes += (move / tried) ** 2;
     // The first move may be mostly noise, so it counts for ever less.
     const travelled = Math.max(distance(model, this.start), this.firstMove / Math.sqrt(++this.moves));
-    this.longest = this.moves === 1 ? tried : travelled / Math.sqrt(this.squaredSlopes);
+    const turnsBack = dot(addScaled(reached, model, -1), addScaled(model, this.start, -1)) < 0;
+    if (turnsBack || this.longest < Infinity) this.longest = travelled / Math.sqrt(this.squaredSlopes);
   }
 }

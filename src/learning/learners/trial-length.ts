@@ -28,6 +28,10 @@ export function* tryModel(problem: Problem, wanted: Model, samples?: number): Pl
   return { model, samples: yield { model, samples } };
 }
 
+/** The greatest range of any parameter. */
+export const widthOf = ({ bounds, simplex }: Problem): number =>
+  simplex ? 1 : Math.max(...(bounds?.map(([low, high]) => high - low) ?? [Infinity]));
+
 /** With more parameters, a random direction catches less of the slope, so trials must stray further. */
 export const radiusFor = (length: number, dimension: number): number => (length / 5) * dimension ** (1 / 4);
 
@@ -37,7 +41,8 @@ export const radiusFor = (length: number, dimension: number): number => (length 
  */
 export function* findTrialLength(problem: Problem, random: Random, baseSamples: number) {
   const { start } = problem;
-  const base = yield* tryModel(problem, start, Math.max(LEAST_SAMPLES, baseSamples));
+  const base = yield* tryModel(problem, start, baseSamples);
+  const samples = Math.min(LEAST_SAMPLES, base.samples.length);
   const centre = outcomeOf(problem, base);
   const usual = lengthScale(start, problem);
   let longest = Math.min(2 * (lossLength(problem, start, base.samples) ?? usual / 2), widthOf(problem));
@@ -45,19 +50,17 @@ export function* findTrialLength(problem: Problem, random: Random, baseSamples: 
   for (let pairs = 1; ; pairs++) {
     const stray = scale(randomDirection(start.length, random), radiusFor(length, start.length));
     const pair = [
-      yield* tryModel(problem, addScaled(start, stray, 1), LEAST_SAMPLES),
-      yield* tryModel(problem, addScaled(start, stray, -1), LEAST_SAMPLES),
+      yield* tryModel(problem, addScaled(start, stray, 1), samples),
+      yield* tryModel(problem, addScaled(start, stray, -1), samples),
     ];
     const [ahead, behind] = pair.map((trial) => outcomeOf(problem, trial));
     const bend = (ahead.risk + behind.risk) / 2 - centre.risk;
     const slope = Math.abs(ahead.risk - behind.risk) / 2;
     const error = Math.hypot(ahead.error / 2, behind.error / 2, centre.error);
     const excess = bend / (((slope + centre.spread) * Math.sqrt(start.length)) / 2);
-    if (pairs === MOST_PAIRS) return { length, base, pair };
+    if (pairs === MOST_PAIRS || samples < LEAST_SAMPLES) return { length, base, pair };
     if (bend > 2 * error && excess > 1) longest = length /= Math.min(16, 2 * Math.sqrt(excess));
     else if (Math.max(bend, slope) < 2 * error && 2 * length < longest) length = Math.min(8 * length, longest);
     else return { length, base, pair };
   }
 }
-
-export const widthOf = (problem: Problem): number => (problem.simplex ? 1 : lengthScale([Infinity], problem));

@@ -3,6 +3,7 @@
 // location family fitted by ridge regression (`location-family.ts`). Read `two-stage.ts` next.
 // `optimistic.ts` keeps exploring a location family, by optimism in the face of uncertainty. `from-predictions.ts`
 // regresses outcomes on the predictions shown (`prediction-effect.ts`), and needs no random deployments.
+// Nor does `perfgd.ts`, which descends on a location family fitted to its own past.
 
 import type { Random } from '../../../kernel/random/random.ts';
 import { isDiverged } from '../../../math/bounds.ts';
@@ -11,7 +12,7 @@ import { addScaled, sum } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Problem, ResponseModel } from '../../problem.ts';
-import { findTrialLength, outcomeOf, tryModel } from '../trial-length.ts';
+import { findTrialLength, LEAST_SAMPLES, outcomeOf, tryModel } from '../trial-length.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
 import { optimumUnder } from './optimum-under.ts';
 
@@ -24,12 +25,15 @@ export const explorationSettings = {
   samples: count(1_000, { about: 'The least number of samples from those models, and again from the starting one' }),
   spread: real(0, {
     min: 0,
-    about: "Their standard deviation about the start. 0: the start's size, to fit the bounds",
+    about: 'Their standard deviation about the start. 0: found by trial',
   }),
   settle: settleSetting,
 };
 
-/** Tries random models and then the start, fits `response` to what came back, and deploys its optimum for good. */
+/**
+ * Tries the start and random models, fits `response` to what came back, and deploys its optimum for good. If that proves
+ * worse than the start, as it may when `response` is wrong, it retreats towards the start.
+ */
 export function exploreThenCommit(
   problem: Problem,
   random: Random,
@@ -55,6 +59,7 @@ export function exploreThenCommit(
     if (isDiverged(best))
       best = optimumUnder(map, { ...problem, bounds: boxAround(start, 3 * length, problem.bounds) });
 
+    if (base.samples.length < LEAST_SAMPLES) return best;
     const before = outcomeOf(problem, base);
     for (let retreats = 0; retreats < MOST_RETREATS; retreats++) {
       const after = outcomeOf(problem, yield* tryModel(problem, best, base.samples.length));

@@ -4,7 +4,7 @@ import { thinned } from '../../../math/statistics.ts';
 import { addScaled, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
 import type { Example } from '../../losses/linear.ts';
-import { gradientOf } from '../../losses/loss.ts';
+import { riskGradient } from '../../losses/loss.ts';
 import { type Model, score } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 import { minimizeQuickly } from '../minimize-quickly.ts';
@@ -17,7 +17,7 @@ const MOST_STAND_INS = 250;
 const LARGEST_ERROR = 0.25;
 
 /** The optimum is sought again once the samples have grown by this factor, since till then it barely moves. */
-const GROWTH = 1.05;
+const GROWTH = 1.1;
 
 const LABEL_STEP = 1e-4;
 
@@ -37,10 +37,11 @@ function asExample(sample: unknown, dimension: number): Shown {
 
 /** The performative risk, if these people's outcomes follow the regression. */
 function predictedRisk(
-  { loss }: Problem,
+  problem: Problem,
   seen: readonly Required<Shown>[],
   { effect, weights }: { effect: number; weights: Vector },
 ): Objective {
+  const { loss } = problem;
   // Antithetic residuals: each is both added and subtracted, which keeps the noise's size and cancels its sample mean.
   const people = seen.flatMap((person) => {
     const direct = score(weights, person.features);
@@ -54,17 +55,16 @@ function predictedRisk(
   };
   return {
     value: (model) => sum(people.map((person) => loss(model, imagine(model, person)))) / people.length,
-    gradient: (model) =>
-      people.reduce((total, person) => {
+    gradient(model) {
+      const steering = zeros(model.length);
+      const samples = people.map((person) => {
         const rise = loss(model, imagine(model, person, LABEL_STEP)) - loss(model, imagine(model, person, -LABEL_STEP));
-        const sample = imagine(model, person);
-        const slope = addScaled(
-          gradientOf(loss, model, sample),
-          [...sample.features, 1],
-          (effect * rise) / (2 * LABEL_STEP),
-        );
-        return addScaled(total, slope, 1 / people.length);
-      }, zeros(model.length)),
+        for (let index = 0; index < steering.length; index++)
+          steering[index] += rise * (person.sample.features[index] ?? 1);
+        return imagine(model, person);
+      });
+      return addScaled(riskGradient(problem, model, samples), steering, effect / (2 * LABEL_STEP * people.length));
+    },
   };
 }
 

@@ -10,13 +10,15 @@ import type { Problem } from '../../problem.ts';
 import { codingOf } from '../../sample-vectors.ts';
 import { Confirmation } from '../confirmation.ts';
 import { minimizeQuickly } from '../minimize-quickly.ts';
-import { findTrialLength, radiusFor } from '../trial-length.ts';
+import { findTrialLength, LEAST_SAMPLES, radiusFor } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 
 const MOST_STAND_INS = 100;
 /** Every deployment is a search over the model and the shift together. */
 const MOST_PARAMETERS = 5;
+/** The size of each trial that confirms the estimate, as a share of the samples since the last. */
+const TESTING_SHARE = 1 / 4;
 
 type Regression = ReturnType<LocationFamily<unknown>['fit']>;
 
@@ -42,11 +44,12 @@ export const optimistic = builtInLearner({
     function* plan(): Plan {
       const { length, base, pair } = baseline
         ? { length: 1, base: { model: start, samples: baseline }, pair: [] }
-        : yield* findTrialLength(problem, random, baseSamples);
+        : yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, baseSamples));
       const family = new LocationFamily('optimistic', codingOf(problem), base, length ** 2, baseline !== undefined);
       for (const trial of pair) family.add(trial);
       const standIns = thinned(base.samples, MOST_STAND_INS);
       let explored = baseline ? lengthScale(start, problem) : length;
+      let untested = 0;
       for (;;) {
         const fit = family.fit(standIns);
         // A trust region, since intervals grow without limit far from the data: at most triple the distance explored.
@@ -70,7 +73,11 @@ export const optimistic = builtInLearner({
           family.add({ model, samples });
           gathered += samples.length;
         } while (gathered * leverage < patience);
-        if (confirmation) yield* confirmation.test(best, radiusFor(length, start.length), gathered / 4);
+        untested += gathered;
+        if (confirmation && untested >= LEAST_SAMPLES / TESTING_SHARE) {
+          yield* confirmation.test(best, radiusFor(length, start.length), TESTING_SHARE * untested);
+          untested = 0;
+        }
       }
     }
     return carryOut(plan(), settle, () => confirmation?.nearest(best) ?? best);

@@ -1,12 +1,12 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { clamp, project } from '../../../math/bounds.ts';
+import { project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { addScaled, distance, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
-import { lossLength } from '../loss-length.ts';
+import { intervalsAround, lossLength } from '../loss-length.ts';
 
 /** Eigenvalues of the risk's Hessian, by which step sizes are chosen. All are positive. */
 export interface Curvature {
@@ -71,11 +71,7 @@ function measure<Sample>(
   const usual = lengthScale(model, problem);
   // Differences over a fair share of the loss's own length also see the curvature that noise gives to a kinked loss.
   const reach = Math.max((length ?? usual) / 10, DIFFERENCE_STEP * Math.min(usual, Math.max(...model.map(Math.abs))));
-  const box = model.map((value, index) => {
-    const [low, high] = problem.bounds?.[index] ?? [-Infinity, Infinity];
-    const radius = Math.min(reach, (high - low) / 2);
-    return { centre: clamp(value, low + radius, high - radius), radius };
-  });
+  const box = intervalsAround(model, reach, problem);
   const centre = box.map((side) => side.centre);
   const within = (direction: Vector, step: number) => project(addScaled(centre, direction, step), problem.bounds);
   const slopeAt = (nearby: Model) => riskGradient(problem, nearby, samples);
@@ -120,6 +116,7 @@ function ritzValues(times: (direction: Vector) => Vector, first: Vector, negligi
   for (let rest = first, floor = 0; basis.length < Math.min(MOST_PRODUCTS, first.length) && norm(rest) > floor; ) {
     basis.push(scale(rest, 1 / norm(rest)));
     const product = times(basis[basis.length - 1]);
+    if (!product.every(Number.isFinite)) return [0];
     products.push(product);
     rest = basis.reduce((left, axis) => addScaled(left, axis, -dot(left, axis)), product);
     floor = Math.max(negligible, DIFFERENCE_STEP * norm(product));

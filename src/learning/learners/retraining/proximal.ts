@@ -11,6 +11,7 @@ import { stepSetting } from './gradient.ts';
 /** A proximal step of any size is stable on fixed data, so take the geometric mean of 1 / least and 1 / greatest. */
 const middlingStep = ({ least, greatest }: Curvature) => 1 / Math.sqrt(least * greatest);
 
+/** The proximal point method (Drusvyatskiy and Xiao 2023). */
 export const proximal = builtInLearner({
   about: 'Refits each round, with a penalty on moving from the last model',
   settings: { step: stepSetting },

@@ -14,7 +14,7 @@ const STEPS_A_TEST = 3;
 
 export const descentSettings = {
   step: real(0, { min: 0, about: 'The step size. 0: adapt it to the slopes seen' }),
-  radius: real(0, { min: 0, about: "How far each trial strays. 0: a fifth of the model's size, shrinking slowly" }),
+  radius: real(0, { min: 0, about: 'How far each trial strays. 0: found by trial, and shrinking slowly' }),
   samples: count(1, { about: 'The least number of samples in a trial' }),
   settle: settleSetting,
 };
@@ -33,7 +33,8 @@ export function slopeBetween([ahead, behind]: Pair, measure: (deployment: Deploy
 /**
  * Descent on a gradient that `slopeAt` estimates from trials on either side of the model. The default step is the
  * distance travelled over the root of the summed squared gradients (Ivgi, Hinder and Carmon 2023), which needs no
- * constant of the problem. The estimate is an average that favours recent models.
+ * constant of the problem. The estimate is an average that favours recent models, and by default it is confirmed by
+ * trials against the start.
  */
 export function pairedDescent(
   problem: Problem,
@@ -47,13 +48,15 @@ export function pairedDescent(
   const best = () => confirmation?.nearest(average) ?? average;
 
   function* plan(): Plan {
-    const length = radius ? 5 * radius : (yield* findTrialLength(problem, random, samples)).length;
+    const length = radius
+      ? 5 * radius
+      : (yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, samples))).length;
     let model = start;
     let travelled = length / 5 / start.length ** (1 / 4);
     let squaredSlopes = 0;
     let untested = 0;
     for (let steps = 1; ; steps++) {
-      const size = Math.min(widthOf(problem), Math.max(length, distance(average, start) / Math.sqrt(start.length)));
+      const size = Math.min(widthOf(problem), length + distance(average, start) / Math.sqrt(start.length));
       const reach = radius || radiusFor(size, start.length) * Math.ceil(steps / start.length) ** (-1 / 6);
       const direction = randomDirection(start.length, random);
       const ahead = yield* tryModel(problem, addScaled(model, direction, reach), samples);
