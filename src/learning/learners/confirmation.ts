@@ -7,6 +7,8 @@ import type { Plan } from './trials.ts';
 
 /** Standard errors by which a model must beat the start. Above the usual 2, since the test is repeated. */
 const SIGNIFICANT = 2.5;
+/** More are needed, by this over the number of samples, since a few skewed losses understate their own error. */
+const FEW_SAMPLES = 24;
 /** Models this near to a confirmed one, as a share of its distance from the start, need no test of their own. */
 const TRUSTED_SHARE = 0.5;
 
@@ -39,12 +41,13 @@ export class Confirmation {
     let half = reach / norm(way);
     while (half > 0.5 && ends(half).some(isCut)) half /= 2;
     const [far, near] = ends(Math.max(0.5, half));
-    const ahead = outcomeOf(problem, yield* tryModel(problem, far, Math.max(LEAST_SAMPLES, samples)));
+    const trial = yield* tryModel(problem, far, Math.max(LEAST_SAMPLES, samples));
+    const ahead = outcomeOf(problem, trial);
     const behind = outcomeOf(problem, yield* tryModel(problem, near, Math.max(LEAST_SAMPLES, samples)));
     const tests = this.evidence.tests + 1;
     const slope = this.evidence.slope + tests * (ahead.risk - behind.risk);
     const variance = this.evidence.variance + (tests * Math.hypot(ahead.error, behind.error)) ** 2;
-    const isBetter = slope < -SIGNIFICANT * Math.sqrt(variance);
+    const isBetter = slope < -(SIGNIFICANT + FEW_SAMPLES / (tests * trial.samples.length)) * Math.sqrt(variance);
     if (isBetter) this.confirmed = candidate;
     this.evidence = isBetter ? { tests: 0, slope: 0, variance: 0 } : { tests, slope, variance };
   }

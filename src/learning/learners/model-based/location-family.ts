@@ -1,6 +1,5 @@
 import { CholeskyDecomposition, Matrix } from 'ml-matrix';
 import { multiply } from '../../../math/matrices.ts';
-import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { addScaled, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { UnsuitableLearner } from '../../learner.ts';
 import type { Model } from '../../model.ts';
@@ -61,9 +60,14 @@ export class LocationFamily<Sample> {
     };
   }
 
-  /** Turns a gradient in the mean sample into one in the model. It is 0 along any direction that no model has tried. */
-  pullBack(slope: Vector): Vector {
-    return solveSemidefinite(this.gram.to2DArray(), multiply(this.products.to2DArray(), slope)).slice(1);
+  /** The normal equations, without the intercept, for regressing `weights` · sample on the model. */
+  normalEquations(weights: Vector): { gram: Vector[]; target: Vector } {
+    const [[count, ...totals], ...rows] = this.gram.to2DArray();
+    const [total, ...products] = multiply(this.products.to2DArray(), weights);
+    return {
+      gram: rows.map(([own, ...row]) => addScaled(row, totals, -own / count)),
+      target: addScaled(products, totals, -total / count),
+    };
   }
 
   private rowOf(model: Model): number[] {

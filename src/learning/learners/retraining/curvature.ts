@@ -1,5 +1,5 @@
 import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
-import { project } from '../../../math/bounds.ts';
+import { clamp, project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { addScaled, distance, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
@@ -16,9 +16,8 @@ export interface Curvature {
   readonly total: number;
 }
 
-const SAMPLES_KEPT = 500;
 const DIFFERENCE_STEP = 1e-3;
-const MOST_PRODUCTS = 8;
+const MOST_PRODUCTS = 6;
 /** A smaller relative change in the gradient may be rounding error. */
 const STRAIGHT = 1e-6;
 /** A loss that is not strongly convex is given this share of its greatest curvature. */
@@ -29,16 +28,18 @@ const LEAST_SHARE = 0.01;
  * since people who respond may make the loss steeper.
  */
 export function curvatureGauge<Sample>(problem: Problem<Sample>) {
+  // Too few samples for each parameter would exaggerate the greatest curvature.
+  const kept = clamp(3 * problem.start.length, 200, 500);
   let recent: Sample[] = [];
   let round = 0;
   let last: { model: Model; length: number; curvature: Curvature } | undefined;
   return (model: Model, samples: readonly Sample[]): Curvature => {
-    recent.push(...thinned(samples, SAMPLES_KEPT));
-    if (recent.length > 2 * SAMPLES_KEPT) recent = recent.slice(-SAMPLES_KEPT);
+    recent.push(...thinned(samples, kept));
+    if (recent.length > 2 * kept) recent = recent.slice(-kept);
     const isDue = Number.isInteger(Math.log2(++round));
     if (!last || isDue || distance(model, last.model) > (last.length * Math.sqrt(model.length)) / 2) {
       const length = lossLength(problem, model, recent);
-      const curvature = measureCautiously(problem, model, recent, length);
+      const curvature = measureCautiously(problem, model, thinned(recent, kept), length);
       last = {
         model,
         length: Math.max(length ?? lengthScale(model, problem), norm(model) / Math.sqrt(model.length)),
@@ -78,9 +79,9 @@ function measure<Sample>(
 
   const step = Math.min(reach, ...box.map(({ radius }) => radius || Infinity));
   const freePart = (vector: Vector) => vector.map((value, index) => (box[index].radius > 0 ? value : 0));
-  const times = (direction: Vector) =>
-    freePart(scale(addScaled(slopeAt(within(direction, step)), slopeAt(within(direction, -step)), -1), 1 / (2 * step)));
-  const slope = norm(slopeAt(model));
+  const atCentre = slopeAt(centre);
+  const times = (direction: Vector) => freePart(scale(addScaled(slopeAt(within(direction, step)), atCentre, -1), 1 / step));
+  const slope = norm(atCentre);
   const values = ritzValues(
     times,
     freePart(model.map((_, index) => Math.cos(1 + index ** 2))),
