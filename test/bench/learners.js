@@ -4,7 +4,7 @@ import { convexProblem, study } from './convex-problems.js';
 import { median, report } from './measure.js';
 
 /** A learner that stays by the start may end this much further away by chance. */
-const CHANCE = 0.1;
+const CHANCE = 0.05;
 /** Those that solve a whole problem each round, or search a large space, get fewer problems. */
 const PROBLEMS = { proximal: 30, 'two-stage': 30, optimistic: 60, 'confidence-bounds': 60, exponentiated: 500 };
 // `retrain` is an exact fit, with nothing to tune. `plug-in` needs a model of the response, and explores as `two-stage`.

@@ -28,7 +28,7 @@ const excessOf = (result: Result, firm: Firm) => errorOf(result.last('estimate')
 const measuredError = async (weight: number, { run }: Bench) =>
   (await run({ params: { start: weight, learner: 'retrain' }, until: 0 })).last('squaredError');
 
-/** Ten trials and a last look at honest employees take 11 rounds. */
+/** A look at honest employees and ten trials take 11 rounds. */
 const study = { employees: 200, turnover: 0, 'learner.samples': 1 };
 const STUDY_ROUNDS = 11;
 

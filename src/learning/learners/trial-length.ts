@@ -1,5 +1,7 @@
 import type { Random } from '../../kernel/random/random.ts';
+import { clamp } from '../../math/bounds.ts';
 import { lengthScale, nearestAllowed } from '../../math/constraints.ts';
+import { standardError } from '../../math/statistics.ts';
 import { addScaled, norm, scale, type Vector } from '../../math/vectors.ts';
 import { riskOf } from '../losses/loss.ts';
 import type { Model } from '../model.ts';
@@ -17,10 +19,21 @@ export function randomDirection(dimension: number, random: Random): Vector {
   return scale(draws, 1 / norm(draws));
 }
 
-/** The risk that a deployment met, the spread of its losses, and the risk's standard error. */
-export function outcomeOf({ loss }: Problem, { model, samples }: Deployment<unknown>) {
-  const spread = spreadOf(samples.map((sample) => loss(model, sample)));
-  return { risk: riskOf(loss, model, samples), spread, error: spread / Math.sqrt(Math.max(1, samples.length - 1)) };
+const lossesOf = ({ loss }: Problem, { model, samples }: Deployment<unknown>) =>
+  samples.map((sample) => loss(model, sample));
+
+/**
+ * The rise in risk from one trial to another, and its standard error. Equally many samples may be the same people in the
+ * same order, so they are paired, which does no harm if they are not.
+ */
+export function riseBetween(problem: Problem, ...trials: [Deployment<unknown>, Deployment<unknown>]) {
+  const [before, after] = trials.map(({ model, samples }) => riskOf(problem.loss, model, samples));
+  const [first, second] = trials.map((trial) => lossesOf(problem, trial));
+  const error =
+    first.length === second.length
+      ? standardError(addScaled(second, first, -1))
+      : Math.hypot(standardError(first), standardError(second));
+  return { rise: after - before, error };
 }
 
 export function* tryModel(problem: Problem, wanted: Model, samples?: number): Plan<Deployment<unknown>> {
@@ -32,35 +45,42 @@ export function* tryModel(problem: Problem, wanted: Model, samples?: number): Pl
 export const widthOf = ({ bounds, simplex }: Problem): number =>
   simplex ? 1 : Math.max(...(bounds?.map(([low, high]) => high - low) ?? [Infinity]));
 
-/** With more parameters, a random direction catches less of the slope, so trials must stray further. */
-export const radiusFor = (length: number, dimension: number): number => (length / 5) * dimension ** (1 / 4);
-
 /**
  * Finds the length by which to size experiments, in the problem's own units. It tries the start, and then pairs of
  * models on either side: nearer while the risk bends too much to show a slope, further while noise hides any change.
+ * They lie `reach` lengths away: by default, as far as a model that strays by one length in each parameter.
  */
-export function* findTrialLength(problem: Problem, random: Random, baseSamples: number) {
+export function* findTrialLength(
+  problem: Problem,
+  random: Random,
+  baseSamples: number,
+  reach = Math.sqrt(problem.start.length),
+) {
   const { start } = problem;
   const base = yield* tryModel(problem, start, baseSamples);
   const samples = Math.min(LEAST_SAMPLES, base.samples.length);
-  const centre = outcomeOf(problem, base);
+  const spread = spreadOf(lossesOf(problem, base));
   const usual = lengthScale(start, problem);
   let longest = Math.min(2 * (lossLength(problem, start, base.samples) ?? usual / 2), widthOf(problem));
   let length = Math.min(usual, longest);
   for (let pairs = 1; ; pairs++) {
-    const stray = scale(randomDirection(start.length, random), radiusFor(length, start.length));
+    const stray = scale(randomDirection(start.length, random), reach * length);
     const pair = [
       yield* tryModel(problem, addScaled(start, stray, 1), samples),
       yield* tryModel(problem, addScaled(start, stray, -1), samples),
     ];
-    const [ahead, behind] = pair.map((trial) => outcomeOf(problem, trial));
-    const bend = (ahead.risk + behind.risk) / 2 - centre.risk;
-    const slope = Math.abs(ahead.risk - behind.risk) / 2;
-    const error = Math.hypot(ahead.error / 2, behind.error / 2, centre.error);
-    const excess = bend / (((slope + centre.spread) * Math.sqrt(start.length)) / 2);
-    if (pairs === MOST_PAIRS || samples < LEAST_SAMPLES) return { length, base, pair };
-    if (bend > 2 * error && excess > 1) longest = length /= Math.min(16, 2 * Math.sqrt(excess));
-    else if (Math.max(bend, slope) < 2 * error && 2 * length < longest) length = Math.min(8 * length, longest);
-    else return { length, base, pair };
+    const found = { length, base, pair, pairs };
+    if (pairs === MOST_PAIRS || samples < LEAST_SAMPLES) return found;
+    const [ahead, behind] = pair.map((trial) => riseBetween(problem, base, trial));
+    const across = riseBetween(problem, pair[0], pair[1]);
+    const bend = (ahead.rise + behind.rise) / 2;
+    const isBent = bend > ahead.error + behind.error;
+    const isHidden = !isBent && Math.abs(across.rise) < 2 * across.error;
+    const excess = (2 * bend) / ((Math.abs(across.rise) / 2 + spread) * Math.sqrt(start.length));
+    if (isBent && excess > 1) {
+      length /= Math.min(16, 2 * Math.sqrt(excess));
+      longest = length;
+    } else if (isHidden && 2 * length < longest) length = clamp(3 * length, longest / 9, longest);
+    else return found;
   }
 }

@@ -1,7 +1,7 @@
 import { createLearner, platform, squaredLoss } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { crowd, runWorld } from '../../kernel/worlds.ts';
-import { learn, mean } from './problems.ts';
+import { learn, mean, overSeeds } from './problems.ts';
 
 test.each([
   ['retrain', 4.8],
@@ -20,8 +20,13 @@ test.each([
       return platform(world, { name: firm, models, data, loss, start: [1], learner: createLearner(name) });
     });
   };
-  const result = runWorld(compete, { until: 1500 });
-  for (const firm of ['a', 'b']) expect(mean(result.trace(`${firm}.model`).slice(-1000))).toBeCloseTo(price, 1);
+  // One firm's average in one run has a standard deviation of 0.05.
+  const results = overSeeds(4, (seed) => runWorld(compete, { until: 1500, seed }));
+  const averages = results.flatMap((result) =>
+    ['a', 'b'].map((firm) => mean(result.trace(`${firm}.model`).slice(-1000))),
+  );
+  expect(mean(averages)).toBeCloseTo(price, 1);
+  for (const average of averages) expect(Math.abs(average - price)).toBeLessThan(4 * 0.05);
 });
 
 describe('forecasters who use exponentiated gradient', () => {

@@ -12,7 +12,7 @@ import { addScaled, sum } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Problem, ResponseModel } from '../../problem.ts';
-import { findTrialLength, LEAST_SAMPLES, outcomeOf, tryModel } from '../trial-length.ts';
+import { findTrialLength, LEAST_SAMPLES, riseBetween, tryModel } from '../trial-length.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
 import { optimumUnder } from './optimum-under.ts';
 
@@ -49,7 +49,10 @@ export function exploreThenCommit(
     const sized = spread ? undefined : yield* findTrialLength(problem, random, samples);
     const length = sized?.length ?? spread;
     const seen = sized?.pair ?? [];
-    while (seen.length < leastDeployments || sum(seen.map((trial) => trial.samples.length)) < samples) {
+    // Pairs of the wrong size are left out of the fit. They count as tried, while enough others remain.
+    const discarded = sized ? 2 * (sized.pairs - 1) : 0;
+    const wanted = Math.max(leastDeployments - discarded, Math.min(leastDeployments, start.length + 3));
+    while (seen.length < wanted || sum(seen.map((trial) => trial.samples.length)) < samples) {
       seen.push(yield* tryModel(problem, addScaled(start, random.normals(start.length), length)));
     }
     const base = sized?.base ?? (yield* tryModel(problem, start, samples));
@@ -60,10 +63,9 @@ export function exploreThenCommit(
       best = optimumUnder(map, { ...problem, bounds: boxAround(start, 3 * length, problem.bounds) });
 
     if (base.samples.length < LEAST_SAMPLES) return best;
-    const before = outcomeOf(problem, base);
     for (let retreats = 0; retreats < MOST_RETREATS; retreats++) {
-      const after = outcomeOf(problem, yield* tryModel(problem, best, base.samples.length));
-      if (after.risk - before.risk <= Math.hypot(before.error, after.error)) return best;
+      const { rise, error } = riseBetween(problem, base, yield* tryModel(problem, best, base.samples.length));
+      if (rise <= error) return best;
       best = addScaled(start, addScaled(best, start, -1), RETREAT);
     }
     return start;

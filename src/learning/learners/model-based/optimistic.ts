@@ -10,7 +10,7 @@ import type { Problem } from '../../problem.ts';
 import { codingOf } from '../../sample-vectors.ts';
 import { Confirmation } from '../confirmation.ts';
 import { minimizeQuickly } from '../minimize-quickly.ts';
-import { findTrialLength, LEAST_SAMPLES, radiusFor } from '../trial-length.ts';
+import { findTrialLength, LEAST_SAMPLES } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 
@@ -75,7 +75,7 @@ export const optimistic = builtInLearner({
         } while (gathered * leverage < patience);
         untested += gathered;
         if (confirmation && untested >= LEAST_SAMPLES / TESTING_SHARE) {
-          yield* confirmation.test(best, radiusFor(length, start.length), TESTING_SHARE * untested);
+          yield* confirmation.test(best, TESTING_SHARE * untested);
           untested = 0;
         }
       }

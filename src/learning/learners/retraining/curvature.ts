@@ -80,7 +80,8 @@ function measure<Sample>(
   const step = Math.min(reach, ...box.map(({ radius }) => radius || Infinity));
   const freePart = (vector: Vector) => vector.map((value, index) => (box[index].radius > 0 ? value : 0));
   const atCentre = slopeAt(centre);
-  const times = (direction: Vector) => freePart(scale(addScaled(slopeAt(within(direction, step)), atCentre, -1), 1 / step));
+  const times = (direction: Vector) =>
+    freePart(scale(addScaled(slopeAt(within(direction, step)), atCentre, -1), 1 / step));
   const slope = norm(atCentre);
   const values = ritzValues(
     times,

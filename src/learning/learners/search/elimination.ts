@@ -110,7 +110,7 @@ class Elimination {
       const samples = Math.max(1, Math.ceil(2 * confidence * (spread / tolerance) ** 2));
       yield* this.phase(tolerance, lipschitz || this.pilotSlope(), samples);
       if (this.survivors.length === 1) [this.leader] = this.survivors;
-      if (this.confirmation) yield* this.confirmation.test(this.leader, 0, clamp(samples, CONFIRMING_SAMPLES, PIECE));
+      if (this.confirmation) yield* this.confirmation.test(this.leader, clamp(samples, CONFIRMING_SAMPLES, PIECE));
     }
     return this.best;
   }

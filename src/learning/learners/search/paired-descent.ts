@@ -6,7 +6,7 @@ import type { Learning } from '../../learner.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
 import { Confirmation } from '../confirmation.ts';
-import { findTrialLength, LEAST_SAMPLES, radiusFor, randomDirection, tryModel, widthOf } from '../trial-length.ts';
+import { findTrialLength, LEAST_SAMPLES, randomDirection, tryModel, widthOf } from '../trial-length.ts';
 import { carryOut, type Plan, settleSetting } from '../trials.ts';
 
 /** At most a quarter of the samples go to confirming the estimate. */
@@ -47,20 +47,24 @@ export function pairedDescent(
   const confirmation = step || radius ? undefined : new Confirmation(problem);
   const best = () => confirmation?.nearest(average) ?? average;
 
+  // With more parameters, a random direction catches less of the slope, so trials stray further and steps start shorter.
+  const dilution = start.length ** (1 / 4);
+  const reach = dilution / 5;
+
   function* plan(): Plan {
     const length = radius
       ? 5 * radius
-      : (yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, samples))).length;
+      : (yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, samples), reach)).length;
     let model = start;
-    let travelled = length / 5 / start.length ** (1 / 4);
+    let travelled = length / 5 / dilution;
     let squaredSlopes = 0;
     let untested = 0;
     for (let steps = 1; ; steps++) {
       const size = Math.min(widthOf(problem), length + distance(average, start) / Math.sqrt(start.length));
-      const reach = radius || radiusFor(size, start.length) * Math.ceil(steps / start.length) ** (-1 / 6);
+      const stray = radius || reach * size * Math.ceil(steps / start.length) ** (-1 / 6);
       const direction = randomDirection(start.length, random);
-      const ahead = yield* tryModel(problem, addScaled(model, direction, reach), samples);
-      const behind = yield* tryModel(problem, addScaled(model, direction, -reach), samples);
+      const ahead = yield* tryModel(problem, addScaled(model, direction, stray), samples);
+      const behind = yield* tryModel(problem, addScaled(model, direction, -stray), samples);
       const slope = slopeAt(model, [ahead, behind]);
       squaredSlopes += dot(slope, slope);
       if (squaredSlopes === 0) continue;
@@ -69,7 +73,7 @@ export function pairedDescent(
       average = addScaled(average, addScaled(model, average, -1), 4 / (steps + 3));
       untested += Math.min(LEAST_SAMPLES, ahead.samples.length);
       if (confirmation && untested >= STEPS_A_TEST * LEAST_SAMPLES) {
-        yield* confirmation.test(average, reach, samples);
+        yield* confirmation.test(average, samples);
         untested = 0;
       }
     }

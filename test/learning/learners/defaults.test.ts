@@ -1,0 +1,115 @@
+import { distance, dot, scale, squaredLoss, zeros } from 'performative';
+import { describe, expect, test } from 'vitest';
+import { median } from '../../../src/math/statistics.ts';
+import { convexProblem, study } from '../../bench/convex-problems.js';
+import { learn, overSeeds, reports, shrunkReports } from './problems.ts';
+
+// A few that are quick. `npm run bench -- learners` has the wide study.
+const generated = Array.from({ length: 60 }, (_, index) => convexProblem(index, [1, 2, 4]))
+  .filter(({ people }) => people === 5)
+  .slice(0, 8);
+
+test.each([
+  ['gradient', 0.1],
+  ['proximal', 0.1],
+  ['greedy', 0.1],
+  ['lazy', 0.1],
+  ['perfgd', 0.1],
+  ['two-stage', 0.1],
+  ['derivative-free', 1],
+  ['performative-gradient', 1],
+])('%s never ends worse than it began on generated convex problems', (learner, usual) => {
+  const outcomes = study(learner, generated);
+  expect(outcomes).toHaveLength(8);
+  expect(outcomes.filter(({ left }) => !(left <= 1))).toEqual([]);
+  expect(median(outcomes.map(({ left }) => left))).toBeLessThanOrEqual(usual);
+});
+
+describe.each([1e-3, 1e3])('in units of %f', (unit) => {
+  test.each(['derivative-free', 'performative-gradient', 'two-stage', 'optimistic', 'perfgd'])(
+    '%s finds the optimum',
+    (learner) => {
+      const problem = { ...reports(unit, 0.5, 0.2 * unit), loss: shrunkReports.loss, people: 50, until: 120 };
+      expect(learn(learner, {}, problem).platform.best[0] / unit).toBeCloseTo(0.4, 1);
+    },
+  );
+});
+
+test.each(['derivative-free', 'performative-gradient'])('%s lowers the risk of a regression on 20 features', (name) => {
+  const truth = zeros(20).map((_, at) => Math.cos(at) * Math.sqrt(0.4));
+  const shift = zeros(20).map((_, at) => (Math.cos(at) + Math.sin(3 * at)) / Math.sqrt(5));
+  const risk = (model) => distance(model, truth) ** 2 + dot(shift, model) ** 2;
+  const least = dot(shift, truth) ** 2 / (1 + dot(shift, shift));
+  const respond = (model, random) => {
+    const features = random.normals(20);
+    return { features, label: dot(truth, features) + dot(shift, model) + random.normal() };
+  };
+  const { best } = learn(
+    name,
+    {},
+    { respond, loss: squaredLoss(), start: zeros(20), people: 100, until: 600 },
+  ).platform;
+  expect(risk(best) - least).toBeLessThan((risk(zeros(20)) - least) / 2);
+});
+
+test('an estimate that is all noise is not recommended', () => {
+  const respond = (_model, random) => ({ features: random.normals(10), label: random.normal() });
+  const problem = { respond, loss: squaredLoss(), start: zeros(10), people: 10, until: 200 };
+  expect(learn('derivative-free', {}, problem).platform.best).toEqual(zeros(10));
+});
+
+test('a response model that misleads is retreated from', () => {
+  const response = () => () => [50];
+  const problem = { ...reports(1, 0, 0.1), response, people: 20, until: 30 };
+  expect(learn('plug-in', { samples: 20 }, problem).last('model')).toBeCloseTo(50 / 27, 4);
+});
+
+describe('pricing, whose loss has no curvature', () => {
+  function market(goods, people, until) {
+    const demand = zeros(goods).map((_, good) => 6 + (good + 0.5) / goods);
+    return {
+      respond: (prices, random) => demand.map((base, good) => base - 1.5 * prices[good] + random.normal()),
+      loss: (prices, basket) => -dot(prices, basket),
+      start: demand.map(() => 1),
+      bounds: demand.map(() => [0, 5]),
+      people,
+      until,
+      stable: scale(demand, 1 / 1.5),
+    };
+  }
+
+  test.each([1, 15, 100])(
+    'gradient settles at the stable prices of %i goods, at a small multiple of the cost',
+    (goods) => {
+      const { stable, loss, ...problem } = market(goods, 50, 40);
+      const [own, given] = [{}, { step: 0.3 }].map((settings) => {
+        let calls = 0;
+        const counted = (prices, basket) => {
+          calls++;
+          return loss(prices, basket);
+        };
+        const { best } = learn('gradient', settings, { ...problem, loss: counted }).platform;
+        return { best, calls };
+      });
+      expect(distance(own.best, stable) / Math.sqrt(goods)).toBeLessThan(0.2);
+      expect(own.calls / given.calls).toBeLessThan(6);
+    },
+  );
+
+  test.each([
+    [{ step: 0.1 }, 0.14],
+    [{}, 0.485],
+  ])('perfgd with %j is within %f of the optimum after 30 rounds', (settings, usual) => {
+    const { stable, ...problem } = market(5, 500, 30);
+    const optimum = scale(stable, 0.5);
+    const misses = overSeeds(11, (seed) =>
+      distance(learn('perfgd', settings, { ...problem, seed }).platform.best, optimum),
+    );
+    expect(distance(stable, optimum)).toBeCloseTo(4.85, 2);
+    expect(median(misses)).toBeLessThan(usual);
+  });
+
+  test('perfgd refuses samples that do not vary', () => {
+    expect(() => learn('perfgd', {}, { ...reports(1, 0.5, 0), people: 20, until: 2 })).toThrow(/same numbers/);
+  });
+});
