@@ -7,7 +7,7 @@ const DIGESTS = {
   'ad-auction': 'd2ec8a157a80d4fe',
   benefits: '3aa91e8418e88e5d',
   'biased-coin': '589a85a898e1b1dc',
-  bonus: 'a0c796c49e1c341d',
+  bonus: 'f0e2f7a2f8cf3558',
   census: 'f0592c03ce989a0d',
   clinic: '80f93f3dcd5472bc',
   couriers: '14ddb507407958e5',
