@@ -8,7 +8,7 @@ import { credit } from 'performative/scenarios';
 import { withPool } from 'performative/sweep';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { execute, performative } from '../cli/performative.ts';
-import { folderWith, writeFiles } from '../folder.ts';
+import { fixture, folderWith, writeFiles } from '../folder.ts';
 import { csv, read } from '../sweep/helpers.ts';
 import { readPage, stepsOf } from './pages.ts';
 import { launch, startRedis, succeeds, until } from './sweeping.ts';
@@ -279,6 +279,17 @@ test('a sweep gives the same table on threads and on a queue', async () => {
   expect(read(folder, 'queue/results.csv')).toBe(read(folder, 'threads/results.csv'));
   const { seed, digest } = csv(folder, 'queue/results.csv')[5];
   expect(json(`run mean-estimation --set learner=mine.py --until 3 --seed ${seed}`, folder).digest).toBe(digest);
+});
+
+test('`analyze` tells where a Python learner ends from the stable point', () => {
+  const folder = folderWith({
+    'reports.ts': fixture('scenarios/anchored-reports.ts').replace('5_000', '200'),
+    'high.py': MEAN.replace(']', ' + 1]'),
+  });
+  const { stable, learner } = json('analyze reports.ts --set learner=high.py --workers 2', folder);
+  // Reports average 1 + θ / 2.
+  expect(stable[0].model[0]).toBeCloseTo(2, 0);
+  expect(learner).toMatchObject({ model: [expect.closeTo(4, 0)], at: 'elsewhere' });
 });
 
 test('`check` tells a right learner from a wrong one', () => {

@@ -36,10 +36,13 @@ const hasGroups = process.platform !== 'win32';
 const child = spawn(command[0], command.slice(1), { env, stdio: ['pipe', 'pipe', 2], detached: hasGroups });
 
 // This kills the learner, and whatever it started, once its input closes. That happens however this thread ends, even
-// by SIGKILL, and it needs no help from a learner that may be stuck.
+// by SIGKILL, and it needs no help from a learner that may be stuck. Processes that ignore SIGTERM get a second, in
+// which joblib's removes its shared memory.
+const GUARD = `read _; kill -KILL $0; kill -TERM -$0
+for _ in 1 2 3 4 5 6 7 8 9 10; do kill -0 -$0 || exit; sleep 0.1; done; kill -KILL -$0`;
 const guard =
   hasGroups && child.pid !== undefined
-    ? spawn('/bin/sh', ['-c', `read _; kill -9 -${child.pid}`], { stdio: ['pipe', 'ignore', 'ignore'], detached: true })
+    ? spawn('/bin/sh', ['-c', GUARD, String(child.pid)], { stdio: ['pipe', 'ignore', 'ignore'], detached: true })
     : undefined;
 
 child.on('error', (error: NodeJS.ErrnoException) => answer({ unstarted: error.code ?? error.message }));

@@ -143,6 +143,8 @@ def pickled(estimator):
 def main():
     exchange = Exchange()
     faulthandler.enable()
+    # This process ends by being killed. joblib's tracker then tidies up after it, and need not say so.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     server = Server(sys.argv.pop())
     for request in exchange:
         try:
