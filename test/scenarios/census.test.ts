@@ -29,9 +29,10 @@ test('a table that gives no features, or too many, is refused', () => {
 });
 
 test('a learner that experiments begins its trials after the fixed rounds', () => {
-  const result = run(census, { params: { people: 500, learner: 'two-stage', noise: 0, fixedRounds: 3 }, until: 4 });
+  const result = run(census, { params: { people: 500, learner: 'two-stage', noise: 0, fixedRounds: 3 }, until: 6 });
   const weights = result.trace('model');
-  expect(new Set(weights.slice(0, 3)).size).toBe(1);
+  // Three fixed rounds, and then two in which it samples the start.
+  expect(new Set(weights.slice(0, 5)).size).toBe(1);
   expect(new Set(weights).size).toBe(3);
 });
 
