@@ -18,6 +18,7 @@ import { greedy } from './retraining/greedy.ts';
 import { lazy } from './retraining/lazy.ts';
 import { proximal } from './retraining/proximal.ts';
 import { retrain } from './retraining/retrain.ts';
+import { median, trimmed } from './retraining/robust.ts';
 import { derivativeFree } from './search/derivative-free.ts';
 import { confidenceBounds, lipschitzBandit } from './search/elimination.ts';
 import { performativeGradient } from './search/performative-gradient.ts';
@@ -38,6 +39,8 @@ export const learners = {
   perfgd,
   'from-predictions': fromPredictions,
   exponentiated,
+  median,
+  trimmed,
 } satisfies Record<string, BuiltInLearner>;
 
 export type LearnerName = keyof typeof learners;

@@ -35,7 +35,9 @@ const settings = [
   ['ad-auction', { ranking: 'learnt' }, sentenceOn('and then refuses'), scenarios.adAuction],
 ];
 
-describe.each(settings)('%s with %j', (_name, setting, refused, scenario) => {
+describe.each(settings)('%s with %j', (name, setting, listed, scenario) => {
+  const refused = sentenceOn('and so suit only').includes(name) ? listed : [...listed, 'median', 'trimmed'];
+
   function runWith(learner) {
     const params = { ...smallPopulations(scenario), ...setting, learner };
     // Lets those that explore and then commit get as far as committing.
