@@ -38,6 +38,13 @@ test.each([
   expect(() => benchmarkSteps(design)).toThrow(message);
 });
 
+test('the builders are trees, unless a trap is chosen', () => {
+  const digestOf = (params: object) => run(dynamicBenchmark, { params: { rounds: 3, workers: 100, ...params } }).digest;
+  expect(digestOf({})).toBe(digestOf({ builders: 'trees', trap: 'sharp' }));
+  expect(digestOf({ trap: 'stall' })).toBe(digestOf({ builders: 'worst-case' }));
+  expect(digestOf({ trap: 'stall' })).not.toBe(digestOf({}));
+});
+
 test('a design written out by hand runs as the one of that name does', () => {
   const design = `a = build(base); b = build(pool(base, collect(a)))
     c = build(pool(base, collect(a), collect(b))); ensemble(a, b, c)`;

@@ -237,6 +237,29 @@ describe('countermeasures', () => {
     );
   });
 
+  test('count suspects among members and among bystanders', () => {
+    const result = runWith(({ join, defend }) => {
+      defend({ suspects: (report) => report === 1 });
+      join({ members: quarter, strategy: (_report, { agent }) => (agent.id < 40 ? 1 : 2) });
+      join({ name: 'others', members: ({ id }) => id >= 300, strategy: () => 2 });
+    });
+    expect(result.summary).toMatchObject({ flagged: 0.1, 'flagged.members': 0.2, 'flagged.bystanders': 0 });
+  });
+
+  test.each([
+    ['filter', 1],
+    ['punish', 0],
+    ['none', 0],
+  ])('with %s, a sender gets %d notice a round', (response, each) => {
+    const noticed = [];
+    runWith(({ join, defend, population }) => {
+      const notice = { population, apply: ({ id }) => noticed.push(id) };
+      defend({ response, notice, penalty: { population, apply() {} } });
+      join({ members: ({ id }) => id === 7 });
+    });
+    expect(noticed).toEqual(Array(4 * each).fill(7));
+  });
+
   test('stop only above the tolerance', () => {
     expect(against({ response: 'stop', tolerance: 0.25 }).last('model')).toBe(0.25);
   });
@@ -249,6 +272,7 @@ describe('countermeasures', () => {
   test.each([
     [{ response: 'filtre' }, /Did you mean "filter"/],
     [{ response: 'punish', penalty: undefined }, /give `penalty/],
+    [{ notice: { aply() {} } }, /Did you mean "apply"/],
     [{ tolerance: 5 }, /from 0 to 1/],
   ])('refuse %j', (changes, message) => expect(() => against(changes)).toThrow(message));
 });

@@ -34,10 +34,20 @@ test('in who-joins, news spreads only along the links', () => {
   expect(sizes.filter((size) => size !== 7 && size !== 2)).toEqual([]);
 });
 
+test('in gradient-control, members find the cutoff of a filter that the firm brings in later', () => {
+  const params = { people: 200, noise: 0, share: 0.1, tactic: 'probe', target: 10, cutoff: 1.3, learner: 'retrain' };
+  const result = run(gradientControl, { params, until: 40, interventions: [{ at: 10, set: { response: 'filter' } }] });
+  // Honest reports are 0, so the model is the members' share of (model + cutoff).
+  const share = result.last('members');
+  expect(result.last('model')).toBeCloseTo((1.3 * share) / (1 - share), 2);
+  expect(result.last('flagged')).toBe(0);
+});
+
 test.each([
   [signalPlanting, { people: 1, share: 1, rarity: 0.5, profiles: 100 }],
   [gradientControl, { people: 1, share: 1, limit: 0, noise: 0 }],
   [gradientControl, { people: 20, share: 0 }],
+  [gradientControl, { people: 20, share: 0.5, opponents: 0.5, tactic: 'probe', response: 'punish', cutoff: 0 }],
   [textSignal, { messages: 50, members: 1_000, repeats: 0 }],
   [dataStrike, { users: 1, rivalUsers: 1, share: 1, noise: 0 }],
   [playlists, { fans: 1, share: 1, songs: 20, slots: 20 }],

@@ -13,11 +13,11 @@ const DIGESTS = {
   couriers: '14ddb507407958e5',
   creators: 'b930edbe7d666d2e',
   credit: '484d938aa735aa67',
-  'data-strike': 'ae0ad3cfc23e1dfb',
-  'dynamic-benchmark': '0809530a399cfdba',
+  'data-strike': 'f30a6a1371a40e69',
+  'dynamic-benchmark': '82eb9ceac8fbb0ea',
   election: '7ee88b67e15565e9',
   gatekeepers: '342baa108b25b2af',
-  'gradient-control': '4d83205e9d8c14d9',
+  'gradient-control': 'bff4970914f19849',
   'house-prices': '8c7b4b038d47cbcd',
   'label-feedback': 'adb20963cc686839',
   lending: 'ec2d8cb20b1384f0',
@@ -34,7 +34,7 @@ const DIGESTS = {
   'text-signal': '310fb17ba57026b2',
   traffic: 'cf5a77c537954788',
   'watch-time': 'e40d9765d7a06ec6',
-  'who-joins': 'a2684bf37dd018cc',
+  'who-joins': '003a8e5e02b42a76',
 };
 
 test.each(Object.values(scenarios).map((scenario) => [scenario.name, scenario]))(

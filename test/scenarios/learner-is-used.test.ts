@@ -3,12 +3,12 @@ import * as scenarios from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 import { smallPopulations, swappable } from '../with-learners.ts';
 
-/** The defaults, and each other value of each flag and choice. */
+/** The defaults, and each other value of each flag and choice, except a firm's response of learning nothing. */
 const settingsOf = ({ params }) => [
   {},
   ...Object.entries(params).flatMap(([name, param]) => {
     const values = { flag: [true, false], choice: param.options }[param.kind] ?? [];
-    return values.filter((value) => value !== param.default).map((value) => ({ [name]: value }));
+    return values.filter((value) => value !== param.default && value !== 'stop').map((value) => ({ [name]: value }));
   }),
 ];
 

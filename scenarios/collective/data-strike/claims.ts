@@ -5,7 +5,7 @@ import scenario from './scenario.ts';
 const sizes = { users: 150, rivalUsers: 30, features: 5 };
 const small = { scenario, until: 8 };
 
-/** The mean of a series once the collective has acted. Rounds are independent, so this averages their noise out. */
+/** The mean of a series once the collective has acted. Each round has new items, so this averages their noise out. */
 const afterwards = (result: Result, name: string) =>
   result.trace(name).reduce((total, value, round) => (round > 0 ? total + value : total), 0) / result.until;
 
@@ -46,8 +46,19 @@ const contributing = beats({
   by: 0.2,
 });
 
+const fading = claim({
+  scenario,
+  name: 'as each user’s resolve runs out, a strike fades by the factor exp(-hardship) a round',
+  until: 3,
+  given: { hardship: oneOf(0.1, 0.5) },
+  params: { ...sizes, share: 0.6, tactic: 'strike' },
+  measure: (result) => result.last('striking') / result.at(0, 'striking'),
+  expect: ({ hardship }) => near(Math.exp(-3 * hardship), { within: 0.03 }),
+});
+
 export default [
   errors,
+  fading,
   contributing,
   control(contributing, 'even if nobody joins', { params: { share: 0 }, until: 1 }),
   beats({

@@ -1,9 +1,10 @@
 import type { Result } from 'performative';
 import { atLeast, atMost, between, claim, control, near, oneOf } from 'performative/claims';
+import contest from './claims-contest.ts';
 import scenario from './scenario.ts';
 
-// With so little noise, one run's model is off by about 0.004.
-const small = { scenario, until: 12, params: { people: 150, noise: 0.1 } };
+// With so little noise, one run's model is off by about 0.003.
+const small = { scenario, until: 12, params: { people: 150, noise: 0.05 } };
 const model = (result: Result) => result.last('model');
 
 const reaches = claim({
@@ -34,7 +35,8 @@ export default [
     ...small,
     name: 'a smaller collective stalls at share × limit',
     given: { share: between(0.02, 0.1), target: between(1, 3), limit: between(2, 5) },
-    measure: (result, { limit }) => model(result) - result.last('members') * limit,
+    // Now and then a seed recruits enough to reach the target.
+    measure: (result, { limit, target }) => model(result) - Math.min(target, result.last('members') * limit),
     expect: near(0, { within: 0.01 }),
   }),
   claim({
@@ -69,4 +71,5 @@ export default [
     name: 'it takes a share that grows with the size of their mean gradient: none, at the honest mean',
     expect: atMost(SAMPLING_ERROR),
   }),
+  ...contest,
 ];

@@ -44,9 +44,19 @@ const stall = claim({
   scenario,
   name: 'more rounds need not help: from the third on, the vote can stay at about ε² / 4',
   given: { allowed: between(0.05, 0.25), rounds: between(4, 30, { whole: true }) },
+  params: { trap: 'stall' },
   measure: (result, { allowed }) =>
     [result.at(3, 'error'), error(result)].map((value) => matches(value, 1 / Math.ceil(2 / allowed) ** 2)),
   expect: nearlyAlways,
+});
+
+const habit = claim({
+  scenario,
+  name: 'workers who repeat a find while it works pile up on the rare error, and end that stall',
+  given: { allowed: oneOf(0.15, 0.25) },
+  params: { workers: 500, trap: 'stall', habit: 1, rounds: 25 },
+  measure: error,
+  expect: atMost(0.001),
 });
 
 const hierarchy = claim({
@@ -114,6 +124,7 @@ export default [
   sharp,
   squared,
   stall,
+  habit,
   hierarchy,
   cubed,
   legal,

@@ -3,6 +3,7 @@ import { takeWhile } from 'rxjs';
 import { type Errors, randomBuilders, treeBuilders, upTo, weightOf } from './builders.ts';
 import { MOST_ROUNDS, roundsOf } from './designs.ts';
 import { worstCaseBuilders } from './traps.ts';
+import { type Call, callFor, newWorker, search } from './workers.ts';
 
 /** Where most of the models err. The first of them breaks a tie. */
 function majority(models: Errors[], examples: number): Errors {
@@ -25,37 +26,45 @@ export default scenario({
         about: 'Workers find errors as often as they occur, find each error alike, or hand in any example',
       }),
     ),
-    builders: param.choice('worst-case', ['worst-case', 'random', 'trees'], { about: 'Who builds the models' }),
-    allowed: param.real(0.2, { min: 0.01, max: 0.33, about: 'The error on the pool at which a model passes' }),
-    trap: param.choice('stall', ['stall', 'sharp', 'layers', 'decoys'], { about: "The worst-case builders' task" }),
+    habit: param.real(0, { min: 0, max: 1, about: 'The share of workers who repeat a find for as long as it works' }),
+    builders: param.choice('auto', ['auto', 'trees', 'random', 'worst-case'], {
+      about: 'Who builds the models. auto: trees, or worst-case if a trap is chosen',
+    }),
+    allowed: param.real(0.2, {
+      min: 0.01,
+      max: 0.33,
+      about: 'The error on the pool that random and worst-case builders may make',
+    }),
+    trap: param.choice('auto', ['auto', 'stall', 'sharp', 'layers', 'decoys'], {
+      about: "The worst-case builders' task. auto: stall",
+    }),
     examples: param.count(1_000, { max: 100_000, about: 'The size of the task, for random builders and trees' }),
     depth: param.count(4, { max: 10, about: 'The depth of a tree' }),
   },
   until: MOST_ROUNDS,
   suggestions: {
-    '--set design=hierarchy': 'hunting for the errors of a vote ends the stall',
-    '--set builders=trees': 'real trees improve for a few rounds, and then level off too',
-    '--set builders=trees --set design=filter': 'trained on errors alone, every other tree forgets the task',
+    '--set design=filter': 'trained on errors alone, every other tree forgets the task',
+    '--set builders=worst-case': 'every model hides one rare error behind a new common one, and the vote stalls',
+    '--set builders=worst-case --set design=hierarchy': 'hunting for the errors of a vote ends the stall',
   },
-  setup(world, { workers: size, design, rounds, hunt, builders, allowed, trap, examples, depth }) {
+  setup(world, { workers: size, design, rounds, hunt, habit, builders, allowed, trap, examples, depth }) {
     const schedule = roundsOf(design, rounds);
     // The pool is a sample, so a model that is truly at the allowed error needs some slack to pass.
     const bar = allowed + 2.5 * Math.sqrt((allowed * (1 - allowed)) / size);
+    const usual = trap === 'auto' ? 'trees' : 'worst-case';
     const { weights, build } = {
-      'worst-case': () => worstCaseBuilders(trap, allowed, bar),
+      'worst-case': () => worstCaseBuilders(trap === 'auto' ? 'stall' : trap, allowed, bar),
       random: () => randomBuilders(examples, allowed),
       trees: () => treeBuilders(examples, depth, world.random('task')),
-    }[builders]();
+    }[builders === 'auto' ? usual : builders]();
 
-    const calls = world.channel<{ examples: Errors; chances: Vector }>('calls');
-    const workers = world.population('workers', size, () => ({ found: 0 }));
-    workers.on(calls, (worker, call, random) => {
-      worker.found = call.examples[random.categorical(call.chances)];
-    });
+    const calls = world.channel<Call>('calls');
+    const workers = world.population('workers', size, (random) => newWorker(random, habit));
+    workers.on(calls, search);
 
     function collect(errors: Errors): Vector {
       const examples = hunt.value === 'none' ? upTo(weights.length) : errors;
-      calls.next({ examples, chances: examples.map((example) => (hunt.value === 'count' ? 1 : weights[example])) });
+      calls.next(callFor(examples, (example) => (hunt.value === 'count' ? 1 : weights[example])));
       const shares = zeros(weights.length);
       for (const { found } of workers) shares[found] += 1 / size;
       return shares;

@@ -59,7 +59,7 @@ export function collective<Sample, Agent extends object, M = Model>(
     name,
   } = checkOptions('collective', options, ['platform', 'population', 'members', 'strategy', 'goals', 'name']);
   const key = `collective ${name ?? ''}`.trim();
-  const { rosters, audits } = World.contentsOf(world);
+  const { rosters, audits, tamperer } = World.contentsOf(world);
   const roster = rosters.get(population.name);
   const { memberships } = roster;
   if (memberships.has(name ?? 'collective'))
@@ -101,8 +101,10 @@ export function collective<Sample, Agent extends object, M = Model>(
     const agent = population.get(sender.id);
     return platform.deployments > 0 && !!agent && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
   }
+  // When claims are tested against agents who see only the starting model, members are among them.
+  const seen = (model: M) => (tamperer?.modelFault === 'unseen' ? platform.deployed : model);
   const edit = (sample: Sample, { sender, model, time, random }: Origin<M>) =>
-    strategy(sample, { agent: sender?.agent as Agent, share, model, time, random });
+    strategy(sample, { agent: sender?.agent as Agent, share, model: seen(model), time, random });
   platform.intercept(Object.assign(edit, { concerns }), key);
 
   const prefix = name === undefined ? '' : `${name}.`;

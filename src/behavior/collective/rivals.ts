@@ -6,7 +6,7 @@ import { type Belongs, Shares } from './shares.ts';
 /** The collectives of one population that steer one platform. Nobody is in two, or one would overwrite the other. */
 export class Rivals<Agent extends object> {
   readonly shares: Shares<Agent>;
-  private readonly tests = new Map<string, Belongs<Agent>>();
+  private readonly tests: { name: string; has: Belongs<Agent> }[] = [];
   private readonly edited = new WeakSet<object>();
 
   constructor(private readonly population: Population<Agent>) {
@@ -14,13 +14,17 @@ export class Rivals<Agent extends object> {
   }
 
   add(name: string, has: Belongs<Agent>): void {
-    this.tests.set(name, has);
+    this.tests.push({ name, has });
+  }
+
+  hasAnywhere(agent: Agent, id: number): boolean {
+    return this.tests.some(({ has }) => has(agent, id));
   }
 
   /** Refuses a member of `name` who is also a member of another. */
   assertOnlyIn(name: string, agent: Agent, id: number): void {
-    if (this.tests.size === 1) return;
-    for (const [other, has] of this.tests) {
+    if (this.tests.length === 1) return;
+    for (const { name: other, has } of this.tests) {
       if (other === name || !has(agent, id)) continue;
       throw new InputError(
         `${this.population.name} #${id} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
@@ -31,7 +35,7 @@ export class Rivals<Agent extends object> {
 
   /** Whether `name` may edit what its member is sending. Not if a rival has, and its strategy made the agent defect. */
   takes(name: string, agent: Agent, sending: Sender): boolean {
-    if (this.tests.size === 1) return true;
+    if (this.tests.length === 1) return true;
     if (this.edited.has(sending)) return false;
     this.assertOnlyIn(name, agent, sending.id);
     this.edited.add(sending);
@@ -41,9 +45,20 @@ export class Rivals<Agent extends object> {
 
 const byPlatform = new WeakMap<object, Map<string, unknown>>();
 
-export function rivalsAt<Agent extends object>(platform: object, population: Population<Agent>): Rivals<Agent> {
+function rivalsByPopulation(platform: object): Map<string, unknown> {
   const byPopulation = byPlatform.get(platform) ?? new Map<string, unknown>();
   byPlatform.set(platform, byPopulation);
+  return byPopulation;
+}
+
+export function rivalsAt<Agent extends object>(platform: object, population: Population<Agent>): Rivals<Agent> {
+  const byPopulation = rivalsByPopulation(platform);
   if (!byPopulation.has(population.name)) byPopulation.set(population.name, new Rivals(population));
   return byPopulation.get(population.name) as Rivals<Agent>;
+}
+
+/** A test of whether a sender is in any collective that steers `platform`, including those declared later. */
+export function membershipAt(platform: object): (sender: Sender) => boolean {
+  const byPopulation = rivalsByPopulation(platform) as Map<string, Rivals<object>>;
+  return ({ population, agent, id }) => byPopulation.get(population)?.hasAnywhere(agent, id) ?? false;
 }
