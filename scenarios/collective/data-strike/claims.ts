@@ -52,8 +52,8 @@ const fading = claim({
   until: 3,
   given: { hardship: oneOf(0.1, 0.5) },
   params: { ...sizes, share: 0.6, tactic: 'strike' },
-  measure: (result) => result.last('striking') / result.at(0, 'striking'),
-  expect: ({ hardship }) => near(Math.exp(-3 * hardship), { within: 0.03 }),
+  measure: (result) => result.last('striking'),
+  expect: ({ hardship }) => near(0.6 * Math.exp(-3 * hardship), { within: 0.02 }),
 });
 
 export default [
