@@ -8,7 +8,9 @@ const CHANCE = 0.05;
 /** Those that solve a whole problem each round, or search a large space, get fewer problems. */
 const PROBLEMS = { proximal: 30, 'two-stage': 30, optimistic: 60, 'confidence-bounds': 60, exponentiated: 500 };
 // `retrain` is an exact fit, with nothing to tune. `plug-in` needs a model of the response, and explores as `two-stage`.
-const names = process.env.LEARNERS?.split(',') ?? learnerNames.filter((name) => !['retrain', 'plug-in'].includes(name));
+const names =
+  process.env.LEARNERS?.split(',') ??
+  learnerNames.filter((name) => !['retrain', 'plug-in', 'median', 'trimmed'].includes(name));
 
 for (const learner of names) {
   const problems = Array.from({ length: PROBLEMS[learner] ?? 100 }, (_, index) => convexProblem(1_000 + index));
