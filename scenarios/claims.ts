@@ -17,6 +17,7 @@ export { default as labelFeedback } from './feedback/label-feedback/claims.ts';
 export { default as modelCollapse } from './feedback/model-collapse/claims.ts';
 export { default as recommender } from './feedback/recommender/claims.ts';
 export { default as clinic } from './forecasts/clinic/claims.ts';
+export { default as crowdEstimates } from './forecasts/crowd-estimates/claims.ts';
 export { default as election } from './forecasts/election/claims.ts';
 export { default as housePrices } from './forecasts/house-prices/claims.ts';
 export { default as traffic } from './forecasts/traffic/claims.ts';

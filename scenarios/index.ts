@@ -15,6 +15,7 @@ export { default as labelFeedback } from './feedback/label-feedback/scenario.ts'
 export { default as modelCollapse } from './feedback/model-collapse/scenario.ts';
 export { default as recommender } from './feedback/recommender/scenario.ts';
 export { default as clinic } from './forecasts/clinic/scenario.ts';
+export { default as crowdEstimates } from './forecasts/crowd-estimates/scenario.ts';
 export { default as election } from './forecasts/election/scenario.ts';
 export { default as housePrices } from './forecasts/house-prices/scenario.ts';
 export { default as traffic } from './forecasts/traffic/scenario.ts';

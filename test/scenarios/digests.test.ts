@@ -13,6 +13,7 @@ const DIGESTS = {
   couriers: '14ddb507407958e5',
   creators: 'b930edbe7d666d2e',
   credit: '484d938aa735aa67',
+  'crowd-estimates': '5e409514ea9964ae',
   'data-strike': 'f30a6a1371a40e69',
   'dynamic-benchmark': '82eb9ceac8fbb0ea',
   election: '7ee88b67e15565e9',
