@@ -25,6 +25,7 @@ const studies = [
   'tournament',
   'sobol',
   'optimize',
+  'calibrate',
 ];
 const networks = ['randomNetwork', 'smallWorldNetwork', 'preferentialNetwork'];
 

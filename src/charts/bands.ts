@@ -1,6 +1,6 @@
 // Charts of series over several seeds: the mean at each time, in the band of its 95% interval.
 
-import { commonTimes, meanOverSeeds, valueBy } from '../analysis/series/over-seeds.ts';
+import { commonTimes, OVER_SEEDS, valueBy } from '../analysis/series/over-seeds.ts';
 import type { Series } from '../kernel/recording/series.ts';
 import { transpose } from '../math/statistics.ts';
 import { mean } from '../math/vectors.ts';
@@ -8,7 +8,7 @@ import type { ResultData } from '../scenario/result.ts';
 import { type Chart, curveWithBand } from './chart.ts';
 import { chartedSeries, componentLabel, componentsOf, mostMoved, scaleFor } from './series.ts';
 
-export const bandNote = (seeds: number): string => (seeds > 1 ? `means of ${seeds} seeds, with 95% intervals` : '');
+export const bandNote = OVER_SEEDS.note;
 
 /** For each component and each of the common times, the runs' numbers. */
 function aligned(runs: readonly Series[]) {
@@ -26,14 +26,14 @@ interface Bundle {
   numbers: number[][];
 }
 
-function bandChart(title: string, bundles: readonly Bundle[], note?: string): Chart {
+function bandChart(title: string, bundles: readonly Bundle[], note?: string, pooling = OVER_SEEDS): Chart {
   const layers = bundles.flatMap(({ label, times, numbers }) =>
-    curveWithBand(times, numbers.map(meanOverSeeds), label),
+    curveWithBand(times, numbers.map(pooling.summarise), label),
   );
   const all = bundles.flatMap(({ numbers }) => numbers);
   const isPartial = all.some((values) => values.some(Number.isNaN) && !values.every(Number.isNaN));
   const notes = [
-    bandNote(Math.max(...all.map(({ length }) => length))),
+    pooling.note(Math.max(...all.map(({ length }) => length))),
     isPartial && 'fewer where runs have no number',
   ];
   return {
@@ -46,14 +46,14 @@ function bandChart(title: string, bundles: readonly Bundle[], note?: string): Ch
 }
 
 /** Like `chartsOf`, for runs on several seeds. */
-export const replicatesCharts = (results: readonly Pick<ResultData, 'series'>[]): Chart[] =>
+export const replicatesCharts = (results: readonly Pick<ResultData, 'series'>[], pooling = OVER_SEEDS): Chart[] =>
   chartedSeries(results).map((names) => {
     const runs = results.map(({ series }) => series[names[0]] ?? { times: [], values: [] });
     const { times, components } = aligned(runs);
     const { indices, note } = mostMoved(components.map((numbers) => numbers.map(mean)));
     const labelOf = (index: number) => (components.length > 1 ? componentLabel(runs[0], index) : undefined);
     const bundles = indices.map((index) => ({ label: labelOf(index), times, numbers: components[index] }));
-    return bandChart(names.join(' = '), bundles, note);
+    return bandChart(names.join(' = '), bundles, note, pooling);
   });
 
 /** One component of a series, with a curve for each setting. */

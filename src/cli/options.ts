@@ -8,6 +8,13 @@ export interface SharedOptions {
   json?: boolean;
 }
 
+export interface CalibratedOptions extends SharedOptions {
+  calibration?: string;
+  deployments?: string;
+  observed?: string;
+  intervene?: string[];
+}
+
 /** Parses a repeatable option into a list. */
 export const repeated = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
@@ -49,3 +56,9 @@ export const varyOption = new Option('--vary <name=low:high>', 'a range, low:hig
   .argParser(distinctAssignments)
   .makeOptionMandatory();
 export const workersOption = new Option('--workers <n>', 'how many threads (default: one for each core)');
+export const calibrationOption = new Option('--calibration <file>', 'draw the parameters from what calibrate saved');
+export const deploymentsOption = new Option('--deployments <file>', 'replay a table of past models or levers, by time');
+export const interveneOption = new Option(
+  '--intervene <json>',
+  'change a lever or deploy a model mid-run, as in {"at":10,"set":{"pull":0}}; repeatable',
+).argParser(repeated);

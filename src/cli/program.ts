@@ -8,8 +8,11 @@ import { version } from '../node/package.ts';
 import {
   alternatives,
   assignments,
+  calibrationOption,
   chartOption,
+  deploymentsOption,
   distinctAssignments,
+  interveneOption,
   jsonOption,
   logOption,
   outOption,
@@ -76,11 +79,9 @@ scenarioCommand('run', 'run a scenario and show what happened', () => import('./
   .addOption(logOption)
   .option('--replicates <n>', 'show the mean of this many seeds, with a band')
   .addOption(workersOption)
-  .option(
-    '--intervene <json>',
-    'change a lever or deploy a model mid-run, as in {"at":10,"set":{"pull":0}}; repeatable',
-    repeated,
-  )
+  .addOption(interveneOption)
+  .addOption(deploymentsOption)
+  .addOption(calibrationOption)
   .option('--follow <population:id>', "print an agent's biography; repeatable", repeated);
 
 command('explore', 'watch, change and fork a scenario in the browser', () => import('./commands/explore.ts'))
@@ -218,4 +219,21 @@ scenarioCommand('compare', 'fork a run, and measure what a change does', () => i
   .option('--outcome <field>', "the field of an agent's state to compare (default: all)")
   .option('--by <field>', 'report by subgroup of this field')
   .option('--population <name>', 'whose agents to compare (default: all)')
+  .addOption(deploymentsOption)
+  .addOption(calibrationOption)
+  .addOption(workersOption);
+
+scenarioCommand('calibrate', 'fit parameters to observed series', () => import('./commands/studies/calibrate.ts'))
+  .requiredOption('--observed <file>', 'a table with a time column and one for each series, or what run --out saved')
+  .requiredOption('--fit <name=low:high>', 'a parameter to fit, and its range; repeatable', distinctAssignments)
+  .option('--series <names>', 'which to fit, comma-separated (default: all in the file)')
+  .option('--hold-out <time>', 'leave the times from this one on out of the fit, and test it on them')
+  .option('--noise <series=sd>', 'a known measurement error (default: estimated); repeatable', assignments)
+  .addOption(deploymentsOption)
+  .addOption(interveneOption)
+  .option('--replicates <n>', 'how many runs the intervals rest on (default: 78 for two parameters)')
+  .option('--effort <factor>', 'multiplies the runs that search the ranges (default: 1)')
+  .addOption(outOption())
+  .addOption(chartOption)
+  .addOption(logOption)
   .addOption(workersOption);

@@ -62,3 +62,13 @@ export function isSignificant(values: readonly number[], confidence: number, all
   const { low, high } = estimate(values, confidence);
   return low > allowance || high < -allowance;
 }
+
+/** A new value falls outside the range of this many others one time in twenty. */
+export const LEAST_TO_PREDICT = 39;
+
+/** The mean, and order statistics between which a further value falls with 95% certainty, whatever the distribution. */
+export function predictionInterval(values: readonly number[]): Estimate {
+  const sorted = Float64Array.from(values).sort();
+  const rank = Math.max(0, Math.floor((values.length + 1) / (LEAST_TO_PREDICT + 1)) - 1);
+  return { value: mean(values), low: sorted[rank] ?? Number.NaN, high: sorted.at(-1 - rank) ?? Number.NaN };
+}

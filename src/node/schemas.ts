@@ -48,7 +48,15 @@ export const savedResultSchema = z.looseObject({
     .optional(),
 });
 
-const { digest, summary, series } = savedResultSchema.shape;
+const { format, scenario, params, provenance, digest, summary, series } = savedResultSchema.shape;
+
+export const savedCalibrationSchema = z.object({
+  format,
+  scenario,
+  params,
+  draws: z.array(byName(z.number())),
+  provenance: provenance.unwrap(),
+});
 
 /** What became of one run of a sweep. */
 export const outcomeSchema = z.discriminatedUnion('status', [

@@ -6,23 +6,33 @@
 // `rollout.ts` sets an A/B test's estimate beside the effect of treating everyone.
 
 import { checkOptions, InputError } from '../../kernel/errors.ts';
-import { type Estimate, estimate, estimateLargest, indexOfLargest } from '../../math/statistics.ts';
+import {
+  type Estimate,
+  estimate,
+  estimateLargest,
+  indexOfLargest,
+  predictionInterval,
+  transpose,
+} from '../../math/statistics.ts';
 import { mean, sum } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { untilParam } from '../../scenario/resolve.ts';
 import { type Result, toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { type Calibrated, drawnParams } from '../calibration/draws.ts';
 import { summarise } from '../fields.ts';
 import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
-import { type Endings, endingsOf, type FinalEffects, finalEffects } from './final-values.ts';
+import { type Endings, endingsOf, type FinalEffects, finalEffects, type Interval } from './final-values.ts';
 import { assertSamePast, type Branch, branchJob, type Change, changedInputs } from './fork.ts';
 import { isUnder, type Outcomes, SENT } from './outcomes.ts';
 
 export interface ForkOptions<P extends Params = Params> extends StudyOptions<P>, Focus {
   /** The time of the fork. Default 0. */
   at?: number;
+  /** Each pair then draws its parameters from this fit, and intervals hold 95% of the pairs. */
+  calibration?: Calibrated;
 }
 
 export interface GroupEffects {
@@ -54,6 +64,8 @@ export interface PopulationEffects extends GroupEffects {
 export interface Comparison extends FinalEffects {
   /** How many pairs of runs. */
   pairs: number;
+  /** Whether their parameters were drawn from a calibration. */
+  calibrated: boolean;
   change: Change;
   at: number;
   /** The first pair of runs. */
@@ -85,12 +97,14 @@ interface Pair {
 /** Agents' states are bulky, so only this many seeds are under way at once. */
 const SEEDS_AT_ONCE = 8;
 
+const FORK_OPTIONS = ['at', 'population', 'outcome', 'by', 'calibration'];
+
 /** Runs the scenario with and without a change, on common random numbers. */
 export async function compare<P extends Params>(
   scenario: Scenario<P>,
   options: ForkOptions<NoInfer<P>> & Change,
 ): Promise<Comparison> {
-  checkStudy('compare', options, ['set', 'send', 'deploy', 'hold', 'platform', 'at', 'population', 'outcome', 'by']);
+  checkStudy('compare', options, ['set', 'send', 'deploy', 'hold', 'platform', ...FORK_OPTIONS]);
   const { set, send, deploy, hold, platform } = options;
   return (await fork(scenario, options, [{ set, send, deploy, hold, platform }]))[0].comparison;
 }
@@ -100,7 +114,7 @@ export async function power<P extends Params>(
   scenario: Scenario<P>,
   options: ForkOptions<NoInfer<P>> & { actions: readonly Change[]; outcome: string },
 ): Promise<Power> {
-  checkStudy('power', options, ['actions', 'at', 'population', 'outcome', 'by']);
+  checkStudy('power', options, ['actions', ...FORK_OPTIONS]);
   for (const action of options.actions ?? [])
     checkOptions('an action', action, ['set', 'send', 'deploy', 'hold', 'platform']);
   const { actions } = options;
@@ -121,7 +135,10 @@ export async function power<P extends Params>(
       tallies.flatMap((one, seed) => (isFilled(seed) ? [one?.size ? one.distance : 0] : [])),
     );
     const action = actions[indexOfLargest(distances.map(mean))];
-    return { power: within(estimateLargest(distances), Infinity), action, pairs: distances[0].length };
+    const largest = options.calibration
+      ? predictionInterval(transpose(distances).map((all) => Math.max(...all)))
+      : estimateLargest(distances);
+    return { power: within(largest, Infinity), action, pairs: distances[0].length };
   };
   const labels = comparisons.flatMap(({ populations }) => Object.keys(populations[population].groups));
   const groups = Object.fromEntries(
@@ -131,21 +148,25 @@ export async function power<P extends Params>(
 }
 
 async function fork(scenario: Scenario, options: ForkOptions, actions: readonly Change[]) {
-  const { params, interventions, outcome, by } = options;
+  const { params, interventions, outcome, by, calibration } = options;
   const until = untilParam.parse(options.until ?? scenario.until, 'until');
   const at = untilParam.parse(options.at ?? 0, 'The time of the change');
   if (at > until)
     throw new InputError(`The change at time ${at} comes after the end, ${until}. Make it earlier, or run for longer.`);
-  const replicates = replicatesParam(1).parse(options.replicates ?? replicatesParam(1).default, 'replicates');
-  const [firstSeed, ...otherSeeds] = seedsOf(options, replicates);
-  const inputs = { params, until, interventions };
-  const sides = [inputs, ...actions.map((action) => changedInputs(scenario, inputs, action, at))];
+  const drawn = calibration && drawnParams(scenario, calibration, params, options.replicates);
+  const replicates =
+    drawn?.length ?? replicatesParam(1).parse(options.replicates ?? replicatesParam(1).default, 'replicates');
+  const interval = drawn ? predictionInterval : estimate;
+  const seeds = seedsOf(options, replicates);
+  const inputsOf = (pair: number) => ({ params: drawn?.[pair] ?? params, until, interventions, seed: seeds[pair] });
   const runner = runnerOf(options);
   const keepsSamples = isUnder(outcome ?? SENT, SENT) || isUnder(by ?? '', SENT);
-  const runSides = (seed: number) =>
-    Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, seed, keepsSamples })));
+  const runSides = (pair: number) => {
+    const sides = [inputsOf(pair), ...actions.map((action) => changedInputs(scenario, inputsOf(pair), action, at))];
+    return Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, keepsSamples })));
+  };
 
-  const first = await runSides(firstSeed);
+  const first = await runSides(0);
   const names = populationsIn(first, options);
   const everyoneIn = (name: string) =>
     Object.values(first.reduceRight<Outcomes>((all, { agents }) => Object.assign(all, agents[name]), {}));
@@ -160,22 +181,34 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
       return { endings: endingsOf(baseline.result, result), populations: Object.fromEntries(tallies) };
     });
   const bySeed = [toPairs(first)];
-  for (let from = 0; from < otherSeeds.length; from += SEEDS_AT_ONCE) {
-    const seeds = otherSeeds.slice(from, from + SEEDS_AT_ONCE);
-    bySeed.push(...(await Promise.all(seeds.map(async (seed) => toPairs(await runSides(seed))))));
+  for (let from = 1; from < replicates; from += SEEDS_AT_ONCE) {
+    const some = seeds.slice(from, from + SEEDS_AT_ONCE);
+    bySeed.push(...(await Promise.all(some.map(async (_, later) => toPairs(await runSides(from + later))))));
   }
   // An early fork has little past to compare, so the whole baseline is replayed once as well.
-  assertSamePast(first[0].result, await runner(runJob, scenario, { ...inputs, seed: firstSeed }), Infinity);
+  assertSamePast(first[0].result, await runner(runJob, scenario, inputsOf(0)), Infinity);
 
   return actions.map((change, action) => {
     const pairs = bySeed.map((all) => all[action]);
     const [baseline, changed] = [first[0], first[action + 1]].map(({ result }) => toResult(result));
-    const effects = finalEffects(pairs.map(({ endings }) => endings));
+    const effects = finalEffects(
+      pairs.map(({ endings }) => endings),
+      interval,
+    );
     const populations = summarise(
       pairs.map((pair) => pair.populations),
-      toPopulationEffects,
+      (tallies) => toPopulationEffects(tallies, interval),
     );
-    const comparison: Comparison = { change, at, pairs: pairs.length, baseline, changed, ...effects, populations };
+    const comparison: Comparison = {
+      change,
+      at,
+      pairs: pairs.length,
+      calibrated: Boolean(drawn),
+      baseline,
+      changed,
+      ...effects,
+      populations,
+    };
     return { comparison, pairs };
   });
 }
@@ -184,18 +217,18 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
 const averageOver = (tallies: Tally[], count: (tally: Tally) => number) =>
   sum(tallies.map(count)) / Math.max(1, tallies.filter(({ size }) => size > 0).length);
 
-function toGroupEffects(all: Tally[]): GroupEffects {
+function toGroupEffects(all: Tally[], interval: Interval): GroupEffects {
   const tallies = all.filter(({ size }) => size > 0);
   return {
     pairs: tallies.length,
     size: averageOver(tallies, ({ size }) => size),
     left: averageOver(tallies, ({ left }) => left),
     joined: averageOver(tallies, ({ joined }) => joined),
-    affected: within(estimate(tallies.map(({ affected }) => affected)), 1),
-    distance: within(estimate(tallies.map(({ distance }) => distance)), Infinity),
+    affected: within(interval(tallies.map(({ affected }) => affected)), 1),
+    distance: within(interval(tallies.map(({ distance }) => distance)), Infinity),
     effects: summarise(
       tallies.map(({ effects }) => effects),
-      estimate,
+      interval,
     ),
     counts: summarise(
       tallies.map(({ measured }) => measured),
@@ -210,12 +243,12 @@ const within = ({ value, low, high }: Estimate, most: number) => ({
   high: Math.min(most, high),
 });
 
-const toPopulationEffects = (tallies: PopulationTally[]): PopulationEffects => ({
-  ...toGroupEffects(tallies),
+const toPopulationEffects = (tallies: PopulationTally[], interval: Interval): PopulationEffects => ({
+  ...toGroupEffects(tallies, interval),
   unmatched: averageOver(tallies, ({ left, joined }) => left + joined),
   groups: summarise(
     tallies.map(({ groups }) => groups),
-    toGroupEffects,
+    (group) => toGroupEffects(group, interval),
   ),
   individual: tallies[0].individual,
 });

@@ -34,7 +34,10 @@ export function endingsOf(baseline: ResultData, changed: ResultData): Endings {
   return { differences, stopped: { baseline: stoppedSeries(baseline), changed: stoppedSeries(changed) } };
 }
 
-export function finalEffects(pairs: readonly Endings[]): FinalEffects {
+/** Sums up a number from each pair. */
+export type Interval = (values: readonly number[]) => Estimate;
+
+export function finalEffects(pairs: readonly Endings[], interval: Interval = estimate): FinalEffects {
   const samples = summarise(
     pairs.map(({ differences }) => differences),
     (all) =>
@@ -48,7 +51,7 @@ export function finalEffects(pairs: readonly Endings[]): FinalEffects {
       stopsOf,
     );
   return {
-    effects: mapValues(samples, (components) => components.map((values) => estimate(values))),
+    effects: mapValues(samples, (components) => components.map((values) => interval(values))),
     counts: mapValues(samples, (components) => components.map(({ length }) => length)),
     stopped: { baseline: stops('baseline'), changed: stops('changed') },
   };

@@ -1,5 +1,5 @@
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
-import { type Estimate, estimate, thinned } from '../../math/statistics.ts';
+import { type Estimate, estimate, predictionInterval, thinned } from '../../math/statistics.ts';
 import { firstPassing } from '../../math/vectors.ts';
 
 const POINTS_PER_SCALE = 100;
@@ -24,3 +24,20 @@ export const commonTimes = (runs: readonly Series[]): number[] =>
 /** The mean and its interval, over the runs that have a number. */
 export const meanOverSeeds = (values: readonly number[]): Estimate =>
   estimate(values.filter((value) => !Number.isNaN(value)));
+
+/** How the runs' numbers are summed up, and the words for it. */
+export interface Pooling {
+  summarise(values: readonly number[]): Estimate;
+  note(runs: number): string;
+}
+
+export const OVER_SEEDS: Pooling = {
+  summarise: meanOverSeeds,
+  note: (runs) => (runs > 1 ? `means of ${runs} seeds, with 95% intervals` : ''),
+};
+
+/** For runs whose parameters are drawn from a calibration. More of those make the fit no surer, so the interval must not shrink. */
+export const OVER_DRAWS: Pooling = {
+  summarise: (values) => predictionInterval(values.filter((value) => !Number.isNaN(value))),
+  note: (runs) => `means of ${runs} draws from the fit; 95% of runs lie in the intervals`,
+};

@@ -7,15 +7,15 @@ import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
 import { withPool } from '../../parallel/pool.ts';
 import { toStored, untilParam } from '../../scenario/resolve.ts';
-import { loadRun } from '../load.ts';
-import type { SharedOptions } from '../options.ts';
+import { loadCalibratedRun } from '../calibrated.ts';
+import type { CalibratedOptions } from '../options.ts';
 import { showComparison, showPower } from '../output/comparison.ts';
 import { print, printJson } from '../output/print.ts';
 import { progressBar } from '../output/progress.ts';
 import { showTitle } from '../output/result.ts';
 import { prepareToSave, type SaveOptions } from '../output/save.ts';
 
-interface Options extends SharedOptions, SaveOptions, Focus {
+interface Options extends CalibratedOptions, SaveOptions, Focus {
   change?: Record<string, string[]>;
   send?: Record<string, string[]>;
   deploy?: string[];
@@ -30,7 +30,7 @@ const MOST_ACTIONS = 1000;
 
 export default async function compareCommand(address: string, options: Options): Promise<void> {
   const { change = {}, send = {}, deploy, hold, platform, population, outcome, by, json } = options;
-  const { scenario, ...inputs } = await loadRun(address, options);
+  const { scenario, ...inputs } = await loadCalibratedRun(address, options);
   const count = Object.values(change)
     .concat(Object.values(send), deploy ? [deploy] : [])
     .reduce((product, { length }) => product * length, 1);
@@ -55,7 +55,7 @@ export default async function compareCommand(address: string, options: Options):
     for (const send of events) actions.push(...models.map((deploy) => ({ set, send, deploy, hold, platform })));
   }
 
-  const save = await prepareToSave(options);
+  const save = await prepareToSave({ ...options, inputs: [options.calibration ?? []].flat() });
   async function present(data: object, blocks: Block[]): Promise<void> {
     if (json) printJson(data);
     else print(showTitle(scenario), ...blocks);

@@ -1,5 +1,6 @@
 import type { Comparison, GroupEffects, Power } from '../../analysis/counterfactuals/compare.ts';
 import type { Change } from '../../analysis/counterfactuals/fork.ts';
+import { OVER_DRAWS } from '../../analysis/series/over-seeds.ts';
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import type { Chart, Trace } from '../../charts/chart.ts';
 import { componentsOf } from '../../charts/series.ts';
@@ -40,6 +41,9 @@ function showLast({ series, summary, until }: ResultData, name: string, index: n
   return formatNumber(value) + (time === formatNumber(until) ? '' : ` at time ${time}`);
 }
 
+const showBasis = ({ calibrated, pairs }: Comparison) =>
+  calibrated ? OVER_DRAWS.note(pairs) : '95% intervals over paired seeds';
+
 const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
 export function showComparison(comparison: Comparison): Block[] {
@@ -58,10 +62,7 @@ export function showComparison(comparison: Comparison): Block[] {
   );
   return [
     figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
-    heading(
-      `Effect of ${showChange(change)} at time ${at}`,
-      `at time ${baseline.until}; 95% intervals over paired seeds`,
-    ),
+    heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${baseline.until}; ${showBasis(comparison)}`),
     table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
     ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs)),
@@ -160,7 +161,7 @@ export function showPower(found: Power, outcome: string): Block[] {
   ]);
   return [
     figures([powerChart(found, outcome)]),
-    heading('Actions', `at time ${comparisons[0].at}; 95% intervals over paired seeds`),
+    heading('Actions', `at time ${comparisons[0].at}; ${showBasis(comparisons[0])}`),
     table(actions, ['', 'share affected', `mean distance in ${outcome}`]),
     heading(`Performative power over ${population}`),
     table(reaches, ['', 'power', 'strongest action', 'pairs']),

@@ -1,4 +1,4 @@
-import { meanOverSeeds } from '../../analysis/series/over-seeds.ts';
+import { OVER_SEEDS } from '../../analysis/series/over-seeds.ts';
 import { replicatesCharts } from '../../charts/bands.ts';
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { componentLabel, componentsOf } from '../../charts/series.ts';
@@ -12,7 +12,7 @@ import { showUnfed } from './result.ts';
 const MOST_COMPONENTS_LISTED = 6;
 
 /** Runs of one scenario on several seeds: the mean final values, for `--json`, and what to show. */
-export function presentReplicates(runs: readonly ResultData[]) {
+export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SEEDS) {
   const { until } = runs[0];
   const names = [...new Set(runs.flatMap(({ series }) => Object.keys(series)))];
   const all = names.map((name) => {
@@ -26,21 +26,21 @@ export function presentReplicates(runs: readonly ResultData[]) {
       const count = values.filter((value) => !Number.isNaN(value)).length;
       const remarks = [count < runs.length && `a number in ${count}`, stops.length > 0 && showStops(stopsOf(stops))];
       const label = finals.length > 1 ? `${name} ${componentLabel(series[0], index)}` : name;
-      return [label, styled('bold', showEstimate(meanOverSeeds(values))), remarks.filter(Boolean).join('; ')];
+      return [label, styled('bold', showEstimate(pooling.summarise(values))), remarks.filter(Boolean).join('; ')];
     });
     if (finals.length === 0) return [[name, '', 'nothing recorded yet']];
     return finals.length > listed.length ? [...listed, [name, `… ${finals.length - listed.length} more`]] : listed;
   });
   const diverged = runs.filter((run) => run.diverged);
   const blocks: Block[] = [
-    figures(replicatesCharts(runs)),
-    heading(`At time ${until}`, `means of ${runs.length} seeds, with 95% intervals`),
+    figures(replicatesCharts(runs, pooling)),
+    heading(`At time ${until}`, pooling.note(runs.length)),
     table(rows),
     ...showUnfed({ unfed: [...new Set(runs.flatMap(({ unfed = [] }) => unfed))] }),
     ...(diverged.length > 0
       ? [`  ${diverged.length} of ${runs.length} runs diverged, as with --seed ${diverged[0].seed}.`]
       : []),
   ];
-  const summary = Object.fromEntries(all.map(({ name, finals }) => [name, finals.map(meanOverSeeds)]));
+  const summary = Object.fromEntries(all.map(({ name, finals }) => [name, finals.map(pooling.summarise)]));
   return { blocks, replicates: { seeds: runs.map(({ seed }) => seed), summary } };
 }

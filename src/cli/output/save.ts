@@ -33,10 +33,11 @@ type Formats<Data> = Record<string, (data: Data, path: string) => string>;
 /**
  * Refuses, before the work, any `--out` that could not be written or that has been read. Returns the function that
  * writes them: a page as .html, the charts as .svg, their numbers as .csv, and `data` in `dataFormats`. Call that after
- * printing, so that a full disk does not lose the result. `newFolder` is one that the work will create.
+ * printing, so that a full disk does not lose the result. `newFolder` is one that the work will create, and
+ * `inputs` are files that were read, other than code and tables.
  */
 export async function prepareToSave<Data extends object>(
-  { out = [], chart, newFolder }: SaveOptions & { newFolder?: string },
+  { out = [], chart, newFolder, inputs = [] }: SaveOptions & { newFolder?: string; inputs?: readonly string[] },
   dataFormats: Formats<Data> = { '.json': (data) => `${jsonDocument(data)}\n` },
 ): Promise<(findings: Findings<Data>) => Promise<void>> {
   const formats: Record<string, (findings: Findings<Data>, path: string) => string | Promise<string>> = {
@@ -50,7 +51,7 @@ export async function prepareToSave<Data extends object>(
     formats[extension] = ({ data }, path) => write(data, path);
   const mustWait = (path: string) =>
     newFolder && !existsSync(newFolder) && resolve(dirname(path)) === resolve(newFolder);
-  for (const path of out) if (!mustWait(path)) await checkOutput(path, [...userFiles, ...tablesRead]);
+  for (const path of out) if (!mustWait(path)) await checkOutput(path, [...userFiles, ...tablesRead, ...inputs]);
   const files = out.map((path) => ({ path, format: formatOf(path, formats) }));
   const isFigure = ({ format }: (typeof files)[number]) => Number(ofCharts.includes(format));
   if (chart !== undefined && !files.some(isFigure)) {

@@ -38,7 +38,7 @@ export function provenanceOf(scenario: Scenario, params: Record<string, unknown>
 }
 
 /** With a relative directory, a result still replays after its project has been moved or shared. */
-function savedJson({ provenance, ...result }: SavedResult, path: string): string {
+export function savedJson({ provenance, ...result }: { provenance?: Provenance }, path: string): string {
   const folder = dirname(resolve(path));
   const directory = provenance?.directory && (relative(folder, provenance.directory).replaceAll(sep, '/') || '.');
   return `${toJson({ ...result, provenance: provenance && { ...provenance, directory } })}\n`;

@@ -1,25 +1,36 @@
 import { existsSync } from 'node:fs';
 import { dirname, relative, resolve } from 'node:path';
+import type { Scenario } from '../../scenario/scenario.ts';
 import { loadScenario, parseAddress } from '../code/scenarios.ts';
 import { loadParams, namesFile } from '../inputs.ts';
 import type { Provenance, SavedResult } from './results.ts';
 
-/** The scenario and parameters of the result that was read from `path`, whatever the working directory is now. */
-export async function loadSavedRun({ provenance, ...saved }: SavedResult, path: string) {
-  // The result may have been moved with its files, or away from them.
+type Saved = Pick<SavedResult, 'params' | 'provenance'>;
+
+/** Finds a file that the result at `path` names. The result may have been moved with its files, or away from them. */
+function locate(file: string, { provenance }: Saved, path: string): string {
   const folders = [resolve(dirname(path), provenance?.directory ?? '.'), dirname(path), '.'];
-  const locate = (file: string) => {
-    const candidates = folders.map((folder) => relative('.', resolve(folder, file)));
-    return candidates.find(existsSync) ?? candidates[0];
-  };
-  const address = provenance?.address ?? saved.scenario;
+  const candidates = folders.map((folder) => relative('.', resolve(folder, file)));
+  return candidates.find(existsSync) ?? candidates[0];
+}
+
+/** The saved parameters, with paths that hold from the working directory. */
+export const locatedParams = (scenario: Scenario, saved: Saved, path: string) =>
+  Object.fromEntries(
+    Object.entries(saved.params).map(([name, value]) => [
+      name,
+      namesFile(scenario.params[name], value) ? locate(value, saved, path) : value,
+    ]),
+  );
+
+/** The scenario and parameters of the result that was read from `path`, whatever the working directory is now. */
+export async function loadSavedRun(saved: SavedResult, path: string) {
+  const address = saved.provenance?.address ?? saved.scenario;
   const { file } = parseAddress(address);
-  const scenario = await loadScenario(file === undefined ? address : locate(file) + address.slice(file.length));
-  const settings = Object.entries(saved.params).map(([name, value]) => [
-    name,
-    namesFile(scenario.params[name], value) ? locate(value) : value,
-  ]);
-  return { scenario, params: await loadParams(scenario, Object.fromEntries(settings)) };
+  const scenario = await loadScenario(
+    file === undefined ? address : locate(file, saved, path) + address.slice(file.length),
+  );
+  return { scenario, params: await loadParams(scenario, locatedParams(scenario, saved, path)) };
 }
 
 /** A sentence for each way in which a run's files and software differ from those of an earlier one. */

@@ -1,0 +1,236 @@
+// Closes in on one region of fitting parameters. Each wave of runs covers a little more than the uncertainty that the last one
+// left, so the region may shrink, move or spread along a ridge, until the quadratic holds where it matters.
+
+import type { Random } from '../../../kernel/random/random.ts';
+import { clamp } from '../../../math/bounds.ts';
+import { principalAxes } from '../../../math/matrices.ts';
+import { meanEach, transpose, variance } from '../../../math/statistics.ts';
+import { addScaled, isSameVector, norm, scale, type Vector, zeros } from '../../../math/vectors.ts';
+import { along, type Data, quantile, type Run, type Simulate, type Track } from './history.ts';
+import { likelihoodOf } from './likelihood.ts';
+import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
+import { quadraticTerms, standardiser } from './regression.ts';
+import type { Scout, Start } from './starts.ts';
+import { summariser } from './summaries.ts';
+import { lowest, sample } from './walkers.ts';
+
+export interface Setting {
+  readonly data: Data;
+  readonly simulate: Simulate;
+  readonly scout: Scout;
+  readonly random: Random;
+  /** For each parameter that is a whole number, the width of one value; otherwise 0. */
+  readonly grains: Vector;
+  /** How many runs the last wave has. */
+  readonly replicates: number;
+}
+
+/** The supposed error is too regular to be noise, or would swamp a series that has noise of its own. */
+export interface Disguise {
+  readonly kind: 'pattern' | 'rough';
+  readonly track: Track;
+}
+
+/** What one wave shows. */
+export interface Region {
+  readonly best: Vector;
+  /** The deviance over that of `best`. It is infinite far from the runs. */
+  excess(point: Vector): number;
+  /** Whether a point is at the limit of what the runs can speak for. */
+  isAtLimit(point: Vector): boolean;
+  /** Points spread over a little more than the uncertainty. */
+  readonly cloud: readonly Vector[];
+  readonly roughness: readonly Roughness[];
+  /** Whether the data are unlike the runs, even at `best`. */
+  readonly isRejected: boolean;
+  /** Whether it was still moving or spreading when the waves ran out. */
+  readonly isLost?: boolean;
+  /** A track on which only an implausible measurement error hides that. */
+  readonly disguise?: Disguise;
+  /** The misfits of its better and of its typical runs. */
+  readonly misfits: { better: number; typical: number };
+}
+
+const MOST_WAVES = 9;
+/** The variance of a wave's points, in that of the estimate. A wider wave mixes in noise that is unlike the truth's. */
+const TEMPERATURE = 2.5;
+/** A surface is trusted for so many of its points' standard deviations beyond the typical point. */
+const TRUST = 2.5;
+/** Runs whose misfit is so many times that of the nearer ones are in another regime, and would swamp the surface. */
+const [LEAST_STRAY, MOST_STRAY] = [4, 100];
+/** A wave has closed in if the next would be at least this share of its size, in every direction. */
+const LEAST_FILLED = 0.3;
+/** The first wave is at least this thick beside its length, since a ridge may bend. */
+const LEAST_THICKNESS = 0.1;
+/** Measurement error may account for this share of a random track's variance, and no more, unless it is stated. */
+const MOST_ERROR = 2 / 3;
+/** The standard deviation of a uniform draw from the unit interval. */
+const WHOLE_RANGE = 0.29;
+
+export const waveSize = (dimension: number): number => 2 * quadraticTerms(dimension) + 14;
+
+/** Undefined if too many runs diverge, or as soon as the region turns out to be `known`. */
+export async function closeIn(
+  setting: Setting,
+  start: Start,
+  { mayWithhold, isKnown }: { mayWithhold: boolean; isKnown(point: Vector): boolean },
+): Promise<Region | undefined> {
+  const { data, simulate, grains, random } = setting;
+  const size = waveSize(start.point.length);
+  const [another = start.history] = await simulate([start.point]);
+  const areRandom = data.tracks.map((track) => !isSameVector(along(track, another), along(track, start.history)));
+  const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
+  // A whole number that seems certain must still be compared with its neighbours.
+  const widened = (points: readonly Vector[]) =>
+    points.map((point) => point.map((share, axis) => clamp(share + grains[axis] * random.uniform(-1, 1), 0, 1)));
+
+  let cloud = widened(firstCloud(setting, start, another));
+  const earlier = await runWave(setting, cloud, size);
+  if (!earlier) return undefined;
+  let [best, isLast] = [start.point, false];
+  for (let wave = 1; ; wave++) {
+    const runs = await runWave(setting, cloud, isLast ? setting.replicates : size);
+    if (!runs) return undefined;
+    const place = standardiser(runs.map(({ point }) => point));
+    const region = regionOf(setting, nearest(earlier, place, size), runs, best, withholds);
+    if (isKnown(region.best)) return undefined;
+    [best, cloud] = [region.best, widened(region.cloud)];
+    const { isWithin, isFilled } = coverOf(cloud.map(place));
+    const isSettled = isWithin && isFilled;
+    if (isLast && (isSettled || wave >= MOST_WAVES)) {
+      return { ...region, isLost: !isWithin, disguise: disguiseOf(data, runs, region, areRandom) };
+    }
+    isLast = isSettled || wave >= MOST_WAVES - 1;
+    earlier.push(...runs);
+  }
+}
+
+function disguiseOf(data: Data, runs: readonly Run[], region: Region, areRandom: readonly boolean[]) {
+  const atBest = errorsIn(roughness(data, runs, region.best, []));
+  const patterned = data.tracks.find((_, at) => errorsIn(region.roughness)[at] && atBest[at]?.isPattern);
+  if (patterned) return { kind: 'pattern', track: patterned } satisfies Disguise;
+  const sizes = errorsIn(region.roughness).map((error) => error?.size ?? 0);
+  const track = data.tracks.find(
+    (one, at) =>
+      areRandom[at] && one.error === undefined && sizes[at] ** 2 > MOST_ERROR * variance(along(one, data.history)),
+  );
+  return track && ({ kind: 'rough', track } satisfies Disguise);
+}
+
+/** Laplace's approximation, at its widest: as if all cells shared their luck. */
+function firstCloud({ scout, random }: Setting, start: Start, another: Vector): Vector[] {
+  const { point, slopes, history, value } = start;
+  const noise = Math.sqrt(Math.max(value, scout.misfit(another, history), scout.leastMisfit));
+  const withPrior = slopes.map((slope, axis) => [
+    ...scale(slope, 1 / noise),
+    ...zeros(point.length).with(axis, 1 / WHOLE_RANGE),
+  ]);
+  const axes = principalAxes(transpose(withPrior));
+  const longest = 1 / axes[axes.length - 1].size;
+  return Array.from({ length: 200 }, () =>
+    axes
+      .reduce(
+        (sofar, { axis, size }) =>
+          addScaled(sofar, axis, random.normal() * Math.max(1 / size, LEAST_THICKNESS * longest)),
+        point,
+      )
+      .map((share) => clamp(1 - Math.abs(1 - Math.abs(share)), 0, 1)),
+  );
+}
+
+/** To the middle of each whole number's stretch. */
+const snapped = (point: Vector, grains: Vector) =>
+  point.map((share, axis) =>
+    grains[axis] > 0 ? Math.min(1 - grains[axis] / 2, (Math.floor(share / grains[axis]) + 0.5) * grains[axis]) : share,
+  );
+
+/** Nearly `count` runs, each on a new seed, that neither diverge nor stray. */
+async function runWave(setting: Setting, cloud: readonly Vector[], count: number): Promise<Run[] | undefined> {
+  const { simulate, scout, grains, random } = setting;
+  const places = random.shuffle(cloud).map((point) => snapped(point, grains));
+  const runs: (Run & { misfit: number })[] = [];
+  let kept = runs;
+  for (let tried = 0; tried < 6 * count; ) {
+    const points = Array.from({ length: count - kept.length }, () => places[tried++ % places.length]);
+    for (const [at, history] of (await simulate(points)).entries()) {
+      if (history) runs.push({ point: points[at], history, misfit: scout.misfit(history) });
+    }
+    const misfits = runs.map(({ misfit }) => misfit);
+    const [nearest, near] = [0.05, 1 / 3].map((share) => Math.max(quantile(misfits, share), scout.leastMisfit));
+    // The fewer independent cells there are, the more the misfit varies by luck alone.
+    const most = near * clamp((near / nearest) ** 4, LEAST_STRAY, MOST_STRAY);
+    kept = runs.filter(({ misfit }) => misfit <= most);
+    // The neighbours of a whole number may all be far off, and are needed to show that.
+    if (!spansBox(kept)) kept = [...runs];
+    if (kept.length >= 0.85 * count) return spansBox(kept) ? kept : undefined;
+  }
+  return undefined;
+}
+
+const spansBox = (runs: readonly Run[]) =>
+  runs.length > 0 && runs[0].point.every((share, axis) => runs.some(({ point }) => point[axis] !== share));
+
+const limitIn = (dimension: number) => Math.sqrt(dimension) + TRUST;
+
+/** The runs that lie among a wave's points, or the nearest if those are too few. */
+function nearest(runs: readonly Run[], place: (point: Vector) => Vector, least: number): Run[] {
+  const limit = 1.5 * limitIn(runs[0].point.length);
+  return runs
+    .map((run) => ({ run, away: norm(place(run.point)) }))
+    .sort((a, b) => a.away - b.away)
+    .filter(({ away }, rank) => rank < least || away < limit)
+    .map(({ run }) => run);
+}
+
+/** The statistics are learnt from `earlier` runs, since the runs that chose them would flatter them. */
+function regionOf(
+  setting: Setting,
+  earlier: readonly Run[],
+  runs: readonly Run[],
+  guess: Vector,
+  withholds: readonly boolean[],
+): Region {
+  const { data, scout, grains, random } = setting;
+  const seenBy = (observe: (history: Vector) => Vector, some: readonly Run[]) =>
+    some.map(({ point, history }) => ({ point, history: observe(history) }));
+  const found = roughness(data, seenBy(observer(data, [], random), runs), guess, withholds);
+  const observe = observer(data, errorsIn(found), random);
+  const summarise = summariser(data, seenBy(observe, earlier));
+  const points = runs.map(({ point }) => point);
+  const histories = runs.map(({ history }) => observe(history));
+  const likelihood = likelihoodOf(summarise(data.history), points, histories.map(summarise));
+  const place = standardiser(points);
+  const away = (point: Vector) => norm(place(point)) / limitIn(point.length);
+  const deviance = (point: Vector) => {
+    const own = snapped(point, grains);
+    return away(own) > 1 ? Infinity : likelihood.deviance(own);
+  };
+  const sampleAt = (temperature: number) => sample(deviance, points, temperature, random).map(({ point }) => point);
+  const cloud = sampleAt(TEMPERATURE);
+  const { point: best, value: least } = lowest(deviance, cloud, random);
+  const isRejected = likelihood.rejects(least);
+  const misfits = histories.map((history) => scout.misfit(history));
+  return {
+    best,
+    excess: (point) => deviance(point) - least,
+    isAtLimit: (point) => away(point) > 0.95,
+    // A likelihood that the data contradict is too sharp to steer by.
+    cloud: isRejected && least > likelihood.size ? sampleAt((TEMPERATURE * least) / likelihood.size) : cloud,
+    roughness: found,
+    isRejected,
+    misfits: { better: quantile(misfits, 0.05), typical: quantile(misfits, 0.5) },
+  };
+}
+
+/** Whether a cloud, in the standard coordinates of a wave, lies within it and fills much of each direction. */
+function coverOf(cloud: readonly Vector[]) {
+  const centre = meanEach(cloud);
+  const spreads = principalAxes(cloud.map((point) => addScaled(point, centre, -1))).map(
+    ({ size }) => size / Math.sqrt(cloud.length),
+  );
+  const typical = Math.sqrt(centre.length);
+  return {
+    isWithin: norm(centre) + spreads[0] < 1.5 + typical / 3,
+    isFilled: spreads[spreads.length - 1] > LEAST_FILLED,
+  };
+}

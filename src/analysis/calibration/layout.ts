@@ -1,0 +1,86 @@
+// Lays observed columns out as one list of numbers, and reads the same numbers from a run.
+
+import { InputError } from '../../kernel/errors.ts';
+import { firstPassing, type Vector } from '../../math/vectors.ts';
+import type { ResultData } from '../../scenario/result.ts';
+import type { Data, Track } from './inference/history.ts';
+import type { Column } from './observations.ts';
+
+export interface Layout extends Data {
+  /** One for each track. */
+  readonly columns: readonly Column[];
+}
+
+/** Differences below this share of a series' range are ignored, even in exact data. */
+const FINEST = 1e-6;
+/** A time that falls short of a record by this share of the gap before it was rounded, as 0.333 is for a third. */
+export const TIME_SLACK = 0.01;
+
+/** The last decimal place that any value uses. */
+function unitOf(values: Vector): number {
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  const size = Math.max(-least, most);
+  const finest = FINEST * (Math.max(most - least, 1e-3 * size) || 1);
+  const fills = (unit: number) => values.every((value) => Math.abs(value / unit - Math.round(value / unit)) < 1e-6);
+  let power = Math.ceil(Math.log10(finest));
+  while (power < 0 && 10 ** (power + 1) <= size && fills(10 ** (power + 1))) power++;
+  return 10 ** power;
+}
+
+/** The values before a time. `errors` are the stated measurement errors, by column. */
+export function layoutOf(all: readonly Column[], errors: ReadonlyMap<string, number>, before = Infinity): Layout {
+  const columns = all.filter(({ times }) => times[0] < before);
+  const cells = columns
+    .flatMap(({ times, values }, track) => times.map((time, at) => ({ track, time, value: values[at] })))
+    .filter(({ time }) => time < before)
+    .sort((a, b) => a.time - b.time);
+  const tracks = columns.map(({ name, values }) => ({
+    name,
+    cells: [] as number[],
+    unit: unitOf(values),
+    error: errors.get(name),
+  })) satisfies Track[];
+  for (const [cell, { track }] of cells.entries()) tracks[track].cells.push(cell);
+  return {
+    columns,
+    tracks,
+    times: cells.map(({ time }) => time),
+    history: cells.map(({ value }) => value),
+  };
+}
+
+/** The latest value that a run had recorded by each time, or NaN if it had none. */
+export function historyOf({ columns, tracks, times }: Layout, result: ResultData): number[] {
+  const history = times.map(() => Number.NaN);
+  columns.forEach(({ series, component }, track) => {
+    const recorded = result.series[series] ?? { times: [], values: [] };
+    for (const cell of tracks[track].cells) {
+      const next = firstPassing(recorded.times, (time) => time > times[cell]);
+      const [due, last] = [recorded.times[next], recorded.times[next - 1] ?? 0];
+      const isDue = due - times[cell] < TIME_SLACK * (due - last);
+      const numbers = [recorded.values[(isDue ? firstPassing(recorded.times, (time) => time > due) : next) - 1]].flat();
+      if (component === undefined && numbers.length > 1) {
+        throw new InputError(
+          `"${series}" is a list of ${numbers.length} numbers. Give a column for each that was observed, as ${series}[0].`,
+        );
+      }
+      history[cell] = numbers[component ?? 0] ?? Number.NaN;
+    }
+  });
+  return history;
+}
+
+/** Why runs such as this one cannot be compared with the data. */
+export function explainGap(layout: Layout, result: ResultData): string {
+  const cell = historyOf(layout, result).findIndex(Number.isNaN);
+  const column = layout.columns[layout.tracks.findIndex(({ cells }) => cells.includes(cell))];
+  if (!column || result.diverged) return 'Nearly every run diverged. Narrow the ranges to where the scenario settles.';
+  const { name, series, component = 0 } = column;
+  const { times = [], values = [] } = result.series[series] ?? {};
+  const width = [values.at(-1)].flat().length;
+  if (times.length > 0 && component >= width) {
+    return `There is no ${name}: "${series}" has ${width} component(s), counted from 0.`;
+  }
+  const first = times[0] > layout.times[cell] ? `, as it is first recorded at time ${times[0]}` : '';
+  return `The runs have no number for ${name} at time ${layout.times[cell]}${first}. Leave that cell of the data empty.`;
+}

@@ -1,0 +1,70 @@
+// Sets the data beside runs of the fitted scenario, and tests the fit on the times that it did not see.
+
+import t from '@stdlib/stats-base-dists-t-quantile';
+import { type Estimate, predictionInterval, transpose, variance } from '../../math/statistics.ts';
+import { mean, type Vector } from '../../math/vectors.ts';
+import { along, meanSquare, roundingVariance, type Track } from './inference/history.ts';
+import type { Layout } from './layout.ts';
+
+export interface Prediction {
+  times: number[];
+  observed: number[];
+  /** At each time, the mean of the fitted runs and the range of 95% of them. */
+  predicted: Estimate[];
+}
+
+export interface HeldOutTest {
+  /** `misses` is wrong in both directions, at different times. */
+  verdict: 'agrees' | 'overpredicts' | 'underpredicts' | 'misses';
+  /** Means over the held-out times. */
+  observed: number;
+  predicted: Estimate;
+}
+
+/** The chance that a right scenario fails on some series. */
+const FALSE_ALARM = 0.01;
+
+export function predictionsOf({ tracks, times, history }: Layout, runs: readonly Vector[]): Record<string, Prediction> {
+  const byCell = transpose(runs);
+  return Object.fromEntries(
+    tracks.map((track) => [
+      track.name,
+      {
+        times: along(track, times),
+        observed: along(track, history),
+        predicted: track.cells.map((cell) => predictionInterval(byCell[cell].filter((value) => !Number.isNaN(value)))),
+      },
+    ]),
+  );
+}
+
+/** For each series that was observed from that time on. */
+export function testHeldOut(layout: Layout, runs: readonly Vector[], from: number): Record<string, HeldOutTest> {
+  const tracks = layout.tracks
+    .map((track) => ({ ...track, cells: track.cells.filter((cell) => layout.times[cell] >= from) }))
+    .filter(({ cells }) => cells.length > 0);
+  return Object.fromEntries(
+    tracks.map((track) => [track.name, testTrack(track, layout.history, runs, FALSE_ALARM / tracks.length)]),
+  );
+}
+
+/** Whole runs are compared, not single times, since the luck of one time carries into the next. */
+function testTrack(track: Track, history: Vector, runs: readonly Vector[], level: number): HeldOutTest {
+  const observed = along(track, history);
+  const paths = runs.map((run) => along(track, run)).filter((path) => path.every(Number.isFinite));
+  const means = { observed: mean(observed), predicted: predictionInterval(paths.map(mean)) };
+  if (paths.length < runs.length / 2) return { verdict: 'misses', ...means };
+  const cells = transpose(paths).map((values) => ({
+    centre: mean(values),
+    spread: Math.sqrt(variance(values) + roundingVariance(track)),
+  }));
+  const scores = (path: Vector) => cells.map(({ centre, spread }, at) => (path[at] - centre) / spread);
+  const critical = t(1 - level / 3, paths.length - 1) * Math.sqrt(1 + 1 / paths.length);
+  const isHigh = (statistic: (scores: Vector) => number) => {
+    const [own, others] = [statistic(scores(observed)), paths.map((path) => statistic(scores(path)))];
+    return own > Math.max(1, ...others, mean(others) + critical * Math.sqrt(variance(others)));
+  };
+  if (isHigh((all) => -mean(all))) return { verdict: 'overpredicts', ...means };
+  if (isHigh(mean)) return { verdict: 'underpredicts', ...means };
+  return { verdict: isHigh((all) => Math.cbrt(meanSquare(all))) ? 'misses' : 'agrees', ...means };
+}

@@ -1,0 +1,259 @@
+import { extend, mean, param, parseTable, run, scenario } from 'performative';
+import { calibrate, compare, deploymentsIn } from 'performative/analysis';
+import { meanEstimation } from 'performative/scenarios';
+import { map } from 'rxjs';
+import { describe, expect, test } from 'vitest';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
+import { inThisThread } from '../../src/scenario/runner.ts';
+
+/** Records x, which `next` steps at each whole time, with a normal shock. */
+const recursion = (next, shock = 0.05, until = 20) =>
+  scenario({
+    name: 'recursion',
+    params: { a: param.real(0), b: param.real(0), n: param.count(1), push: param.lever(param.real(0)) },
+    until,
+    setup(world, { push, ...params }) {
+      let x = 0;
+      const step = (time) => (x = next(params, x, time) + push.value + shock * world.random('shocks').normal());
+      world.record('x', world.every(1).pipe(map(step)));
+    },
+  });
+
+const linear = ({ a, b }, x) => a + b * x;
+const TRUTH = { a: 1.2, b: 0.6 };
+const BOTH = { a: '0:5', b: '-2:2' };
+const table = (text) => parseTable(new TextEncoder().encode(text), 'seen.csv');
+
+function fitTo(world, params, fit, { distort = (value, _time) => value, ...options } = {}) {
+  const { times, values } = run(world, { params }).series.x;
+  const observed = { series: { x: { times, values: values.map((value, at) => distort(value, times[at])) } } };
+  return calibrate(world, { observed, fit, ...options });
+}
+
+function expectFound({ fits, fitted }, truth, widest) {
+  expect(fits).toBe(true);
+  for (const [name, value] of Object.entries(truth)) {
+    expect(fitted[name].identified).toBe(true);
+    expect(fitted[name].low).toBeLessThanOrEqual(value);
+    expect(fitted[name].high).toBeGreaterThanOrEqual(value);
+    expect(fitted[name].high - fitted[name].low).toBeLessThanOrEqual(widest);
+  }
+}
+
+describe('estimates', () => {
+  test('are found in ranges where most settings explode', async () => {
+    const found = await fitTo(recursion(linear), TRUTH, BOTH);
+    expectFound(found, TRUTH, 0.3);
+    expect(found.noise).toEqual({});
+  });
+
+  test('allow for luck that lasts the whole run, however long it is', async () => {
+    const world = scenario({
+      name: 'traits',
+      params: { a: param.real(0) },
+      until: 100,
+      setup(world, { a }) {
+        const people = world.population('people', 4, (random) => ({ trait: random.normal(a, 1) }));
+        const poll = () =>
+          world.random('polls').normal(
+            people.mean(({ trait }) => trait),
+            0.01,
+          );
+        world.record('x', world.every(1).pipe(map(poll)));
+      },
+    });
+    const { low, high } = (await fitTo(world, { a: 1 }, { a: '-10:10' })).fitted.a;
+    // The mean of four traits has a standard deviation of a half.
+    expect((high - low) / (2 * 1.96 * 0.5)).toBeGreaterThan(0.8);
+    expect((high - low) / (2 * 1.96 * 0.5)).toBeLessThan(1.4);
+  });
+
+  test('use the noise, where the mean path says nothing', async () => {
+    expectFound(await fitTo(recursion(linear, 1, 100), { b: 0.5 }, { b: '-0.95:0.95' }), { b: 0.5 }, 0.7);
+  });
+
+  test('are as exact as exact data, and as rough as rounded ones', async () => {
+    const [world, truth] = [recursion(linear, 0), { a: Math.SQRT2, b: Math.LN2 }];
+    expectFound(await fitTo(world, truth, BOTH), truth, 1e-4);
+    expectFound(await fitTo(world, truth, BOTH, { distort: (value) => Number(value.toFixed(1)) }), truth, 0.3);
+  });
+
+  test('allow for a measurement error that the scenario lacks', async () => {
+    const distort = (value, time) => namedRandom(time, 'error').normal(value, 0.1);
+    // Least squares gives a width of about 0.2. Twenty times say little of the error's autocorrelation, unless it is stated.
+    expectFound(await fitTo(recursion(linear, 0), TRUTH, BOTH, { distort, noise: { x: 0.1 } }), TRUTH, 0.4);
+    const found = await fitTo(recursion(linear, 0), TRUTH, BOTH, { distort });
+    expectFound(found, TRUTH, 0.8);
+    expect(Math.abs(Math.log2(found.noise.x / 0.1))).toBeLessThan(1);
+  });
+
+  test('may lie at the end of a range, and then say so', async () => {
+    const found = await fitTo(recursion(linear), { a: 1, b: 0 }, { a: '0:5', b: '0:1' });
+    expectFound(found, { a: 1, b: 0 }, 0.4);
+    expect([found.fitted.a.edge, found.fitted.b.edge]).toEqual([undefined, 'low']);
+  });
+
+  test('of a count are whole', async () => {
+    expectFound(
+      await fitTo(
+        recursion(({ n }) => n),
+        { n: 4 },
+        { n: '1:10' },
+      ),
+      { n: 4 },
+      0,
+    );
+  });
+});
+
+describe('what the data cannot tell', () => {
+  test.each([0.05, 0])('two factors of a product, under shocks of %d', async (shock) => {
+    const world = recursion(({ a, b }, x) => 1 + a * b * x, shock, 10);
+    const { fitted, draws } = await fitTo(world, { a: 0.8, b: 0.6 }, { a: '0.1:2', b: '0.1:2' });
+    expect(fitted).toMatchObject({
+      a: { identified: false, confoundedWith: ['b'] },
+      b: { identified: false, confoundedWith: ['a'] },
+    });
+    expect(mean(draws.map(({ a, b }) => Math.abs(a * b - 0.48)))).toBeLessThan(0.05);
+  });
+
+  test('a parameter that does nothing, beside one that does', async () => {
+    const found = await fitTo(
+      recursion(({ a }) => a),
+      TRUTH,
+      BOTH,
+    );
+    expectFound(found, { a: TRUTH.a }, 0.1);
+    expect(found.fitted.b).toMatchObject({ low: -2, high: 2, identified: false, confoundedWith: [] });
+  });
+
+  test('two distant settings that fit equally well', async () => {
+    const { fitted, solutions, draws } = await fitTo(
+      recursion(({ a }) => a * a),
+      { a: 0.7 },
+      { a: '-1:2' },
+    );
+    expect(fitted.a.identified).toBe(false);
+    expect(solutions.map(({ a }) => Number(a.toFixed(1))).sort()).toEqual([-0.7, 0.7]);
+    expect(mean(draws.map(({ a }) => Number(a > 0)))).toBe(0.5);
+  });
+
+  test('the response to a model that was never varied, until the log varies it', async () => {
+    const inputs = { params: { people: 10 }, until: 10 };
+    const fit = { mean: '0:20', sensitivity: '-1:1' };
+    async function fitUnder(log) {
+      const interventions = deploymentsIn(table(log), meanEstimation);
+      const observed = run(reporting, { ...inputs, interventions });
+      return calibrate(reporting, { ...inputs, interventions, observed, fit, series: ['reports'] });
+    }
+    expect((await fitUnder('time,model\n0,5')).fitted.sensitivity).toMatchObject({ confoundedWith: ['mean'] });
+    expectFound(await fitUnder('time,model\n0,5\n5,15'), { mean: 10, sensitivity: 0.6 }, 1.5);
+  });
+});
+
+const reporting = extend(meanEstimation, {
+  name: 'reporting',
+  setup(world) {
+    const people = world.findPopulation('people');
+    world.recordAll(world.every(1), { reports: () => people.mean(({ report }) => report) });
+  },
+});
+
+test.each([
+  ['a range that leaves out the truth', 0.05, { a: '0:5', b: '0:0.3' }, (value) => value],
+  ['a step in the data', 0.05, BOTH, (value, time) => value - 1.5 * Number(time > 10)],
+  ['a wave, in a scenario without noise', 0, BOTH, (value, time) => value + 0.3 * Math.sin(time / 2)],
+  ['data that alternate', 0.05, BOTH, (value, time) => value + (time % 2)],
+])('no setting fits %s, and nothing is estimated', async (_, shock, fit, distort) => {
+  const world = recursion(linear, shock);
+  const calibration = await fitTo(world, TRUTH, fit, { distort });
+  expect(calibration).toMatchObject({ fits: false, fitted: { a: { low: 0, high: 5, identified: false } } });
+  await expect(compare(world, { calibration, set: { push: 1 } })).rejects.toThrow('No setting fitted');
+});
+
+test.each([
+  [0, 'agrees'],
+  [-0.5, 'overpredicts'],
+  [0.5, 'underpredicts'],
+])('held-out times that are off by %d: the fit %s', async (shift, verdict) => {
+  const distort = (value, time) => value + (time >= 15 ? shift : 0);
+  const found = await fitTo(recursion(linear), TRUTH, BOTH, { distort, holdOut: 15 });
+  expectFound(found, TRUTH, 0.3);
+  expect(found.heldOut.tests.x.verdict).toBe(verdict);
+});
+
+test('effects carry the uncertainty of the fit, which more pairs do not shrink', async () => {
+  const world = recursion(linear);
+  const calibration = await fitTo(world, TRUTH, BOTH);
+  const [effect] = (await compare(world, { calibration, set: { push: 1 }, replicates: 199 })).effects.x;
+  // A lasting push moves x by 1 / (1 - b).
+  const { low, high } = calibration.fitted.b;
+  expect(effect.low).toBeLessThan(2.5);
+  expect(effect.high).toBeGreaterThan(2.5);
+  expect((effect.high - effect.low) / (1 / (1 - high) - 1 / (1 - low))).toBeCloseTo(1, 0);
+});
+
+test('the order in which runs finish changes nothing, and progress ends at its total', async () => {
+  const runner = async (job, world, input) => {
+    for (let turn = 0; turn < input.seed % 7; turn++) await undefined;
+    return inThisThread(job, world, input);
+  };
+  const progress = [];
+  const found = await fitTo(recursion(linear), TRUTH, BOTH, { runner, onProgress: (...step) => progress.push(step) });
+  expect(found).toEqual(await fitTo(recursion(linear), TRUTH, BOTH));
+  expect(progress.filter(([done, total]) => done >= total)).toEqual([[found.runs, found.runs]]);
+});
+
+describe('the observed table', () => {
+  const pair = scenario({
+    name: 'pair',
+    params: { a: param.real(1), gain: param.lever(param.real(1)) },
+    until: 1,
+    setup(world, { a }) {
+      world.record('both', world.every(1 / 3).pipe(map((time) => [a * time, -a])), { labels: ['up', 'down'] });
+    },
+  });
+  const fitTable = (text, options = {}) => calibrate(pair, { observed: table(text), fit: { a: '0:5' }, ...options });
+
+  test.each([
+    'time,both[0],both[1]\n0.3333,0.700,NA\n1,,-2.100\n0.6667,1.400,-2.100',
+    'Time;Both.up\n0,3333;0,70\n1;2,10',
+    'series,time,component,value\nboth,1,0,2.1\nboth,1,1,-2.1\nboth,0.3333,0,0.7',
+  ])('may have lists, gaps and rounded times: %j', async (text) => expectFound(await fitTable(text), { a: 2.1 }, 0.25));
+
+  test.each([
+    ['time,bath[0]\n1,2', {}, 'Unknown series "bath[0]"'],
+    ['time,both.up,both[0]\n1,2,2', {}, 'two columns for both[0]'],
+    ['day,both.up\n1,2', {}, 'Unknown column "time"'],
+    ['time,both.up\n2,2', {}, 'time 2 is outside the run'],
+    ['time,both.up\n-1,2', {}, 'time -1 is outside the run'],
+    ['time,both.up\n1,2\nNA,3', {}, 'line 3: the time is missing'],
+    ['time,both.up\n1,2\n1,3', {}, 'line 3: "both.up" already has another value'],
+    ['time,both.up\n1,NA', {}, 'no values of any series'],
+    ['time,both.up\n0.5,1\n1,2x', {}, 'line 3'],
+    ['time,both.up\n1,2', { fit: { a: '5:0' } }, 'range of a is empty'],
+    ['time,both.up\n1,2', { holdOut: 1 }, 'leaves nothing to fit'],
+    ['time,both.up\n1,2', { holdOut: 2 }, 'leaves nothing to test'],
+    ['time,both.up\n1,2', { noise: { bath: 1 } }, 'Did you mean "both"'],
+  ])('%j with %j is refused before any run', async (text, options, message) => {
+    const runner = () => expect.unreachable();
+    await expect(async () => fitTable(text, { ...options, runner })).rejects.toThrow(message);
+  });
+
+  test.each([
+    ['time,both\n1,2', 'is a list of 2 numbers'],
+    ['time,both[2]\n1,2', 'There is no both[2]'],
+    ['time,both.up\n0,0\n1,2', 'at time 0, as it is first recorded at time 0.333'],
+  ])('%j is refused by the first runs', async (text, message) => {
+    await expect(fitTable(text)).rejects.toThrow(message);
+  });
+
+  test('a log of deployments holds models and sets levers, in order of time', () => {
+    expect(deploymentsIn(table('time,model[1],model[0],gain\n1,,,3\n0,2,1,'), pair)).toEqual([
+      { at: 0, deploy: [1, 2], hold: true },
+      { at: 1, set: { gain: 3 } },
+    ]);
+    expect(() => deploymentsIn(table('time,model[1],model[0]\n0,2,'), pair)).toThrow('part of the model is missing');
+    expect(() => deploymentsIn(table('time,a\n0,2'), pair)).toThrow('Unknown column "a"');
+  });
+});

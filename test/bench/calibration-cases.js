@@ -1,0 +1,114 @@
+// Kinds of world for the study of coverage. `leastSquares` gives the widths of the textbook 95% intervals.
+import { mean, param, scenario, sum } from 'performative';
+import { crowdEstimates, election } from 'performative/scenarios';
+import { map } from 'rxjs';
+
+const TIMES = 30;
+
+/** Records as `x` whatever the function that `begin` returns gives at each whole time. */
+const sketch = (name, params, begin, until = TIMES) =>
+  scenario({
+    name,
+    params: Object.fromEntries(Object.entries(params).map(([key, value]) => [key, param.real(value)])),
+    until,
+    setup: (world, values) => world.record('x', world.every(1).pipe(map(begin(values, world)))),
+  });
+
+const autoregression = sketch('autoregression', { level: 0, pull: 0, noise: 1 }, ({ level, pull, noise }, world) => {
+  let x = 0;
+  return () => (x = level + pull * x + world.random('shocks').normal(0, noise));
+});
+
+/** The people's mean belief is luck that lasts the whole run. */
+const anchored = sketch('anchored', { belief: 0, pull: 0 }, ({ belief, pull }, world) => {
+  const people = world.population('people', 16, (random) => ({ belief: random.normal(belief, 1) }));
+  let x = 0;
+  return () => (x = people.mean((person) => person.belief) + pull * x + world.random('shocks').normal(0, 0.05));
+});
+
+const line = sketch(
+  'line',
+  { level: 0, slope: 0 },
+  ({ level, slope }) =>
+    (time) =>
+      level + slope * time,
+);
+
+/** For the intercept and the slope of `y` on `x`. 2.048 is Student's t for 28 degrees of freedom. */
+function regressionWidths(x, y) {
+  const [dx, dy] = [x, y].map((values) => values.map((value) => value - mean(values)));
+  const squares = sum(dx.map((value) => value ** 2));
+  const slope = sum(dx.map((value, at) => value * dy[at])) / squares;
+  const variance = sum(dy.map((value, at) => (value - slope * dx[at]) ** 2)) / (x.length - 2);
+  return [1 / x.length + mean(x) ** 2 / squares, 1 / squares].map((share) => 2 * 2.048 * Math.sqrt(variance * share));
+}
+
+const onLast = (x) => regressionWidths([0, ...x.slice(0, -1)], x);
+const lineTruth = (random) => ({ level: random.uniform(-2, 2), slope: random.uniform(-0.5, 0.5) });
+const lineFit = { level: '-10:10', slope: '-2:2' };
+
+export const CASES = [
+  {
+    name: 'an autoregression whose noise feeds back',
+    scenario: autoregression,
+    truth: (random) => ({ level: random.uniform(2, 5), pull: random.uniform(0.2, 0.85) }),
+    fit: { level: '0:10', pull: '-0.5:1.1' },
+    leastSquares: (x) => ({ level: onLast(x)[0], pull: onLast(x)[1] }),
+  },
+  {
+    name: 'the same about a mean of 0, so that only the noise tells',
+    scenario: autoregression,
+    truth: (random) => ({ pull: random.uniform(-0.5, 0.8), noise: random.uniform(0.5, 2) }),
+    fit: { pull: '-0.95:0.95', noise: '0.1:5' },
+    leastSquares: (x) => ({ pull: onLast(x)[1] }),
+  },
+  {
+    name: 'a population whose traits are drawn by the seed',
+    scenario: anchored,
+    truth: (random) => ({ belief: random.uniform(1, 3), pull: random.uniform(0.3, 0.8) }),
+    fit: { belief: '-5:5', pull: '0:0.95' },
+    // Least squares knows nothing of the seed's luck, which has a standard deviation of 1/4.
+    leastSquares: (x) => ({ belief: Math.hypot(onLast(x)[0], 2 * 1.96 * 0.25), pull: onLast(x)[1] }),
+  },
+  {
+    name: 'a deterministic line, measured with error',
+    scenario: line,
+    truth: lineTruth,
+    fit: lineFit,
+    distort: (x, random) => x.map((value) => random.normal(value, 0.5)),
+    leastSquares(x) {
+      const [level, slope] = regressionWidths(
+        x.map((_, at) => at + 1),
+        x,
+      );
+      return { level, slope };
+    },
+  },
+  {
+    name: 'the same with errors that have an autocorrelation of 0.5',
+    scenario: line,
+    truth: lineTruth,
+    fit: lineFit,
+    distort(x, random) {
+      let error = random.normal(0, 0.5);
+      return x.map((value) => {
+        error = 0.5 * error + random.normal(0, 0.433);
+        return value + error;
+      });
+    },
+  },
+  {
+    name: 'crowds, with four series at three times',
+    scenario: crowdEstimates,
+    params: { crowds: 6, size: 12 },
+    truth: (random) => ({ weight: random.uniform(0.2, 0.8), fading: random.uniform(0, 0.8) }),
+    fit: { weight: '0:1', fading: '0:1' },
+  },
+  {
+    name: 'a small election',
+    scenario: scenario({ ...election, until: 10 }),
+    params: { voters: 100 },
+    truth: (random) => ({ lean: random.uniform(-0.6, 0.6), pull: random.uniform(-4, 4) }),
+    fit: { lean: '-1:1', pull: '-8:8' },
+  },
+];

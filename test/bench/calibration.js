@@ -1,0 +1,43 @@
+// How often calibration's 95% intervals cover the truth, and how wide they are beside those of least squares.
+// HISTORIES=20 makes a quick pass, and WORLD=text picks the worlds whose names hold that text.
+import { run } from 'performative';
+import { calibrate } from 'performative/analysis';
+import { namedRandom } from '../../dist/src/kernel/random/keys.js';
+import { CASES } from './calibration-cases.js';
+import { median, report } from './measure.js';
+
+const HISTORIES = Number(process.env.HISTORIES ?? 200);
+
+for (const { name, scenario, params, truth, fit, distort, leastSquares } of CASES) {
+  if (!name.includes(process.env.WORLD ?? '')) continue;
+  const began = process.cpuUsage();
+  const outcomes = [];
+  for (let seed = 1; seed <= HISTORIES; seed++) {
+    const random = namedRandom(seed, 'history');
+    const values = truth(random);
+    const { series } = run(scenario, { params: { ...params, ...values }, seed });
+    if (distort) series.x.values = distort(series.x.values, random);
+    const found = await calibrate(scenario, { params, fit, observed: { series }, seed });
+    outcomes.push({ ...found, values, widths: leastSquares?.(series.x.values) });
+  }
+  // Where nothing fits the interval is the whole range, which must not count as covering.
+  const fitting = outcomes.filter(({ fits }) => fits);
+  const { user, system } = process.cpuUsage(began);
+  console.log(
+    `${name}: ${fitting.length} of ${HISTORIES} fit, in a median of ${median(outcomes.map(({ runs }) => runs))} runs ` +
+      `and a mean of ${((user + system) / 1e6 / HISTORIES).toFixed(2)} s`,
+  );
+  for (const key of Object.keys(fit)) {
+    const covered = fitting.filter(
+      ({ fitted, values }) => fitted[key].low <= values[key] && values[key] <= fitted[key].high,
+    );
+    const identified = fitting.filter(({ fitted }) => fitted[key].identified);
+    const ratio =
+      leastSquares && median(fitting.map(({ fitted, widths }) => (fitted[key].high - fitted[key].low) / widths[key]));
+    report(
+      `${key}: ${covered.length} covered (at least 92%), ${identified.length} identified` +
+        (ratio ? `, a median of ${ratio.toFixed(2)} times as wide as least squares (at most 2)` : ''),
+      covered.length >= 0.92 * HISTORIES && !(ratio > 2),
+    );
+  }
+}
