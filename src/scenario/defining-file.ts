@@ -1,17 +1,9 @@
+import { callSites } from '../kernel/call-sites.ts';
 import { nodeProcess } from '../kernel/node-process.ts';
 import type { Locator } from './locator.ts';
 
 /** Taken now, since a scenario may be defined inside a run, which refuses the clock. */
 const wallClock = Date.now;
-
-/** V8's structured stack. Other engines ignore the hook and give text. */
-function callSites(): NodeJS.CallSite[] {
-  const { prepareStackTrace, stackTraceLimit } = Error;
-  Object.assign(Error, { prepareStackTrace: (_error: Error, sites: unknown) => sites, stackTraceLimit: Infinity });
-  const stack: unknown = new Error().stack;
-  Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  return Array.isArray(stack) ? stack : [];
-}
 
 /** The path of a script, which V8 names by path or by URL. */
 export const scriptPath = (name: string): string =>

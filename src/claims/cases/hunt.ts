@@ -5,10 +5,10 @@ import { namedRandom } from '../../kernel/random/keys.ts';
 import { clamp, DIVERGED } from '../../math/bounds.ts';
 import type { NoisyFunction } from '../../math/search.ts';
 import { searchBox } from '../../math/search.ts';
-import { median } from '../../math/statistics.ts';
 import type { Vector } from '../../math/vectors.ts';
 import type { Claim } from '../claim.ts';
 import type { Expectation } from '../expectation.ts';
+import { scatterOf } from '../verdicts/coverage.ts';
 import type { Draw, Named } from './cases.ts';
 import { drawnIn, identityOf, isAllowed } from './cases.ts';
 import { CaseSpace } from './space.ts';
@@ -46,14 +46,14 @@ class Hunter {
 
   constructor(
     private readonly claim: Claim,
-    private readonly space: CaseSpace,
+    private readonly drawAt: (point: Vector) => Draw | undefined,
     private readonly trialOf: (drawn: Named) => Trial,
   ) {}
 
   readonly measure: NoisyFunction = async (points) => {
     if (this.culprit) return points.map(() => Infinity);
-    const draws = points.map((point) => this.space.drawAt(point));
-    const trials = draws.map((draw) => (isAllowed(this.claim, draw) ? this.trialFor(draw) : undefined));
+    const draws = points.map(this.drawAt);
+    const trials = draws.map((draw) => draw && this.trialFor(draw));
     const wanted = new Map<Trial, number>();
     const turns = trials.map(
       (trial) => trial && wanted.set(trial, (wanted.get(trial) ?? trial.replicates.length) + 1).get(trial),
@@ -79,26 +79,39 @@ class Hunter {
   }
 }
 
-/** For each component, the median distance of its margins from their median, or failing that their median. */
+/** For each component, the median absolute deviation of its margins, or failing that a share of their median. */
 function typicalSizes(margins: readonly Vector[]): number[] {
   return Array.from({ length: Math.max(0, ...margins.map(({ length }) => length)) }, (_, part) => {
-    const all = margins.flatMap((own) => own[part] ?? []);
-    const centre = median(all);
+    const { centre, scale } = scatterOf(margins.flatMap((own) => own[part] ?? []));
     // A margin that never varies must not pass for the tightest.
-    return median(all.map((margin) => Math.abs(margin - centre))) || Math.abs(centre) / 100;
+    return scale || Math.abs(centre) / 100;
   });
+}
+
+/** The case at a point, unless `where` rules it out. Each is drawn once, however often the search returns to it. */
+function allowedDraws(claim: Claim, space: CaseSpace): (point: Vector) => Draw | undefined {
+  const known = new Map<string, Draw | undefined>();
+  return (point) => {
+    const key = String(point);
+    if (!known.has(key)) {
+      const draw = space.drawAt(point);
+      known.set(key, isAllowed(claim, draw) ? draw : undefined);
+    }
+    return known.get(key);
+  };
 }
 
 export async function hunt(claim: Claim, cases: number, seed: number, trialOf: (drawn: Named) => Trial): Promise<Hunt> {
   const random = namedRandom(seed, 'hunt');
   const mostCorners = Math.ceil(CORNERS_PER_CASE * cases);
   const space = new CaseSpace(claim.given ?? {}, random, mostCorners);
-  const hunter = new Hunter(claim, space, trialOf);
   const points = space.corners(mostCorners);
-  const excluded = points.filter((point) => !isAllowed(claim, space.drawAt(point))).length;
-  const corners = { tried: points.length - excluded, excluded, total: space.cornerCount };
+  const drawAt = allowedDraws(claim, space);
+  const hunter = new Hunter(claim, drawAt, trialOf);
+  const tried = points.filter(drawAt).length;
+  const corners = { tried, excluded: points.length - tried, total: space.cornerCount };
   const distinct = (some: readonly Vector[]) => {
-    const allowed = some.map((point) => space.drawAt(point)).filter((draw) => isAllowed(claim, draw));
+    const allowed = some.map(drawAt).filter((draw) => draw !== undefined);
     return [...new Map(allowed.map((draw) => [identityOf(drawnIn(draw)), draw])).values()];
   };
   if (space.isFinite && corners.total <= FEW_CASES * cases)

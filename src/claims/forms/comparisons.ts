@@ -27,17 +27,19 @@ interface Always<P extends Params, G extends Given> extends Omit<Statement<P, G>
   holds(result: Result, params: CaseValues<P, G>): boolean;
 }
 
+/** What the function in a claim's `field` answered. */
+export function truthOf(field: string, answer: unknown): boolean {
+  if (typeof answer === 'boolean') return answer;
+  throw new InputError(`\`${field}\` must return true or false, but returned ${answer}.`);
+}
+
 /** Something is true of every run. */
 export function always<P extends Params, G extends Given = NothingGiven>(form: Always<P, G>): Claim<P> {
   const { holds, ...statement } = form;
   return claim<P, G>({
     ...statement,
     exact: true,
-    measure(result, params) {
-      const answer = holds(result, params);
-      if (typeof answer === 'boolean') return Number(answer);
-      throw new InputError(`\`holds\` must return true or false, but returned ${answer}.`);
-    },
+    measure: (result, params) => Number(truthOf('holds', holds(result, params))),
     expect: labelled('the property (1 if true)', atLeast(1)),
   });
 }

@@ -10,7 +10,7 @@ import {
   type PerCase,
   type Statement,
 } from '../claim.ts';
-import { always } from './comparisons.ts';
+import { always, truthOf } from './comparisons.ts';
 
 /** A run as it stood when a series was recorded. */
 export interface Moment {
@@ -38,14 +38,6 @@ function momentsOf(result: Result, series: string, from = -Infinity, to = Infini
   throw new InputError(`Series "${series}" has no value in the time that the claim speaks of. Run for longer.`);
 }
 
-const testOf =
-  <Values>(condition: (now: Moment, params: Values) => boolean, params: Values) =>
-  (now: Moment): boolean => {
-    const answer = condition(now, params);
-    if (typeof answer === 'boolean') return answer;
-    throw new InputError(`A condition must return true or false, but returned ${answer}.`);
-  };
-
 /** On every run, something is true at some moment, no later than `by`. */
 export function eventually<P extends Params, G extends Given = NothingGiven>(
   form: InTime<P, G> & { by?: PerCase<number, CaseValues<P, G>> },
@@ -53,7 +45,8 @@ export function eventually<P extends Params, G extends Given = NothingGiven>(
   const { series = 'model', holds, by, ...statement } = form;
   return always<P, G>({
     ...statement,
-    holds: (result, params) => momentsOf(result, series, -Infinity, inCase(by, params)).some(testOf(holds, params)),
+    holds: (result, params) =>
+      momentsOf(result, series, -Infinity, inCase(by, params)).some((now) => truthOf('holds', holds(now, params))),
   });
 }
 
@@ -65,7 +58,8 @@ export function alwaysAfter<P extends Params, G extends Given = NothingGiven>(
   if (time === undefined) throw new InputError('alwaysAfter needs the `time` from which it speaks.');
   return always<P, G>({
     ...statement,
-    holds: (result, params) => momentsOf(result, series, inCase(time, params)).every(testOf(holds, params)),
+    holds: (result, params) =>
+      momentsOf(result, series, inCase(time, params)).every((now) => truthOf('holds', holds(now, params))),
   });
 }
 
@@ -78,8 +72,8 @@ export function alwaysUntil<P extends Params, G extends Given = NothingGiven>(
     ...statement,
     holds(result, params) {
       const moments = momentsOf(result, series);
-      const arrival = moments.findIndex(testOf(reaches, params));
-      return arrival >= 0 && moments.slice(0, arrival).every(testOf(holds, params));
+      const arrival = moments.findIndex((now) => truthOf('reaches', reaches(now, params)));
+      return arrival >= 0 && moments.slice(0, arrival).every((now) => truthOf('holds', holds(now, params)));
     },
   });
 }
