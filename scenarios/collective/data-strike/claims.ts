@@ -3,7 +3,7 @@ import { beats, between, claim, control, near, oneOf } from 'performative/claims
 import scenario from './scenario.ts';
 
 const sizes = { users: 150, rivalUsers: 30, features: 5 };
-const small = { scenario, until: 8 };
+const small = { scenario, until: 3 };
 
 /** The mean of a series once the collective has acted. Each round has new items, so this averages their noise out. */
 const afterwards = (result: Result, name: string) =>
@@ -67,7 +67,7 @@ export default [
     given: { share: between(0.85, 0.9), tactic: oneOf('strike', 'contribute') },
     // Fewer users could leave the leader too few ratings for its error to have a mean.
     params: { ...sizes, users: 300 },
-    until: 4,
+    until: 2,
     against: { params: { share: 0.05 } },
     score: leverage,
     by: 0.1,

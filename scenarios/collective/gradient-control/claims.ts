@@ -55,7 +55,7 @@ export default [
     until: 3,
     exact: true,
     given: { share: between(0.2, 0.8), urgency: between(0.5, 2), step: between(0.1, 0.5) },
-    params: ({ step }) => ({ people: 200, noise: 0, limit: 100, 'learner.step': step }),
+    params: ({ step }) => ({ people: 30, noise: 0, limit: 100, 'learner.step': step }),
     measure: (result, { step, urgency }) =>
       result.at(3, 'distance') / result.at(2, 'distance') - (1 - step * result.last('members') * urgency),
     expect: near(0, { within: 1e-9 }),

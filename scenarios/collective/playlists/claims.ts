@@ -1,7 +1,7 @@
 import { atLeast, atMost, beats, between, claim, control, oneOf } from 'performative/claims';
 import scenario from './scenario.ts';
 
-const small = { scenario, until: 1, params: { fans: 500, songs: 30 } };
+const small = { scenario, until: 1, params: { fans: 300, songs: 30 } };
 
 const placement = beats({
   ...small,

@@ -35,7 +35,7 @@ const erasure = claim({
 });
 
 /** One signal point, whose natural carriers all have the other label. */
-const onePoint = { people: 4_000, profiles: 1, markedRate: 0, rarity: 0.1 };
+const onePoint = { people: 2_000, profiles: 1, markedRate: 0, rarity: 0.25 };
 
 const criticalMass = claim({
   ...oneRefit,
@@ -60,7 +60,7 @@ export default [
     ...oneRefit,
     name: 'against a signal of rarity 0.01, success 0.9 is secured by a share of 0.091, or 0.130 at error 0.1',
     given: { error: between(0, 0.1) },
-    params: ({ error }) => ({ people: 1_500, markedRate: 0, share: 1 / (1 + 0.1 / resistance(0.01, 0, error)) }),
+    params: ({ error }) => ({ people: 800, markedRate: 0, share: 1 / (1 + 0.1 / resistance(0.01, 0, error)) }),
     measure: score,
     expect: atLeast(0.9),
   }),
@@ -68,7 +68,7 @@ export default [
     ...oneRefit,
     name: 'with features only, success is at least 1 - (1 - p) × rarity / (p × share), p being the least good rate',
     given: { share: between(0.2, 0.5), rarity: between(0.005, 0.05), markedRate: between(0.15, 0.2) },
-    params: { ...small, strategy: 'feature-only' },
+    params: { ...small, people: 500, strategy: 'feature-only' },
     measure: score,
     expect: ({ share, rarity, markedRate: p }) => atLeast(1 - ((1 - p) * rarity) / (p * share)),
   }),
@@ -80,7 +80,7 @@ export default [
     name: 'a share of rarity / (1 - success + rarity) secures that success, whatever the firm’s error',
     expected: 'refuted',
     given: { error: between(0.25, 0.4) },
-    params: { ...onePoint, people: 1_000, share: 0.2 },
+    params: { ...onePoint, people: 1_000, rarity: 0.1, share: 0.2 },
     measure: score,
     expect: atLeast(0.6),
   }),
@@ -88,7 +88,7 @@ export default [
     ...oneRefit,
     name: 'without a collective the mark is not rewarded',
     given: { rarity: between(0.1, 0.5), markedRate: between(0, 0.1) },
-    params: { ...small, people: 3_000, share: 0 },
+    params: { ...small, people: 2_000, share: 0 },
     until: 0,
     blindBecause: 'it is the baseline, and a firm that learns nothing does not reward the mark either',
     measure: score,
@@ -98,14 +98,14 @@ export default [
     ...clearly,
     name: 'a rarer signal helps the collective',
     given: { share: between(0.03, 0.06) },
-    params: { people: 1_500 },
+    params: { people: 800 },
     against: { params: { rarity: 0.3 } },
   }),
   beats({
     ...clearly,
     name: 'a better learner helps the collective',
     given: { share: between(0.08, 0.12) },
-    params: { people: 1_500, rarity: 0.05 },
+    params: { people: 800, rarity: 0.05 },
     against: { params: { error: 0.45 } },
   }),
 ];

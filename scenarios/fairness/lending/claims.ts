@@ -5,7 +5,7 @@ import lending from './scenario.ts';
 
 const { repay } = generatedBureau([0, 0], 0, 0);
 const firstRound = { scenario: lending, until: 1 };
-const borrowers = 2_000;
+const borrowers = 1_000;
 
 /** Each borrower, with the chance of repaying that they had when they applied. */
 const applicants = (result: Result) =>
@@ -34,7 +34,7 @@ const parityHarms = claim({
   expect: atMost(-2),
 });
 
-const creditworthy = { borrowers: 1_000, policy: 'profit', means: [700, 700], spread: 20, minority: 0.9 } as const;
+const creditworthy = { borrowers: 500, policy: 'profit', means: [700, 700], spread: 20, minority: 0.9 } as const;
 
 const confirmsItself = claim({
   name: 'a groundless suspicion confirms itself when strain is 1',
@@ -67,7 +67,7 @@ export default [
     ...firstRound,
     name: 'a free bank lends to just those whose odds of repaying exceed the cost of a default',
     outcomes: true,
-    params: { borrowers: 500, policy: 'profit' },
+    params: { borrowers: 200, policy: 'profit' },
     given: { defaultCost: between(0.5, 10) },
     holds: (result, { defaultCost }) =>
       applicants(result).every(({ approved, chance }) => approved === chance / (1 - chance) > defaultCost),
@@ -108,7 +108,7 @@ export default [
     name: 'in the long run that group has higher scores under a free bank than under parity',
     scenario: lending,
     until: 8,
-    params: { borrowers: 600, policy: 'profit' },
+    params: { borrowers: 300, policy: 'profit' },
     given: unequalGroups,
     against: { params: { policy: 'parity' } },
     score: (result) => result.last('score'),

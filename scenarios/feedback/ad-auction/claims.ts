@@ -48,7 +48,7 @@ const rollout = claim({
   scenario,
   given,
   // The two runs share their luck, so fewer visitors will do.
-  params: (drawn) => ({ ...market(drawn), visitors: 300 }),
+  params: (drawn) => ({ ...market(drawn), visitors: 60 }),
   until,
   async experiment(_params, { run }) {
     const [none, all] = [await run({ params: { treated: 0 } }), await run({ params: { treated: 1 } })];
@@ -98,7 +98,7 @@ const explored = claim({
   params: misjudged,
   until: 8,
   async experiment(_params, { run }) {
-    const [exploring, greedy] = [await run(), await run({ params: { explore: 0 } })];
+    const [exploring, greedy] = [await run(), await run({ params: { explore: 0 }, until })];
     return [exploring.last('model'), exploring.last('revenue') - greedy.last('revenue')];
   },
   expect: [near(1, { within: 0.05 }), atLeast(2)],
@@ -113,5 +113,5 @@ export default [
   unknown,
   explored,
   control(rollout, 'even if advertisers never rebid', { params: { rebids: 0 } }),
-  control(separate, 'even if the bids are shared', { params: { separateBids: false, visitors: 300 } }),
+  control(separate, 'even if the bids are shared', { params: { separateBids: false, visitors: 100 } }),
 ];

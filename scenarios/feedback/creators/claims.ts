@@ -61,7 +61,7 @@ const pays = claim({
   ...firstRound,
   name: 'specialising pays if the exponent is above 2 / (1 - cos angle)',
   given: { angle: between(45, 90), times: between(1.15, 3), rivals },
-  params: (drawn) => ({ ...marketAt(drawn), ...bestDeviation(marketAt(drawn)) }),
+  params: (drawn) => ({ creators: 400, ...marketAt(drawn), ...bestDeviation(marketAt(drawn)) }),
   // No more than the formula promises, give or take: content that met no rivals would earn far more.
   expect: (market) => inside(0, profitOf(market.probeTilt, market.probeCost, market) + 0.1),
 });
@@ -70,7 +70,7 @@ const loses = claim({
   ...firstRound,
   name: 'below that threshold, even the best specialist loses',
   given: { angle: between(45, 90), times: between(0.5, 0.9), rivals },
-  params: (drawn) => ({ ...marketAt(drawn), ...bestDeviation(marketAt(drawn), 0.7) }),
+  params: (drawn) => ({ creators: 400, ...marketAt(drawn), ...bestDeviation(marketAt(drawn), 0.7) }),
   expect: atMost(0),
 });
 

@@ -94,10 +94,12 @@ export default [
     expect: near(Math.sqrt(2 / Math.PI), { within: 0.16 }),
   }),
   claim({
-    ...twenty,
+    scenario: modelCollapse,
     name: 'a category takes over with the chance that it started with',
+    // Two writers agree with a chance of a half or more, so hardly any run is still undecided.
+    until: 12,
     given: { first: between(0.1, 0.9) },
-    params: ({ first }) => ({ truth: 'categorical', samples: 3, categories: [first, 1 - first] }) as const,
+    params: ({ first }) => ({ truth: 'categorical', samples: 2, categories: [first, 1 - first] }) as const,
     range: [0, 1],
     measure: (result) => Number(result.last('model') === 1),
     expect: ({ first }) => near(first, { within: 0.12 }),

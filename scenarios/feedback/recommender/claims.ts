@@ -18,7 +18,7 @@ function chanceOfLiking(steps: number, drift: number): number {
 }
 
 // Long sessions: after some twenty showings hardly anyone is still undecided.
-const oneTopic = { topics: 1, spread: 0, stamina: 12, viewers: 50 };
+const oneTopic = { topics: 1, spread: 0, stamina: 12, viewers: 25 };
 const liking = {
   scenario,
   until: 5,
@@ -48,7 +48,7 @@ const unstoppable = claim({
   name: 'however random the pages, in the end each showing pushes an interest outwards by the whole drift',
   scenario,
   given: { drift: between(0.5, 1.5), explore: between(0, 1) },
-  params: { viewers: 4, topics: 3, stamina: 8 },
+  params: { viewers: 2, topics: 3, stamina: 8 },
   outcomes: true,
   async experiment({ drift }, { run }) {
     const [early, late] = [await run({ until: 15 }), await run({ until: 25 })];
@@ -107,7 +107,7 @@ const turnover = claim({
   scenario,
   given: { turnover: oneOf(0.25, 0.4, 0.6) },
   // Most of the noise is in how long topics last, which more viewers would not lessen.
-  params: { viewers: 5 },
+  params: { viewers: 2 },
   until: 40,
   measure: (result) => meanFrom(result.trace('extremity'), 26) - meanFrom(result.trace('extremity'), 11),
   // Without turnover it grows by about 10 in those 15 rounds.

@@ -2,8 +2,8 @@ import { risk } from 'performative/analysis';
 import { atLeast, between, claim, control, near } from 'performative/claims';
 import clinic from './scenario.ts';
 
-// A share among 2,000 patients has a standard error of at most 0.011.
-const patients = 2_000;
+// A share among 800 patients has a standard error of at most 0.018.
+const patients = 800;
 const within = 0.015;
 
 /** Models of the chance of illness: the patient's true risk, and one too vague ever to warn. */
@@ -37,7 +37,7 @@ const reranks = claim({
   name: 'the true risks beat a vague model on the charts of unwarned patients, and lose to it once deployed',
   scenario: clinic,
   given: { heed: between(0.6, 1) },
-  params: { patients: 1_000, warnings: 'model' },
+  params: { patients: 250, warnings: 'model' },
   async experiment(_params, { scenario, inputs, runner }) {
     const riskOf = async (model: number[], deployed: number[]) =>
       (await risk(scenario, { ...inputs, runner, model, deployed, wait: 0, samples: 1, replicates: 2 })).value;

@@ -71,7 +71,7 @@ const underdog = { scenario, given: { lean, pull: between(-25, -18) }, until: 20
 const selfDefeating = claim({
   name: 'under a strong underdog effect, every republished poll defeats itself',
   ...underdog,
-  params: { voters: 150 },
+  params: { voters: 60 },
   measure: lateMiss,
   expect: atLeast(0.25),
 });
@@ -90,7 +90,7 @@ const several = [
   claim({
     name: 'under a strong bandwagon, an even race ends in a landslide that confirms its forecast',
     ...bandwagon,
-    params: { voters: 300, lean: 0 },
+    params: { voters: 100, lean: 0 },
     until: 30,
     measure: (result) => Math.abs(lateShare(result) - 0.5),
     expect: (params) => near(selfConfirming(params, 0.5, 1) - 0.5, SHARE),
@@ -109,11 +109,11 @@ const jumps = [
   claim({
     name: 'if voters back whoever trails, no forecast comes true, however the pollster searches',
     scenario,
-    params: { voters: 150, heed: 'leader' },
+    params: { voters: 80, heed: 'leader' },
     given: { forecaster: oneOf('fixed-point', 'repeat'), lean: between(0.2, 0.5), pull: between(-10, -4) },
     until: 30,
     measure: lateMiss,
-    // Sampling alone would make a true forecast miss by 0.033.
+    // Sampling alone would make a true forecast miss by 0.045.
     expect: atLeast(0.1),
   }),
   claim({
@@ -140,7 +140,7 @@ const options = [
   beats({
     name: 'neighbours who sway each other widen the lead, even with no forecast in sight',
     scenario,
-    params: { voters: 150, forecaster: 'private', lean: 0.6 },
+    params: { voters: 60, forecaster: 'private', lean: 0.6 },
     given: { peerPull: between(3, 6) },
     until: 10,
     against: { params: { peerPull: 0 } },

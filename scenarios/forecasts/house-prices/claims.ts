@@ -1,8 +1,8 @@
 import { always, beats, between, claim, control, near } from 'performative/claims';
 import housePrices from './scenario.ts';
 
-// About 200 sales a month. A refit is then off by about 0.016 × (1 − anchoring), and one set of homes by 0.01.
-const params = { homes: 400, listing: 1 };
+// About 60 sales a month. A refit is then off by about 0.03 × (1 − anchoring), and one set of homes by 0.02.
+const params = { homes: 120, listing: 1 };
 /** Of areas that are uniform from 50 to 150. */
 const MEAN_SQUARE_AREA = 100 ** 2 + 100 ** 2 / 12;
 

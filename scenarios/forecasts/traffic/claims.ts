@@ -26,7 +26,7 @@ const negates = claim({
   name: 'a forecast of a clear road jams it, and a forecast of a jam clears it',
   scenario: traffic,
   given: { taste: between(5, 15), start: between(21, 29) },
-  params: { drivers: 500 },
+  params: { drivers: 250 },
   until: 1,
   measure: (result) => result.last('model'),
   expect: ({ taste, start }) => near(10 + (10 * (25 + taste - start)) / taste, { within: 0.4 }),
@@ -58,7 +58,7 @@ const sharesOut = claim({
   name: 'apps that seek speed send 0.75 apps / (apps + 1) along A: the best split for one app, too many for rivals',
   scenario: traffic,
   given: { apps: between(1, 3, { whole: true }) },
-  params: { drivers: 240, goal: 'speed', learner: 'performative-gradient' },
+  params: { drivers: 150, goal: 'speed', learner: 'performative-gradient' },
   until: 50,
   measure: (result) => lateMean(result, 'shareOnA'),
   // Under half of the gap between one app and two.

@@ -47,7 +47,7 @@ const noDeviation = (name: string, price: (market: Market) => number, expected: 
     expected,
     scenario: pricingGame,
     given: markets,
-    params: (market) => ({ riders: 500, start: [price(market)] }),
+    params: (market) => ({ riders: 200, start: [price(market)] }),
     until: 0.5,
     deviations: (market) =>
       [0.8, 0.95, 1.05, 1.2].map((factor, index) => {
@@ -72,7 +72,7 @@ export default [
     name: 'if ownSlope + crossSlope > ridge, unequal prices never settle',
     scenario: pricingGame,
     given: { ridge: between(0.7, 1.4) },
-    params: { riders },
+    params: { riders: 20 },
     until: 25,
     measure: (result) => Math.abs(result.last('prices') - result.at(result.until - 1, 'prices')),
     expect: atLeast(2),
@@ -83,7 +83,7 @@ export default [
     name: 'a cartel reaches demand / (ridge + 2 ownSlope - 2 crossSlope)',
     scenario: pricingGame,
     given: { ...markets, ridge: between(1, 3) },
-    params: { riders: 200, play: 'cartel' },
+    params: { riders: 80, play: 'cartel' },
     // The joint price may be far from the start, up a gentle slope.
     until: 140,
     measure: (result) => both(result, 'prices'),

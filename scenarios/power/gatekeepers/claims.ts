@@ -16,8 +16,11 @@ const example = claim({
   name: 'at a reach of 0.2, the powers are 0.02, 0.2 and 0, and the thresholds 0.867 and 0.533',
   params: { people },
   async experiment(_params, { run }) {
-    const markets = ['monopoly', 'personalized', 'competition'] as const;
-    const results = await Promise.all(markets.map((market) => run({ params: { market } })));
+    const results = await Promise.all([
+      run({ params: { market: 'monopoly' }, until: 15 }),
+      run({ params: { market: 'personalized' }, until: 1 }),
+      run({ params: { market: 'competition' } }),
+    ]);
     return [
       ...results.map((result) => result.last('power')),
       results[0].last('threshold'),

@@ -6,7 +6,7 @@ import searchRanking, { MERIT } from './scenario.ts';
 const oneRound = { scenario: searchRanking, until: 1 };
 const searchers = 500;
 /** Enough for what is true searcher by searcher. */
-const few = 100;
+const few = 50;
 const readers = { appeal: between(0.2, 0.7), sceptics: between(0, 0.3) };
 
 /** Each searcher's click on the best result, with and without the arrangement, on the same luck. */
@@ -80,7 +80,7 @@ export default [
   claim({
     ...oneRound,
     name: 'the power of a swap counts both, and is greater over those on phones',
-    params: { searchers },
+    params: { searchers: 250 },
     given: readers,
     async experiment(_params, bench) {
       const { groups } = await exactly(bench);

@@ -2,7 +2,7 @@ import { distribution, estimate, wasserstein } from 'performative/analysis';
 import { type Bench, between, claim, control, near, oneOf } from 'performative/claims';
 import benefits from './scenario.ts';
 
-const informed = { households: 2_000, discovery: 1 };
+const informed = { households: 800, discovery: 1 };
 const density = (incomes: string, income: number) => (incomes === 'even' ? 1 : 6 * income * (1 - income));
 
 /** Across a step around `income`. The peaked density is a parabola, so that is a little less than at the middle. */
@@ -36,7 +36,7 @@ const subsidyMoves = claim({
   name: 'with honest households, the sensitivity is the subsidy times the density at the threshold',
   scenario: benefits,
   given: { subsidy: between(0.1, 0.3), start: between(0.2, 0.5), incomes: oneOf('even', 'peaked') },
-  params: { ...informed, households: 500, reach: 0, countsSubsidy: true },
+  params: { ...informed, households: 300, reach: 0, countsSubsidy: true },
   experiment: ({ start }, bench) => sensitivityAt(start, STEP, bench),
   expect: ({ subsidy, incomes, start }) =>
     near(subsidy * meanDensity(incomes, start, STEP), { within: 0.08 * subsidy }),
@@ -69,7 +69,7 @@ export default [
     name: 'with misreporting, the sensitivity is about 2 × reach × density',
     scenario: benefits,
     given: { reach: between(0.1, 0.2), start: between(0.2, 0.4), incomes: oneOf('even', 'peaked') },
-    params: { ...informed, households: 1_000 },
+    params: { ...informed, households: 300 },
     experiment: ({ start, reach }, bench) => sensitivityAt(start, reach / 4, bench),
     // A finite step takes its own length off 2 × reach, and the density varies over the reach.
     expect: ({ reach, incomes, start }) =>

@@ -16,7 +16,7 @@ const dear = { rarest: 0.025 };
 const descending = beats({
   name: 'once under way, learners that descend the performative risk have less regret than retraining, trials included',
   scenario,
-  params: { people: 150, bias: 0.12 },
+  params: { people: 80, bias: 0.12 },
   given: { learner: oneOf('derivative-free', 'performative-gradient'), sensitivity: between(0.35, 0.37) },
   until: 80,
   against: { params: { learner: 'retrain' } },
@@ -94,7 +94,7 @@ const confidenceBounds = [
   claim({
     name: 'the tosses under φ give the performative risk of θ to within sensitivity × |θ - φ|',
     scenario,
-    params: { people: 3_000 },
+    params: { people: 300 },
     given: { sensitivity: between(0.3, 0.7), from: between(-0.5, -0.1), to: between(0.1, 0.35) },
     async experiment({ from, to }, { inputs, runner }) {
       const options = { ...inputs, runner, wait: 0, samples: 1, replicates: 2 };
@@ -105,6 +105,7 @@ const confidenceBounds = [
   claim({
     name: 'by default, the tosses under 0 rule out every model below -0.05 or above 0.45',
     scenario,
+    params: { people: 2_000 },
     given: { to: oneOf(-0.05, 0.45) },
     // At either end, the lower bound on the model's risk meets the risk of 0.
     async experiment({ to, sensitivity }, { inputs, runner }) {

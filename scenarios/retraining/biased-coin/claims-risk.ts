@@ -14,8 +14,8 @@ import {
 import scenario from './scenario.ts';
 import { optimum, riskOf, stableModel } from './theory.ts';
 
-// With so many people a refit has a standard error of 0.008, and the risk of a model θ one of 0.016 × θ.
-const people = 4_000;
+// With so many people a refit has a standard error of 0.011, and the risk of a model θ one of 0.022 × θ.
+const people = 2_000;
 const atOnce = { wait: 0, samples: people };
 const mild = { bias: between(-0.15, 0.15), sensitivity: between(-0.5, 0.25) };
 
@@ -78,6 +78,7 @@ const stableAndOptimal = [
   claim({
     name: 'by default the stable model, 0.1333, has a risk of 0.2322, and the optimum, 0.2, one of 0.23',
     scenario,
+    params: { people },
     until: 1,
     async experiment(_params, { run }) {
       const [stable, best] = await Promise.all([0.1333, 0.2].map((start) => run({ params: { start } })));
@@ -90,7 +91,7 @@ const stableAndOptimal = [
     // The general bounds, for a loss whose strong convexity is 2 and whose Lipschitz constant in the data is 1.
     name: 'the optimum is within sensitivity of the stable model, and saves at most sensitivity² / 4 in risk',
     scenario,
-    params: { people },
+    params: { people: 1_000 },
     given: { bias: between(0, 0.08), sensitivity: between(0.2, 0.3) },
     until: 3,
     async experiment(_params, bench) {

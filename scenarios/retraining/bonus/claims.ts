@@ -92,7 +92,7 @@ export default [
     name: "the analyst loses at most twice the largest error of the analyst's model",
     scenario: bonus,
     given: { spillover: between(0.1, 0.6) },
-    params: study,
+    params: { ...study, employees: 40 },
     until: STUDY_ROUNDS,
     // The bound holds over any set of models with both optima in it, so it is taken over just those two.
     measure(result, firm) {

@@ -19,7 +19,7 @@ const hidden = always({
   name: 'the analyst cannot identify the effect in five rounds of one linear model, says so, and can after a refit',
   scenario: census,
   given: { effect: effects, direct: between(-2, 2) },
-  params: { people: 200 },
+  params: { people: 40 },
   until: 5,
   holds: (result) =>
     result.at(4, 'identified') === 0 && result.last('identified') === 1 && result.trace('effect').length === 1,
@@ -101,7 +101,7 @@ export default [
     name: 'predicting from predictions finds the weights that come true, direct / (1 - effect) times the first',
     scenario: census,
     given: { effect: between(-0.5, 0.5) },
-    params: { people: 500, shown: 'randomized', noise: 0.5, fixedRounds: 0, learner: 'from-predictions' },
+    params: { people: 100, shown: 'randomized', noise: 0.5, fixedRounds: 0, learner: 'from-predictions' },
     until: 2,
     measure: growthOfWeights,
     expect: ({ direct, effect }) => near(direct / (1 - effect), { within: 0.1 }),

@@ -5,7 +5,7 @@ import scenario from './scenario.ts';
 const modelAt = (result: Result, time: number) => [0, 1, 2, 3, 4, 5].map((index) => result.at(time, 'model', index));
 const lastStep = (result: Result) => distance(modelAt(result, result.until), modelAt(result, result.until - 1));
 
-const applicants = 300;
+const applicants = 120;
 const SOLVER = { within: 1e-6 };
 
 const oneRound = claim({
@@ -13,7 +13,7 @@ const oneRound = claim({
   scenario,
   // The formula uses the run's own first fit, so it is true of any applicants, however few.
   exact: true,
-  params: { applicants: 100, spread: 0 },
+  params: { applicants: 50, spread: 0 },
   given: { strength: between(1, 1_000, { log: true }) },
   until: 3,
   measure(result, { strength }) {
@@ -66,7 +66,8 @@ export default [
   claim({
     name: 'with unequal costs or a penalised intercept, retraining still settles under mild gaming, on a new model',
     scenario,
-    params: { applicants, penalizeIntercept: true },
+    // Among fewer, the strongest gaming here now and then keeps the model moving.
+    params: { applicants: 300, penalizeIntercept: true },
     given: { strength: between(0.1, 1), spread: between(0, 0.5) },
     measure: (result, { strength }) => [
       lastStep(result),

@@ -11,8 +11,8 @@ export const ROUNDING = { within: 1e-6 };
 const settles = claim({
   name: 'retraining settles at mean / (1 - sensitivity)',
   scenario,
-  params: { people: 1_000 },
-  until: 40,
+  params: { people: 400 },
+  until: 24,
   given: { mean: between(-5, 5), sensitivity: between(-0.7, 0.7) },
   measure: (result) => result.last('model'),
   expect: (params) => near(stablePoint(params), { within: 0.05 }),

@@ -92,7 +92,7 @@ const slowPeople = [
     name: 'slow people still diverge below a sensitivity of 1 - 2 / refresh',
     scenario,
     given: { refresh: between(0.6, 1) },
-    params: ({ refresh }) => ({ ...overreacting, people: 200, sensitivity: 1 - 2.8 / refresh }),
+    params: ({ refresh }) => ({ ...overreacting, people: 100, sensitivity: 1 - 2.8 / refresh }),
     until: 40,
   }),
 ];

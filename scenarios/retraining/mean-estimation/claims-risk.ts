@@ -1,3 +1,4 @@
+import { dot } from 'performative';
 import { equilibria, risk } from 'performative/analysis';
 import { atLeast, atMost, type Bench, between, claim, isStable, near, oneOf } from 'performative/claims';
 import { everyRun, ROUNDING, stablePoint, unanimous } from './claims-convergence.ts';
@@ -78,8 +79,13 @@ const welfare = [
   }),
 ];
 
-/** The stable model is 0, and so is the first. */
-const fromStable = { scenario, params: { mean: 0 }, given: { people: between(2, 50, { whole: true }) }, until: 1 };
+/** The stable model is 0. Nobody reacts to the model, so every round is a fresh refit to the stable model's samples. */
+const fromStable = {
+  scenario,
+  params: { mean: 0, sensitivity: 0 },
+  given: { people: between(2, 50, { whole: true }) },
+  until: 20,
+};
 
 const refitting = [
   ...[
@@ -89,8 +95,11 @@ const refitting = [
     claim({
       ...statement,
       ...fromStable,
-      // In units of noise² / people. It is a chi-squared draw, whose standard deviation is 1.4.
-      measure: (result, { people, noise }) => people * (result.last('model') / noise) ** 2,
+      // In units of noise² / people. Each round's is a chi-squared draw, whose standard deviation is 1.4.
+      measure(result, { people, noise }) {
+        const refits = result.trace('model').slice(1);
+        return (people * dot(refits, refits)) / refits.length / noise ** 2;
+      },
       expect: near(gain, { within: 0.35 }),
     }),
   ),
