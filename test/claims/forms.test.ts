@@ -161,17 +161,11 @@ test('retraining contracts up to a sensitivity of 1', async () => {
   expect(flip.high - flip.low).toBeLessThan(0.04);
 });
 
-test("the coin's risk is convex up to a sensitivity of 1/2", async () => {
-  const claim = isConvex({ ...coin, samples: 2000 });
-  const { flip, holds } = await threshold(claim, { vary: 'sensitivity', from: 0.1, to: 0.8, replicates: 32 });
-  expect([holds, flip.low <= 0.5, flip.high >= 0.5]).toEqual(['below', true, true]);
-  expect(flip.high - flip.low).toBeLessThan(0.08);
-});
-
 test.each([
   [1, 'holds'],
   [-1, 'refuted'],
 ])('a risk of %d times the squared weights of a simplex: convexity %s', async (sign, verdict) => {
+  const strays = [];
   const weights = scenario({
     name: 'weights',
     until: 3,
@@ -180,14 +174,14 @@ test.each([
       world
         .population('people', 50, () => ({}))
         .on(models, (_person, model, random) => {
-          expect(Math.min(...model)).toBeGreaterThanOrEqual(0);
-          expect(sum(model)).toBeCloseTo(1, 9);
+          if (Math.min(...model) < 0 || !(Math.abs(sum(model) - 1) < 5e-10)) strays.push(model);
           data.next(sign * dot(model, model) * random.uniform(0.9, 1.1));
         });
       platform(world, { models, data, start: [1, 0, 0], simplex: true, loss: (_model, report) => report });
     },
   });
   expect((await check(isConvex({ name: 'convex', scenario: weights, wait: 0, samples: 50 }))).verdict).toBe(verdict);
+  expect(strays).toEqual([]);
 });
 
 test('a range with no flip has no threshold', async () => {

@@ -1,7 +1,8 @@
 // How often the checker errs at its default settings, counted over seeds. The manual's table is of these counts.
-import { atLeast, atMost, between, check, near, threshold } from 'performative/claims';
+import { atLeast, atMost, between, check, isConvex, near, threshold } from 'performative/claims';
+import { biasedCoin } from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
-import { about } from './synthetic.ts';
+import { about } from '../claims/synthetic.ts';
 
 const SEEDS = Number(process.env.CALIBRATION_SEEDS ?? 100);
 
@@ -89,4 +90,11 @@ test("a threshold's interval covers the flip", async () => {
     expect(flip.high - flip.low).toBeLessThan(0.2);
   }
   expect(misses).toBeLessThanOrEqual(0.01 * SEEDS);
+});
+
+test("the coin's risk is convex up to a sensitivity of 1/2", async () => {
+  const claim = isConvex({ name: 'coin', scenario: biasedCoin, params: { people: 2000 }, wait: 0, samples: 2000 });
+  const { flip, holds } = await threshold(claim, { vary: 'sensitivity', from: 0.1, to: 0.8, replicates: 32 });
+  expect([holds, flip.low <= 0.5, flip.high >= 0.5]).toEqual(['below', true, true]);
+  expect(flip.high - flip.low).toBeLessThan(0.08);
 });

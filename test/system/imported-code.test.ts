@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { execute, performative } from '../cli/performative.ts';
 import { ROOT } from '../folder.ts';
+import { projectWith } from '../parallel/project.ts';
 import { csv, read } from '../sweep/helpers.ts';
-import { projectWith } from './project.ts';
 
 // Each run logs its thread. `gain` matters only at x = 3, so that repeating the first run cannot reveal a change to it.
 const MAKE = `import { appendFileSync } from 'node:fs';
