@@ -29,11 +29,17 @@ const CREASE_REACH = 20 * DIFFERENCE_STEP;
 
 /** Central differences, which become one-sided at a bound, since the function may not exist beyond it. */
 export function numericalGradient(value: (model: Vector) => number, model: Vector, bounds?: Bounds): number[] {
+  let here: number | undefined;
+  const at = (point: Vector, index: number) => {
+    if (point[index] !== model[index]) return value(point);
+    here ??= value(point);
+    return here;
+  };
   return model.map((centre, index) => {
     const step = DIFFERENCE_STEP * Math.max(1, Math.abs(centre));
     const above = project(model.with(index, centre + step), bounds);
     const below = project(model.with(index, centre - step), bounds);
-    return above[index] === below[index] ? 0 : (value(above) - value(below)) / (above[index] - below[index]);
+    return above[index] === below[index] ? 0 : (at(above, index) - at(below, index)) / (above[index] - below[index]);
   });
 }
 
@@ -50,7 +56,7 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds): 
   for (let restart = 0; restart < MOST_RESTARTS; restart++) {
     best = descend(best, evaluate, gradient, bounds);
     if (isDiverged(best.model)) break;
-    const better = probe(best, evaluate) ?? followCrease(best, evaluate, gradient, bounds);
+    const better = probe(best, evaluate, bounds) ?? followCrease(best, evaluate, gradient, bounds);
     if (!better) break;
     best = better;
   }
@@ -170,7 +176,7 @@ function followCrease(
  * Coordinate search at many step sizes, since the gradient vanishes on a plateau or at a maximum. Long steps are only
  * for an objective so far from its minimum that rounding hides the effect of the others.
  */
-function probe(from: Point, evaluate: (model: Vector) => Point): Point | undefined {
+function probe(from: Point, evaluate: (model: Vector) => Point, bounds?: Bounds): Point | undefined {
   const noise = NOISE * Math.abs(from.value);
   let best = { ...from, value: from.value - noise };
   let isFlat = true;
@@ -178,6 +184,7 @@ function probe(from: Point, evaluate: (model: Vector) => Point): Point | undefin
     if (size > 1 && !isFlat) break;
     from.model.forEach((value, index) => {
       for (const sign of [1, -1]) {
+        if (isHeld(from.model, index, -sign, bounds)) continue;
         const candidate = evaluate(from.model.with(index, value + sign * size * Math.max(1, Math.abs(value))));
         if (candidate.value < best.value) best = candidate;
         isFlat &&= Math.abs(candidate.value - from.value) <= noise;

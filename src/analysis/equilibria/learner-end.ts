@@ -46,7 +46,7 @@ export async function findLearnerEnd(
   const ends = paths.map(([, , end]) => end);
   const place = intervalsOf(ends);
   const scales = probe.scaleAt(place.model);
-  const confidence = 1 - 0.01 / scales.length;
+  const confidence = 1 - 0.03 / scales.length;
   const movesSince = (time: number) => paths.map((path) => inUnits(addScaled(path[2], path[time], -1), scales));
   const isTrend = (time: number) =>
     transpose(movesSince(time)).some((own) => isSignificant(own, confidence, NEGLIGIBLE));

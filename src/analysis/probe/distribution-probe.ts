@@ -54,6 +54,8 @@ export type Asked = Questions & {
   release?: boolean;
   /** Double the burn-in, to see what it leaves over. */
   waitsTwice?: boolean;
+  /** The refit is only a landmark, so it can do with the shorter window of other questions. */
+  isLandmark?: boolean;
 };
 
 export const playersJob: Job<RunOptions, Pick<HeldWorld, 'players' | 'usualRounds'>> = {
@@ -178,7 +180,7 @@ export class DistributionProbe {
 
   /** For each seed, a reading from each platform. */
   read(deployed: Profile, asked: Asked = {}, seeds = this.seeds): Promise<Reading[][]> {
-    const isShort = this.options.samples === undefined && (!asked.refit || asked.samples);
+    const isShort = this.options.samples === undefined && (!asked.refit || asked.samples || asked.isLandmark);
     const share =
       Math.min(1, asked.samples ? this.samplesKept / this.samples : 1) *
       Math.min(1, isShort ? FEW_PARAMETERS / this.start.length : 1);
@@ -205,8 +207,8 @@ export class DistributionProbe {
   }
 
   /** All seeds or, where runs are dear, at least three: enough for the landscape around the points. */
-  async fewSeeds(profile: Profile = this.start): Promise<number[]> {
-    const [[{ work }]] = await this.read(profile, {}, this.seeds.slice(0, 1));
+  async fewSeeds(): Promise<number[]> {
+    const [[{ work }]] = await this.read(this.start, { refit: true, isLandmark: true }, this.seeds.slice(0, 1));
     return this.seeds.slice(0, Math.max(3, Math.floor(WORK_FOR_FEW / work)));
   }
 
@@ -273,7 +275,7 @@ export class DistributionProbe {
 
   private readOnce(
     deployed: Profile,
-    { release, waitsTwice, ...questions }: Asked,
+    { release, waitsTwice, isLandmark: _, ...questions }: Asked,
     seed: number,
     share: number,
   ): Promise<Reading[]> {

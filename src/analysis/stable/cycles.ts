@@ -3,6 +3,7 @@ import { thinned, transpose } from '../../math/statistics.ts';
 import { distance, norm } from '../../math/vectors.ts';
 import { intervalsOf } from '../equilibria/points.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { refitsOf } from '../probe/measures.ts';
 import { type Drift, type DriftField, isUsable } from './drift.ts';
 import { type Fixed, isPartOf } from './locate.ts';
 
@@ -96,8 +97,10 @@ async function measureCycle(field: DriftField, lap: readonly Model[]): Promise<C
     seeds.map(async (seed) => {
       const path = [lap[period - 1]];
       for (let step = 0; step < LAPS * period; step++) {
-        const { next } = await field.at(path[step], [seed]);
-        path.push(isUsable(next) ? next : path[step]);
+        const [next = []] = refitsOf(
+          (await field.probe.tryReading(path[step], { refit: true, isLandmark: true }, [seed])) ?? [],
+        );
+        path.push(next.length > 0 && isUsable(next) ? next : path[step]);
       }
       return path;
     }),

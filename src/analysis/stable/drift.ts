@@ -28,7 +28,7 @@ const SOME_SEEDS = 0.25;
 
 /** The mean refit to the data that a profile brings about, or the profile itself if there is none. */
 export async function refitAfter(probe: DistributionProbe, profile: Model): Promise<Model> {
-  const next = meanEach(refitsOf(await probe.read(profile, { refit: true })));
+  const next = meanEach(refitsOf(await probe.read(profile, { refit: true, isLandmark: true }, await probe.fewSeeds())));
   return isUsable(next) ? next : profile;
 }
 
