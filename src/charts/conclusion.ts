@@ -6,6 +6,13 @@ import { formatNumber } from './text.ts';
 
 const MOST_LISTED = 4;
 
+/** The table has the names of many parameters. */
+const showBriefly: typeof showPlace = (point, names) => {
+  if (names.length <= 2 || point.isStretch) return showPlace(point, names);
+  const margin = Math.max(...point.model.map((value, index) => point.high[index] - value));
+  return `${showModel(point.model)}${margin > 1e-9 ? ` ± ${formatNumber(margin, 2)}` : ''}`;
+};
+
 const listOf = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
 
 /** The conclusion first, and then what qualifies it. */
@@ -28,11 +35,11 @@ export function conclusionOf(analysis: Analysis): string[] {
 
 export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>): string {
   if (stable.length === 0) return 'no stable point was found';
-  const places = stable.map((point) => (names.length > 1 ? showModel(point.model) : showPlace(point, names)));
+  const places = stable.map((point) => (names.length > 1 ? showModel(point.model) : showBriefly(point, names)));
   const [only] = stable;
   if (stable.length === 1 && only.isStretch)
-    return `retraining leaves a whole stretch of models in place, ${showPlace(only, names)}`;
-  if (stable.length === 1) return `one stable point was found, at ${showPlace(only, names)}`;
+    return `retraining leaves a whole stretch of models in place, ${showBriefly(only, names)}`;
+  if (stable.length === 1) return `one stable point was found, at ${showBriefly(only, names)}`;
   const attracting = stable.filter((point) => point.attracting).length;
   const where = stable.length <= MOST_LISTED ? `, at ${listOf(places)}` : '';
   const kind = stable.some(({ isStretch }) => isStretch) ? 'stable points or stretches' : 'stable points';
@@ -56,7 +63,7 @@ function onRetraining(analysis: Analysis): string {
   const [only] = stable;
   const isAlone = stable.length === 1 && !only.isStretch;
   if (isAlone && only.attracting && course === 'settles')
-    return `exact retraining settles at the one stable point found, ${showPlace(only, names)}`;
+    return `exact retraining settles at the one stable point found, ${showBriefly(only, names)}`;
   const found = `${onStable(analysis)}${isAlone && !only.attracting ? ', but it does not attract' : ''}`;
   return course === 'settles' ? found : `${found}; from the first model, exact retraining ${instead}`;
 }
@@ -71,7 +78,7 @@ function onOptimum({ optimal, ties, reason, stable, names, platforms }: Analysis
     );
   const edges = optimal.onBounds.map((index) => names[index]);
   const clauses = [
-    `The ${platforms.length > 1 ? 'summed ' : ''}risk is least ${optimal.isStretch ? 'all along' : 'at'} ${showPlace(optimal, names)}`,
+    `The ${platforms.length > 1 ? 'summed ' : ''}risk is least ${optimal.isStretch ? 'all along' : 'at'} ${showBriefly(optimal, names)}`,
     ...(edges.length > 0
       ? [
           `where it falls to the edge of what is allowed${names.length > 1 && edges.length <= MOST_LISTED ? ` for ${listOf(edges)}` : ''}`,
@@ -90,7 +97,7 @@ function onLearner({ learner, names, platforms }: Analysis): string[] {
     platforms.length > 1 ? "Under the platforms' own learners, a run" : "Under the platform's own learner, a run";
   if (learner.state === 'diverges') return [`${who} diverges.`];
   if (learner.at === 'several') return [`${who} ends at one stable point or another, depending on the seed.`];
-  const place = showPlace(learner, names);
+  const place = showBriefly(learner, names);
   if (learner.state === 'moves') return [`${who} ends at ${place}, still moving from round to round.`];
   const remarks = {
     stable: ', which cannot be told from a stable point',

@@ -43,8 +43,8 @@ const NOTHING: Found = {
   optimal: null,
   ties: [],
 };
-/** The burn-in is checked at so many of the points found. */
-const MOST_CHECKED = 3;
+/** The burn-in is checked at so many of the stable points, and at the optimum. */
+const MOST_CHECKED = 2;
 
 /** The stable points and the optimum of a scenario's learning problem, found from its agents alone. */
 export async function equilibria<P extends Params>(
@@ -97,12 +97,20 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
     }
   };
 
-  let found: Found;
+  let found: Found | undefined;
   if (probe.hasVectors) {
     await settle([probe.start], true);
     // Agents may be slower to settle at the points found than at the start.
-    do found = await search(probe, (part) => onFinding?.({ platforms, names, ...part }));
-    while (await settle(worthChecking(probe, found)));
+    const checked: Model[] = [];
+    const isTooSoon = async (models: readonly Model[]) => {
+      const isApart = (model: Model) =>
+        checked.every((other) => distance(model, other) > norm(probe.scaleAt(model)) / 4);
+      const count = checked.length;
+      for (const model of models) if (checked.length < count + MOST_CHECKED && isApart(model)) checked.push(model);
+      return checked.length > count && settle(checked.slice(count));
+    };
+    const tell = (part: Partial<Found>) => onFinding?.({ platforms, names, ...part });
+    while (!found) found = await search(probe, isTooSoon, tell);
   } else {
     const seeds = probe.seeds.slice(0, 4);
     const ends = await Promise.all(seeds.map((seed) => probe.finalProfile(seed)));
@@ -120,15 +128,6 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
   };
 }
 
-/** Those points that lie well apart, or else the first model. */
-function worthChecking(probe: DistributionProbe, { stable, optimal, nash }: Found): Model[] {
-  const points = [...stable.filter(({ attracting }) => attracting).slice(0, 1), optimal, nash, ...stable];
-  const models = points.flatMap((point) => (point ? [point.model] : []));
-  const isApart = (model: Model, at: number) =>
-    models.slice(0, at).every((other) => distance(model, other) > norm(probe.scaleAt(model)) / 4);
-  return models.length > 0 ? models.filter(isApart).slice(0, MOST_CHECKED) : [probe.start];
-}
-
 async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[]): Promise<Found> {
   const { first, last, course } = await retrainFrom(probe, ends);
   const place = { model: [], low: [], high: [], isStretch: false, onBounds: [] };
@@ -141,7 +140,12 @@ async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[
   };
 }
 
-async function search(probe: DistributionProbe, tell: (part: Partial<Found>) => void): Promise<Found> {
+/** Nothing, if the burn-in has proved too short at one of the points, and has been lengthened. */
+async function search(
+  probe: DistributionProbe,
+  isTooSoon: (models: readonly Model[]) => Promise<boolean>,
+  tell: (part: Partial<Found>) => void,
+): Promise<Found | undefined> {
   const [first] = await probe.read(probe.start, {}, probe.seeds.slice(0, 1));
   if (first.every(({ count }) => count === 0))
     return { ...NOTHING, reason: 'No samples come back under the first model.' };
@@ -155,6 +159,8 @@ async function search(probe: DistributionProbe, tell: (part: Partial<Found>) => 
     probe,
     namedRandom(probe.seeds[0], 'stable points'),
   );
+  const attractingFirst = found.toSorted((a, b) => a.contraction - b.contraction).map(({ profile }) => profile);
+  if (await isTooSoon(found.length > 0 ? attractingFirst : [probe.start])) return undefined;
   const stable = await Promise.all(
     // A factor of exactly 1 is a cycle, which rounding must not turn into convergence.
     found.map(async (fixed) => ({
@@ -177,6 +183,8 @@ async function search(probe: DistributionProbe, tell: (part: Partial<Found>) => 
     isGame ? findNash(probe, profiles[0] ?? (await refitAfter(probe, probe.start))) : undefined,
   ]);
   const [optimal = null, ...ties] = 'reason' in optima ? [] : await Promise.all(optima.map(describe));
+  if (await isTooSoon([optimal, nash].flatMap((point) => (point && 'model' in point ? [point.model] : []))))
+    return undefined;
   if (optimal) tell({ optimal });
   return {
     region,

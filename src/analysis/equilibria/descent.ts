@@ -71,14 +71,15 @@ export class Descent {
   }
 
   /**
-   * On all seeds. Wide differences have less noise but more bias, so they are narrowed until the answer moves by less
+   * On all seeds, or on fewer if runs are dear and there are many parameters or `valleys` to search. Wide differences have less noise but more bias, so they are narrowed until the answer moves by less
    * than the seeds can detect. The last move bounds the bias that is left.
    */
-  async finish({ profile }: Located): Promise<Stationary | Failure> {
-    const { seeds } = this.probe;
+  async finish({ profile }: Located, valleys = 1): Promise<Stationary | Failure> {
+    const seeds = await this.probe.seedsFor(valleys * this.aims.length);
     const exact = await this.withoutSearch(profile);
     if (exact) return exact;
-    if (this.isSmooth && !(await this.isSmoothAt(profile, seeds))) [this.isSmooth, this.known] = [false, undefined];
+    if (this.isSmooth && !(await this.isSmoothAt(profile, await this.probe.fewSeeds())))
+      [this.isSmooth, this.known] = [false, undefined];
     let width = this.firstWidth;
     let wide = await this.iterate(profile, width, seeds);
     for (let narrowing = 1; 'profile' in wide; narrowing++, width /= 3) {
@@ -92,7 +93,7 @@ export class Descent {
           slack: bias.map((part) => Math.abs(part) / 2),
         };
       }
-      if (!(await this.bendsAlike(wide.profile, width / 3))) this.known = undefined;
+      if (!(await this.bendsAlike(wide.profile, width / 3, seeds))) this.known = undefined;
       const narrow = await this.iterate(wide.profile, width / 3, seeds);
       if ('reason' in narrow) return narrow;
       const change = addScaled(narrow.profile, wide.profile, -1);
@@ -160,9 +161,9 @@ export class Descent {
   }
 
   /** Whether the known curvature, which is less noisy, still serves for differences of this width. */
-  private async bendsAlike(profile: Model, width: number): Promise<boolean> {
+  private async bendsAlike(profile: Model, width: number, seeds: number[]): Promise<boolean> {
     const matrix = this.known?.curvature.matrix;
-    const bends = transpose(await this.stencilAt(profile, width).bends(this.probe.seeds));
+    const bends = transpose(await this.stencilAt(profile, width).bends(seeds));
     const differs = (own: Vector, at: number) => {
       const known = matrix?.[at]?.[at] ?? Infinity;
       return (

@@ -169,9 +169,10 @@ async function descendAll(probe: DistributionProbe, starts: readonly Model[]): P
           distance(profile, other.profile) >
           SAME_VALLEY * Math.min(norm(probe.scaleAt(profile)), distance(starts[at], starts[approaches.indexOf(other)])),
       );
+  const hopefuls = await leaders(probe, approaches.filter(isNew), true);
   const finals = await Promise.all(
-    (await leaders(probe, approaches.filter(isNew), true)).map(async ({ descent, end: rough, profile }) => {
-      const end = 'profile' in rough ? await descent.finish(rough) : rough;
+    hopefuls.map(async ({ descent, end: rough, profile }) => {
+      const end = 'profile' in rough ? await descent.finish(rough, hopefuls.length) : rough;
       return { end, profile: placeOf(end, profile) };
     }),
   );
@@ -221,7 +222,7 @@ async function leaders<End extends { profile: Model }>(
 async function levelSpan(probe: DistributionProbe, { profile, flattest }: Stationary) {
   const scales = probe.scaleAt(profile);
   const axes = profile.length > FEW_PARAMETERS ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
-  const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT))));
+  const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT, probe.seeds.slice(0, 4)))));
   const holds = async (at: Model, count = 3) => {
     // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
     const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);

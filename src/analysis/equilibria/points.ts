@@ -46,7 +46,7 @@ export async function toPoint(
 ): Promise<Point> {
   const alone = deviations.map((deviation) => addScaled(profile, deviation, 1));
   const [here, checked, there] = await Promise.all([
-    probe.read(profile, { release }),
+    probe.read(profile, { release }, probe.seeds.slice(0, alone.length)),
     probe.read(
       profile,
       { release, gap: true },

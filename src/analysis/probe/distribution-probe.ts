@@ -47,7 +47,8 @@ const FEW_PARAMETERS = 6;
 const WITNESSES = 3;
 /** What any run costs, in simple reactions. */
 const SETTING_UP = 2000;
-const WORK_FOR_FEW = 2e5;
+/** What one reading on all of the seeds chosen may cost, and one along each axis. */
+const [WORK_FOR_FEW, WORK_FOR_AXES] = [1e5, 8e5];
 
 export type Asked = Questions & {
   /** Treat the profile as learnt, and deploy what the platforms would release for it. */
@@ -149,7 +150,10 @@ export class DistributionProbe {
           ...this.inputs,
           deployed,
           earlier: this.hasVectors && isVector(deployed) ? this.awayFrom(deployed) : undefined,
-          witnesses: this.hasVectors && isVector(deployed) ? this.scattered(deployed, WITNESSES, 0.1) : [],
+          witnesses:
+            this.hasVectors && isVector(deployed)
+              ? this.scattered(deployed, Math.min(WITNESSES, deployed.length + 1), 0.1)
+              : [],
           otherSeed,
           isBrief,
         }),
@@ -210,6 +214,13 @@ export class DistributionProbe {
   async fewSeeds(): Promise<number[]> {
     const [[{ work }]] = await this.read(this.start, { refit: true, isLandmark: true }, this.seeds.slice(0, 1));
     return this.seeds.slice(0, Math.max(3, Math.floor(WORK_FOR_FEW / work)));
+  }
+
+  /** All seeds or, if they were not asked for and a search along so many axes is dear, at least four. */
+  async seedsFor(axes: number): Promise<number[]> {
+    if (this.options.replicates !== undefined || axes <= 0) return this.seeds;
+    const [[{ work }]] = await this.read(this.start, {}, this.seeds.slice(0, 1));
+    return this.seeds.slice(0, Math.max(4, Math.floor(WORK_FOR_AXES / axes / work)));
   }
 
   /** Whether the samples are the very same under these profiles as under `profile`. */

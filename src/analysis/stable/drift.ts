@@ -42,9 +42,10 @@ export class DriftField {
   constructor(
     readonly probe: DistributionProbe,
     readonly rate?: number,
+    readonly seeds = probe.seeds,
   ) {}
 
-  async at(profile: Model, seeds = this.probe.seeds): Promise<Drift> {
+  async at(profile: Model, seeds = this.seeds): Promise<Drift> {
     return this.driftOf(profile, await this.probe.tryReading(this.probe.allowed(profile), this.asked, seeds));
   }
 

@@ -8,7 +8,7 @@ import { type Draws, spaceFilling } from '../../math/search.ts';
 import { indexOfLargest } from '../../math/statistics.ts';
 import { addScaled, dot, inUnits, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { type Drift, type DriftField, gradientField, isUsable } from './drift.ts';
+import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
 import { Linearization } from './linearization.ts';
 import { type Fixed, isPartOf, locate, STEP } from './locate.ts';
 import type { Roots } from './on-line.ts';
@@ -24,8 +24,8 @@ const PATIENCE = 4;
 const MOST_ROOTS = 40;
 
 /** `budget` is in glances. */
-export async function stableInSpace(refits: DriftField, budget: number, random: Draws): Promise<Roots> {
-  const { probe } = refits;
+export async function stableInSpace(probe: DistributionProbe, budget: number, random: Draws): Promise<Roots> {
+  const refits = new DriftField(probe);
   const { seen, region, widths } = await survey(refits, budget, random);
   const search = (field: DriftField) => new RootSearch(field, widths, budget).from(seen);
   const onBounds = ({ next }: Drift) =>

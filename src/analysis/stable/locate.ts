@@ -76,7 +76,7 @@ export async function locate(
 
 function linearizationAt(field: DriftField, profile: Model, units: Vector, widest: number): Linearization {
   const { probe } = field;
-  const seeds = probe.seeds.slice(0, profile.length > 2 ? 3 : undefined);
+  const seeds = field.seeds.slice(0, profile.length > 2 ? 3 : undefined);
   const at = (step: Vector, sign: number) => field.at(probe.allowed(addScaled(profile, step, sign)), seeds);
   return new Linearization((step) => Promise.all([at(step, 1), at(step, -1)]), units, Math.min(STEP, widest), widest);
 }
@@ -143,7 +143,7 @@ async function stretchThrough(
   const middle = span.map(([low, high]) => (low + high) / 2);
   const isShort = distance(middle, profile) < 4 * norm(scales);
   const centre = (isShort && (await holds(probe.allowed(middle)))) || profile;
-  const deviations = probe.seeds.map(() => scale(profile, 0));
+  const deviations = field.seeds.map(() => scale(profile, 0));
   return {
     profile: centre,
     deviations,

@@ -4,7 +4,7 @@
 import { type Bounds, clamp } from '../../math/bounds.ts';
 import { evenlySpaced, mean, norm } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { type Drift, type DriftField, gradientField, isUsable } from './drift.ts';
+import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
 import { type Fixed, isPartOf, locate } from './locate.ts';
 
 export interface Roots {
@@ -51,8 +51,8 @@ const pullOf = (drift?: Drift) => drift?.pooled[0] ?? Number.NaN;
 const nearerZero = (a: Drift, b: Drift) => (Math.abs(pullOf(a)) <= Math.abs(pullOf(b)) ? a : b);
 
 /** `budget` is in glances. */
-export async function stableOnLine(field: DriftField, budget: number): Promise<Roots> {
-  const { probe } = field;
+export async function stableOnLine(probe: DistributionProbe, budget: number): Promise<Roots> {
+  let field = new DriftField(probe);
   const { next } = await field.glance(probe.start);
   const intervals = clamp(Math.round(budget / 4), FEWEST_INTERVALS, MOST_INTERVALS);
   const grid = gridOf(probe, 0, probe.start, isUsable(next) ? next : [], intervals);
@@ -68,6 +68,8 @@ export async function stableOnLine(field: DriftField, budget: number): Promise<R
     isPartial = cuts.length > 0;
   }
 
+  const crossings = seen.filter((drift, at) => pullOf(drift) * pullOf(seen[at + 1]) < 0).length;
+  field = new DriftField(probe, undefined, await probe.seedsFor((crossings - 1) / 2));
   const roots = { found: [] as Fixed[], jumps: [] as number[] };
   const brackets = await bracketsOf(field, seen);
   for (const [left, right] of brackets) {

@@ -4,7 +4,6 @@
 
 import type { Draws } from '../../math/search.ts';
 import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
-import { DriftField } from './drift.ts';
 import { stableInSpace } from './in-space.ts';
 import { distinct } from './locate.ts';
 import { type Roots, stableOnLine } from './on-line.ts';
@@ -18,7 +17,7 @@ export const budgetOf = async (probe: DistributionProbe, asked: Asked = { refit:
   Math.min(MOST_GLANCES, await probe.glancesWorth(SEARCH_WORK, asked));
 
 export async function findStable(probe: DistributionProbe, random: Draws): Promise<Roots> {
-  const [field, budget] = [new DriftField(probe), await budgetOf(probe)];
-  const roots = await (probe.start.length === 1 ? stableOnLine(field, budget) : stableInSpace(field, budget, random));
+  const budget = await budgetOf(probe);
+  const roots = await (probe.start.length === 1 ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
   return { ...roots, found: distinct(probe, roots.found) };
 }

@@ -45,6 +45,8 @@ export class Roster<Agent extends object> implements Actors {
 
   /** Newcomers' keys come from parent, tick and ordinal, since an id depends on how many others joined before. */
   private readonly newcomers: Key[] = [];
+  /** The latest parent's root key, which is dear to make, and usually serves many newcomers in a row. */
+  private lineage: { parent: string; key: Key } | undefined;
   private readonly slip = declaredHere();
   private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
@@ -137,8 +139,9 @@ export class Roster<Agent extends object> implements Actors {
     const { roster } = engine.activity;
     const parent = roster ? `${roster.name} ${roster.identity(engine.member)}` : '';
     const id = this.agents.length;
-    const lineage = rootKey(engine.seed, 'newcomer', this.name, parent);
-    this.newcomers.push(this.births.next(lineage, engine.tick, parent));
+    if (this.lineage?.parent !== parent)
+      this.lineage = { parent, key: rootKey(engine.seed, 'newcomer', this.name, parent) };
+    this.newcomers.push(this.births.next(this.lineage.key, engine.tick, parent));
     const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );

@@ -9,8 +9,8 @@ import { addScaled, scale } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import { empiricalRisk, type Loss } from './loss.ts';
 
-/** So many samples are enough to tell basins apart. */
-const SURVEYED = 2000;
+/** So many samples are enough to tell basins apart, and fewer to find a well that random chords have missed. */
+const [SURVEYED, SURVEYED_IF_CONVEX] = [2000, 100];
 /** With more parameters the search is dear, and is left out if random chords find the risk convex. */
 const FEW_PARAMETERS = 3;
 const CHORDS = 16;
@@ -34,15 +34,24 @@ export function globalMinimum<Sample>(
   random: Draws,
 ): Model {
   const { loss, bounds, simplex } = problem;
-  const surveyed = empiricalRisk(loss, thinned(samples, SURVEYED));
-  const valueAt = (point: Model) => surveyed.value(nearestAllowed(point, problem));
-  if (local.length > FEW_PARAMETERS && looksConvex(valueAt, local, problem, random)) return local;
+  const riskOn = (count: number) => {
+    const { value } = empiricalRisk(loss, thinned(samples, count));
+    return (point: Model) => value(nearestAllowed(point, problem));
+  };
+  const isPlain =
+    !isRoughAt({ value: riskOn(SURVEYED / 4) }, local, problem) &&
+    looksConvex(riskOn(SURVEYED / 4), local, problem, random);
+  if (isPlain && local.length > FEW_PARAMETERS) return local;
 
+  const valueAt = riskOn(isPlain ? SURVEYED_IF_CONVEX : SURVEYED);
   const box = bounds ?? local.map(() => (simplex ? [0, 1] : [-Infinity, Infinity]));
   const [best] = runSearchNow(searchAround({ centre: local, bounds: box, random }), valueAt);
   if (!best || !(best.value < valueAt(local) - 1e-9 * Math.abs(best.value))) return local;
   const risk = empiricalRisk(loss, samples);
-  const rival = minimizeAllowed(risk, nearestAllowed(best.point, problem), problem);
+  const found = nearestAllowed(best.point, problem);
+  // The least risk of a few samples is not that of all.
+  if (isPlain && risk.value(found) >= risk.value(local)) return local;
+  const rival = minimizeAllowed(risk, found, problem);
   return risk.value(rival) < risk.value(local) ? rival : local;
 }
 
@@ -53,6 +62,6 @@ function looksConvex(valueAt: (point: Model) => number, centre: Model, allowed: 
     const moved = centre.map((value) => value + reach * random.normal());
     const end = nearestAllowed(moved, allowed);
     const [middle, far] = [valueAt(scale(addScaled(centre, end, 1), 0.5)), valueAt(end)];
-    return far > here && middle <= (here + far) / 2 + 1e-9 * Math.abs(far);
+    return middle <= (here + far) / 2 + 1e-9 * Math.abs(far);
   });
 }
