@@ -34,7 +34,8 @@ export function runnerOf({ runner = inThisThread, onProgress }: StudyOptions): R
     total++;
     // Yield once, so that `total` counts the whole batch before a runner in this thread starts on it.
     await undefined;
-    const output = await runner(job, scenario, input);
+    // An `await` here would hold every report back until the whole batch had run.
+    const output = runner === inThisThread ? job.perform(scenario, input) : await runner(job, scenario, input);
     onProgress?.(++done, total);
     return output;
   };

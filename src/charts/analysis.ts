@@ -29,7 +29,7 @@ export function showPlace(
     const margin = Math.max(high[index] - value, value - low[index]);
     const isExact = !(margin > 1e-6 * Math.abs(value) + 1e-12 * magnitude);
     const show = (number: number) => showRounded(number, isExact ? 0 : margin, isExact ? magnitude : 0);
-    if (isStretch && !isExact) return [low, high].map((end) => formatNumber(end[index], 3)).join(' to ');
+    if (isStretch && !isExact) return [...new Set([low, high].map((end) => formatNumber(end[index], 3)))].join(' to ');
     return isExact || margin === Infinity ? show(value) : `${show(value)} ± ${formatNumber(margin, 2)}`;
   });
   if (model.length === 1 && names[0] === 'model') return parts[0];

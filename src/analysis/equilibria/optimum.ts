@@ -10,6 +10,7 @@ import { addScaled, distance, inUnits, mean, norm, partWay, scale, type Vector, 
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
+import { isUsable } from '../stable/drift.ts';
 import { distinct } from '../stable/locate.ts';
 import { budgetOf } from '../stable/stable.ts';
 import { Descent, type Failure, KEEPS_FALLING, type Stationary } from './descent.ts';
@@ -223,7 +224,7 @@ async function levelSpan(probe: DistributionProbe, { profile, flattest }: Statio
   const scales = probe.scaleAt(profile);
   const axes = profile.length > FEW_PARAMETERS ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
   const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT, probe.seeds.slice(0, 4)))));
-  const holds = async (at: Model, count = 3) => {
+  const holds = async (at: Model, count = 2) => {
     // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
     const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);
     const { changes, rounding, apart } = await rises(probe, profile, at, probe.seeds.slice(0, count));
@@ -239,16 +240,12 @@ async function levelSpan(probe: DistributionProbe, { profile, flattest }: Statio
         [-0.3, -0.03, 0.03, 0.3].map((share) => isLevelAt(probe.allowed(addScaled(profile, direction, share)))),
       )
     ).some(Boolean);
-  const directions = [...axes, ...(flattest ? [flattest] : [])]
-    .map((one) => scale(one, 1 / norm(inUnits(one, scales))))
-    .filter((one) => one.every(Number.isFinite));
-  const levels = await Promise.all(directions.map(isLevel));
-  return levels.includes(true)
-    ? spanOf(
-        probe,
-        profile,
-        directions.filter((_, at) => levels[at]),
-        holds,
-      )
-    : undefined;
+  const levelAmong = async (some: readonly Vector[]) => {
+    const directions = some.map((one) => scale(one, 1 / norm(inUnits(one, scales)))).filter(isUsable);
+    const levels = await Promise.all(directions.map(isLevel));
+    return directions.filter((_, at) => levels[at]);
+  };
+  let directions = await levelAmong(axes);
+  if (directions.length === 0 && flattest) directions = await levelAmong([flattest]);
+  return directions.length > 0 ? spanOf(probe, profile, directions, holds) : undefined;
 }

@@ -1,11 +1,12 @@
 // A local search stops on a plateau of a 0-1 loss, or in the nearest of several valleys. This one looks everywhere.
 
+import type { Bounds } from '../../math/bounds.ts';
 import { type Constraints, minimizeAllowed, nearestAllowed } from '../../math/constraints.ts';
 import type { Objective } from '../../math/minimize.ts';
 import { type Draws, runSearchNow } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
 import { thinned } from '../../math/statistics.ts';
-import { addScaled, scale } from '../../math/vectors.ts';
+import { addScaled, evenlySpaced, scale } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import { empiricalRisk, type Loss } from './loss.ts';
 
@@ -14,6 +15,7 @@ const [SURVEYED, SURVEYED_IF_CONVEX] = [2000, 100];
 /** With more parameters the search is dear, and is left out if random chords find the risk convex. */
 const FEW_PARAMETERS = 3;
 const CHORDS = 16;
+const GRID = 160;
 
 /** The risk is a step function here: a tiny move leaves it exactly as it is, and yet it is not the same everywhere. */
 export function isRoughAt(risk: Objective, model: Model, allowed: Constraints): boolean {
@@ -44,8 +46,11 @@ export function globalMinimum<Sample>(
   if (isPlain && local.length > FEW_PARAMETERS) return local;
 
   const valueAt = riskOn(isPlain ? SURVEYED_IF_CONVEX : SURVEYED);
-  const box = bounds ?? local.map(() => (simplex ? [0, 1] : [-Infinity, Infinity]));
-  const [best] = runSearchNow(searchAround({ centre: local, bounds: box, random }), valueAt);
+  const box: Bounds = bounds ?? local.map(() => (simplex ? [0, 1] : [-Infinity, Infinity]));
+  // A plateau hides the dips beside it from a search that follows its best points, but not from a grid.
+  const hasGrid = !isPlain && local.length === 1 && box[0].every(Number.isFinite);
+  const grid = hasGrid ? { hints: evenlySpaced(...box[0], GRID).map((value) => [value]), budget: GRID } : {};
+  const [best] = runSearchNow(searchAround({ centre: local, bounds: box, random, ...grid }), valueAt);
   if (!best || !(best.value < valueAt(local) - 1e-9 * Math.abs(best.value))) return local;
   const risk = empiricalRisk(loss, samples);
   const found = nearestAllowed(best.point, problem);
