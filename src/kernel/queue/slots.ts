@@ -1,9 +1,15 @@
+/** So many items may take turns, as a clock and the operators behind it do, and each keep one handle. */
+const RECENT = 4;
+
 /** Reference-counted integer handles for objects, so that typed arrays can refer to them. */
 export class Slots<Item> {
   private readonly items: (Item | undefined)[] = [undefined];
   private readonly uses: number[] = [0];
   private readonly vacant: number[] = [];
-  /** Only the latest item's handle is reused, and counted here. That suffices: a broadcast's entries come in a row. */
+  /** The handles last given out. No others are looked through, so an item may have several. */
+  private readonly recent = new Int32Array(RECENT);
+  private turn = 0;
+  /** The latest item's uses are counted here, since a broadcast's entries come in a row. */
   private latest: Item | undefined = undefined;
   private latestSlot = 0;
   private latestUses = 0;
@@ -25,21 +31,32 @@ export class Slots<Item> {
   }
 
   private admit(item: Item): void {
-    if (this.latestUses > 0) {
-      this.uses[this.latestSlot] = this.latestUses;
-      this.latestSlot = this.vacant.pop() ?? this.items.length;
-      this.latestUses = 0;
-    }
+    this.uses[this.latestSlot] = this.latestUses;
+    if (this.latestUses === 0) this.vacate(this.latestSlot);
     this.latest = item;
-    this.items[this.latestSlot] = item;
+    this.latestSlot = this.slotFor(item);
+    this.latestUses = this.uses[this.latestSlot];
+  }
+
+  private slotFor(item: Item): number {
+    const { items, recent } = this;
+    for (let index = 0; index < RECENT; index++) if (items[recent[index]] === item) return recent[index];
+    const slot = this.vacant.pop() ?? items.length;
+    items[slot] = item;
+    this.uses[slot] = 0;
+    this.turn = (this.turn + 1) % RECENT;
+    recent[this.turn] = slot;
+    return slot;
+  }
+
+  private vacate(slot: number): void {
+    this.items[slot] = undefined;
+    this.vacant.push(slot);
   }
 
   private releaseEarlier(slot: number): Item {
     const item = this.get(slot);
-    if (--this.uses[slot] === 0) {
-      this.items[slot] = undefined;
-      this.vacant.push(slot);
-    }
+    if (--this.uses[slot] === 0) this.vacate(slot);
     return item;
   }
 }
