@@ -3,7 +3,7 @@
 // Read `alarms.ts` next, for `world.every` and `world.at`. `timers.ts` runs rxjs's own timers in simulated time,
 // `store.ts` holds shared immutable state, and `causes.ts` traces an event to the deployment that caused it.
 
-import { Observable, type Observer } from 'rxjs';
+import { noop, Observable, type Observer } from 'rxjs';
 import { copy } from '../copy.ts';
 import type { Engine } from '../engine.ts';
 import { assertObservable, nameStream } from './names.ts';
@@ -21,7 +21,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
   private isTraced = false;
   private backlog: (() => void)[] | undefined = undefined;
   /** A lone listener, as a platform's data has, is called without a loop. */
-  private dispatch: (event: Event) => void = () => {};
+  private dispatch: (event: Event) => void = noop;
 
   constructor(
     private readonly engine: Engine,

@@ -1,3 +1,4 @@
+import { noop } from 'rxjs';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { type Cause, ListCause, narrowed, type Stamp } from '../../kernel/streams/causes.ts';
@@ -22,7 +23,7 @@ export class Intake<Sample, M> {
   samples = 0;
   warmUpSamples = 0;
   /** Notes that the running code has read the deployed model. */
-  noteReading = (): void => {};
+  noteReading: () => void = noop;
 
   /** What a sample answers if it cannot be traced to a deployment. */
   private deployed: M;
@@ -47,7 +48,7 @@ export class Intake<Sample, M> {
     this.deployed = source.start;
   }
 
-  readonly receive = (sample: Sample): void => {
+  receive(sample: Sample): void {
     const { current } = this.engine.causes;
     if (current !== this.cause) this.trace(current, sample);
     const model = this.stamp === undefined ? this.deployed : (this.stamp.event as M);
@@ -57,7 +58,7 @@ export class Intake<Sample, M> {
     }
     this.samples++;
     this.learning?.observe(sample, model);
-  };
+  }
 
   deploy(model: M): void {
     this.deployed = model;

@@ -168,7 +168,7 @@ export class Platform<Sample, M = Model> implements Deployer {
     if (recordModel && isRecordable) world.record(series, this.learnt as Observable<M & Recordable>);
     // Untraced, a sample is put down to the current model, so the learner does not learn of the decoy.
     if (this.fault !== 'unseen') models.trace();
-    listenTo(data, "A platform's data", this.intake.receive);
+    listenTo(data, "A platform's data", (sample) => this.intake.receive(sample));
     this.engine.openChecks.add(() => this.verifyModel());
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
