@@ -5,30 +5,26 @@ import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
-import { estimate, isSignificant, variance } from '../../math/statistics.ts';
-import { addScaled, distance, inUnits, mean, norm, partWay, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { estimate } from '../../math/statistics.ts';
+import { addScaled, distance, inUnits, mean, norm, partWay } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
-import { isUsable } from '../stable/drift.ts';
 import { distinct } from '../stable/locate.ts';
 import { budgetOf } from '../stable/stable.ts';
-import { Descent, type Failure, KEEPS_FALLING, type Stationary } from './descent.ts';
+import { Descent, type Failure, KEEPS_FALLING } from './descent.ts';
 import type { Aim } from './finite-differences.ts';
+import { AS_LEARNT, isFlat, levelSpan, ROUNDING } from './flatness.ts';
 import type { Located } from './points.ts';
-import { spanOf } from './reach.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
-/** With more, random search finds little, and the Hessian's flattest direction stands in for the axes. */
+/** With more, random search finds little. */
 const FEW_PARAMETERS = 10;
 const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
 const MOST_VALLEYS = 8;
 /** Two descents have met if they end within this share of their first distance, and of the scale. */
 const SAME_VALLEY = 0.02;
-const AS_LEARNT = { release: true };
-/** Relative differences in risk that may be rounding error. */
-const ROUNDING = 1e-8;
 /** In scales: a level stretch so far from the first model is where a falling risk has run out of digits. */
 const FAR = 100;
 
@@ -94,35 +90,6 @@ export async function findOptima(
   const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
   return descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
-}
-
-/** Each seed's risk at `to`, less that at `from`. Not finite if a run fails. */
-async function rises(probe: DistributionProbe, from: Model, to: Model, seeds: number[], waitsTwice = false) {
-  const [before, after] = await Promise.all(
-    [from, to].map((profile) => probe.tryReading(profile, { ...AS_LEARNT, waitsTwice }, seeds)),
-  );
-  if (!before || !after) return { changes: [Infinity], rounding: 0, apart: 0 };
-  return {
-    changes: addScaled(risksOf(after), risksOf(before), -1),
-    rounding: ROUNDING * Math.abs(mean(risksOf(before))),
-    apart: distance(deployedOf(before[0]), deployedOf(after[0])),
-  };
-}
-
-async function isFlat(probe: DistributionProbe, ranked: readonly Found[]): Promise<boolean> {
-  const [best] = ranked;
-  for (const share of [0.5, 1, 0.25]) {
-    const other = ranked[Math.ceil(share * (ranked.length - 1))];
-    // Fresh seeds, since the first has picked both. Three usually show a slope.
-    const riseOn = (count?: number, waitsTwice = false) =>
-      rises(probe, best.point, other.point, probe.freshSeeds.slice(0, count), waitsTwice);
-    const isRise = ({ changes, rounding }: Awaited<ReturnType<typeof rises>>) => isSignificant(changes, 0.99, rounding);
-    if (!isRise(await riseOn(3)) && !isRise(await riseOn())) continue;
-    // What the burn-in leaves over slopes a flat risk, and all but vanishes when the burn-in is doubled.
-    const [[rise], [later]] = [await riseOn(1), await riseOn(1, true)].map(({ changes }) => changes);
-    if (!(Math.abs(later) < Math.abs(rise) / 20)) return false;
-  }
-  return probe.bounds.some(([low, high]) => low < high);
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -217,35 +184,4 @@ async function leaders<End extends { profile: Model }>(
   const isClose = (other: typeof best) =>
     other.value < Infinity && estimate(addScaled(other.risks, best.risks, -1), isRough ? 0.999 : 0.99).low <= allowance;
   return [best, ...others.filter(isClose)].map(({ end }) => end);
-}
-
-/** The box of profiles whose risk is just that of the optimum, if there are any: a ridge or a plateau. */
-async function levelSpan(probe: DistributionProbe, { profile, flattest }: Stationary) {
-  const scales = probe.scaleAt(profile);
-  const axes = profile.length > FEW_PARAMETERS ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
-  const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT, probe.seeds.slice(0, 4)))));
-  const holds = async (at: Model, count = 2) => {
-    // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
-    const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);
-    const { changes, rounding, apart } = await rises(probe, profile, at, probe.seeds.slice(0, count));
-    // `release` may deploy the two alike.
-    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding + trifle)
-      ? at
-      : undefined;
-  };
-  const isLevelAt = async (at: Model) => (await holds(at, 1)) && holds(at);
-  const isLevel = async (direction: Vector) =>
-    (
-      await Promise.all(
-        [-0.3, -0.03, 0.03, 0.3].map((share) => isLevelAt(probe.allowed(addScaled(profile, direction, share)))),
-      )
-    ).some(Boolean);
-  const levelAmong = async (some: readonly Vector[]) => {
-    const directions = some.map((one) => scale(one, 1 / norm(inUnits(one, scales)))).filter(isUsable);
-    const levels = await Promise.all(directions.map(isLevel));
-    return directions.filter((_, at) => levels[at]);
-  };
-  let directions = await levelAmong(axes);
-  if (directions.length === 0 && flattest) directions = await levelAmong([flattest]);
-  return directions.length > 0 ? spanOf(probe, profile, directions, holds) : undefined;
 }

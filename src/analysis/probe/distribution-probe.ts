@@ -2,20 +2,19 @@
 // rounds, and measures the samples of the next `span` rounds. Every θ gets the same seeds and window (common random
 // numbers), so differences between models have little noise.
 // Read `readings.ts` next, for one such run, and `settling.ts` for how the burn-in is chosen. `measures.ts` builds
-// `risk`, `refit`, `stability` and `move` on them, and `joint-models.ts` joins several platforms' models into one vector.
+// `risk`, `refit`, `stability` and `move` on them, and `profile-space.ts` joins several platforms' models into one vector.
 
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
-import { type Bounds, clamp } from '../../math/bounds.ts';
 import { count, type Params } from '../../scenario/param.ts';
 import type { Job, Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { finalProfileJob, HeldWorld } from './held-world.ts';
-import type { Profile } from './joint-models.ts';
-import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
+import type { Player, Profile } from './joint-models.ts';
+import { ProfileSpace } from './profile-space.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
 import { settlingJob } from './settling.ts';
 
@@ -68,10 +67,7 @@ export const playersJob: Job<RunOptions, Pick<HeldWorld, 'players' | 'usualRound
 };
 
 /** Measures a scenario's distribution map. All profiles share seeds and a window: common random numbers. */
-export class DistributionProbe {
-  readonly start: Model;
-  /** Infinite where a platform has none. A simplex lies within its bounds, but does not fill them. */
-  readonly bounds: Bounds;
+export class DistributionProbe extends ProfileSpace {
   readonly seeds: number[];
   /** Held-out seeds, which no search has used. */
   readonly freshSeeds: number[];
@@ -99,16 +95,12 @@ export class DistributionProbe {
     private readonly options: LabOptions,
     private readonly inputs: RunOptions,
     private readonly runner: Runner,
-    readonly players: readonly Player[],
+    players: readonly Player[],
     /** The length of an ordinary run. */
     readonly usualRounds: number,
     usualSamples?: number,
   ) {
-    this.start = players.flatMap(({ start }) => start);
-    this.bounds = players.flatMap(
-      ({ start, bounds, simplex }) =>
-        bounds ?? start.map(() => (simplex ? [start.length === 1 ? 1 : 0, 1] : [-Infinity, Infinity])),
-    );
+    super(players);
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
     this.seeds = seedsOf(options, replicates);
     this.freshSeeds = seedsOf(options, replicates, replicates);
@@ -116,23 +108,6 @@ export class DistributionProbe {
     this.samples = count(1, { max: 1e7 }).parse(samples, 'samples');
     this.samplesKept = options.samples ?? usualSamples ?? USUAL_SAMPLES;
     if (options.wait !== undefined) this.fixedWait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
-  }
-
-  get hasVectors(): boolean {
-    return areVectors(this.players);
-  }
-
-  get altersFits(): boolean {
-    return this.players.some(({ altersFits }) => altersFits);
-  }
-
-  /** For whatever moves a model's parameters. `what` begins a sentence. */
-  requireVectors(what: string): void {
-    if (this.hasVectors) return;
-    throw new InputError(
-      `${what} needs models that are lists of numbers. For other models, try one with \`compare --deploy\`, claim ` +
-        '`isStable`, or measure them with `risk`, `stability` and `move` in a program.',
-    );
   }
 
   /**
@@ -239,45 +214,6 @@ export class DistributionProbe {
   /** The models on which an ordinary run ends. */
   async finalProfile(seed: number): Promise<Profile> {
     return (await this.perform(finalProfileJob, seed)).profile;
-  }
-
-  /** How far a parameter typically moves near `profile`. */
-  scaleAt(profile: Model): number[] {
-    const size = Math.max(1, ...profile.map(Math.abs));
-    return this.bounds.map(([low, high]) => Math.min(size, high - low));
-  }
-
-  allowed(profile: Model): Model {
-    return allowedProfile(this.players, profile);
-  }
-
-  /** An allowed profile that differs well from `profile`. */
-  awayFrom(profile: Model): Model {
-    const others = this.otherValues(profile);
-    // Weights that all moved the same way would be projected back to where they were.
-    const moved = (player: Player) =>
-      player.simplex ? partOf(profile, player).with(0, others[player.offset]) : partOf(others, player);
-    return this.allowed(this.players.flatMap(moved));
-  }
-
-  /** Allowed profiles in fixed, irregular directions from `profile`, in opposite pairs, about `share` of a scale away. */
-  scattered(profile: Model, count: number, share: number): Model[] {
-    const scales = this.scaleAt(profile);
-    const moved = (turn: number) =>
-      profile.map((value, index) => {
-        const part = Math.sin(1 + 2.4 * (index + 1) * ((turn >> 1) + 1) ** 2);
-        return value + (-1) ** turn * share * scales[index] * (Math.sign(part) + part) * 0.5;
-      });
-    return Array.from({ length: count }, (_, turn) => this.allowed(moved(turn)));
-  }
-
-  /** For each parameter, a value within its bounds and well away from that in `profile`. */
-  otherValues(profile: Model): number[] {
-    const scales = this.scaleAt(profile);
-    return profile.map((value, index) => {
-      const [low, high] = this.bounds[index] ?? [value, value];
-      return clamp(value + (value - low > high - value ? -0.5 : 0.5) * scales[index], low, high);
-    });
   }
 
   readonly noteFailure = (error: unknown): undefined => {

@@ -4,11 +4,11 @@ import { byValue, type Draws, type Found, measureAll, runSearch } from '../../ma
 import { ladderAround, searchAround } from '../../math/search-around.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import { Descent } from '../equilibria/descent.ts';
+import { AS_LEARNT } from '../equilibria/flatness.ts';
 import { aimsOf, glanceAtRisks } from '../equilibria/optimum.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitAfter } from '../stable/drift.ts';
 
-const AS_LEARNT = { release: true };
 /** A descent that has ended this many best steps from a better model was looking at too large a scale. */
 const STEPS_IN_A_SCALE = 16;
 

@@ -1,0 +1,75 @@
+import { InputError } from '../../kernel/errors.ts';
+import type { Model } from '../../learning/model.ts';
+import { type Bounds, clamp } from '../../math/bounds.ts';
+import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
+
+/** The profiles that some platforms may deploy, and how to move among them. */
+export class ProfileSpace {
+  readonly start: Model;
+  /** Infinite where a platform has none. A simplex lies within its bounds, but does not fill them. */
+  readonly bounds: Bounds;
+
+  constructor(readonly players: readonly Player[]) {
+    this.start = players.flatMap(({ start }) => start);
+    this.bounds = players.flatMap(
+      ({ start, bounds, simplex }) =>
+        bounds ?? start.map(() => (simplex ? [start.length === 1 ? 1 : 0, 1] : [-Infinity, Infinity])),
+    );
+  }
+
+  get hasVectors(): boolean {
+    return areVectors(this.players);
+  }
+
+  get altersFits(): boolean {
+    return this.players.some(({ altersFits }) => altersFits);
+  }
+
+  /** For whatever moves a model's parameters. `what` begins a sentence. */
+  requireVectors(what: string): void {
+    if (this.hasVectors) return;
+    throw new InputError(
+      `${what} needs models that are lists of numbers. For other models, try one with \`compare --deploy\`, claim ` +
+        '`isStable`, or measure them with `risk`, `stability` and `move` in a program.',
+    );
+  }
+
+  /** How far a parameter typically moves near `profile`. */
+  scaleAt(profile: Model): number[] {
+    const size = Math.max(1, ...profile.map(Math.abs));
+    return this.bounds.map(([low, high]) => Math.min(size, high - low));
+  }
+
+  allowed(profile: Model): Model {
+    return allowedProfile(this.players, profile);
+  }
+
+  /** An allowed profile that differs well from `profile`. */
+  awayFrom(profile: Model): Model {
+    const others = this.otherValues(profile);
+    // Weights that all moved the same way would be projected back to where they were.
+    const moved = (player: Player) =>
+      player.simplex ? partOf(profile, player).with(0, others[player.offset]) : partOf(others, player);
+    return this.allowed(this.players.flatMap(moved));
+  }
+
+  /** Allowed profiles in fixed, irregular directions from `profile`, in opposite pairs, about `share` of a scale away. */
+  scattered(profile: Model, count: number, share: number): Model[] {
+    const scales = this.scaleAt(profile);
+    const moved = (turn: number) =>
+      profile.map((value, index) => {
+        const part = Math.sin(1 + 2.4 * (index + 1) * ((turn >> 1) + 1) ** 2);
+        return value + (-1) ** turn * share * scales[index] * (Math.sign(part) + part) * 0.5;
+      });
+    return Array.from({ length: count }, (_, turn) => this.allowed(moved(turn)));
+  }
+
+  /** For each parameter, a value within its bounds and well away from that in `profile`. */
+  otherValues(profile: Model): number[] {
+    const scales = this.scaleAt(profile);
+    return profile.map((value, index) => {
+      const [low, high] = this.bounds[index] ?? [value, value];
+      return clamp(value + (value - low > high - value ? -0.5 : 0.5) * scales[index], low, high);
+    });
+  }
+}
