@@ -221,6 +221,12 @@ describe('the observed table', () => {
     'series,time,component,value\nboth,1,0,2.1\nboth,1,1,-2.1\nboth,0.3333,0,0.7',
   ])('may have lists, gaps and rounded times: %j', async (text) => expectFound(await fitTable(text), { a: 2.1 }, 0.25));
 
+  test('gives one fit, whatever the order of its columns', async () => {
+    expect(await fitTable('both.down,time,both.up\n-2.1,1,2.1')).toEqual(
+      await fitTable('time,both.up,both.down\n1,2.1,-2.1'),
+    );
+  });
+
   test.each([
     ['time,bath[0]\n1,2', {}, 'Unknown series "bath[0]"'],
     ['time,both.up,both[0]\n1,2,2', {}, 'two columns for both[0]'],

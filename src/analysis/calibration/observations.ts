@@ -103,7 +103,9 @@ export function columnsOf(observed: Observed, known: Known, until: number, only?
   const keys = columns.map(({ series, component = 0 }) => `${series}[${component}]`);
   const twice = keys.find((key, at) => keys.indexOf(key) < at);
   if (twice) throw new InputError(`${source} has two columns for ${twice}. Remove one.`);
-  return columns;
+  // In the scenario's order, so that the file's cannot change the fit.
+  const rank = ({ series }: Column) => Object.keys(known).indexOf(series);
+  return columns.sort((a, b) => rank(a) - rank(b) || (a.component ?? 0) - (b.component ?? 0));
 }
 
 /** By heading. A column is read only if it is wanted, so the others may hold anything. */
