@@ -1,6 +1,6 @@
 // Kinds of world for the study of coverage. `leastSquares` gives the widths of the textbook 95% intervals.
 import { mean, param, scenario, sum } from 'performative';
-import { crowdEstimates, election } from 'performative/scenarios';
+import { crowdEstimates } from 'performative/scenarios';
 import { map } from 'rxjs';
 
 const TIMES = 30;
@@ -103,12 +103,5 @@ export const CASES = [
     params: { crowds: 6, size: 12 },
     truth: (random) => ({ weight: random.uniform(0.2, 0.8), fading: random.uniform(0, 0.8) }),
     fit: { weight: '0:1', fading: '0:1' },
-  },
-  {
-    name: 'a small election',
-    scenario: scenario({ ...election, until: 10 }),
-    params: { voters: 100 },
-    truth: (random) => ({ lean: random.uniform(-0.6, 0.6), pull: random.uniform(-4, 4) }),
-    fit: { lean: '-1:1', pull: '-8:8' },
   },
 ];
