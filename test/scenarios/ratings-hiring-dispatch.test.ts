@@ -7,11 +7,13 @@ describe('ratings', () => {
     const data = parseTable(new TextEncoder().encode(['viewer,film,rating', ...rows].join('\n')), 'films.csv');
     return run(ratings, { params: { data, ...params }, until, outcomes: true });
   };
-  const rows = ['ann,aB3,5', 'ann,Ab3,1', 'bob,aB3,5'];
+  const rows = ['ann,Up,5', 'Ann,Jaws,1', 'bob,UP,5'];
 
-  test('holds out the first row, and tells apart ids that differ only in case', () => {
-    // The mean is 3. Ann's offset is -2 / (2 + ridge), and that of aB3 the opposite.
-    expect(runOn(rows, { factors: 0 }).at(0, 'testRmse')).toBeCloseTo(2, 2);
+  test('holds out the first row, and reads ids as labels', () => {
+    const result = runOn(rows, { factors: 0 });
+    expect(result.agents('viewers')).toHaveLength(2);
+    // The mean is 3. Ann's offset is -2 / (2 + ridge), and that of Up the opposite.
+    expect(result.at(0, 'testRmse')).toBeCloseTo(2, 2);
   });
 
   test('viewers who have seen the whole catalogue go on watching', () => {
@@ -20,8 +22,8 @@ describe('ratings', () => {
 
   test.each([
     [['ann,Elf,4', 'bob,Elf,4'], {}, /every rating in column "rating" is 4/],
-    [[...rows, ',aB3,2'], {}, /line 5.*missing/],
-    [rows, { favourite: 'Elf' }, /"Elf" is not among the 2 films on offer.*aB3, Ab3/],
+    [[...rows, ',Up,2'], {}, /line 5.*missing/],
+    [rows, { favourite: 'Elf' }, /"Elf" is not among the 2 films on offer.*up, jaws/],
   ])('refuses %j with %j', (table, params, message) => expect(() => runOn(table, params)).toThrow(message));
 
   test('a strike by everyone withholds ratings that come late, and leaves the first model in place', () => {

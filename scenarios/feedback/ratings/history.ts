@@ -1,4 +1,4 @@
-import { clamp, InputError, type Random, type Table, zeros } from 'performative';
+import { clamp, InputError, normalizeLabel, type Random, type Table, zeros } from 'performative';
 import { type Factorisation, fit, predict, type Rating, rmse } from './factorisation.ts';
 
 /** What viewers really think. The platform never sees it. */
@@ -42,11 +42,11 @@ export function generatedHistory(
   return { ratings, tastes, titles: Array.from({ length: films }, (_, film) => String(film)) };
 }
 
-/** Numbers ids in order of appearance. They are compared as written, since `aB3` and `Ab3` may be two films. */
+/** Numbers ids in order of appearance. */
 function numbered(cells: string[]): { ids: number[]; names: string[] } {
-  const names = [...new Set(cells.map((cell) => cell.trim()))];
+  const names = [...new Set(cells)];
   const numbers = new Map(names.map((name, id) => [name, id]));
-  return { names, ids: cells.map((cell) => numbers.get(cell.trim()) ?? 0) };
+  return { names, ids: cells.map((cell) => numbers.get(cell) ?? 0) };
 }
 
 export function readHistory(
@@ -55,9 +55,8 @@ export function readHistory(
   random: Random,
 ): History {
   const idColumns = [columns.viewer, columns.film];
-  // Reading the ids as labels too finds those that are missing.
-  const rows = table.read({ texts: idColumns, labels: idColumns, numbers: [columns.rating] });
-  const [viewers, films] = idColumns.map((_, column) => numbered(rows.map(({ texts }) => texts[column])));
+  const rows = table.read({ labels: idColumns, numbers: [columns.rating] });
+  const [viewers, films] = idColumns.map((_, column) => numbered(rows.map(({ labels }) => labels[column])));
   const ratings = rows.map(({ numbers }, row) => ({
     viewer: viewers.ids[row],
     film: films.ids[row],
@@ -86,7 +85,7 @@ export function mostRated({ ratings, titles }: History, count: number): number[]
 export function filmCalled(title: string, catalogue: number[], { titles, tastes }: History): number {
   const quality = (film: number) => tastes.model.films[film][0];
   if (title === '') return catalogue.toSorted((a, b) => quality(a) - quality(b))[catalogue.length >> 1];
-  const found = catalogue.find((film) => titles[film] === title.trim());
+  const found = catalogue.find((film) => titles[film] === normalizeLabel(title));
   if (found !== undefined) return found;
   const some = catalogue.slice(0, 5).map((film) => titles[film]);
   throw new InputError(

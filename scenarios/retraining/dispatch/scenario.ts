@@ -98,7 +98,7 @@ export default scenario({
       data: steps,
       learner: pace < 1 ? damped(learner, pace) : learner,
       start: START,
-      names: STATES.map((state) => `right at ${state}`),
+      names: STATES.map((state) => `P(right|${state})`),
       bounds: STATES.map(() => [0, 1]),
       loss: planningLoss(temperature),
       coding: { toVector: ({ reward }) => [reward], fromVector: ([reward], step) => ({ ...step, reward }) },
