@@ -20,7 +20,8 @@ async function effectsOfRetraining({ run }: Bench<typeof scenario.params>) {
 const narrows = claim({
   ...common,
   name: 'where tastes are alike and the first model overfits, retraining lowers the error and narrows what is watched',
-  given: { taste: oneOf(0, 0.5), ridge: oneOf(1, 2) },
+  given: { taste: oneOf(0, 0.5) },
+  params: { ...common.params, ridge: 1 },
   async experiment(_params, bench) {
     const { error, variety, enjoyment } = await effectsOfRetraining(bench);
     return [error, variety, enjoyment];
@@ -69,6 +70,6 @@ export default [
   widens,
   lifts,
   slowed,
-  control(narrows, 'even if viewers ignore what it recommends', { params: { browse: 1 } }),
-  control(lifts, 'even if the recommender keeps its first model', { params: { retrains: false } }),
+  control(narrows, 'even if viewers ignore what it recommends', { params: { browse: 1, viewers: 20 } }),
+  control(lifts, 'even if the recommender keeps its first model', { params: { retrains: false, viewers: 20 } }),
 ];

@@ -21,7 +21,8 @@ const lastTwo = (result: Result) => result.series.model.values.slice(-2).flat();
 const settles = claim({
   ...common,
   name: 'retraining settles at (0.478, 0.655, 0.838, 0.715)',
-  until: 10,
+  params: { vehicles: 600 },
+  until: 8,
   measure: lastTwo,
   expect: near([...STABLE, ...STABLE], { within: 0.02 }),
 });
@@ -99,8 +100,8 @@ const slowness = claim({
   ...cured,
   name: 'so does plain retraining, if road users are slow to notice',
   given: { refresh: oneOf(0.2, 0.3) },
-  params: greedy,
-  until: 16,
+  params: { ...greedy, vehicles: 200 },
+  until: 22,
 });
 
 const returns = claim({
