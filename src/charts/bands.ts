@@ -65,7 +65,9 @@ export function settingsChart(
 ): Chart[] {
   const bundles = settings.flatMap(({ label, runs }) => {
     const { times, components } = aligned(runs);
-    return times.length > 1 && component < components.length ? { label, times, numbers: components[component] } : [];
+    // A number that each run records once, such as `stopTime`, has no course over time.
+    const hasCourse = times.length > 1 && runs.some((run) => run.times.length > 1);
+    return hasCourse && component < components.length ? { label, times, numbers: components[component] } : [];
   });
   return bundles.length > 0 ? [bandChart(title, bundles, note)] : [];
 }

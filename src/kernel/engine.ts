@@ -48,7 +48,7 @@ export class Engine {
   failure: Error | undefined;
   /** The run ends with this instant. */
   stopTick = Infinity;
-  /** False in an analysis, which holds the models and decides by itself how long to watch. */
+  /** False in a tournament or an analysis that holds the models, which decide by themselves how long to watch. */
   mayStop = true;
   /** Every population. */
   readonly crowds: Actors[] = [];

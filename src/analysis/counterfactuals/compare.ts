@@ -68,6 +68,8 @@ export interface Comparison extends FinalEffects {
   calibrated: boolean;
   change: Change;
   at: number;
+  /** When the runs end, unless the scenario stops them sooner. */
+  until: number;
   /** The first pair of runs. */
   baseline: Result;
   changed: Result;
@@ -178,7 +180,7 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
         const counted = tally(baseline.agents[name] ?? {}, agents[name] ?? {}, outcome, groupings[index]);
         return [name, baseline === first[0] ? counted : { ...counted, individual: {} }];
       });
-      return { endings: endingsOf(baseline.result, result), populations: Object.fromEntries(tallies) };
+      return { endings: endingsOf(baseline.result, result, until), populations: Object.fromEntries(tallies) };
     });
   const bySeed = [toPairs(first)];
   for (let from = 1; from < replicates; from += SEEDS_AT_ONCE) {
@@ -202,6 +204,7 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
     const comparison: Comparison = {
       change,
       at,
+      until,
       pairs: pairs.length,
       calibrated: Boolean(drawn),
       baseline,

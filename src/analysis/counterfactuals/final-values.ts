@@ -21,7 +21,8 @@ export interface FinalEffects {
   stopped: Record<'baseline' | 'changed', Record<string, Stops>>;
 }
 
-export function endingsOf(baseline: ResultData, changed: ResultData): Endings {
+/** `until` is when the runs were to end, which `stopWhen` may have forestalled. */
+export function endingsOf(baseline: ResultData, changed: ResultData, until: number): Endings {
   const runs = [baseline, changed];
   const differences = mapValues({ ...baseline.summary, ...changed.summary }, (_, name) => {
     const [before, after] = runs.map(({ summary }) => [summary[name] ?? []].flat());
@@ -31,7 +32,8 @@ export function endingsOf(baseline: ResultData, changed: ResultData): Endings {
       return subtract(before[component] ?? Number.NaN, after[component] ?? Number.NaN);
     });
   });
-  return { differences, stopped: { baseline: stoppedSeries(baseline), changed: stoppedSeries(changed) } };
+  const stoppedIn = ({ series }: ResultData) => stoppedSeries({ series, until });
+  return { differences, stopped: { baseline: stoppedIn(baseline), changed: stoppedIn(changed) } };
 }
 
 /** Sums up a number from each pair. */

@@ -20,7 +20,8 @@ export interface Ending {
 export const endingJob: Job<RunOptions & { measure: Measure }, Ending> = {
   name: 'ending',
   perform(scenario, { measure, ...inputs }) {
-    const { series, until, diverged, stats } = run(scenario, inputs);
+    const { until = scenario.until } = inputs;
+    const { series, diverged, stats } = run(scenario, inputs);
     const own = series[measure.series] ?? { times: [], values: [] };
     const isCutShort = diverged !== undefined || stoppedAt(own, until) !== undefined;
     return { value: numberIn(own.values.at(-1), measure), isCutShort, reactions: stats.reactions };

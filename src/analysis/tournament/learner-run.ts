@@ -46,6 +46,8 @@ export const learnerRunJob: Job<RunOptions & { followed?: Followed }, Performanc
     try {
       const simulation = start(scenario, input);
       const { world } = simulation;
+      // Regrets are sums over rounds, so they compare only between runs of one length.
+      World.contentsOf(world).engine.mayStop = false;
       const platforms = requirePlatforms(world);
       const incurred = platforms.map((platform) => {
         const { loss } = platform.problem;

@@ -34,7 +34,7 @@ const componentName = ({ baseline, changed, effects }: Comparison, name: string,
     ? `${name}[${(baseline.series[name] ?? changed.series[name])?.labels?.[index] ?? index}]`
     : name;
 
-function showLast({ series, summary, until }: ResultData, name: string, index: number): string {
+function showLast({ series, summary }: ResultData, until: number, name: string, index: number): string {
   const value = [summary[name]].flat()[index];
   if (value === undefined) return 'none';
   const time = formatNumber(series[name].times.at(-1) ?? until);
@@ -47,7 +47,7 @@ const showBasis = ({ calibrated, pairs }: Comparison) =>
 const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
 export function showComparison(comparison: Comparison): Block[] {
-  const { change, at, pairs, baseline, changed, effects, counts, stopped, populations } = comparison;
+  const { change, at, until, pairs, baseline, changed, effects, counts, stopped, populations } = comparison;
   const stopsOf = (name: string) =>
     Object.entries(stopped).flatMap(([side, all]) =>
       all[name] ? `${showStops(all[name])} ${side} run${all[name].count > 1 ? 's' : ''}` : [],
@@ -55,14 +55,14 @@ export function showComparison(comparison: Comparison): Block[] {
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
       componentName(comparison, name, index),
-      ...[baseline, changed].map((result) => showLast(result, name, index)),
+      ...[baseline, changed].map((result) => showLast(result, until, name, index)),
       counts[name][index] > 0 ? styled('bold', showEstimate(effect)) : 'unknown',
       [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
   );
   return [
     figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
-    heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${baseline.until}; ${showBasis(comparison)}`),
+    heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${until}; ${showBasis(comparison)}`),
     table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
     ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs)),

@@ -13,7 +13,8 @@ const MOST_COMPONENTS_LISTED = 6;
 
 /** Runs of one scenario on several seeds: the mean final values, for `--json`, and what to show. */
 export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SEEDS) {
-  const { until } = runs[0];
+  // `stopWhen` may have ended some runs sooner than others.
+  const until = runs.reduce((latest, run) => Math.max(latest, run.until), 0);
   const names = [...new Set(runs.flatMap(({ series }) => Object.keys(series)))];
   const all = names.map((name) => {
     const series = runs.map((run): Series => run.series[name] ?? { times: [], values: [] });
