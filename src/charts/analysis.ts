@@ -1,5 +1,7 @@
-import type { Equilibria, Equilibrium, StablePoint } from '../analysis/equilibria/findings.ts';
+import type { Analysis, Equilibrium, StablePoint } from '../analysis/equilibria/findings.ts';
 import { type Curve, positionOn } from '../analysis/equilibria/landscape.ts';
+import { clamp } from '../math/bounds.ts';
+import { median } from '../math/statistics.ts';
 import type { Chart, Layer } from './chart.ts';
 import { formatNumber, showValue } from './text.ts';
 
@@ -15,11 +17,12 @@ const MOST_NAMED = 4;
 export function showRounded(value: number, margin: number, magnitude = 0): string {
   if (Math.abs(value) < 1e-9 * magnitude) return '0';
   if (!(margin > 0 && margin < Infinity)) return formatNumber(value);
-  const unit = 10 ** (Math.floor(Math.log10(margin)) - 1);
-  return formatNumber(Math.round(value / unit) * unit);
+  const place = Math.floor(Math.log10(margin)) - 1;
+  const rounded = Math.round(value / 10 ** place) * 10 ** place;
+  return formatNumber(rounded, clamp(Math.floor(Math.log10(Math.abs(rounded))) - place + 1, 1, 10));
 }
 
-/** Such as "0.133 ± 0.004", "1 to 1.5" or "slope 2 ± 0.1, intercept 3 ± 0.4". */
+/** Such as "0.133 ± 0.004", "1 to 1.5" or "slope = 2 ± 0.1, intercept = 3 ± 0.4". */
 export function showPlace(
   { model, low, high, isStretch }: Pick<Equilibrium, 'model' | 'low' | 'high'> & { isStretch?: boolean },
   names: readonly string[],
@@ -27,14 +30,18 @@ export function showPlace(
   const magnitude = Math.max(1, ...model.map(Math.abs));
   const parts = model.slice(0, MOST_NAMED).map((value, index) => {
     const margin = Math.max(high[index] - value, value - low[index]);
-    const isExact = !(margin > 1e-6 * Math.abs(value) + 1e-12 * magnitude);
+    const isExact = !(margin > 1e-7 * Math.abs(value) + 1e-12 * magnitude);
     const show = (number: number) => showRounded(number, isExact ? 0 : margin, isExact ? magnitude : 0);
-    if (isStretch && !isExact) return [...new Set([low, high].map((end) => formatNumber(end[index], 3)))].join(' to ');
-    return isExact || margin === Infinity ? show(value) : `${show(value)} ± ${formatNumber(margin, 2)}`;
+    if (isStretch && !isExact)
+      return [...new Set([low, high].map((end) => showRounded(end[index], margin / 10, margin)))].join(' to ');
+    return isExact || !Number.isFinite(margin) ? show(value) : `${show(value)} ± ${showRounded(margin, margin)}`;
   });
   if (model.length === 1 && names[0] === 'model') return parts[0];
   const more = model.length > MOST_NAMED ? [`and ${model.length - MOST_NAMED} more`] : [];
-  return [...parts.map((part, index) => `${names[index]} ${part}`), ...more].join(', ');
+  return [
+    ...parts.map((part, index) => `${names[index]} ${part.includes(' to ') ? 'from' : '='} ${part}`),
+    ...more,
+  ].join(', ');
 }
 
 export const showModel = (model: readonly number[]) => {
@@ -43,14 +50,35 @@ export const showModel = (model: readonly number[]) => {
   return showValue(tidy.length === 1 ? tidy[0] : tidy);
 };
 
-function remarkOn({ attracting, contraction, isStable, isStretch }: StablePoint): string {
-  const factor = !Number.isFinite(contraction) ? '' : ` (×${Number(contraction.toFixed(2))} a round)`;
-  const isNeutral = Math.abs(contraction - 1) < 1e-3;
-  const kind = attracting ? 'attracts' : isNeutral ? 'neither attracts nor repels' : 'repels';
-  return `${isStretch ? 'a stretch' : kind + factor}${isStable ? '' : '; fails the held-out check'}`;
+/** Whether the point could as well attract as repel. */
+export const isBorderline = ({ contraction, contractionMargin }: StablePoint): boolean =>
+  Math.abs(contraction - 1) <= contractionMargin + 1e-6;
+
+/** A refit gains there, by more than is rounding error beside the risks around it. */
+export function isUnstable({ isStable, gap }: Equilibrium, { curve }: Pick<Analysis, 'curve'>): boolean {
+  return (
+    !isStable &&
+    gap.value >
+      1e-6 *
+        median(
+          (curve?.points ?? [{ risk: gap }]).map(({ risk }) =>
+            Math.abs(risk.value - (curve?.points[0].risk.value ?? 0)),
+          ),
+        )
+  );
 }
 
-export function labelledPoints({ stable, nash, optimal, ties, platforms }: Equilibria): Labelled[] {
+function remarkOn(point: StablePoint): string {
+  const { attracting, contraction, contractionMargin: margin, isStretch } = point;
+  if (isStretch) return 'a stretch';
+  const kind = isBorderline(point) ? 'may attract or repel' : attracting ? 'attracts' : 'repels';
+  if (!Number.isFinite(contraction)) return kind;
+  const factor = showRounded(contraction, Math.max(margin, Math.min(0.1, Math.abs(contraction - 1)), 1e-5));
+  return `${kind} (×${factor}${margin >= 0.01 ? ` ± ${formatNumber(margin, 2)}` : ''} a round)`;
+}
+
+export function labelledPoints(analysis: Analysis): Labelled[] {
+  const { stable, nash, optimal, ties, platforms } = analysis;
   const optima = optimal ? [optimal, ...ties] : [];
   const onOptimum = ({ onBounds, isStretch }: Equilibrium) =>
     [
@@ -59,7 +87,11 @@ export function labelledPoints({ stable, nash, optimal, ties, platforms }: Equil
       ...(ties.length > 0 ? ['tied'] : []),
     ].join('; ');
   return [
-    ...stable.map((point) => ({ label: 'stable', point, remark: remarkOn(point) })),
+    ...stable.map((point) => ({
+      label: 'stable',
+      point,
+      remark: remarkOn(point) + (isUnstable(point, analysis) ? '; but a refit gains on fresh data' : ''),
+    })),
     ...(nash ? [{ label: 'Nash', point: nash }] : []),
     ...optima.map((point) => ({
       label: platforms.length > 1 ? 'joint optimum' : 'optimal',

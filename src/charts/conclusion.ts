@@ -1,7 +1,7 @@
 // What an analysis found, in sentences, for the terminal, the reports and the page.
 
 import type { Analysis, Equilibria } from '../analysis/equilibria/findings.ts';
-import { showModel, showPlace } from './analysis.ts';
+import { isBorderline, isUnstable, showModel, showPlace } from './analysis.ts';
 import { formatNumber } from './text.ts';
 
 const MOST_LISTED = 4;
@@ -35,15 +35,18 @@ export function conclusionOf(analysis: Analysis): string[] {
 
 export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>): string {
   if (stable.length === 0) return 'no stable point was found';
-  const places = stable.map((point) => (names.length > 1 ? showModel(point.model) : showBriefly(point, names)));
+  const places = stable.map((point) =>
+    names.length > 1 && !point.isStretch ? showModel(point.model) : showBriefly(point, names),
+  );
   const [only] = stable;
   if (stable.length === 1 && only.isStretch)
-    return `retraining leaves a whole stretch of models in place, ${showBriefly(only, names)}`;
+    return `retraining leaves a whole stretch of models in place${names.length > 1 ? ', which spans' : ':'} ${showBriefly(only, names)}`;
   if (stable.length === 1) return `one stable point was found, at ${showBriefly(only, names)}`;
-  const attracting = stable.filter((point) => point.attracting).length;
+  const attracting = stable.filter((point) => point.attracting && !isBorderline(point)).length;
   const where = stable.length <= MOST_LISTED ? `, at ${listOf(places)}` : '';
-  const kind = stable.some(({ isStretch }) => isStretch) ? 'stable points or stretches' : 'stable points';
-  return `${stable.length} ${kind} were found${where}, of which ${attracting} attract${attracting === 1 ? 's' : ''} retraining`;
+  if (stable.some(({ isStretch }) => isStretch))
+    return `${stable.length} stable points or stretches of them were found${where}`;
+  return `${stable.length} stable points were found${where}, of which ${attracting} attract${attracting === 1 ? 's' : ''} retraining`;
 }
 
 function onRetraining(analysis: Analysis): string {
@@ -64,11 +67,12 @@ function onRetraining(analysis: Analysis): string {
   const isAlone = stable.length === 1 && !only.isStretch;
   if (isAlone && only.attracting && course === 'settles')
     return `exact retraining settles at the one stable point found, ${showBriefly(only, names)}`;
-  const found = `${onStable(analysis)}${isAlone && !only.attracting ? ', but it does not attract' : ''}`;
+  const found = `${onStable(analysis)}${isAlone && !only.attracting && !isBorderline(only) ? ', but it does not attract' : ''}`;
   return course === 'settles' ? found : `${found}; from the first model, exact retraining ${instead}`;
 }
 
-function onOptimum({ optimal, ties, reason, stable, names, platforms }: Analysis): string {
+function onOptimum(analysis: Analysis): string {
+  const { optimal, ties, reason, stable, names, platforms } = analysis;
   if (!optimal) return reason ?? '';
   const overlaps = ({ low, high }: (typeof stable)[number]) =>
     low.every(
@@ -78,16 +82,19 @@ function onOptimum({ optimal, ties, reason, stable, names, platforms }: Analysis
     );
   const edges = optimal.onBounds.map((index) => names[index]);
   const clauses = [
-    `The ${platforms.length > 1 ? 'summed ' : ''}risk is least ${optimal.isStretch ? 'all along' : 'at'} ${showBriefly(optimal, names)}`,
+    `The least ${platforms.length > 1 ? 'summed ' : ''}risk found is ${optimal.isStretch ? 'on a level stretch,' : 'at'} ${showBriefly(optimal, names)}`,
     ...(edges.length > 0
       ? [
           `where it falls to the edge of what is allowed${names.length > 1 && edges.length <= MOST_LISTED ? ` for ${listOf(edges)}` : ''}`,
         ]
       : []),
-    ...(stable.some(overlaps) && optimal.isStable ? ['which cannot be told from a stable point'] : []),
-    ...(stable.some(overlaps) ? [] : ['and that model is not stable']),
+    ...(stable.some(overlaps) && !isUnstable(optimal, analysis) ? ['which cannot be told from a stable point'] : []),
+    ...(isUnstable(optimal, analysis) && !optimal.isStretch && !stable.some(overlaps)
+      ? ['and that model is not stable']
+      : []),
   ];
-  const others = ties.length > 0 ? ` ${ties.length} other valley(s) are as low, as far as the seeds can tell.` : '';
+  const others =
+    ties.length > 0 ? ` At least ${ties.length} other valley(s) are as low, as far as the seeds can tell.` : '';
   return `${clauses.join(', ')}.${others}`;
 }
 
@@ -110,6 +117,7 @@ function onLearner({ learner, names, platforms }: Analysis): string[] {
 
 function onCycles({ cycles, jumps }: Analysis): string[] {
   return [
+    ...(cycles.length > 2 ? ['Retraining has many cycles, of which these are examples.'] : []),
     ...cycles.map((cycle) => {
       const models =
         cycle.length <= MOST_LISTED ? `: ${cycle.map(({ model }) => showModel(model)).join(', then ')}` : '';

@@ -186,7 +186,7 @@ describe('the optimum', () => {
   test('is the deepest valley, however narrow and far from the stable point', async () => {
     const spread = (model) => 1 - 0.9 * Math.exp(-(((model - 6) / 0.4) ** 2));
     const world = crowd(([model], trait) => 0.95 * model + spread(model) * trait, { bounds: [[-10, 10]] });
-    expectNear(part((await equilibria(world, small)).optimal), 5.98, 0.3);
+    expectNear(part((await equilibria(world, small)).optimal), 5.987, 0.3);
   });
 
   test('names the valleys that tie', async () => {
@@ -278,4 +278,84 @@ test('findings are given as they come', async () => {
     { ...small, onFinding: (found) => told.push(found) },
   );
   expect(told).toMatchObject([{ stable }, { optimal }]);
+});
+
+describe('no scale, shape or shortage of seeds misleads', () => {
+  const tipping = (unit, offset = 0) =>
+    crowd(([model], trait) => offset + unit * Number(0.5 + 0.15 * trait < (model - offset) / unit), {
+      start: [offset],
+    });
+
+  test.each([
+    [1e-6, 0],
+    [1e-3, 0],
+    [1, 1000],
+  ])('the optimum of a tipping world of size %f about %f is in a valley', async (unit, offset) => {
+    const found = await analyze(tipping(unit, offset), { ...small, replicates: 2 });
+    const inUnits = ({ model }) => (model[0] - offset) / unit;
+    expect(found.stable.map(inUnits)).toEqual(close([0, 0.5, 1], 1));
+    expect(Math.abs(inUnits(found.optimal) - 0.5)).toBeCloseTo(0.5, 1);
+    if (offset > 0) expect(conclusionOf(found)[0]).toMatch(/1000\.5\d* ±|1000\.49\d* ±/);
+  });
+
+  test('a threshold far from the first, with no bounds', () => {
+    const world = crowd((_model, trait) => ({ x: 400 + trait, isGood: trait > 0 }), {
+      loss: ([cut], { x, isGood }) => Number(x >= cut !== isGood),
+    });
+    expect(run(world, { until: 1 }).last('model')).toBeCloseTo(400, 1);
+  });
+
+  test('two stretches close together', async () => {
+    const respond = ([model]) => (model > 1 && model < 1.2 ? 1 : Math.min(2, Math.max(0, model)));
+    const { stable } = await equilibria(crowd(respond, { bounds: [[-1, 3]] }, 2), small);
+    expect(stable.flatMap(({ low, high }) => [...low, ...high])).toEqual(close([0, 1, 1.2, 2], 1));
+  });
+
+  test('a curved stretch is one, and does not hide a point within its span', async () => {
+    const respond = ([a, b]) => (Math.hypot(a, b) < 0.4 ? [0, 0] : [a, b].map((part) => part / Math.hypot(a, b)));
+    const { stable } = await equilibria(mapping(respond, [0, 0], { bounds: box(2, -2, 2) }, 0), {
+      samples: 1,
+      wait: 0,
+    });
+    expect(stable.filter(({ isStretch }) => isStretch)).toMatchObject([
+      { low: close([-1, -1], 0.5), high: close([1, 1], 0.5) },
+    ]);
+    expect(stable.filter(({ isStretch }) => !isStretch)).toMatchObject([{ model: [0, 0], attracting: true }]);
+  });
+
+  test('a point that retraining reaches from one side only', async () => {
+    const respond = ([model]) => Math.min(3, 1 + (model - 1) * (model < 1 ? 0.2 : 1.6));
+    const { stable } = await equilibria(crowd(respond, { bounds: [[-2, 4]] }, 2), small);
+    expect(placesOf(stable).flat()).toEqual(close([1, 3], 3));
+    expect(Math.abs(stable[0].contraction - 1)).toBeLessThan(stable[0].contractionMargin);
+  });
+
+  test('a model that is rounded for release is stable only at whole numbers', async () => {
+    const world = crowd(([model], trait) => 1.25 + model / 2 + trait, { release: (model) => model.map(Math.round) });
+    expect(placesOf((await equilibria(world, small)).stable)).toEqual([[2], [3]]);
+  });
+
+  test('a risk whose noise grows far away is not flat', async () => {
+    const world = crowd(([model], trait) => Math.sqrt(Math.abs(model - 1)) + (model - 1) * trait, {
+      loss: (_model, cost) => cost,
+    });
+    expect((await equilibria(world, small)).optimal.model).toEqual(close([1], 1));
+  });
+
+  test('a model of another kind that moves on steadily is in no cycle', async () => {
+    const moving = crowd(({ level }, trait) => level + 1 + trait, {
+      start: { level: 0 },
+      train: (reports) => ({ level: reports.reduce((total, report) => total + report) / reports.length }),
+      loss: ({ level }, report) => (level - report) ** 2,
+    });
+    expect(await equilibria(moving, small)).toMatchObject({ stable: [], course: 'wanders' });
+  });
+});
+
+test('a risk that falls ever more slowly has no optimum', async () => {
+  const world = crowd(([model], trait) => 0.1 * trait - Math.log1p(model ** 2), { loss: (_model, cost) => cost });
+  expect(await equilibria(world, small)).toMatchObject({
+    optimal: null,
+    reason: expect.stringMatching(/keeps falling/),
+  });
 });

@@ -27,7 +27,7 @@ test("analyze and compare work on a user's file as it stands", () => {
 
 test('the risk curve is drawn with both points marked', () => {
   const { stdout } = performative('analyze biased-coin --set people=2000 --samples 2000 --replicates 3');
-  expect(stdout).toMatch(/^.*\n\nExact retraining settles at .* The risk is least at /);
+  expect(stdout).toMatch(/^.*\n\nExact retraining settles at .* The least risk found is at /);
   expect(stdout).toMatch(/● stable/);
   expect(stdout).toMatch(/◆ optimal/);
   expect(stdout).toMatch(/stable +0\.1\d+ ± .*attracts/);

@@ -14,9 +14,8 @@ import { DistributionProbe, type LabOptions, UnsettledError } from '../probe/dis
 import type { Profile } from '../probe/joint-models.ts';
 import { moveOf } from '../probe/measures.ts';
 import { retrainFrom } from '../stable/any-model.ts';
-import { followOrbits } from '../stable/cycles.ts';
-import { DriftField, refitAfter } from '../stable/drift.ts';
-import { budgetOf, findStable } from '../stable/stable.ts';
+import { refitAfter } from '../stable/drift.ts';
+import { findStable, withOrbits } from '../stable/stable.ts';
 import { checkStudy } from '../study.ts';
 import type { Analysis, Equilibria, Equilibrium } from './findings.ts';
 import { findDeviations, findNash } from './games.ts';
@@ -133,7 +132,10 @@ async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[
   const place = { model: [], low: [], high: [], isStretch: false, onBounds: [] };
   return {
     ...NOTHING,
-    stable: course === 'settles' ? [{ ...place, ...last, contraction: Number.NaN, attracting: true }] : [],
+    stable:
+      course === 'settles'
+        ? [{ ...place, ...last, contraction: Number.NaN, contractionMargin: Number.NaN, attracting: true }]
+        : [],
     course,
     reason: 'The optimum is searched for only among lists of numbers, and these models are not.',
     reached: first,
@@ -155,25 +157,23 @@ async function search(
     ...(isGame && { deviations: await findDeviations(probe, located.profile) }),
   });
 
-  const { found, jumps, seen, region, isPartial } = await findStable(
-    probe,
-    namedRandom(probe.seeds[0], 'stable points'),
-  );
-  const attractingFirst = found.toSorted((a, b) => a.contraction - b.contraction).map(({ profile }) => profile);
-  if (await isTooSoon(found.length > 0 ? attractingFirst : [probe.start])) return undefined;
+  const roots = await findStable(probe, namedRandom(probe.seeds[0], 'stable points'));
+  const attractingFirst = roots.found.toSorted((a, b) => a.contraction - b.contraction).map(({ profile }) => profile);
+  if (await isTooSoon(attractingFirst.length > 0 ? attractingFirst : [probe.start])) return undefined;
+  const { found, seen, ...rest } = await withOrbits(probe, roots);
   const stable = await Promise.all(
     // A factor of exactly 1 is a cycle, which rounding must not turn into convergence.
     found.map(async (fixed) => ({
       ...(await describe(fixed)),
       contraction: fixed.contraction,
+      contractionMargin: fixed.contractionMargin,
       attracting: fixed.contraction < 1 - 1e-6,
     })),
   );
   tell({ stable });
 
   const profiles = found.map(({ profile }) => profile);
-  const [orbits, optima, nash] = await Promise.all([
-    followOrbits(new DriftField(probe), found, seen, await budgetOf(probe)),
+  const [optima, nash] = await Promise.all([
     findOptima(
       probe,
       profiles,
@@ -187,11 +187,8 @@ async function search(
     return undefined;
   if (optimal) tell({ optimal });
   return {
-    region,
-    isPartial,
     stable,
-    jumps,
-    ...orbits,
+    ...rest,
     optimal,
     ties,
     ...('reason' in optima && { reason: optima.reason }),

@@ -9,6 +9,7 @@ import { refitsOf } from '../probe/measures.ts';
 import { isUsable } from '../stable/drift.ts';
 import { Curvature, shareOneRisk } from './curvature.ts';
 import { type Aim, Stencil } from './finite-differences.ts';
+import { AS_LEARNT, ROUNDING } from './flatness.ts';
 import type { Located } from './points.ts';
 
 /** Why a search has no answer. */
@@ -32,6 +33,7 @@ export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give
 
 const MOST_STEPS = 25;
 const MOST_NARROWINGS = 7;
+const MOST_REPEATS = 3;
 /** A step is at most this many scales long. */
 const LONGEST_STEP = 4;
 const PRECISION = 1e-4;
@@ -48,11 +50,13 @@ export class Descent {
   private readonly aims: Aim[];
   private known: { curvature: Curvature; profile: Model; key: string } | undefined;
   private isSmooth = false;
+  /** Within this length the risk has features of its own. */
+  private reach = Infinity;
 
   constructor(
     private readonly probe: DistributionProbe,
     wanted: readonly Aim[],
-    private readonly scaleAt: Scales = (profile) => probe.scaleAt(profile),
+    private readonly usualScales: Scales = (profile) => probe.scaleAt(profile),
   ) {
     this.aims = wanted.filter(({ index }) => probe.bounds[index][0] < probe.bounds[index][1]);
   }
@@ -63,7 +67,35 @@ export class Descent {
   }
 
   /** On one seed. */
-  async approach(start: Model): Promise<Stationary | Failure> {
+  approach(start: Model): Promise<Stationary | Failure> {
+    return this.downhill(start, () => this.approachOnce(start));
+  }
+
+  /** On all seeds, or on fewer if runs are dear and there are many parameters or `valleys` to search. */
+  finish({ profile }: Located, valleys = 1): Promise<Stationary | Failure> {
+    return this.downhill(profile, () => this.finishOnce(profile, valleys));
+  }
+
+  private scaleAt(profile: Model): Vector {
+    return this.usualScales(profile).map((size) => Math.min(size, this.reach));
+  }
+
+  /** Differences that span several valleys can lead uphill. The search is then repeated on the scale of that move. */
+  private async downhill(start: Model, search: () => Promise<Stationary | Failure>): Promise<Stationary | Failure> {
+    for (let repeats = 0; ; repeats++) {
+      const end = await search();
+      if (
+        'reason' in end ||
+        repeats === MOST_REPEATS ||
+        !shareOneRisk(this.aims) ||
+        !(await isWorse(this.probe, start, end.profile, this.aims[0]?.risk))
+      )
+        return end;
+      [this.reach, this.known] = [Math.min(this.reach / 4, 2 * distance(start, end.profile)), undefined];
+    }
+  }
+
+  private async approachOnce(start: Model): Promise<Stationary | Failure> {
     const exact = await this.withoutSearch(start);
     if (exact) return exact;
     this.isSmooth = await this.isSmoothAt(start, this.probe.seeds.slice(0, 1));
@@ -71,10 +103,10 @@ export class Descent {
   }
 
   /**
-   * On all seeds, or on fewer if runs are dear and there are many parameters or `valleys` to search. Wide differences have less noise but more bias, so they are narrowed until the answer moves by less
-   * than the seeds can detect. The last move bounds the bias that is left.
+   * Wide differences have less noise but more bias, so they are narrowed until the answer moves by less than the seeds
+   * can detect. The last move bounds the bias that is left.
    */
-  async finish({ profile }: Located, valleys = 1): Promise<Stationary | Failure> {
+  private async finishOnce(profile: Model, valleys: number): Promise<Stationary | Failure> {
     const seeds = await this.probe.seedsFor(valleys * this.aims.length);
     const exact = await this.withoutSearch(profile);
     if (exact) return exact;
@@ -279,4 +311,15 @@ export class Descent {
     });
     return (await curvature.stepsFor(slopes, free)).map((moves) => this.spread(profile, moves));
   }
+}
+
+/** Whether the risk at `to` is clearly above that at `from`. */
+async function isWorse(probe: DistributionProbe, from: Model, to: Model, risk?: Aim['risk']): Promise<boolean> {
+  const isAbove = async (seeds: number[]) => {
+    const [before, after] = await Promise.all([from, to].map((profile) => probe.tryReading(profile, AS_LEARNT, seeds)));
+    if (!before || !after || !risk) return false;
+    const changes = addScaled(after.map(risk), before.map(risk), -1);
+    return (seeds.length > 1 ? estimate(changes, 0.99).low : changes[0]) > ROUNDING * Math.abs(risk(before[0]));
+  };
+  return (await isAbove(probe.firstSeeds(1))) && isAbove(probe.firstSeeds(Math.max(4, probe.seeds.length)));
 }

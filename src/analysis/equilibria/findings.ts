@@ -14,6 +14,8 @@ export type Equilibrium = Point & { deviations?: Deviation[] };
 export interface StablePoint extends Equilibrium {
   /** The factor by which retraining on settled agents multiplies a small departure from here. */
   contraction: number;
+  /** How far that may be off: by noise, or because the two sides differ. */
+  contractionMargin: number;
   attracting: boolean;
   /** A model that is no list of numbers, as the first seed has it. `model`, `low` and `high` are then empty. */
   deployed?: unknown;

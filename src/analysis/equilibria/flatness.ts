@@ -7,7 +7,6 @@ import { addScaled, distance, inUnits, mean, norm, scale, type Vector, zeros } f
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
 import { isUsable } from '../stable/drift.ts';
-import type { Stationary } from './descent.ts';
 import { spanOf } from './reach.ts';
 
 export const AS_LEARNT = { release: true };
@@ -32,11 +31,15 @@ async function rises(probe: DistributionProbe, from: Model, to: Model, seeds: nu
 /** Whether none of the `ranked` profiles is measurably worse than the first. */
 export async function isFlat(probe: DistributionProbe, ranked: readonly Found[]): Promise<boolean> {
   const [best] = ranked;
-  for (const share of [0.5, 1, 0.25]) {
-    const other = ranked[Math.ceil(share * (ranked.length - 1))];
+  const pairs = [
+    ...[0.5, 1, 0.25].map((share) => [best.point, ranked[Math.ceil(share * (ranked.length - 1))].point]),
+    // Far models may be so noisy that no difference among them shows.
+    ...probe.scattered(probe.start, 2, 1).map((near) => [probe.start, near]),
+  ];
+  for (const [from, to] of pairs) {
     // Fresh seeds, since the first has picked both. Three usually show a slope.
     const riseOn = (count?: number, waitsTwice = false) =>
-      rises(probe, best.point, other.point, probe.freshSeeds.slice(0, count), waitsTwice);
+      rises(probe, from, to, probe.freshSeeds.slice(0, count), waitsTwice);
     const isRise = ({ changes, rounding }: Awaited<ReturnType<typeof rises>>) => isSignificant(changes, 0.99, rounding);
     if (!isRise(await riseOn(3)) && !isRise(await riseOn())) continue;
     // What the burn-in leaves over slopes a flat risk, and all but vanishes when the burn-in is doubled.
@@ -47,16 +50,19 @@ export async function isFlat(probe: DistributionProbe, ranked: readonly Found[])
 }
 
 /** The box of profiles whose risk is just that of the optimum, if there are any: a ridge or a plateau. */
-export async function levelSpan(probe: DistributionProbe, { profile, flattest }: Stationary) {
+export async function levelSpan(
+  probe: DistributionProbe,
+  { profile, flattest }: { profile: Model; flattest?: Vector },
+) {
   const scales = probe.scaleAt(profile);
   const axes = profile.length > MOST_AXES ? [] : profile.map((_, axis) => zeros(profile.length).with(axis, 1));
   const noise = Math.sqrt(variance(risksOf(await probe.read(profile, AS_LEARNT, probe.seeds.slice(0, 4)))));
-  const holds = async (at: Model, count = 2) => {
+  const holds = async (at: Model, count = 3) => {
     // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
     const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);
     const { changes, rounding, apart } = await rises(probe, profile, at, probe.seeds.slice(0, count));
     // `release` may deploy the two alike.
-    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding + trifle)
+    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding / 1e4 + trifle)
       ? at
       : undefined;
   };

@@ -5,6 +5,7 @@ import { addScaled, distance, inUnits, mean, norm } from '../../math/vectors.ts'
 import type { Job } from '../../scenario/runner.ts';
 import { type RunOptions, start } from '../../scenario/simulation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { DriftField } from '../stable/drift.ts';
 import { intervalsOf, type Point } from './points.ts';
 
 /** Where the platforms' own learners are at the end of an ordinary run. */
@@ -78,6 +79,14 @@ export async function findLearnerEnd(
   );
   const at =
     near.find(({ gap }) => gap <= 2 * Math.min(...near.map((other) => other.gap)))?.kind ??
-    (points.stable.some(holds(0.002)) ? undefined : 'elsewhere');
+    (points.stable.some(holds(0.002)) || (await isLeftInPlace(probe, ends)) ? undefined : 'elsewhere');
   return { ...place, state: 'rests', ...(at && { at }) };
+}
+
+/** Whether exact retraining would leave the ends, each on its own seed, about where they are. */
+async function isLeftInPlace(probe: DistributionProbe, ends: readonly Model[]): Promise<boolean> {
+  const field = new DriftField(probe);
+  const drifts = await Promise.all(ends.map((end, at) => field.at(end, [probe.seeds[at]])));
+  const moves = drifts.map(({ profile, pooled }) => inUnits(pooled, probe.scaleAt(profile)));
+  return !transpose(moves).some((own) => isSignificant(own, 0.95, NEGLIGIBLE));
 }

@@ -5,7 +5,7 @@ import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
-import { estimate } from '../../math/statistics.ts';
+import { estimate, standardError } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, partWay } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
@@ -25,8 +25,8 @@ const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
 const MOST_VALLEYS = 8;
 /** Two descents have met if they end within this share of their first distance, and of the scale. */
 const SAME_VALLEY = 0.02;
-/** In scales: a level stretch so far from the first model is where a falling risk has run out of digits. */
-const FAR = 100;
+/** In scales from the first model. Far away, a descent may have stopped only because the risk ran out of digits. */
+const [NEAR, FAR] = [16, 300];
 
 const totalRisk: Aim['risk'] = (readings) => readings.reduce((total, { risk }) => total + risk, 0);
 
@@ -66,30 +66,38 @@ export async function findOptima(
     await budgetOf(probe, {}),
     start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity,
   );
-  const known = await runSearch(measureAll([...stable, ...seen]), glance);
+  const known = await runSearch(measureAll([...stable, start, ...seen]), glance);
   const centre = known.slice(0, stable.length).toSorted(byValue).at(0)?.point ?? start;
   const searched = await runSearch(
     searchAround({ centre, bounds, random, budget: Math.max(FEWEST_GLANCES, affordable) }),
     glance,
   );
-  const ranked = [...known, ...searched]
+  const all = [...known, ...searched]
     .filter(({ value }) => Number.isFinite(value))
     .map(({ point, value }) => ({ point: probe.allowed(point), value }))
     .sort(byValue);
-  if (ranked.length === 0)
-    return { reason: 'The risk cannot be measured: no samples come, or the loss is not finite.' };
-  if (await isFlat(probe, ranked))
+  if (all.length === 0) return { reason: 'The risk cannot be measured: no samples come, or the loss is not finite.' };
+  if (await isFlat(probe, all))
     return { reason: 'The risk is flat: no model that was tried does measurably better than another.' };
 
   const scales = probe.scaleAt(centre);
+  // Noise often grows with the model, so that one seed's least risk lies far away. Fresh seeds must agree.
+  const isNear = ({ point }: Found) => distance(point, centre) <= NEAR * norm(scales);
+  const ranked = isNear(all[0]) || (await isBetterAfresh(probe, all[0].point, centre)) ? all : all.filter(isNear);
   const inScales = ranked.map((found) => ({ ...found, original: found, point: inUnits(found.point, scales) }));
   const heads = [
     ...basinHeads(inScales, MOST_VALLEYS).map(({ original }) => original),
-    ...known.slice(0, stable.length),
+    ...known.slice(0, stable.length + 1),
   ];
   const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
   return descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
+}
+
+async function isBetterAfresh(probe: DistributionProbe, profile: Model, other: Model): Promise<boolean> {
+  const both = await Promise.all([profile, other].map((one) => probe.tryReading(one, AS_LEARNT, probe.freshSeeds)));
+  const [own, others] = both.map((replicates = []) => risksOf(replicates));
+  return others.length === 0 || estimate(addScaled(own, others, -1), 0.99).high < 0;
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -146,9 +154,10 @@ async function descendAll(probe: DistributionProbe, starts: readonly Model[]): P
   );
   const [{ end: best }, ...others] = await leaders(probe, finals, false);
   if ('reason' in best) return best;
+  const beyond = probe.allowed(partWay(probe.start, best.profile, 4));
+  const isOpen = distance(beyond, best.profile) > FAR * norm(probe.scaleAt(probe.start));
+  if (isOpen && !(await isBetterAfresh(probe, best.profile, beyond))) return { reason: KEEPS_FALLING };
   const first = { ...best, span: await levelSpan(probe, best) };
-  if (first.span && distance(first.profile, probe.start) > FAR * norm(probe.scaleAt(probe.start)))
-    return { reason: KEEPS_FALLING };
   const ties = others.flatMap(({ end }) => ('profile' in end ? [end] : []));
   const deployedAt = async ({ profile }: Located) => deployedOf((await probe.read(profile, AS_LEARNT))[0]);
   const points = await Promise.all(
@@ -177,11 +186,14 @@ async function leaders<End extends { profile: Model }>(
       end,
       risks: risks[at],
       point: end.profile,
-      value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) : Infinity,
+      // A wild risk far away may come out lowest by luck, so ends are ranked with their standard errors added.
+      value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) + 2 * standardError(risks[at]) : Infinity,
     }))
     .sort(byValue);
   const allowance = (isRough ? 0.02 : 1e-6) * Math.abs(best.value);
   const isClose = (other: typeof best) =>
-    other.value < Infinity && estimate(addScaled(other.risks, best.risks, -1), isRough ? 0.999 : 0.99).low <= allowance;
+    other.value < Infinity &&
+    standardError(other.risks) <= 100 * standardError(best.risks) + allowance &&
+    estimate(addScaled(other.risks, best.risks, -1), isRough ? 0.999 : 0.99).low <= allowance;
   return [best, ...others.filter(isClose)].map(({ end }) => end);
 }

@@ -45,16 +45,15 @@ export async function toPoint(
   { profile, deviations, slack, span, release }: Located,
 ): Promise<Point> {
   const alone = deviations.map((deviation) => addScaled(profile, deviation, 1));
+  const seeds = probe.firstSeeds(alone.length);
   const [here, checked, there] = await Promise.all([
-    probe.read(profile, { release }, probe.seeds.slice(0, alone.length)),
+    probe.read(profile, { release }, seeds),
     probe.read(
       profile,
       { release, gap: true },
       probe.freshSeeds.slice(0, Math.max(4, (await probe.fewSeeds()).length)),
     ),
-    Promise.all(
-      alone.map(async (own, seed) => (await probe.read(probe.allowed(own), { release }, [probe.seeds[seed]]))[0]),
-    ),
+    Promise.all(alone.map(async (own, seed) => (await probe.read(probe.allowed(own), { release }, [seeds[seed]]))[0])),
   ]);
   const model = deployedOf(here[0]);
   const isAltered = String(model) !== String(profile);

@@ -179,6 +179,11 @@ export class DistributionProbe extends ProfileSpace {
     return this.read(deployed, asked, seeds).catch(this.noteFailure);
   }
 
+  /** The first seeds, and then fresh ones if there are too few. */
+  firstSeeds(count: number): number[] {
+    return [...this.seeds, ...this.freshSeeds].slice(0, count);
+  }
+
   /** How many glances cost as much as `work` simple reactions. */
   async glancesWorth(work: number, asked: Asked): Promise<number> {
     const readings = await this.glance(this.start, asked);
@@ -191,9 +196,9 @@ export class DistributionProbe extends ProfileSpace {
     return this.seeds.slice(0, Math.max(3, Math.floor(WORK_FOR_FEW / work)));
   }
 
-  /** All seeds or, if they were not asked for and a search along so many axes is dear, at least four. */
+  /** At least four seeds: all, unless they were not asked for and a search along so many axes is dear. */
   async seedsFor(axes: number): Promise<number[]> {
-    if (this.options.replicates !== undefined || axes <= 0) return this.seeds;
+    if (this.options.replicates !== undefined || axes <= 0) return this.firstSeeds(Math.max(4, this.seeds.length));
     const [[{ work }]] = await this.read(this.start, {}, this.seeds.slice(0, 1));
     return this.seeds.slice(0, Math.max(4, Math.floor(WORK_FOR_AXES / axes / work)));
   }

@@ -8,6 +8,7 @@ export class ProfileSpace {
   readonly start: Model;
   /** Infinite where a platform has none. A simplex lies within its bounds, but does not fill them. */
   readonly bounds: Bounds;
+  private leastScale = 1;
 
   constructor(readonly players: readonly Player[]) {
     this.start = players.flatMap(({ start }) => start);
@@ -36,8 +37,14 @@ export class ProfileSpace {
 
   /** How far a parameter typically moves near `profile`. */
   scaleAt(profile: Model): number[] {
-    const size = Math.max(1, ...profile.map(Math.abs));
+    const size = Math.max(this.leastScale, ...profile.map(Math.abs));
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
+  }
+
+  /** Models are taken to be of size 1 or more, unless the first and all of these refits are far smaller. */
+  learnScale(refits: readonly Model[]): void {
+    const size = Math.max(...[this.start, ...refits].map((profile) => Math.max(...profile.map(Math.abs))));
+    if (size > 1e-14 && size < 1e-3) this.leastScale = 2 * size;
   }
 
   allowed(profile: Model): Model {

@@ -1,6 +1,6 @@
 import type { Model } from '../../learning/model.ts';
 import { thinned, transpose } from '../../math/statistics.ts';
-import { distance, norm } from '../../math/vectors.ts';
+import { distance, mean, norm } from '../../math/vectors.ts';
 import { intervalsOf } from '../equilibria/points.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitsOf } from '../probe/measures.ts';
@@ -16,13 +16,15 @@ export type Course = 'settles' | 'cycles' | 'diverges' | 'wanders';
 export interface Orbits {
   cycles: Cycle[];
   course: Course;
+  /** Where retraining came to rest, though no stable point was known there. */
+  rests: Model[];
 }
 
 const LONGEST_PERIOD = 16;
 const [FEWEST_STEPS, MOST_STEPS] = [24, 300];
 const OTHER_STARTS = 4;
-/** An orbit has closed if it returns to within this share of its shortest return after fewer steps. */
-const CLOSED = 1e-3;
+/** An orbit has closed if it returns to within this share of its shortest return after fewer steps, or at its end roughly so. */
+const [CLOSED, ROUGHLY] = [1e-3, 0.1];
 /** Each seed goes round so many times to find its own cycle. */
 const LAPS = 3;
 
@@ -37,6 +39,10 @@ export async function followOrbits(
   const steps = Math.min(MOST_STEPS, Math.max(FEWEST_STEPS, budget / 2));
   const others = thinned(seen, Math.min(OTHER_STARTS, Math.floor(budget / FEWEST_STEPS))).map(({ profile }) => profile);
   const orbits = await Promise.all([probe.start, ...others].map((start) => orbitFrom(field, start, found, steps)));
+  // The noise of a glance can hide a cycle.
+  if (orbits[0].course === 'wanders' && !seen.some(({ isRough }) => isRough)) {
+    orbits[0] = await orbitFrom(field, probe.start, found, FEWEST_STEPS, field.seeds.slice(0, 4));
+  }
   const cycles: Cycle[] = [];
   let { course } = orbits[0];
   for (const [at, { lap }] of orbits.entries()) {
@@ -47,7 +53,7 @@ export async function followOrbits(
     if (cycle) cycles.push(cycle);
     else if (at === 0) course = 'wanders';
   }
-  return { cycles, course };
+  return { cycles, course, rests: orbits.flatMap(({ rest }) => (rest ? [rest] : [])) };
 }
 
 async function orbitFrom(
@@ -55,22 +61,31 @@ async function orbitFrom(
   start: Model,
   found: readonly Fixed[],
   steps: number,
-): Promise<{ course: Course; lap?: Model[] }> {
+  seeds?: number[],
+): Promise<{ course: Course; lap?: Model[]; rest?: Model }> {
   const { probe } = field;
   const path = [start];
   for (let step = 0; step < steps; step++) {
-    const { next } = await field.glance(path[step]);
+    const { next } = await (seeds ? field.at(path[step], seeds) : field.glance(path[step]));
     const size = norm(probe.scaleAt(path[Math.min(1, step)]));
     if (next.some(Number.isNaN)) return { course: 'wanders' };
     if (!isUsable(next) || (step > 0 && norm(next) > 1e4 * size)) return { course: 'diverges' };
     path.push(next);
     const back = (period: number) => distance(next, path[step + 1 - period]);
-    if (back(1) <= 1e-9 * size || found.some((point) => isCaught(probe, point, path))) return { course: 'settles' };
+    if (found.some((point) => isCaught(probe, point, path))) return { course: 'settles' };
+    if (back(1) <= 1e-9 * size) return { course: 'settles', rest: next };
     for (let period = 2, shortest = back(1); period <= Math.min(LONGEST_PERIOD, step + 1); period++) {
       if (back(period) <= CLOSED * shortest) return { course: 'cycles', lap: path.slice(-period) };
       shortest = Math.min(shortest, back(period));
     }
   }
+  // Where the least change of model changes the noise, an orbit closes only roughly.
+  const meanBack = (period: number) =>
+    mean(path.slice(-8).map((profile, at) => distance(profile, path[path.length - 8 + at - period])));
+  const period = [2, 3, 4].find(
+    (own) => meanBack(own) <= ROUGHLY * Math.min(meanBack(1), meanBack(own - 1), meanBack(Math.ceil(own / 2))),
+  );
+  if (period) return { course: 'cycles', lap: path.slice(-period) };
   const lateSizes = path.slice(-Math.floor(steps / 2)).map((profile) => distance(profile, start));
   const isGrowing = lateSizes.slice(2).every((size, at) => size > lateSizes[at] * (1 + 0.5 / steps));
   return { course: isGrowing && !probe.bounds.flat().every(Number.isFinite) ? 'diverges' : 'wanders' };
@@ -105,12 +120,14 @@ async function measureCycle(field: DriftField, lap: readonly Model[]): Promise<C
       return path;
     }),
   );
-  // A chaotic orbit passes near cycles too, and then leaves them.
-  const missAfter = (path: Model[], laps: number) => distance(path[laps * period], path[(laps - 1) * period]);
-  const closes = (path: Model[]) =>
-    missAfter(path, LAPS) <= missAfter(path, 1) + CLOSED * distance(lap[0], lap[1]) &&
-    missAfter(path, LAPS) < distance(lap[0], lap[1]) / 20;
-  if (!paths.every(closes)) return undefined;
+  const swingAt = (path: Model[], laps: number) => distance(path[laps * period], path[laps * period - 1]);
+  const missAt = (path: Model[], laps: number) => distance(path[laps * period], path[(laps - 1) * period]);
+  const meanOf = (measure: typeof swingAt, laps: number) => mean(paths.map((path) => measure(path, laps)));
+  // A chaotic orbit passes near cycles too, and then leaves them. A slow spiral inwards shrinks.
+  const isLeaving =
+    meanOf(missAt, LAPS) >
+    Math.min(ROUGHLY * meanOf(swingAt, LAPS), 3 * meanOf(missAt, 1) + CLOSED * meanOf(swingAt, LAPS));
+  if (isLeaving || meanOf(swingAt, LAPS) < 0.95 * meanOf(swingAt, 1)) return undefined;
   const cycle = transpose(paths.map((path) => path.slice(-period))).map(intervalsOf);
   const [first, second] = cycle;
   const isApart =

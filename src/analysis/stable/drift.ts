@@ -24,6 +24,8 @@ export interface Drift {
 const ROUNDING = 1e-6;
 const PUSH_OF_A_CLIFF = 0.1;
 const SURE = 0.995;
+/** With fewer, a t test could tell hardly any drift from none. */
+const FEWEST_SEEDS = 4;
 const SOME_SEEDS = 0.25;
 
 /** The mean refit to the data that a profile brings about, or the profile itself if there is none. */
@@ -39,11 +41,15 @@ export const isUsable = (point: Vector): boolean => point.every(Number.isFinite)
  * That has the same roots under a convex loss, and is continuous where the refit leaps from bound to bound.
  */
 export class DriftField {
+  readonly seeds: number[];
+
   constructor(
     readonly probe: DistributionProbe,
     readonly rate?: number,
-    readonly seeds = probe.seeds,
-  ) {}
+    count = probe.seeds.length,
+  ) {
+    this.seeds = probe.firstSeeds(Math.max(FEWEST_SEEDS, count));
+  }
 
   async at(profile: Model, seeds = this.seeds): Promise<Drift> {
     return this.driftOf(profile, await this.probe.tryReading(this.probe.allowed(profile), this.asked, seeds));
@@ -52,7 +58,7 @@ export class DriftField {
   /** Cheap and noisy. With three seeds or more it also shows how noisy. */
   async glance(profile: Model, seedCount = 1): Promise<Drift> {
     const { probe, asked } = this;
-    const seeds = [...probe.seeds, ...probe.freshSeeds].slice(0, seedCount);
+    const seeds = probe.firstSeeds(seedCount);
     const readings = await Promise.all(seeds.map((seed) => probe.glance(probe.allowed(profile), asked, seed)));
     return this.driftOf(profile, readings.every((one) => one !== undefined) ? readings : undefined);
   }

@@ -5,7 +5,7 @@
 import type { Model } from '../../learning/model.ts';
 import { type Bounds, boxOf, clamp, isDiverged } from '../../math/bounds.ts';
 import { type Draws, spaceFilling } from '../../math/search.ts';
-import { indexOfLargest } from '../../math/statistics.ts';
+import { indexOfLargest, transpose } from '../../math/statistics.ts';
 import { addScaled, dot, inUnits, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
@@ -21,12 +21,13 @@ const MOST_STEPS = 20;
 const BISECTIONS = 7;
 /** The search ends after so many starts in a row find nothing new, and as many more for each root. */
 const PATIENCE = 4;
-const MOST_ROOTS = 40;
+const MOST_ROOTS = 100;
 
 /** `budget` is in glances. */
 export async function stableInSpace(probe: DistributionProbe, budget: number, random: Draws): Promise<Roots> {
   const refits = new DriftField(probe);
   const { seen, region, widths } = await survey(refits, budget, random);
+  probe.learnScale(seen.map(({ next }) => next));
   const search = (field: DriftField) => new RootSearch(field, widths, budget).from(seen);
   const onBounds = ({ next }: Drift) =>
     next.filter((value, axis) => probe.bounds[axis].includes(value) || isDiverged([value]));
@@ -44,7 +45,7 @@ async function survey(field: DriftField, budget: number, random: Draws) {
   const { start, bounds } = probe;
   const first = await field.glance(start);
   const ends = boxOf(isUsable(first.next) ? [start, first.next] : [start]);
-  const reach = probe.scaleAt(ends.map(([low, high]) => Math.max(-low, high)));
+  const reach = probe.scaleAt(ends.map(([low, high]) => Math.max(1, -low, high)));
   let box: Bounds = bounds.map(([low, high], axis) => [
     Number.isFinite(low) ? low : ends[axis][0] - OPEN_REACH * reach[axis],
     Number.isFinite(high) ? high : ends[axis][1] + OPEN_REACH * reach[axis],
@@ -100,7 +101,7 @@ class RootSearch {
     // Points whose refits lie far from all that is known are the likeliest to lead somewhere new.
     const novelty = ({ next }: Drift) => Math.min(...[...tried, ...this.ends].map((other) => this.apart(other, next)));
     // Each root that is found earns more of the search.
-    const isSpent = () => this.spent > this.budget * (1 + Math.min(found.length, MOST_ROOTS) / 2);
+    const isSpent = () => found.length > MOST_ROOTS || this.spent > this.budget * (1 + found.length / 2);
     let isCutShort = false;
     for (let idle = 0; waiting.length > 0 && idle < PATIENCE * (1 + found.length) && !isCutShort; idle++) {
       const [start] = waiting.splice(tried.length && indexOfLargest(waiting.map(novelty)), 1);
@@ -117,7 +118,15 @@ class RootSearch {
     const isCountable =
       probe.bounds.flat().every(Number.isFinite) && found.length > 0 && found.every(({ index }) => index !== 0);
     const isUnbalanced = isCountable && !probe.altersFits && sum(found.map(({ index }) => index)) !== 1;
-    return { found, isPartial: isUnbalanced || (isCutShort && found.length > 1) };
+    // Noise can press the end of a stretch against a bound, where it passes for a point of its own.
+    const isEnd = ({ profile, span }: Fixed) =>
+      !span &&
+      profile.some((value, axis) => probe.bounds[axis].includes(value)) &&
+      found.some((other) => other.span && isPartOf(probe, other, profile));
+    return {
+      found: found.filter((point) => !isEnd(point)),
+      isPartial: isUnbalanced || (isCutShort && found.length > 1),
+    };
   }
 
   private unitsAt(profile: Model): Vector {
@@ -136,7 +145,7 @@ class RootSearch {
   private isKnown(profile: Model): boolean {
     return (
       this.ends.some((end) => this.apart(end, profile) < STEP) ||
-      this.found.some((point) => isPartOf(this.probe, point, profile))
+      this.found.some((point) => !point.isThin && isPartOf(this.probe, point, profile))
     );
   }
 
@@ -148,9 +157,26 @@ class RootSearch {
     this.ends.push(profile);
     const noise = await this.field.noiseAt(profile);
     if (!(norm(inUnits(pooled, units)) <= 5 * norm(inUnits(noise, units)) + STEP)) return;
-    const point = await locate(this.field, profile, units);
-    const isNew = point && (point.span || !this.found.some((other) => isPartOf(this.probe, other, point.profile)));
-    if (isNew) this.found.push(point);
+    const { found, probe } = this;
+    const point = await locate(this.field, profile, units, { stretches: found.filter(({ span }) => span) });
+    if (point?.span) this.addStretch(point, point.span);
+    else if (point && !found.some((other) => !other.isThin && isPartOf(probe, other, point.profile))) found.push(point);
+  }
+
+  /** A curve is found in pieces, so those whose spans touch are joined. */
+  private addStretch(stretch: Fixed, span: Bounds): void {
+    const reach = scale(this.probe.scaleAt(stretch.profile), 0.1);
+    const touches = (other?: Bounds) =>
+      other?.every(([low, high], axis) => low - reach[axis] <= span[axis][1] && high + reach[axis] >= span[axis][0]);
+    const at = this.found.findIndex((other) => touches(other.span));
+    if (at < 0) {
+      this.found.push(stretch);
+      return;
+    }
+    const [other] = this.found.splice(at, 1);
+    this.paired = Math.min(this.paired, this.found.length);
+    const joined = boxOf([span, other.span ?? span].flatMap(transpose));
+    this.addStretch({ ...other, span: joined }, joined);
   }
 
   /** Newton's method on one seed. Unlike retraining, it also reaches points that repel. Nothing, if it ends at a known one. */

@@ -4,7 +4,7 @@
 import type { Model } from '../../learning/model.ts';
 import { combine, eigenvalues, multiply, orthogonalise, principalAxes, pseudoInverse } from '../../math/matrices.ts';
 import { meanEach, standardError, transpose } from '../../math/statistics.ts';
-import { addScaled, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { addScaled, distance, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import { type Drift, isUsable } from './drift.ts';
 
 /** The drifts at two profiles, on either side of one point, or at it and to one side. */
@@ -19,6 +19,8 @@ const MOST_SLOPE_NOISE = 0.07;
 export class Linearization {
   /** The largest standard error of a slope. */
   noise = 0;
+  /** How far a slope may be off: by its noise, or because the slopes on the two sides differ. */
+  doubt = 0;
   isMeasurable = true;
   /** Orthonormal in `units`, and what the Jacobian makes of each. */
   private readonly basis: Vector[] = [];
@@ -30,6 +32,8 @@ export class Linearization {
     private readonly units: Vector,
     private readonly step: number,
     private readonly widest = step,
+    /** Between central differences. */
+    private readonly centre?: Drift,
   ) {}
 
   /** The move that changes the drift by `change`, to within a share `tolerance`. */
@@ -108,6 +112,10 @@ export class Linearization {
         continue;
       }
       this.noise = Math.max(this.noise, noise / Math.max(1, norm(slope)));
+      const sides = [above, below].map(({ profile }) => distance(profile, this.centre?.profile ?? profile));
+      const isCentral = this.centre && Math.min(...sides) > 0.9 * Math.max(...sides);
+      const bend = isCentral ? addScaled(addScaled(above.pooled, below.pooled, 1), this.centre.pooled, -2) : [];
+      this.doubt = Math.max(this.doubt, 2.5 * noise, Math.abs(dot(inUnits(bend, units), direction)) / length);
       images.push(basis.length > 0 ? addScaled(slope, combine(images, move.parts), -1 / length) : slope);
       basis.push(direction);
       return true;

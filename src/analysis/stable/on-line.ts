@@ -36,7 +36,7 @@ export function gridOf(
   intervals = FEWEST_INTERVALS,
 ): number[] {
   const [low, high] = probe.bounds[index];
-  const size = Math.max(probe.scaleAt(centre)[index], ...others.map((value) => Math.abs(value - centre[index])));
+  const size = Math.max(1, probe.scaleAt(centre)[index], ...others.map((value) => Math.abs(value - centre[index])));
   // Slightly uneven, so that a periodic response cannot hide between the points.
   const uneven = (share: number, at: number) => share + (at % intervals && Math.sin(2.4 * at) / (5 * intervals));
   const values = Number.isFinite(high - low)
@@ -60,6 +60,18 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
   const images = seen.flatMap((drift) => (isUsable(drift.next) ? drift.next : []));
   const width = Math.max(...images) - Math.min(...images);
 
+  probe.learnScale(images.map((image) => [image]));
+  // Stable points lie in the image. If the scan has all but missed that, it gets one of its own.
+  const within = evenlySpaced(Math.min(...images), Math.max(...images), Math.ceil(intervals / 2));
+  if (width > 1e-6 * probe.scaleAt([within[0]])[0] && width < 0.02 * Math.min(1, grid[grid.length - 1] - grid[0])) {
+    seen.push(
+      ...(await Promise.all(
+        within.filter((value) => !grid.includes(value)).map((value) => field.glance(probe.allowed([value]))),
+      )),
+    );
+    seen.sort((a, b) => placeOf(a) - placeOf(b));
+  }
+
   let isPartial = true;
   for (const most = seen.length + Math.max(budget, 4 * FEWEST_INTERVALS); isPartial && seen.length < most; ) {
     const cuts = (await Promise.all(seen.slice(1).map((_, at) => cutOf(field, seen, at, width)))).flat();
@@ -69,7 +81,7 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
   }
 
   const crossings = seen.filter((drift, at) => pullOf(drift) * pullOf(seen[at + 1]) < 0).length;
-  field = new DriftField(probe, undefined, await probe.seedsFor((crossings - 1) / 2));
+  field = new DriftField(probe, undefined, (await probe.seedsFor((crossings - 1) / 2)).length);
   const roots = { found: [] as Fixed[], jumps: [] as number[] };
   const brackets = await bracketsOf(field, seen);
   for (const [left, right] of brackets) {
@@ -83,7 +95,7 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
     const unit = Math.min(scale, width > 1e-6 * scale && !drift.isRough ? width : scale, 4 * room);
     // Under a linear loss the refit leaps even at a stable point.
     const smooth = isJump ? await gradientField(probe, [drift, left, right, seen[0]]) : field;
-    const point = smooth && (await locate(smooth, drift.profile, [unit], room));
+    const point = smooth && (await locate(smooth, drift.profile, [unit], { room, seen }));
     if (point) roots.found.push(point);
     else if (pullOf(left) * pullOf(right) <= 0) roots.jumps.push(placeOf(drift));
   }

@@ -4,8 +4,11 @@
 
 import type { Draws } from '../../math/search.ts';
 import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
+import type { Orbits } from './cycles.ts';
+import { followOrbits } from './cycles.ts';
+import { DriftField } from './drift.ts';
 import { stableInSpace } from './in-space.ts';
-import { distinct } from './locate.ts';
+import { distinct, isPartOf, locate, STEP } from './locate.ts';
 import { type Roots, stableOnLine } from './on-line.ts';
 
 /** What one global search may spend on glances, in simple reactions. */
@@ -20,4 +23,19 @@ export async function findStable(probe: DistributionProbe, random: Draws): Promi
   const budget = await budgetOf(probe);
   const roots = await (probe.start.length === 1 ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
   return { ...roots, found: distinct(probe, roots.found) };
+}
+
+/** Adds what retraining does among the roots. It may come to rest at one that the search has missed. */
+export async function withOrbits(probe: DistributionProbe, roots: Roots): Promise<Roots & Omit<Orbits, 'rests'>> {
+  const field = new DriftField(probe);
+  const { rests, ...orbits } = await followOrbits(field, roots.found, roots.seen, await budgetOf(probe));
+  let { found, isPartial } = roots;
+  for (const rest of rests) {
+    const units = probe.scaleAt(rest);
+    if (found.some((point) => isPartOf(probe, point, rest, (axis) => STEP * units[axis]))) continue;
+    const point = await locate(field, rest, units);
+    if (point) found = distinct(probe, [...found, point]);
+    else isPartial = true;
+  }
+  return { ...roots, ...orbits, found, isPartial };
 }

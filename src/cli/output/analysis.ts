@@ -22,7 +22,7 @@ const MEANINGS = [
 function showBeside({ value, low, high }: Estimate, magnitude: number): string {
   const margin = Math.max(high - value, value - low);
   const isExact = !(margin > 1e-9 * Math.max(magnitude, Math.abs(value)) && margin < Infinity);
-  return isExact ? showRounded(value, 0, magnitude) : `${showRounded(value, margin)} ± ${formatNumber(margin, 2)}`;
+  return isExact ? showRounded(value, 0, magnitude) : `${showRounded(value, margin)} ± ${showRounded(margin, margin)}`;
 }
 
 export function showFinding({ stable, optimal, names }: Parameters<Required<AnalysisOptions>['onFinding']>[0]): string {

@@ -6,8 +6,9 @@ import type { Objective } from '../../math/minimize.ts';
 import { type Draws, runSearchNow } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
 import { thinned } from '../../math/statistics.ts';
-import { addScaled, evenlySpaced, scale } from '../../math/vectors.ts';
+import { addScaled, scale } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
+import { everyNumber } from '../sample-vectors.ts';
 import { empiricalRisk, type Loss } from './loss.ts';
 
 /** So many samples are enough to tell basins apart, and fewer to find a well that random chords have missed. */
@@ -15,9 +16,10 @@ const [SURVEYED, SURVEYED_IF_CONVEX] = [2000, 100];
 /** With more parameters the search is dear, and is left out if random chords find the risk convex. */
 const FEW_PARAMETERS = 3;
 const CHORDS = 16;
-const GRID = 160;
+/** So many thresholds are tried for a rough loss of one parameter, and as many again by the search. */
+const CUTS = 120;
 
-/** The risk is a step function here: a tiny move leaves it exactly as it is, and yet it is not the same everywhere. */
+/** The risk is a step function here: a tiny move leaves it exactly as it is. */
 export function isRoughAt(risk: Objective, model: Model, allowed: Constraints): boolean {
   const here = risk.value(model);
   const isLevel = (share: number) => {
@@ -25,7 +27,7 @@ export function isRoughAt(risk: Objective, model: Model, allowed: Constraints): 
     const near = nearestAllowed(moved, allowed);
     return near.some((value, index) => value !== model[index]) && risk.value(near) === here;
   };
-  return [1e-6, -1e-6].some(isLevel) && ![1, -1, 100, -100].every(isLevel);
+  return [1e-6, -1e-6].some(isLevel);
 }
 
 /** The best of all allowed models for these samples. It is `local`, a local minimum, unless another is better. */
@@ -36,6 +38,7 @@ export function globalMinimum<Sample>(
   random: Draws,
 ): Model {
   const { loss, bounds, simplex } = problem;
+  if (loss.ignoresModel) return local;
   const riskOn = (count: number) => {
     const { value } = empiricalRisk(loss, thinned(samples, count));
     return (point: Model) => value(nearestAllowed(point, problem));
@@ -47,9 +50,15 @@ export function globalMinimum<Sample>(
 
   const valueAt = riskOn(isPlain ? SURVEYED_IF_CONVEX : SURVEYED);
   const box: Bounds = bounds ?? local.map(() => (simplex ? [0, 1] : [-Infinity, Infinity]));
-  // A plateau hides the dips beside it from a search that follows its best points, but not from a grid.
-  const hasGrid = !isPlain && local.length === 1 && box[0].every(Number.isFinite);
-  const grid = hasGrid ? { hints: evenlySpaced(...box[0], GRID).map((value) => [value]), budget: GRID } : {};
+  // Plateaus hide the dips between them from a search. The steps usually lie at numbers in the samples.
+  const cuts = () =>
+    thinned(
+      thinned(samples, SURVEYED)
+        .flatMap(everyNumber.toVector)
+        .sort((a, b) => a - b),
+      2 * CUTS,
+    );
+  const grid = !isPlain && local.length === 1 ? { hints: [...new Set(cuts())].map((cut) => [cut]), budget: CUTS } : {};
   const [best] = runSearchNow(searchAround({ centre: local, bounds: box, random, ...grid }), valueAt);
   if (!best || !(best.value < valueAt(local) - 1e-9 * Math.abs(best.value))) return local;
   const risk = empiricalRisk(loss, samples);
