@@ -27,6 +27,7 @@ const WIDEST_STEP = 0.12;
 /** The burn-in leaves a bias, and so do differences across a curve. Below this slope of the drift, that could fake a root. */
 const LEAST_RESTORING = 1e-3;
 const STEEP = 5;
+const [WEAK, WIDELY] = [0.1, 1];
 /** Noisier slopes from three seeds are measured again on all. */
 const PRECISE = 0.01;
 const MOST_STEPS = 8;
@@ -91,6 +92,10 @@ export async function locate(
   // One at a time, since each solve adds to what the next knows.
   const deviations: Vector[] = [];
   for (const own of bySeed) deviations.push(await local.solve(addScaled(pooled, own, -1), 0.05));
+  // Each seed's noise can pick a point of its own on a stretch, and then the seeds disagree widely.
+  const scatter = mean(deviations.map((own) => norm(inUnits(own, probe.scaleAt(profile))))) / Math.sqrt(profile.length);
+  const isWeak = local.spectrum.some(({ real, imaginary }) => Math.hypot(real, imaginary) < WEAK);
+  if (profile.length > 1 && isWeak && scatter > WIDELY) return stretchThrough(field, drift, local, 1, seen);
   const growing = local.spectrum.filter(({ real, imaginary }) => imaginary === 0 && real > 0);
   const slack = (await local.solve(pooled, 0.05)).map(Math.abs);
   return {
