@@ -3,6 +3,7 @@ import { calibrate, compare, deploymentsIn } from 'performative/analysis';
 import { meanEstimation } from 'performative/scenarios';
 import { map } from 'rxjs';
 import { describe, expect, test } from 'vitest';
+import { likelihoodOf } from '../../src/analysis/calibration/inference/likelihood.ts';
 import { namedRandom } from '../../src/kernel/random/keys.ts';
 import { inThisThread } from '../../src/scenario/runner.ts';
 
@@ -117,6 +118,14 @@ describe('what the data cannot tell', () => {
     expect(mean(draws.map(({ a, b }) => Math.abs(a * b - 0.48)))).toBeLessThan(0.05);
   });
 
+  test('the far end of a curved ridge is in the intervals and among the draws', async () => {
+    const world = recursion(({ a, b }) => a * b, 0.3);
+    const { fitted, draws } = await fitTo(world, { a: 0.32, b: 3.75 }, { a: '0:2', b: '0:4' });
+    expect(fitted.b).toMatchObject({ high: 4, identified: false });
+    expect(Math.max(...draws.map(({ b }) => b))).toBeGreaterThan(3.75);
+    expect(Math.max(...draws.map(({ a, b }) => Math.abs(a * b - 1.2)))).toBeLessThan(0.5);
+  });
+
   test('a parameter that does nothing, beside one that does', async () => {
     const found = await fitTo(
       recursion(({ a }) => a),
@@ -149,6 +158,32 @@ describe('what the data cannot tell', () => {
     expect((await fitUnder('time,model\n0,5')).fitted.sensitivity).toMatchObject({ confoundedWith: ['mean'] });
     expectFound(await fitUnder('time,model\n0,5\n5,15'), { mean: 10, sensitivity: 0.6 }, 1.5);
   });
+});
+
+test('a statistic counts for less where the parameters make it noisier', () => {
+  const random = namedRandom(1, 'noise');
+  const points = Array.from({ length: 400 }, () => [random.uniform(), random.uniform()]);
+  const summary = (value) => ({ path: [value], noise: [], strain: [] });
+  const runs = points.map(([a, b]) => summary(random.normal(100 * a, 1 + 9 * b)));
+  const { deviance } = likelihoodOf(summary(50), points, runs);
+  // A gap of 20 is two standard deviations where b is 1, and more than three of the pooled noise.
+  expect(deviance([0.7, 1])).toBeLessThan(5);
+  expect(deviance([0.7, 0.5])).toBeGreaterThan(8);
+});
+
+test('data that are far smoother than every run are named', async () => {
+  const [quiet, loud] = [0.1, 3].map((shock) => recursion(({ a }) => a, shock, 40));
+  const fitOf = (source) => calibrate(loud, { observed: run(source, { params: { a: 1 } }), fit: { a: '-5:5' } });
+  expect((await fitOf(quiet)).tooSmooth).toEqual(['x']);
+  expect((await fitOf(loud)).tooSmooth).toEqual([]);
+});
+
+test('the time at which a run stopped is left out of the fit', async () => {
+  const world = extend(recursion(linear), { name: 'stopping', setup: (world) => world.stopWhen(world.every(10)) });
+  const observed = run(world, { params: TRUTH });
+  expect(observed.series.stopTime.values).toEqual([10]);
+  expect(Object.keys((await calibrate(world, { observed, fit: BOTH })).series)).toEqual(['x']);
+  await expect(calibrate(world, { observed, fit: BOTH, series: ['stopTime'] })).rejects.toThrow('cannot be fitted');
 });
 
 const reporting = extend(meanEstimation, {

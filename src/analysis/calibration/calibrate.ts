@@ -18,11 +18,12 @@ import type { Calibrated } from './draws.ts';
 import { type Fault, infer } from './inference/infer.ts';
 import { drawsFrom, type Profile, profiles } from './inference/intervals.ts';
 import { errorsIn, observer } from './inference/measurement.ts';
+import { alongRidges } from './inference/ridges.ts';
 import { Scout } from './inference/starts.ts';
 import { waveSize } from './inference/waves.ts';
 import { layoutOf } from './layout.ts';
 import { type Column, checkTime, columnsOf, type Observed, sourceOf } from './observations.ts';
-import { type HeldOutTest, type Prediction, predictionsOf, testHeldOut } from './predictions.ts';
+import { type HeldOutTest, type Prediction, predictionsOf, smootherThan, testHeldOut } from './predictions.ts';
 import { Runs } from './runs.ts';
 
 export interface CalibrateOptions<P extends Params = Params> extends StudyOptions<P> {
@@ -60,6 +61,8 @@ export interface Calibration extends Calibrated {
 
   /** The standard deviation of the measurement error, for the series that have one. */
   noise: Record<string, number>;
+  /** The series that are far smoother than every fitted run. The scenario's noise, and so the intervals, do not suit them. */
+  tooSmooth: string[];
   series: Record<string, Prediction>;
   heldOut?: { from: number; tests: Record<string, HeldOutTest> };
   /** How many runs it took. */
@@ -83,10 +86,13 @@ export async function calibrate<P extends Params>(
   const { simulate } = runs;
   const grains = box.axes.map(({ low, high, whole }) => (whole ? 1 / (high - low + 1) : 0));
   const scout = new Scout(seen, simulate, runs.newSeed(), grains);
-  const { regions, doubtful, fault } = await infer({ data: seen, simulate, scout, random, grains, replicates }, effort);
+  const setting = { data: seen, simulate, scout, random, grains, replicates };
+  const { regions, doubtful, fault } = await infer(setting, effort);
   if (regions.length === 0) throw runs.failure();
 
-  const draws = drawsFrom(regions, random);
+  const whole: Profile = { extent: [0, 1], isBounded: false, isOnRidge: false };
+  const found = fault ? grains.map(() => whole) : profiles(regions, doubtful, grains, random);
+  const draws = await alongRidges(setting, regions[0], found, drawsFrom(regions, random));
   const errors = new Map(errorsIn(regions[0].roughness).map((error, track) => [seen.tracks[track].name, error]));
   const observe = observer(
     all,
@@ -99,20 +105,16 @@ export async function calibrate<P extends Params>(
   const fittedRuns = (await runs.predict(draws)).map(observe);
   const named = (point: Vector) =>
     Object.fromEntries(box.axes.map((axis, index) => [axis.name, numberAt(axis, point[index])]));
-  const whole: Profile = { extent: [0, 1], isBounded: false, isOnRidge: false };
   return {
     scenario: scenario.name,
     params: box.fixed,
     fits: !fault,
     ...(fault && { reason: explainFault(fault) }),
-    fitted: fittedOf(
-      box.axes,
-      regions[0].best,
-      fault ? grains.map(() => whole) : profiles(regions, doubtful, grains, random),
-    ),
+    fitted: fittedOf(box.axes, regions[0].best, found),
     solutions: fault ? [] : regions.map(({ best }) => named(best)),
     draws: fault ? [] : draws.map(named),
     noise: Object.fromEntries([...errors].flatMap(([name, error]) => (error?.size ? [[name, error.size]] : []))),
+    tooSmooth: fault ? [] : smootherThan(seen, fittedRuns),
     series: predictionsOf(all, fittedRuns),
     ...(holdOut < Infinity && { heldOut: { from: holdOut, tests: testHeldOut(all, fittedRuns, holdOut) } }),
     runs: runs.count,

@@ -11,7 +11,7 @@ import { replicatesParam } from '../study.ts';
 export interface Calibrated {
   /** The parameters that were set, not fitted. */
   params: Settings;
-  /** Settings that the data allow, each drawn in proportion to its likelihood. Empty if nothing fits. */
+  /** Settings that the data allow, drawn by likelihood and spread along any ridge. Empty if nothing fits. */
   draws: Record<string, number>[];
 }
 

@@ -26,6 +26,9 @@ type Known = Readonly<Record<string, Pick<Series, 'labels'>>>;
 /** The columns of the CSV that `run --out` writes. */
 const TIDY = ['series', 'time', 'component', 'value'];
 
+/** What `stopWhen` records. Runs that stop later have no value to compare, and to drop them would bias the fit. */
+const STOP_TIME = 'stopTime';
+
 export const sourceOf = (observed: Observed): string => (observed instanceof Table ? observed.source : 'the data');
 
 /** The series, and the component, that a heading such as `share`, `model[1]`, `model.1` or `selection[women]` names. */
@@ -69,6 +72,11 @@ export function columnsOf(observed: Observed, known: Known, until: number, only?
   const readers = readersOf(observed, known);
   const wanted = only?.map((name) => {
     const place = locate(name, known);
+    if (place?.series === STOP_TIME) {
+      throw new InputError(
+        `${STOP_TIME} cannot be fitted, since a run has none until it stops. Fit the series that lead to the stop.`,
+      );
+    }
     if (place) return { name, ...place };
     throw new InputError(unknownName('series', name, Object.keys(known)));
   });
@@ -76,7 +84,7 @@ export function columnsOf(observed: Observed, known: Known, until: number, only?
     one.series === place?.series && (one.component === undefined || one.component === (place.component ?? 0));
   const columns = [...readers].flatMap(([heading, read]): Column[] => {
     const place = locate(heading, known);
-    if (wanted && !wanted.some((one) => isWanted(place, one))) return [];
+    if (place?.series === STOP_TIME || (wanted && !wanted.some((one) => isWanted(place, one)))) return [];
     if (!place) {
       const problem = unknownName('series', heading, Object.keys(known));
       throw new InputError(`${source}: ${problem} Rename it, or name those to fit with --series.`);

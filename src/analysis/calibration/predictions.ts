@@ -1,9 +1,10 @@
 // Sets the data beside runs of the fitted scenario, and tests the fit on the times that it did not see.
 
 import t from '@stdlib/stats-base-dists-t-quantile';
-import { type Estimate, predictionInterval, transpose, variance } from '../../math/statistics.ts';
-import { mean, type Vector } from '../../math/vectors.ts';
-import { along, meanSquare, roundingVariance, type Track } from './inference/history.ts';
+import { type Estimate, meanEach, predictionInterval, transpose, variance } from '../../math/statistics.ts';
+import { addScaled, mean, type Vector } from '../../math/vectors.ts';
+import { along, differences, meanSquare, roundingVariance, type Track } from './inference/history.ts';
+import { LEAST_FOR_NOISE } from './inference/summaries.ts';
 import type { Layout } from './layout.ts';
 
 export interface Prediction {
@@ -23,6 +24,8 @@ export interface HeldOutTest {
 
 /** The chance that a right scenario fails on some series. */
 const FALSE_ALARM = 0.01;
+/** The z-score of a series' log roughness, among the runs', below which it is too smooth. */
+const TOO_SMOOTH = -4;
 
 export function predictionsOf({ tracks, times, history }: Layout, runs: readonly Vector[]): Record<string, Prediction> {
   const byCell = transpose(runs);
@@ -38,6 +41,23 @@ export function predictionsOf({ tracks, times, history }: Layout, runs: readonly
   );
 }
 
+/** The series whose steps, about the mean of the runs, are far smaller than those of every run. */
+export function smootherThan({ tracks, history }: Layout, runs: readonly Vector[]): string[] {
+  const isSmoother = (track: Track) => {
+    const paths = pathsOf(track, runs);
+    if (track.cells.length < LEAST_FOR_NOISE || paths.length < runs.length / 2) return false;
+    const centre = meanEach(paths);
+    const level = (path: Vector) =>
+      Math.log(meanSquare(differences(addScaled(path, centre, -1))) + 2 * roundingVariance(track));
+    const [own, others] = [level(along(track, history)), paths.map(level)];
+    return own < Math.min(...others, mean(others) + TOO_SMOOTH * Math.max(0.1, Math.sqrt(variance(others))));
+  };
+  return tracks.filter(isSmoother).map(({ name }) => name);
+}
+
+const pathsOf = (track: Track, runs: readonly Vector[]) =>
+  runs.map((run) => along(track, run)).filter((path) => path.every(Number.isFinite));
+
 /** For each series that was observed from that time on. */
 export function testHeldOut(layout: Layout, runs: readonly Vector[], from: number): Record<string, HeldOutTest> {
   const tracks = layout.tracks
@@ -51,7 +71,7 @@ export function testHeldOut(layout: Layout, runs: readonly Vector[], from: numbe
 /** Whole runs are compared, not single times, since the luck of one time carries into the next. */
 function testTrack(track: Track, history: Vector, runs: readonly Vector[], level: number): HeldOutTest {
   const observed = along(track, history);
-  const paths = runs.map((run) => along(track, run)).filter((path) => path.every(Number.isFinite));
+  const paths = pathsOf(track, runs);
   const means = { observed: mean(observed), predicted: predictionInterval(paths.map(mean)) };
   if (paths.length < runs.length / 2) return { verdict: 'misses', ...means };
   const cells = transpose(paths).map((values) => ({

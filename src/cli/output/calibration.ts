@@ -60,7 +60,7 @@ function fitChart(title: string, { times, observed, predicted }: Prediction, { h
   };
 }
 
-function showFit({ fitted, solutions, noise, runs }: Calibration): Block[] {
+function showFit({ fitted, solutions, noise, tooSmooth, runs }: Calibration): Block[] {
   const all = Object.entries(fitted);
   const rows = all.map(([name, one]) => {
     const [value, span] = showSpan(one);
@@ -80,6 +80,15 @@ function showFit({ fitted, solutions, noise, runs }: Calibration): Block[] {
       ([name, size]) =>
         `  ${name} is taken to have a measurement error of ${formatNumber(size, 2)}, beyond the scenario's own noise.`,
     ),
+    ...tooSmooth.flatMap((name): Line[] => [
+      [
+        styled(
+          'yellow',
+          `  The observed ${name} is far smoother than every fitted run, so only its course fits, not its noise.`,
+        ),
+      ],
+      "  The intervals rest on the scenario's noise. Fit or --set what governs that, or check whether the data are averages.",
+    ]),
   ];
 }
 

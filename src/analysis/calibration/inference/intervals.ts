@@ -1,5 +1,5 @@
-// Profile-likelihood intervals over all the regions that fit. Unlike a standard error, they follow a ridge to its ends,
-// span separate solutions, and may include the edge of a range.
+// Profile-likelihood intervals over all the regions that fit. Unlike a standard error, they span separate solutions, and
+// may include the edge of a range. On a ridge they are the whole range.
 
 import type { Random } from '../../../kernel/random/random.ts';
 import { transpose } from '../../../math/statistics.ts';
@@ -80,8 +80,8 @@ export function profiles(regions: readonly Region[], doubtful: readonly Vector[]
     );
     const isOnRidge = parts.some((part) => part.isOnRidge);
     return {
-      // The ends of a ridge are where a surface is least sure, and one that was found in pieces may have more.
-      extent: isOnRidge && regions.length + doubtful.length > 1 ? [0, 1] : extents[isOnRidge ? 1 : 0],
+      // A ridge may bend away from the runs, and the surface then closes it where the data do not.
+      extent: isOnRidge ? [0, 1] : extents[0],
       isBounded: isConfined(extents, grains[axis]) && !parts.some(({ isFree }) => isFree),
       isOnRidge,
     };

@@ -13,14 +13,16 @@ export interface Likelihood {
   deviance(point: Vector): number;
   /** How many statistics it rests on. */
   readonly size: number;
-  /** Whether the data are unlike the runs, given the least deviance. */
-  rejects(least: number): boolean;
+  /** Whether the data are unlike the runs, even at the point of least deviance. */
+  rejects(best: Vector): boolean;
 }
 
 /** The z-score at which a statistic counts as depending on the parameters. */
 const INFORMATIVE = 2.6;
 /** The z-score beyond which no parameters can give the noise that was observed, as when the data are averages. */
 const BEYOND_REACH = 5;
+/** The z-score at which the size of a statistic's noise counts as depending on the parameters. */
+const UNEVEN = 1.5;
 /** The noise is measured over a whole wave, and at the true parameters its variance may be this much greater. */
 const UNEVEN_NOISE = 1.15;
 /** This share of the statistics' range counts as noise, or exact data would give a ridge too thin to follow. */
@@ -43,14 +45,15 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   const blurred = surface.residuals.map((residual, at) =>
     addScaled(residual, addScaled(surface.at(points[(at + 1) % points.length]), surface.mean, -1), BLUR),
   );
-  const standardise = standardiser([...blurred, ...floors]);
+  const atUsualNoise = noiseLeveller(points, blurred);
+  const standardise = standardiser([...blurred.map((residual, at) => atUsualNoise(residual, points[at])), ...floors]);
+  const gapAt = (point: Vector) => standardise(atUsualNoise(addScaled(target, surface.at(point), -1), point));
   const centre = standardise(surface.mean);
   // Reduced-rank regression. A direction in which the surface moves only by chance would close a ridge that is open.
   const signals = points.map((point) => addScaled(standardise(surface.at(point)), centre, -1));
   const axes = principalAxes(signals)
     .filter(({ size }) => size > byChance(target.length, surface.slopes[0].length))
     .map(({ axis }) => axis);
-  const unmoved = outside(axes, standardise(addScaled(target, surface.mean, -1)));
   const [count, size] = [points.length, target.length];
   const freedom = surface.freedom - size + 1;
   // As in Hotelling's T², with the error of the surface itself.
@@ -59,13 +62,32 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   return {
     size,
     deviance(point) {
-      const gap = multiply(axes, standardise(addScaled(target, surface.at(point), -1)));
+      const gap = multiply(axes, gapAt(point));
       return dot(gap, gap) * shrinkage * toChiSquared;
     },
-    rejects: (least) =>
-      scoreOfF((least / toChiSquared + shrinkage * dot(unmoved, unmoved)) / size, size, freedom) >
-        t(1 - FALSE_ALARM, 1e6) || isStrained(observed, runs),
+    rejects(best) {
+      const moved = multiply(axes, gapAt(best));
+      const unmoved = outside(axes, standardise(atUsualNoise(addScaled(target, surface.mean, -1), best)));
+      const ratio = (shrinkage * (dot(moved, moved) + dot(unmoved, unmoved))) / size;
+      return scoreOfF(ratio, size, freedom) > t(1 - FALSE_ALARM, 1e6) || isStrained(observed, runs);
+    },
   };
+}
+
+/**
+ * Scales each statistic's gap down at points where its noise is greater than the wave's. The mean of a
+ * series, for one, is far less sure where the series is more persistent.
+ */
+function noiseLeveller(points: readonly Vector[], residuals: readonly Vector[]) {
+  const sizes = new Surface(
+    points,
+    residuals.map((residual) => residual.map(Math.abs)),
+    'linear',
+  );
+  const areUneven = sizes.mean.map((_, index) => sizes.dependence(index) > UNEVEN);
+  if (!areUneven.includes(true)) return (gap: Vector) => gap;
+  return (gap: Vector, point: Vector): Vector =>
+    sizes.at(point).map((size, index) => gap[index] / (areUneven[index] ? Math.max(1, size / sizes.mean[index]) : 1));
 }
 
 /** The moments of the noise that tell most about the parameters. */

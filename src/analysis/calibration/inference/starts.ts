@@ -70,6 +70,14 @@ export class Scout {
     return all.filter(({ point }, rank) => !isNear(point, all.slice(0, rank)));
   }
 
+  /** A point, reached from `origin`, whose run is within a misfit of `tolerance` of the run at `point`. */
+  async twinOf(point: Vector, origin: Vector, tolerance: number): Promise<Vector | undefined> {
+    const [history] = await this.run([point]);
+    const enough = Math.max(tolerance, this.leastMisfit);
+    const [end] = history ? await this.descend(origin, [], history, enough) : [];
+    return end?.value < enough ? end.point : undefined;
+  }
+
   private gaps(history: Vector, target: Vector): number[] {
     return history.map((value, cell) => (value - target[cell]) * (this.weights?.[cell] ?? 1));
   }
@@ -92,30 +100,35 @@ export class Scout {
     return histories;
   }
 
-  /** Where it ends, or nothing if that is one of the `known` places. */
-  private async descend(origin: Vector, known: readonly Start[]): Promise<Start[]> {
+  /** Where it ends on its way to the `goal`, or nothing if that is one of the `known` places. */
+  private async descend(
+    origin: Vector,
+    known: readonly Start[],
+    goal = this.data.history,
+    enough = this.leastMisfit,
+  ): Promise<Start[]> {
     let [point, probe, damping] = [origin, FIRST_PROBE, 1e-4];
     let [history] = await this.run([point]);
     let slopes: Vector[] = [];
     for (let step = 0; history && step < MOST_STEPS; step++) {
-      const before = this.misfit(history);
+      const before = this.misfit(history, goal);
       slopes = await this.slopesAt(point, history, probe);
       let next: Vector | undefined;
       for (let attempt = 0; attempt < 3 && !next; attempt++) {
-        const target = dampedStep(point, slopes, this.gaps(history, this.data.history), damping);
+        const target = dampedStep(point, slopes, this.gaps(history, goal), damping);
         if (isNear(target, known)) return [];
         const [there] = await this.run([target]);
-        if (there && this.misfit(there) < before) [next, history, damping] = [target, there, damping / 10];
+        if (there && this.misfit(there, goal) < before) [next, history, damping] = [target, there, damping / 10];
         else if (distance(target, point) < probe) break;
         else damping = Math.max(0.05, damping * 20);
       }
       if (!next) break;
       probe = clamp(distance(next, point) / 4, LEAST_PROBE, FIRST_PROBE);
       point = next;
-      const after = this.misfit(history);
-      if (after > 0.9 * before || after < this.leastMisfit) break;
+      const after = this.misfit(history, goal);
+      if (after > 0.9 * before || after < enough) break;
     }
-    return history ? [{ point, history, slopes, value: this.misfit(history) }] : [];
+    return history ? [{ point, history, slopes, value: this.misfit(history, goal) }] : [];
   }
 
   private async slopesAt(point: Vector, history: Vector, probe: number): Promise<Vector[]> {

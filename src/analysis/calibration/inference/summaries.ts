@@ -17,7 +17,7 @@ export interface Summary {
   readonly strain: Vector;
 }
 
-const LEAST_FOR_NOISE = 6;
+export const LEAST_FOR_NOISE = 6;
 const STRETCHES = 5;
 
 export function summariser(data: Data, runs: readonly Run[]): (history: Vector) => Summary {

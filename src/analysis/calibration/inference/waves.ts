@@ -208,7 +208,7 @@ function regionOf(
   const sampleAt = (temperature: number) => sample(deviance, points, temperature, random).map(({ point }) => point);
   const cloud = sampleAt(TEMPERATURE);
   const { point: best, value: least } = lowest(deviance, cloud, random);
-  const isRejected = likelihood.rejects(least);
+  const isRejected = likelihood.rejects(best);
   const misfits = histories.map((history) => scout.misfit(history));
   return {
     best,
