@@ -5,9 +5,10 @@ const SEEDS = 200;
 /** Three standard errors: the square of a normal error has a standard deviation of √2 times its mean. */
 const RELATIVE_ERROR = 3 * Math.sqrt(2 / SEEDS);
 
+/** The figures are for random models with a standard deviation of 1. */
 function excessRisk(name, samples, response) {
   const problem = { ...shrunkReports, response, people: samples / 100, until: 201 };
-  const models = overSeeds(SEEDS, (seed) => learn(name, { samples }, { ...problem, seed }).last('model'));
+  const models = overSeeds(SEEDS, (seed) => learn(name, { samples, spread: 1 }, { ...problem, seed }).last('model'));
   return mean(models.map((model) => (5 / 8) * (model - 0.4) ** 2));
 }
 

@@ -145,7 +145,7 @@ test('a refuted claim loads its counterexample with one click', async () => {
   await claim.getByText('refuted, as it should be').waitFor();
   const [, replay] = /replay +(.*)/.exec(await claim.innerText());
   await button(page, 'Load the counterexample').click();
-  await reaches(page, 40);
+  await reaches(page, 24);
   expect(await copied(page, 'Copy command')).toBe(replay);
 
   await button(page, 'Watch a case').first().click();

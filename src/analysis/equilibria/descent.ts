@@ -61,9 +61,9 @@ export class Descent {
     this.aims = wanted.filter(({ index }) => probe.bounds[index][0] < probe.bounds[index][1]);
   }
 
-  async from(start: Model): Promise<Stationary | Failure> {
+  async from(start: Model, valleys = 1): Promise<Stationary | Failure> {
     const rough = await this.approach(start);
-    return 'reason' in rough ? rough : this.finish(rough);
+    return 'reason' in rough ? rough : this.finish(rough, valleys);
   }
 
   /** On one seed. */
@@ -156,7 +156,9 @@ export class Descent {
     };
     if (aims.length === 0) return located(probe.seeds.map(() => start));
     if (probe.altersFits || !(await probe.isIgnored(start))) return undefined;
-    const refits = refitsOf(await probe.read(start, { refit: true }));
+    // Any model with the same samples will do, and the first one's are shared by all descents.
+    const source = (await probe.isIgnored(start, [probe.start])) ? probe.start : start;
+    const refits = refitsOf(await probe.read(source, { refit: true }));
     const found = located(refits.map((refit) => aims.reduce((end, { index }) => end.with(index, refit[index]), start)));
     if (!isUsable(found.profile)) return undefined;
     return (await probe.isIgnored(found.profile, [start, ...probe.scattered(found.profile, 2, 0.25)]))
@@ -260,7 +262,12 @@ export class Descent {
         if (tries === 3) return { ...found, profile, isStalled: !isClose };
         share /= 4;
       }
-      profile = this.moved(profile, step, share);
+      const next = this.moved(profile, step, share);
+      // Among several parameters, noise can keep a search wandering along a valley that is level.
+      const mayWander = isShared && !this.isSmooth && this.aims.length > 1 && seeds.length > 1 && count > 0;
+      if (mayWander && !(await isWorse(this.probe, next, profile, this.aims[0].risk)))
+        return { ...found, profile: next };
+      profile = next;
       if (share < 1 && this.aims.length <= 2) this.known = undefined;
     }
     return { reached: profile, reason: isShared ? KEEPS_FALLING : 'The search for it did not converge.' };

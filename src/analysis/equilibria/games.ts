@@ -27,7 +27,8 @@ export function findDeviations(probe: DistributionProbe, profile: Model): Promis
         aims.length > 1 ? [profile] : gridOf(probe, offset, profile).map((to) => profile.with(offset, to));
       const glances = await Promise.all(candidates.map((one) => probe.glance(one, { release: true })));
       const gains = glances.map((readings) => (readings ? -aims[0].risk(readings) : Number.NaN));
-      const best = await new Descent(probe, aims).from(candidates[indexOfLargest(gains)]);
+      // A best reply gets no interval, so it takes the fewest seeds.
+      const best = await new Descent(probe, aims).from(candidates[indexOfLargest(gains)], Infinity);
       if ('reason' in best)
         return { platform, to: partOf(profile, player).fill(Number.NaN), gain: estimate([Number.NaN]) };
       const [before, after] = await Promise.all(

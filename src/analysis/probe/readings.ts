@@ -10,6 +10,7 @@ import type { Platform } from '../../learning/platform/platform.ts';
 import type { Problem } from '../../learning/problem.ts';
 import { refitFor } from '../../learning/refit.ts';
 import { isDiverged } from '../../math/bounds.ts';
+import { thinned } from '../../math/statistics.ts';
 import { addScaled, type Vector } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -147,7 +148,10 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
 /** So short a share of the way to the refit gains as little of a convex risk, and crosses few steps of a rough one. */
 const LEAST_MOVE = 1e-3;
 
-function roughness(problem: Problem, samples: readonly unknown[], deployed: Model, refit: Model) {
+const MOST_FOR_ROUGHNESS = 4000;
+
+function roughness(problem: Problem, all: readonly unknown[], deployed: Model, refit: Model) {
+  const samples = thinned(all, MOST_FOR_ROUGHNESS);
   const risk = empiricalRisk(problem.loss, samples);
   if (isDiverged(refit) || !isRoughAt(risk, refit, problem)) return {};
   const nudged = addScaled(deployed, addScaled(refit, deployed, -1), LEAST_MOVE);

@@ -21,7 +21,9 @@ export default async function analyzeCommand(address: string, options: Options):
   const save = await prepareToSave(options);
   const progress = progressBar('Probing');
   const study = { ...inputs, replicates, samples, wait, onProgress: progress.update };
-  const onFinding: AnalysisOptions['onFinding'] = (found) => progress.say(showFinding(found));
+  const onFinding: AnalysisOptions['onFinding'] = (found) => {
+    if (!options.json) progress.say(showFinding(found));
+  };
   const analysis = await withPool({ workers: options.workers }, (runner) =>
     analyze(scenario, { ...study, runner, onFinding }),
   ).finally(progress.stop);
