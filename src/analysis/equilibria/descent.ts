@@ -112,6 +112,8 @@ export class Descent {
     if (exact) return exact;
     if (this.isSmooth && !(await this.isSmoothAt(profile, await this.probe.fewSeeds())))
       [this.isSmooth, this.known] = [false, undefined];
+    // A dear search of a rough risk in several parameters narrows once, and its intervals say what is left.
+    const isDear = seeds.length < this.probe.seeds.length && this.aims.length > 1 && !this.isSmooth;
     let width = this.firstWidth;
     let wide = await this.iterate(profile, width, seeds);
     for (let narrowing = 1; 'profile' in wide; narrowing++, width /= 3) {
@@ -132,7 +134,7 @@ export class Descent {
       // Differences so narrow that no agent's choice changes within them look precise, and are not.
       const noise = Math.max(noiseOf(narrow), this.isSmooth || wide.isStalled ? 0 : noiseOf(wide));
       const isSame = !narrow.isStalled && norm(change) <= 2 * noise + tolerance;
-      if (isSame || narrowing === MOST_NARROWINGS) {
+      if (isSame || narrowing === (isDear ? 1 : MOST_NARROWINGS)) {
         const unresolved = scale(this.scaleAt(narrow.profile), isSame ? 0 : width);
         const { deviations } = noise > noiseOf(narrow) ? wide : narrow;
         return { ...narrow, deviations, slack: change.map((part, axis) => Math.abs(part) / 2 + unresolved[axis]) };
@@ -290,7 +292,10 @@ export class Descent {
   private async curvatureAt(stencil: Stencil, profile: Model, width: number, seeds: number[]): Promise<Curvature> {
     const { known, isSmooth } = this;
     const scales = this.scaleAt(profile);
-    const few = seeds.slice(0, stencil.aims.length <= 3 ? undefined : isSmooth ? 1 : 3);
+    const few = seeds.slice(
+      0,
+      stencil.aims.length <= 3 ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
+    );
     const key = String([few.length, stencil.aims.map(({ index }) => index)]);
     const way = known && norm(inUnits(addScaled(profile, known.profile, -1), scales)) / Math.sqrt(stencil.aims.length);
     if (known?.key === key && (way ?? 0) <= (isSmooth ? 4 : 1) * width) return known.curvature;
