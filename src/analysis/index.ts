@@ -1,7 +1,7 @@
 // Monte Carlo analyses of a scenario. Each runs its agents over several seeds, with common random numbers across the
 // settings compared, and reports estimates with confidence intervals.
-// Read `probe/distribution-probe.ts` next: it samples the distribution map at a fixed model. On that rest `equilibria/`
-// (stable points, the optimum, Nash equilibria) and `tournament/` (learners ranked by regret). `counterfactuals/`
+// Read `probe/distribution-probe.ts` next: it samples the distribution map at a fixed model. On that rest `stable/`,
+// `equilibria/` (the optimum, Nash equilibria) and `tournament/` (learners ranked by regret). `counterfactuals/`
 // compares paired runs, and needs no learning problem. `sobol/` and `optimize/` study a series (`series/`) over ranges of
 // parameters (`ranges.ts`). `study.ts` has the options that all share.
 

@@ -56,16 +56,8 @@ export const isBorderline = ({ contraction, contractionMargin }: StablePoint): b
 
 /** A refit gains there, by more than is rounding error beside the risks around it. */
 export function isUnstable({ isStable, gap }: Equilibrium, { curve }: Pick<Analysis, 'curve'>): boolean {
-  return (
-    !isStable &&
-    gap.value >
-      1e-6 *
-        median(
-          (curve?.points ?? [{ risk: gap }]).map(({ risk }) =>
-            Math.abs(risk.value - (curve?.points[0].risk.value ?? 0)),
-          ),
-        )
-  );
+  const risks = curve?.points.map(({ risk }) => risk.value) ?? [0];
+  return !isStable && gap.value > 1e-6 * median(risks.map((risk) => Math.abs(risk - risks[0])));
 }
 
 function remarkOn(point: StablePoint): string {

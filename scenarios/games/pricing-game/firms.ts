@@ -64,9 +64,17 @@ export const rivals = (
     }),
   );
 
-/** Firms try prices for 1, 2 or 4 rounds at a time, so that a rival's trials average out of each one's gradient estimate. */
+/**
+ * Firms try prices for 1, 2 or 4 rounds at a time, so that a rival's trials average out of each one's gradient estimate.
+ * They say how far to stray. Left to find that out, the learner would also wait for trials to prove each gain.
+ */
 export const experimenters = (world: World, market: Market): Seller[] =>
-  rivals(world, market, (firm) => createLearner('performative-gradient', { samples: market.riders * 2 ** (firm % 3) }));
+  rivals(world, market, (firm) =>
+    createLearner('performative-gradient', {
+      samples: market.riders * 2 ** (firm % 3),
+      radius: Math.max(1, market.start[firm]) / 5,
+    }),
+  );
 
 /** One office sets every price, and tries changes out on the sum of the profits. */
 export const cartel = (world: World, { bookings, start, ridge }: Market): Seller[] => [
