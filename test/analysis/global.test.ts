@@ -359,3 +359,9 @@ test('a risk that falls ever more slowly has no optimum', async () => {
     reason: expect.stringMatching(/keeps falling/),
   });
 });
+
+test('the optimum of a small crowd is not pinned between the choices of single agents', async () => {
+  const world = crowd(([model], trait) => 0.1 + 0.8 * Number(0.5 + 0.15 * trait < model), { bounds: [[-10, 10]] });
+  const { optimal, ties } = await equilibria(world);
+  for (const point of [optimal, ...ties]) expectNear(part(point), point.model[0] < 0.5 ? 0.084 : 0.916, 0.2);
+});

@@ -91,6 +91,10 @@ export class Descent {
         !(await isWorse(this.probe, start, end.profile, this.aims[0]?.risk))
       )
         return end;
+      // A rise within the risk's own noise may only be a step that one agent's choice makes.
+      const risksAt = async (profile: Model) => (await this.probe.read(profile, AS_LEARNT)).map(this.aims[0].risk);
+      const [before, after] = await Promise.all([start, end.profile].map(risksAt));
+      if (mean(after) - mean(before) <= standardError(before)) return end;
       [this.reach, this.known] = [Math.min(this.reach / 4, 2 * distance(start, end.profile)), undefined];
     }
   }
