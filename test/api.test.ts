@@ -13,7 +13,8 @@ test.each(['', '/claims', '/analysis', '/node', '/sweep'])(
       .split(/^## /m)
       .find((text) => text.startsWith(`\`performative${entry}\``));
     const values = Object.keys(await import(join(ROOT, `src${entry}/index.ts`)));
-    expect(captured(section, /^\| `(\w+)/gm).sort()).toEqual(values.toSorted());
+    const firstColumn = captured(section, /^\|([^|]*)/gm).join(' ');
+    expect(captured(firstColumn, /(?:^| )`(\w+)/g).sort()).toEqual(values.toSorted());
 
     const names = captured(read(`src${entry}/index.ts`), /^export (?:type )?\{([^}]*)\}/gm).join(' ');
     const types = captured(names, /(\w+)/g).filter((name) => name !== 'type' && !values.includes(name));
