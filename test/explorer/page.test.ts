@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { stopsOf } from '../../src/explorer/page/controls/slider-stops.ts';
 import { arrange } from '../../src/explorer/page/panels/agents/arrange.ts';
-import { responseChart } from '../../src/explorer/page/panels/cobweb.ts';
-import { parseAxis, pointsOf } from '../../src/explorer/page/panels/phase-grid.ts';
+import { responseChart } from '../../src/explorer/page/panels/studies/cobweb.ts';
+import { parseAxis, pointsOf } from '../../src/explorer/page/panels/studies/phase-grid.ts';
 import { panelOf } from '../../src/explorer/worker/series-charts.ts';
 
 test.each([

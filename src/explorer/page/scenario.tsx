@@ -7,7 +7,7 @@ import { WhatIf } from './controls/what-if.tsx';
 import { Affected } from './panels/agents/affected.tsx';
 import { Agents } from './panels/agents/agents.tsx';
 import { SeriesPanels } from './panels/series.tsx';
-import { Studies } from './panels/studies.tsx';
+import { Studies } from './panels/studies/studies.tsx';
 import { description, frame, isBusy, problem, runView } from './state/player.ts';
 import { GALLERY, payload, view } from './state/state.ts';
 

@@ -1,9 +1,9 @@
-import type { Chart } from '../../../charts/chart.ts';
-import { InputError, unknownName } from '../../../kernel/errors.ts';
-import { evenlySpaced } from '../../../math/vectors.ts';
-import { real } from '../../../scenario/param.ts';
-import type { Control, Description } from '../../worker/describe.ts';
-import type { Output } from '../state/remote.ts';
+import type { Chart } from '../../../../charts/chart.ts';
+import { InputError, unknownName } from '../../../../kernel/errors.ts';
+import { evenlySpaced } from '../../../../math/vectors.ts';
+import { real } from '../../../../scenario/param.ts';
+import type { Control, Description } from '../../../worker/describe.ts';
+import type { Output } from '../../state/remote.ts';
 
 const INTERVALS = 16;
 /** Beyond this, a few explosive runs would leave all the others one colour. */

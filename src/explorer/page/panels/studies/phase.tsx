@@ -1,11 +1,11 @@
-import { prefixed, toAddress, type View } from '../../view.ts';
-import type { Control, Description } from '../../worker/describe.ts';
-import { Select, TextField } from '../controls/fields.tsx';
-import { WorkStatus } from '../controls/work-status.tsx';
-import { frame, runView } from '../state/player.ts';
-import { open, update, view } from '../state/state.ts';
-import { useWork } from '../state/use-work.ts';
-import { Figure } from './figure.tsx';
+import { prefixed, toAddress, type View } from '../../../view.ts';
+import type { Control, Description } from '../../../worker/describe.ts';
+import { Select, TextField } from '../../controls/fields.tsx';
+import { WorkStatus } from '../../controls/work-status.tsx';
+import { frame, runView } from '../../state/player.ts';
+import { open, update, view } from '../../state/state.ts';
+import { useWork } from '../../state/use-work.ts';
+import { Figure } from '../figure.tsx';
 import { axisText, type Cell, type GridAxis, parseAxis, phaseChart, pointsOf } from './phase-grid.ts';
 
 /** One core is left for the page and the live run. */

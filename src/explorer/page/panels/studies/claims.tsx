@@ -1,11 +1,11 @@
 import { useState } from 'preact/hooks';
-import type { View } from '../../view.ts';
-import type { Description } from '../../worker/describe.ts';
-import { WorkStatus } from '../controls/work-status.tsx';
-import { complain } from '../state/player.ts';
-import { desk, type Output } from '../state/remote.ts';
-import { open } from '../state/state.ts';
-import { useWork } from '../state/use-work.ts';
+import type { View } from '../../../view.ts';
+import type { Description } from '../../../worker/describe.ts';
+import { WorkStatus } from '../../controls/work-status.tsx';
+import { complain } from '../../state/player.ts';
+import { desk, type Output } from '../../state/remote.ts';
+import { open } from '../../state/state.ts';
+import { useWork } from '../../state/use-work.ts';
 
 type Effort = 'quick' | 'thorough';
 

@@ -1,4 +1,4 @@
-import { type Chart, extent, type Layer } from '../../../charts/chart.ts';
+import { type Chart, extent, type Layer } from '../../../../charts/chart.ts';
 
 /** The path of a cobweb plot, which alternates between the curve and the diagonal. */
 function staircase(values: readonly number[]): Layer {

@@ -1,11 +1,10 @@
-// The explorer's displays. `series.tsx` and `agents/` show the current frame, and this file has the tabs below them:
-// the cobweb plot, response curve and risk curve (`landscape.tsx`), a two-parameter phase diagram (`phase.tsx`), and
-// checks of the scenario's claims (`claims.tsx`).
-// Read `figure.tsx` next, through which their charts are drawn.
+// The tabs below the run: the cobweb plot, response curve and risk curve (`landscape.tsx`), a two-parameter phase
+// diagram (`phase.tsx`), and checks of the scenario's claims (`claims.tsx`).
+// Read `../figure.tsx` next, through which their charts are drawn.
 
-import type { Description } from '../../worker/describe.ts';
-import { frame } from '../state/player.ts';
-import { update, view } from '../state/state.ts';
+import type { Description } from '../../../worker/describe.ts';
+import { frame } from '../../state/player.ts';
+import { update, view } from '../../state/state.ts';
 import { Claims } from './claims.tsx';
 import { Cobweb, Landscape } from './landscape.tsx';
 import { numericControls, PhaseDiagram } from './phase.tsx';

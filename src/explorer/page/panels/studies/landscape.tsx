@@ -1,15 +1,15 @@
-import type { Analysis } from '../../../analysis/equilibria/findings.ts';
-import { labelledPoints, riskChart, showModel } from '../../../charts/analysis.ts';
-import { conclusionOf } from '../../../charts/conclusion.ts';
-import { formatNumber } from '../../../charts/text.ts';
-import { Select } from '../controls/fields.tsx';
-import { WorkStatus } from '../controls/work-status.tsx';
-import { frame, runView } from '../state/player.ts';
-import type { Output } from '../state/remote.ts';
-import { update, view } from '../state/state.ts';
-import { useWork } from '../state/use-work.ts';
+import type { Analysis } from '../../../../analysis/equilibria/findings.ts';
+import { labelledPoints, riskChart, showModel } from '../../../../charts/analysis.ts';
+import { conclusionOf } from '../../../../charts/conclusion.ts';
+import { formatNumber } from '../../../../charts/text.ts';
+import { Select } from '../../controls/fields.tsx';
+import { WorkStatus } from '../../controls/work-status.tsx';
+import { frame, runView } from '../../state/player.ts';
+import type { Output } from '../../state/remote.ts';
+import { update, view } from '../../state/state.ts';
+import { useWork } from '../../state/use-work.ts';
+import { Figure } from '../figure.tsx';
 import { responseChart, returnChart } from './cobweb.ts';
-import { Figure } from './figure.tsx';
 
 const pathOf = (name: string) => frame.value?.panels.find(({ chart }) => chart.title === name)?.path ?? [];
 
