@@ -12,23 +12,26 @@ function expectToCover({ low, high }, truth, widest) {
   expect(high - low).toBeLessThan(widest);
 }
 
-test("the indices of Ishigami's function come out within 0.03 by default, and none of it is luck", async () => {
-  const { indices, luck, runs, samples } = await sobol(formula('abc', ishigami), { vary: ISHIGAMI.vary, measure: 'y' });
+test("the indices of Ishigami's function come out within 0.03 by default, and none of it is noise", async () => {
+  const { indices, noise, runs, samples } = await sobol(formula('abc', ishigami), {
+    vary: ISHIGAMI.vary,
+    measure: 'y',
+  });
   for (const kind of ['first', 'total']) {
     for (const [at, name] of [...'abc'].entries()) expectToCover(indices[name][kind], ISHIGAMI[kind][at], 0.041);
   }
-  expect([luck.value, runs]).toEqual([0, 6 * samples]);
+  expect([noise.value, runs]).toEqual([0, 6 * samples]);
 });
 
-test('a parameter that only reshuffles the luck drives nothing, and a choice is a parameter too', async () => {
+test('a parameter that only reshuffles the random draws drives nothing, and a choice is a parameter too', async () => {
   const y = ({ side, draws }, random) => (side === 'left' ? -1 : 1) + random.normals(draws).at(-1);
   const world = formula('', y, { side: param.choice('left', ['left', 'right']), draws: param.count(1) });
-  const { indices, luck } = await sobol(world, {
+  const { indices, noise } = await sobol(world, {
     vary: { side: 'left,right', draws: '1:9' },
     measure: 'y',
     samples: 512,
   });
-  expectToCover(luck, 0.5, 0.3);
+  expectToCover(noise, 0.5, 0.3);
   expectToCover(indices.side.first, 0.5, 0.3);
   expectToCover(indices.side.total, 0.5, 0.3);
   expectToCover(indices.draws.total, 0, 0.25);

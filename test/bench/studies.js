@@ -17,7 +17,7 @@ const study = (method, names, y, options) =>
     }),
   });
 
-const sharesOf = (variance, first, total, luck) => [...first, ...total, luck].map((part) => part / variance);
+const sharesOf = (variance, first, total, noise) => [...first, ...total, noise].map((part) => part / variance);
 const ofIshigami = (noise) => {
   const [first, total] = [ISHIGAMI.first, ISHIGAMI.total].map((some) => some.map((share) => share * ISHIGAMI.variance));
   return sharesOf(ISHIGAMI.variance + noise ** 2, first, total, noise ** 2);
@@ -62,7 +62,7 @@ for (const samples of [256, undefined]) {
     const trials = samples ? TRIALS : TRIALS / 10;
     const [covered, margins, errors] = [truth.map(() => 0), [], []];
     for (let seed = 0; seed < trials; seed++) {
-      const { indices, luck } = await study(sobol, names, y, {
+      const { indices, noise } = await study(sobol, names, y, {
         ...(vary && { vary }),
         measure: 'y',
         samples,
@@ -73,7 +73,7 @@ for (const samples of [256, undefined]) {
       );
       const found = indices && [
         ...['first', 'total'].flatMap((kind) => Object.values(indices).map((one) => one[kind])),
-        luck,
+        noise,
       ];
       for (const [at, share] of truth.entries())
         covered[at] += Number(!found || (found[at].low - 1e-4 <= share && share <= found[at].high + 1e-4));

@@ -41,7 +41,7 @@ export async function refine(candidates: Candidates, start: Vector, effort: Effo
   return (await race(candidates, [centre, ...found], effort))[0] ?? centre;
 }
 
-/** Each batch shares a seed, so that it is ranked under the same luck, and no two batches do, so that none is fitted. */
+/** Each batch shares a seed, so that it is ranked on common random numbers, and no two batches do, so that none is fitted. */
 async function search(candidates: Candidates, budget: number, random: Draws, place: (point: Vector) => Vector) {
   const measure = async (points: readonly Vector[]) =>
     (await candidates.costs(points.map(place), candidates.freshSeeds(1))).flat();

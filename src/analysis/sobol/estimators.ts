@@ -17,7 +17,7 @@ export interface Row {
 export interface Shares {
   first: Estimate[];
   total: Estimate[];
-  luck: Estimate;
+  noise: Estimate;
   /** The share of the variance that the most extreme row carries. */
   extreme: number;
 }
@@ -28,10 +28,10 @@ const NOMINAL = 0.975;
 
 export const rowPoints = (a: Vector, b: Vector): Vector[] => [a, a, b, ...b.map((share, axis) => a.with(axis, share))];
 
-/** Their expectations are the mean, the mean square, and the variances due to luck and to each parameter. */
+/** Their expectations are the mean, the mean square, and the variances due to the seed and to each parameter. */
 function termsOf(values: readonly number[]): number[] {
   const [a, again, b, ...mixed] = values;
-  // Saltelli's (2010) first-order estimator, and Jansen's (1999) total less the part that only changes the luck.
+  // Saltelli's (2010) first-order estimator, and Jansen's (1999) total less the part that only changes the random draws.
   const first = mixed.map((value) => b * (value - a));
   const total = mixed.map((value) => (a - value) * ((a - value) / 2 - (a - again)));
   return [mean(values), mean(values.map((value) => value * value)), (a - again) ** 2 / 2, ...first, ...total];
@@ -67,7 +67,7 @@ export function sharesOf(blocks: readonly (readonly Row[])[]): Shares | undefine
   // One more row, as extreme as any seen, would move a share by about this much. Rare outcomes need the allowance.
   const extreme = variance > 0 ? 1 / (variance * blocks.flat().length) : Infinity;
 
-  const [luck, ...indices] = parts.map((part, index): Estimate => {
+  const [noise, ...indices] = parts.map((part, index): Estimate => {
     const share = part / variance;
     // The delta method for a ratio of means.
     const { value: middle, high } = estimate(
@@ -78,5 +78,5 @@ export function sharesOf(blocks: readonly (readonly Row[])[]): Shares | undefine
     const value = clamp(share, 0, 1);
     return { value, low: Math.max(0, value - margin), high: Math.min(1, value + margin) };
   });
-  return { first: indices.slice(0, indices.length / 2), total: indices.slice(indices.length / 2), luck, extreme };
+  return { first: indices.slice(0, indices.length / 2), total: indices.slice(indices.length / 2), noise, extreme };
 }

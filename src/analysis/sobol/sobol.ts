@@ -24,13 +24,13 @@ export interface SobolOptions<P extends Params = Params> extends Omit<StudyOptio
   samples?: number;
 }
 
-/** Every index is a share of the whole variance, luck included. */
+/** Every index is a share of the whole variance, noise included. */
 export interface Sensitivity {
   measure: string;
   /** What each parameter does to the mean over seeds: by itself, and also together with others. */
   indices: Record<string, { first: Estimate; total: Estimate }>;
-  /** The variance that would remain with every parameter fixed. */
-  luck: Estimate;
+  /** The share due to the seed: what would remain with every parameter fixed. */
+  noise: Estimate;
   /** A few extreme runs carry the variance, so the intervals are wide. */
   isHeavyTailed: boolean;
   samples: number;
@@ -47,7 +47,7 @@ const MOST_USUAL_SAMPLES = 8192;
 const MOST_USUAL_REACTIONS = 2e8;
 const HEAVY_TAIL = 0.1;
 
-/** Which parameters drive the last value of a series, and how much of it is luck. */
+/** Which parameters drive the last value of a series, and how much of its variance is due to the seed. */
 export async function sobol<P extends Params>(
   scenario: Scenario<P>,
   options: SobolOptions<NoInfer<P>>,
@@ -100,11 +100,11 @@ export async function sobol<P extends Params>(
       `${measure} ended at ${blocks[0][0].values[0]} in all ${objective.runs} runs, so it has no variance to share out. Widen the ranges, or choose another series.`,
     );
   }
-  const { first, total, luck, extreme } = shares;
+  const { first, total, noise, extreme } = shares;
   return {
     measure,
     indices: Object.fromEntries(axes.map(({ name }, index) => [name, { first: first[index], total: total[index] }])),
-    luck,
+    noise,
     isHeavyTailed: extreme > HEAVY_TAIL,
     samples: size * BLOCKS,
     runs: objective.runs,
@@ -112,8 +112,8 @@ export async function sobol<P extends Params>(
   };
 }
 
-const isPrecise = ({ first, total, luck }: Shares) =>
-  [...first, ...total, luck].every(({ value, low, high }) => Math.max(high - value, value - low) <= WANTED_MARGIN);
+const isPrecise = ({ first, total, noise }: Shares) =>
+  [...first, ...total, noise].every(({ value, low, high }) => Math.max(high - value, value - low) <= WANTED_MARGIN);
 
 /** The runs of a block's rows, each in the order of a `Row`. */
 function looksOf(dimension: number, from: number, to: number, seed: number, block: string): Look[] {

@@ -68,7 +68,7 @@ function showFit({ fitted, solutions, noise, tooSmooth, runs }: Calibration): Bl
   });
   const isRidge = all.some(([, { confoundedWith }]) => confoundedWith.length > 0);
   return [
-    heading('Fitted', `${runs} runs; the intervals allow for the luck of the observed history`),
+    heading('Fitted', `${runs} runs; the intervals allow for the noise of the observed history`),
     table(rows, ['', 'best', '95% interval', '']),
     ...(solutions.length > 1 && !isRidge
       ? ['', '  Separate settings fit the data:', ...solutions.map((one) => `    ${showSetting(one)}`)]

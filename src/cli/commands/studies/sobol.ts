@@ -7,11 +7,11 @@ import { type RangeOptions, runStudy } from './study.ts';
 export default (address: string, options: RangeOptions & { measure: string }): Promise<void> =>
   runStudy(address, options, (scenario, inputs) => sobol(scenario, { ...inputs, measure: options.measure }), show);
 
-const LUCK = '(luck)';
+const NOISE = '(noise)';
 
 const showShare = ({ value, low, high }: Estimate) => `${value.toFixed(3)} (${low.toFixed(3)} to ${high.toFixed(3)})`;
 
-function show({ measure, indices, luck, isHeavyTailed, samples, runs, cutShort }: Sensitivity): Block[] {
+function show({ measure, indices, noise, isHeavyTailed, samples, runs, cutShort }: Sensitivity): Block[] {
   const ranked = Object.entries(indices).sort(([, a], [, b]) => b.total.value - a.total.value);
   const chart: Chart = {
     title: `what drives ${measure}`,
@@ -23,7 +23,7 @@ function show({ measure, indices, luck, isHeavyTailed, samples, runs, cutShort }
         ranked.map(([name, { first }]) => [name, first]),
         'first-order',
       ),
-      intervals([...ranked.map(([name, { total }]) => [name, total] as const), [LUCK, luck]], 'total'),
+      intervals([...ranked.map(([name, { total }]) => [name, total] as const), [NOISE, noise]], 'total'),
     ],
   };
   const rows = ranked.map(([name, { first, total }]) => [name, showShare(first), showShare(total)]);
@@ -31,9 +31,9 @@ function show({ measure, indices, luck, isHeavyTailed, samples, runs, cutShort }
   return [
     figures([chart]),
     '',
-    table([...rows, [LUCK, '', showShare(luck)]], ['parameter', 'first-order', 'total']),
+    table([...rows, [NOISE, '', showShare(noise)]], ['parameter', 'first-order', 'total']),
     '',
-    'First-order: its effect alone. Total: with its interactions. Luck: what would remain with every parameter fixed.',
+    'First-order: its effect alone. Total: with its interactions. Noise: what is due to the seed.',
     `From ${count(samples)} points, in ${count(runs)} runs. More --samples give narrower intervals.`,
     ...(isHeavyTailed
       ? ['A few extreme runs carry most of the variance. Narrow the ranges, or measure a bounded series.']
