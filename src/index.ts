@@ -64,6 +64,7 @@ export {
 } from './math/vectors.ts';
 export { disparity, groupMeans, groupTotals } from './metrics/disparity.ts';
 export { diversity, gini, polarization } from './metrics/diversity.ts';
+export type { Guide } from './scenario/guide/guide.ts';
 export type { Intervention } from './scenario/interventions.ts';
 export type { Arguments, Inputs, Param, Params, Values } from './scenario/param.ts';
 export type { Result, ResultData } from './scenario/result.ts';

@@ -1,8 +1,10 @@
 import { assertSynchronous, checkOptions, InputError } from '../kernel/errors.ts';
 import type { World } from '../kernel/world.ts';
 import { locateDefinition } from './defining-file.ts';
+import { checkGuide } from './guide/checks.ts';
+import { extendGuide, type GuideSource, guideOf } from './guide/guide.ts';
 import { setLocator } from './locator.ts';
-import type { Arguments, Params } from './param.ts';
+import type { Arguments, Params, Values } from './param.ts';
 import { untilParam } from './resolve.ts';
 
 export interface Scenario<P extends Params = Params> {
@@ -14,6 +16,8 @@ export interface Scenario<P extends Params = Params> {
   readonly until: number;
   /** Command-line options worth trying next, each with what it shows. */
   readonly suggestions: Readonly<Record<string, string>>;
+  /** What readers are told of it. Read it with `guideOf`. */
+  readonly guide: GuideSource;
   /** Builds the world. State must live in here: anything kept outside leaks from one run into the next. */
   setup(world: World, params: Arguments<P>): void;
 }
@@ -26,6 +30,7 @@ interface Definition<Own extends Params, All extends Params = Own> {
   params?: Own;
   until: number;
   suggestions?: Record<string, string>;
+  guide?: GuideSource<Values<NoInfer<All>>>;
   setup(world: World, params: Arguments<NoInfer<All>>): void;
 }
 
@@ -58,11 +63,14 @@ export function extend<Base extends Params, Own extends Params = NoParams>(
   base: Scenario<Base>,
   extension: Partial<Definition<Own, Omit<Base, keyof Own> & Own>> & { name: string },
 ): Scenario<Omit<Base, keyof Own> & Own> {
+  const params = { ...base.params, ...extension.params };
+  const own = { params, guide: (extension.guide ?? {}) as GuideSource };
   const definition: Definition<Params> = {
     about: base.about,
     until: base.until,
     ...extension,
-    params: { ...base.params, ...extension.params },
+    params,
+    guide: (values) => extendGuide(guideOf({ params, guide: base.guide }, values), guideOf(own, values)),
     setup(world, params) {
       assertSynchronous(base.setup(world, params as Arguments<Base>));
       return extension.setup?.(world, params as Arguments<Omit<Base, keyof Own> & Own>);
@@ -78,8 +86,9 @@ function define<P extends Params>(definition: Definition<P>, text: () => string)
     params = {} as P,
     until,
     suggestions = {},
+    guide = {},
     setup,
-  } = checkOptions('a scenario', definition, ['name', 'about', 'params', 'until', 'suggestions', 'setup']);
+  } = checkOptions('a scenario', definition, ['name', 'about', 'params', 'until', 'suggestions', 'guide', 'setup']);
   if (typeof name !== 'string' || name === '') throw new InputError('A scenario needs a `name`.');
   if (typeof setup !== 'function')
     throw new InputError(`Scenario "${name}" needs a \`setup(world, params)\` function.`);
@@ -92,7 +101,13 @@ function define<P extends Params>(definition: Definition<P>, text: () => string)
     }
     param.parse(param.default, `The default of ${paramName}`);
   }
-  const defined = Object.assign(new DefinedScenario(text), { name, about, params, until, suggestions, setup });
+  const own = { name, about, params, until, guide: guide as GuideSource, setup };
+  const atDefaults = guideOf(own);
+  checkGuide(atDefaults, name, Object.keys(params));
+  const guided = Object.entries(atDefaults.suggestions ?? {}).map(([options, { label }]) => [options, label]);
+  const defined = Object.assign(new DefinedScenario(text), own, {
+    suggestions: { ...Object.fromEntries(guided), ...suggestions },
+  });
   const locator = locateDefinition();
   if (locator) setLocator(defined, locator);
   return defined;

@@ -1,5 +1,6 @@
 import { logistic, type Model, meanLoss, param, platform, scenario, smallWorldNetwork } from 'performative';
 import { withSearch } from './fixed-point-search.ts';
+import { guide } from './guide.ts';
 
 interface Voter {
   lean: number;
@@ -38,11 +39,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the pollster turns answers into a forecast' }),
   },
   until: 50,
-  suggestions: {
-    '--set forecaster=private': 'the same voters, when they never see the forecast',
-    '--set pull=-30': 'an underdog effect so strong that every forecast defeats itself',
-    '--set pull=-30 --set forecaster=fixed-point': 'a pollster who finds the forecast that comes true',
-  },
+  guide,
   setup(world, { voters: size, lean, pull, forecaster, heed, turnout, pollSize, peerPull, learner }) {
     const voters = world.population('voters', size, (random) => ({
       lean: random.normal(lean, 1),

@@ -1,4 +1,5 @@
 import { replayCommand, settingText, shellWord } from '../../scenario/command.ts';
+import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -14,7 +15,7 @@ export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 
 }
 
 /** A faulty value counts as the default, so that its control is still there to correct it. */
-function controlsOf(scenario: Scenario, settings: Record<string, string>): Control[] {
+function soundParams(scenario: Scenario, settings: Record<string, string>) {
   const isSound = ([name, text]: [string, string]) => {
     try {
       return Boolean(resolveParams(scenario.params, paramsOf(scenario, { [name]: text })));
@@ -22,8 +23,11 @@ function controlsOf(scenario: Scenario, settings: Record<string, string>): Contr
       return false;
     }
   };
-  const sound = paramsOf(scenario, Object.fromEntries(Object.entries(settings).filter(isSound)));
-  return [...resolveParams(scenario.params, sound)].map(([name, { param }]) => {
+  return paramsOf(scenario, Object.fromEntries(Object.entries(settings).filter(isSound)));
+}
+
+function controlsOf(scenario: Scenario, settings: Record<string, string>): Control[] {
+  return [...resolveParams(scenario.params, soundParams(scenario, settings))].map(([name, { param }]) => {
     const { kind, about, min, max, lever } = param;
     const initial = settingText(toStored(param.default));
     const options =
@@ -57,6 +61,7 @@ export function describe(view: View) {
     id,
     about: scenario.about,
     until: scenario.until,
+    guide: guideOf(scenario, soundParams(scenario, settingsIn(view, 'set.'))),
     controls: controls('set.'),
     forkControls: controls('set.', 'change.'),
     claims: claims.map(({ name, expected, measure, predicts }) => ({

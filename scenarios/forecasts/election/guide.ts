@@ -1,0 +1,48 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  params: { lean: { label: 'mean leaning' }, pull: { label: 'pull of the forecast' }, heed: { label: 'voters heed' } },
+  series: {
+    share: { label: 'share for A', about: 'The share of those who mean to vote who back A.' },
+    forecast: { about: "The pollster's forecast of A's share in the next round." },
+    model: { label: 'forecast', about: "The pollster's forecast of A's share in the next round." },
+  },
+  populations: {
+    voters: {
+      member: 'voter',
+      about: 'Each wakes at random, looks at the published forecast and picks a side.',
+      fields: {
+        lean: { label: 'leaning towards A', about: 'How far they favour A before any forecast.', unit: 'log-odds' },
+        forA: { label: 'vote', about: 'Whom they back now.', categories: { true: 'for A', false: 'for B' } },
+        votes: {
+          label: 'turnout',
+          about: 'Whether they mean to vote.',
+          categories: { true: 'votes', false: 'abstains' },
+        },
+      },
+    },
+  },
+  channels: {
+    models: { label: 'published forecasts', event: 'a forecast', componentsOf: 'model' },
+    polls: { event: 'a poll' },
+    answers: { event: 'an answer', categories: { 1: 'for A', 0: 'for B' } },
+    shares: { label: 'shares for A', event: 'a share' },
+    forecasts: { event: 'a forecast' },
+  },
+  predictions: [{ predicted: 'forecast', happened: 'share', timing: 'next' }],
+  view: { layout: 'histogram', x: 'lean', colour: 'forA', series: ['share'] },
+  suggestions: {
+    '--set forecaster=private': {
+      label: 'A private forecast',
+      about: 'The same voters never see the forecast, and A stays near 54%.',
+    },
+    '--set pull=-30': {
+      label: 'A strong underdog effect',
+      about: 'Every forecast defeats itself: the share swings between 27% and 73%, always opposite to the forecast.',
+    },
+    '--set pull=-30 --set forecaster=fixed-point': {
+      label: 'A pollster who searches',
+      about: 'Against the same underdog effect, the swings die out at the one forecast that comes true.',
+    },
+  },
+};

@@ -1,0 +1,109 @@
+// How a scenario describes itself to a reader. A guide is plain data that only displays read, so it is no part of a
+// result or a digest.
+// Read `names.ts` next, through which every display looks things up. `checks.ts` validates a guide, and
+// `predictions.ts` lines up a prediction with its outcome.
+
+import type { Params } from '../param.ts';
+
+/** A series, an agent's or event's field, or a parameter. */
+export interface Term {
+  /** A few words in lower case. By default, the name in code split into words. */
+  readonly label?: string;
+  /** What it means, in one sentence. */
+  readonly about?: string;
+  readonly unit?: string;
+  /** For a list: a name for each item, or one noun to number them by, as in "group 1". */
+  readonly components?: string | readonly string[];
+  /** For a list: the series whose components have the same names, such as `model`. */
+  readonly componentsOf?: string;
+  /** A name for each value, as in `{ true: 'for A', false: 'for B' }` or `{ 0: 'north', 1: 'south' }`. */
+  readonly categories?: Readonly<Record<string, string>>;
+}
+
+export interface PopulationGuide extends Pick<Term, 'label' | 'about'> {
+  /** What one of them is called. */
+  readonly member?: string;
+  readonly fields?: Readonly<Record<string, Term>>;
+}
+
+/** A channel, store or inbox. What it has of a `Term` describes an event that is a bare value or list. */
+export interface ChannelGuide extends Term {
+  /** What one event is called, as in "a poll". */
+  readonly event?: string;
+  readonly fields?: Readonly<Record<string, Term>>;
+}
+
+/** Two series, or components such as `model[0]`. Lists are paired item by item. */
+export interface Prediction {
+  readonly predicted: string;
+  readonly happened: string;
+  /** Whether a prediction is of the `next` outcome to be recorded, or of that recorded at the `same` time. */
+  readonly timing: 'next' | 'same';
+}
+
+export const LAYOUTS = ['scatter', 'histogram', 'network'] as const;
+
+/** Where the explorer opens. Fields are named as in code: `lean`, or `taste[0]`. */
+export interface OpeningView {
+  readonly population?: string;
+  readonly layout?: (typeof LAYOUTS)[number];
+  readonly x?: string;
+  readonly y?: string;
+  /** Empty for none. */
+  readonly colour?: string;
+  /** The series to show first, in this order. */
+  readonly series?: readonly string[];
+  readonly study?: string;
+  /** Opens paused at this time. */
+  readonly time?: number;
+}
+
+export interface Suggestion {
+  readonly label: string;
+  /** What to look for, in one sentence. */
+  readonly about?: string;
+  /** What differs from the guide's own view. */
+  readonly view?: OpeningView;
+}
+
+export interface Guide {
+  /** Markdown. A built-in scenario's story is its README. */
+  readonly story?: string;
+  readonly params?: Readonly<Record<string, Term>>;
+  readonly series?: Readonly<Record<string, Term>>;
+  readonly populations?: Readonly<Record<string, PopulationGuide>>;
+  readonly channels?: Readonly<Record<string, ChannelGuide>>;
+  readonly predictions?: readonly Prediction[];
+  readonly view?: OpeningView;
+  /** By their command-line options. */
+  readonly suggestions?: Readonly<Record<string, Suggestion>>;
+}
+
+/** As a method, so that a function of one scenario's values counts as a function of any values. */
+export type GuideSource<Values = Record<string, unknown>> = Guide | { of(values: Values): Guide }['of'];
+
+/** The guide for a run with these parameters, which may be values, text or a result's `params`. */
+export function guideOf(
+  { guide, params }: { readonly guide: GuideSource; readonly params: Params },
+  given: Readonly<Record<string, unknown>> = {},
+): Guide {
+  if (typeof guide !== 'function') return guide;
+  const values = Object.entries(params).map(([name, param]) => {
+    const value = given[name] ?? param.default;
+    // A result holds only a description of its table or learner, which would not parse.
+    return [name, param.toArgument ? value : param.parse(value, name)];
+  });
+  return guide(Object.fromEntries(values));
+}
+
+const isRecord = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function overlay(base: unknown, own: unknown): unknown {
+  if (!isRecord(base) || !isRecord(own)) return own ?? base;
+  return Object.fromEntries(Object.keys({ ...base, ...own }).map((key) => [key, overlay(base[key], own[key])]));
+}
+
+/** For `extend`: the base's names and view, under the extension's. Its story and suggestions tell of another scenario. */
+export const extendGuide = ({ story: _story, suggestions: _suggestions, ...base }: Guide, own: Guide): Guide =>
+  overlay(base, own) as Guide;
