@@ -3,10 +3,12 @@ import { type Curve, positionOn } from '../analysis/equilibria/landscape.ts';
 import { clamp } from '../math/bounds.ts';
 import { median } from '../math/statistics.ts';
 import type { Chart, Layer } from './chart.ts';
+import type { Meaning } from './palette.ts';
 import { formatNumber, showValue } from './text.ts';
 
 export interface Labelled {
   label: string;
+  meaning: Meaning;
   point: Equilibrium;
   remark?: string;
 }
@@ -81,12 +83,14 @@ export function labelledPoints(analysis: Analysis): Labelled[] {
   return [
     ...stable.map((point) => ({
       label: 'stable',
+      meaning: 'stable' as const,
       point,
       remark: remarkOn(point) + (isUnstable(point, analysis) ? '; but a refit gains on fresh data' : ''),
     })),
-    ...(nash ? [{ label: 'Nash', point: nash }] : []),
+    ...(nash ? [{ label: 'Nash', meaning: 'nash' as const, point: nash }] : []),
     ...optima.map((point) => ({
       label: platforms.length > 1 ? 'joint optimum' : 'optimal',
+      meaning: 'optimal' as const,
       point,
       remark: onOptimum(point),
     })),
@@ -97,10 +101,10 @@ export function riskChart(curve: Curve, marked: Labelled[], names: readonly stri
   const { from, to, points } = curve;
   const x = points.map(({ position }) => position);
   const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => points.map(({ risk }) => risk[part]));
-  const marks = [...new Set(marked.map(({ label }) => label))].map((label): Layer => {
+  const marks = [...new Map(marked.map(({ label, meaning }) => [label, meaning]))].map(([label, meaning]): Layer => {
     const own = marked.filter((one) => one.label === label).map(({ point }) => point);
     const positions = own.map(({ model }) => positionOn(curve, model) ?? Number.NaN);
-    return { kind: 'points', label, x: positions, y: own.map(({ risk }) => risk.value) };
+    return { kind: 'points', label, meaning, x: positions, y: own.map(({ risk }) => risk.value) };
   });
   return {
     title: 'performative risk',

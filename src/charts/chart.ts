@@ -4,6 +4,7 @@
 // claims. `blocks.ts` combines charts, tables and text into a command's output, and `trend.ts` says how a series ends.
 
 import type { Estimate } from '../math/statistics.ts';
+import type { Meaning } from './palette.ts';
 
 /** A chart as plain data, which the terminal and the page each draw in their own way. */
 export interface Chart {
@@ -32,6 +33,8 @@ export type Layer = Trace | Band | HeatMap | Intervals;
 /** Layers with the same label share a colour. */
 interface Labelled {
   readonly label?: string;
+  /** Gives it the colour that this has in every figure. */
+  readonly meaning?: Meaning;
   readonly x: readonly number[];
 }
 
@@ -42,6 +45,8 @@ export interface Trace extends Labelled {
   readonly reference?: boolean;
   /** Figures draw it pale, as a background to another of the same label. */
   readonly faint?: boolean;
+  /** Figures draw this line broken, in its own colour. */
+  readonly dashed?: boolean;
   /** Figures draw these points small, however few they are. */
   readonly small?: boolean;
   /** Figures mark the points of this line, since little is known of what lies between them. */
@@ -61,6 +66,10 @@ export interface HeatMap extends Labelled {
   readonly value: readonly number[];
   /** Of the shades. */
   readonly scale?: 'linear' | 'symlog';
+  /** Values that a figure's shades cover even if no cell has them, so that two maps can share a key. */
+  readonly covers?: readonly number[];
+  /** A few words on each cell. Where its value is not finite they say why, as in `diverged`. */
+  readonly remarks?: readonly string[];
 }
 
 /** A dot with whiskers for each name, one below another. A chart that has such layers has no others. */

@@ -30,7 +30,7 @@ export function claimChart({ name, judged }: Report): Chart[] {
             y: kind === 'atMost' ? high : low,
           },
         ]
-      : [{ kind: 'band', label: 'tolerance', x: span, low, high }];
+      : [{ kind: 'band', label: 'tolerance', meaning: 'neutral', x: span, low, high }];
   if (kind === 'near') expected.push({ kind: 'line', reference: true, label: 'expected', x: span, y: value });
   const intervals = cases.flatMap(({ measured }) => [measured.low, measured.high, Number.NaN]);
   const layers: Layer[] = [

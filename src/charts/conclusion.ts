@@ -2,7 +2,7 @@
 
 import type { Analysis, Equilibria } from '../analysis/equilibria/findings.ts';
 import { isBorderline, isUnstable, showModel, showPlace } from './analysis.ts';
-import { formatNumber } from './text.ts';
+import { formatNumber, listOf } from './text.ts';
 
 const MOST_LISTED = 4;
 
@@ -12,8 +12,6 @@ const showBriefly: typeof showPlace = (point, names) => {
   const margin = Math.max(...point.model.map((value, index) => point.high[index] - value));
   return `${showModel(point.model)}${margin > 1e-9 ? ` ± ${formatNumber(margin, 2)}` : ''}`;
 };
-
-const listOf = (items: readonly string[]) => new Intl.ListFormat('en-GB').format(items);
 
 /** The conclusion first, and then what qualifies it. */
 export function conclusionOf(analysis: Analysis): string[] {

@@ -16,6 +16,8 @@ const RESOLUTION = 1e-9;
 
 export const symlog = (value: number): number => Math.sign(value) * Math.log10(1 + Math.abs(value));
 
+export const fromSymlog = (level: number): number => Math.sign(level) * (10 ** Math.abs(level) - 1);
+
 /** What of a chart its log axes can show, with a note if they lose any of a line. Each renderer draws this. */
 export function drawablePart(chart: Chart): Chart {
   if (chart.x.scale !== 'log' && chart.y.scale !== 'log') return chart;

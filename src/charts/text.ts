@@ -1,3 +1,5 @@
+import type { Estimate } from '../math/statistics.ts';
+
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan';
 
 /** Styles stay apart from text until it is printed, so that text can be escaped and its width measured. */
@@ -38,6 +40,17 @@ export function formatNumber(value: number, digits = 4): string {
   if (size >= 1e7 || size < 1e-4) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, 'e');
   return String(size >= 10 ** digits ? Math.round(value) : Number(value.toPrecision(digits)));
 }
+
+/** Such as "0.5 (0.4 to 0.6)". An interval that is unknown, or too narrow to show, is left out. */
+export function showInterval({ value, low = Number.NaN, high = Number.NaN }: Partial<Estimate> & { value: number }) {
+  const [middle, from, to] = [value, low, high].map((number) => formatNumber(number));
+  if ([low, high].some(Number.isNaN) || from === to) return middle;
+  if (low === -Infinity && high < Infinity) return `at most ${to}`;
+  if (high === Infinity && low > -Infinity) return `at least ${from}`;
+  return `${middle} (${from} to ${to})`;
+}
+
+export const listOf = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 const MOST_COMPONENTS_SHOWN = 4;
 

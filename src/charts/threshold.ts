@@ -2,6 +2,8 @@ import type { Threshold } from '../claims/threshold.ts';
 import { type Chart, curveWithBand, extent, heightsOf, type Layer } from './chart.ts';
 import { formatNumber } from './text.ts';
 
+const VERDICTS = { refuted: 'broken', holds: 'holds', inconclusive: 'neutral' } as const;
+
 /** What was measured at each value tried, by its verdict, and where the verdict flips. */
 export function thresholdChart(claim: string, { parameter, flip, steps }: Threshold): Chart {
   const measured = curveWithBand(
@@ -12,7 +14,7 @@ export function thresholdChart(claim: string, { parameter, flip, steps }: Thresh
   const verdicts = (['refuted', 'holds', 'inconclusive'] as const).flatMap((label): Layer[] => {
     const own = steps.filter(({ verdict }) => verdict === label);
     const [x, y] = [own.map(({ at }) => at), own.map((step) => step.measured.value)];
-    return own.length > 0 ? [{ kind: 'points', label, x, y, small: true }] : [];
+    return own.length > 0 ? [{ kind: 'points', label, meaning: VERDICTS[label], x, y, small: true }] : [];
   });
   const y = extent(measured.flatMap(heightsOf));
   const marker: Layer[] = flip

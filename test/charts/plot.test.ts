@@ -31,6 +31,6 @@ test.each([[[]], [[3, 3]], [[Number.NaN, Infinity]], [[-1e308, 1e308]], [[1, 1e2
 test('a heat map shades each cell by its value, and gives the key', () => {
   const figure = draw([{ kind: 'heat', x: [0, 1, 0, 1], y: [0, 0, 1, 1], value: [7, 9, 7, Number.NaN] }]);
   const fills = [...figure.querySelectorAll('[aria-label=cell] rect')].map((cell) => cell.getAttribute('fill'));
-  expect(fills).toEqual(['#440154', '#fde725', '#440154', '#999']);
-  expect(texts(figure).slice(-4, -1)).toEqual(['7', '9', 'not finite']);
+  expect(fills).toEqual(['#440154', '#fde725', '#440154', '#888f98']);
+  expect(texts(figure).slice(-5, -1)).toEqual(['7', '8', '9', 'not finite']);
 });

@@ -6,7 +6,7 @@ import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
 import { command, describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/frames.ts';
-import { example } from '../../src/explorer/worker/verdicts.ts';
+import { example } from '../../src/explorer/worker/studies/verdicts.ts';
 
 const savers = scenario({
   name: 'savers',

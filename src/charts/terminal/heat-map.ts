@@ -1,5 +1,5 @@
 import { extent, type HeatMap } from '../chart.ts';
-import { symlog } from '../scale.ts';
+import { fromSymlog, symlog } from '../scale.ts';
 import { formatNumber, type Line, styled } from '../text.ts';
 
 /** From least to greatest. A blank is left for cells without a value. */
@@ -18,8 +18,7 @@ function levels(numbers: readonly number[], most: number): number[] {
 /** The cells, their axes and a key to the shades. */
 export function drawHeatMap({ x, y, value: given, scale }: HeatMap, xLabel: string, width: number): Line[] {
   const value = scale === 'symlog' ? given.map(symlog) : given;
-  const label = (level: number) =>
-    formatNumber(scale === 'symlog' ? Math.sign(level) * (10 ** Math.abs(level) - 1) : level, 3);
+  const label = (level: number) => formatNumber(scale === 'symlog' ? fromSymlog(level) : level, 3);
   const cells = new Map(value.map((cell, index) => [`${x[index]} ${y[index]}`, cell]));
   const rows = levels(y, MOST_ROWS).reverse();
   const margin = 2 + Math.max(0, ...rows.map((row) => formatNumber(row).length));

@@ -4,7 +4,7 @@ const LINE_HEIGHT = 18;
 /** A generous mean, since text cannot be measured outside a browser. */
 export const CHARACTER_WIDTH = 6.6;
 const SWATCH_WIDTH = 18;
-const RAMP = { steps: 32, stepWidth: 4 };
+const RAMP = { steps: 64, widest: 260 };
 
 /** How a legend shows one label. */
 export interface Key {
@@ -12,6 +12,7 @@ export interface Key {
   readonly kind: 'line' | 'points' | 'band';
   readonly colour: string;
   readonly dashes?: string;
+  readonly opacity?: number;
 }
 
 /** The title and legend of a figure, laid out in rows. Plot's own are HTML, and would be lost from an SVG file. */
@@ -41,11 +42,11 @@ export class Header {
 
   addKeys(keys: readonly Key[]): void {
     let x = Infinity;
-    for (const { label, kind, colour, dashes = 'none' } of keys) {
+    for (const { label, kind, colour, dashes = 'none', opacity = 1 } of keys) {
       const needed = SWATCH_WIDTH + 5 + label.length * CHARACTER_WIDTH;
       if (x + needed > this.width) [x, this.rows] = [0, this.rows + 1];
       const y = this.height - LINE_HEIGHT / 2;
-      const stroke = { stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashes };
+      const stroke = { stroke: colour, 'stroke-width': 2, 'stroke-dasharray': dashes, opacity };
       if (kind === 'line') this.draw('path', { d: `M${x},${y}h${SWATCH_WIDTH}`, ...stroke });
       else if (kind === 'points') this.draw('circle', { cx: x + SWATCH_WIDTH - 6, cy: y, r: 4.5, fill: colour });
       else this.draw('rect', { x, y: y - 5, width: SWATCH_WIDTH, height: 10, fill: colour, opacity: 0.3 });
@@ -54,16 +55,18 @@ export class Header {
     }
   }
 
-  addRamp(least: number, greatest: number, colourOf: (value: number) => string): void {
-    this.rows++;
-    const start = formatNumber(least, 3).length * CHARACTER_WIDTH + 6;
-    this.write(formatNumber(least, 3), 0);
-    for (let step = 0; step < RAMP.steps; step++) {
-      const fill = colourOf(least + ((greatest - least) * step) / (RAMP.steps - 1));
-      const [x, y] = [start + step * RAMP.stepWidth, this.height - 14];
-      this.draw('rect', { x, y, width: RAMP.stepWidth + 0.5, height: 10, fill });
+  /** `valueAt` a share of the way along it is the inverse of the scale that shades the cells. */
+  addRamp(valueAt: (share: number) => number, colourOf: (value: number) => string): void {
+    this.rows += 2;
+    const width = Math.min(RAMP.widest, this.width);
+    const step = width / RAMP.steps;
+    for (let at = 0; at < RAMP.steps; at++) {
+      const fill = colourOf(valueAt(at / (RAMP.steps - 1)));
+      this.draw('rect', { x: at * step, y: this.height - LINE_HEIGHT - 12, width: step + 0.5, height: 12, fill });
     }
-    this.write(formatNumber(greatest, 3), start + RAMP.steps * RAMP.stepWidth + 6);
+    ['start', 'middle', 'end'].forEach((anchor, at) => {
+      this.write(formatNumber(valueAt(at / 2), 3), (at * width) / 2, { 'text-anchor': anchor });
+    });
   }
 
   private write(text: string, x: number, attributes: Record<string, string | number> = {}): void {

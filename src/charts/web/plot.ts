@@ -18,9 +18,10 @@ import {
   namesIn,
   type Trace,
 } from '../chart.ts';
-import { colourAt, dashesAt } from '../palette.ts';
-import { drawablePart, symlog } from '../scale.ts';
+import { MEANINGS, pensOf } from '../palette.ts';
+import { drawablePart, fromSymlog, symlog } from '../scale.ts';
 import { formatNumber } from '../text.ts';
+import { keysOf } from './keys.ts';
 import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
 
 export interface FigureOptions {
@@ -41,7 +42,6 @@ const MOST_MARKERS = 8;
 const MOST_BOLD_POINTS = 120;
 const DIGIT_WIDTH = 8;
 const ROW_HEIGHT = 11;
-const NOT_FINITE = '#999';
 
 const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
 const tickText = (value: number) => formatNumber(value, 6).replace(/^-/, '−');
@@ -82,6 +82,15 @@ export function plotChart(whole: Chart, options: FigureOptions): SVGSVGElement {
   return figure;
 }
 
+/** Where a figure of `plotChart` draws values, in pixels. Of a cell, that is its centre. */
+export function pixelsOf(figure: SVGSVGElement) {
+  const [across, up] = (['x', 'y'] as const).map((name) => {
+    const scale = (figure as unknown as Plot.Plot).scale(name);
+    return (value: number | string): number => scale?.apply(value) + (scale?.bandwidth ?? 0) / 2;
+  });
+  return { across, up };
+}
+
 const axisLabel = ({ label, scale = 'linear' }: Axis) => (scale === 'linear' ? label : `${label} (log scale)`.trim());
 
 const marginFor = (ticks: readonly number[]) =>
@@ -89,12 +98,7 @@ const marginFor = (ticks: readonly number[]) =>
 
 function traces(chart: Chart, header: Header, width: number, height: number): Plot.PlotOptions {
   const layers = chart.layers.filter(isPlanar);
-  const labels = [...new Set(layers.filter((layer) => !isReference(layer)).map(({ label = '' }) => label))];
-  const keys = layers.map((layer): Key => {
-    const { kind, label = '' } = layer;
-    if (isReference(layer)) return { kind, label, colour: 'currentColor', dashes: '5 4' };
-    return { kind, label, colour: colourAt(labels.indexOf(label)), dashes: dashesAt(labels.indexOf(label)) };
-  });
+  const keys = keysOf(layers);
   header.addKeys([...new Map(keys.map((key) => [key.label, key])).values()].filter(({ label }) => label));
 
   const across = layers.flatMap((layer) => layer.x);
@@ -109,22 +113,24 @@ function traces(chart: Chart, header: Header, width: number, height: number): Pl
 }
 
 function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, width: number): Plot.PlotOptions {
-  header.addKeys(
-    layers.flatMap(({ label }, index) => (label ? { kind: 'points', label, colour: colourAt(index) } : [])),
-  );
+  const pens = pensOf(layers);
+  header.addKeys(layers.flatMap(({ label }, index) => (label ? { kind: 'points', label, ...pens[index] } : [])));
   const names = namesIn(layers);
   const marginLeft = Math.min(width / 2, 12 + CHARACTER_WIDTH * Math.max(...names.map(({ length }) => length)));
   const values = layers.flatMap(({ x, low, high }) => [...x, ...low, ...high]);
+  const across = scaleOf(chart.x, values, Math.max(2, Math.floor((width - marginLeft) / 70)));
+  // An interval that is open on one side runs to the edge.
+  const toEdge = (end: number) => clamp(end, ...across.domain);
   const marks = layers.flatMap(({ names: y, ...numbers }, index) => {
-    const [x, x1, x2] = [numbers.x, numbers.low, numbers.high].map((some) => some.map(drawable));
-    const [colour, dy] = [colourAt(index), (index - (layers.length - 1) / 2) * (ROW_HEIGHT - 3)];
+    const [x, x1, x2] = [numbers.x.map(drawable), numbers.low.map(toEdge), numbers.high.map(toEdge)];
+    const [{ colour }, dy] = [pens[index], (index - (layers.length - 1) / 2) * (ROW_HEIGHT - 3)];
     return [
       Plot.ruleY(x, { y: [...y], x1, x2, dy, stroke: colour, strokeWidth: 2 }),
       Plot.dot(x, { x, y: [...y], dy, fill: colour, r: 3.5 }),
     ];
   });
   return {
-    x: { ...scaleOf(chart.x, values, Math.max(2, Math.floor((width - marginLeft) / 70))), grid: true, inset: 6 },
+    x: { ...across, grid: true, inset: 6 },
     y: { type: 'point', domain: names, tickFormat: String, tickSize: 0 },
     marginLeft,
     marks,
@@ -134,9 +140,7 @@ function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, wi
 const bandsFirst = (layers: readonly (Trace | Band)[]) =>
   layers.toSorted((a, b) => Number(b.kind === 'band') - Number(a.kind === 'band'));
 
-const isReference = (layer: Trace | Band) => layer.kind !== 'band' && layer.reference;
-
-function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly Layer[]): Plot.Markish {
+function markOf(layer: Trace | Band, { colour, dashes, opacity }: Key, above: readonly Layer[]): Plot.Markish {
   const x = layer.x.map(drawable);
   if (layer.kind === 'band') {
     const [y1, y2] = [layer.low.map(drawable), layer.high.map(drawable)];
@@ -148,11 +152,8 @@ function markOf(layer: Trace | Band, { colour, dashes }: Key, above: readonly La
     const room = Math.min(2, above.filter(({ kind }) => kind === 'points').length);
     return Plot.dot(x, { x, y, fill: colour, r: layer.small || x.length > MOST_MARKERS ? 2.5 : 4 + 2.5 * room });
   }
-  const [strokeWidth, strokeOpacity] = [
-    layer.reference ? 1.25 : x.length > MOST_BOLD_POINTS ? 1.5 : 2,
-    layer.faint ? 0.35 : 1,
-  ];
-  const line = Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity, strokeDasharray: dashes });
+  const strokeWidth = layer.reference ? 1.25 : x.length > MOST_BOLD_POINTS ? 1.5 : 2;
+  const line = Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity: opacity, strokeDasharray: dashes });
   return layer.dotted ? [line, Plot.dot(x, { x, y, fill: colour, r: 2.5 })] : line;
 }
 
@@ -194,15 +195,19 @@ function powersOfTen(least: number, greatest: number, count: number): number[] {
 
 function cells(
   chart: Chart,
-  { x, y, value, scale = 'linear' }: HeatMap,
+  { x, y, value, scale = 'linear', covers = [], remarks }: HeatMap,
   header: Header,
   width: number,
 ): Plot.PlotOptions {
-  const [least, greatest] = extent(value);
+  const [least, greatest] = extent([...value, ...covers]);
   const { apply: shade } = Plot.scale({ color: { type: scale, scheme: 'viridis', domain: [least, greatest] } });
-  if (least <= greatest) header.addRamp(least, greatest, shade);
-  const fill = value.map((cell) => (Number.isFinite(cell) ? shade(cell) : NOT_FINITE));
-  if (fill.includes(NOT_FINITE)) header.addKeys([{ kind: 'points', label: 'not finite', colour: NOT_FINITE }]);
+  const [there, back] = scale === 'symlog' ? [symlog, fromSymlog] : [Number, Number];
+  if (least <= greatest) header.addRamp((share) => back((1 - share) * there(least) + share * there(greatest)), shade);
+  const reasons = value.map((cell, at) => (Number.isFinite(cell) ? '' : remarks?.[at] || 'not finite'));
+  const colourOf = (reason: string) => (reason === 'diverged' ? MEANINGS.broken : MEANINGS.neutral);
+  const fill = value.map((cell, at) => (reasons[at] ? colourOf(reasons[at]) : shade(cell)));
+  const given = [...new Set(reasons)].filter(Boolean).sort();
+  header.addKeys(given.map((label) => ({ kind: 'points', label, colour: colourOf(label) })));
 
   const levelsOf = (drawn: readonly number[], { covers = [] }: Axis) =>
     [...new Set([...drawn, ...covers])].sort((a, b) => a - b);

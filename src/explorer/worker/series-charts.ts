@@ -5,6 +5,8 @@ import type { Prediction } from './theory.ts';
 
 /** A series as the page shows it. */
 export interface Panel {
+  /** As it was recorded. The chart's title is for people. */
+  readonly name: string;
   readonly chart: Chart;
   /** The latest value: one for each future. */
   readonly latest: readonly Recorded[];
@@ -86,6 +88,7 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
       `Theory${prediction.until === until ? '' : ` (checked at time ${prediction.until})`}: ${prediction.claim}`,
   ];
   return {
+    name,
     chart: {
       ...chart,
       note: notes.filter(Boolean).join('. '),

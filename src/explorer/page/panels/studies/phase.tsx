@@ -62,7 +62,7 @@ export function PhaseDiagram({ description }: { description: Description }) {
     [toAddress(base), ...texts],
   );
 
-  const recorded = frame.value?.panels.map(({ chart }) => chart.title) ?? [];
+  const recorded = frame.value?.panels.map(({ name }) => name) ?? [];
   const series = recorded.find((name) => name === view.value.series) ?? recorded.at(0) ?? '';
   const measure = view.value.measure === 'swing' ? 'swing' : 'value';
   const grid = work.output;

@@ -1,16 +1,16 @@
-import { analyze } from '../../analysis/equilibria/analyze.ts';
-import { DistributionProbe } from '../../analysis/probe/distribution-probe.ts';
-import { refitsOf } from '../../analysis/probe/measures.ts';
-import { extent, spread } from '../../charts/chart.ts';
-import { chartsOf, componentsOf } from '../../charts/series.ts';
-import { RunError } from '../../kernel/errors.ts';
-import { estimateEach } from '../../math/statistics.ts';
-import { evenlySpaced } from '../../math/vectors.ts';
-import type { Runner } from '../../scenario/runner.ts';
-import { run } from '../../scenario/simulation.ts';
-import type { View } from '../view.ts';
-import { runOf } from './inputs.ts';
-import { scout } from './pilot-run.ts';
+import { analyze } from '../../../analysis/equilibria/analyze.ts';
+import { DistributionProbe } from '../../../analysis/probe/distribution-probe.ts';
+import { refitsOf } from '../../../analysis/probe/measures.ts';
+import { extent, spread } from '../../../charts/chart.ts';
+import { chartsOf, componentsOf } from '../../../charts/series.ts';
+import { RunError } from '../../../kernel/errors.ts';
+import { estimateEach } from '../../../math/statistics.ts';
+import { evenlySpaced } from '../../../math/vectors.ts';
+import type { Runner } from '../../../scenario/runner.ts';
+import { run } from '../../../scenario/simulation.ts';
+import type { View } from '../../view.ts';
+import { runOf } from '../inputs.ts';
+import { scout } from '../pilot-run.ts';
 
 /** Tells the page how far a long piece of work has come. */
 export type Report = (progress: string) => void;

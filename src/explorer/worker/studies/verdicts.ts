@@ -1,13 +1,13 @@
-import { mapValues } from '../../analysis/counterfactuals/fork.ts';
-import { caseOf, drawCases, drawnIn, type Named } from '../../claims/cases/cases.ts';
-import { check, quick } from '../../claims/check.ts';
-import type { Claim } from '../../claims/claim.ts';
-import { evidenceOf, verdictText } from '../../claims/verdicts/explain.ts';
-import { InputError } from '../../kernel/errors.ts';
-import { settingText } from '../../scenario/command.ts';
-import { toStored } from '../../scenario/resolve.ts';
-import { prefixed, type View } from '../view.ts';
-import { entryOf, idOf } from './catalogue.ts';
+import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
+import { caseOf, drawCases, drawnIn, type Named } from '../../../claims/cases/cases.ts';
+import { check, quick } from '../../../claims/check.ts';
+import type { Claim } from '../../../claims/claim.ts';
+import { evidenceOf, verdictText } from '../../../claims/verdicts/explain.ts';
+import { InputError } from '../../../kernel/errors.ts';
+import { settingText } from '../../../scenario/command.ts';
+import { toStored } from '../../../scenario/resolve.ts';
+import { prefixed, type View } from '../../view.ts';
+import { entryOf, idOf } from '../catalogue.ts';
 import type { Report } from './studies.ts';
 
 interface Which {
