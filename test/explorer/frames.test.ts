@@ -89,8 +89,10 @@ test('a fork counts just those who were affected', () => {
 });
 
 test('theory is drawn only where its claim speaks', () => {
-  expect(theory({ 'set.rate': '2', 'set.people': '40' })).toEqual([['theory', 10]]);
-  expect(theory({ 'set.rate': '3' })).toEqual([['theory, beyond its tested range', 15]]);
+  expect(theory({ 'set.rate': '2', 'set.people': '400' })).toEqual([['theory', 10]]);
+  expect(theory({ 'set.rate': '2', until: '20' })).toEqual([['theory for time 10', 10]]);
+  expect(theory({ 'set.people': '40' })).toEqual([]);
+  expect(theory({ 'set.rate': '3' })).toEqual([]);
   expect(theory({ 'set.rate': '0.25' })).toEqual([]);
   expect(theory({ 'set.tax': '1' })).toEqual([]);
   expect(theory({ interventions: '[{"at":1,"set":{"rate":0}}]' })).toEqual([]);
@@ -103,7 +105,7 @@ test("a claim's example is a run with its theory drawn in", () => {
 test('a run that fails still shows what came before', () => {
   const { failure, panels } = at(10, { 'set.failAt': '4' });
   expect(failure).toMatch(/time 4, in people #0.*bust\nReplay: performative run savers.ts --set failAt=4/);
-  expect(panels[0].path).toHaveLength(3);
+  expect(panels[0].paths[0]).toHaveLength(3);
 });
 
 test.each([

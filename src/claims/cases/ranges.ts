@@ -15,6 +15,8 @@ export class Span<T> extends Arbitrary<T> {
     private readonly axis: Axis,
     private readonly valueAt: (share: number) => T,
     private readonly simplerThan: (value: T) => T[],
+    /** Whether the landmarks are the ends of a range, rather than all of its values. */
+    readonly isRange = false,
   ) {
     super();
   }
@@ -81,7 +83,7 @@ export function between(
     const value = log ? low * (top / low) ** share : low + (top - low) * share;
     return Math.min(high, Math.max(low, whole ? Math.floor(value) : value));
   };
-  return new Span([low, high], axis, valueAt, (value) => rounderThan(value, low, high).filter(isAllowed));
+  return new Span([low, high], axis, valueAt, (value) => rounderThan(value, low, high).filter(isAllowed), true);
 }
 
 /** Each of these in turn, then any of them. It shrinks towards the first. */

@@ -1,6 +1,7 @@
 import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
 import { World } from '../../kernel/world.ts';
 import { tidyCsv } from '../../node/results/csv.ts';
+import { guideOf } from '../../scenario/guide/guide.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
@@ -12,8 +13,8 @@ import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
 import { forkOf, momentOf, runOf } from './inputs.ts';
 import { scout } from './pilot-run.ts';
-import { panelOf } from './series-charts.ts';
-import { predictionsFor } from './theory.ts';
+import { panelsOf } from './series-charts.ts';
+import { theoriesFor } from './theory.ts';
 
 /** A cache of one entry, which is replaced when the key changes or the item is stale. */
 function latest<Item>() {
@@ -50,7 +51,8 @@ function projector() {
 function survey(view: View) {
   const { scenario, inputs } = runOf(view);
   const scouting = scout(scenario, inputs);
-  return { ...scouting, predictions: predictionsFor(scenario, entryOf(view.scenario).claims, inputs, scouting.sizes) };
+  const theories = theoriesFor(scenario, entryOf(view.scenario).claims, inputs, scouting.sizes);
+  return { ...scouting, theories, guide: guideOf(scenario, inputs.params) };
 }
 
 const surveys = latest<ReturnType<typeof survey>>();
@@ -85,14 +87,13 @@ export function frame(view: View) {
         )
       : [];
   const crowd = after ?? before;
-  const panels = [...baseline.contents.series.items].map(([name, series]) =>
-    panelOf(name, series, {
-      until,
-      scouted: surveyed.series.get(name),
-      prediction: surveyed.predictions.find((prediction) => prediction.series === name),
-      fork: changed && time >= at ? { at, series: changed.contents.series.items.get(name) } : undefined,
-    }),
-  );
+  const panels = panelsOf(baseline.contents.series.items, {
+    until,
+    guide: surveyed.guide,
+    scouted: surveyed.series,
+    theories: surveyed.theories,
+    fork: changed && time >= at ? { at, series: changed.contents.series.items } : undefined,
+  });
   const lives = futures.flatMap(({ contents }) =>
     [...contents.followed.values()].map((byId) => byId.get(id ?? 0) ?? []),
   );

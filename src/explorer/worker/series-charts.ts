@@ -1,7 +1,11 @@
-import { type Chart, extent, type Layer, spread, type Trace } from '../../charts/chart.ts';
-import { componentLabel, componentsOf, seriesChart } from '../../charts/series.ts';
+import { type Chart, extent, heightsOf, type Layer, spread, type Trace } from '../../charts/chart.ts';
+import { componentsOf, scaleFor, seriesChart } from '../../charts/series.ts';
+import { formatNumber } from '../../charts/text.ts';
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
-import type { Prediction } from './theory.ts';
+import type { Guide, Prediction } from '../../scenario/guide/guide.ts';
+import { componentName, type Labelled, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import { alignPrediction } from '../../scenario/guide/predictions.ts';
+import { levelLines, type Theory } from './theory.ts';
 
 /** A series as the page shows it. */
 export interface Panel {
@@ -12,21 +16,34 @@ export interface Panel {
   readonly latest: readonly Recorded[];
   /** Whether it is one number that has never changed, and is not known to later. It then needs no chart. */
   readonly isConstant: boolean;
-  /** The latest values in order, if each is a single number. */
-  readonly path: readonly number[];
+  /** Where its numbers are drawn already, so that it needs no chart of its own. */
+  readonly elsewhere?: string;
+  /** The name of each component. */
+  readonly components: readonly string[];
+  /** For each future, the latest values in order, if each is a single number. */
+  readonly paths: readonly (readonly number[])[];
 }
 
 interface Context {
   readonly until: number;
+  readonly guide?: Guide;
   /** The same series, as far as it was scouted. */
   readonly scouted?: Series;
-  readonly prediction?: Prediction;
+  readonly theory?: Theory;
   readonly fork?: { readonly at: number; readonly series?: Series };
+}
+
+type AllSeries = ReadonlyMap<string, Series>;
+
+interface Run extends Pick<Context, 'until'> {
+  readonly guide: Guide;
+  readonly scouted: AllSeries;
+  readonly theories: readonly Theory[];
+  readonly fork?: { readonly at: number; readonly series: AllSeries };
 }
 
 /** About one for each pixel of a chart. */
 const MOST_POINTS = 600;
-const THEORY = { near: 'theory', inside: 'theory', atMost: 'theory: at most', atLeast: 'theory: at least' };
 
 /** Min-max decimation: keeps the extremes of each stretch, so that a fast cycle still looks like one. */
 function envelopeOf(trace: Trace): Trace {
@@ -43,17 +60,13 @@ function envelopeOf(trace: Trace): Trace {
   return { ...trace, x: indices.map((index) => x[index]), y: indices.map((index) => y[index]) };
 }
 
-function theoryLines({ expected, isTested }: Prediction, until: number): Trace[] {
-  return expected.flatMap(({ kind, value, low, high }) =>
-    (kind === 'inside' ? [low, high] : [value]).map((level) => ({
-      kind: 'line',
-      reference: true,
-      label: THEORY[kind] + (isTested ? '' : ', beyond its tested range'),
-      x: [0, until],
-      y: [level, level],
-    })),
-  );
-}
+/** A series whose components have the names that a reader knows. */
+export const withNames = (series: Series, term: Labelled): Series => ({
+  ...series,
+  labels: [series.values.at(-1) ?? []].flat().map((_, index) => componentName(term, index, series.labels)),
+});
+
+export const linesIn = ({ layers }: Chart): Trace[] => layers.filter((layer): layer is Trace => layer.kind === 'line');
 
 /** The other future's lines, from the last point that the two share. Of a list, the baseline's lines turn faint. */
 function bothFutures(baseline: readonly Trace[], at: number, changed: Series): Trace[] {
@@ -64,28 +77,30 @@ function bothFutures(baseline: readonly Trace[], at: number, changed: Series): T
   const components = componentsOf(changed);
   const after = ({ label }: Trace): Trace => ({
     kind: 'line',
-    label: label ?? 'what if',
+    ...(label ? { label } : { label: 'what if', meaning: 'whatIf' }),
     x: changed.times.slice(from),
-    y:
-      components.find((_, index) => label === undefined || label === componentLabel(changed, index))?.slice(from) ?? [],
+    y: components[label ? (changed.labels?.indexOf(label) ?? -1) : 0]?.slice(from) ?? [],
   });
-  const before = (trace: Trace): Trace => (trace.label ? { ...trace, faint: true } : { ...trace, label: 'as it was' });
+  const before = (trace: Trace): Trace =>
+    trace.label ? { ...trace, faint: true } : { ...trace, label: 'as it was', meaning: 'actual' };
   return [...baseline.map(before), ...baseline.map(after)];
 }
 
-export function panelOf(name: string, series: Series, { until, scouted, prediction, fork }: Context): Panel {
-  const chart = seriesChart(name, series);
-  const lines = chart.layers.filter((layer): layer is Trace => layer.kind === 'line');
-  const traces = fork?.series ? bothFutures(lines, fork.at, fork.series) : lines;
+export function panelOf(name: string, recorded: Series, { until, guide = {}, scouted, theory, fork }: Context): Panel {
+  const term = seriesTerm(guide, name);
+  const futures = [recorded, fork?.series].flatMap((one) => (one ? withNames(one, term) : []));
+  const [series, changed] = futures;
+  const chart = seriesChart(term.label, series);
+  const lines = linesIn(chart);
+  const traces = fork && changed ? bothFutures(lines, fork.at, changed) : lines;
   const layers = traces.map(
     (trace): Layer => (trace.x.length === 1 ? { ...trace, kind: 'points' } : envelopeOf(trace)),
   );
   const ahead = extent(scouted?.values.flat() ?? []);
   const notes = [
     chart.note,
-    fork && lines.length > 1 && 'faint lines: as it was',
-    prediction &&
-      `Theory${prediction.until === until ? '' : ` (checked at time ${prediction.until})`}: ${prediction.claim}`,
+    fork && lines.length > 1 && 'Faint lines: as it was',
+    theory && `Theory${fork ? ', as it was' : ''}: ${theory.claim}`,
   ];
   return {
     name,
@@ -94,11 +109,94 @@ export function panelOf(name: string, series: Series, { until, scouted, predicti
       note: notes.filter(Boolean).join('. '),
       x: { ...chart.x, covers: [0, until] },
       // The axis ignores the pilot run's range if that explodes, since it would flatten everything before.
-      y: { ...chart.y, covers: ahead.every((end) => Math.abs(end) < 1e6) ? ahead : [] },
-      layers: [...layers, ...(prediction ? theoryLines(prediction, until) : [])],
+      y: { ...chart.y, label: withUnit(term), covers: ahead.every((end) => Math.abs(end) < 1e6) ? ahead : [] },
+      layers: [...layers, ...(theory ? levelLines('theory', theory, until) : [])],
     },
-    isConstant: lines.length === 1 && !prediction && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,
-    path: lines.length === 1 ? lines[0].y.slice(-MOST_POINTS) : [],
-    latest: [series, fork?.series].flatMap((one) => one?.values.slice(-1) ?? []),
+    isConstant: lines.length === 1 && !theory && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,
+    components: series.labels ?? [],
+    paths: lines.length === 1 ? futures.map((one) => componentsOf(one)[0]?.slice(-MOST_POINTS) ?? []) : [],
+    latest: futures.flatMap((one) => one.values.slice(-1)),
   };
+}
+
+/** The panel of what happened, with each prediction drawn at the time of the outcome that it was for. */
+function besidePrediction(own: Panel | undefined, pair: Prediction, all: AllSeries, run: Run): Panel | undefined {
+  const [baseline, changed, scouted] = [all, run.fork?.series, run.scouted].map(
+    (one) => one && alignPrediction(pair, Object.fromEntries(one)),
+  );
+  if (!baseline) return undefined;
+  const [outcome, guess] = (['happened', 'predicted'] as const).map((side) => {
+    // Under the outcome's name, so that each component has the colour of the one that it predicts.
+    const named = (one = baseline) => ({ ...one[side], labels: one.happened.labels });
+    const fork = run.fork && changed && { at: run.fork.at, series: named(changed) };
+    return panelOf(pair.happened, named(), { ...run, fork, scouted: scouted?.[side] });
+  });
+  const panel = own ?? outcome;
+  const [said, came] = [pair.predicted, pair.happened].map((name) => seriesTerm(run.guide, name).label);
+  const isList = outcome.components.length > 1;
+  const predicted = (guess.chart.layers as Trace[]).map((trace): Trace => {
+    if (isList) return { ...trace, dashed: true };
+    const label = [`predicted: ${said}`, trace.label].filter(Boolean).join(', ');
+    return { ...trace, label, meaning: 'predicted', dashed: true, faint: trace.meaning === 'actual' };
+  });
+  const happened = panel.chart.layers.map(
+    (layer): Layer => (layer.label ? layer : { ...layer, label: 'what happened', meaning: 'actual' }),
+  );
+  const [last, lastGuess] = [outcome, guess].map(({ latest }) => latest.at(-1));
+  const note = isList
+    ? `Broken lines: ${said}, as predicted for that time`
+    : last !== undefined &&
+      `${run.fork ? 'What if, latest' : 'Latest'}: ${formatNumber(Number(lastGuess), 3)} was predicted, and ${came} came to ${formatNumber(Number(last), 3)}`;
+  const layers = isList ? [...predicted, ...happened] : [...happened, ...predicted];
+  const covers = [panel, guess].flatMap(({ chart }) => chart.y.covers ?? []);
+  return {
+    ...panel,
+    isConstant: panel.isConstant && guess.isConstant && spread(layers.flatMap(heightsOf)) === 0,
+    chart: {
+      ...panel.chart,
+      note: [note, panel.chart.note].filter(Boolean).join('. '),
+      y: { ...panel.chart.y, covers, scale: scaleFor(layers) },
+      layers,
+    },
+  };
+}
+
+/** Whether two series hold the same values at the same times, but for a first one that only `a` or `b` has. */
+function coincide(a?: Series, b?: Series): boolean {
+  if (!a || !b || Math.abs(a.times.length - b.times.length) > 1) return false;
+  const shared = Math.min(a.times.length, b.times.length);
+  const entry = ({ times, values }: Series, back: number) => `${times.at(-1 - back)} ${values.at(-1 - back)}`;
+  return [...Array(shared).keys()].every((back) => entry(a, back) === entry(b, back));
+}
+
+/** A panel for each series, led by those that the guide names. No two charts show the same numbers. */
+export function panelsOf(all: AllSeries, run: Run): Panel[] {
+  const { guide, scouted, theories, fork } = run;
+  const theoryOf = (name: string) => theories.find(({ series }) => series === name);
+  const panels = new Map<string, Panel>();
+  for (const name of [...(guide.view?.series ?? []), ...all.keys()]) {
+    const series = all.get(name);
+    if (!series || panels.has(name)) continue;
+    const other = fork && { at: fork.at, series: fork.series.get(name) };
+    panels.set(
+      name,
+      panelOf(name, series, { ...run, scouted: scouted.get(name), theory: theoryOf(name), fork: other }),
+    );
+  }
+  const pairs = (guide.predictions ?? []).filter((pair) => {
+    const panel = besidePrediction(panels.get(pair.happened), pair, all, run);
+    return panel && panels.set(pair.happened, panel);
+  });
+
+  const repeats = (name: string, other: string) =>
+    (scouted.get(name)?.times.length ?? 0) > 1 &&
+    [scouted, all, fork?.series ?? all].every((one) => coincide(one.get(name), one.get(other)));
+  const titleOf = (name: string) => panels.get(name)?.chart.title;
+  return [...panels].map(([name, panel], index) => {
+    if (panel.isConstant || theoryOf(name) || pairs.some(({ happened }) => happened === name)) return panel;
+    const pair = pairs.find(({ predicted }) => predicted === name || repeats(name, predicted));
+    if (pair) return { ...panel, elsewhere: `drawn with ${titleOf(pair.happened)}` };
+    const twin = [...panels.keys()].slice(0, index).find((other) => repeats(name, other));
+    return twin ? { ...panel, elsewhere: `the same as ${titleOf(twin)}` } : panel;
+  });
 }

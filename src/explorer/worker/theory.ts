@@ -1,6 +1,7 @@
 import type { Arbitrary } from 'fast-check';
 import { mapValues } from '../../analysis/counterfactuals/fork.ts';
-import { extent } from '../../charts/chart.ts';
+import { extent, type Trace } from '../../charts/chart.ts';
+import { formatNumber } from '../../charts/text.ts';
 import { caseOf, keyOf } from '../../claims/cases/cases.ts';
 import { Span } from '../../claims/cases/ranges.ts';
 import { type Claim, inCase } from '../../claims/claim.ts';
@@ -10,71 +11,76 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import type { Inputs } from './inputs.ts';
 
 /** Where a claim says that a series ends. */
-export interface Prediction {
+export interface Theory {
   readonly series: string;
   readonly claim: string;
   /** The time that the claim speaks of. */
   readonly until: number;
   readonly expected: readonly Expectation[];
-  /** False if a number lies outside the range over which the claim is checked. */
-  readonly isTested: boolean;
+}
+
+const BOUNDS = { near: '', inside: '', atMost: ': at most', atLeast: ': at least' };
+
+/** Level lines, which end at the time that the claim speaks of, and name it if the run ends at another. */
+export function levelLines(name: string, { expected, until }: Pick<Theory, 'expected' | 'until'>, end: number) {
+  return expected.flatMap(({ kind, value, low, high }) =>
+    (kind === 'inside' ? [low, high] : [value]).map(
+      (level): Trace => ({
+        kind: 'line',
+        reference: true,
+        label: `${name}${until === end ? '' : ` for time ${formatNumber(until)}`}${BOUNDS[kind]}`,
+        x: [0, Math.min(until, end)],
+        y: [level, level],
+      }),
+    ),
+  );
 }
 
 function covers(range: Arbitrary<unknown>, value: unknown): boolean {
   if (!(range instanceof Span)) return range.canShrinkWithoutContext(value);
-  if (typeof value !== 'number') return range.landmarks.some((landmark) => keyOf(landmark) === keyOf(value));
+  if (range.landmarks.some((landmark) => keyOf(landmark) === keyOf(value))) return true;
   const [least, greatest] = extent(range.landmarks);
-  return value >= least && value <= greatest;
+  return range.isRange && typeof value === 'number' && value >= least && value <= greatest;
 }
 
-function predictionOf(claim: Claim, current: Record<string, unknown>, crowds: readonly string[]): Prediction[] {
+function theoryOf(claim: Claim, current: Record<string, unknown>, crowds: readonly string[]): Theory[] {
   const { predicts, given = {} } = claim;
-  const names = Object.keys(given);
   if (!predicts || claim.expected === 'refuted' || claim.interventions) return [];
-  if (!names.every((name) => name in current) || claim.where?.(current) === false) return [];
-  const untested = names.filter((name) => !covers(given[name], current[name]));
-  if (untested.some((name) => typeof current[name] !== 'number')) return [];
+  if (!Object.entries(given).every(([name, range]) => name in current && covers(range, current[name]))) return [];
+  if (claim.where?.(current) === false) return [];
 
   const { values, options } = caseOf(
     claim,
     mapValues(given, (_range, name) => current[name]),
   );
-  const agrees = (name: string) => keyOf(toStored(values[name])) === keyOf(toStored(current[name]));
-  if (!Object.keys(current).every((name) => agrees(name) || crowds.includes(name))) return [];
+  const agrees = (name: string) =>
+    keyOf(toStored(values[name])) === keyOf(toStored(current[name])) ||
+    (crowds.includes(name) && Number(current[name]) > Number(values[name]));
+  if (!Object.keys(current).every(agrees)) return [];
   const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
-  return [
-    {
-      series,
-      claim: claim.name,
-      until: options.until ?? claim.scenario.until,
-      expected: [inCase(expect, current)].flat(),
-      isTested: untested.length === 0,
-    },
-  ];
+  const until = options.until ?? claim.scenario.until;
+  return [{ series, claim: claim.name, until, expected: [inCase(expect, current)].flat() }];
 }
 
 /**
- * The predictions of the claims whose conditions this run meets, those within their tested ranges first. A parameter
- * that is one of the populations' `sizes` may differ from the claim's: it only decides the noise.
+ * What the claims say whose ranges this run lies within. A parameter that is one of the populations' `sizes` may exceed
+ * the claim's, which only lessens the noise.
  */
-export function predictionsFor(scenario: Scenario, claims: readonly Claim[], inputs: Inputs, sizes: readonly number[]) {
+export function theoriesFor(scenario: Scenario, claims: readonly Claim[], inputs: Inputs, sizes: readonly number[]) {
   if (inputs.interventions?.length) return [];
   const resolved = [...resolveParams(scenario.params, inputs.params)];
   const current = Object.fromEntries(resolved.map(([name, { value }]) => [name, value]));
-  const crowds = resolved.filter(([, { param, value }]) => param.kind === 'count' && sizes.includes(Number(value)));
+  const crowds = resolved
+    .filter(([, { param, value }]) => param.kind === 'count' && sizes.includes(Number(value)))
+    .map(([name]) => name);
   return claims
     .filter((claim) => claim.scenario === scenario)
     .flatMap((claim) => {
       try {
-        return predictionOf(
-          claim,
-          current,
-          crowds.map(([name]) => name),
-        );
+        return theoryOf(claim, current, crowds);
       } catch {
-        // Outside its range a formula may have no value, and then there is no line to draw.
+        // A claim's own fault is for its check to report, and need not stop the run from being shown.
         return [];
       }
-    })
-    .sort((a, b) => Number(b.isTested) - Number(a.isTested));
+    });
 }

@@ -6,26 +6,27 @@ import { Figure } from './figure.tsx';
 const HEIGHTS = [420, 205, 135, 190, 135];
 
 export function SeriesPanels({ panels }: { panels: readonly Panel[] }) {
-  const charted = panels.filter(({ isConstant }) => !isConstant);
+  const charted = panels.filter(({ isConstant, elsewhere }) => !isConstant && !elsewhere);
+  // One row is enough for a number that is recorded twice under one label.
+  const rowOf = ({ chart, elsewhere }: Panel) => `${chart.title} ${elsewhere}`;
+  const others = new Map(panels.filter((panel) => !charted.includes(panel)).map((panel) => [rowOf(panel), panel]));
   const height = HEIGHTS[Math.min(charted.length, HEIGHTS.length) - 1];
   return (
     <section class={`card series ${charted.length > 3 ? 'many' : ''}`} aria-label="Series">
-      {charted.map(({ chart, latest }) => (
-        <Figure key={chart.title} chart={chart} height={height}>
+      {charted.map(({ name, chart, latest }) => (
+        <Figure key={name} chart={chart} height={height}>
           <Latest values={latest} />
         </Figure>
       ))}
-      {panels
-        .filter(({ isConstant }) => isConstant)
-        .map(({ chart, latest }) => (
-          <figure key={chart.title} class="constant" aria-label={chart.title}>
-            <figcaption>
-              <h3>{chart.title}</h3>
-              <Latest values={latest} />
-              <span class="note">unchanged</span>
-            </figcaption>
-          </figure>
-        ))}
+      {[...others.values()].map(({ name, chart, latest, elsewhere }) => (
+        <figure key={name} class="constant" aria-label={chart.title}>
+          <figcaption>
+            <h3>{chart.title}</h3>
+            <Latest values={latest} />
+            <span class="note">{elsewhere ?? 'unchanged'}</span>
+          </figcaption>
+        </figure>
+      ))}
       {panels.length === 0 && <p class="note">Nothing is recorded. Call world.record(name, stream) in setup.</p>}
     </section>
   );

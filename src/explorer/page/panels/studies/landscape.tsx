@@ -11,12 +11,14 @@ import { useWork } from '../../state/use-work.ts';
 import { Figure } from '../figure.tsx';
 import { responseChart, returnChart } from './cobweb.ts';
 
-const pathOf = (name: string) => frame.value?.panels.find((panel) => panel.name === name)?.path ?? [];
+const pathOf = (name: string) => frame.value?.panels.find((panel) => panel.name === name)?.paths[0] ?? [];
 
 /** Any recorded number, round by round. */
 export function Cobweb() {
   const names =
-    frame.value?.panels.filter(({ path, isConstant }) => path.length > 1 && !isConstant).map(({ name }) => name) ?? [];
+    frame.value?.panels
+      .filter(({ paths, isConstant }) => paths[0]?.length > 1 && !isConstant)
+      .map(({ name }) => name) ?? [];
   const name = names.find((one) => one === view.value.series) ?? names.at(0);
   if (name === undefined) return <p class="note">This appears once a series of single numbers has changed.</p>;
   return (
