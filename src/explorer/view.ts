@@ -1,7 +1,9 @@
 /** What decides a run, besides its parameters. */
 const RUN_FIELDS = ['scenario', 'seed', 'until', 'interventions'] as const;
+/** What else decides the other future, besides its changes to parameters. */
+const FORK_FIELDS = ['fork', 'deploy', 'hold', 'platform'] as const;
 /** What else decides the picture of a run at one moment. */
-const FRAME_FIELDS = ['fork', 'time', 'population', 'layout', 'x', 'y', 'colour', 'agent'] as const;
+const FRAME_FIELDS = [...FORK_FIELDS, 'time', 'population', 'layout', 'x', 'y', 'colour', 'agent'] as const;
 const PAGE_FIELDS = ['speed', 'study', 'series', 'measure', 'across', 'up'] as const;
 
 type Field = (typeof RUN_FIELDS | typeof FRAME_FIELDS | typeof PAGE_FIELDS)[number];
@@ -9,8 +11,10 @@ type Field = (typeof RUN_FIELDS | typeof FRAME_FIELDS | typeof PAGE_FIELDS)[numb
 /** `set.` marks a parameter of the run, and `change.` its value in the other future. */
 export type Prefix = 'set.' | 'change.';
 
+export type FieldName = Field | `${Prefix}${string}`;
+
 /** The whole state of the page, as its address holds it: text, checked by whoever uses it. */
-export type View = { readonly [Name in Field | `${Prefix}${string}`]?: string };
+export type View = { readonly [Name in FieldName]?: string };
 
 function only(view: View, fields: readonly string[], prefixes: readonly Prefix[]): View {
   const isWanted = (name: string) => fields.includes(name) || prefixes.some((prefix) => name.startsWith(prefix));
@@ -20,7 +24,13 @@ function only(view: View, fields: readonly string[], prefixes: readonly Prefix[]
 export const runPart = (view: View): View => only(view, RUN_FIELDS, ['set.']);
 
 /** Both futures, if there are two. */
-export const forkPart = (view: View): View => only(view, [...RUN_FIELDS, 'fork'], ['set.', 'change.']);
+export const forkPart = (view: View): View => only(view, [...RUN_FIELDS, ...FORK_FIELDS], ['set.', 'change.']);
+
+/** What the other future does differently, and from when. */
+export const changePart = (view: View): View => only(view, FORK_FIELDS, ['change.']);
+
+/** The speed, and the choices in the studies. */
+export const pagePart = (view: View): View => only(view, PAGE_FIELDS, []);
 
 export const framePart = (view: View): View => only(view, [...RUN_FIELDS, ...FRAME_FIELDS], ['set.', 'change.']);
 
@@ -34,6 +44,12 @@ export const settingsIn = (view: View, prefix: Prefix): Record<string, string> =
   Object.fromEntries(
     Object.entries(only(view, [], [prefix])).map(([name, text = '']) => [name.slice(prefix.length), text]),
   );
+
+/** The name that a field has on the page. */
+export const parameterOf = (field: string): string => field.replace(/^(set|change)\./, '');
+
+/** The changes that return all these fields to their defaults. */
+export const cleared = (view: View): View => Object.fromEntries(Object.keys(view).map((field) => [field, undefined]));
 
 export const prefixed = (settings: Record<string, string | undefined>, prefix: Prefix): View =>
   Object.fromEntries(Object.entries(settings).map(([name, text]) => [prefix + name, text]));

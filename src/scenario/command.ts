@@ -34,7 +34,8 @@ export const settingText = (value: Stored): string => String(value ?? '');
 
 /** The command that repeats a run. Parameters at their defaults are left out. */
 export function replayCommand(scenario: Scenario, { params, seed, until, interventions = [] }: RunInputs): string {
-  const words = ['performative', 'run', addressOf(scenario) ?? scenario.name];
+  // Whoever reads it in a browser need not have the command on their path.
+  const words = [...(nodeProcess ? [] : ['npx']), 'performative', 'run', addressOf(scenario) ?? scenario.name];
   for (const [name, { param, value }] of resolveParams(scenario.params, params)) {
     const text = settingText(toStored(value));
     if (text !== settingText(toStored(param.default))) words.push('--set', `${name}=${text}`);

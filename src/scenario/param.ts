@@ -45,6 +45,10 @@ const DESCRIBED = ['about'] as const;
 const RANGE = ['min', 'max', 'about'] as const;
 
 const DECIMAL = /^[+-]?(\d+(_\d{3})*\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+/** The minus that charts print, and the dashes that word processors put for one. */
+const MINUS = /[\u2010-\u2013\u2212]/g;
+/** As in 1,000 or 0,05, where no list can be meant. */
+const COMMA_WITHIN_NUMBER = /(?<![\d.])(0|[1-9]\d*),0\d/;
 const FLAG_WORDS = new Map(
   Object.entries({ true: true, yes: true, on: true, 1: true, false: false, no: false, off: false, 0: false }),
 );
@@ -60,8 +64,14 @@ export function describeRange({ min, max }: Range): string {
   return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
 }
 
+/** The number that someone typed, or NaN. */
+export function numberIn(text: string): number {
+  const plain = text.trim().replace(MINUS, '-');
+  return DECIMAL.test(plain) ? Number(plain.replaceAll('_', '')) : Number.NaN;
+}
+
 function parseNumber(input: unknown, name: string, range: Range, whole: boolean): number {
-  const value = typeof input === 'string' && DECIMAL.test(input.trim()) ? Number(input.replaceAll('_', '')) : input;
+  const value = typeof input === 'string' ? numberIn(input) : input;
   if (typeof value !== 'number' || !Number.isFinite(value) || (whole && !Number.isSafeInteger(value))) {
     const hint = String(input).includes(',') ? ' Write numbers without commas, as in 10000 or 0.5.' : '';
     throw refuse(name, whole ? 'a whole number' : 'a number', input, hint);
@@ -124,8 +134,12 @@ export function text(initial: string, options: Described = {}): Param<string> {
 /** A list of numbers, each within the range. */
 export function reals(initial: readonly number[], range: Range = {}): Param<readonly number[]> {
   checkOptions('param.reals', range, RANGE);
-  const parse = (input: unknown, name: string) =>
-    parseList(input).map((item) => parseNumber(item, `Each of ${name}`, range, false));
+  const parse = (input: unknown, name: string) => {
+    if (typeof input === 'string' && COMMA_WITHIN_NUMBER.test(input)) {
+      throw refuse(name, 'a list of numbers', input, ' Commas go only between them, as in 1000,0.05.');
+    }
+    return parseList(input).map((item) => parseNumber(item, `Each of ${name}`, range, false));
+  };
   return { kind: 'reals', default: initial, ...range, parse };
 }
 

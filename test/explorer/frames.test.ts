@@ -4,7 +4,8 @@ import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
-import { command, describe } from '../../src/explorer/worker/describe.ts';
+import { command } from '../../src/explorer/worker/inputs.ts';
+import { describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/frames.ts';
 import { example } from '../../src/explorer/worker/studies/verdicts.ts';
 
@@ -112,7 +113,7 @@ test.each([
   [{ scenario: 'saver' }, 'Did you mean "savers"?'],
   [{ 'set.rat': '1' }, 'Did you mean "rate"?'],
   [{ seed: '-1' }, 'seed must be at least 0'],
-  [{ time: '11' }, 'time must be from 0 to 10'],
+  [{ time: 'noon' }, 'time must be a number'],
   [{ agent: 'x' }, 'agent must be a whole number'],
   [{ interventions: '{' }, 'interventions must be a list'],
   [{ fork: '2', 'change.tax': '1' }, 'tax is not a lever'],

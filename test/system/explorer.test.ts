@@ -9,7 +9,7 @@ beforeAll(async () => {
 afterAll(() => server.stop());
 
 const open = (address: string, options = {}) => visit(`${server.url}#${address}`, options);
-const json = (command: string) => JSON.parse(cli(`${command.replace(/^performative /, '')} --json`).stdout);
+const json = (command: string) => JSON.parse(cli(`${command.replace(/^(npx )?performative /, '')} --json`).stdout);
 
 test('every scenario opens from the gallery, plays, and fits a phone', { timeout: 1_200_000 }, async () => {
   const page = await visit(server.url, { viewport: { width: 390, height: 800 }, reducedMotion: 'reduce' });
@@ -39,7 +39,7 @@ test('a slider changes the outcome, and the numbers are those of the copied comm
   await page.getByRole('slider', { name: 'sensitivity' }).press('ArrowLeft');
   await expect.poll(() => latest(page, 'model'), PATIENCE).not.toEqual(before);
   const command = await copied(page, 'Copy command');
-  expect(command).toBe('performative run mean-estimation --set sensitivity=0.55 --seed 7');
+  expect(command).toBe('npx performative run mean-estimation --set sensitivity=0.55 --seed 7');
   const { series, summary } = json(command);
   expect((await latest(page, 'model'))[0]).toBeCloseTo(summary.model[0], 9);
 

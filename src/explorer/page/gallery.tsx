@@ -3,6 +3,7 @@ import { colourAt } from '../../charts/palette.ts';
 import { toAddress } from '../view.ts';
 import type { Output } from './state/remote.ts';
 import { payload } from './state/state.ts';
+import { stepsOfTour } from './tour.tsx';
 import { useWork } from './state/use-work.ts';
 
 /** The simplest loops come first. */
@@ -28,6 +29,7 @@ export function Gallery() {
     return shelf;
   }, []);
   const { scenarios = [], sketches } = output ?? {};
+  const steps = stepsOfTour();
   const problem = failure ?? (output ? undefined : error);
   return (
     <main class="gallery">
@@ -37,6 +39,21 @@ export function Gallery() {
         <div class="problem" role="alert">
           <pre>{problem}</pre>
         </div>
+      )}
+      {steps.length > 0 && (
+        <section>
+          <h2>Start here</h2>
+          <ol class="tour" aria-label="Guided path">
+            {steps.map(({ title, lesson, view }) => (
+              <li key={title}>
+                <a class="card" href={toAddress(view)}>
+                  <h3>{title}</h3>
+                  <p>{lesson}</p>
+                </a>
+              </li>
+            ))}
+          </ol>
+        </section>
       )}
       {[...new Set(scenarios.map(({ id }) => themeOf(id)))].map((theme) => (
         <section key={theme}>

@@ -1,5 +1,6 @@
 import { computed } from '@preact/signals';
-import { toAddress } from '../view.ts';
+import { Notice, Problem } from './controls/messages.tsx';
+import { NextStep } from './tour.tsx';
 import { Parameters, Suggestions } from './controls/parameters.tsx';
 import { Share } from './controls/share.tsx';
 import { Transport } from './controls/transport.tsx';
@@ -8,8 +9,8 @@ import { Affected } from './panels/agents/affected.tsx';
 import { Agents } from './panels/agents/agents.tsx';
 import { SeriesPanels } from './panels/series.tsx';
 import { Studies } from './panels/studies/studies.tsx';
-import { description, frame, isBusy, problem, runView } from './state/player.ts';
-import { GALLERY, payload, view } from './state/state.ts';
+import { description, frame, isBusy, runView } from './state/player.ts';
+import { GALLERY, view } from './state/state.ts';
 
 const isForked = computed(() => view.value.fork !== undefined);
 
@@ -17,40 +18,33 @@ export function ScenarioPage() {
   const { scenario, interventions } = runView.value;
   const described = description.value?.id === scenario ? description.value : undefined;
   return (
-    <>
+    <main>
       <header class="masthead">
         <nav aria-label="Breadcrumbs">
           <a href={GALLERY}>performative</a> / {scenario}
         </nav>
+        <NextStep scenario={scenario} />
         <Share />
         <h1>{described?.about || scenario}</h1>
         {described && <Suggestions description={described} />}
       </header>
+      <div class="bar">
+        <Transport />
+        <Problem />
+        <Notice />
+      </div>
       <div class="workbench">
-        <main>
-          <Transport />
-          <Problem />
+        <div class="run">
           {interventions && <p class="note">This run includes the interventions {interventions}</p>}
           <Live />
-        </main>
-        <aside>
+        </div>
+        <div class="inputs">
           {described && isForked.value && <WhatIf description={described} />}
           {described && <Parameters description={described} />}
-        </aside>
+        </div>
         {described && <Studies key={scenario} description={described} />}
       </div>
-    </>
-  );
-}
-
-function Problem() {
-  const message = payload.value.failure ?? problem.value;
-  if (!message) return null;
-  return (
-    <div class="problem" role="alert">
-      <pre>{message}</pre>
-      <a href={toAddress({ scenario: runView.value.scenario })}>Back to the defaults</a>
-    </div>
+    </main>
   );
 }
 

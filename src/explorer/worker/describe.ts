@@ -1,11 +1,11 @@
-import { replayCommand, settingText, shellWord } from '../../scenario/command.ts';
+import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
-import { forkOf, learners, paramsOf, runOf } from './inputs.ts';
+import { learners, paramsOf } from './inputs.ts';
 
 /** A parameter's declaration, as plain data. */
 export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 'options' | 'lever'> {
@@ -77,14 +77,3 @@ export function describe(view: View) {
 }
 
 export type Description = ReturnType<typeof describe>;
-
-/** The command that gives the numbers on the page: `run`, or `compare` for a fork. */
-export function command(view: View): string {
-  const { scenario, inputs } = runOf(view);
-  const fork = forkOf(view);
-  // Only `run` takes interventions.
-  if (!fork || inputs.interventions?.length) return replayCommand(scenario, fork?.inputs ?? inputs);
-  const changes = Object.entries(settingsIn(view, 'change.')).map(([name, text]) => shellWord(`${name}=${text}`));
-  const baseline = replayCommand(scenario, inputs).replace(' run ', ' compare ');
-  return `${[baseline, ...changes].join(' --change ')} --at ${fork.at}`;
-}

@@ -1,5 +1,6 @@
 import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
 import { World } from '../../kernel/world.ts';
+import { platformsOf } from '../../learning/platform/platforms.ts';
 import { tidyCsv } from '../../node/results/csv.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import { count } from '../../scenario/param.ts';
@@ -11,7 +12,7 @@ import { biographyOf } from './agents/biography.ts';
 import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
-import { forkOf, momentOf, runOf } from './inputs.ts';
+import { forkOf, runOf, timeOf } from './inputs.ts';
 import { scout } from './pilot-run.ts';
 import { panelsOf } from './series-charts.ts';
 import { theoriesFor } from './theory.ts';
@@ -20,7 +21,9 @@ import { theoriesFor } from './theory.ts';
 function latest<Item>() {
   let kept: { key: string; item: Item } | undefined;
   return (key: string, make: () => Item, isStale?: (item: Item) => boolean): Item => {
-    if (kept?.key !== key || isStale?.(kept.item)) kept = { key, item: make() };
+    // Let go first, so that two large worlds are not held at once.
+    if (kept?.key !== key || isStale?.(kept.item)) kept = undefined;
+    kept ??= { key, item: make() };
     return kept.item;
   };
 }
@@ -60,7 +63,7 @@ const [showBaseline, showChanged] = [projector(), projector()];
 
 function futuresOf(view: View) {
   const { scenario, inputs } = runOf(view);
-  const time = momentOf(view.time, 'time', inputs.until);
+  const time = timeOf(view, inputs.until);
   const fork = forkOf(view);
   const surveyed = surveys(toAddress(runPart(view)), () => survey(view));
   const portrait = surveyed.portraits.find(({ name }) => name === view.population) ?? surveyed.portraits.at(0);
@@ -113,6 +116,18 @@ export function frame(view: View) {
 }
 
 export type Frame = ReturnType<typeof frame>;
+
+/** Each platform's model at the view's time, as JSON: the starting point for deploying one by hand. */
+export function deployed(view: View) {
+  const { scenario, inputs } = runOf(view);
+  const { world } = start(scenario, inputs).advance(timeOf(view, inputs.until));
+  return platformsOf(world).map((platform) => {
+    const { names, bounds, release } = platform.problem;
+    // A function has no JSON.
+    const json: string | undefined = JSON.stringify(platform.exported(platform.deployed));
+    return { name: platform.name, json, names, bounds: release ? undefined : bounds };
+  });
+}
 
 /** The series so far, as `run --out` writes them. The other future's follow under names of their own. */
 export function csv(view: View): string {

@@ -1,15 +1,17 @@
-import { changedInputs } from '../../analysis/counterfactuals/fork.ts';
+import { type Change, changedInputs, changedParams } from '../../analysis/counterfactuals/fork.ts';
 import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
-import { real } from '../../scenario/param.ts';
+import { flag } from '../../scenario/param.ts';
 import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { settingsIn, type View } from '../view.ts';
+import { forkPart, runPart, settingsIn, toAddress, type View } from '../view.ts';
+import { replayCommand, shellWord } from '../../scenario/command.ts';
+import { assertFitsInTab } from './checks/limits.ts';
 import { entryOf } from './catalogue.ts';
 
 /** By the names that an address gives them. A table is parsed when first used, so that its faults spoil nothing else. */
@@ -64,8 +66,8 @@ export interface Inputs extends RunOptions {
   until: number;
 }
 
-/** The checked run that a view stands for. */
-export function runOf(view: View): { scenario: Scenario; inputs: Inputs } {
+/** The run that a view stands for, however large. */
+export function parseRun(view: View): { scenario: Scenario; inputs: Inputs } {
   const { scenario } = entryOf(view.scenario);
   const inputs = {
     params: paramsOf(scenario, settingsIn(view, 'set.')),
@@ -77,14 +79,71 @@ export function runOf(view: View): { scenario: Scenario; inputs: Inputs } {
   return { scenario, inputs };
 }
 
-export const momentOf = (text = '0', name: string, until: number): number =>
-  real(0, { min: 0, max: until }).parse(text, name);
+/** A time beyond the end stands for the end, so that a run can be shortened while it is shown. */
+export const timeOf = (view: View, until: number): number => Math.min(until, untilParam.parse(view.time ?? 0, 'time'));
 
-/** The inputs of the forked run, if the view has a fork that changes something. */
-export function forkOf(view: View): { at: number; inputs: Inputs } | undefined {
-  const changes = settingsIn(view, 'change.');
-  if (view.fork === undefined || Object.keys(changes).length === 0) return undefined;
-  const { scenario, inputs } = runOf(view);
-  const at = momentOf(view.fork, 'The time of the fork', inputs.until);
-  return { at, inputs: { ...inputs, ...changedInputs(scenario, inputs, { set: paramsOf(scenario, changes) }, at) } };
+function parseDeployment({ deploy, hold = 'false', platform }: View): Change {
+  if (deploy === undefined) return {};
+  const isHeld = flag(false).parse(hold, 'hold');
+  try {
+    return { deploy: JSON.parse(deploy), hold: isHeld, platform };
+  } catch {
+    throw new InputError(`The model to deploy must be JSON, such as [0.5], but is ${deploy}.`);
+  }
+}
+
+/** The forked run, however large, if the view has a fork that changes something. */
+export function parseFork(view: View): { at: number; change: Change; inputs: Inputs } | undefined {
+  const { scenario, inputs } = parseRun(view);
+  if (view.fork === undefined) return undefined;
+  const at = untilParam.parse(view.fork, 'The time of the fork');
+  const set = paramsOf(scenario, settingsIn(view, 'change.'));
+  if (Object.keys(set).length === 0 && view.deploy === undefined) return undefined;
+  resolveParams(scenario.params, changedParams(scenario, inputs.params ?? {}, set));
+  const fixed = at > 0 && Object.keys(set).find((name) => !scenario.params[name]?.lever);
+  if (fixed) throw new InputError(`${fixed} is not a lever, so it can differ only from time 0. Reset it, or fork at 0.`);
+  const change = { set, ...parseDeployment(view) };
+  return { at, change, inputs: { ...inputs, ...changedInputs(scenario, inputs, change, at) } };
+}
+
+/** The addresses of runs that are known to fit. */
+const admitted = new Set<string>();
+
+function admit(view: View, inputs: Inputs): void {
+  const address = toAddress(view);
+  if (!admitted.has(address)) assertFitsInTab(entryOf(view.scenario).scenario, inputs);
+  admitted.add(address);
+}
+
+/** The checked run that a view stands for. */
+export function runOf(view: View): ReturnType<typeof parseRun> {
+  const run = parseRun(view);
+  admit(runPart(view), run.inputs);
+  return run;
+}
+
+/** The checked inputs of the forked run, if the view has a fork that changes something. */
+export function forkOf(view: View): ReturnType<typeof parseFork> {
+  const fork = parseFork(view);
+  if (fork?.at === 0) admit(forkPart(view), fork.inputs);
+  return fork;
+}
+
+/** The command that gives the numbers at the view's time, or else at the end: `run`, or `compare` once it has forked. */
+export function command(view: View): string {
+  const { scenario, inputs } = parseRun(view);
+  const until = view.time === undefined ? inputs.until : timeOf(view, inputs.until);
+  const fork = parseFork(view);
+  const baseline = replayCommand(scenario, { ...inputs, until });
+  if (!fork || until < fork.at) return baseline;
+  // Only `run` takes interventions.
+  if (inputs.interventions?.length) return replayCommand(scenario, { ...fork.inputs, until });
+  const { deploy, hold, platform } = fork.change;
+  const words = [
+    ...Object.entries(settingsIn(view, 'change.')).flatMap(([name, text]) => ['--change', `${name}=${text}`]),
+    ...(deploy === undefined ? [] : ['--deploy', JSON.stringify(deploy)]),
+    ...(hold ? ['--hold'] : []),
+    ...(platform === undefined ? [] : ['--platform', platform]),
+  ];
+  return `${baseline.replace(' run ', ' compare ')} ${words.map(shellWord).join(' ')} --at ${fork.at}`;
 }

@@ -1,21 +1,22 @@
 // The explorer's web worker, which does all of its simulation. This file dispatches the page's remote procedure calls
 // to the functions in `services`.
-// Read `stage.ts` next: it keeps the live runs and builds each frame, seeking backwards by deterministic replay.
-// `scout.ts` makes a pilot run to choose what to plot, `agents/` turns a population into dots, and `studies/` runs
+// Read `frames.ts` next: it keeps the live runs and builds each frame, seeking backwards by deterministic replay.
+// `pilot-run.ts` makes a pilot run to choose what to plot, `agents/` turns a population into dots, and `studies/` runs
 // analyses and checks claims.
 
 import { list } from './catalogue.ts';
-import { command, describe } from './describe.ts';
+import { faults, repairs } from './checks/faults.ts';
+import { describe } from './describe.ts';
 import { explain, origins } from './failure.ts';
-import { csv, frame } from './frames.ts';
-import { addTable, tablesReady } from './inputs.ts';
+import { csv, deployed, frame } from './frames.ts';
+import { addTable, command, tablesReady } from './inputs.ts';
 import { ending, landscape, type Report, sketch } from './studies/studies.ts';
 import { example, verdict } from './studies/verdicts.ts';
 
 export { addBuiltIn, addFile } from './catalogue.ts';
 export { addLearner, addTable } from './inputs.ts';
 
-const services = { list, describe, command, frame, csv, landscape, ending, sketch, example, verdict };
+const services = { list, describe, faults, repairs, command, frame, deployed, csv, landscape, ending, sketch, example, verdict };
 
 /** What the page may ask of a worker. Each takes and gives plain data. */
 export type Services = typeof services;

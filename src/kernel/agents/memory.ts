@@ -3,14 +3,16 @@ import { nodeProcess } from '../node-process.ts';
 
 /** The rest of the heap is left for events, samples and the garbage collector. */
 const SHARE_FOR_AGENTS = 0.5;
-/** What a browser tab can count on. */
-const ASSUMED_HEAP = 2 ** 31;
+/** What one world can count on in a browser tab, which holds both futures of a fork, and studies too. */
+const ASSUMED_HEAP = 2 ** 29;
+/** How many agents the memory needed by a large population is estimated from. */
+export const SAMPLE = 16;
 /** An agent's place in its roster and in the queue. */
 const BYTES_OF_BOOKKEEPING = 48;
 
 /** V8 collects before garbage fills half of what is free, so more than this in use means that about half is live. */
 const FULLEST = 0.7;
-const REMEDY = 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.';
+const REMEDY = nodeProcess ? 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.' : 'Use fewer.';
 
 /** Undefined in a browser. */
 const heapStatistics = () => nodeProcess?.getBuiltinModule('node:v8').getHeapStatistics();
@@ -33,9 +35,10 @@ export function assertRoomFor(name: string, size: number, sample: readonly unkno
   );
 }
 
-/** Uses heap statistics rather than an estimate, since agents that have been running may share any amount of data. */
-export function assertRoomToGrow(name: string, size: number): void {
+/** Uses heap statistics where there are any, since agents that have been running may share any amount of data. */
+export function assertRoomToGrow(name: string, size: number, agents: readonly unknown[]): void {
   const heap = heapStatistics();
+  if (!heap) assertRoomFor(name, size, agents.slice(-SAMPLE));
   if (!heap || heap.used_heap_size < FULLEST * heap.heap_size_limit) return;
   throw new InputError(`The ${name} have grown to ${size.toLocaleString('en')}, and memory is nearly full. ${REMEDY}`);
 }

@@ -6,7 +6,7 @@ import { SharingGuard, Turns } from '../guards/sharing.ts';
 import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts';
 import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
-import { assertRoomFor, assertRoomToGrow } from './memory.ts';
+import { assertRoomFor, assertRoomToGrow, SAMPLE } from './memory.ts';
 import { Prefetcher } from './prefetch.ts';
 import type { Tamperer } from './tampering.ts';
 
@@ -18,8 +18,6 @@ export interface Graph {
 
 export type Create<Agent> = (random: Random, id: number) => Agent;
 
-/** How many agents are created before the memory needed by a large population is estimated from them. */
-const SAMPLE = 16;
 /** Memory is checked for more founders than this, and again after every so many newcomers. */
 const LARGE = 1000;
 
@@ -146,7 +144,7 @@ export class Roster<Agent extends object> implements Actors {
       this.enrol(create(this.random(this.key('create'), id), id), id),
     );
     if (id < SAMPLE) this.findSharing();
-    if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size);
+    if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size, this.agents);
     // Clear the cause, so that a newcomer's timers are not traced to the event that added it.
     engine.causes.during(undefined, () => {
       for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);

@@ -1,30 +1,37 @@
 import { useMemo } from 'preact/hooks';
+import { numberIn } from '../../../scenario/param.ts';
 import { checkTableSize } from '../../../data/limits.ts';
-import { type Prefix, prefixed, settingsIn, type View } from '../../view.ts';
+import { type Prefix, type View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
 import { complain } from '../state/player.ts';
-import { tables, view } from '../state/state.ts';
+import { replace, tables, view } from '../state/state.ts';
 import { TextBox } from './fields.tsx';
 import { stopsOf } from './slider-stops.ts';
 
 interface InputProps {
   control: Control;
   value: string;
+  fault?: string;
   onInput(text: string): void;
 }
 
-/** The changes that give a parameter a value. Its settings, such as `learner.step`, go with the old one. */
-export function setting(prefix: Prefix, name: string, text: string | undefined): View {
-  const stale = Object.keys(settingsIn(view.value, prefix)).filter((other) => other.startsWith(`${name}.`));
-  return prefixed({ ...Object.fromEntries(stale.map((other) => [other, undefined])), [name]: text }, prefix);
+/** The settings of a parameter, such as `learner.step`, in the future that the prefix stands for and any that follows it. */
+export function settingsOf(prefix: Prefix, name: string): View {
+  const prefixes = prefix === 'set.' && !view.value[`change.${name}`] ? ['set.', 'change.'] : [prefix];
+  const isSetting = (field: string) => prefixes.some((one) => field.startsWith(`${one}${name}.`));
+  return Object.fromEntries(Object.entries(view.value).filter(([field]) => isSetting(field)));
 }
+
+/** Gives a parameter a value. Its settings go with the old one. */
+export const assign = (prefix: Prefix, name: string, text: string | undefined): void =>
+  replace({ [prefix + name]: text }, settingsOf(prefix, name));
 
 /** One parameter, in the way that suits its kind. It is marked if its value is not the `usual` one. */
 export function ControlRow({ usual, ...props }: InputProps & { usual: string }) {
-  const { control, value, onInput } = props;
+  const { control, value, fault, onInput } = props;
   const isNumber = control.kind === 'real' || control.kind === 'count';
   return (
-    <div class={`control ${control.name.includes('.') ? 'setting' : ''}`}>
+    <div class={`control ${control.name.includes('.') ? 'setting' : ''} ${control.kind}`}>
       <span class="name">
         {control.name.split('.').at(-1)}
         {value !== usual && (
@@ -41,21 +48,30 @@ export function ControlRow({ usual, ...props }: InputProps & { usual: string }) 
       </span>
       <Input {...props} />
       {isNumber && <Slider {...props} />}
+      {fault && <p class="fault">{fault}</p>}
+      {!fault && control.kind === 'reals' && value !== usual && <p class="reading">{readingOf(value)}</p>}
       {control.about && <p class="note">{control.about}</p>}
     </div>
   );
 }
 
-function Input({ control, value, onInput }: InputProps) {
+/** Much of the world writes one and a half as 1,5, which is also a list. */
+function readingOf(list: string): string | undefined {
+  const items = list.split(',').map(numberIn);
+  if (!/(?<![\d.])\d+,\d+(?![\d.])/.test(list)) return undefined;
+  return `Read as ${items.length} numbers: ${new Intl.ListFormat('en-GB').format(items.map(String))}. A decimal takes a point, as in 1.5.`;
+}
+
+function Input({ control, value, fault, onInput }: InputProps) {
   const { name, kind, options } = control;
   if (kind === 'table') return <TableChooser control={control} value={value} onInput={onInput} />;
   if (kind === 'flag') {
     const isOn = /^(true|yes|on|1)$/i.test(value);
     return <input type="checkbox" aria-label={name} checked={isOn} onChange={() => onInput(String(!isOn))} />;
   }
-  if (!options) return <TextBox label={name} value={value} onCommit={onInput} />;
+  if (!options) return <TextBox label={name} value={value} fault={fault} onCommit={onInput} />;
   return (
-    <select aria-label={name} value={value} onChange={({ currentTarget }) => onInput(currentTarget.value)}>
+    <select aria-label={name} aria-invalid={fault !== undefined} value={value} onChange={({ currentTarget }) => onInput(currentTarget.value)}>
       {options.map((option) => (
         <option key={option}>{option}</option>
       ))}
@@ -65,7 +81,7 @@ function Input({ control, value, onInput }: InputProps) {
 
 function Slider({ control, value, onInput }: InputProps) {
   const stops = useMemo(() => stopsOf(control), [control]);
-  const above = stops.findIndex((stop) => stop >= Number(value));
+  const above = stops.findIndex((stop) => stop >= numberIn(value));
   return (
     <input
       type="range"

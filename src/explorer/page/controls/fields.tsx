@@ -26,11 +26,13 @@ export const Select = ({ label, value, options, onChoose }: SelectProps) => (
 interface TextProps {
   label: string;
   value: string;
+  /** What is wrong with the value. */
+  fault?: string;
   onCommit(text: string): void;
 }
 
 /** Takes effect on Enter or on leaving. Frames that arrive meanwhile do not disturb what is being typed. */
-export function TextBox({ label, value, onCommit }: TextProps) {
+export function TextBox({ label, value, fault, onCommit }: TextProps) {
   const ref = useRef<HTMLInputElement>(null);
   useEffect(() => {
     if (ref.current) ref.current.value = value;
@@ -40,7 +42,10 @@ export function TextBox({ label, value, onCommit }: TextProps) {
       type="text"
       ref={ref}
       aria-label={label}
+      aria-invalid={fault !== undefined}
+      title={fault}
       spellcheck={false}
+      autocapitalize="off"
       onChange={({ currentTarget }) => onCommit(currentTarget.value)}
     />
   );

@@ -2,10 +2,13 @@ import { useState } from 'preact/hooks';
 import { toAddress } from '../../view.ts';
 import { complain, stage } from '../state/player.ts';
 import { desk } from '../state/remote.ts';
-import { view } from '../state/state.ts';
+import { playing, view } from '../state/state.ts';
 import { download } from './download.ts';
 
 const link = async () => new URL(toAddress({ time: '0', ...view.value }), location.href).href;
+
+/** For the moment on show or, while that is moving, for the whole run. */
+const command = () => desk.call('command', { ...view.value, time: playing.value ? undefined : view.value.time });
 
 async function saveCsv(): Promise<void> {
   download(`${view.value.scenario}.csv`, 'text/csv', await stage.call('csv', view.value));
@@ -26,7 +29,7 @@ export function Share() {
       <button type="button" onClick={() => link().then(copy)}>
         Copy link
       </button>
-      <button type="button" onClick={() => desk.call('command', view.value).then(copy, complain)}>
+      <button type="button" onClick={() => command().then(copy, complain)}>
         Copy command
       </button>
       <button type="button" onClick={() => saveCsv().catch(complain)}>

@@ -1,7 +1,7 @@
 import { useEffect } from 'preact/hooks';
-import { formatNumber } from '../../../charts/text.ts';
 import {
   description,
+  faultOf,
   frame,
   isSlow,
   SPEEDS,
@@ -48,11 +48,6 @@ const IconButton = ({ name, hint, onClick }: { name: keyof typeof ICONS; hint: s
   </button>
 );
 
-function setUntil(end: string): void {
-  const within = (moment?: string) => (Number(moment) > Number(end) && Number(end) > 0 ? end : moment);
-  update({ until: end, time: within(view.value.time), fork: within(view.value.fork) });
-}
-
 export function Transport() {
   useEffect(() => {
     addEventListener('keydown', onKey);
@@ -72,22 +67,23 @@ export function Transport() {
       <input
         type="range"
         aria-label="timeline"
-        aria-valuetext={`time ${formatNumber(time.value)}`}
+        aria-valuetext={`time ${time.value}`}
         max={1}
         step={0.005}
         value={time.value / until.value || 0}
         onInput={({ currentTarget }) => scrub(currentTarget.valueAsNumber)}
       />
       <span class="clock">
-        time <b data-testid="clock">{frame.value ? formatNumber(frame.value.time, 3) : '–'}</b>
+        time <b data-testid="clock">{frame.value?.time ?? '–'}</b>
       </span>
       <div class="options">
         <TextField
           label="until"
           value={view.value.until ?? String(description.value?.until ?? '')}
-          onCommit={setUntil}
+          fault={faultOf('until')}
+          onCommit={(end) => update({ until: end })}
         />
-        <TextField label="seed" value={view.value.seed ?? '1'} onCommit={(seed) => update({ seed })} />
+        <TextField label="seed" value={view.value.seed ?? '1'} fault={faultOf('seed')} onCommit={(seed) => update({ seed })} />
         <Select
           label="speed"
           value={String(speed.value)}

@@ -1,10 +1,12 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../../kernel/errors.ts';
-import { forkPart, framePart, runPart } from '../../view.ts';
+import { numberIn } from '../../../scenario/param.ts';
+import { type FieldName, forkPart, framePart, parameterOf, runPart } from '../../view.ts';
+import type { Faults } from '../../worker/checks/faults.ts';
 import type { Description } from '../../worker/describe.ts';
 import type { Frame } from '../../worker/frames.ts';
 import { desk, edition, Remote, Stopped } from './remote.ts';
-import { payload, playing, update, view, watch } from './state.ts';
+import { notice, payload, playing, update, view, watch } from './state.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SECONDS_FOR_A_RUN = 15;
@@ -24,6 +26,7 @@ export const frame = computed(() =>
   latestFrame.value?.scenario === view.value.scenario ? latestFrame.value : undefined,
 );
 export const problem = signal<string | undefined>(undefined);
+const faults = signal<Faults>({});
 /** Whether the frame on the page is behind the view. */
 export const isBusy = signal(false);
 export const isSlow = signal(false);
@@ -32,10 +35,11 @@ export const runView = watch(runPart);
 const forkView = watch(forkPart);
 const frameView = watch(framePart);
 
-export const time = computed(() => Number(view.value.time ?? 0) || 0);
-export const until = computed(() => frame.value?.until ?? (Number(view.value.until ?? description.value?.until) || 0));
+export const until = computed(() => numberIn(view.value.until ?? String(description.value?.until ?? frame.value?.until)) || 0);
+export const time = computed(() => Math.min(numberIn(view.value.time ?? '0') || 0, until.value));
+export const forkTime = computed(() => numberIn(view.value.fork ?? '0') || 0);
 /** A round or, in a very short run, a quarter of it. */
-export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4));
+export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4 || 1));
 export const speed = computed(() => SPEEDS.find((one) => String(one) === view.value.speed) ?? 1);
 
 // An error is cleared when the scenario changes.
@@ -45,11 +49,32 @@ effect(() => {
   const [asked] = [forkView.value, edition.value];
   if (asked.scenario === undefined || payload.value.failure) return;
   // The error is ignored here, since the request for a frame meets the same one and reports it.
-  desk.call('describe', asked).then(
-    (answer) => (description.value = answer),
+  Promise.all([desk.call('describe', asked), desk.call('faults', asked)]).then(
+    (answers) => batch(() => ([description.value, faults.value] = answers)),
     () => undefined,
   );
 });
+
+/** What is wrong with a field. A fault that only the run finds is put down to the fields that its message names. */
+export function faultOf(field: FieldName): string | undefined {
+  if (view.value[field] === undefined) return undefined;
+  if (Object.keys(faults.value).length > 0) return faults.value[field];
+  const [message] = (problem.value ?? '').split('\n');
+  const words = message.replace(/^The run failed.*?: /, '').split(/[^\w.]+|\.(?!\w)/);
+  return words.includes(parameterOf(field)) ? message : undefined;
+}
+
+let repairedFor: string | undefined;
+
+/** Once for each version of a user's file, drops from the view whatever that version has no place for. */
+async function repair(): Promise<void> {
+  const { isLive, worker } = payload.peek();
+  if (!isLive || worker === repairedFor) return;
+  const { changes, reasons } = await desk.call('repairs', view.peek());
+  repairedFor = worker;
+  if (view.peek().scenario !== undefined) update(changes);
+  if (reasons.length > 0) notice.value = { text: reasons.join('\n') };
+}
 
 /** Asks for frames, one at a time, until the page has caught up with the view. */
 async function catchUp(): Promise<void> {
@@ -62,7 +87,9 @@ async function catchUp(): Promise<void> {
       isSlow.value = true;
       if (run !== forkView.peek() || known !== edition.peek()) stage.stop();
     }, PATIENCE);
-    await stage.call('frame', frameView.peek()).then(show, fail);
+    await repair()
+      .then(() => stage.call('frame', frameView.peek()))
+      .then(show, fail);
     clearInterval(watchdog);
   }
   batch(() => {
@@ -75,7 +102,7 @@ function show(next: Frame): void {
   batch(() => {
     latestFrame.value = next;
     problem.value = next.failure;
-    if (next.failure || (next.time >= next.until && next.time === time.value)) playing.value = false;
+    if (next.failure) playing.value = false;
   });
 }
 
@@ -95,7 +122,7 @@ effect(() => {
 });
 
 export function seek(to: number): void {
-  update({ time: String(Math.min(until.peek(), Math.max(0, Number(to.toPrecision(6))))) });
+  update({ time: String(Math.min(until.peek(), Math.max(0, Number(to.toPrecision(12))))) });
 }
 
 effect(() => {
@@ -106,14 +133,18 @@ effect(() => {
     if (isBusy.peek() || now - last < SHORTEST_STRIDE) return;
     const share = (speed.peek() * Math.min(now - last, LONGEST_STRIDE)) / (1000 * SECONDS_FOR_A_RUN);
     last = now;
-    if (frame.peek() && !problem.peek()) seek(time.peek() + Number((share * until.peek()).toPrecision(2)));
+    // The clock shows the exact time, so playback keeps to round ones.
+    const grain = 10 ** Math.floor(Math.log10(until.peek() / 1000));
+    const next = grain * (Math.round(time.peek() / grain) + Math.max(1, Math.round((share * until.peek()) / grain)));
+    if (frame.peek() && !problem.peek()) seek(next || 0);
+    if (frame.peek()?.time === until.peek() && time.peek() === until.peek()) playing.value = false;
   });
   return () => cancelAnimationFrame(request);
 });
 
 /** At the end, or after a failure, it starts again: from the fork, if there is one. */
 export function togglePlaying(): void {
-  if (!playing.value && (time.value >= until.value || problem.value)) seek(Number(view.value.fork ?? 0));
+  if (!playing.value && (time.value >= until.value || problem.value)) seek(forkTime.value < until.value ? forkTime.value : 0);
   playing.value = !playing.value;
 }
 
@@ -129,4 +160,9 @@ export function step(direction: 1 | -1): void {
 export function stop(): void {
   playing.value = false;
   stage.stop(new Error('The run was stopped. Change a parameter or the time to try again.'));
+}
+
+/** A change to the other future shows only after the fork, so a run that is waiting there goes on. */
+export function playFromFork(): void {
+  if (time.value <= forkTime.value) playing.value = true;
 }

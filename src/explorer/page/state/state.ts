@@ -3,9 +3,9 @@
 // Read `player.ts` next: it requests a frame whenever the view changes, and advances time during playback. `remote.ts`
 // makes remote procedure calls to a web worker, and `use-work.ts` runs long, cancellable studies in others.
 
-import { computed, effect, signal } from '@preact/signals';
+import { batch, computed, effect, signal } from '@preact/signals';
 import type { Payload } from '../../payload.ts';
-import { fromAddress, toAddress, type View } from '../../view.ts';
+import { cleared, type FieldName, forkPart, fromAddress, parameterOf, toAddress, type View } from '../../view.ts';
 
 /** In milliseconds. Writes to the address are throttled, since browsers limit the rate of `replaceState`. */
 const ADDRESS_DELAY = 400;
@@ -36,16 +36,40 @@ export function update(changes: View): void {
   view.value = { ...view.value, ...changes };
 }
 
-/** Goes to another view, in a way that the browser's Back undoes. */
-export function open(next: View): void {
+/** Something that the page did unasked, with the view that undoes it. */
+export const notice = signal<{ text: string; undo?: View } | undefined>(undefined);
+
+/** Says which inputs of the runs `before` has and the present view lacks, other than those `expected` to go. */
+function reportLosses(before: View, expected: View): void {
+  const lost = Object.entries(forkPart(before)).filter(
+    ([field, text]) => !(field in forkPart(view.value)) && expected[field as FieldName] !== text,
+  );
+  const named = lost.map(([field, text]) => `${field.startsWith('change.') ? 'what if ' : ''}${parameterOf(field)} = ${text}`);
+  if (lost.length > 0) notice.value = { text: `No longer set: ${named.join('; ')}.`, undo: before };
+}
+
+/** Makes `changes`, and drops the fields that they leave without a meaning. */
+export function replace(changes: View, orphans: View): void {
+  const before = view.value;
+  update({ ...cleared(orphans), ...changes });
+  reportLosses(before, { ...before, ...cleared(orphans) });
+}
+
+/** Goes to another view, in a way that the browser's Back undoes. What it has in common with `expected` goes unsaid. */
+export function open(next: View, expected: View = {}): void {
+  const before = view.value;
   writeAddress();
   history.pushState(null, '', toAddress(next));
   arrive();
+  reportLosses(before, expected);
 }
 
 function arrive(): void {
-  view.value = addressed();
-  playing.value = view.value.time === undefined;
+  batch(() => {
+    view.value = addressed();
+    playing.value = view.value.time === undefined;
+    notice.value = undefined;
+  });
   scrollTo(0, 0);
 }
 

@@ -1,3 +1,4 @@
+import { computed } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../kernel/errors.ts';
 import { edition, Remote, Stopped } from './remote.ts';
@@ -23,10 +24,17 @@ export interface Work<Output> extends State<Output> {
   restart(): void;
 }
 
-/** Does long work in workers, and starts it afresh whenever `inputs` or the scenarios change. */
+/** What outlives the panel that made it, until the scenarios or tables change. */
+const kept = computed(() => edition.value && new Map<string, unknown>());
+
+/**
+ * Does long work in workers, and starts it afresh whenever `inputs` or the scenarios change. With a `key`, which must
+ * name the work and its inputs, it is done only once.
+ */
 export function useWork<Output>(
   work: ((workshop: Workshop<Output>) => Promise<Output>) | undefined,
   inputs: readonly unknown[],
+  key?: string,
 ): Work<Output> {
   const [state, setState] = useState<State<Output>>({});
   const [attempt, setAttempt] = useState(0);
@@ -37,8 +45,9 @@ export function useWork<Output>(
   };
 
   useEffect(() => {
-    setState(work ? { progress: 'starting' } : {});
-    if (!work) return;
+    const known = key === undefined ? undefined : (kept.value.get(key) as Output | undefined);
+    setState(work && !known ? { progress: 'starting' } : { output: known });
+    if (!work || known) return;
     const hire = () => {
       const remote = new Remote();
       hired.add(remote);
@@ -46,7 +55,9 @@ export function useWork<Output>(
     };
     const timer = setTimeout(async () => {
       try {
-        setState({ output: await work({ hire, report: (progress, output) => setState({ progress, output }) }) });
+        const output = await work({ hire, report: (progress, output) => setState({ progress, output }) });
+        if (key !== undefined) kept.value.set(key, output);
+        setState({ output });
       } catch (error) {
         if (error instanceof Stopped) return;
         setState(({ output }) => ({ output, error: messageOf(error) }));
