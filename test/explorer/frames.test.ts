@@ -4,9 +4,9 @@ import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
-import { command } from '../../src/explorer/worker/inputs.ts';
 import { describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/frames.ts';
+import { command } from '../../src/explorer/worker/inputs.ts';
 import { example } from '../../src/explorer/worker/studies/verdicts.ts';
 
 const savers = scenario({

@@ -3,8 +3,8 @@ import { colourAt } from '../../charts/palette.ts';
 import { toAddress } from '../view.ts';
 import type { Output } from './state/remote.ts';
 import { payload } from './state/state.ts';
-import { stepsOfTour } from './tour.tsx';
 import { useWork } from './state/use-work.ts';
+import { stepsOfTour } from './tour.tsx';
 
 /** The simplest loops come first. */
 const FIRST_THEMES = ['forecasts', 'retraining'];

@@ -1,6 +1,5 @@
 import { computed } from '@preact/signals';
 import { Notice, Problem } from './controls/messages.tsx';
-import { NextStep } from './tour.tsx';
 import { Parameters, Suggestions } from './controls/parameters.tsx';
 import { Share } from './controls/share.tsx';
 import { Transport } from './controls/transport.tsx';
@@ -11,6 +10,7 @@ import { SeriesPanels } from './panels/series.tsx';
 import { Studies } from './panels/studies/studies.tsx';
 import { description, frame, isBusy, runView } from './state/player.ts';
 import { GALLERY, view } from './state/state.ts';
+import { NextStep } from './tour.tsx';
 
 const isForked = computed(() => view.value.fork !== undefined);
 

@@ -3,6 +3,7 @@ import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
+import { replayCommand, shellWord } from '../../scenario/command.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
 import { flag } from '../../scenario/param.ts';
@@ -10,9 +11,8 @@ import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts'
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { forkPart, runPart, settingsIn, toAddress, type View } from '../view.ts';
-import { replayCommand, shellWord } from '../../scenario/command.ts';
-import { assertFitsInTab } from './checks/limits.ts';
 import { entryOf } from './catalogue.ts';
+import { assertFitsInTab } from './checks/limits.ts';
 
 /** By the names that an address gives them. A table is parsed when first used, so that its faults spoil nothing else. */
 const tables = new Map<string, () => Table>();
@@ -67,7 +67,7 @@ export interface Inputs extends RunOptions {
 }
 
 /** The run that a view stands for, however large. */
-export function parseRun(view: View): { scenario: Scenario; inputs: Inputs } {
+function parseRun(view: View): { scenario: Scenario; inputs: Inputs } {
   const { scenario } = entryOf(view.scenario);
   const inputs = {
     params: paramsOf(scenario, settingsIn(view, 'set.')),
@@ -101,7 +101,8 @@ export function parseFork(view: View): { at: number; change: Change; inputs: Inp
   if (Object.keys(set).length === 0 && view.deploy === undefined) return undefined;
   resolveParams(scenario.params, changedParams(scenario, inputs.params ?? {}, set));
   const fixed = at > 0 && Object.keys(set).find((name) => !scenario.params[name]?.lever);
-  if (fixed) throw new InputError(`${fixed} is not a lever, so it can differ only from time 0. Reset it, or fork at 0.`);
+  if (fixed)
+    throw new InputError(`${fixed} is not a lever, so it can differ only from time 0. Reset it, or fork at 0.`);
   const change = { set, ...parseDeployment(view) };
   return { at, change, inputs: { ...inputs, ...changedInputs(scenario, inputs, change, at) } };
 }

@@ -16,7 +16,21 @@ import { example, verdict } from './studies/verdicts.ts';
 export { addBuiltIn, addFile } from './catalogue.ts';
 export { addLearner, addTable } from './inputs.ts';
 
-const services = { list, describe, faults, repairs, command, frame, deployed, csv, landscape, ending, sketch, example, verdict };
+const services = {
+  list,
+  describe,
+  faults,
+  repairs,
+  command,
+  frame,
+  deployed,
+  csv,
+  landscape,
+  ending,
+  sketch,
+  example,
+  verdict,
+};
 
 /** What the page may ask of a worker. Each takes and gives plain data. */
 export type Services = typeof services;

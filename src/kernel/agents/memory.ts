@@ -12,7 +12,9 @@ const BYTES_OF_BOOKKEEPING = 48;
 
 /** V8 collects before garbage fills half of what is free, so more than this in use means that about half is live. */
 const FULLEST = 0.7;
-const REMEDY = nodeProcess ? 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.' : 'Use fewer.';
+const REMEDY = nodeProcess
+  ? 'Use fewer, or give Node more with NODE_OPTIONS=--max-old-space-size=MEGABYTES.'
+  : 'Use fewer.';
 
 /** Undefined in a browser. */
 const heapStatistics = () => nodeProcess?.getBuiltinModule('node:v8').getHeapStatistics();

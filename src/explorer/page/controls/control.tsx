@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
-import { numberIn } from '../../../scenario/param.ts';
 import { checkTableSize } from '../../../data/limits.ts';
-import { type Prefix, type View } from '../../view.ts';
+import { numberIn } from '../../../scenario/param.ts';
+import type { Prefix, View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
 import { complain } from '../state/player.ts';
 import { replace, tables, view } from '../state/state.ts';
@@ -71,7 +71,12 @@ function Input({ control, value, fault, onInput }: InputProps) {
   }
   if (!options) return <TextBox label={name} value={value} fault={fault} onCommit={onInput} />;
   return (
-    <select aria-label={name} aria-invalid={fault !== undefined} value={value} onChange={({ currentTarget }) => onInput(currentTarget.value)}>
+    <select
+      aria-label={name}
+      aria-invalid={fault !== undefined}
+      value={value}
+      onChange={({ currentTarget }) => onInput(currentTarget.value)}
+    >
       {options.map((option) => (
         <option key={option}>{option}</option>
       ))}

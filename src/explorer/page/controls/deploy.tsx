@@ -76,7 +76,9 @@ function Model({ platform: { json, names, bounds }, onDeploy }: { platform: Depl
   const items = deploy === undefined ? usual : itemsOf(deploy);
   const isNumeric = usual && items?.length === usual.length && /^[[\d,.e+\-\]]+$/.test(json);
   const withItem = (index: number, typed: string) => {
-    const model = (items ?? []).with(index, typed).map((text) => (Number.isFinite(numberIn(text)) ? numberIn(text) : text));
+    const model = (items ?? [])
+      .with(index, typed)
+      .map((text) => (Number.isFinite(numberIn(text)) ? numberIn(text) : text));
     return JSON.stringify(json.startsWith('[') ? model : model[0]);
   };
   const isHeld = hold === 'true';

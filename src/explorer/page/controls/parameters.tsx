@@ -46,7 +46,7 @@ export function Suggestions({ description: { id, suggestions, controls } }: { de
           href={toAddress(following(suggested, runView.value, controls))}
           title={options}
           aria-current={suggested === current?.view}
- onClick={(event) => follow(event, suggested)}
+          onClick={(event) => follow(event, suggested)}
         >
           {why}
         </a>

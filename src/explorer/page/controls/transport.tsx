@@ -83,7 +83,12 @@ export function Transport() {
           fault={faultOf('until')}
           onCommit={(end) => update({ until: end })}
         />
-        <TextField label="seed" value={view.value.seed ?? '1'} fault={faultOf('seed')} onCommit={(seed) => update({ seed })} />
+        <TextField
+          label="seed"
+          value={view.value.seed ?? '1'}
+          fault={faultOf('seed')}
+          onCommit={(seed) => update({ seed })}
+        />
         <Select
           label="speed"
           value={String(speed.value)}

@@ -35,7 +35,9 @@ export function WhatIf({ description }: { description: Description }) {
   }, []);
   const at = forkTime.value;
   const { forkControls } = description;
-  const offered = forkControls.filter(({ name, lever }) => at === 0 || lever || view.value[`change.${name}`] !== undefined);
+  const offered = forkControls.filter(
+    ({ name, lever }) => at === 0 || lever || view.value[`change.${name}`] !== undefined,
+  );
   return (
     <section class="card what-if" aria-label="What if?" ref={card}>
       <header>
@@ -46,7 +48,12 @@ export function WhatIf({ description }: { description: Description }) {
           fault={faultOf('fork')}
           onCommit={(fork) => update({ fork })}
         />
-        <button type="button" class="quiet" aria-label="End the fork" onClick={() => update(cleared(changePart(view.value)))}>
+        <button
+          type="button"
+          class="quiet"
+          aria-label="End the fork"
+          onClick={() => update(cleared(changePart(view.value)))}
+        >
           ✕
         </button>
       </header>

@@ -35,7 +35,9 @@ export const runView = watch(runPart);
 const forkView = watch(forkPart);
 const frameView = watch(framePart);
 
-export const until = computed(() => numberIn(view.value.until ?? String(description.value?.until ?? frame.value?.until)) || 0);
+export const until = computed(
+  () => numberIn(view.value.until ?? String(description.value?.until ?? frame.value?.until)) || 0,
+);
 export const time = computed(() => Math.min(numberIn(view.value.time ?? '0') || 0, until.value));
 export const forkTime = computed(() => numberIn(view.value.fork ?? '0') || 0);
 /** A round or, in a very short run, a quarter of it. */
@@ -144,7 +146,8 @@ effect(() => {
 
 /** At the end, or after a failure, it starts again: from the fork, if there is one. */
 export function togglePlaying(): void {
-  if (!playing.value && (time.value >= until.value || problem.value)) seek(forkTime.value < until.value ? forkTime.value : 0);
+  if (!playing.value && (time.value >= until.value || problem.value))
+    seek(forkTime.value < until.value ? forkTime.value : 0);
   playing.value = !playing.value;
 }
 

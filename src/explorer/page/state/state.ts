@@ -44,7 +44,9 @@ function reportLosses(before: View, expected: View): void {
   const lost = Object.entries(forkPart(before)).filter(
     ([field, text]) => !(field in forkPart(view.value)) && expected[field as FieldName] !== text,
   );
-  const named = lost.map(([field, text]) => `${field.startsWith('change.') ? 'what if ' : ''}${parameterOf(field)} = ${text}`);
+  const named = lost.map(
+    ([field, text]) => `${field.startsWith('change.') ? 'what if ' : ''}${parameterOf(field)} = ${text}`,
+  );
   if (lost.length > 0) notice.value = { text: `No longer set: ${named.join('; ')}.`, undo: before };
 }
 

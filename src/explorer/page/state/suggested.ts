@@ -16,7 +16,8 @@ function ownPart(view: View, controls: readonly Control[]): View {
 /** Where a suggestion leads from `view`. The reader's seed, table, fork and studies come along. */
 export function following(suggested: View, view: View, controls: readonly Control[]): View {
   const swapped = controls.filter(
-    ({ name, kind }) => kind === 'learner' && suggested[`set.${name}`] !== view[`set.${name}`] && !view[`change.${name}`],
+    ({ name, kind }) =>
+      kind === 'learner' && suggested[`set.${name}`] !== view[`set.${name}`] && !view[`change.${name}`],
   );
   const orphans = pick(view, (field) => swapped.some(({ name }) => field.startsWith(`change.${name}.`)));
   return { ...ownPart(view, controls), ...changePart(view), ...cleared(orphans), ...pagePart(view), ...suggested };

@@ -59,7 +59,8 @@ function assertNotTooLarge(scenario: Scenario, { params, seed }: RunOptions): vo
         throw refusal(`About ${messageOf(error)}`);
       }
     }
-    if (duration > Math.max(SLOWEST_TRIAL, 3 * previous.duration)) throw refusal('Even a small part is slow to set up.');
+    if (duration > Math.max(SLOWEST_TRIAL, 3 * previous.duration))
+      throw refusal('Even a small part is slow to set up.');
     previous = { sizes: new Map(crowds.map(({ name, size }) => [name, size])), duration };
   }
 }
@@ -76,7 +77,8 @@ function assertNotTooLong(scenario: Scenario, inputs: RunOptions & { until: numb
     for (let time = 1; time < until; time *= 2) {
       if (trial.advance(time).peek() === Infinity) break;
       const numbers = sum([...series.items.values()].map(({ values }) => values.flat().length));
-      const isEnough = time > 1 && (engine.reactions > TRIAL_REACTIONS || numbers > TRIAL_NUMBERS || time > 1e3 * scenario.until);
+      const isEnough =
+        time > 1 && (engine.reactions > TRIAL_REACTIONS || numbers > TRIAL_NUMBERS || time > 1e3 * scenario.until);
       if (isEnough) return time * Math.min(MOST_REACTIONS / engine.reactions, MOST_NUMBERS_RECORDED / numbers);
     }
     return Infinity;
