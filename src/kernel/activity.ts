@@ -1,11 +1,26 @@
 import type { Key } from './random/keys.ts';
 import type { Random } from './random/random.ts';
 
+/**
+ * An agent `sent` a value to a channel or an inbox, `read` a platform's model, `got` a population's reply, or `replied`
+ * to an inbox. What it last sent was `edited` by a collective, or `withheld` by a hook. `name` is the other party's.
+ */
+export interface Act {
+  verb: 'sent' | 'read' | 'got' | 'replied' | 'edited' | 'withheld';
+  name: string;
+  value?: unknown;
+}
+
 /** What code outside a population needs to know of the agent who is acting. `Roster` implements it. */
 export interface Actors {
   readonly name: string;
   readonly agents: readonly (object | undefined)[];
-  readonly biographer: { note(id: number, activity: Activity, always?: boolean): void } | undefined;
+  readonly biographer:
+    | {
+        note(id: number, activity: Activity, always?: boolean): void;
+        noteAct(id: number, activity: Activity, act: Act): void;
+      }
+    | undefined;
   idOf(agent: object): number | undefined;
   identity(id: number): string;
   key(name: string): Key;

@@ -3,7 +3,7 @@
 // first, in order of scheduling; then come the alarms of `world.every` and `world.at`, in order of subscription.
 // Read `world.ts` next, for the interface that scenarios use. `queue/` holds pending events, `agents/` populations,
 // `streams/` channels, stores and timers, `crowd-streams/` operators that keep state for each agent, `random/` the
-// keyed generator, and `recording/` series and biographies.
+// keyed generator, and `recording/` series, biographies and wiring.
 // `guards/` puts rxjs on simulated time while a world runs, and catches the slips that would give a wrong number.
 
 import type { Activity, Actors } from './activity.ts';
@@ -11,6 +11,7 @@ import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './guards/loop-guard.ts';
 import type { Turns } from './guards/sharing.ts';
 import { EventQueue } from './queue/event-queue.ts';
+import type { Wiring } from './recording/wiring.ts';
 import { Causes } from './streams/causes.ts';
 import { delayInTicks, LAST_TICK, TICKS_PER_UNIT } from './time.ts';
 
@@ -56,6 +57,8 @@ export class Engine {
   readonly loops = new LoopGuard(this);
   /** Present only if all members of some population hold the very same list or object. */
   turns: Turns | undefined = undefined;
+  /** Present only if the run is traced, or an agent followed. */
+  wiring: Wiring | undefined = undefined;
   /** Checks of shared data that is still in use. Each is also called when a step ends. */
   readonly openChecks = new Set<() => void>();
 

@@ -10,7 +10,7 @@ import { Biographer, type BiographyEntry } from './recording/biographies.ts';
 import { append, emptySeries, type Recordable, type Series } from './recording/series.ts';
 import { Registry } from './registry.ts';
 import { Alarms } from './streams/alarms.ts';
-import { Channel, listenTo } from './streams/channel.ts';
+import { Channel, listenAs } from './streams/channel.ts';
 import { assertObservable } from './streams/names.ts';
 import { Store } from './streams/store.ts';
 
@@ -69,6 +69,7 @@ export class World {
   constructor(private readonly contents: Contents) {
     this.engine = contents.engine;
     this.alarms = new Alarms(this.engine);
+    this.engine.wiring?.declare(this, 'record', 'series');
   }
 
   /** For the library's own parts, such as the platform. */
@@ -92,7 +93,9 @@ export class World {
   }
 
   channel<Event = void>(name: string): Channel<Event> {
-    return this.contents.channels.add(name, () => new Channel<unknown>(this.engine, name)) as Channel<Event>;
+    const channel = this.contents.channels.add(name, () => new Channel<unknown>(this.engine, name));
+    this.engine.wiring?.declare(channel, 'channel', name);
+    return channel as Channel<Event>;
   }
 
   /** `create` returns one agent's private state. */
@@ -101,6 +104,7 @@ export class World {
     const roster = new Roster(this.engine, name, size, create);
     roster.tamperer = tamperer;
     rosters.add(name, () => roster);
+    this.engine.wiring?.declare(roster, 'population', name);
     const biographies = followed.get(name);
     if (biographies) roster.biographer = new Biographer(this.engine, roster, biographies);
     return new Population(roster);
@@ -119,7 +123,7 @@ export class World {
 
   /** Keeps every value of `stream`, with its time, in the result. `labels` name the components of a list. */
   record(name: string, stream: Observable<Recordable>, options: RecordOptions = {}): void {
-    listenTo(stream, 'world.record', this.recorder(name, options));
+    listenAs(this.engine, this)(stream, 'world.record', this.recorder(name, options));
   }
 
   /** Records a series for each of `measures`, taken at every event of `stream`. One that returns undefined skips it. */
@@ -133,7 +137,7 @@ export class World {
       if (typeof measure === 'function') return { measure, record: this.recorder(name, options) };
       throw new TypeError(`The measure "${name}" must be a function, as in ${name}: () => people.mean(…).`);
     });
-    listenTo(stream, 'world.recordAll', (event) => {
+    listenAs(this.engine, this)(stream, 'world.recordAll', (event) => {
       for (const { measure, record } of columns) {
         const value = measure(event);
         if (value !== undefined) record(value);
@@ -145,7 +149,7 @@ export class World {
   stopWhen(stream: Observable<unknown>): void {
     const { engine } = this;
     this.recordStop ??= this.recorder('stopTime', {});
-    listenTo(stream, 'world.stopWhen', () => {
+    listenAs(this.engine, this)(stream, 'world.stopWhen', () => {
       if (!engine.mayStop || engine.stopTick < Infinity) return;
       this.recordStop?.(engine.now);
       engine.stop();

@@ -1,5 +1,6 @@
 import { copy } from '../kernel/copy.ts';
 import { checkOptions, InputError, unknownName } from '../kernel/errors.ts';
+import { actingAs } from '../kernel/recording/wiring.ts';
 import type { Contents } from '../kernel/world.ts';
 import { flag, type Params } from './param.ts';
 import { untilParam } from './resolve.ts';
@@ -65,11 +66,15 @@ function checkDeployment({ deploy, hold, platform }: Intervention, contents: Con
 export function applyIntervention(intervention: Intervention, contents: Contents): void {
   const { set = {}, send = {}, deploy, hold = false } = intervention;
   const { engine, stores, channels } = contents;
-  engine.actAs({ label: 'an intervention' }, 0, () => {
+  const change = () => {
     for (const [name, value] of Object.entries(set)) stores.get(name).update(() => value);
     for (const [name, event] of Object.entries(send)) channels.get(name).next(copy(event));
     if (deploy === undefined) return;
     const platform = contents.platformCalled(intervention.platform);
-    platform.deployInstead(platform.parseModel(deploy), hold);
-  });
+    const model = platform.parseModel(deploy);
+    engine.wiring?.noteSending(platform, model);
+    actingAs(engine, platform, () => platform.deployInstead(model, hold));
+  };
+  engine.wiring?.declare(intervention, 'outside', 'interventions');
+  engine.actAs({ label: 'an intervention' }, 0, () => actingAs(engine, intervention, change));
 }

@@ -11,6 +11,7 @@ import { assertSynchronous, checkOptions, InputError } from '../kernel/errors.ts
 import { GlobalPatches } from '../kernel/guards/global-patches.ts';
 import { Seal } from '../kernel/guards/shared-data.ts';
 import { nodeProcess } from '../kernel/node-process.ts';
+import { Wiring } from '../kernel/recording/wiring.ts';
 import { TICKS_PER_UNIT, toTicks } from '../kernel/time.ts';
 import { Contents, World } from '../kernel/world.ts';
 import { replayCommand } from './command.ts';
@@ -67,6 +68,8 @@ export class Simulation<P extends Params = Params> {
   constructor(
     private readonly scenario: Scenario<P>,
     private readonly options: RunOptions<P> = {},
+    /** For the library's own displays: the run's wiring is traced, and this is called before `setup`. */
+    prepareTrace?: (wiring: Wiring, contents: Contents) => void,
   ) {
     if (!isScenario(scenario)) throw new InputError('Expected a scenario, as made by scenario({ … }).');
     checkOptions('a run', options, RUN_OPTIONS);
@@ -75,6 +78,9 @@ export class Simulation<P extends Params = Params> {
     this.engine = new Engine(seedParam.parse(options.seed ?? seedParam.default, 'seed'), () => this.replayCommand());
     this.patches = new GlobalPatches(this.engine, !tried.has(scenario));
     this.contents = new Contents(this.engine);
+    // Biographies learn from the trace what an agent sent.
+    if (prepareTrace || options.follow?.length) this.engine.wiring = new Wiring(this.engine);
+    if (this.engine.wiring) prepareTrace?.(this.engine.wiring, this.contents);
     this.world = new World(this.contents);
 
     const { followed, rosters } = this.contents;

@@ -113,9 +113,10 @@ export function collective<Sample, Agent extends object, M = Model>(
   for (const [series, goal] of Object.entries(goals)) {
     world.record(prefix + series, deployments.pipe(map(() => goal(platform.deployed, self))));
   }
-  platform.learnt.subscribe(() => {
+  const recount = () => {
     share = count() / Math.max(1, population.size);
-  });
-  world.record(`${prefix}members`, platform.learnt.pipe(map(() => share)));
+    return share;
+  };
+  world.record(`${prefix}members`, platform.learnt.pipe(map(recount)));
   return self;
 }

@@ -3,7 +3,7 @@ import { checkOptions, InputError, unknownName } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import type { Channel } from '../../kernel/streams/channel.ts';
 import { Store } from '../../kernel/streams/store.ts';
-import type { World } from '../../kernel/world.ts';
+import { World } from '../../kernel/world.ts';
 import type { Model } from '../../learning/model.ts';
 import type { Origin, Sender } from '../../learning/platform/interception.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
@@ -31,11 +31,6 @@ export interface CountermeasureOptions<Sample, Agent extends object, M = Model> 
   notice?: Effect<Agent>;
   /** For `stop`: the share of suspects in a round that the firm puts up with. Default 0. */
   tolerance?: number;
-}
-
-function reach<Agent extends object>(effect: Effect<Agent> | undefined, sender: Sender | undefined, random: Random) {
-  const agent = effect && sender?.population === effect.population.name && effect.population.get(sender.id);
-  if (agent) effect.apply(agent, random);
 }
 
 const newTally = () => ({ samples: 0, suspects: 0 });
@@ -73,6 +68,14 @@ export function countermeasures<Sample, Agent extends object, M = Model>(
     return name;
   }
   chosen();
+
+  const { engine, rosters } = World.contentsOf(world);
+  function reach(effect: Effect<Agent> | undefined, sender: Sender | undefined, random: Random): void {
+    const agent = effect && sender?.population === effect.population.name && effect.population.get(sender.id);
+    if (!agent) return;
+    engine.wiring?.noteChange(rosters.get(effect.population.name), 'effects');
+    effect.apply(agent, random);
+  }
 
   const isMember = membershipAt(platform);
   const [members, bystanders] = [newTally(), newTally()];

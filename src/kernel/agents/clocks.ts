@@ -4,7 +4,7 @@ import type { Engine, Task } from '../engine.ts';
 import { assertSynchronous, checkOptions } from '../errors.ts';
 import type { Key } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
-import { listenTo } from '../streams/channel.ts';
+import { listenAs } from '../streams/channel.ts';
 import { TICKS_PER_UNIT } from '../time.ts';
 import type { Delay } from './reactions.ts';
 import type { Roster } from './roster.ts';
@@ -117,7 +117,9 @@ class PacedClock<Agent extends object> extends Clock<Agent> {
     const forget = (id: number) => this.waits.delete(id);
     roster.onLeave.add(forget);
     this.teardowns.push(
-      listenTo(pace.changesOn, 'pace.changesOn', () => this.engine.actAs(this.activity, 0, () => this.readRates())),
+      listenAs(this.engine, roster)(pace.changesOn, 'pace.changesOn', () =>
+        this.engine.actAs(this.activity, 0, () => this.readRates()),
+      ),
       () => roster.onLeave.delete(forget),
       () => this.waits.clear(),
     );
@@ -179,6 +181,7 @@ export function startClock<Agent extends object>(
   // A clock that is switched off still takes its key, so that the others keep their draws.
   const delay = tampered?.isOff ? Infinity : declaredDelay;
   const clock = pace ? new PacedClock(roster, delay, react, label, pace) : new Clock(roster, delay, react, label);
+  roster.engine.wiring?.noteClock(roster);
   clock.start();
   return () => clock.stop();
 }

@@ -22,7 +22,8 @@ export class Inbox<Agent extends object, Message, Reply> {
     this.label = `answering ${name}`;
     this.key = roster.behaviourKey(this.label);
     const tampered = roster.tamperer?.reaction({ population: roster.name, label: this.label }, react);
-    this.react = tampered?.react ?? react;
+    const answer = tampered?.react ?? react;
+    this.react = roster.engine.wiring?.answering(this, name, roster, answer) ?? answer;
     this.isSwitchedOff = tampered?.isOff ?? false;
   }
 
@@ -32,11 +33,15 @@ export class Inbox<Agent extends object, Message, Reply> {
     roster.engine.assertRunning(`An inbox of "${roster.name}"`);
     const id = roster.memberId(agent);
     const key = this.nextKey(id);
-    return roster.engine.actAs(
+    const { engine } = roster;
+    engine.wiring?.noteSending(this, message);
+    const reply = engine.actAs(
       this.activity(message),
       id,
       () => reactOnce(roster, id, this.react, message, key) as Reply,
     );
+    if (reply !== undefined) engine.wiring?.noteReading(roster, 'replies', reply);
+    return reply;
   }
 
   /** Each recipient gets a copy once the sender has finished, or `after` later, unless it has left by then. */
@@ -48,11 +53,13 @@ export class Inbox<Agent extends object, Message, Reply> {
     const { roster } = this;
     const { engine } = roster;
     engine.assertRunning(`An inbox of "${roster.name}"`);
-    const { after = 0, onReply } = checkOptions('tell', options, ['after', 'onReply']);
+    const { after = 0, onReply: declared } = checkOptions('tell', options, ['after', 'onReply']);
+    const onReply = (declared && engine.wiring?.awaitingReply(roster, declared)) ?? declared;
     if (this.isSwitchedOff) return;
     const { activity: senderActivity, member: sender } = engine;
     const cause = engine.causes.carrying(engine.causes.current, message);
     for (const agent of recipients) {
+      engine.wiring?.noteSending(this, message);
       const kept = copy(message);
       const id = roster.memberId(agent);
       const key = this.nextKey(id);

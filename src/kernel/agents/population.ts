@@ -68,10 +68,12 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** Adds an agent, made by the population's own `create` unless another is given. It takes up every behaviour. */
   add(create?: Create<Agent>): Agent {
+    this.roster.engine.wiring?.noteChange(this.roster, 'members');
     return this.roster.add(create);
   }
 
   remove(agent: Agent): void {
+    this.roster.engine.wiring?.noteChange(this.roster, 'members');
     this.roster.remove(agent);
   }
 
@@ -114,10 +116,12 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** The members next to `agent` in a network whose nodes are ids. */
   neighbours(agent: Agent, network: { neighbours(id: number): readonly number[] }): Agent[] {
+    this.noteReading();
     return network.neighbours(this.idOf(agent)).flatMap((id) => this.get(id) ?? []);
   }
 
   sum(measure: (agent: Agent) => number): number {
+    this.noteReading();
     const { ids, agents } = this.roster;
     let total = 0;
     for (let index = 0; index < ids.length; index++) {
@@ -142,10 +146,15 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** Visits those who are members when the loop starts and still are when their turn comes. */
   *[Symbol.iterator](): Iterator<Agent> {
+    this.noteReading();
     const { ids, agents } = this.roster;
     for (let index = 0, count = ids.length; index < count; index++) {
       const agent = agents[ids[index]];
       if (agent !== undefined) yield agent;
     }
+  }
+
+  private noteReading(): void {
+    this.roster.engine.wiring?.noteReading(this.roster);
   }
 }

@@ -5,7 +5,7 @@ import { assertSynchronous } from '../errors.ts';
 import { EventGuard } from '../guards/sharing.ts';
 import { type Key, Occasions } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
-import { listenTo } from '../streams/channel.ts';
+import { listenAs } from '../streams/channel.ts';
 import { streamName } from '../streams/names.ts';
 import { delayInTicks } from '../time.ts';
 import type { Roster } from './roster.ts';
@@ -151,7 +151,12 @@ export function reactToStream<Agent extends object, Event>(
     const event = crowdStream ? copyExcept(sent, isAgent) : after === undefined ? sent : copy(sent);
     inTurn(() => causes.during(cause, () => broadcast(event)));
   };
-  return listenTo(stream, `${roster.name}.on`, receive, crowdStream && (() => inTurn(crowdStream.complete)));
+  return listenAs(engine, roster)(
+    stream,
+    `${roster.name}.on`,
+    receive,
+    crowdStream && (() => inTurn(crowdStream.complete)),
+  );
 }
 
 /** Those who join meanwhile are past `count`, and wait for the next event. */

@@ -1,4 +1,4 @@
-import { asapScheduler, asyncScheduler, config, queueScheduler, ReplaySubject } from 'rxjs';
+import { asapScheduler, asyncScheduler, config, queueScheduler, ReplaySubject, Subscriber } from 'rxjs';
 import { dateTimestampProvider } from 'rxjs/internal/scheduler/dateTimestampProvider';
 import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
@@ -78,6 +78,8 @@ export class GlobalPatches {
       ...idleSchedulers,
       ...(engine.causes.isTracing || !this.isSetUp ? this.tracing : []),
     ]);
+    const { prototype } = Subscriber;
+    const unfollowed = replace(engine.wiring ? [[prototype, 'next', engine.wiring.following(prototype.next)]] : []);
     const wasNested = Object.hasOwn(ReplaySubject.prototype, '_windowTime');
     Object.defineProperty(ReplaySubject.prototype, '_windowTime', EXACT_WINDOW);
     this.updateImports();
@@ -91,7 +93,7 @@ export class GlobalPatches {
     } finally {
       engine.running = false;
       this.isSetUp = true;
-      replace(originals);
+      replace([...unfollowed, ...originals]);
       if (!wasNested) Reflect.deleteProperty(ReplaySubject.prototype, '_windowTime');
       this.updateImports();
     }

@@ -1,5 +1,5 @@
 import { enablePatches, Immer, type Patch } from 'immer';
-import type { Activity, Actors } from '../activity.ts';
+import type { Act, Activity, Actors } from '../activity.ts';
 import { copy, isPlainObject } from '../copy.ts';
 
 export interface BiographyEntry {
@@ -10,6 +10,8 @@ export interface BiographyEntry {
   value?: unknown;
   /** immer patches. Applied in order to an empty object, a biography's changes rebuild the agent. */
   changes: Patch[];
+  /** What it sent, read and replied meanwhile, in order, if anything. */
+  acts?: Act[];
 }
 
 enablePatches();
@@ -18,6 +20,8 @@ const immer = new Immer({ autoFreeze: false });
 /** Biographies of followed agents. They are written from snapshots, so the agents run exactly as if unobserved. */
 export class Biographer {
   private readonly snapshots = new Map<number, object>();
+  /** By id, acts that await the end of their activity. One activity may interrupt another. */
+  private readonly acts = new Map<number, { activity: Activity; act: Act }[]>();
 
   constructor(
     private readonly clock: { readonly now: number },
@@ -27,17 +31,42 @@ export class Biographer {
     for (const id of biographies.keys()) this.note(id, { label: 'being created' });
   }
 
-  /** Writes down what an agent did, if it is followed. Unless `always`, only if it changed the agent. */
-  note(id: number, { label, event }: Activity, always = false): void {
+  noteAct(id: number, activity: Activity, { value, ...act }: Act): void {
+    if (!this.biographies.has(id)) return;
+    const kept = value === undefined ? act : { ...act, value: copy(value) };
+    this.acts.set(id, [...(this.acts.get(id) ?? []), { activity, act: kept }]);
+  }
+
+  /** Writes down what an agent did, if it is followed. Unless `always`, only if it acted or was changed. */
+  note(id: number, activity: Activity, always = false): void {
+    const { label, event } = activity;
     const biography = this.biographies.get(id);
     const agent = biography && this.roster.agents[id];
     if (!biography || !agent) return;
     const state = asPlainData(copy({ ...agent })) as object;
     const [, changes] = immer.produceWithPatches(this.snapshots.get(id) ?? {}, (draft) => imitate(draft, state));
     this.snapshots.set(id, state);
-    if (!always && changes.length === 0) return;
+    const acts = this.takeActs(id, activity);
+    if (!always && changes.length + acts.length === 0) return;
     const value = event === undefined ? {} : { value: copy(event) };
-    biography.push({ time: this.clock.now, event: label, ...value, changes: copy(changes) });
+    biography.push({
+      time: this.clock.now,
+      event: label,
+      ...value,
+      changes: copy(changes),
+      ...(acts.length > 0 && { acts }),
+    });
+  }
+
+  /** An agent's last acts go with its leaving. */
+  private takeActs(id: number, ended: Activity): Act[] {
+    const waiting = this.acts.get(id) ?? [];
+    const isDue = ({ activity }: (typeof waiting)[number]) => activity === ended || ended.roster === undefined;
+    this.acts.set(
+      id,
+      waiting.filter((one) => !isDue(one)),
+    );
+    return waiting.filter(isDue).map(({ act }) => act);
   }
 }
 

@@ -45,12 +45,14 @@ export class Alarms {
         if (tick === undefined) subscriber.complete();
         else engine.setAlarm(tick, alarm);
       };
+      const emit = () => subscriber.next(engine.now);
+      const tell = engine.wiring?.deferred(emit, name) ?? emit;
       const alarm: Alarm = {
         rank: this.subscriptions++,
         closed: false,
         ring: () =>
           engine.actAs(activity, member, () => {
-            engine.causes.during(cause, () => subscriber.next(engine.now));
+            engine.causes.during(cause, tell);
             if (!alarm.closed) setNext();
           }),
       };

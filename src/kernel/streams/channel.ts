@@ -33,6 +33,7 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
 
   /** Delivers at once, except during setup or a delivery on this same channel, when a copy waits its turn. */
   next(event: Event): void {
+    if (this.engine.wiring !== undefined && !this.engine.held) this.engine.wiring.noteSending(this, event);
     if (this.delivering === true || this.engine.held !== undefined || this.engine.running === false) {
       this.postpone(event);
       return;
@@ -52,8 +53,9 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
   complete(): void {}
 
   /** Subscribes without rxjs's wrappers, which cost as much as a simple reaction. Returns the way to unsubscribe. */
-  listen(receive: (event: Event) => void): () => void {
+  listen(subscriber: (event: Event) => void): () => void {
     const { engine } = this;
+    const receive = engine.wiring?.listener(this, subscriber) ?? subscriber;
     const { activity, member } = engine;
     // An agent's own pipeline acts for that agent; any other subscriber acts for the sender.
     const listener: Listener<Event> = {
@@ -132,7 +134,7 @@ function tellEach<Event>(listeners: readonly Listener<Event>[], event: Event): v
 }
 
 /** Calls `receive` with every event of any observable. Returns the way to unsubscribe. */
-export function listenTo<Event>(
+function listenTo<Event>(
   stream: Observable<Event>,
   where: string,
   receive: (event: Event) => void,
@@ -143,3 +145,10 @@ export function listenTo<Event>(
   const subscription = stream.subscribe({ next: receive, complete });
   return () => subscription.unsubscribe();
 }
+
+/** `listenTo`, on behalf of a part of the world. A traced run then shows what the part is wired to. */
+export const listenAs = ({ wiring }: Engine, part: object): typeof listenTo =>
+  wiring
+    ? (stream, where, receive, complete) =>
+        wiring.connect(part, receive, (counted) => listenTo(stream, where, counted, complete))
+    : listenTo;

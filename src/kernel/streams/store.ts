@@ -26,10 +26,12 @@ export class Store<State> {
   ) {
     this.current = this.initial = this.seal(initial);
     this.updates = new Channel(engine, name);
+    for (const object of [this, this.updates]) engine.wiring?.declare(object, 'store', name);
   }
 
   get value(): State {
     if (!this.isHeeded) this.noteReading();
+    this.engine.wiring?.noteReading(this);
     return this.current;
   }
 

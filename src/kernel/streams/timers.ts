@@ -18,7 +18,7 @@ export class Timers {
   }
 
   setInterval(handler: () => void, period = 0): Timer {
-    return new Timer(this, handler, period);
+    return new Timer(this, this.engine.wiring?.deferred(handler) ?? handler, period);
   }
 
   clearInterval(timer: Timer): void {

@@ -9,7 +9,8 @@ import type { Engine } from '../../kernel/engine.ts';
 import { assertSynchronous, checkOptions, InputError } from '../../kernel/errors.ts';
 import { declaredHere, Seal } from '../../kernel/guards/shared-data.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
-import { Channel, listenTo } from '../../kernel/streams/channel.ts';
+import { actingAs } from '../../kernel/recording/wiring.ts';
+import { Channel, listenAs } from '../../kernel/streams/channel.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Deployer } from '../../kernel/world.ts';
 import { World } from '../../kernel/world.ts';
@@ -163,12 +164,13 @@ export class Platform<Sample, M = Model> implements Deployer {
     this.learnt = new Channel(this.engine, series);
     this.roundEnds = new Channel(this.engine, `${this.name} rounds`);
     this.findings = new Findings(world, name);
+    this.declareWiring();
 
     const isRecordable = isVector(problem.start) || typeof problem.start === 'number';
     if (recordModel && isRecordable) world.record(series, this.learnt as Observable<M & Recordable>);
     // Untraced, a sample is put down to the current model, so the learner does not learn of the decoy.
     if (this.fault !== 'unseen') models.trace();
-    listenTo(data, "A platform's data", (sample) => this.intake.receive(sample));
+    listenAs(this.engine, this)(data, "A platform's data", (sample) => this.intake.receive(sample));
     this.engine.openChecks.add(() => this.verifyModel());
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());
@@ -180,7 +182,9 @@ export class Platform<Sample, M = Model> implements Deployer {
     // Any code in a run may pass the model on to agents. Analyses read it between steps, and get the true one.
     if (!this.engine.running) return this.current;
     this.intake.noteReading();
-    return this.decoy === undefined ? this.current : this.decoy;
+    const shown = this.decoy === undefined ? this.current : this.decoy;
+    this.engine.wiring?.noteReading(this, 'reads', shown);
+    return shown;
   }
 
   /** How many samples have got through so far, after any warm-up. */
@@ -194,12 +198,12 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   /** Changes or withholds samples on their way in. `name` keys the hook's random draws. */
   intercept(hook: Hook<Sample, M>, name?: string): void {
-    this.intake.intercept(hook, false, name);
+    this.intake.intercept(this.traced(hook, name), false, name);
   }
 
   /** Like `intercept`, for the platform's own checks: they see what is left after every other hook. */
   screen(hook: Hook<Sample, M>, name?: string): void {
-    this.intake.intercept(hook, true, name);
+    this.intake.intercept(this.traced(hook, name), true, name);
   }
 
   /** Shows `watcher` every sample that gets through, once any warm-up is over. It must not keep the sample itself. */
@@ -370,6 +374,25 @@ export class Platform<Sample, M = Model> implements Deployer {
   }
 
   private onAlarm(alarm: Observable<number>, work: () => void): void {
-    alarm.subscribe(() => this.engine.actAs({ label: this.name }, 0, work));
+    const subscribe = () => alarm.subscribe(() => this.engine.actAs({ label: this.name }, 0, work));
+    actingAs(this.engine, this, subscribe);
+  }
+
+  private declareWiring(): void {
+    const { wiring } = this.engine;
+    if (!wiring) return;
+    wiring.wire(wiring.declare(this, 'platform', this.name), this.options.models);
+    wiring.wire(this, wiring.declare(this.learnt, 'signal', 'learnt models', this));
+    wiring.wire(this, wiring.declare(this.roundEnds, 'signal', 'round ends', this));
+  }
+
+  private traced(hook: Hook<Sample, M>, name = 'hook'): Hook<Sample, M> {
+    const { wiring } = this.engine;
+    if (!wiring) return hook;
+    wiring.declare(hook, /^collective\b/.test(name) ? 'collective' : 'hook', name, this);
+    const { concerns } = hook;
+    const traced: Hook<Sample, M> = wiring.intercepting(hook, this);
+    if (concerns) traced.concerns = (sender) => wiring.as(hook, () => concerns.call(hook, sender));
+    return traced;
   }
 }
