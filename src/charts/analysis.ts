@@ -97,7 +97,7 @@ export function labelledPoints(analysis: Analysis): Labelled[] {
   ];
 }
 
-export function riskChart(curve: Curve, marked: Labelled[], names: readonly string[]): Chart {
+export function riskChart(curve: Curve, marked: Labelled[], names: readonly string[], future?: Meaning): Chart {
   const { from, to, points } = curve;
   const x = points.map(({ position }) => position);
   const [y, low, high] = (['value', 'low', 'high'] as const).map((part) => points.map(({ risk }) => risk[part]));
@@ -111,6 +111,6 @@ export function riskChart(curve: Curve, marked: Labelled[], names: readonly stri
     ...(from.length > 1 && { note: `from ${showModel(from)} at 0 to ${showModel(to)} at 1` }),
     x: { label: from.length > 1 ? 'position' : names[0] },
     y: { label: 'risk' },
-    layers: [{ kind: 'band', x, low, high }, { kind: 'line', x, y }, ...marks],
+    layers: [{ kind: 'band', meaning: future, x, low, high }, { kind: 'line', meaning: future, x, y }, ...marks],
   };
 }

@@ -6,6 +6,7 @@ import { transpose } from '../math/statistics.ts';
 import { mean } from '../math/vectors.ts';
 import type { ResultData } from '../scenario/result.ts';
 import { type Chart, curveWithBand } from './chart.ts';
+import type { Meaning } from './palette.ts';
 import { chartedSeries, componentLabel, componentsOf, mostMoved, scaleFor } from './series.ts';
 
 export const bandNote = OVER_SEEDS.note;
@@ -21,14 +22,15 @@ function aligned(runs: readonly Series[]) {
 
 interface Bundle {
   label?: string;
+  meaning?: Meaning;
   times: number[];
   /** At each time, a number from each run. */
   numbers: number[][];
 }
 
 function bandChart(title: string, bundles: readonly Bundle[], note?: string, pooling = OVER_SEEDS): Chart {
-  const layers = bundles.flatMap(({ label, times, numbers }) =>
-    curveWithBand(times, numbers.map(pooling.summarise), label),
+  const layers = bundles.flatMap(({ label, meaning, times, numbers }) =>
+    curveWithBand(times, numbers.map(pooling.summarise), label).map((layer) => ({ ...layer, meaning })),
   );
   const all = bundles.flatMap(({ numbers }) => numbers);
   const isPartial = all.some((values) => values.some(Number.isNaN) && !values.every(Number.isNaN));
@@ -59,15 +61,15 @@ export const replicatesCharts = (results: readonly Pick<ResultData, 'series'>[],
 /** One component of a series, with a curve for each setting. */
 export function settingsChart(
   title: string,
-  settings: readonly { label: string; runs: readonly Series[] }[],
+  settings: readonly { label: string; meaning?: Meaning; runs: readonly Series[] }[],
   component: number,
   note?: string,
 ): Chart[] {
-  const bundles = settings.flatMap(({ label, runs }) => {
+  const bundles = settings.flatMap(({ runs, ...name }) => {
     const { times, components } = aligned(runs);
     // A number that each run records once, such as `stopTime`, has no course over time.
     const hasCourse = times.length > 1 && runs.some((run) => run.times.length > 1);
-    return hasCourse && component < components.length ? { label, times, numbers: components[component] } : [];
+    return hasCourse && component < components.length ? { ...name, times, numbers: components[component] } : [];
   });
   return bundles.length > 0 ? [bandChart(title, bundles, note)] : [];
 }

@@ -68,7 +68,7 @@ export interface HeatMap extends Labelled {
   readonly scale?: 'linear' | 'symlog';
   /** Values that a figure's shades cover even if no cell has them, so that two maps can share a key. */
   readonly covers?: readonly number[];
-  /** A few words on each cell. Where its value is not finite they say why, as in `diverged`. */
+  /** A few words on each cell. Where its value is not finite they say why, and a key has those before any colon. */
   readonly remarks?: readonly string[];
 }
 

@@ -1,8 +1,8 @@
 // What an analysis found, in sentences, for the terminal, the reports and the page.
 
-import type { Analysis, Equilibria } from '../analysis/equilibria/findings.ts';
+import type { Analysis, Equilibria, Equilibrium } from '../analysis/equilibria/findings.ts';
 import { isBorderline, isUnstable, showModel, showPlace } from './analysis.ts';
-import { formatNumber, listOf } from './text.ts';
+import { formatNumber, listOf, showInterval } from './text.ts';
 
 const MOST_LISTED = 4;
 
@@ -13,8 +13,50 @@ const showBriefly: typeof showPlace = (point, names) => {
   return `${showModel(point.model)}${margin > 1e-9 ? ` ± ${formatNumber(margin, 2)}` : ''}`;
 };
 
-/** The conclusion first, and then what qualifies it. */
-export function conclusionOf(analysis: Analysis): string[] {
+export const STABLE_AND_OPTIMAL =
+  'Stable: a refit to the data that it brings about gives it back. Optimal: the least risk, once people have responded.';
+
+export const definitionsFor = ({ platforms }: Analysis): string =>
+  `Risk is the mean loss. ${STABLE_AND_OPTIMAL}${platforms.length > 1 ? " Nash: no platform lowers its own risk by changing its model alone. The joint optimum has the least sum of the platforms' risks." : ''}`;
+
+const isApart = (a: Equilibrium, b: Equilibrium) =>
+  a.low.some((low, index) => {
+    const slack = 1e-6 * (1 + Math.abs(low));
+    return low - slack > b.high[index] || a.high[index] + slack < b.low[index];
+  });
+
+/** Why the points are not one, where their intervals part them and the cause was measured. */
+export function whyTheyDiffer({ stable, optimal, nash, moves }: Analysis): string[] {
+  if (!optimal) return [];
+  const sentences: string[] = [];
+  const { learning, steering } = moves.stableToOptimal ?? {};
+  if (learning && steering && steering.high < 0 && stable.every((point) => isApart(point, optimal))) {
+    const saving = showInterval({ value: -steering.value, low: -steering.high, high: -steering.low });
+    const cost =
+      learning.low > 0
+        ? `On the stable model's data, the optimum's risk is higher by ${showInterval(learning)}, so no refit chooses it. But once`
+        : 'Once';
+    sentences.push(
+      `Stable and optimal differ because retraining takes the data as given. ${cost} the optimum is deployed, people respond, and that lowers its risk by ${saving}.`,
+    );
+  }
+  const tempted = optimal.deviations?.filter(({ gain }) => gain.low > 0) ?? [];
+  if (nash && isApart(nash, optimal) && tempted.length > 0) {
+    const gains = tempted.map(({ platform, gain }) => `${platform} would save ${showInterval(gain)}`);
+    sentences.push(
+      `Nash and the joint optimum differ because each platform counts only its own risk. If it alone left the joint optimum, ${listOf(gains)}.`,
+    );
+  }
+  if (nash && stable.length > 0 && stable.every((point) => isApart(point, nash))) {
+    sentences.push(
+      'Nash differs from the stable points found: at Nash each platform allows for how its own model moves its data, and a refit does not.',
+    );
+  }
+  return sentences;
+}
+
+/** The conclusion first, and then what qualifies it. `onHorizon` says how the reader can choose another horizon. */
+export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses another'): string[] {
   const { horizon, isPartial, failure } = analysis;
   const when = horizon ? `With each model held for ${horizon.rounds} round(s), ` : '';
   const first = `${when}${onRetraining(analysis)}.`;
@@ -23,7 +65,7 @@ export function conclusionOf(analysis: Analysis): string[] {
     ...onLearner(analysis),
     ...onCycles(analysis),
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
-    ...(horizon ? [`${horizon.reason} So all of this describes that horizon only; --wait chooses another.`] : []),
+    ...(horizon ? [`${horizon.reason} So all of this describes that horizon only${onHorizon}.`] : []),
     ...(isPartial
       ? ['There are signs of more stable points than were found. Narrower bounds would help the search.']
       : []),
@@ -72,12 +114,7 @@ function onRetraining(analysis: Analysis): string {
 function onOptimum(analysis: Analysis): string {
   const { optimal, ties, reason, stable, names, platforms } = analysis;
   if (!optimal) return reason ?? '';
-  const overlaps = ({ low, high }: (typeof stable)[number]) =>
-    low.every(
-      (end, index) =>
-        end - 1e-6 * (1 + Math.abs(end)) <= optimal.high[index] &&
-        high[index] + 1e-6 * (1 + Math.abs(end)) >= optimal.low[index],
-    );
+  const overlaps = (point: Equilibrium) => !isApart(point, optimal);
   const edges = optimal.onBounds.map((index) => names[index]);
   const clauses = [
     `The least ${platforms.length > 1 ? 'summed ' : ''}risk found is ${optimal.isStretch ? 'on a level stretch,' : 'at'} ${showBriefly(optimal, names)}`,

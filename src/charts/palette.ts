@@ -24,6 +24,12 @@ export const MEANINGS = {
 
 export type Meaning = keyof typeof MEANINGS;
 
+/** The two sides of a fork. */
+export const FUTURES = [
+  { label: 'as it was', meaning: 'actual' },
+  { label: 'what if', meaning: 'whatIf' },
+] as const;
+
 interface Coloured {
   readonly label?: string;
   readonly meaning?: Meaning;

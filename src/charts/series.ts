@@ -3,6 +3,8 @@ import type { ResultData } from '../scenario/result.ts';
 import { type Axis, type Chart, extent, heightsOf, type Layer, spread, type Trace } from './chart.ts';
 
 export const MOST_LINES = 6;
+/** Of a list, the components that a study in the explorer can be asked about. */
+export const MOST_MEASURED = 12;
 
 /** Each component over time. Where a list is shorter than the longest, its missing components are NaN. */
 export function componentsOf({ values }: Series): number[][] {

@@ -43,7 +43,9 @@ export function formatNumber(value: number, digits = 4): string {
 
 /** Such as "0.5 (0.4 to 0.6)". An interval that is unknown, or too narrow to show, is left out. */
 export function showInterval({ value, low = Number.NaN, high = Number.NaN }: Partial<Estimate> & { value: number }) {
-  const [middle, from, to] = [value, low, high].map((number) => formatNumber(number));
+  // As many digits as show the interval's width to about two.
+  const digits = high > low && high - low < Infinity ? Math.log10(Math.max(-low, high) / (high - low)) + 2 : 4;
+  const [middle, from, to] = [value, low, high].map((number) => formatNumber(number, Math.min(6, Math.ceil(digits))));
   if ([low, high].some(Number.isNaN) || from === to) return middle;
   if (low === -Infinity && high < Infinity) return `at most ${to}`;
   if (high === Infinity && low > -Infinity) return `at least ${from}`;

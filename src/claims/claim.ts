@@ -23,6 +23,12 @@ export type PerCase<T, From> = T | ((params: From) => T);
 export const inCase = <T, From>(value: PerCase<T, From>, params: From): T =>
   typeof value === 'function' ? (value as (params: From) => T)(params) : value;
 
+/** A run that a claim weighs against the case's own. */
+export interface Rival extends Pick<RunOptions, 'params' | 'until' | 'interventions'> {
+  /** If the rival is a model, which its interventions deploy: the model that it challenges. */
+  insteadOf?: readonly number[];
+}
+
 /** What an experiment works with, for one seed of one case. */
 export interface Bench<P extends Params = Params> {
   readonly scenario: Scenario<P>;
@@ -32,6 +38,8 @@ export interface Bench<P extends Params = Params> {
   readonly inputs: RunOptions<P>;
   /** The case's run, with any changes. Runs share this seed, and so their random numbers, unless given another. */
   run(changes?: RunOptions<P>): Promise<Result>;
+  /** Tells a display which rival a component of the measure stands for. */
+  onRival?(component: number, rival: Rival): void;
 }
 
 /** The runs that a claim speaks of. */

@@ -4,9 +4,11 @@ const RUN_FIELDS = ['scenario', 'seed', 'until', 'interventions'] as const;
 const FORK_FIELDS = ['fork', 'deploy', 'hold', 'platform'] as const;
 /** What else decides the picture of a run at one moment. */
 const FRAME_FIELDS = [...FORK_FIELDS, 'time', 'population', 'layout', 'x', 'y', 'colour', 'agent'] as const;
-const PAGE_FIELDS = ['speed', 'study', 'series', 'measure', 'across', 'up'] as const;
+const PAGE_FIELDS = ['speed', 'study', 'series', 'measure', 'across', 'up', 'vary', 'samples'] as const;
+/** The claim that the run is a case of, the values drawn for that case, and the effort with which to check it. */
+const CLAIM_FIELDS = ['claim', 'case', 'check'] as const;
 
-type Field = (typeof RUN_FIELDS | typeof FRAME_FIELDS | typeof PAGE_FIELDS)[number];
+type Field = (typeof RUN_FIELDS | typeof FRAME_FIELDS | typeof PAGE_FIELDS | typeof CLAIM_FIELDS)[number];
 
 /** `set.` marks a parameter of the run, and `change.` its value in the other future. */
 export type Prefix = 'set.' | 'change.';
@@ -34,7 +36,10 @@ export const pagePart = (view: View): View => only(view, PAGE_FIELDS, []);
 
 export const framePart = (view: View): View => only(view, [...RUN_FIELDS, ...FRAME_FIELDS], ['set.', 'change.']);
 
-const known = (view: View) => only(view, [...RUN_FIELDS, ...FRAME_FIELDS, ...PAGE_FIELDS], ['set.', 'change.']);
+export const claimPart = (view: View): View => only(view, CLAIM_FIELDS, []);
+
+const known = (view: View) =>
+  only(view, [...RUN_FIELDS, ...FRAME_FIELDS, ...PAGE_FIELDS, ...CLAIM_FIELDS], ['set.', 'change.']);
 
 export const toAddress = (view: View): string => `#${new URLSearchParams(known(view) as Record<string, string>)}`;
 

@@ -73,7 +73,7 @@ export async function sobol<P extends Params>(
         if (!Number.isFinite(value)) {
           const replay = replayCommand(scenario, { ...objective.inputsAt(looks[at].point), seed: looks[at].seed });
           throw new InputError(
-            `${measure} ended on ${value} in a run, so it has no variance. Narrow the ranges, or change --until.\nReplay: ${replay}`,
+            `${measure} ended on ${value} in a run, so it has no variance. Narrow the ranges, or end the run at another time.\nReplay: ${replay}`,
           );
         }
         spent.cutShort += Number(isCutShort);

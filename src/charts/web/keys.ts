@@ -13,7 +13,7 @@ export function keysOf(layers: readonly (Trace | Band)[]): Key[] {
     label: layer.label ?? '',
     ...(pens[coloured.indexOf(layer)] ?? { colour: 'currentColor' }),
     ...(isReference(layer) && { dashes: '5 4' }),
-    ...(layer.kind === 'line' && layer.dashed && { dashes: '3 2' }),
+    ...(layer.kind === 'line' && layer.dashed && { dashes: '2 4' }),
     ...(layer.kind === 'line' && layer.faint && { opacity: 0.35 }),
   }));
 }

@@ -116,14 +116,16 @@ function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, wi
   const pens = pensOf(layers);
   header.addKeys(layers.flatMap(({ label }, index) => (label ? { kind: 'points', label, ...pens[index] } : [])));
   const names = namesIn(layers);
-  const marginLeft = Math.min(width / 2, 12 + CHARACTER_WIDTH * Math.max(...names.map(({ length }) => length)));
+  const marginLeft = Math.min(width / 2, 22 + CHARACTER_WIDTH * Math.max(...names.map(({ length }) => length)));
   const values = layers.flatMap(({ x, low, high }) => [...x, ...low, ...high]);
   const across = scaleOf(chart.x, values, Math.max(2, Math.floor((width - marginLeft) / 70)));
   // An interval that is open on one side runs to the edge.
   const toEdge = (end: number) => clamp(end, ...across.domain);
+  const sharesRows = layers.flatMap((layer) => layer.names).length > names.length;
   const marks = layers.flatMap(({ names: y, ...numbers }, index) => {
     const [x, x1, x2] = [numbers.x.map(drawable), numbers.low.map(toEdge), numbers.high.map(toEdge)];
-    const [{ colour }, dy] = [pens[index], (index - (layers.length - 1) / 2) * (ROW_HEIGHT - 3)];
+    const { colour } = pens[index];
+    const dy = sharesRows ? (index - (layers.length - 1) / 2) * (ROW_HEIGHT - 3) : 0;
     return [
       Plot.ruleY(x, { y: [...y], x1, x2, dy, stroke: colour, strokeWidth: 2 }),
       Plot.dot(x, { x, y: [...y], dy, fill: colour, r: 3.5 }),
@@ -154,7 +156,7 @@ function markOf(layer: Trace | Band, { colour, dashes, opacity }: Key, above: re
   }
   const strokeWidth = layer.reference ? 1.25 : x.length > MOST_BOLD_POINTS ? 1.5 : 2;
   const line = Plot.line(x, { x, y, stroke: colour, strokeWidth, strokeOpacity: opacity, strokeDasharray: dashes });
-  return layer.dotted ? [line, Plot.dot(x, { x, y, fill: colour, r: 2.5 })] : line;
+  return layer.dotted ? [line, Plot.dot(x, { x, y, fill: colour, fillOpacity: opacity, r: 2.5 })] : line;
 }
 
 /** About `count` round ticks, over a range that is never empty. */
@@ -203,7 +205,7 @@ function cells(
   const { apply: shade } = Plot.scale({ color: { type: scale, scheme: 'viridis', domain: [least, greatest] } });
   const [there, back] = scale === 'symlog' ? [symlog, fromSymlog] : [Number, Number];
   if (least <= greatest) header.addRamp((share) => back((1 - share) * there(least) + share * there(greatest)), shade);
-  const reasons = value.map((cell, at) => (Number.isFinite(cell) ? '' : remarks?.[at] || 'not finite'));
+  const reasons = value.map((cell, at) => (Number.isFinite(cell) ? '' : remarks?.[at].split(':')[0] || 'not finite'));
   const colourOf = (reason: string) => (reason === 'diverged' ? MEANINGS.broken : MEANINGS.neutral);
   const fill = value.map((cell, at) => (reasons[at] ? colourOf(reasons[at]) : shade(cell)));
   const given = [...new Set(reasons)].filter(Boolean).sort();

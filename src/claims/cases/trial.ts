@@ -6,7 +6,7 @@ import type { ResultData } from '../../scenario/result.ts';
 import { toResult } from '../../scenario/result.ts';
 import { type Runner, runJob } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { type Claim, inCase } from '../claim.ts';
+import { type Bench, type Claim, inCase } from '../claim.ts';
 import { type Expectation, expectationsFor } from '../expectation.ts';
 import { caseOf, identityOf, keyOf, type Named } from './cases.ts';
 
@@ -23,6 +23,7 @@ export interface Workplace {
   allowsUnfed?: boolean;
   /** Told of each finished batch. */
   onMeasured?(replicates: number): void;
+  onRival?: Bench['onRival'];
 }
 
 export interface Replicate {
@@ -142,7 +143,7 @@ export class Trial {
   private async measure(seed: number): Promise<Replicate> {
     const { claim } = this;
     const { scenario } = claim;
-    const { runner, signal, allowsUnfed } = this.workplace;
+    const { runner, signal, allowsUnfed, onRival } = this.workplace;
     const inputs = { ...this.options, seed };
     const digests: string[] = [];
     const run = async (changes: RunOptions = {}) => {
@@ -153,7 +154,7 @@ export class Trial {
     };
     try {
       const measured = claim.experiment
-        ? await claim.experiment(this.values, { scenario, seed, runner, inputs, run })
+        ? await claim.experiment(this.values, { scenario, seed, runner, inputs, run, onRival })
         : await claim.measure(await run(), this.values);
       return { seed, values: [measured].flat(), digests: digests.sort() };
     } catch (error) {

@@ -15,6 +15,7 @@ import {
   inCase,
   type NothingGiven,
   type PerCase,
+  type Rival,
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
@@ -57,8 +58,9 @@ export function beats<P extends Params, G extends Given = NothingGiven>(form: Be
   const { against, score, by, ...statement } = form;
   return claim<P, G>({
     ...statement,
-    async experiment(params, { run }) {
+    async experiment(params, { run, onRival }) {
       const change = inCase(against, params);
+      onRival?.(0, change as Rival);
       const [own, other] = await Promise.all([run(), run(change)]);
       return score(own, params) - score(other, { ...params, ...change.params });
     },
@@ -123,6 +125,7 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
     ...statement,
     async experiment(params, bench) {
       const [staying, finalists] = await Promise.all([bench.run(), finalistsOf(params, bench)]);
+      for (const [at, { player: _, ...change }] of finalists.entries()) bench.onRival?.(at, change as Rival);
       return Promise.all(
         finalists.map(async (one) => (await payoffOf(one, params, bench)) - payoff(staying, one.player, params)),
       );

@@ -9,7 +9,16 @@ import type { Model } from '../../learning/model.ts';
 import type { Found } from '../../math/search.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
-import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
+import {
+  type Bench,
+  type CaseValues,
+  type Claim,
+  claim,
+  type Given,
+  inCase,
+  type NothingGiven,
+  type PerCase,
+} from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
 import { type AboutRisk, probing, SEARCHING, scoutingRandom } from './scouting.ts';
 
@@ -28,7 +37,7 @@ interface AboutModel<P extends Params, G extends Given> extends AboutGain<P, G> 
 interface Gains<Values, Finalists> {
   of: string;
   scout(probe: DistributionProbe, model: Profile, params: Values): Promise<Finalists>;
-  measure(probe: DistributionProbe, model: Profile, finalists: Finalists): Promise<number[]>;
+  measure(probe: DistributionProbe, model: Profile, finalists: Finalists, bench: Bench): Promise<number[]>;
 }
 
 /** A claim that no gain that can be found at a model exceeds the tolerance. */
@@ -48,7 +57,8 @@ function gainsNothing<P extends Params, G extends Given, Finalists>(
         await probe.settle([own]);
         return gains.scout(probe, own, params);
       },
-      measure: async (probe, finalists, params) => gains.measure(probe, await modelOf(probe, params), finalists),
+      measure: async (probe, finalists, params, bench) =>
+        gains.measure(probe, await modelOf(probe, params), finalists, bench),
     }),
     expect: (params) => labelled(gains.of, atMost(inCase(within, params))),
   });
@@ -121,13 +131,34 @@ async function rivalsOf(probe: DistributionProbe, model: Model, player?: number)
   }
 }
 
-function gainsFrom(probe: DistributionProbe, model: Profile, rivals: readonly Rival[]): Promise<number[]> {
+function gainsFrom(
+  probe: DistributionProbe,
+  model: Profile,
+  rivals: readonly Rival[],
+  bench: Bench,
+): Promise<number[]> {
   const read = (profile: Profile, release: boolean) => probe.read(profile, { release }, [probe.seeds[0]]);
   const own = read(model, false);
+  const readRival = async (component: number, profile: Profile, isLearnt: boolean) => {
+    const readings = await read(profile, isLearnt);
+    if (bench.onRival && probe.hasVectors) {
+      const held = readings[0].map(({ deployed }, at) => ({
+        at: 0,
+        deploy: deployed,
+        hold: true,
+        platform: probe.players[at].name,
+      }));
+      bench.onRival(component, {
+        interventions: [...(bench.inputs.interventions ?? []), ...held],
+        insteadOf: model as Model,
+      });
+    }
+    return readings;
+  };
   return Promise.all(
-    rivals.map(async ({ profile, isLearnt, player }) => {
+    rivals.map(async ({ profile, isLearnt, player }, component) => {
       if (player === undefined) {
-        const [before, after] = (await Promise.all([own, read(profile, isLearnt)])).map(risksOf);
+        const [before, after] = (await Promise.all([own, readRival(component, profile, isLearnt)])).map(risksOf);
         return mean(before) - mean(after);
       }
       // The others stay where this seed has them, which need not be where the scout had.
@@ -135,7 +166,7 @@ function gainsFrom(probe: DistributionProbe, model: Profile, rivals: readonly Ri
       const moved = partOf(profile as Model, probe.players[player]);
       const deviation = (model as Model).toSpliced(offset, moved.length, ...moved);
       const [{ risk }] = aimsOf(probe, player);
-      const [[before], [after]] = await Promise.all([own, read(deviation, isLearnt)]);
+      const [[before], [after]] = await Promise.all([own, readRival(component, deviation, isLearnt)]);
       return risk(before) - risk(after);
     }),
   );

@@ -62,7 +62,7 @@ interface Probing<Values, Finalists> extends Listening {
   /** Settles the probe, and finds what is worth measuring. */
   scout(probe: DistributionProbe, params: Values): Promise<Finalists>;
   /** On the probe's first seed, which is the one being judged. */
-  measure(probe: DistributionProbe, finalists: Finalists, params: Values): Promise<number[]>;
+  measure(probe: DistributionProbe, finalists: Finalists, params: Values, bench: Bench): Promise<number[]>;
 }
 
 /** An experiment on settled agents. */
@@ -78,7 +78,7 @@ export function probing<Values extends object, Finalists>(plan: Probing<Values, 
       scouted(params, bench as Bench),
     ]);
     probe.window = window;
-    return plan.measure(probe, finalists, params);
+    return plan.measure(probe, finalists, params, bench as Bench);
   };
 }
 

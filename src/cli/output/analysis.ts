@@ -4,7 +4,7 @@ import type { Move, Stability } from '../../analysis/probe/measures.ts';
 import { type Labelled, labelledPoints, riskChart, showModel, showPlace, showRounded } from '../../charts/analysis.ts';
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { spread } from '../../charts/chart.ts';
-import { conclusionOf, onStable } from '../../charts/conclusion.ts';
+import { conclusionOf, onStable, STABLE_AND_OPTIMAL } from '../../charts/conclusion.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { median } from '../../math/statistics.ts';
@@ -14,7 +14,7 @@ const MOST_MEANS_SHOWN = 3;
 const [MOST_INLINE, MOST_ROWS] = [2, 20];
 const MEASURES = ['risk', 'stability gap', 'easiness'];
 const MEANINGS = [
-  'Stable: a refit to the data that it brings about gives it back. Optimal: the least risk, once people have responded.',
+  STABLE_AND_OPTIMAL,
   'Risk is the mean loss. The stability gap is what a refit would gain, and easiness is the risk less that gap.',
 ].map((text) => [styled('dim', `  ${text}`)]);
 

@@ -7,6 +7,7 @@ import { WhatIf } from './controls/what-if.tsx';
 import { Affected } from './panels/agents/affected.tsx';
 import { Agents } from './panels/agents/agents.tsx';
 import { SeriesPanels } from './panels/series.tsx';
+import { Exhibit } from './panels/studies/exhibit.tsx';
 import { Studies } from './panels/studies/studies.tsx';
 import { description, frame, isBusy, runView } from './state/player.ts';
 import { GALLERY, view } from './state/state.ts';
@@ -36,6 +37,7 @@ export function ScenarioPage() {
       <div class="workbench">
         <div class="run">
           {interventions && <p class="note">This run includes the interventions {interventions}</p>}
+          <Exhibit />
           <Live />
         </div>
         <div class="inputs">

@@ -10,12 +10,18 @@ import { describe } from './describe.ts';
 import { explain, origins } from './failure.ts';
 import { csv, deployed, frame } from './frames.ts';
 import { addTable, command, tablesReady } from './inputs.ts';
-import { ending, landscape, type Report, sketch } from './studies/studies.ts';
+import { endings } from './studies/endings.ts';
+import { exhibit, judgeExhibit } from './studies/exhibit.ts';
+import { expectedRisk } from './studies/expected-risk.ts';
+import type { Report } from './studies/futures.ts';
+import { overSeeds } from './studies/over-seeds.ts';
+import { drivers, landscape, sketch } from './studies/studies.ts';
 import { example, verdict } from './studies/verdicts.ts';
 
 export { addBuiltIn, addFile } from './catalogue.ts';
 export { addLearner, addTable } from './inputs.ts';
 
+const studies = { landscape, endings, expectedRisk, overSeeds, drivers, example, verdict, exhibit, judgeExhibit };
 const services = {
   list,
   describe,
@@ -25,11 +31,8 @@ const services = {
   frame,
   deployed,
   csv,
-  landscape,
-  ending,
   sketch,
-  example,
-  verdict,
+  ...studies,
 };
 
 /** What the page may ask of a worker. Each takes and gives plain data. */

@@ -1,4 +1,5 @@
 import { type Chart, extent, heightsOf, type Layer, spread, type Trace } from '../../charts/chart.ts';
+import { FUTURES } from '../../charts/palette.ts';
 import { componentsOf, scaleFor, seriesChart } from '../../charts/series.ts';
 import { formatNumber } from '../../charts/text.ts';
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
@@ -44,9 +45,10 @@ interface Run extends Pick<Context, 'until'> {
 
 /** About one for each pixel of a chart. */
 const MOST_POINTS = 600;
+const MOST_DOTS = 100;
 
 /** Min-max decimation: keeps the extremes of each stretch, so that a fast cycle still looks like one. */
-function envelopeOf(trace: Trace): Trace {
+export function envelopeOf(trace: Trace): Trace {
   const { x, y } = trace;
   if (x.length <= MOST_POINTS) return trace;
   const stretch = 2 ** Math.ceil(Math.log2((2 * x.length) / MOST_POINTS));
@@ -77,12 +79,11 @@ function bothFutures(baseline: readonly Trace[], at: number, changed: Series): T
   const components = componentsOf(changed);
   const after = ({ label }: Trace): Trace => ({
     kind: 'line',
-    ...(label ? { label } : { label: 'what if', meaning: 'whatIf' }),
+    ...(label ? { label } : FUTURES[1]),
     x: changed.times.slice(from),
     y: components[label ? (changed.labels?.indexOf(label) ?? -1) : 0]?.slice(from) ?? [],
   });
-  const before = (trace: Trace): Trace =>
-    trace.label ? { ...trace, faint: true } : { ...trace, label: 'as it was', meaning: 'actual' };
+  const before = (trace: Trace): Trace => (trace.label ? { ...trace, faint: true } : { ...trace, ...FUTURES[0] });
   return [...baseline.map(before), ...baseline.map(after)];
 }
 
@@ -147,7 +148,11 @@ function besidePrediction(own: Panel | undefined, pair: Prediction, all: AllSeri
     ? `Broken lines: ${said}, as predicted for that time`
     : last !== undefined &&
       `${run.fork ? 'What if, latest' : 'Latest'}: ${formatNumber(Number(lastGuess), 3)} was predicted, and ${came} came to ${formatNumber(Number(last), 3)}`;
-  const layers = isList ? [...predicted, ...happened] : [...happened, ...predicted];
+  // Dots show that each prediction has an outcome above or below it.
+  const isDotted = (layer: Layer) => layer.kind === 'line' && !layer.reference && layer.x.length <= MOST_DOTS;
+  const layers = isList
+    ? [...predicted, ...happened]
+    : [...happened, ...predicted].map((layer) => (isDotted(layer) && !run.fork ? { ...layer, dotted: true } : layer));
   const covers = [panel, guess].flatMap(({ chart }) => chart.y.covers ?? []);
   return {
     ...panel,

@@ -74,7 +74,7 @@ export function Figure({ chart, height: tallest, children, onCell }: Props) {
         <div
           class="plot"
           ref={ref}
-          style={{ minHeight: height }}
+          style={{ minHeight: `${height}px` }}
           onPointerDown={onPress}
           onPointerMove={follow}
           onPointerLeave={({ pointerType }) => pointerType === 'touch' || setPointer(undefined)}
@@ -91,7 +91,7 @@ function Values({ readout: { heading, rows, x, y }, width }: { readout: Readout;
   const side = x > width / 2 ? { left: 0 } : { right: 0 };
   return (
     <>
-      <span class={y === undefined ? 'rule' : 'ring'} style={{ left: x, top: y }} />
+      <span class={y === undefined ? 'rule' : 'ring'} style={{ left: `${x}px`, top: y && `${y}px` }} />
       <div class="readout" role="tooltip" style={side}>
         <strong>{heading}</strong>
         {rows.map(({ label, text, colour }) => (

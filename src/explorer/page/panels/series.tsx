@@ -1,11 +1,13 @@
 import { formatNumber } from '../../../charts/text.ts';
 import type { Panel } from '../../worker/series-charts.ts';
 import { Figure } from './figure.tsx';
+import { withExhibit } from './studies/exhibit.tsx';
 
 /** By the number of charts, so that they stand beside the agents. More than three go in two columns. */
 const HEIGHTS = [420, 205, 135, 190, 135];
 
-export function SeriesPanels({ panels }: { panels: readonly Panel[] }) {
+export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
+  const panels = plain.map(withExhibit);
   const charted = panels.filter(({ isConstant, elsewhere }) => !isConstant && !elsewhere);
   // One row is enough for a number that is recorded twice under one label.
   const rowOf = ({ chart, elsewhere }: Panel) => `${chart.title} ${elsewhere}`;

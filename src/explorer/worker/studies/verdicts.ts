@@ -1,5 +1,5 @@
 import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
-import { caseOf, drawCases, drawnIn, type Named } from '../../../claims/cases/cases.ts';
+import { caseOf, drawCases, drawnIn, identityOf, keyOf, type Named } from '../../../claims/cases/cases.ts';
 import { check, quick } from '../../../claims/check.ts';
 import type { Claim } from '../../../claims/claim.ts';
 import { evidenceOf, verdictText } from '../../../claims/verdicts/explain.ts';
@@ -8,7 +8,7 @@ import { settingText } from '../../../scenario/command.ts';
 import { toStored } from '../../../scenario/resolve.ts';
 import { prefixed, type View } from '../../view.ts';
 import { entryOf, idOf } from '../catalogue.ts';
-import type { Report } from './studies.ts';
+import type { Report } from './futures.ts';
 
 interface Which {
   scenario: string;
@@ -18,7 +18,7 @@ interface Which {
 const claimAt = ({ scenario, index }: Which) => entryOf(scenario).claims[index];
 
 /** The run of one case. There is none if it needs a learner or table that only code can give. */
-function viewOf(claim: Claim, values: Named): View | undefined {
+export function viewOf(claim: Claim, values: Named): View | undefined {
   const { scenario, given = {} } = claim;
   const drawn = mapValues(given, (_range, name) => values[name]);
   const { params = {}, until = scenario.until, interventions } = caseOf(claim, drawn).options;
@@ -30,6 +30,8 @@ function viewOf(claim: Claim, values: Named): View | undefined {
     ...prefixed(settings, 'set.'),
     until: String(until),
     interventions: interventions && JSON.stringify(interventions),
+    // A drawn function cannot be written down, and then the run is shown without its claim.
+    ...(identityOf(JSON.parse(keyOf(drawn))) === identityOf(drawn) && { claim: claim.name, case: keyOf(drawn) }),
   };
 }
 
@@ -55,6 +57,11 @@ export async function verdict(asked: Which & { thorough: boolean }, tell: Report
     passed: report.passed,
     text: verdictText(report),
     evidence: evidenceOf(report),
-    counterexample: view && { ...view, seed: String(counterexample.seed), time: view.until },
+    counterexample: view && {
+      ...view,
+      seed: String(counterexample.seed),
+      time: view.until,
+      check: view.claim && (asked.thorough ? 'thorough' : 'quick'),
+    },
   };
 }

@@ -1,9 +1,13 @@
 import { type Chart, extent, type Layer } from '../../../../charts/chart.ts';
+import { FUTURES } from '../../../../charts/palette.ts';
+
+/** `future` is undefined where there is no fork. */
+const nameOf = (future?: number) => FUTURES[future ?? -1] ?? { label: 'this run', meaning: 'actual' as const };
 
 /** The path of a cobweb plot, which alternates between the curve and the diagonal. */
-function staircase(values: readonly number[]): Layer {
+function staircase(values: readonly number[], future?: number): Layer {
   const corners = values.flatMap((value) => [value, value]);
-  return { kind: 'line', label: 'this run', x: corners.slice(0, -1), y: corners.slice(1) };
+  return { kind: 'line', ...nameOf(future), x: corners.slice(0, -1), y: corners.slice(1) };
 }
 
 const diagonal = (ends: readonly number[]): Layer => ({
@@ -19,6 +23,7 @@ export function responseChart(
   curve: { deployed: number[]; refit: number[] },
   stable: number[],
   path: readonly number[],
+  future?: number,
 ): Chart {
   const ends = extent(curve.deployed);
   const room = 2 * (ends[1] - ends[0]);
@@ -30,21 +35,27 @@ export function responseChart(
     y: { label: 'next model' },
     layers: [
       diagonal(ends),
-      { kind: 'line', label: 'refit', x: curve.deployed, y: curve.refit },
-      staircase(departure < 0 ? path : path.slice(0, departure)),
-      { kind: 'points', label: 'stable', x: stable, y: stable },
+      { kind: 'line', label: 'refit', meaning: 'neutral', x: curve.deployed, y: curve.refit },
+      staircase(departure < 0 ? path : path.slice(0, departure), future),
+      { kind: 'points', label: 'stable', meaning: 'stable', x: stable, y: stable },
     ],
   };
 }
 
 /** Each value of a series against the one before. It needs no learning problem. */
-export const returnChart = (name: string, path: readonly number[]): Chart => ({
+export const returnChart = (name: string, paths: readonly (readonly number[])[]): Chart => ({
   title: `cobweb of ${name}`,
   x: { label: name },
   y: { label: `next ${name}` },
   layers: [
-    diagonal(extent(path)),
-    { kind: 'points', label: 'one round', x: path.slice(0, -1), y: path.slice(1) },
-    staircase(path),
+    diagonal(extent(paths.flat())),
+    ...paths.flatMap((path, index): Layer[] => {
+      const future = paths.length > 1 ? index : undefined;
+      // The futures share their past, which is drawn once, as the baseline's.
+      const parting = path.findIndex((value, at) => value !== paths[0][at]);
+      const own = index === 0 ? path : path.slice(parting < 0 ? -2 : Math.max(0, parting - 1));
+      const rounds: Layer = { kind: 'points', ...nameOf(future), small: true, x: own.slice(0, -1), y: own.slice(1) };
+      return [rounds, staircase(own, future)];
+    }),
   ],
 });

@@ -1,13 +1,16 @@
-import type { Chart } from '../../../../charts/chart.ts';
+import { type Chart, extent } from '../../../../charts/chart.ts';
+import { formatNumber } from '../../../../charts/text.ts';
 import { InputError, unknownName } from '../../../../kernel/errors.ts';
+import { median } from '../../../../math/statistics.ts';
 import { evenlySpaced } from '../../../../math/vectors.ts';
 import { real } from '../../../../scenario/param.ts';
 import type { Control, Description } from '../../../worker/describe.ts';
-import type { Output } from '../../state/remote.ts';
+import type { Ending, Endings } from '../../../worker/studies/endings.ts';
+import type { Measure } from './choices.tsx';
 
 const INTERVALS = 16;
-/** Beyond this, a few explosive runs would leave all the others one colour. */
-const EXPLOSIVE = 1e4;
+/** Runs this many times the usual size would leave all the others one colour. */
+const OUTSIZE = 30;
 
 export interface GridAxis {
   readonly name: string;
@@ -17,7 +20,15 @@ export interface GridAxis {
 export interface Cell {
   readonly x: number;
   readonly y: number;
-  readonly ending: Output<'ending'>;
+  /** One for each future. */
+  readonly runs: readonly Endings[];
+}
+
+type Shading = 'value' | 'swing';
+
+export interface Grid {
+  readonly axes: readonly [GridAxis, GridAxis];
+  readonly cells: readonly Cell[];
 }
 
 /** An axis as the address writes it, around the default and the values that the scenario suggests. */
@@ -58,28 +69,49 @@ export function pointsOf(across: GridAxis, up: GridAxis): { x: number; y: number
     .sort((a, b) => b.order - a.order);
 }
 
-export function phaseChart(
-  across: GridAxis,
-  up: GridAxis,
-  cells: readonly Cell[],
-  series: string,
-  measure: 'value' | 'swing',
-): Chart {
-  const values = cells.map(({ ending }) => ending[series]?.[measure] ?? Number.NaN);
-  const isExplosive = values.some((value) => Math.abs(value) > EXPLOSIVE);
-  const what = measure === 'value' ? `final ${series}` : `late swing of ${series}`;
-  return {
-    title: what,
-    x: { label: across.name, covers: across.levels },
-    y: { label: up.name, covers: up.levels },
-    layers: [
-      {
-        kind: 'heat',
-        x: cells.map(({ x }) => x),
-        y: cells.map(({ y }) => y),
-        value: values,
-        scale: isExplosive ? 'symlog' : 'linear',
-      },
-    ],
-  };
+function endingIn(run: Endings, { series, component }: Measure): Ending {
+  const none = { value: Number.NaN, swing: Number.NaN, trend: run === 'diverged' ? run : 'failed, or no value' };
+  const ending = typeof run === 'string' ? undefined : run[series]?.[component];
+  return ending && (Number.isFinite(ending.value) || ending.trend === 'diverged') ? ending : none;
+}
+
+/** A run that diverged is left unshaded, or it would leave all the others one colour. */
+const shadeOf = (ending: Ending, shading: Shading) => (ending.trend === 'diverged' ? Number.NaN : ending[shading]);
+
+const remarkOn = ({ trend, value }: Ending) =>
+  trend === 'diverged' && Number.isFinite(value) ? `diverged: it reached ${formatNumber(value, 2)}` : trend;
+
+function summaryOf(endings: readonly Ending[], values: readonly number[], what: string): string {
+  const counts = [...new Set(endings.map(({ trend }) => trend))]
+    .map((trend) => ({ trend, count: endings.filter((one) => one.trend === trend).length }))
+    .sort((a, b) => b.count - a.count);
+  const [least, greatest] = extent(values).map((end) => formatNumber(end, 3));
+  const span = least === greatest ? `is ${least}` : `runs from ${least} to ${greatest}`;
+  const range = values.some(Number.isFinite) ? `Over the shaded cells, the ${what} ${span}. ` : '';
+  return `${range}How the ${endings.length} runs end: ${counts.map(({ trend, count }) => `${trend} (${count})`).join('; ')}.`;
+}
+
+/** For each future a map and a sentence. The maps share one key. */
+export function phaseFindings(
+  { axes, cells }: Grid,
+  measure: Measure,
+  shading: Shading,
+  labelOf: (parameter: string) => string,
+): { sentence: string; chart: Chart }[] {
+  const futures = (cells[0]?.runs ?? []).map((_, future) => cells.map(({ runs }) => endingIn(runs[future], measure)));
+  const shaded = futures
+    .flatMap((endings) => endings.map((ending) => shadeOf(ending, shading)))
+    .filter(Number.isFinite);
+  const sizes = shaded.map(Math.abs);
+  const scale = extent(sizes)[1] > OUTSIZE * Math.max(1, median(sizes)) ? 'symlog' : 'linear';
+  const title = shading === 'value' ? `final ${measure.label}` : `late swing of ${measure.label}`;
+  const [x, y] = axes.map(({ name, levels }) => ({ label: labelOf(name), covers: levels }));
+  const places = { x: cells.map((cell) => cell.x), y: cells.map((cell) => cell.y) };
+  return futures.map((endings) => {
+    const [value, remarks] = [endings.map((ending) => shadeOf(ending, shading)), endings.map(remarkOn)];
+    return {
+      sentence: summaryOf(endings, value, title),
+      chart: { title, x, y, layers: [{ kind: 'heat', ...places, value, remarks, scale, covers: extent(shaded) }] },
+    };
+  });
 }

@@ -1,33 +1,22 @@
+import { paramTerm, withUnit } from '../../../../scenario/guide/names.ts';
 import { prefixed, toAddress, type View } from '../../../view.ts';
-import type { Control, Description } from '../../../worker/describe.ts';
-import { Select, TextField } from '../../controls/fields.tsx';
+import type { Description } from '../../../worker/describe.ts';
+import { Select } from '../../controls/fields.tsx';
 import { WorkStatus } from '../../controls/work-status.tsx';
-import { frame, runView } from '../../state/player.ts';
 import { open, update, view } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 import { Figure } from '../figure.tsx';
-import { axisText, type Cell, type GridAxis, parseAxis, phaseChart, pointsOf } from './phase-grid.ts';
+import { chooseMeasure, eachComponent, numericControls, RangeChoice } from './choices.tsx';
+import { EachFuture, futures, Sentences } from './futures.tsx';
+import { axisText, type Cell, type Grid, parseAxis, phaseFindings, pointsOf } from './phase-grid.ts';
 
 /** One core is left for the page and the live run. */
 const WORKERS = Math.max(1, Math.min(8, navigator.hardwareConcurrency - 1));
 
-const MEASURES = [
+const SHADINGS = [
   ['value', 'final value'],
   ['swing', 'late swing'],
 ] as const;
-
-interface Grid {
-  readonly axes: readonly [GridAxis, GridAxis];
-  readonly cells: readonly Cell[];
-}
-
-/** Numbers that the scenario suggests changing come first, then levers, then any but counts. */
-export function numericControls({ controls, suggestions }: Description): Control[] {
-  const isSuggested = (name: string) => suggestions.some((suggestion) => `set.${name}` in suggestion.view);
-  const interest = ({ name, kind, lever }: Control) =>
-    4 * Number(kind === 'real') + 2 * Number(isSuggested(name)) + Number(lever ?? false);
-  return controls.filter(({ kind }) => kind === 'real' || kind === 'count').sort((a, b) => interest(b) - interest(a));
-}
 
 const placeOf = ([across, up]: readonly string[], x?: number, y?: number): View =>
   prefixed({ [across]: x?.toString(), [up]: y?.toString() }, 'set.');
@@ -39,7 +28,7 @@ export function PhaseDiagram({ description }: { description: Description }) {
     view.value.up ?? axisText(controls[1], description),
   ];
   const names = texts.map((text) => text.split('=')[0]);
-  const base = { ...runView.value, ...placeOf(names) };
+  const bases = futures.value.map((future) => ({ ...future, ...placeOf(names) }));
 
   const work = useWork<Grid>(
     async ({ hire, report }) => {
@@ -49,55 +38,55 @@ export function PhaseDiagram({ description }: { description: Description }) {
       const [total, cells] = [waiting.length, [] as Cell[]];
       const labour = async (remote = hire()) => {
         for (let point = waiting.shift(); point; point = waiting.shift()) {
-          cells.push({
-            ...point,
-            ending: await remote.call('ending', { ...base, ...placeOf(names, point.x, point.y) }),
-          });
-          report(`${cells.length} of ${total} runs`, { axes, cells });
+          const place = placeOf(names, point.x, point.y);
+          const runs = await Promise.all(bases.map((base) => remote.call('endings', { ...base, ...place })));
+          cells.push({ ...point, runs });
+          report(`${cells.length} of ${total} cells`, { axes, cells });
         }
       };
       await Promise.all(Array.from({ length: WORKERS }, () => labour()));
       return { axes, cells };
     },
-    [toAddress(base), ...texts],
+    [bases.map(toAddress).join(), ...texts],
   );
 
-  const recorded = frame.value?.panels.map(({ name }) => name) ?? [];
-  const series = recorded.find((name) => name === view.value.series) ?? recorded.at(0) ?? '';
-  const measure = view.value.measure === 'swing' ? 'swing' : 'value';
+  const { measure, choice } = chooseMeasure(eachComponent);
+  const shading = view.value.measure === 'swing' ? 'swing' : 'value';
   const grid = work.output;
+  const labelOf = (name: string) => withUnit(paramTerm(description.guide, name));
+  const findings = grid && measure ? phaseFindings(grid, measure, shading, labelOf) : [];
   const visit = (index: number) =>
     open({ ...view.value, ...placeOf(names, grid?.cells[index].x, grid?.cells[index].y) });
   return (
-    <div class="explained">
+    <div class={findings.length > 1 ? 'future' : 'explained'}>
       <div class="choices">
-        <AxisChoice field="across" text={texts[0]} description={description} />
-        <AxisChoice field="up" text={texts[1]} description={description} />
-        <Select label="series" value={series} options={recorded} onChoose={(name) => update({ series: name })} />
-        <Select label="shade by" value={measure} options={MEASURES} onChoose={(name) => update({ measure: name })} />
-        <p>
-          Each cell is one run: click it to watch that run. The late swing is the range over the last quarter of a run,
-          so it shows where the loop never settles. Of a list, the first component is shown. Grey runs diverged or
-          failed.
+        {(['across', 'up'] as const).map((field, axis) => (
+          <RangeChoice
+            key={field}
+            label={field}
+            text={texts[axis]}
+            description={description}
+            textOf={(control) => axisText(control, description)}
+            onChange={(text) => update({ [field]: text })}
+          />
+        ))}
+        {choice}
+        <Select label="shade by" value={shading} options={SHADINGS} onChoose={(name) => update({ measure: name })} />
+        <p class="note">
+          Each cell is one run. Point at it for its value, and click, or tap it again, to watch it. The late swing is
+          the range over the last quarter of a run, so it shows where the loop never settles. A run counts as diverged
+          once it has grown a thousandfold and is still doubling.
         </p>
         <WorkStatus work={work} />
       </div>
-      {grid && <Figure chart={phaseChart(...grid.axes, grid.cells, series, measure)} height={400} onCell={visit} />}
+      <EachFuture>
+        {findings.map(({ sentence, chart }) => (
+          <>
+            <Sentences>{[sentence]}</Sentences>
+            <Figure chart={chart} height={400} onCell={visit} />
+          </>
+        ))}
+      </EachFuture>
     </div>
-  );
-}
-
-function AxisChoice({ field, text, description }: { field: 'across' | 'up'; text: string; description: Description }) {
-  const controls = numericControls(description);
-  const [name, range = ''] = text.split('=');
-  const [low = '', high = ''] = range.split(':');
-  const choose = (chosen: string) =>
-    update({ [field]: controls.filter((one) => one.name === chosen).map((one) => axisText(one, description))[0] });
-  return (
-    <fieldset aria-label={field}>
-      <Select label={field} value={name} options={controls.map((one) => one.name)} onChoose={choose} />
-      <TextField label="from" value={low} onCommit={(end) => update({ [field]: `${name}=${end}:${high}` })} />
-      <TextField label="to" value={high} onCommit={(end) => update({ [field]: `${name}=${low}:${end}` })} />
-    </fieldset>
   );
 }

@@ -1,0 +1,206 @@
+// One case of a claim, as an address names it: what the claim expects of the run on the page, and what a check finds.
+
+import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
+import { showModel } from '../../../charts/analysis.ts';
+import { type Chart, intervals, type Trace } from '../../../charts/chart.ts';
+import { seriesChart } from '../../../charts/series.ts';
+import { formatNumber, listOf, showInterval } from '../../../charts/text.ts';
+import { caseOf, keyOf, type Named } from '../../../claims/cases/cases.ts';
+import { Trial } from '../../../claims/cases/trial.ts';
+import { check, quick } from '../../../claims/check.ts';
+import { type Claim, inCase, type Rival } from '../../../claims/claim.ts';
+import { type Expectation, expectationsFor } from '../../../claims/expectation.ts';
+import { InputError, unknownName } from '../../../kernel/errors.ts';
+import type { Recorded } from '../../../kernel/recording/series.ts';
+import { replayCommand, settingText } from '../../../scenario/command.ts';
+import type { Guide } from '../../../scenario/guide/guide.ts';
+import { componentName, paramTerm, seriesTerm } from '../../../scenario/guide/names.ts';
+import { toStored } from '../../../scenario/resolve.ts';
+import { type Result, toResult } from '../../../scenario/result.ts';
+import { inThisThread } from '../../../scenario/runner.ts';
+import { run } from '../../../scenario/simulation.ts';
+import { runPart, type View } from '../../view.ts';
+import { entryOf } from '../catalogue.ts';
+import { runOf } from '../inputs.ts';
+import { envelopeOf, linesIn, withNames } from '../series-charts.ts';
+import { levelLines } from '../theory.ts';
+import { futureOf, type Report } from './futures.ts';
+import { viewOf } from './verdicts.ts';
+
+/** Lines to add to the charts of the run, by series. */
+export type Overlays = Record<string, Trace[]>;
+
+const EXPECTED = 'the claim expects';
+
+function caseIn(view: View): { claim: Claim; drawn: Named } {
+  const { claims } = entryOf(view.scenario);
+  const claim = claims.find(({ name }) => name === view.claim);
+  const names = claims.map(({ name }) => name);
+  if (!claim) throw new InputError(unknownName('claim', view.claim ?? '', names));
+  try {
+    const drawn = JSON.parse(view.case ?? '{}');
+    if (keyOf(Object.keys(drawn).sort()) === keyOf(Object.keys(claim.given ?? {}).sort())) return { claim, drawn };
+  } catch {
+    // The message below serves for text that is no JSON too.
+  }
+  throw new InputError('The address does not hold a case of this claim. Check the claim again, under Claims.');
+}
+
+/**
+ * For each component of a measure, the recorded number that it is, if it is just that. The measure is shown a run in
+ * which every number is a different one, and what it returns is looked up and confirmed on the real run.
+ */
+function readingsOf(claim: Claim, values: Named, result: Result) {
+  const places = new Map<number, { series: string; time: number; index: number; value: number }>();
+  const series = mapValues(result.series, (one, name) => {
+    const marked = one.values.map((recorded, at): Recorded => {
+      const marks = [recorded].flat().map((value, index) => {
+        // Of both signs and in no order, so that neither a size nor an extreme passes for a reading.
+        const mark = Math.sin(places.size + 1);
+        places.set(mark, {
+          series: name,
+          time: at === one.times.length - 1 ? result.until : one.times[at],
+          index,
+          value,
+        });
+        return mark;
+      });
+      return typeof recorded === 'number' ? marks[0] : marks;
+    });
+    return { ...one, values: marked };
+  });
+  const measure = (sign: number) => {
+    const signed = mapValues(series, (one) => ({
+      ...one,
+      values: one.values.map((mark) => (typeof mark === 'number' ? sign * mark : mark.map((part) => sign * part))),
+    }));
+    const summary = mapValues(result.summary, (_value, name) => signed[name].values.at(-1) ?? Number.NaN);
+    return [claim.measure?.(toResult({ ...result, series: signed, summary }), values) ?? []].flat();
+  };
+  try {
+    const [marks, mirrored, real] = [measure(1), measure(-1), [claim.measure?.(result, values)].flat()];
+    return marks.map((mark, at) =>
+      mirrored[at] === -mark && places.get(mark)?.value === real[at] ? places.get(mark) : undefined,
+    );
+  } catch {
+    // A measure that cannot take arbitrary numbers is no plain reading.
+    return [];
+  }
+}
+
+/** The levels that a claim expects of series: those that it `predicts`, or else those that its measure reads. */
+function levelsOf(claim: Claim, drawn: Named, seed: number, guide: Guide): Overlays {
+  const { values, options } = caseOf(claim, drawn);
+  const { predicts, scenario } = claim;
+  const until = options.until ?? scenario.until;
+  if (predicts) {
+    const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
+    return { [series]: levelLines(EXPECTED, { expected: [inCase(expect, values)].flat(), until }, until) };
+  }
+  if (!claim.measure) return {};
+  const result = run(scenario, { ...options, seed });
+  const readings = readingsOf(claim, values, result);
+  const overlays: Overlays = {};
+  readings.forEach((reading, at) => {
+    if (!reading) return;
+    const { series, time, index } = reading;
+    const { labels, values: recorded } = result.series[series];
+    const part =
+      [recorded[0]].flat().length > 1 ? ` of ${componentName(seriesTerm(guide, series), index, labels)}` : '';
+    const expected = [expectationsFor(inCase(claim.expect, values), readings.length)[at]];
+    overlays[series] = [...(overlays[series] ?? []), ...levelLines(EXPECTED + part, { expected, until: time }, until)];
+  });
+  return overlays;
+}
+
+/** What can be said of a case without checking it. `home` is its own view, if the page has since left that run. */
+export function exhibit(view: View): { isControl: boolean; overlays: Overlays; home?: View } {
+  const { claim, drawn } = caseIn(view);
+  const { scenario, inputs, guide } = futureOf(runPart(view));
+  const own = { ...viewOf(claim, drawn), seed: view.seed };
+  const isControl = claim.expected === 'refuted';
+  const isCase = replayCommand(scenario, inputs) === replayCommand(scenario, runOf(own).inputs);
+  return isCase
+    ? { isControl, overlays: levelsOf(claim, drawn, inputs.seed, guide) }
+    : { isControl, overlays: {}, home: own };
+}
+
+async function rivalIn(claim: Claim, drawn: Named, component: number): Promise<Rival | undefined> {
+  const rivals = new Map<number, Rival>();
+  const onRival = (index: number, rival: Rival) => rivals.set(index, rival);
+  if (claim.experiment) await new Trial(claim, drawn, 1, 'rival', { runner: inThisThread, onRival }).growTo(1);
+  return rivals.get(component);
+}
+
+function describeRival({ params = {}, until, interventions = [], insteadOf }: Rival, guide: Guide): string {
+  if (insteadOf) {
+    const deployed = interventions
+      .filter(({ at, hold }) => at === 0 && hold)
+      .flatMap(({ deploy }) => deploy as number[]);
+    return `The better rival is the model ${showModel(deployed)}, in place of ${showModel(insteadOf)}. The charts below also show the run in which it is deployed throughout.`;
+  }
+  const changes = [
+    ...Object.entries(params).map(([name, value]) => `${paramTerm(guide, name).label} ${settingText(toStored(value))}`),
+    ...(until === undefined ? [] : [`an end at time ${until}`]),
+    ...(interventions.length > 0 ? ['interventions of its own'] : []),
+  ];
+  return `The rival is the run with ${listOf(changes) || 'the same settings'}. The charts below show it too.`;
+}
+
+function rivalLines(view: View, { insteadOf: _, ...change }: Rival): Overlays {
+  const { scenario, inputs, guide } = futureOf(runPart(view));
+  const { series } = run(scenario, { ...inputs, ...change, params: { ...inputs.params, ...change.params } });
+  return mapValues(series, (one, name) =>
+    linesIn(seriesChart(name, withNames(one, seriesTerm(guide, name)))).map(({ label, ...line }) =>
+      envelopeOf({
+        ...line,
+        ...(label ? { label: `${label}, rival`, dashed: true } : { label: 'the rival', meaning: 'whatIf' }),
+      }),
+    ),
+  );
+}
+
+const showExpected = ({ kind, value, low, high }: Expectation) =>
+  kind === 'inside' ? `between ${formatNumber(low)} and ${formatNumber(high)}` : showInterval({ value, low, high });
+
+const VERDICTS = {
+  refuted: 'So this case refutes the claim.',
+  holds: 'So the claim holds in this case.',
+  inconclusive: 'That does not settle this case.',
+};
+
+/** Checks the one case, with the effort that the address names. */
+export async function judgeExhibit(view: View, tell: Report) {
+  const { claim, drawn } = caseIn(view);
+  const { verdict, counterexample, judged, replicates, reason } = await check(claim, {
+    ...(view.check !== 'thorough' && quick),
+    shrink: false,
+    only: drawn,
+    onProgress: (progress) => tell(`${progress.replicates} seeds`),
+  });
+  const decisive = counterexample ?? judged.at(0);
+  if (!decisive) throw new InputError(reason ?? 'Nothing could be measured.');
+  const { expected, measured } = decisive;
+  const rival = counterexample && (await rivalIn(claim, drawn, counterexample.component ?? 0));
+  const what = expected.of?.startsWith('the gain from') ? 'the gain from deviating' : (expected.of ?? 'its measure');
+  const seeds = counterexample?.replicates ?? replicates;
+  const basis = claim.exact ? 'A run gives' : `On average over ${seeds} seeds, the agents give`;
+  const chart: Chart = {
+    title: 'expected and measured',
+    x: { label: what },
+    y: { label: '' },
+    layers: [
+      { ...intervals([['expected', expected]]), meaning: 'predicted' },
+      { ...intervals([['measured', measured]]), meaning: 'actual' },
+    ],
+  };
+  return {
+    isRefuted: verdict === 'refuted',
+    sentences: [
+      `The claim expects ${what} to be ${showExpected(expected)}. ${basis} ${showInterval(measured)}. ${VERDICTS[verdict]}`,
+      ...(rival ? [describeRival(rival, futureOf(runPart(view)).guide)] : []),
+    ],
+    chart,
+    overlays: rival ? rivalLines(view, rival) : {},
+  };
+}
