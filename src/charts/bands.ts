@@ -4,10 +4,11 @@ import { commonTimes, OVER_SEEDS, valueBy } from '../analysis/series/over-seeds.
 import type { Series } from '../kernel/recording/series.ts';
 import { transpose } from '../math/statistics.ts';
 import { mean } from '../math/vectors.ts';
+import type { Guide } from '../scenario/guide/guide.ts';
 import type { ResultData } from '../scenario/result.ts';
 import { type Chart, curveWithBand } from './chart.ts';
 import type { Meaning } from './palette.ts';
-import { chartedSeries, componentLabel, componentsOf, mostMoved, scaleFor } from './series.ts';
+import { captionOf, chartedSeries, componentLabel, componentsOf, mostMoved, scaleFor } from './series.ts';
 
 export const bandNote = OVER_SEEDS.note;
 
@@ -22,6 +23,7 @@ function aligned(runs: readonly Series[]) {
 
 interface Bundle {
   label?: string;
+  name?: string;
   meaning?: Meaning;
   times: number[];
   /** At each time, a number from each run. */
@@ -29,8 +31,8 @@ interface Bundle {
 }
 
 function bandChart(title: string, bundles: readonly Bundle[], note?: string, pooling = OVER_SEEDS): Chart {
-  const layers = bundles.flatMap(({ label, meaning, times, numbers }) =>
-    curveWithBand(times, numbers.map(pooling.summarise), label).map((layer) => ({ ...layer, meaning })),
+  const layers = bundles.flatMap(({ label, name, meaning, times, numbers }) =>
+    curveWithBand(times, numbers.map(pooling.summarise), label).map((layer) => ({ ...layer, name, meaning })),
   );
   const all = bundles.flatMap(({ numbers }) => numbers);
   const isPartial = all.some((values) => values.some(Number.isNaN) && !values.every(Number.isNaN));
@@ -48,14 +50,26 @@ function bandChart(title: string, bundles: readonly Bundle[], note?: string, poo
 }
 
 /** Like `chartsOf`, for runs on several seeds. */
-export const replicatesCharts = (results: readonly Pick<ResultData, 'series'>[], pooling = OVER_SEEDS): Chart[] =>
+export const replicatesCharts = (
+  results: readonly Pick<ResultData, 'series'>[],
+  pooling = OVER_SEEDS,
+  guide: Guide = {},
+): Chart[] =>
   chartedSeries(results).map((names) => {
     const runs = results.map(({ series }) => series[names[0]] ?? { times: [], values: [] });
     const { times, components } = aligned(runs);
     const { indices, note } = mostMoved(components.map((numbers) => numbers.map(mean)));
-    const labelOf = (index: number) => (components.length > 1 ? componentLabel(runs[0], index) : undefined);
-    const bundles = indices.map((index) => ({ label: labelOf(index), times, numbers: components[index] }));
-    return bandChart(names.join(' = '), bundles, note, pooling);
+    const namesOf = (index: number) => ({
+      label: componentLabel(names[0], runs[0], index, guide),
+      name: runs[0].labels?.[index] ?? `[${index}]`,
+    });
+    const bundles = indices.map((index) => ({
+      ...(components.length > 1 && namesOf(index)),
+      times,
+      numbers: components[index],
+    }));
+    const { title, name } = captionOf(names, guide);
+    return { ...bandChart(title, bundles, note, pooling), name };
   });
 
 /** One component of a series, with a curve for each setting. */

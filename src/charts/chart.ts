@@ -9,6 +9,8 @@ import type { Meaning } from './palette.ts';
 /** A chart as plain data, which the terminal and the page each draw in their own way. */
 export interface Chart {
   readonly title: string;
+  /** What data files and `--chart` call it, where the title is a guide's. */
+  readonly name?: string;
   /** What the reader should know, such as what was left out. */
   readonly note?: string;
   readonly x: Axis;
@@ -33,6 +35,8 @@ export type Layer = Trace | Band | HeatMap | Intervals;
 /** Layers with the same label share a colour. */
 interface Labelled {
   readonly label?: string;
+  /** What data files call it, where the label is a guide's. */
+  readonly name?: string;
   /** Gives it the colour that this has in every figure. */
   readonly meaning?: Meaning;
   readonly x: readonly number[];

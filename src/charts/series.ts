@@ -1,4 +1,6 @@
 import type { Series } from '../kernel/recording/series.ts';
+import type { Guide } from '../scenario/guide/guide.ts';
+import { componentName, type Labelled, seriesTerm, withUnit } from '../scenario/guide/names.ts';
 import type { ResultData } from '../scenario/result.ts';
 import { type Axis, type Chart, extent, heightsOf, type Layer, spread, type Trace } from './chart.ts';
 
@@ -26,10 +28,27 @@ export function chartedSeries(runs: readonly Pick<ResultData, 'series'>[]): stri
 }
 
 /** Equal series share a chart. */
-export const chartsOf = (result: Pick<ResultData, 'series'>): Chart[] =>
-  chartedSeries([result]).map((names) => seriesChart(names.join(' = '), result.series[names[0]]));
+export const chartsOf = (result: Pick<ResultData, 'series'>, guide: Guide = {}): Chart[] =>
+  chartedSeries([result]).map((names) => {
+    const { title, name, about } = captionOf(names, guide);
+    const chart = seriesChart(title, withNames(result.series[names[0]], seriesTerm(guide, names[0])));
+    return { ...chart, name, note: [about, chart.note].filter(Boolean).join('; ') || undefined };
+  });
 
-export const componentLabel = ({ labels }: Series, index: number): string => labels?.[index] ?? `[${index}]`;
+/** A series whose components have the names that a reader knows. */
+export const withNames = (series: Series, term: Labelled): Series => ({
+  ...series,
+  labels: [series.values.at(-1) ?? []].flat().map((_, index) => componentName(term, index, series.labels)),
+});
+
+/** What a chart of these equal series is called, and what the first of them means. */
+export function captionOf(names: readonly string[], guide: Guide): { title: string; name: string; about?: string } {
+  const terms = names.map((name) => seriesTerm(guide, name));
+  return { title: terms.map(withUnit).join(' = '), name: names.join(' = '), about: terms[0].about?.replace(/\.$/, '') };
+}
+
+export const componentLabel = (name: string, { labels }: Series, index: number, guide: Guide = {}): string =>
+  componentName(seriesTerm(guide, name), index, labels);
 
 /** As many components as a chart has room for, with a note if that is not all. */
 export function mostMoved(components: readonly number[][]): { indices: number[]; note?: string } {
@@ -50,7 +69,7 @@ export function seriesChart(title: string, series: Series): Chart {
       kind: 'line',
       x: series.times,
       y: components[index],
-      ...(components.length > 1 && { label: componentLabel(series, index) }),
+      ...(components.length > 1 && { label: componentLabel(title, series, index) }),
     }),
   );
   return { title, ...remark, x: { label: 'time' }, y: { label: title, scale: scaleFor(lines) }, layers: lines };

@@ -5,6 +5,7 @@ import { withPool } from '../parallel/pool.ts';
 import { runJob } from '../scenario/runner.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import type { RunOptions } from '../scenario/simulation.ts';
+import { guideFor } from './guide.ts';
 import { progressBar } from './output/progress.ts';
 import { presentReplicates } from './output/replicates.ts';
 
@@ -25,5 +26,5 @@ export async function runReplicates(
       ),
     );
   }).finally(progress.stop);
-  return { result: runs[0], ...presentReplicates(runs, drawn && OVER_DRAWS) };
+  return { result: runs[0], ...presentReplicates(runs, drawn && OVER_DRAWS, guideFor(scenario, inputs, runs[0])) };
 }

@@ -1,4 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
+import { withModelNames } from '../learning/platform/model-names.ts';
+import { type Guide, guideOf } from '../scenario/guide/guide.ts';
 import type { Result } from '../scenario/result.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { type RunOptions, start } from '../scenario/simulation.ts';
@@ -6,8 +8,8 @@ import { progressBar } from './output/progress.ts';
 
 const SLICES = 200;
 
-/** `run`, with a progress bar. */
-export async function simulate(scenario: Scenario, options: RunOptions): Promise<Result> {
+/** `run`, with a progress bar, and the guide by which to show its result. */
+export async function simulate(scenario: Scenario, options: RunOptions): Promise<{ result: Result; guide: Guide }> {
   const progress = progressBar('Running');
   const simulation = start(scenario, options);
   try {
@@ -21,5 +23,5 @@ export async function simulate(scenario: Scenario, options: RunOptions): Promise
   }
   // Whatever a scenario put off with `await` arrives now, and fails the run before anything is printed or saved.
   await pause();
-  return simulation.result();
+  return { result: simulation.result(), guide: withModelNames(guideOf(scenario, options.params), simulation.world) };
 }

@@ -69,8 +69,7 @@ export const reaches = (page: Page, time: number) =>
 /** The latest value of a series, in each future. */
 export const latest = (page: Page, series: string) =>
   page
-    .getByRole('figure', { name: series, exact: true })
-    .locator('data')
+    .locator(`data[data-series=${JSON.stringify(series)}]`)
     .evaluateAll((items) => items.map((item) => Number(item.getAttribute('value'))));
 
 export async function enter(page: Page, name: string, text: string) {

@@ -1,7 +1,8 @@
 import type { Guide } from 'performative';
 
 export const guide: Guide = {
-  params: { lean: { label: 'mean leaning' }, pull: { label: 'pull of the forecast' }, heed: { label: 'voters heed' } },
+  lookFor:
+    "Voters drift towards whoever the published poll shows ahead, so each poll lifts the next. A's 54% grows to 69%, where the forecast comes true.",
   series: {
     share: { label: 'share for A', about: 'The share of those who mean to vote who back A.' },
     forecast: { about: "The pollster's forecast of A's share in the next round." },
@@ -30,7 +31,7 @@ export const guide: Guide = {
     forecasts: { event: 'a forecast' },
   },
   predictions: [{ predicted: 'forecast', happened: 'share', timing: 'next' }],
-  view: { layout: 'histogram', x: 'lean', colour: 'forA', series: ['share'] },
+  view: { x: 'lean', colour: 'forA', series: ['share'] },
   suggestions: {
     '--set forecaster=private': {
       label: 'A private forecast',

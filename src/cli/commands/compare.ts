@@ -8,6 +8,7 @@ import { loadParams } from '../../node/inputs.ts';
 import { withPool } from '../../parallel/pool.ts';
 import { toStored, untilParam } from '../../scenario/resolve.ts';
 import { loadCalibratedRun } from '../calibrated.ts';
+import { guideFor } from '../guide.ts';
 import type { CalibratedOptions } from '../options.ts';
 import { showComparison, showPower } from '../output/comparison.ts';
 import { print, printJson } from '../output/print.ts';
@@ -76,7 +77,8 @@ export default async function compareCommand(address: string, options: Options):
     const comparison = await withPool({ workers: options.workers }, (runner) =>
       compare(scenario, { ...study, outcome, ...actions[0], runner }),
     ).finally(progress.stop);
-    return present(toDocument(comparison, outcome !== undefined), showComparison(comparison));
+    const guide = guideFor(scenario, inputs, comparison.baseline);
+    return present(toDocument(comparison, outcome !== undefined), showComparison(comparison, guide));
   }
   const found = await withPool({ workers: options.workers }, (runner) =>
     power(scenario, { ...study, outcome, actions, runner }),

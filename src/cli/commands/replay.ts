@@ -20,7 +20,7 @@ export default async function replay(file: string, { json }: SharedOptions): Pro
   }
   const { scenario, params } = await loadSavedRun(saved, file);
   const { seed, until, interventions } = saved;
-  const result = await simulate(scenario, { params, seed, until, interventions });
+  const { result } = await simulate(scenario, { params, seed, until, interventions });
 
   // A later version of a scenario may record more, which contradicts nothing that was saved.
   const added = Object.keys(result.series).filter((name) => !Object.hasOwn(saved.series, name));

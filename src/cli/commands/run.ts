@@ -37,9 +37,9 @@ export default async function run(address: string, options: Options): Promise<vo
     ...means
   } = await (count > 1
     ? (await import('../replicates.ts')).runReplicates(scenario, inputs, count, options.workers, drawn)
-    : simulate(scenario, { ...inputs, follow }).then((one) => ({
+    : simulate(scenario, { ...inputs, follow }).then(({ result: one, guide }) => ({
         result: one,
-        blocks: showResult(one),
+        blocks: showResult(one, guide),
       })));
   const data = { ...result, ...means, provenance: provenanceOf(scenario, inputs.params) };
   const columns = showColumns(result);

@@ -8,6 +8,8 @@ import { formatNumber, styled } from '../../charts/text.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { settingText } from '../../scenario/command.ts';
+import type { Guide } from '../../scenario/guide/guide.ts';
+import { componentName, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { showEstimate, showStops } from './estimate.ts';
@@ -29,10 +31,22 @@ function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate
   return effects.filter((effect) => kept.includes(effect));
 }
 
-const componentName = ({ baseline, changed, effects }: Comparison, name: string, index: number): string =>
+/** As data files name it. */
+const codeName = ({ baseline, changed, effects }: Comparison, name: string, index: number): string =>
   effects[name].length > 1
     ? `${name}[${(baseline.series[name] ?? changed.series[name])?.labels?.[index] ?? index}]`
     : name;
+
+/** Nothing, for a series of single numbers. */
+function componentSuffix(
+  { baseline, changed, effects }: Comparison,
+  name: string,
+  index: number,
+  guide: Guide,
+): string {
+  const labels = (baseline.series[name] ?? changed.series[name])?.labels;
+  return effects[name].length > 1 ? `: ${componentName(seriesTerm(guide, name), index, labels)}` : '';
+}
 
 function showLast({ series, summary }: ResultData, until: number, name: string, index: number): string {
   const value = [summary[name]].flat()[index];
@@ -46,7 +60,7 @@ const showBasis = ({ calibrated, pairs }: Comparison) =>
 
 const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
-export function showComparison(comparison: Comparison): Block[] {
+export function showComparison(comparison: Comparison, guide: Guide = {}): Block[] {
   const { change, at, until, pairs, baseline, changed, effects, counts, stopped, populations } = comparison;
   const stopsOf = (name: string) =>
     Object.entries(stopped).flatMap(([side, all]) =>
@@ -54,14 +68,14 @@ export function showComparison(comparison: Comparison): Block[] {
     );
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
-      componentName(comparison, name, index),
+      name + componentSuffix(comparison, name, index, guide),
       ...[baseline, changed].map((result) => showLast(result, until, name, index)),
       counts[name][index] > 0 ? styled('bold', showEstimate(effect)) : 'unknown',
       [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
   );
   return [
-    figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name))),
+    figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name, guide))),
     heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${until}; ${showBasis(comparison)}`),
     table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
@@ -70,7 +84,7 @@ export function showComparison(comparison: Comparison): Block[] {
 }
 
 /** Both runs of the component that the change moved most. */
-function forkChart(comparison: Comparison, name: string): Chart[] {
+function forkChart(comparison: Comparison, name: string, guide: Guide): Chart[] {
   const { baseline, changed, effects } = comparison;
   const { times } = baseline.series[name];
   const [most] = largest([...effects[name].entries()], 1);
@@ -83,8 +97,8 @@ function forkChart(comparison: Comparison, name: string): Chart[] {
       y: componentsOf(series[name])[most[0]] ?? [],
     }),
   );
-  const title = componentName(comparison, name, most[0]);
-  return [{ title, x: { label: 'time' }, y: { label: title }, layers }];
+  const title = withUnit(seriesTerm(guide, name)) + componentSuffix(comparison, name, most[0], guide);
+  return [{ title, name: codeName(comparison, name, most[0]), x: { label: 'time' }, y: { label: title }, layers }];
 }
 
 function showPopulation(name: string, population: Comparison['populations'][string], allPairs: number): Block[] {

@@ -4,6 +4,7 @@ import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { componentLabel, componentsOf } from '../../charts/series.ts';
 import { styled } from '../../charts/text.ts';
 import type { Series } from '../../kernel/recording/series.ts';
+import type { Guide } from '../../scenario/guide/guide.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { stoppedAt, stopsOf } from '../../scenario/stopped.ts';
 import { showEstimate, showStops } from './estimate.ts';
@@ -12,7 +13,7 @@ import { showUnfed } from './result.ts';
 const MOST_COMPONENTS_LISTED = 6;
 
 /** Runs of one scenario on several seeds: the mean final values, for `--json`, and what to show. */
-export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SEEDS) {
+export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SEEDS, guide: Guide = {}) {
   // `stopWhen` may have ended some runs sooner than others.
   const until = runs.reduce((latest, run) => Math.max(latest, run.until), 0);
   const names = [...new Set(runs.flatMap(({ series }) => Object.keys(series)))];
@@ -26,7 +27,7 @@ export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SE
     const listed = finals.slice(0, MOST_COMPONENTS_LISTED).map((values, index) => {
       const count = values.filter((value) => !Number.isNaN(value)).length;
       const remarks = [count < runs.length && `a number in ${count}`, stops.length > 0 && showStops(stopsOf(stops))];
-      const label = finals.length > 1 ? `${name} ${componentLabel(series[0], index)}` : name;
+      const label = finals.length > 1 ? `${name}: ${componentLabel(name, series[0], index, guide)}` : name;
       return [label, styled('bold', showEstimate(pooling.summarise(values))), remarks.filter(Boolean).join('; ')];
     });
     if (finals.length === 0) return [[name, '', 'nothing recorded yet']];
@@ -34,7 +35,7 @@ export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SE
   });
   const diverged = runs.filter((run) => run.diverged);
   const blocks: Block[] = [
-    figures(replicatesCharts(runs, pooling)),
+    figures(replicatesCharts(runs, pooling, guide)),
     heading(`At time ${until}`, pooling.note(runs.length)),
     table(rows),
     ...showUnfed({ unfed: [...new Set(runs.flatMap(({ unfed = [] }) => unfed))] }),

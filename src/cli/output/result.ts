@@ -1,9 +1,11 @@
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
-import { chartsOf } from '../../charts/series.ts';
+import { chartsOf, componentLabel } from '../../charts/series.ts';
 import { formatNumber, type Line, showValue, styled } from '../../charts/text.ts';
 import { describeTrend } from '../../charts/trend.ts';
 import { toJson } from '../../node/json.ts';
 import { shellWord } from '../../scenario/command.ts';
+import { type Guide, guideOf } from '../../scenario/guide/guide.ts';
+import { seriesTerm } from '../../scenario/guide/names.ts';
 import { addressOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -14,18 +16,26 @@ const LONGEST_VALUE_SHOWN = 60;
 
 export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', name), about && `: ${about}`];
 
-export const showResult = (result: ResultData): Block[] => [
-  figures(chartsOf(result)),
-  ...showSummary(result),
+export const showResult = (result: ResultData, guide: Guide = {}): Block[] => [
+  figures(chartsOf(result, guide)),
+  ...showSummary(result, guide),
   ...(result.biographies ?? []).flatMap(showBiography),
 ];
 
-function showSummary(result: ResultData): Block[] {
-  const { series, summary, until, seed, stats, diverged } = result;
+/** A list's items are named, unless the names would only count them. */
+function showFinal({ series, summary }: ResultData, name: string, guide: Guide): string {
+  const { length } = [summary[name]].flat();
+  const isNamed = series[name].labels || (length > 1 && Array.isArray(seriesTerm(guide, name).components));
+  const labels = Array.from({ length }, (_, index) => componentLabel(name, series[name], index, guide));
+  return showValue(summary[name], isNamed ? labels : undefined);
+}
+
+function showSummary(result: ResultData, guide: Guide): Block[] {
+  const { series, until, seed, stats, diverged } = result;
   const rows = Object.entries(series).map(([name, one]) =>
     one.values.length === 0
       ? [name, '', 'nothing recorded yet']
-      : [name, styled('bold', showValue(summary[name], one.labels)), describeEnding(result, name)],
+      : [name, styled('bold', showFinal(result, name, guide)), describeEnding(result, name)],
   );
   const cost = `${stats.reactions.toLocaleString('en')} reactions in ${stats.cpuSeconds.toFixed(2)} s`;
   return [
@@ -81,8 +91,9 @@ function brief(value: unknown): string {
 /** The scenario's suggestions, as commands to paste. */
 export function showSuggestions(scenario: Scenario): Line[] {
   const address = shellWord(addressOf(scenario) ?? scenario.name);
-  const lines = Object.entries(scenario.suggestions).flatMap(([options, why]): Line[] => [
-    [styled('dim', `  # ${why}`)],
+  const { suggestions } = guideOf(scenario);
+  const lines = Object.entries(scenario.suggestions).flatMap(([options, label]): Line[] => [
+    [styled('dim', `  # ${[label, suggestions?.[options]?.about].filter(Boolean).join('. ')}`)],
     `  ${programName} run ${address} ${options}`,
   ]);
   return lines.length > 0 ? ['', [styled('bold', 'Try next')], ...lines] : [];

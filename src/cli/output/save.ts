@@ -79,8 +79,10 @@ function chosen(blocks: readonly Block[], path: string, title?: string): Chart[]
   if (charts.length === 0) throw new InputError(`Cannot write ${path}: this result has no chart. Save it as .html.`);
   if (title === undefined) return charts;
   // Equal series share a chart, whose title joins their names.
-  const titled = charts.filter((chart) => [chart.title, ...chart.title.split(' = ')].includes(title));
+  const titled = charts.filter((chart) =>
+    [chart.title, chart.name ?? chart.title].some((whole) => [whole, ...whole.split(' = ')].includes(title)),
+  );
   if (titled.length > 0) return titled;
-  const titles = charts.map((chart) => chart.title);
+  const titles = charts.map((chart) => chart.name ?? chart.title);
   throw new InputError(`Cannot write ${path}. ${unknownName('chart', title, titles)}`);
 }

@@ -1,7 +1,8 @@
 import { computed } from '@preact/signals';
 import { Notice, Problem } from './controls/messages.tsx';
-import { Parameters, Suggestions } from './controls/parameters.tsx';
+import { Parameters } from './controls/parameters.tsx';
 import { Share } from './controls/share.tsx';
+import { Suggestions } from './controls/suggestions.tsx';
 import { Transport } from './controls/transport.tsx';
 import { WhatIf } from './controls/what-if.tsx';
 import { Affected } from './panels/agents/affected.tsx';
@@ -57,7 +58,7 @@ function Live() {
       {shown?.dots && <Agents frame={shown} dots={shown.dots} />}
       <div class="outcomes">
         {shown && <SeriesPanels panels={shown.panels} />}
-        {shown?.impact && shown.dots && <Affected impact={shown.impact} population={shown.dots.population} />}
+        {shown?.impact && shown.dots && <Affected impact={shown.impact} population={shown.dots.term.label} />}
       </div>
     </div>
   );

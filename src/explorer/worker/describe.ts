@@ -1,5 +1,6 @@
 import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
+import { paramTerm, withUnit } from '../../scenario/guide/names.ts';
 import type { Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -10,6 +11,7 @@ import { learners, paramsOf } from './inputs.ts';
 /** A parameter's declaration, as plain data. */
 export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 'options' | 'lever'> {
   readonly name: string;
+  readonly label: string;
   /** The default, as `--set` would take it. */
   readonly initial: string;
 }
@@ -27,12 +29,15 @@ function soundParams(scenario: Scenario, settings: Record<string, string>) {
 }
 
 function controlsOf(scenario: Scenario, settings: Record<string, string>): Control[] {
-  return [...resolveParams(scenario.params, soundParams(scenario, settings))].map(([name, { param }]) => {
-    const { kind, about, min, max, lever } = param;
+  const params = soundParams(scenario, settings);
+  const guide = guideOf(scenario, params);
+  return [...resolveParams(scenario.params, params)].map(([name, { param }]) => {
+    const { kind, min, max, lever } = param;
+    const term = paramTerm(guide, name);
     const initial = settingText(toStored(param.default));
     const options =
       kind === 'learner' ? [...new Set([...(param.options ?? []), initial, ...learners.keys()])] : param.options;
-    return { name, kind, about, min, max, options, lever, initial };
+    return { name, label: withUnit(term), kind, about: term.about ?? param.about, min, max, options, lever, initial };
   });
 }
 
@@ -57,11 +62,12 @@ export function describe(view: View) {
   const { id, scenario, claims } = entryOf(view.scenario);
   const controls = (...prefixes: Prefix[]) =>
     controlsOf(scenario, Object.assign({}, ...prefixes.map((prefix) => settingsIn(view, prefix))));
+  const guide = guideOf(scenario, soundParams(scenario, settingsIn(view, 'set.')));
   return {
     id,
     about: scenario.about,
     until: scenario.until,
-    guide: guideOf(scenario, soundParams(scenario, settingsIn(view, 'set.'))),
+    guide,
     controls: controls('set.'),
     forkControls: controls('set.', 'change.'),
     claims: claims.map(({ name, expected, measure, predicts }) => ({
@@ -69,9 +75,11 @@ export function describe(view: View) {
       isControl: expected === 'refuted',
       isOfOneRun: Boolean(measure ?? predicts),
     })),
-    suggestions: Object.entries(scenario.suggestions).flatMap(([options, why]) => {
+    suggestions: Object.entries(scenario.suggestions).flatMap(([options, label]) => {
       const suggested = viewOf(id, options);
-      return suggested ? [{ why, options, view: suggested }] : [];
+      const { about, view: { time, ...opening } = {} } = guide.suggestions?.[options] ?? {};
+      const paused = time === undefined ? {} : { time: String(time) };
+      return suggested ? [{ label, about, options, view: { ...suggested, ...opening, ...paused } as View }] : [];
     }),
   };
 }

@@ -2,7 +2,7 @@ import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
 import { tidyCsv } from '../../node/results/csv.ts';
-import { guideOf } from '../../scenario/guide/guide.ts';
+import { populationTerm } from '../../scenario/guide/names.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
@@ -55,7 +55,7 @@ function survey(view: View) {
   const { scenario, inputs } = runOf(view);
   const scouting = scout(scenario, inputs);
   const theories = theoriesFor(scenario, entryOf(view.scenario).claims, inputs, scouting.sizes);
-  return { ...scouting, theories, guide: guideOf(scenario, inputs.params) };
+  return { ...scouting, theories };
 }
 
 const surveys = latest<ReturnType<typeof survey>>();
@@ -105,10 +105,12 @@ export function frame(view: View) {
     time,
     until,
     failure,
+    /** Where a view that names no time should pause, if anywhere. */
+    opensAt: surveyed.guide.view?.time,
     hasPlatform: surveyed.hasPlatform,
-    populations: surveyed.portraits.map(({ name }) => name),
+    populations: surveyed.portraits.map(({ name }) => [name, populationTerm(surveyed.guide, name).label] as const),
     panels,
-    dots: portrait && crowd && dotsOf(crowd, portrait, view, time >= at ? affected : undefined),
+    dots: portrait && crowd && dotsOf(crowd, portrait, surveyed.guide, view, time >= at ? affected : undefined),
     impact,
     /** One for each future, if an agent is followed. */
     biographies: lives.map(biographyOf),

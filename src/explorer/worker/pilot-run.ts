@@ -1,14 +1,17 @@
 import { spread } from '../../charts/chart.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
+import { withModelNames } from '../../learning/platform/model-names.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
 import { mean } from '../../math/vectors.ts';
+import { type Guide, guideOf, type LAYOUTS } from '../../scenario/guide/guide.ts';
+import { fieldTerm, populationTerm } from '../../scenario/guide/names.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';
 import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './agents/fields.ts';
 import type { Inputs } from './inputs.ts';
 
-export type Layout = 'scatter' | 'histogram' | 'network';
+export type Layout = (typeof LAYOUTS)[number];
 
 /** What there is to see of one population, and the best way to start looking. */
 export interface Portrait {
@@ -49,14 +52,38 @@ export function scout(scenario: Scenario, inputs: Inputs) {
     // The live run will fail at the same simulated time and report it, with frames to show until then.
     if (!(error instanceof RunError)) throw error;
   }
-  const interest = ({ fields }: Portrait) => Number(fields.some(({ moves }) => moves)) + Number(fields.length > 0);
+  const guide = withModelNames(guideOf(scenario, inputs.params), simulation.world);
+  const termsOf =
+    ({ name }: Crowd) =>
+    (field: string) =>
+      fieldTerm(guide, populationTerm(guide, name), field);
+  const interest = ({ name, fields }: Portrait) =>
+    name === guide.view?.population ? 3 : Number(fields.some(({ moves }) => moves)) + Number(fields.length > 0);
+  const [first, ...others] = [...censuses]
+    .map(([crowd, own]) => portray(crowd, fieldsIn(own, termsOf(crowd))))
+    .sort((a, b) => interest(b) - interest(a));
   return {
+    guide,
     sizes,
     series: series.items,
     hasPlatform: platformsOf(simulation.world).length > 0,
-    portraits: [...censuses]
-      .map(([crowd, own]) => portray(crowd, fieldsIn(own)))
-      .sort((a, b) => interest(b) - interest(a)),
+    portraits: first ? [asGuided(first, guide), ...others] : [],
+  };
+}
+
+/** The guide's view, as far as this run has what it names. */
+function asGuided(portrait: Portrait, { view = {} }: Guide): Portrait {
+  if (view.population !== undefined && view.population !== portrait.name) return portrait;
+  const field = (role: 'x' | 'y' | 'colour') =>
+    portrait.fields.find(({ name }) => name === view[role]) ?? portrait[role];
+  // A population that is drawn on a network is portrayed so, and no other can be.
+  const layout = view.layout === 'network' ? portrait.layout : (view.layout ?? portrait.layout);
+  return {
+    ...portrait,
+    layout,
+    x: field('x'),
+    y: field('y'),
+    colour: view.colour === '' ? undefined : field('colour'),
   };
 }
 

@@ -1,10 +1,10 @@
 import { type Chart, extent, heightsOf, type Layer, spread, type Trace } from '../../charts/chart.ts';
 import { FUTURES } from '../../charts/palette.ts';
-import { componentsOf, scaleFor, seriesChart } from '../../charts/series.ts';
+import { componentsOf, scaleFor, seriesChart, withNames } from '../../charts/series.ts';
 import { formatNumber } from '../../charts/text.ts';
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
 import type { Guide, Prediction } from '../../scenario/guide/guide.ts';
-import { componentName, type Labelled, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import { seriesTerm, withUnit } from '../../scenario/guide/names.ts';
 import { alignPrediction } from '../../scenario/guide/predictions.ts';
 import { levelLines, type Theory } from './theory.ts';
 
@@ -62,12 +62,6 @@ export function envelopeOf(trace: Trace): Trace {
   return { ...trace, x: indices.map((index) => x[index]), y: indices.map((index) => y[index]) };
 }
 
-/** A series whose components have the names that a reader knows. */
-export const withNames = (series: Series, term: Labelled): Series => ({
-  ...series,
-  labels: [series.values.at(-1) ?? []].flat().map((_, index) => componentName(term, index, series.labels)),
-});
-
 export const linesIn = ({ layers }: Chart): Trace[] => layers.filter((layer): layer is Trace => layer.kind === 'line');
 
 /** The other future's lines, from the last point that the two share. Of a list, the baseline's lines turn faint. */
@@ -99,6 +93,7 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
   );
   const ahead = extent(scouted?.values.flat() ?? []);
   const notes = [
+    term.about?.replace(/\.$/, ''),
     chart.note,
     fork && lines.length > 1 && 'Faint lines: as it was',
     theory && `Theory${fork ? ', as it was' : ''}: ${theory.claim}`,

@@ -22,7 +22,7 @@ export function tidyCsv({ series }: ResultData): string {
  * cell. Beside whiskers, `y` is the name.
  */
 export function chartsCsv(charts: readonly Chart[]): string {
-  const rows = charts.flatMap(({ title, x, y, layers }) => {
+  const rows = charts.flatMap(({ title, name, x, y, layers }) => {
     const bandOf = (line: Layer) =>
       layers.find((band): band is Band => band.kind === 'band' && band.label === line.label && band.x === line.x);
     const paired = new Set<Layer | undefined>(layers.filter(({ kind }) => kind !== 'band').map(bandOf));
@@ -32,7 +32,8 @@ export function chartsCsv(charts: readonly Chart[]): string {
         const band = 'low' in layer ? layer : bandOf(layer);
         const heights = 'y' in layer ? layer.y : 'names' in layer ? layer.names : [];
         const columns = [layer.x, heights, band?.low, band?.high, 'value' in layer ? layer.value : []];
-        return layer.x.map((_, at) => [title, layer.label, x.label, y.label, ...columns.map((column) => column?.[at])]);
+        const names = [name ?? title, layer.name ?? layer.label, x.label, name ?? y.label];
+        return layer.x.map((_, at) => [...names, ...columns.map((column) => column?.[at])]);
       });
   });
   return toCsv([['chart', 'curve', 'xLabel', 'yLabel', 'x', 'y', 'low', 'high', 'value'], ...rows]);

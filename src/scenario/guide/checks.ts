@@ -45,28 +45,28 @@ const TERM = {
 };
 const terms = each(record, shape(TERM));
 
-const view = shape({
+const VIEW = {
   population: text,
   layout: oneOf(LAYOUTS),
   x: text,
   y: text,
   colour: text,
-  series: must('a list of names', areTexts),
   study: text,
   time: must('a number from 0 up', (value) => Number.isFinite(value) && Number(value) >= 0),
-});
+};
 
 const PREDICTION = { predicted: text, happened: text, timing: oneOf(['next', 'same']) };
 
 const whole = shape({
   story: text,
+  lookFor: text,
   params: terms,
   series: terms,
   populations: each(record, shape({ label: text, about: text, member: text, fields: terms })),
   channels: each(record, shape({ ...TERM, event: text, fields: terms })),
   predictions: each(list, shape(PREDICTION, Object.keys(PREDICTION))),
-  view,
-  suggestions: each(record, shape({ label: text, about: text, view }, ['label'])),
+  view: shape({ ...VIEW, series: must('a list of names', areTexts) }),
+  suggestions: each(record, shape({ label: text, about: text, view: shape(VIEW) }, ['label'])),
 });
 
 /** All that can be checked before a run has made its series and populations. */

@@ -63,12 +63,14 @@ export interface Suggestion {
   /** What to look for, in one sentence. */
   readonly about?: string;
   /** What differs from the guide's own view. */
-  readonly view?: OpeningView;
+  readonly view?: Omit<OpeningView, 'series'>;
 }
 
 export interface Guide {
   /** Markdown. A built-in scenario's story is its README. */
   readonly story?: string;
+  /** What happens with the default parameters, and why, in a sentence or two. */
+  readonly lookFor?: string;
   readonly params?: Readonly<Record<string, Term>>;
   readonly series?: Readonly<Record<string, Term>>;
   readonly populations?: Readonly<Record<string, PopulationGuide>>;
@@ -104,6 +106,8 @@ function overlay(base: unknown, own: unknown): unknown {
   return Object.fromEntries(Object.keys({ ...base, ...own }).map((key) => [key, overlay(base[key], own[key])]));
 }
 
-/** For `extend`: the base's names and view, under the extension's. Its story and suggestions tell of another scenario. */
-export const extendGuide = ({ story: _story, suggestions: _suggestions, ...base }: Guide, own: Guide): Guide =>
-  overlay(base, own) as Guide;
+/** For `extend`: the base's names and view, under the extension's. Its account of what happens is left out. */
+export const extendGuide = (
+  { story: _story, lookFor: _lookFor, suggestions: _suggestions, ...base }: Guide,
+  own: Guide,
+): Guide => overlay(base, own) as Guide;

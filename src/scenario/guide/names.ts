@@ -8,7 +8,7 @@ export type Labelled<Entry = Term> = Entry & { readonly label: string };
 export const readable = (name: string): string =>
   name
     .replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/gu, ' ')
-    .replace(/_+|(?<=\p{L})\.(?=\p{L})/gu, ' ')
+    .replace(/_+|(?<=[\p{L}\d])\.(?=\p{L})|(?<=\p{Ll}{2})(?=\d)/gu, ' ')
     .replace(/(?<= )\p{Lu}(?=\p{Ll})/gu, (capital) => capital.toLowerCase())
     .trim() || name;
 

@@ -33,12 +33,12 @@ export function ControlRow({ usual, ...props }: InputProps & { usual: string }) 
   return (
     <div class={`control ${control.name.includes('.') ? 'setting' : ''} ${control.kind}`}>
       <span class="name">
-        {control.name.split('.').at(-1)}
+        {control.label}
         {value !== usual && (
           <button
             type="button"
             class="quiet undo"
-            aria-label={`Reset ${control.name}`}
+            aria-label={`Reset ${control.label}`}
             title="Reset"
             onClick={() => onInput(usual)}
           >
@@ -63,16 +63,16 @@ function readingOf(list: string): string | undefined {
 }
 
 function Input({ control, value, fault, onInput }: InputProps) {
-  const { name, kind, options } = control;
+  const { label, kind, options } = control;
   if (kind === 'table') return <TableChooser control={control} value={value} onInput={onInput} />;
   if (kind === 'flag') {
     const isOn = /^(true|yes|on|1)$/i.test(value);
-    return <input type="checkbox" aria-label={name} checked={isOn} onChange={() => onInput(String(!isOn))} />;
+    return <input type="checkbox" aria-label={label} checked={isOn} onChange={() => onInput(String(!isOn))} />;
   }
-  if (!options) return <TextBox label={name} value={value} fault={fault} onCommit={onInput} />;
+  if (!options) return <TextBox label={label} value={value} fault={fault} onCommit={onInput} />;
   return (
     <select
-      aria-label={name}
+      aria-label={label}
       aria-invalid={fault !== undefined}
       value={value}
       onChange={({ currentTarget }) => onInput(currentTarget.value)}
@@ -90,7 +90,7 @@ function Slider({ control, value, onInput }: InputProps) {
   return (
     <input
       type="range"
-      aria-label={control.name}
+      aria-label={control.label}
       aria-valuetext={value}
       max={stops.length - 1}
       value={above < 0 ? stops.length - 1 : above}
@@ -119,7 +119,7 @@ function TableChooser({ control, value, onInput }: InputProps) {
       <input
         type="file"
         class="unseen"
-        aria-label={control.name}
+        aria-label={control.label}
         onChange={({ currentTarget }) => choose(currentTarget)}
       />
     </label>

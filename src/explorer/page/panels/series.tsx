@@ -17,14 +17,14 @@ export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
     <section class={`card series ${charted.length > 3 ? 'many' : ''}`} aria-label="Series">
       {charted.map(({ name, chart, latest }) => (
         <Figure key={name} chart={chart} height={height}>
-          <Latest values={latest} />
+          <Latest series={name} values={latest} />
         </Figure>
       ))}
       {[...others.values()].map(({ name, chart, latest, elsewhere }) => (
         <figure key={name} class="constant" aria-label={chart.title}>
           <figcaption>
             <h3>{chart.title}</h3>
-            <Latest values={latest} />
+            <Latest series={name} values={latest} />
             <span class="note">{elsewhere ?? 'unchanged'}</span>
           </figcaption>
         </figure>
@@ -35,11 +35,11 @@ export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
 }
 
 /** A list's values are left to its chart. */
-const Latest = ({ values }: { values: Panel['latest'] }) =>
+const Latest = ({ series, values }: { series: string; values: Panel['latest'] }) =>
   values.map(
     (value, future) =>
       [value].flat().length === 1 && (
-        <data key={future} value={String(value)} class={future > 0 ? 'changed' : ''}>
+        <data key={future} data-series={series} value={String(value)} class={future > 0 ? 'changed' : ''}>
           {formatNumber(Number(value))}
         </data>
       ),

@@ -104,7 +104,9 @@ function show(next: Frame): void {
   batch(() => {
     latestFrame.value = next;
     problem.value = next.failure;
-    if (next.failure) playing.value = false;
+    const opensAt = view.value.time === undefined ? next.opensAt : undefined;
+    if (next.failure || opensAt !== undefined) playing.value = false;
+    if (opensAt !== undefined) seek(opensAt);
   });
 }
 

@@ -10,7 +10,7 @@ export interface Impact {
   /** Those of the affected who are members in only one of the futures. */
   readonly unmatched: number;
   /** The fields that differ in anyone. Means are NaN where a field is neither a number nor a flag. */
-  readonly fields: readonly { name: string; affected: number; baseline: number; changed: number }[];
+  readonly fields: readonly { name: string; label: string; affected: number; baseline: number; changed: number }[];
 }
 
 /** A population in one future. */
@@ -28,8 +28,12 @@ export function impactOn(baseline: Future, changed: Future, fields: readonly Fie
     .map((identity) => [baseline.outcomes[identity], changed.outcomes[identity]])
     .filter(([before, after]) => before && after);
   const columns = [
-    ...fields.map(({ name, categories = FLAG }) => ({ name, hasMean: categories === FLAG })),
-    ...[...changed.crowd.memberships.keys()].map((name) => ({ name: `${MEMBER_OF}.${name}`, hasMean: true })),
+    ...fields.map(({ name, term, categories = FLAG }) => ({ name, label: term.label, hasMean: categories === FLAG })),
+    ...[...changed.crowd.memberships.keys()].map((name) => ({
+      name: `${MEMBER_OF}.${name}`,
+      label: `member of the ${name}`,
+      hasMean: true,
+    })),
   ];
   const impact = {
     size: identities.length,
@@ -41,7 +45,11 @@ export function impactOn(baseline: Future, changed: Future, fields: readonly Fie
   return [impact, new Set(crowd.living().filter((id) => affected.has(crowd.identity(id))))];
 }
 
-function tally({ name, hasMean }: { name: string; hasMean: boolean }, pairs: Fields[][], differences: Differences) {
+function tally(
+  { name, label, hasMean }: { name: string; label: string; hasMean: boolean },
+  pairs: Fields[][],
+  differences: Differences,
+) {
   const path = name.replace(/\[(\d+)\]$/, '.$1');
   let [affected, counted, baseline, changed] = [0, 0, 0, 0];
   for (const [{ [path]: before }, { [path]: after }] of pairs) {
@@ -52,5 +60,5 @@ function tally({ name, hasMean }: { name: string; hasMean: boolean }, pairs: Fie
     baseline += Number(before);
     changed += Number(after);
   }
-  return { name, affected, baseline: baseline / counted, changed: changed / counted };
+  return { name, label, affected, baseline: baseline / counted, changed: changed / counted };
 }

@@ -4,26 +4,33 @@
 // layout, `affected.ts` matches agents across a fork, and `biography.ts` formats a followed agent's events.
 
 import { extent } from '../../../charts/chart.ts';
+import type { Guide } from '../../../scenario/guide/guide.ts';
+import { categoryName, populationTerm, withUnit } from '../../../scenario/guide/names.ts';
 import type { View } from '../../view.ts';
 import type { Layout, Portrait } from '../pilot-run.ts';
 import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
 import { mapOf, type NetworkMap } from './network-map.ts';
 
-type Facts = Pick<Field, 'name' | 'categories' | 'range'> & Partial<Pick<Field, 'isWhole'>>;
+type Facts = Pick<Field, 'name' | 'term' | 'categories' | 'range'> & Partial<Pick<Field, 'isWhole'>>;
 
-/** One value for each dot. */
-export interface Column extends Facts {
+/** One value for each dot. Its categories are named for a reader. */
+export interface Column extends Omit<Facts, 'term'> {
+  readonly label: string;
+  readonly about?: string;
+  /** Whether its two categories stand for false and true. */
+  readonly isFlag?: boolean;
   readonly values: readonly number[];
 }
 
 /** A population at one moment, ready to draw. */
 export interface Dots {
   readonly population: string;
+  readonly term: ReturnType<typeof populationTerm>;
   readonly size: number;
   readonly layout: Layout;
   /** What the reader may choose from. */
   readonly layouts: readonly Layout[];
-  readonly fields: readonly string[];
+  readonly fields: readonly (readonly [name: string, label: string])[];
   readonly ids: readonly number[];
   readonly x: Column;
   readonly y: Column;
@@ -42,16 +49,23 @@ const ranges = new WeakMap<object, readonly [number, number]>();
 type Source = Facts & { read(agent: object, id: number): number };
 
 /** `affected` is offered as one more field, and is the colour unless another is chosen. */
-export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: ReadonlySet<number>): Dots {
+export function dotsOf(
+  crowd: Crowd,
+  portrait: Portrait,
+  guide: Guide,
+  view: View,
+  affected?: ReadonlySet<number>,
+): Dots {
   const layouts: Layout[] = crowd.network ? ['network', 'scatter', 'histogram'] : ['scatter', 'histogram'];
   const layout = layouts.find((one) => one === view.layout) ?? portrait.layout;
   const difference: Source | undefined = affected && {
     name: 'affected',
+    term: { label: 'affected', about: 'Whether they differ from who they would have been.' },
     categories: FLAG,
     range: [0, 1],
     read: (_agent, id) => Number(affected.has(id)),
   };
-  const byId: Source = { name: 'id', range: [0, 0], read: (_agent, id) => id };
+  const byId: Source = { name: 'id', term: { label: 'order of joining' }, range: [0, 0], read: (_agent, id) => id };
   const sources = [...(difference ? [difference] : []), ...portrait.fields, byId];
   const named = (name?: string) => sources.find((source) => source.name === name);
 
@@ -64,19 +78,28 @@ export function dotsOf(crowd: Crowd, portrait: Portrait, view: View, affected?: 
     const values = ids.map((id) => source.read(crowd.agents[id] ?? {}, id));
     const range = extent([...(ranges.get(source) ?? source.range), ...values]);
     ranges.set(source, range);
-    return { name: source.name, categories: source.categories, isWhole: source.isWhole, range, values };
+    const { name, term, isWhole } = source;
+    const categories = source.categories?.map((value) => categoryName(term, value));
+    const isFlag = source.categories === FLAG;
+    return { name, label: withUnit(term), about: term.about, categories, isFlag, isWhole, range, values };
   };
   const axis = (name: 'x' | 'y'): Column => {
     if (!map || !nodes) return column(named(view[name]) ?? portrait[name]);
-    return { name, values: nodes.map((node) => node[name]), range: extent(map.nodes.map((node) => node[name])) };
+    return {
+      name,
+      label: '',
+      values: nodes.map((node) => node[name]),
+      range: extent(map.nodes.map((node) => node[name])),
+    };
   };
   const colour = view.colour === '' ? undefined : (named(view.colour) ?? difference ?? portrait.colour);
   return {
     population: crowd.name,
+    term: populationTerm(guide, crowd.name),
     size: crowd.size,
     layout,
     layouts,
-    fields: [...new Set(sources.map(({ name }) => name))],
+    fields: sources.filter((source) => named(source.name) === source).map(({ name, term }) => [name, term.label]),
     ids,
     x: axis('x'),
     y: axis('y'),

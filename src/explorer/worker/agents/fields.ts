@@ -1,11 +1,13 @@
 import { extent } from '../../../charts/chart.ts';
 import type { Roster } from '../../../kernel/agents/roster.ts';
+import { type Labelled, splitComponent } from '../../../scenario/guide/names.ts';
 
 export type Crowd = Roster<object>;
 
 /** One thing that can be plotted of an agent: a top-level field, or an item of a list there. */
 export interface Field {
   readonly name: string;
+  readonly term: Labelled;
   /** Present if it takes only a few values. `read` then gives a position in this list. */
   readonly categories?: readonly string[];
   /** Whether it was seen to change in anyone. */
@@ -53,13 +55,13 @@ function valuesOf(agent: object): Map<string, Value> {
 export const censusOf = (crowd: Crowd, most: number): Census =>
   new Map(sampleOf(crowd, most).map((id) => [id, valuesOf(crowd.agents[id] ?? {})]));
 
-function reader(name: string): (agent: object) => unknown {
-  const [, key, index] = /^(.*)\[(\d+)\]$/.exec(name) ?? [];
-  return key === undefined ? (agent) => Reflect.get(agent, name) : (agent) => Reflect.get(agent, key)?.[index];
+function reader(reference: string): (agent: object) => unknown {
+  const { name, index } = splitComponent(reference);
+  return index === undefined ? (agent) => Reflect.get(agent, name) : (agent) => Reflect.get(agent, name)?.[index];
 }
 
 /** The fields seen in a few censuses of one run, in order of declaration. */
-export function fieldsIn(censuses: readonly Census[]): Field[] {
+export function fieldsIn(censuses: readonly Census[], termOf: (name: string) => Labelled): Field[] {
   const rows = censuses.flatMap((census) => [...census.values()]);
   const names = new Set<string>();
   for (const row of rows) for (const name of row.keys()) names.add(name);
@@ -72,12 +74,14 @@ export function fieldsIn(censuses: readonly Census[]): Field[] {
       );
     const varies = censuses.some((census) => new Set([...census.values()].map((row) => row.get(name))).size > 1);
     const isWhole = seen.every(Number.isInteger);
-    const field = { name, moves, varies, isWhole, range: extent(seen.map(Number)) };
+    const term = termOf(name);
+    const field = { name, term, moves, varies, isWhole, range: extent(seen.map(Number)) };
     const get = reader(name);
     const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);
     if (seen.every((value) => typeof value === 'boolean')) return [{ ...field, categories: FLAG, read: asNumber }];
+    if (term.categories) return [{ ...field, ...categorised([...Object.keys(term.categories), ...seen], get) }];
     // A whole number that moves may be a count that has only begun to grow.
-    const isLabel = isWhole && varies && !moves && seen.length <= MOST_NUMBERED_CATEGORIES;
+    const isLabel = isWhole && varies && !moves && !term.unit && seen.length <= MOST_NUMBERED_CATEGORIES;
     if (!isLabel && !seen.some((value) => typeof value === 'string')) return [{ ...field, read: asNumber }];
     return seen.length > MOST_NAMED_CATEGORIES ? [] : [{ ...field, ...categorised(seen, get) }];
   });
@@ -85,7 +89,7 @@ export function fieldsIn(censuses: readonly Census[]): Field[] {
 
 /** A value that turns up later becomes one more category, while there is room. */
 function categorised(seen: readonly Value[], get: (agent: object) => unknown) {
-  const categories = seen.map(String).sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const categories = [...new Set(seen.map(String))].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const read = (agent: object) => {
     const text = String(get(agent) ?? 'none');
     if (!categories.includes(text) && categories.length < MOST_NAMED_CATEGORIES) categories.push(text);

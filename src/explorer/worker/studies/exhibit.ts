@@ -1,5 +1,6 @@
 // One case of a claim, as an address names it: what the claim expects of the run on the page, and what a check finds.
 
+import { withNames } from '../../../charts/series.ts';
 import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { showModel } from '../../../charts/analysis.ts';
 import { type Chart, intervals, type Trace } from '../../../charts/chart.ts';
@@ -22,7 +23,7 @@ import { run } from '../../../scenario/simulation.ts';
 import { runPart, type View } from '../../view.ts';
 import { entryOf } from '../catalogue.ts';
 import { runOf } from '../inputs.ts';
-import { envelopeOf, linesIn, withNames } from '../series-charts.ts';
+import { envelopeOf, linesIn } from '../series-charts.ts';
 import { levelLines } from '../theory.ts';
 import { futureOf, type Report } from './futures.ts';
 import { viewOf } from './verdicts.ts';

@@ -1,3 +1,4 @@
+import { withNames } from '../../../charts/series.ts';
 import { meanOverSeeds } from '../../../analysis/series/over-seeds.ts';
 import { seedsOf } from '../../../analysis/study.ts';
 import { replicatesCharts, settingsChart } from '../../../charts/bands.ts';
@@ -9,7 +10,6 @@ import type { Series } from '../../../kernel/recording/series.ts';
 import { type Labelled, seriesTerm, withUnit } from '../../../scenario/guide/names.ts';
 import { run } from '../../../scenario/simulation.ts';
 import type { View } from '../../view.ts';
-import { withNames } from '../series-charts.ts';
 import { type Findings, futureOf, type Report } from './futures.ts';
 
 const SEEDS = 16;

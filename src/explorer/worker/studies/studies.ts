@@ -97,7 +97,9 @@ export async function drivers({ view, isChanged, vary, measure, samples }: Drive
 export function sketch(view: View) {
   const { scenario, inputs } = runOf(view);
   try {
-    const charts = chartsOf({ series: Object.fromEntries(scout(scenario, inputs).series) });
+    const { series, guide } = scout(scenario, inputs);
+    const leading = [...series].filter(([name]) => name === guide.view?.series?.[0]);
+    const charts = chartsOf({ series: Object.fromEntries([...leading, ...series]) }, guide);
     return charts.find(({ layers }) => layers.some((layer) => layer.kind === 'line' && spread(layer.y) > 0));
   } catch {
     // A scenario that fails says why on its own page.

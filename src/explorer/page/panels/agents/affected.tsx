@@ -26,7 +26,7 @@ export function Affected({ impact, population }: { impact: Impact; population: s
           <tbody>
             {fields.slice(0, MOST_FIELDS_SHOWN).map((field) => (
               <tr key={field.name}>
-                <th scope="row">{field.name}</th>
+                <th scope="row">{field.label}</th>
                 <td>{counted(field.affected)}</td>
                 <td>{mean(field.baseline)}</td>
                 <td>{mean(field.changed)}</td>

@@ -4,7 +4,7 @@
 
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Dots } from '../../../worker/agents/dots.ts';
+import type { Column, Dots } from '../../../worker/agents/dots.ts';
 import type { Frame } from '../../../worker/frames.ts';
 import { Select } from '../../controls/fields.tsx';
 import { update, view } from '../../state/state.ts';
@@ -23,14 +23,14 @@ const ARROWS: Record<string, number> = { ArrowRight: 1, ArrowUp: 1, Enter: 1, Ar
 const follow = (id: number | undefined) => update({ agent: id?.toString() });
 
 export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
-  const { population, size, ids, layout, layouts, fields, x, y, colour } = dots;
+  const { population, term, size, ids, layout, layouts, fields, x, y, colour } = dots;
   const { legend } = colouringOf(colour);
   const forgotten = { layout: undefined, x: undefined, y: undefined, colour: undefined, agent: undefined };
   return (
     <section class="card agents" aria-label="Agents">
       <header>
         <h3>
-          {size.toLocaleString('en')} {population}
+          {size.toLocaleString('en')} {term.label}
         </h3>
         {frame.populations.length > 1 && (
           <Select
@@ -42,9 +42,10 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
         )}
         <Select label="as" value={layout} options={layouts} onChoose={(chosen) => update({ layout: chosen })} />
       </header>
+      {term.about && <p class="note">{term.about}</p>}
       <Canvas dots={dots} />
       <ul class="legend" aria-label="Colours">
-        {colour && <li>{colour.name}:</li>}
+        {colour && <li>{colour.label}:</li>}
         {legend.map(({ text, colour: background }) => (
           <li key={background + text}>
             <i style={{ background }} />
@@ -66,6 +67,7 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
           onChoose={(name) => update({ colour: name })}
         />
       </div>
+      <Meanings columns={[x, layout === 'scatter' ? y : undefined, colour]} />
       <p class="note">
         {ids.length < size && `${ids.length.toLocaleString('en')} are drawn. `}
         {frame.impact && 'This is the what-if future. '}
@@ -79,6 +81,19 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
         />
       )}
     </section>
+  );
+}
+
+function Meanings({ columns }: { columns: readonly (Column | undefined)[] }) {
+  const meanings = new Map(columns.flatMap((column) => (column?.about ? [[column.label, column.about]] : [])));
+  return (
+    <ul class="note meanings">
+      {[...meanings].map(([label, about]) => (
+        <li key={label}>
+          <b>{label}</b> {about}
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -111,7 +126,7 @@ function Canvas({ dots }: { dots: Dots }) {
       ref={ref}
       style={{ height }}
       tabIndex={0}
-      aria-label={`The ${dots.population} as a ${dots.layout}. The arrow keys choose one.`}
+      aria-label={`The ${dots.term.label} as a ${dots.layout}. The arrow keys choose one.`}
       onClick={({ offsetX, offsetY }) => follow(swarm.current?.agentAt(offsetX, offsetY))}
       onKeyDown={onKeyDown}
     />

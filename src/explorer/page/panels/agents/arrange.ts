@@ -49,19 +49,19 @@ function banded(column: Column): Column {
 
 /** `blur` is how far dots may be spread about their places, so as not to hide one another. */
 function along(column: Column, mostTicks: number): { ruler: Ruler; places: number[]; bins: number; blur: number } {
-  const { name, values, categories, range } = banded(column);
+  const { label, values, categories, range } = banded(column);
   if (categories) {
     const bins = categories.length;
     const centre = (index: number) => (index + 0.5) / bins;
-    const ruler = { label: name, ticks: categories.map((text, index) => ({ at: centre(index), text })) };
+    const ruler = { label, ticks: categories.map((text, index) => ({ at: centre(index), text })) };
     return { ruler, places: values.map(centre), bins, blur: FILL / bins };
   }
   const scale = range.some((end) => Number.isFinite(end) && Math.abs(end) > EXPLOSIVE) ? 'symlog' : 'linear';
-  const { ticks, place } = fitScale({ label: name, scale }, range, mostTicks);
+  const { ticks, place } = fitScale({ label, scale }, range, mostTicks);
   const unit = isWholeNow(column) && scale === 'linear' ? place(1) - place(0) : 0;
   const intervals = ticks.length - 1;
   return {
-    ruler: { label: scale === 'symlog' ? `${name} (log scale)` : name, ticks: evenTicks(ticks) },
+    ruler: { label: scale === 'symlog' ? `${label} (log scale)` : label, ticks: evenTicks(ticks) },
     places: values.map(place),
     bins: Math.min(Math.round(1 / unit), intervals * (intervals > 5 ? 5 : 10)),
     blur: FILL * unit,
@@ -69,7 +69,7 @@ function along(column: Column, mostTicks: number): { ruler: Ruler; places: numbe
 }
 
 /** A dot histogram: each bar is a stack of its agents, sorted by colour. */
-function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): Arrangement {
+function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: number): Arrangement {
   const { ruler, places, bins } = along(x, mostTicks);
   // The allowance keeps a value on the edge between two bins from falling either way.
   const binOf = (index: number) => Math.max(0, Math.min(bins - 1, Math.floor(places[index] * bins + 1e-9)));
@@ -79,11 +79,11 @@ function heaps({ ids, x, colour, size, population }: Dots, mostTicks: number): A
   for (const index of order) if (Number.isFinite(places[index])) ranks[index] = counts[binOf(index)]++;
 
   const agentsPerDot = size / (ids.length || 1);
-  const heights = fitScale({ label: population }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
+  const heights = fitScale({ label }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
   return {
     across: ids.map((id, index) => (binOf(index) + 0.5 + FILL * jitter(id, 'x')) / bins),
     up: ranks.map((rank) => heights.place((rank + 0.5) * agentsPerDot)),
-    rulers: { x: ruler, y: { label: population, ticks: evenTicks(heights.ticks) } },
+    rulers: { x: ruler, y: { label, ticks: evenTicks(heights.ticks) } },
   };
 }
 

@@ -4,6 +4,8 @@ import { formatNumber } from '../../../../charts/text.ts';
 import type { Column } from '../../../worker/agents/dots.ts';
 
 const GREY = '#8b939c';
+/** For true. No series or group has this colour, so a flag is not mistaken for one. */
+const MAGENTA = '#c42aa5';
 const SHADES = 5;
 
 export interface Colouring {
@@ -14,9 +16,9 @@ export interface Colouring {
 
 export function colouringOf(column: Column | undefined): Colouring {
   if (!column) return { legend: [], colourOf: () => colourAt(0) };
-  const { name, categories, values, range } = column;
+  const { isFlag, categories, values, range } = column;
   if (categories) {
-    const colour = (index: number) => (name === 'affected' && index === 0 ? GREY : colourAt(index));
+    const colour = (index: number) => (isFlag ? [GREY, MAGENTA][index] : colourAt(index));
     const legend = categories.map((text, index) => ({ text, colour: colour(index) }));
     return { legend, colourOf: (index) => legend[values[index]]?.colour ?? GREY };
   }

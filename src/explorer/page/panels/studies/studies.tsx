@@ -30,7 +30,7 @@ export function Studies({ description }: { description: Description }) {
     { id: 'sobol', title: 'What drives it', Body: Drivers, applies: numbers > 0 },
     { id: 'claims', title: 'Claims', Body: Claims, applies: description.claims.length > 0 },
   ].filter(({ applies }) => applies);
-  const chosen = studies.find(({ id }) => id === view.value.study) ?? studies[0];
+  const chosen = studies.find(({ id }) => id === (view.value.study ?? description.guide.view?.study)) ?? studies[0];
   return (
     <section class="card studies" aria-label="Studies">
       <div class="tabs">

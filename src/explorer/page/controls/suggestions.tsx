@@ -1,0 +1,42 @@
+import { toAddress, type View } from '../../view.ts';
+import type { Description } from '../../worker/describe.ts';
+import { runView } from '../state/player.ts';
+import { open, view } from '../state/state.ts';
+import { following, isFollowing } from '../state/suggested.ts';
+
+/** Runs worth opening, and what to look for in the one that is open. */
+export function Suggestions({ description: { id, guide, suggestions, controls } }: { description: Description }) {
+  const all = [{ label: 'The defaults', about: guide.lookFor, options: '', view: { scenario: id } }, ...suggestions];
+  const current = all.find((one) => isFollowing(one.view, runView.value, controls));
+  // What the last suggestion set is expected to go. A key or another button opens the link in the browser's own way.
+  const follow = (event: MouseEvent, suggested: View) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    open(following(suggested, view.value, controls), Object.assign({}, ...all.map((one) => one.view), current?.view));
+  };
+  return (
+    <>
+      {suggestions.length > 0 && (
+        <nav class="suggestions" aria-label="Things to try">
+          <span>Try</span>
+          {all.map(({ label, about, options, view: suggested }) => (
+            <a
+              key={options}
+              href={toAddress(following(suggested, runView.value, controls))}
+              title={about}
+              aria-current={suggested === current?.view}
+              onClick={(event) => follow(event, suggested)}
+            >
+              {label}
+            </a>
+          ))}
+        </nav>
+      )}
+      {current?.about && (
+        <p class="look-for">
+          <strong>What to look for.</strong> {current.about}
+        </p>
+      )}
+    </>
+  );
+}
