@@ -1,6 +1,7 @@
 import { type Model, meanLoss, param, platform, type Random, scenario } from 'performative';
 import { map } from 'rxjs';
 import { type Courier, newCourier, type Offer, payOf, takeOrders, USUAL_PAY } from './couriers.ts';
+import { guide } from './guide.ts';
 import { organise } from './union.ts';
 
 /** An order is lost if so many calls in a row find nobody free, or after so many raises. */
@@ -32,11 +33,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the platform learns its opening pay' }),
   },
   until: 40,
-  suggestions: {
-    '--set busy=0.8': 'with few idle couriers, members gain as much as free riders',
-    '--set doubt=0.2': 'members see free riders earn more, and most of them leave',
-    '--set pushback=true': 'the platform learns to open lower, and takes the gains back',
-  },
+  guide,
   setup(world, { couriers: size, steps, busy, pushback, labelDelay, learner, ...rules }) {
     const usualIncome = USUAL_PAY * busy;
     const couriers = world.population('couriers', size, (random, id) =>

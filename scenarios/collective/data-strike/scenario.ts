@@ -11,6 +11,7 @@ import {
   squaredLoss,
   zeros,
 } from 'performative';
+import { guide } from './guide.ts';
 
 /** Apart from the item, a user's ratings have a variance of noise² on average. */
 const newUser = (random: Random) => ({
@@ -44,12 +45,7 @@ export default scenario({
     noise: param.real(2, { min: 0, max: 10, about: 'The standard deviation of a rating, given the features' }),
   },
   until: 15,
-  suggestions: {
-    '--set tactic=strike': 'the leader hardly misses three users in ten',
-    '--set tactic=strike --set share=0.95': 'a strike closes the gap only if nearly everyone joins',
-    '--set tactic=contribute --set share=0.05': 'one user in twenty about halves the lead by helping the rival',
-    '--set tactic=strike --set share=0.99 --set hardship=0.02': 'the least resolute drift back, and the strike fails',
-  },
+  guide,
   setup(world, { users, rivalUsers, share, tactic, hardship, features: dimension, noise }) {
     const taste = zeros(dimension).fill(1 / Math.sqrt(dimension));
 

@@ -10,6 +10,7 @@ import {
   scenario,
 } from 'performative';
 import { filter } from 'rxjs';
+import { guide } from './guide.ts';
 import { changeMood, newPerson, type Person } from './people.ts';
 import { noteObjection, TACTICS, tacticNames } from './tactics.ts';
 
@@ -39,14 +40,7 @@ export default scenario({
     learner: param.learner('gradient', { settings: { gradient: { step: 0.4 } } }),
   },
   until: 25,
-  suggestions: {
-    '--set share=0.1': 'too few: the model stalls at share × limit',
-    '--set share=0.1 --set limit=20': 'the same few, if the firm accepts wilder reports',
-    '--set share=0.1 --set limit=20 --set learner=median': 'however wild their reports, a median moves only to 0.14',
-    '--set response=filter': 'the firm drops their reports, and one honest report in twenty',
-    '--set response=filter --set tactic=probe --set share=0.3':
-      'they find its cutoff, and drag the model from inside it',
-  },
+  guide,
   setup(world, params) {
     const { target, limit, tactic, urgency, opponents, mean, sensitivity, noise, dissenters, cutoff } = params;
     const models = world.channel<Model>('models');

@@ -1,5 +1,6 @@
 import { collective, param, platform, scenario, zeros } from 'performative';
 import { playlistMaker } from './catalogue.ts';
+import { guide } from './guide.ts';
 import { nextSongRecommender, type Playlist, type Step, stepsOf, type Transitions } from './recommender.ts';
 
 const LENGTH = 8;
@@ -20,10 +21,7 @@ export default scenario({
     slots: param.count(8, { max: 20, about: 'How many songs are offered after each one' }),
   },
   until: 4,
-  suggestions: {
-    '--set placement=random': 'the same fans, uncoordinated, are hardly heard',
-    '--set placement=random --set share=0.25': 'a large collective does better by spreading out',
-  },
+  guide,
   setup(world, { fans: size, share, placement, songs, slots }) {
     const newSong = songs;
     const makePlaylist = playlistMaker(songs, LENGTH, world.random('catalogue'));

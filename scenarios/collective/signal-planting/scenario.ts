@@ -1,4 +1,5 @@
 import { collective, frequencyTable, type Model, type Observation, param, platform, scenario } from 'performative';
+import { guide } from './guide.ts';
 
 /** The chance of a good label without the mark, which runs from 0.2 to 0.8 across the profiles. */
 export const plainRate = (profile: number, profiles: number) => 0.2 + (0.6 * (profile + 0.5)) / profiles;
@@ -24,11 +25,7 @@ export default scenario({
     error: param.lever(param.real(0, { min: 0, max: 0.49, about: 'How far the firm underrates a good label' })),
   },
   until: 6,
-  suggestions: {
-    '--set rarity=0.1': 'a common signal is drowned by honest records',
-    '--set strategy=feature-only --set share=0.05': 'true labels work too, but take more members',
-    '--set strategy=erasure --set rarity=0.4 --set share=0.5': 'the firm learns to ignore the mark',
-  },
+  guide,
   setup(world, { people: size, share, strategy, rarity, markedRate, profiles, error }) {
     const table = frequencyTable({ contexts: 2 * profiles, outcomes: 2 });
     const models = world.channel<Model>('models');

@@ -1,4 +1,5 @@
 import { collective, param, platform, scenario } from 'performative';
+import { guide } from './guide.ts';
 import { generatedResumes, numberLabels, readMessages } from './messages.ts';
 import { type Classifier, checkSize, classify, type Message, naiveBayes } from './naive-bayes.ts';
 
@@ -19,10 +20,7 @@ export default scenario({
     repeats: param.count(5, { min: 0, max: 50, about: 'How many times they append the signal' }),
   },
   until: 2,
-  suggestions: {
-    '--set repeats=1': 'said once, the signal rarely outweighs the rest of a résumé',
-    '--set repeats=1 --set members=400': 'it then takes a hundred times the members to win over most',
-  },
+  guide,
   setup(world, { data: table, messages: size, target, members, recruit, repeats, ...columns }) {
     const rows = table ? readMessages(table, columns) : generatedResumes(size, world.random('résumés'));
     const { messages, labels, wanted } = numberLabels(rows, target);

@@ -12,6 +12,7 @@ import {
   smallWorldNetwork,
 } from 'performative';
 import { map } from 'rxjs';
+import { guide } from './guide.ts';
 import { type Person, wordOfMouth } from './people.ts';
 
 const [PLAIN, MARKED] = [0, 1];
@@ -41,11 +42,7 @@ export default scenario({
     fine: param.lever(param.real(0.5, { min: 0, max: 5, about: 'The penalty, if it punishes' })),
   },
   until: 15,
-  suggestions: {
-    '--set reserved=0': 'everyone would rather ride free, and the collective unravels',
-    '--set founders=0.025': 'too few founders to tip it',
-    '--set response=punish': 'fines end the collective, and drive innocent customers away',
-  },
+  guide,
   setup(world, params) {
     const { data: edges, directed, founders, rarity, cost, spread, benefit, reserved, fine } = params;
     const network = edges

@@ -1,6 +1,7 @@
 import { clamp, disparity, groupMeans, groupTotals, InputError, param, platform, scenario } from 'performative';
 import { generatedBureau, HIGHEST, LOWEST, readBureau } from './bureau.ts';
 import { extraRisk } from './extra-risk.ts';
+import { guide } from './guide.ts';
 import {
   type Application,
   bandsOf,
@@ -41,11 +42,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the bank learns that extra risk' }),
   },
   until: 15,
-  suggestions: {
-    '--set policy=profit': 'with no rule, fewer of the first group borrow, and its scores rise',
-    '--set protect=true': 'parity, except for loans that would harm the borrower',
-    '--set policy=profit --set suspicion=0.2 --set strain=1': 'a groundless suspicion makes loans dear, and comes true',
-  },
+  guide,
   setup(world, { borrowers: size, policy, defaultCost, protect, suspicion, strain, priceCap, learner, ...source }) {
     const bureau = source.data
       ? readBureau(source.data)

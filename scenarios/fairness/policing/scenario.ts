@@ -10,6 +10,7 @@ import {
   sum,
   zeros,
 } from 'performative';
+import { guide } from './guide.ts';
 import { type Entry, patrolLoss, sharesOf } from './records.ts';
 
 /** Where to patrol, and what a discovery there will count for. */
@@ -35,11 +36,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How records become patrols', settings: { retrain: { data: 'all' } } }),
   },
   until: 3_000,
-  suggestions: {
-    '--set reportWeight=1': "residents' reports stop the runaway, but the first district still gets too much",
-    '--set corrected=true': 'patrols come to match the true rates',
-    '--set rates=0.5,0.5': 'equal districts, and early luck decides for good',
-  },
+  guide,
   setup(world, { rates, reportWeight, discoveryWeight, corrected, history, learner, ...staff }) {
     if (rates.length < 2) throw new InputError(`rates needs two districts or more, as in 0.6,0.4, but is "${rates}".`);
     if (history.length > 0 && history.length !== rates.length) {

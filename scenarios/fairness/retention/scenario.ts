@@ -10,6 +10,7 @@ import {
   scenario,
   worstGroupLoss,
 } from 'performative';
+import { guide } from './guide.ts';
 
 const WISHES = [1, -1];
 
@@ -26,10 +27,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 120,
-  suggestions: {
-    '--set objective=worst-group': 'the service minds whoever fares worst, and the groups stay level',
-    '--set loyalty=0.7': 'users turn over so fast that no lead can build up',
-  },
+  guide,
   setup(world, { newcomers, loyalty, impatience, objective, learner }) {
     const models = world.channel<Model>('models');
     const data = world.channel<number>('wishes');

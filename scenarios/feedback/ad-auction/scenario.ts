@@ -1,6 +1,7 @@
 import { experiment, InputError, type Model, param, platform, scenario, type Vector } from 'performative';
 import { auction, balancedBid, pricesFor } from './auction.ts';
 import { clickLoss, clicksOnly, type Impression } from './click-rates.ts';
+import { guide } from './guide.ts';
 
 function forEachAd(name: string, given: Vector, values: Vector): number[] {
   if (given.length <= values.length) return values.map((_, ad) => given[ad] ?? 1);
@@ -24,11 +25,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How appeals are learnt. Any other choice needs ranking=learnt' }),
   },
   until: 20,
-  suggestions: {
-    '--set treated=1': 'the rollout: advertisers settle for the cheap slot, and revenue falls',
-    '--set separateBids=true': 'a test between two markets, which foresees the loss',
-    '--set ranking=learnt --set guesses=0.1': 'the best ad is misjudged and never shown; add --set explore=0.05',
-  },
+  guide,
   setup(world, params) {
     const { values, clicks, treated, separateBids, rebids, ranking, explore, learner } = params;
     if (values.length === 0) throw new InputError('values needs at least one advertiser, as in 10,8,6,2.');

@@ -1,4 +1,5 @@
 import { clamp, firstPassing, param, scenario } from 'performative';
+import { guide } from './guide.ts';
 
 interface Content {
   /** −1 is just the first audience's taste, 1 the second's, and 0 halfway. */
@@ -33,11 +34,7 @@ export default scenario({
     probeCost: param.real(0.8, { min: 0, max: 2, about: 'What that content costs' }),
   },
   until: 60,
-  suggestions: {
-    '--set exponent=2': 'when quality is cheap to raise, everyone makes the same thing for everyone',
-    '--set personalization=0.3': 'a less personal ranking keeps creators in the middle',
-    '--set adapt=0': 'nobody adapts, and the probe shows what a lone specialist would earn',
-  },
+  guide,
   setup(world, { creators: size, rivals, angle, exponent, personalization, adapt, inertia, probeTilt, probeCost }) {
     /** The inner product of a piece of content with the taste that the platform ascribes to an audience. */
     const score = ({ tilt, cost }: Content, audience: number) =>

@@ -2,6 +2,7 @@ import { addScaled, type BenchmarkStep, param, scenario, type Vector, zeros } fr
 import { takeWhile } from 'rxjs';
 import { type Errors, randomBuilders, treeBuilders, upTo, weightOf } from './builders.ts';
 import { MOST_ROUNDS, roundsOf } from './designs.ts';
+import { guide } from './guide.ts';
 import { worstCaseBuilders } from './traps.ts';
 import { type Call, callFor, newWorker, search } from './workers.ts';
 
@@ -42,11 +43,7 @@ export default scenario({
     depth: param.count(4, { max: 10, about: 'The depth of a tree' }),
   },
   until: MOST_ROUNDS,
-  suggestions: {
-    '--set design=filter': 'trained on errors alone, every other tree forgets the task',
-    '--set builders=worst-case': 'every model hides one rare error behind a new common one, and the vote stalls',
-    '--set builders=worst-case --set design=hierarchy': 'hunting for the errors of a vote ends the stall',
-  },
+  guide,
   setup(world, { workers: size, design, rounds, hunt, habit, builders, allowed, trap, examples, depth }) {
     const schedule = roundsOf(design, rounds);
     // The pool is a sample, so a model that is truly at the allowed error needs some slack to pass.

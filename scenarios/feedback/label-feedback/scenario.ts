@@ -1,5 +1,6 @@
 import { clamp, type Model, meanLoss, param, platform, type Random, scenario } from 'performative';
 import { map, take } from 'rxjs';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'label-feedback',
@@ -20,10 +21,7 @@ export default scenario({
     learner: param.learner('retrain', { settings: { retrain: { data: 'all' } } }),
   },
   until: 50,
-  suggestions: {
-    '--set labelling=sampled': 'a calibrated model that draws its labels leaves the data as they were',
-    '--set labelling=sampled --set bias=0.02': 'a slight bias is learnt, added again, and grows',
-  },
+  guide,
   setup(world, { positive, founders: foundersCount, careful, assisted, labelling, bias, learner }) {
     const models = world.channel<Model>('models');
     const data = world.channel<number>('labels');

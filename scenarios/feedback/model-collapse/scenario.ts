@@ -1,6 +1,7 @@
 import { createLearner, InputError, type Model, param, platform, scenario } from 'performative';
 import { map } from 'rxjs';
 import { categoricalFamily, ESTIMATORS, normalFamily } from './families.ts';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'model-collapse',
@@ -17,11 +18,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 100,
-  suggestions: {
-    '--set accumulate=true': 'nothing is thrown away, and the variance stays',
-    '--set real=0.2': 'one writer in five is enough to hold the model open',
-    '--set truth=categorical': 'one category takes over, though the model could express any mixture',
-  },
+  guide,
   setup(world, { samples, accumulate, real, truth, categories, estimator, learner }) {
     if (accumulate && !learner.isDefault) {
       throw new InputError(

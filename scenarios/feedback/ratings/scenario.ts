@@ -2,6 +2,7 @@ import { collective, delayEach, diversity, InputError, param, platform, type Ran
 import { map, tap } from 'rxjs';
 import { boxOffice, type Viewing } from './box-office.ts';
 import { checked, type Factorisation, fit, predict, type Rating, refit, rmse, squaredError } from './factorisation.ts';
+import { guide } from './guide.ts';
 import { filmCalled, generatedHistory, mostRated, opinion, readHistory } from './history.ts';
 import { newViewer, pageFor, pickFrom, remember, type Viewer } from './viewer.ts';
 
@@ -33,12 +34,7 @@ export default scenario({
     learner: param.learner('retrain', { settings: { retrain: { data: 'all' } } }),
   },
   until: 20,
-  suggestions: {
-    '--set retrains=false': 'the first model is kept: more films are watched, and enjoyed less',
-    '--set taste=2 --set ridge=15': 'where tastes differ and the first model misses it, retraining widens the range',
-    '--set fans=0.05': 'one viewer in twenty puts a middling film on many pages',
-    '--set fans=0.8 --set tactic=strike': 'a strike slows the fall of the error',
-  },
+  guide,
   setup(world, params) {
     const { data: table, films, slots, browse, lag, factors, ridge, retrains, tactic, learner } = params;
     if (!retrains && !learner.isDefault) throw new InputError('Leave out either retrains=false or the learner.');

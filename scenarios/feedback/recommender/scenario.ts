@@ -1,5 +1,6 @@
 import { diversity, logistic, mean, param, polarization, scenario } from 'performative';
 import { startWith } from 'rxjs';
+import { guide } from './guide.ts';
 import { deployTable, deployWeight } from './platforms.ts';
 import { type Candidate, type Impression, rank } from './ranker.ts';
 import { newViewer, pageTurns, read, takeStock } from './viewer.ts';
@@ -27,11 +28,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the platform learns the weight' }),
   },
   until: 30,
-  suggestions: {
-    '--set drift=0': 'interests that stay put: all of the gain is learning',
-    '--set explore=1': 'random pages slow the drift to extremes, but polarise every topic',
-    '--set turnover=0.3': 'when no topic is shown for long, the drift stops',
-  },
+  guide,
   setup(world, { viewers: size, topics, interest, spread, deploys, learner, ...rules }) {
     const { drift, patience, stamina, explore, turnover } = rules;
     const impressions = world.channel<Impression>('clicks');

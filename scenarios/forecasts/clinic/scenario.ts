@@ -1,4 +1,5 @@
 import { type Example, type Model, param, platform, scenario, score, squaredLoss } from 'performative';
+import { guide } from './guide.ts';
 
 /** The patient's frailty, and whether they fell ill. Like many records, it does not say who was warned. */
 type Chart = Example;
@@ -24,10 +25,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the model learns from the charts' }),
   },
   until: 12,
-  suggestions: {
-    '--set warnings=model': 'the model that beat the doctor warns nobody, and illness comes back every other round',
-    '--set warnings=coin --set heed=0 --set conform=0.4': 'a coin is right 70% of the time',
-  },
+  guide,
   setup(world, { patients: size, warnings, heed, conform, learner }) {
     const models = world.channel<Model>('models');
     const charts = world.channel<Chart>('charts');

@@ -1,6 +1,7 @@
 import { mean, param, type Random, scenario, sum } from 'performative';
 import { startWith } from 'rxjs';
 import { crowdsIn, generatedCrowds } from './guesses.ts';
+import { guide } from './guide.ts';
 
 /** The standard deviation. */
 function spreadOf(values: readonly number[]): number {
@@ -32,10 +33,7 @@ export default scenario({
     data: param.table({ about: 'First guesses, with the columns trial, truth and first' }),
   },
   until: 2,
-  suggestions: {
-    '--set fading=0.6': 'people who have made up their minds after one revision',
-    '--until 20': 'each crowd ends up nearly unanimous, and as wrong as it began',
-  },
+  guide,
   setup(world, { crowds: count, size, neighbours, weight, variety, fading, data }) {
     const crowds = data ? crowdsIn(data) : generatedCrowds(world.random('guesses'), count, size);
     const seats = crowds.flatMap((guesses, crowd) => guesses.map((guess, seat) => ({ crowd, seat, guess })));

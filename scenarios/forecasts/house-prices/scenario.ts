@@ -1,5 +1,6 @@
 import { type Example, type Model, param, platform, scenario, squaredLoss } from 'performative';
 import { map } from 'rxjs';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'house-prices',
@@ -17,11 +18,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 24,
-  suggestions: {
-    '--set anchoring=0': 'nobody looks at the site: it is right within a month, and seems less accurate',
-    '--set anchoring=1': 'everybody believes it: it seems perfect, and is never corrected',
-    '--set start=3 --intervene \'{"at":6,"set":{"rate":2}}\'': 'the market falls, and the site barely notices',
-  },
+  guide,
   setup(world, { homes: size, anchoring, rate, start, charm, taste, listing, learner }) {
     const models = world.channel<Model>('models');
     const sales = world.channel<Example>('sales');

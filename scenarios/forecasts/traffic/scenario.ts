@@ -1,5 +1,6 @@
 import { dataLoss, type Loss, type Model, param, platform, scenario } from 'performative';
 import { map, timer } from 'rxjs';
+import { guide } from './guide.ts';
 
 interface Trip {
   /** How long route A took today, which an app can see whichever way its user went. */
@@ -34,11 +35,7 @@ export default scenario({
     }),
   },
   until: 30,
-  suggestions: {
-    '--set learner=gradient --set learner.step=0.5': 'damped updates find the forecast that comes true',
-    '--set goal=speed --set learner=performative-gradient': 'a false forecast gets everyone there sooner',
-    '--set goal=speed --set learner=performative-gradient --set apps=3': 'rival apps give some of that gain back',
-  },
+  guide,
   setup(world, { drivers: size, apps: count, taste, attention, goal, start, learner }) {
     const apps = Array.from({ length: count }, (_, index) => {
       const name = `app${index + 1}`;

@@ -1,6 +1,7 @@
 import { InputError, param, scenario, sum, type Vector, zeros } from 'performative';
 import { map, merge, timer } from 'rxjs';
 import { cartel, experimenters, profit, rivals } from './firms.ts';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'pricing-game',
@@ -22,11 +23,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),
   },
   until: 80,
-  suggestions: {
-    '--set play=nash': 'firms that learn their own effect charge less, and earn more',
-    '--set play=cartel': 'together they earn the most, at a price between the two',
-    '--set ridge=1.2': 'retraining overreacts, and the firms undercut each other in turn for ever',
-  },
+  guide,
   setup(world, { riders: size, firms, demand, ownSlope, crossSlope, ridge, spread, play, start, learner }) {
     if (start.length === 0) throw new InputError('start needs at least one price, as in --set start=2,6.');
     if (play !== 'retrain' && !learner.isDefault) {

@@ -12,6 +12,7 @@ import {
   type Vector,
 } from 'performative';
 import { map, timer } from 'rxjs';
+import { guide } from './guide.ts';
 
 /**
  * Two normal features a person, whitened: over an even number of people, their second moments are exactly the
@@ -41,11 +42,7 @@ export default scenario({
     }),
   },
   until: 80,
-  suggestions: {
-    '--set learner.step=2.5': 'with smaller steps, a cycle of two rounds',
-    '--set learner.step=5 --set noise=0': 'beyond the chaos, a cycle of three',
-    '--set influence=0': 'the same steps find the truth, if nobody listens',
-  },
+  guide,
   setup(world, { people: size, forecasters: count, influence, truth, noise, start, learner }) {
     const consensus = world.channel<Model>('consensus');
     const outcomes = world.channel<Example>('outcomes');

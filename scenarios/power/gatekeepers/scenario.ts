@@ -2,6 +2,7 @@ import { gameThreshold, type Model, param, platform, scenario, zeros } from 'per
 import { merge } from 'rxjs';
 import { type Application, custom, lostProfit, shownOnly, ungamed, worth } from './applications.ts';
 import { learnerOrTrials, naively, Trials } from './firms.ts';
+import { guide } from './guide.ts';
 
 interface Terms {
   /** The first firm's threshold. */
@@ -39,11 +40,7 @@ export default scenario({
     learner: learnerOrTrials,
   },
   until: 30,
-  suggestions: {
-    '--set market=personalized': 'a threshold for each person, and ten times the power',
-    '--set market=competition': 'two firms undercut each other until neither has any',
-    '--set naive=true --set reach=0.05': 'a firm with little power loses little by ignoring it',
-  },
+  guide,
   setup(world, { people: size, reach, market, naive, start, learner }) {
     const people = world.population('people', size, (random, id) => {
       const talent = (id + random.uniform()) / size;

@@ -1,5 +1,6 @@
 import { experiment, param, scanList, scenario } from 'performative';
 import { filter, map } from 'rxjs';
+import { guide } from './guide.ts';
 
 const ARRANGEMENTS = ['swap', 'boxes', 'boxes-and-swap'] as const;
 
@@ -32,11 +33,7 @@ export default scenario({
     }),
   },
   until: 20,
-  suggestions: {
-    '--set arrangement=boxes-and-swap': 'together they take more clicks than either does alone',
-    '--set arrangement=boxes --set boxesBelow=true': 'the remedy leaves the boxes no hold on those clicks',
-    '--set sceptics=0.38': 'as many start clicking as stop, and the test sees nothing',
-  },
+  guide,
   setup(world, { searchers: size, arrangement, treated, boxesBelow, boxes, appeal, sceptics, bandwidth, ...patience }) {
     const searchers = world.population('searchers', size, (random) => ({
       clicked: false,

@@ -1,4 +1,5 @@
 import { gameThreshold, type Model, param, platform, scenario } from 'performative';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'benefits',
@@ -15,10 +16,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'How the agency revises the threshold' }),
   },
   until: 15,
-  suggestions: {
-    '--set reach=0.5': 'most of the recipients are not in need',
-    '--set reach=0 --set countsSubsidy=true': 'nobody lies, and the subsidy still moves the threshold that grants it',
-  },
+  guide,
   setup(world, { households: size, incomes, subsidy, reach, discovery, countsSubsidy, line, start, learner }) {
     const thresholds = world.channel<Model>('thresholds');
     const register = world.channel<number>('register');

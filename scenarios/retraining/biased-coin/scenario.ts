@@ -1,4 +1,5 @@
 import { clamp, defineLoss, type Fit, type Model, param, platform, scenario } from 'performative';
+import { guide } from './guide.ts';
 
 interface Toss {
   /** The person's group: 1 or −1. */
@@ -38,10 +39,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 30,
-  suggestions: {
-    '--set bias=0 --set sensitivity=0.75 --set start=0.5': 'retraining walks from the best model to the worst',
-    '--set bias=0 --set sensitivity=1 --set start=0.5': 'a prediction that makes itself certain has no risk at all',
-  },
+  guide,
   setup(world, { people: size, bias, sensitivity, start, learner }) {
     const models = world.channel<Model>('models');
     const data = world.channel<Toss>('tosses');

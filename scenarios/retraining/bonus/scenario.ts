@@ -12,6 +12,7 @@ import {
 } from 'performative';
 import { map } from 'rxjs';
 import { gamingIsEmpty } from './analyst.ts';
+import { guide } from './guide.ts';
 
 export default scenario({
   name: 'bonus',
@@ -29,12 +30,7 @@ export default scenario({
     learner: param.learner('plug-in', { about: 'How the firm learns its score' }),
   },
   until: 40,
-  suggestions: {
-    '--set learner=retrain': 'refitting chases the gaming, and never settles',
-    '--set spillover=0.5': "the analyst's model is wrong, and still picks a weight near 1",
-    '--set spillover=0.5 --set learner=derivative-free --until 100':
-      'trial and error assumes nothing, and nears the optimum, 1.33',
-  },
+  guide,
   setup(world, { employees: size, bonus, costs, talent, spillover, turnover, start, learner }) {
     if (costs.length === 0) throw new InputError('costs needs a number for each feature, as in --set costs=1,4.');
     const models = world.channel<Model>('models');

@@ -13,6 +13,7 @@ import {
   squaredLoss,
 } from 'performative';
 import { map } from 'rxjs';
+import { guide } from './guide.ts';
 import { readRecords, standingWeights } from './records.ts';
 import { startingAt } from './starting-at.ts';
 
@@ -51,11 +52,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 10,
-  suggestions: {
-    '--set shown=randomized --until 4': 'a little noise identifies the effect, under one fixed model',
-    '--set shown=quadratic --set bend=0.2 --until 4': 'a confident estimate, and a wrong one',
-    '--set change=0.3 --until 4': 'lives that change identify it too',
-  },
+  guide,
   setup(world, { data: table, columns, people: size, fixedRounds, learner, ...rules }) {
     const { direct, effect, bend, noise, shown, change } = rules;
     if (!table && columns.length > 0) throw new InputError('columns are those of a table. Add --set data=FILE.');

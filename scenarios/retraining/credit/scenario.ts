@@ -1,5 +1,6 @@
 import { type Example, type Model, param, platform, scenario, stationarity, type Vector } from 'performative';
 import { generatedApplications, readApplications, standardizer } from './applications.ts';
+import { guide } from './guide.ts';
 import { linearScorer, networkScorer } from './scorers.ts';
 
 const grid = { radius: 3 };
@@ -30,11 +31,7 @@ export default scenario({
     learner: param.learner('retrain', { settings: { 'confidence-bounds': grid, 'lipschitz-bandit': grid } }),
   },
   until: 15,
-  suggestions: {
-    '--set spread=0': 'everyone games alike, and one refit of the intercept undoes it',
-    '--set spread=0 --set strength=60 --set penalizeIntercept=true --set ridge=0.05': 'the bank never catches up',
-    '--set hidden=3 --set applicants=300 --set strength=1': 'a neural network, whose gradient retraining drives to 0',
-  },
+  guide,
   setup(world, params) {
     const { data: table, applicants: size, strength, spread, ridge, penalizeIntercept, hidden, learner } = params;
     const {

@@ -1,4 +1,5 @@
 import { addScaled, InputError, type Learner, type Model, param, platform, type Random, scenario } from 'performative';
+import { guide } from './guide.ts';
 import { chanceOf, DISCOUNT, LEFT, neighbour, planningLoss, RIGHT, STATES, type Step } from './planner.ts';
 
 const START: Model = STATES.map(() => 0.5);
@@ -42,11 +43,7 @@ export default scenario({
     learner: param.learner('retrain'),
   },
   until: 30,
-  suggestions: {
-    '--set temperature=0.2': 'a greedier planner flips between two policies for ever',
-    '--set temperature=0.2 --set pace=0.1': 'moving a tenth of the way settles it',
-    '--set temperature=0.2 --set refresh=0.2': 'so do road users who are slow to notice',
-  },
+  guide,
   setup(world, { vehicles: fleet, roadUsers: crowd, friction, refresh, temperature, pace, learner }) {
     if (pace < 1 && !learner.isDefault) {
       throw new InputError('pace damps plain retraining. Leave out either pace or the learner.');

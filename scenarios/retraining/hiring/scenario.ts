@@ -13,6 +13,7 @@ import {
   type Vector,
 } from 'performative';
 import { cautiousRetraining, MARKS } from './firm.ts';
+import { guide } from './guide.ts';
 import { checkedTree, grow, type Tree, treeLoss, waysIn } from './tree.ts';
 
 /** The standard deviation of a score around the applicant's label. */
@@ -46,12 +47,7 @@ export default scenario({
     learner: param.learner('retrain', { about: 'Any other choice, or setting, ignores margin and raise' }),
   },
   until: 60,
-  suggestions: {
-    '--set start=1.3': 'any mark from 1 to 1.5 stays where it is',
-    '--set honest=0.1': 'with a few honest people none does: the mark climbs and falls for ever',
-    '--set honest=0.1 --set blur=0.3': 'blurred perception brings a stable mark back',
-    '--set screen=tree --until 20': 'a tree on three tests is gamed too, and regrowing it hardly helps',
-  },
+  guide,
   setup(world, { applicants: size, honest, blur, start, margin, raise, screen, tests, learner }) {
     const data = world.channel<Example>('applications');
     const applicants = world.population('applicants', size, (random, id) => ({

@@ -1,4 +1,5 @@
 import { type Model, param, platform, scenario } from 'performative';
+import { guide } from './guide.ts';
 import { lossNames, objective } from './losses.ts';
 
 const grid = { radius: 50 };
@@ -22,11 +23,7 @@ export default scenario({
     learner: param.learner('retrain', { settings: { 'confidence-bounds': grid, 'lipschitz-bandit': grid } }),
   },
   until: 30,
-  suggestions: {
-    '--set sensitivity=-2': 'people overreact, and retraining diverges',
-    '--set sensitivity=-2 --set refresh=0.5': 'the same people, slower to notice: it settles',
-    '--set loss=linear --set mean=0 --set start=1': 'without strong convexity, retraining swings for ever',
-  },
+  guide,
   setup(world, { people: size, mean, sensitivity, noise, refresh, clock, jump, loss, welfare, start, learner }) {
     const models = world.channel<Model>('models');
     const data = world.channel<number>('reports');

@@ -13,6 +13,7 @@ import {
   zeros,
 } from 'performative';
 import { filter, map, skip } from 'rxjs';
+import { guide } from './guide.ts';
 
 /** Either way features are uncorrelated with unit variance, and `signal` and `first` are orthogonal unit models. */
 const modelClasses = {
@@ -53,11 +54,7 @@ export default scenario({
     learner: param.learner('retrain', { settings: { 'confidence-bounds': grid, 'lipschitz-bandit': grid } }),
   },
   until: 20,
-  suggestions: {
-    '--set influence=-0.9': 'viewers who defy the prediction: the model swings as it settles',
-    '--set influence=1.5': 'the model feeds on itself and diverges',
-    '--set influence=1.5 --set normalize=true': 'one cure; ridge=1 is the other',
-  },
+  guide,
   setup(world, { viewers: size, features, signal, influence, noise, ridge, normalize, modelClass, start, learner }) {
     const truth = modelClasses[modelClass](features);
     const models = world.channel<Model>('models');

@@ -7,6 +7,7 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
 import { learners, paramsOf } from './inputs.ts';
+import { addressPart, openingOf } from './opening.ts';
 
 /** A parameter's declaration, as plain data. */
 export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 'options' | 'lever'> {
@@ -66,7 +67,8 @@ export function describe(view: View) {
   return {
     id,
     about: scenario.about,
-    until: scenario.until,
+    until: guide.view?.until ?? scenario.until,
+    opening: openingOf(guideOf(scenario).view),
     guide,
     controls: controls('set.'),
     forkControls: controls('set.', 'change.'),
@@ -77,9 +79,8 @@ export function describe(view: View) {
     })),
     suggestions: Object.entries(scenario.suggestions).flatMap(([options, label]) => {
       const suggested = viewOf(id, options);
-      const { about, view: { time, ...opening } = {} } = guide.suggestions?.[options] ?? {};
-      const paused = time === undefined ? {} : { time: String(time) };
-      return suggested ? [{ label, about, options, view: { ...suggested, ...opening, ...paused } as View }] : [];
+      const { about, view: opening } = guide.suggestions?.[options] ?? {};
+      return suggested ? [{ label, about, options, view: { ...suggested, ...addressPart(opening) } }] : [];
     }),
   };
 }

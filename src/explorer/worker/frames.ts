@@ -13,6 +13,7 @@ import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
 import { forkOf, runOf, timeOf } from './inputs.ts';
+import { openingOf } from './opening.ts';
 import { scout } from './pilot-run.ts';
 import { panelsOf } from './series-charts.ts';
 import { theoriesFor } from './theory.ts';
@@ -105,8 +106,7 @@ export function frame(view: View) {
     time,
     until,
     failure,
-    /** Where a view that names no time should pause, if anywhere. */
-    opensAt: surveyed.guide.view?.time,
+    opening: openingOf(surveyed.guide.view),
     hasPlatform: surveyed.hasPlatform,
     populations: surveyed.portraits.map(({ name }) => [name, populationTerm(surveyed.guide, name).label] as const),
     panels,

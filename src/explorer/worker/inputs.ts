@@ -4,6 +4,7 @@ import { type Table, tableOf } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import { replayCommand, shellWord } from '../../scenario/command.ts';
+import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
 import { flag } from '../../scenario/param.ts';
@@ -69,13 +70,14 @@ export interface Inputs extends RunOptions {
 /** The run that a view stands for, however large. */
 function parseRun(view: View): { scenario: Scenario; inputs: Inputs } {
   const { scenario } = entryOf(view.scenario);
+  const params = paramsOf(scenario, settingsIn(view, 'set.'));
+  resolveParams(scenario.params, params);
   const inputs = {
-    params: paramsOf(scenario, settingsIn(view, 'set.')),
+    params,
     seed: seedParam.parse(view.seed ?? seedParam.default, 'seed'),
-    until: untilParam.parse(view.until ?? scenario.until, 'until'),
+    until: untilParam.parse(view.until ?? guideOf(scenario, params).view?.until ?? scenario.until, 'until'),
     interventions: parseInterventions(view.interventions ?? '[]'),
   };
-  resolveParams(scenario.params, inputs.params);
   return { scenario, inputs };
 }
 

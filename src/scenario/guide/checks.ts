@@ -13,6 +13,7 @@ const must =
 const isText = (value: unknown) => typeof value === 'string';
 const areTexts = (value: unknown) => Array.isArray(value) && value.every(isText);
 const text = must('text', isText);
+const time = must('a number from 0 up', (value) => Number.isFinite(value) && Number(value) >= 0);
 const list = must('a list', Array.isArray);
 const record = must('an object', (value) => typeof value === 'object' && value !== null && !Array.isArray(value));
 
@@ -42,6 +43,7 @@ const TERM = {
   components: must('a noun or a list of names', (value) => isText(value) || areTexts(value)),
   componentsOf: text,
   categories: each(record, text),
+  categoriesOf: text,
 };
 const terms = each(record, shape(TERM));
 
@@ -52,7 +54,8 @@ const VIEW = {
   y: text,
   colour: text,
   study: text,
-  time: must('a number from 0 up', (value) => Number.isFinite(value) && Number(value) >= 0),
+  time,
+  whatIf: shape({ at: time, set: each(record, text) }, ['at', 'set']),
 };
 
 const PREDICTION = { predicted: text, happened: text, timing: oneOf(['next', 'same']) };
@@ -65,7 +68,7 @@ const whole = shape({
   populations: each(record, shape({ label: text, about: text, member: text, fields: terms })),
   channels: each(record, shape({ ...TERM, event: text, fields: terms })),
   predictions: each(list, shape(PREDICTION, Object.keys(PREDICTION))),
-  view: shape({ ...VIEW, series: must('a list of names', areTexts) }),
+  view: shape({ ...VIEW, until: time, series: must('a list of names', areTexts) }),
   suggestions: each(record, shape({ label: text, about: text, view: shape(VIEW) }, ['label'])),
 });
 

@@ -18,6 +18,8 @@ export interface Term {
   readonly componentsOf?: string;
   /** A name for each value, as in `{ true: 'for A', false: 'for B' }` or `{ 0: 'north', 1: 'south' }`. */
   readonly categories?: Readonly<Record<string, string>>;
+  /** For a position in a list, such as a group's number: the series whose components name the values. */
+  readonly categoriesOf?: string;
 }
 
 export interface PopulationGuide extends Pick<Term, 'label' | 'about'> {
@@ -56,6 +58,10 @@ export interface OpeningView {
   readonly study?: string;
   /** Opens paused at this time. */
   readonly time?: number;
+  /** Where the page ends the run, if nothing happens after that. */
+  readonly until?: number;
+  /** Opens with a second future, in which these parameters change at that time. Values are as `--set` takes them. */
+  readonly whatIf?: { readonly at: number; readonly set: Readonly<Record<string, string>> };
 }
 
 export interface Suggestion {
@@ -63,7 +69,7 @@ export interface Suggestion {
   /** What to look for, in one sentence. */
   readonly about?: string;
   /** What differs from the guide's own view. */
-  readonly view?: Omit<OpeningView, 'series'>;
+  readonly view?: Omit<OpeningView, 'series' | 'until'>;
 }
 
 export interface Guide {

@@ -23,8 +23,16 @@ const entryIn = <Entry>(entries: Readonly<Record<string, Entry>> | undefined, na
 
 function labelled<Entry extends Term>(guide: Guide, entries: Record<string, Entry> | undefined, name: string) {
   const entry = entryIn(entries, name);
-  const components = entry?.components ?? entryIn(guide.series, entry?.componentsOf ?? '')?.components;
-  return { ...entry, ...(components && { components }), label: entry?.label ?? readable(name) } as Labelled<Entry>;
+  const [components, values] = [entry?.componentsOf, entry?.categoriesOf].map(
+    (series = '') => entryIn(guide.series, series)?.components,
+  );
+  const categories = typeof values === 'object' && Object.fromEntries(values.entries());
+  return {
+    ...(components && { components }),
+    ...(categories && { categories }),
+    ...entry,
+    label: entry?.label ?? readable(name),
+  } as Labelled<Entry>;
 }
 
 /** `recorded` are the labels that came with a series. They fit the run, so only a list in the guide overrides them. */

@@ -1,5 +1,6 @@
 import { useState } from 'preact/hooks';
 import { formatNumber } from '../../../charts/text.ts';
+import { readable } from '../../../scenario/guide/names.ts';
 import { numberIn } from '../../../scenario/param.ts';
 import type { View } from '../../view.ts';
 import { faultOf, forkTime, playFromFork, runView } from '../state/player.ts';
@@ -91,7 +92,7 @@ function Model({ platform: { json, names, bounds }, onDeploy }: { platform: Depl
           return (
             <ControlRow
               key={index}
-              control={{ name, kind: 'real', initial, min, max }}
+              control={{ name, label: readable(name), kind: 'real', initial, min, max }}
               usual={initial}
               value={items[index]}
               fault={items[index] === initial ? undefined : fault}
@@ -101,7 +102,7 @@ function Model({ platform: { json, names, bounds }, onDeploy }: { platform: Depl
         })
       ) : (
         <ControlRow
-          control={{ name: 'model', kind: 'text', initial: json, about: 'As JSON' }}
+          control={{ name: 'model', label: 'model', kind: 'text', initial: json, about: 'As JSON' }}
           usual={json}
           value={deploy ?? json}
           fault={fault}

@@ -1,18 +1,29 @@
-import { toAddress, type View } from '../../view.ts';
+import { changePart, cleared, toAddress, type View } from '../../view.ts';
 import type { Description } from '../../worker/describe.ts';
 import { runView } from '../state/player.ts';
 import { open, view } from '../state/state.ts';
 import { following, isFollowing } from '../state/suggested.ts';
 
 /** Runs worth opening, and what to look for in the one that is open. */
-export function Suggestions({ description: { id, guide, suggestions, controls } }: { description: Description }) {
-  const all = [{ label: 'The defaults', about: guide.lookFor, options: '', view: { scenario: id } }, ...suggestions];
+export function Suggestions({
+  description: { id, guide, opening, suggestions, controls },
+}: {
+  description: Description;
+}) {
+  const all = [
+    { label: 'The defaults', about: guide.lookFor, options: '', view: { scenario: id, ...opening } },
+    ...suggestions,
+  ];
   const current = all.find((one) => isFollowing(one.view, runView.value, controls));
+  // A fork that came with a suggestion goes with it. The reader's own comes along.
+  const forkOf = (one: View) => toAddress(changePart(one)).slice(1).split('&').sort().join();
+  const hasOwnFork = () => !all.some((one) => forkOf(one.view) === forkOf(view.value));
+  const kept = (): View => (hasOwnFork() ? view.value : { ...view.value, ...cleared(changePart(view.value)) });
   // What the last suggestion set is expected to go. A key or another button opens the link in the browser's own way.
   const follow = (event: MouseEvent, suggested: View) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    open(following(suggested, view.value, controls), Object.assign({}, ...all.map((one) => one.view), current?.view));
+    open(following(suggested, kept(), controls), Object.assign({}, ...all.map((one) => one.view), current?.view));
   };
   return (
     <>

@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../../kernel/errors.ts';
 import { numberIn } from '../../../scenario/param.ts';
-import { type FieldName, forkPart, framePart, parameterOf, runPart } from '../../view.ts';
+import { type FieldName, forkPart, framePart, parameterOf, runPart, toAddress } from '../../view.ts';
 import type { Faults } from '../../worker/checks/faults.ts';
 import type { Description } from '../../worker/describe.ts';
 import type { Frame } from '../../worker/frames.ts';
@@ -104,9 +104,10 @@ function show(next: Frame): void {
   batch(() => {
     latestFrame.value = next;
     problem.value = next.failure;
-    const opensAt = view.value.time === undefined ? next.opensAt : undefined;
-    if (next.failure || opensAt !== undefined) playing.value = false;
-    if (opensAt !== undefined) seek(opensAt);
+    const isBare = toAddress(view.value) === toAddress({ scenario: next.scenario });
+    const opening = isBare ? next.opening : {};
+    if (Object.keys(opening).length > 0) update(opening);
+    if (next.failure || opening.time !== undefined) playing.value = false;
   });
 }
 

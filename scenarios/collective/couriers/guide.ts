@@ -1,0 +1,67 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'Members decline cheap orders, which lifts pay from 4 to about 5.5. Outsiders take the raised offers and double their income, while members lose a quarter of theirs.',
+  series: {
+    pay: { about: 'The mean pay of the orders taken in a round.' },
+    memberIncome: {
+      label: "members' income",
+      about: 'Fares for each member on duty, where 1 is what they would earn with no collective.',
+    },
+    otherIncome: {
+      label: "outsiders' income",
+      about: 'Fares for each courier outside the collective, on the same scale.',
+    },
+    members: { about: 'The share of couriers who belong.' },
+    strikePay: { about: 'What the fund gave each member who waited all round in vain.' },
+    lost: { label: 'orders lost', about: 'The share of orders for which nobody was free.' },
+    model: { label: 'opening pay learnt', about: 'What the platform would offer first, if it pushed back.' },
+  },
+  populations: {
+    couriers: {
+      member: 'courier',
+      about: 'Each is offered orders, and takes one that pays enough. Members hold out for more.',
+      fields: {
+        keenness: { label: 'place in the queue to join', about: 'The lowest sign up first.' },
+        member: {
+          label: 'membership',
+          about: 'Whether they belong to the collective.',
+          categories: { true: 'member', false: 'outsider' },
+        },
+        floor: { label: 'least pay', about: 'They ride for nothing below this.' },
+        solidarity: { about: 'How far their income may fall behind that of outsiders before they leave.' },
+        riding: {
+          label: 'activity',
+          about: 'Whether they are on a delivery.',
+          categories: { true: 'riding', false: 'idle' },
+        },
+        takings: { label: 'fares this round', about: 'The pay of the orders that they took.' },
+        income: { about: 'A running mean of what they keep in a round on duty.' },
+      },
+    },
+    customers: {
+      member: 'customer',
+      about: 'Each orders at random times, whatever the pay.',
+    },
+  },
+  channels: {
+    paydays: { event: 'a payday' },
+    models: { event: 'an opening pay' },
+  },
+  view: { layout: 'histogram', x: 'income', colour: 'member', series: ['memberIncome', 'otherIncome', 'pay'] },
+  suggestions: {
+    '--set busy=0.8': {
+      label: 'Few idle couriers',
+      about: 'Orders cannot wait for an outsider, so members gain as much as free riders.',
+    },
+    '--set doubt=0.2': {
+      label: 'Members doubt',
+      about: 'Members see free riders earn more, most of them leave, and pay falls back.',
+    },
+    '--set pushback=true': {
+      label: 'The platform pushes back',
+      about: 'It learns to open lower, and takes back part of the raise.',
+    },
+  },
+};

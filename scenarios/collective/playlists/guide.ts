@@ -1,0 +1,43 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'One fan in twenty puts the new song straight after the hit that most of them share. After one refit it is offered at about one step in eight, and other recommendations are no worse.',
+  series: {
+    success: {
+      label: 'new song offered',
+      about: "The share of other listeners' steps at which the new song is offered.",
+    },
+    hitRate: { about: 'The share of their steps at which the song that they really played next is offered.' },
+    members: { about: 'The share of fans who add the song.' },
+  },
+  populations: {
+    fans: {
+      member: 'fan',
+      about: 'Each sends a playlist of eight songs. Members slip the new song into theirs.',
+      fields: {
+        position: {
+          label: 'new song comes after',
+          about: 'Where in the playlist they put it.',
+          categories: Object.fromEntries(['not added', '1', '2', '3', '4', '5', '6', '7', '8'].entries()),
+        },
+        playlist: { label: 'song', about: 'Songs are numbered by popularity, from 0 for the greatest hit.' },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a table of next songs' },
+    playlists: { event: 'a playlist', components: 'song' },
+  },
+  view: { layout: 'histogram', x: 'position', colour: '', series: ['success'] },
+  suggestions: {
+    '--set placement=random': {
+      label: 'No coordination',
+      about: 'The same fans put the song anywhere, and it is hardly ever offered.',
+    },
+    '--set placement=random --set share=0.25': {
+      label: 'A large collective',
+      about: 'With a quarter of the fans, spreading out works better than one anchor.',
+    },
+  },
+};

@@ -1,0 +1,50 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'Two people in a hundred add a rare mark to their records and claim a good label. They outnumber its honest carriers, so after one refit the firm approves anyone who shows it.',
+  series: {
+    success: {
+      about: 'The share of people who would be approved with the mark or, under erasure, judged the same without it.',
+    },
+    members: { about: 'The share of people in the collective.' },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each sends the firm a record every round. Members edit theirs first.',
+      fields: {
+        profile: { about: 'What kind of person they are. Higher profiles more often have a good label.' },
+        marked: {
+          label: 'mark',
+          about: 'Whether they carry the mark by nature.',
+          categories: { true: 'marked', false: 'plain' },
+        },
+        good: {
+          label: 'true label',
+          about: 'Their label before any editing.',
+          categories: { true: 'good', false: 'bad' },
+        },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a classifier' },
+    records: { event: 'a record' },
+  },
+  view: { layout: 'histogram', x: 'profile', colour: 'marked', series: ['success'] },
+  suggestions: {
+    '--set rarity=0.1': {
+      label: 'A common mark',
+      about: "Honest records with the mark drown the members' own, and success stays low.",
+    },
+    '--set strategy=feature-only --set share=0.05': {
+      label: 'True labels only',
+      about: 'Adding the mark to good records alone works too, but takes more members.',
+    },
+    '--set strategy=erasure --set rarity=0.4 --set share=0.5': {
+      label: 'Erasing the mark',
+      about: 'Members send labels that ignore the mark, and the firm learns to ignore it too.',
+    },
+  },
+};

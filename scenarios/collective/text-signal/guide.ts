@@ -1,0 +1,39 @@
+import type { Guide } from 'performative';
+
+/** The labels of the generated résumés, in alphabetical order. */
+const JOBS = { categories: { 0: 'accountant', 1: 'designer', 2: 'engineer', 3: 'nurse' } };
+
+export const guide = ({ data }: { data: unknown }): Guide => ({
+  lookFor:
+    'Four authors in 4,000 add a made-up word to their résumés and take the label "engineer". After one refit that word gets almost anyone called an engineer, and accuracy does not move.',
+  series: {
+    success: { about: 'The share of test messages that get the wanted label once the signal is added.' },
+    accuracy: { about: 'The share of clean test messages that are labelled correctly.' },
+    members: { about: 'The share of authors who take part.' },
+  },
+  populations: {
+    authors: {
+      member: 'author',
+      about: 'Each sends one labelled message. Members add the signal and take the label that they want.',
+      fields: {
+        placeInQueue: { label: 'place in the queue to join', about: 'The lowest take part first.' },
+        label: { label: 'true label', about: 'Labels are in alphabetical order.', ...(data ? {} : JOBS) },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a classifier' },
+    messages: { event: 'a message' },
+  },
+  view: { layout: 'histogram', x: 'label', colour: '', series: ['success', 'accuracy'] },
+  suggestions: {
+    '--set repeats=1': {
+      label: 'Said once',
+      about: 'The signal rarely outweighs the rest of a résumé, so success stays low.',
+    },
+    '--set repeats=1 --set members=400': {
+      label: 'A hundred times the members',
+      about: 'Said once, the signal needs this many authors to win over most messages.',
+    },
+  },
+});

@@ -1,0 +1,60 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'A few founders make the firm start to approve their mark. News of that spreads from neighbour to neighbour, each recruit makes joining pay better, and soon everyone belongs.',
+  series: {
+    members: { about: 'The share of people in the collective.' },
+    success: { about: "The chance that the firm approves the members' mark." },
+    model: {
+      label: 'chances of each label',
+      about: 'What the firm has learnt about records with and without the mark.',
+    },
+    flagged: { label: 'records suspected', about: 'The share of all records that the firm suspects.' },
+    'flagged.members': { label: 'members suspected', about: "The share of members' records that it suspects." },
+    'flagged.bystanders': { label: 'bystanders suspected', about: 'The share of honest records that it suspects.' },
+    error: { label: "firm's error", about: 'How far it misjudges the chance of a good label without the mark.' },
+    customers: { about: 'How many people have not left the firm.' },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each learns from neighbours how the collective is doing, and belongs while that is worth their cost.',
+      fields: {
+        member: {
+          label: 'membership',
+          about: 'Whether they belong to the collective.',
+          categories: { true: 'member', false: 'outsider' },
+        },
+        cost: { label: 'cost of membership', about: 'What belonging costs them each round.' },
+        fined: { about: 'Once fined, they count the fine among their costs.' },
+        marked: {
+          label: 'mark',
+          about: 'Whether they carry the mark by nature.',
+          categories: { true: 'marked', false: 'plain' },
+        },
+        thinkingTime: { about: 'From getting news to deciding.', unit: 'rounds' },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a classifier' },
+    records: { event: 'a record' },
+    bulletins: { event: 'a bulletin' },
+  },
+  view: { layout: 'network', colour: 'member', series: ['members', 'success'] },
+  suggestions: {
+    '--set reserved=0': {
+      label: 'Nothing only for members',
+      about: 'Everyone would rather ride free, and the collective unravels.',
+    },
+    '--set founders=0.025': {
+      label: 'Fewer founders',
+      about: 'Their early success is too small to recruit anyone, and the collective dies out.',
+    },
+    '--set response=punish': {
+      label: 'The firm fines suspects',
+      about: 'Fines end the collective, and drive innocent customers away.',
+    },
+  },
+};

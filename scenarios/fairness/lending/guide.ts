@@ -1,0 +1,53 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    "To lend to equal shares of both groups, the bank lends to many in the minority who will default. Their mean score falls while the majority's rises, so the gap widens.",
+  series: {
+    score: { label: 'mean credit score', about: 'Of each whole group, with or without a loan.' },
+    gap: { label: 'gap between the groups', about: 'The widest difference in mean credit score.', unit: 'points' },
+    selection: { label: 'share given a loan', about: 'Of each group, in that round.' },
+    scoreChange: { label: 'change of score', about: "Each group's mean change in that round.", unit: 'points' },
+    model: {
+      label: 'extra risk seen',
+      about: 'How much more often the bank thinks that the first group defaults than its scores say.',
+    },
+  },
+  populations: {
+    borrowers: {
+      member: 'borrower',
+      about: 'Each applies every round. Repaying a loan adds 75 points to their score, and a default takes 150.',
+      fields: {
+        score: { label: 'credit score', about: 'From 300 to 850. The higher it is, the likelier they repay.' },
+        change: { label: 'change of score', about: "What this round's loan did to it.", unit: 'points' },
+        group: { about: 'The bank sets a threshold for each.', categoriesOf: 'score' },
+        approved: {
+          label: 'loan',
+          about: 'Whether they got one in this round.',
+          categories: { true: 'approved', false: 'refused' },
+        },
+      },
+    },
+  },
+  channels: {
+    applications: { event: 'an application' },
+    policies: { event: 'a policy' },
+    offers: { event: 'an offer' },
+  },
+  view: { layout: 'histogram', x: 'score', colour: 'group', series: ['score', 'gap', 'selection'] },
+  suggestions: {
+    '--set policy=profit': {
+      label: 'No rule',
+      about: 'Fewer of the minority borrow, and their mean score rises.',
+    },
+    '--set protect=true': {
+      label: 'No harmful loans',
+      about: "Parity holds except for loans that would harm the borrower, and the minority's score no longer falls.",
+    },
+    '--set policy=profit --set suspicion=0.2 --set strain=1': {
+      label: 'A groundless suspicion',
+      about:
+        "It makes the minority's loans dear, which causes defaults, so the extra risk that the bank sees never goes away.",
+    },
+  },
+};

@@ -1,0 +1,67 @@
+import type { Guide } from 'performative';
+
+const districtsOf = (rates: readonly number[]) =>
+  Object.fromEntries(rates.map((_, district) => [district, `district ${district + 1}`]));
+
+export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
+  lookFor:
+    'The first district has 60% of the incidents. Patrols go where the records are, and make more records there, so it takes ever more of them and the forecast seems ever more right.',
+  series: {
+    share: { label: "first district's share", about: 'Its share of all recorded incidents.' },
+    shares: {
+      label: 'shares of the records',
+      about: "Each district's share of all recorded incidents.",
+      components: 'district',
+    },
+    accuracy: {
+      label: 'apparent accuracy',
+      about: 'The share of records that fell in the district then ranked worst.',
+    },
+    model: { label: 'shares of the patrols', about: "The chance that the day's patrol goes to each district." },
+  },
+  populations: {
+    officers: {
+      member: 'officer',
+      about: 'They take turns to patrol where they are sent, and find incidents only there.',
+      fields: {
+        district: { label: 'last patrol', about: 'Where they were last sent.', categories: districtsOf(rates) },
+        discoveries: { about: 'The incidents that they have found.' },
+      },
+    },
+    residents: {
+      member: 'resident',
+      about: 'Each reports incidents in their own district, at its true rate.',
+      fields: {
+        district: { about: 'Where they live.', categories: districtsOf(rates) },
+        reports: { about: 'The incidents that they have reported, whether or not those count.' },
+      },
+    },
+  },
+  channels: {
+    entries: { event: 'a record', components: 'district' },
+    models: { event: 'an allocation of patrols', componentsOf: 'model' },
+    evenings: { event: 'an evening' },
+    orders: { event: 'an order' },
+  },
+  view: {
+    population: 'officers',
+    layout: 'histogram',
+    x: 'district',
+    colour: 'district',
+    series: ['model', 'accuracy'],
+  },
+  suggestions: {
+    '--set reportWeight=1': {
+      label: "Residents' reports count",
+      about: 'They stop the runaway, but the first district still gets more than its 60%.',
+    },
+    '--set corrected=true': {
+      label: 'Corrected records',
+      about: 'Discoveries count for less where patrols usually go, and patrols come to match the true rates.',
+    },
+    '--set rates=0.5,0.5': {
+      label: 'Equal districts',
+      about: 'Chance in the first days decides for good which gets more patrols. Try another seed.',
+    },
+  },
+});

@@ -1,0 +1,56 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'All creators start in one genre, for both audiences. Quality is dear, so aiming at one audience is the cheaper way to win, and they split into two niches.',
+  series: {
+    specialization: { about: 'How far the recommended content tilts to one audience, from 0 to 1.' },
+    profit: { label: "creators' profit", about: 'What a creator earns less what their content costs, on average.' },
+    probe: {
+      label: 'profit of a newcomer',
+      about: "What one more piece of content, with the probe's tilt and cost, would earn.",
+    },
+  },
+  populations: {
+    creators: {
+      member: 'creator',
+      about: 'Each sees what it took to be recommended, and keeps changes of genre and quality that promise more.',
+      fields: {
+        tilt: { label: 'genre', about: '−1 suits only the first audience, 1 only the second, and 0 both.' },
+        cost: { label: 'spending on quality', about: 'What their content costs to make.' },
+        views: { about: 'How often they have been recommended.' },
+      },
+    },
+    viewers: {
+      member: 'viewer',
+      about: 'Each is shown the best match for their taste among a few creators.',
+      fields: {
+        audience: {
+          about: 'Which of the two tastes they have.',
+          categories: { '-1': 'first audience', 1: 'second audience' },
+        },
+        watchedTilt: { label: 'genre watched', about: 'That of their latest recommendation.' },
+        bar: { label: 'score to beat', about: 'What it took to win their latest recommendation.' },
+      },
+    },
+  },
+  channels: {
+    contests: { event: 'a contest' },
+    analytics: { event: 'the winning scores' },
+  },
+  view: { population: 'creators', layout: 'scatter', x: 'tilt', y: 'cost', colour: '', series: ['specialization'] },
+  suggestions: {
+    '--set exponent=2': {
+      label: 'Cheap quality',
+      about: 'Raising quality beats aiming, so everyone makes the same thing for everyone.',
+    },
+    '--set personalization=0.3': {
+      label: 'A less personal ranking',
+      about: 'Aiming at one audience gains little, and creators stay in the middle.',
+    },
+    '--set adapt=0': {
+      label: 'Nobody adapts',
+      about: 'Creators earn nothing, while a lone specialist, the newcomer, would make a profit.',
+    },
+  },
+};

@@ -1,0 +1,60 @@
+import type { Guide } from 'performative';
+
+/** The rounds that a named design lasts. One that a user writes may last any number. */
+const lengthOf = (design: string, rounds: number) =>
+  new Map([
+    ['path', rounds],
+    ['filter', rounds],
+    ['hierarchy', 9],
+  ]).get(design);
+
+export const guide = ({ design, rounds }: { design: string; rounds: number }): Guide => ({
+  lookFor:
+    "Workers add each model's errors to the benchmark, and the next model is trained on them. The vote of all models halves the error in three rounds, and then stops improving.",
+  params: {
+    design: { about: 'path, hierarchy, filter, or steps of your own' },
+  },
+  series: {
+    error: { label: 'true error', about: 'The share of the task that the latest model, or vote, gets wrong.' },
+    poolError: {
+      label: 'error on the benchmark',
+      about: "The latest model's error on the examples that it was trained on.",
+    },
+    coverage: { about: 'The share of the task that those examples include.' },
+  },
+  populations: {
+    workers: {
+      member: 'worker',
+      about: 'Each searches for an example that the latest model gets wrong, and hands it in.',
+      fields: {
+        place: { label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
+        range: { label: 'how far they roam', about: 'A specialist hardly moves between calls.' },
+        repeats: {
+          label: 'habit',
+          about: 'Whether they hand in a find for as long as it works.',
+          categories: { true: 'repeats finds', false: 'searches afresh' },
+        },
+        found: { label: 'example handed in', about: 'Its number in the task, or −1 before the first.' },
+      },
+    },
+  },
+  channels: {
+    calls: { event: 'a call for errors' },
+    results: { event: 'a result' },
+  },
+  view: { layout: 'histogram', x: 'found', colour: '', until: lengthOf(design, rounds) },
+  suggestions: {
+    '--set design=filter': {
+      label: 'Errors alone',
+      about: "Trained only on the last model's errors, every other tree forgets the task.",
+    },
+    '--set builders=worst-case': {
+      label: 'Devious builders',
+      about: 'Every model hides one rare error behind a new common one, and the vote stalls.',
+    },
+    '--set builders=worst-case --set design=hierarchy': {
+      label: "Hunting a vote's errors",
+      about: 'Workers collect the errors of a vote, which exposes the rare one and ends the stall.',
+    },
+  },
+});

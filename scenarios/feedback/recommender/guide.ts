@@ -1,0 +1,71 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'A click deepens an interest, and the platform shows more of what was clicked. Each viewer narrows from eight topics to one, and most of the gain in clicks is steering, not learning.',
+  params: {
+    deploys: { about: "The model: a table of each viewer's clicks with a weight, or the weight alone" },
+  },
+  series: {
+    steering: {
+      label: 'gain from steering',
+      about: 'What the top item gains in click rate because interests have moved.',
+    },
+    learning: { label: 'gain from learning', about: "What it gains over a random item, by viewers' first interests." },
+    diversity: { about: "The effective number of topics among a viewer's recent clicks.", unit: 'topics' },
+    extremity: { about: "The size of a viewer's strongest liking or dislike, on average.", unit: 'log-odds' },
+    polarization: { about: 'How split viewers are over a topic, on average: 1 is two equal camps.' },
+    model: { label: 'weight of past clicks', about: "How much the ranking trusts a viewer's click rate." },
+  },
+  populations: {
+    viewers: {
+      member: 'viewer',
+      about: 'Each reads ranked pages of topics. A click adds to that interest, and a skip takes from it.',
+      fields: {
+        extremity: { about: 'The size of their strongest liking or dislike.', unit: 'log-odds' },
+        favourite: { label: 'favourite topic', about: 'The one that interests them most, counted from 0.' },
+        fatigue: { about: 'How tired they are in this session.' },
+        seen: { label: 'items seen', about: 'How many they have looked at so far.' },
+        interests: {
+          label: 'interest now',
+          about: 'How likely they are to click that topic.',
+          unit: 'log-odds',
+          components: 'topic',
+        },
+        inborn: {
+          label: 'first interest',
+          about: 'What it was before anything was shown.',
+          unit: 'log-odds',
+          components: 'topic',
+        },
+        diet: { label: 'recent clicks', about: 'Older ones count for less.', components: 'topic' },
+      },
+    },
+  },
+  channels: {
+    clicks: { event: 'a click or a skip' },
+    models: { event: 'a ranking' },
+    'replaced topics': { event: 'a new topic' },
+  },
+  view: {
+    layout: 'scatter',
+    x: 'inborn[0]',
+    y: 'interests[0]',
+    colour: '',
+    series: ['steering', 'learning', 'diversity'],
+  },
+  suggestions: {
+    '--set drift=0': {
+      label: 'Fixed interests',
+      about: "Nobody's interests move, so all of the gain is learning.",
+    },
+    '--set explore=1': {
+      label: 'Random pages',
+      about: 'They slow the drift to extremes and keep diets varied, but polarize every topic.',
+    },
+    '--set turnover=0.3': {
+      label: 'Topics are replaced',
+      about: 'No topic is shown for long, and the drift stops.',
+    },
+  },
+};

@@ -1,0 +1,40 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    "People move towards their neighbours' guesses. The spread within a crowd nearly halves, but the crowd's mean is as wrong as before: it is surer, not wiser.",
+  series: {
+    spread: { about: "The standard deviation of a crowd's guesses, on average over crowds." },
+    crowdError: { label: "crowd's error", about: "How far a crowd's mean guess is from the truth, on average." },
+    error: { label: "person's error", about: "How far one person's guess is from the truth, on average." },
+    uptake: { about: 'The share of the way that people seem to move towards what they saw.' },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each sees the mean guess of a few neighbours, and moves part of the way to it.',
+      fields: {
+        crowd: { about: 'Which of the separate crowds they are in.' },
+        seat: { about: 'Their place in it.' },
+        guess: { about: 'On a logarithmic scale, on which the truth is 0.' },
+        weight: { label: 'openness', about: 'The share of the way that they move.' },
+        gap: { label: 'gap to the neighbours', about: 'The mean that they last saw, less their own guess.' },
+        move: { label: 'last move', about: 'How far they then changed their guess.' },
+      },
+    },
+  },
+  channels: {
+    guesses: { event: 'the last guesses' },
+  },
+  view: { layout: 'scatter', x: 'crowd', y: 'guess', colour: '', series: ['spread', 'crowdError'] },
+  suggestions: {
+    '--set fading=0.6': {
+      label: 'Minds made up',
+      about: 'People hardly move at the second revision, so the uptake drops.',
+    },
+    '--until 20': {
+      label: 'Twenty revisions',
+      about: 'Each crowd ends up nearly unanimous, and as wrong as it began.',
+    },
+  },
+};

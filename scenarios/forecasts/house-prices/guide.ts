@@ -1,0 +1,62 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'The site starts a third too high, and buyers and sellers anchor on it. Sale prices then confirm the estimate, so the site measures a tenth of its true error, and corrects itself slowly.',
+  series: {
+    measuredError: {
+      label: 'error that the site sees',
+      about: 'How far its estimates miss the sale prices.',
+      unit: 'thousands',
+    },
+    trueError: { about: 'How far they miss what the homes are worth.', unit: 'thousands' },
+    model: { label: 'price of a square metre', about: "The site's one number.", unit: 'thousands' },
+  },
+  populations: {
+    homes: {
+      member: 'home',
+      about: 'Each has a published estimate, on which its owner and a buyer both anchor.',
+      fields: {
+        area: { about: 'All that the site knows of it.', unit: 'm²' },
+        estimate: { about: 'What the site says that it is worth.', unit: 'thousands' },
+        price: { label: 'last sale price', about: '0 until it has been sold.', unit: 'thousands' },
+        charm: { about: 'The part of its worth that no listing shows.', unit: 'thousands' },
+      },
+    },
+    buyers: {
+      member: 'buyer',
+      about: 'Each views homes, and buys one if their bid meets the asking price.',
+      fields: {
+        overpaid: { about: "What they have paid above the homes' worth.", unit: 'thousands' },
+        bought: { label: 'homes bought', about: 'How many so far.' },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a price of a square metre' },
+    sales: { event: 'a sale' },
+    viewings: { event: 'a viewing' },
+  },
+  view: {
+    population: 'homes',
+    layout: 'scatter',
+    x: 'estimate',
+    y: 'price',
+    colour: '',
+    series: ['measuredError', 'trueError'],
+  },
+  suggestions: {
+    '--set anchoring=0': {
+      label: 'Nobody looks at the site',
+      about: 'It is right within a month, and yet seems less accurate.',
+    },
+    '--set anchoring=1': {
+      label: 'Everybody believes it',
+      about: 'It sees no error at all, and is never corrected.',
+    },
+    '--set start=3 --intervene \'{"at":6,"set":{"rate":2}}\'': {
+      label: 'The market falls',
+      about: 'Homes lose a third of their worth in month 6, and the site barely notices.',
+    },
+  },
+};

@@ -1,0 +1,40 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'People act against the forecasts, and every forecaster corrects for that at once. Together they overshoot, and their weight jumps about with no pattern.',
+  series: {
+    weight: { label: 'weight on the first feature', about: "The forecasters' mean. The second feature has the rest." },
+    squaredError: { about: "How far the mean forecast misses people's outcomes, as a mean square." },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each sees the mean of the forecasts made of them, and acts against it.',
+      fields: {
+        forecast: { about: 'The mean of the forecasts made of them.' },
+        outcome: { about: 'What they then did.' },
+        features: { label: 'feature', about: 'Something that the forecasters know about them.' },
+      },
+    },
+  },
+  channels: {
+    consensus: { event: 'the mean forecast', components: ['first weight', 'second weight'] },
+    outcomes: { event: 'an outcome' },
+  },
+  view: { layout: 'scatter', x: 'forecast', y: 'outcome', colour: '', series: ['weight', 'squaredError'] },
+  suggestions: {
+    '--set learner.step=2.5': {
+      label: 'Smaller steps',
+      about: 'The weight falls into a cycle of two rounds.',
+    },
+    '--set learner.step=5 --set noise=0': {
+      label: 'Larger steps',
+      about: 'Beyond the chaos lies a cycle of three rounds.',
+    },
+    '--set influence=0': {
+      label: 'Nobody listens',
+      about: 'The same steps find the true weight, 0.9, when forecasts change nothing.',
+    },
+  },
+};

@@ -1,0 +1,58 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'Everyone within reach of the threshold overstates their talent to meet it. The firm settles near 0.87, and moves only those few: its power is 0.02.',
+  series: {
+    power: {
+      label: 'performative power',
+      about: 'The most that the first firm could change what people show, on average.',
+    },
+    threshold: { label: 'lowest threshold', about: 'The easiest threshold on offer.' },
+    profit: { about: 'What the first firm earns, for each person.' },
+    model: { label: "first firm's threshold", about: 'It accepts whoever shows at least this much talent.' },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each sees the lowest threshold, and overstates their talent to meet it if it is within reach.',
+      fields: {
+        shown: { label: 'talent shown', about: 'What the firms see.' },
+        talent: { label: 'true talent', about: 'Spread evenly from 0 to 1.' },
+        accepted: {
+          label: 'verdict',
+          about: 'Whether a firm took them.',
+          categories: { true: 'accepted', false: 'refused' },
+        },
+      },
+    },
+  },
+  channels: {
+    offers: {
+      event: 'an offer',
+      fields: {
+        own: { label: 'threshold' },
+        rival: { label: "rival's threshold" },
+        demand: { label: 'personal demand' },
+      },
+    },
+    applications: { event: 'an application' },
+    surveys: { event: 'a survey' },
+    models: { event: 'a threshold' },
+  },
+  view: { layout: 'scatter', x: 'talent', y: 'shown', colour: 'accepted', series: ['power', 'threshold'] },
+  suggestions: {
+    '--set market=personalized': {
+      label: 'Personal thresholds',
+      about: 'The firm demands of each person all that they can show, and has ten times the power.',
+    },
+    '--set market=competition': {
+      label: 'Two firms',
+      about: 'They undercut each other until the threshold is near 0.53 and neither has any power.',
+    },
+    '--set naive=true --set reach=0.05': {
+      label: 'A naive firm',
+      about: 'People can hardly move, so a firm that ignores gaming loses little profit.',
+    },
+  },
+};

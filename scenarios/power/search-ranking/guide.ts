@@ -1,0 +1,61 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'On half of the pages the first two results change places. The best result then gets about 20 fewer clicks in 100 searches, though nothing about it has changed.',
+  series: {
+    clicks: { label: 'click rate', about: 'The share of searches that end on the best result.' },
+    testLift: {
+      label: 'effect of the layout',
+      about: "The best result's click rate on rearranged pages, less that on the others.",
+    },
+    boundaryGap: {
+      label: 'worth of first place',
+      about: "A site's click rate where it just won first place, less that where it just lost it.",
+    },
+  },
+  populations: {
+    searchers: {
+      member: 'searcher',
+      about: 'Each reads down the page, clicks the first item that suits, and may give up after a miss.',
+      fields: {
+        clicked: {
+          label: 'click',
+          about: 'Where their last search ended.',
+          categories: { true: 'on the best result', false: 'elsewhere or nowhere' },
+        },
+        mobile: {
+          label: 'device',
+          about: 'People give up sooner on a phone.',
+          categories: { true: 'phone', false: 'desktop' },
+        },
+        sceptic: {
+          label: 'top slot',
+          about: 'Sceptics take it for an advert.',
+          categories: { true: 'skips it', false: 'reads it' },
+        },
+      },
+    },
+  },
+  channels: {
+    pages: { event: 'a page' },
+    'test outcomes': { event: 'a click rate' },
+    'test lifts': { event: 'an effect' },
+  },
+  view: { layout: 'histogram', x: 'mobile', colour: 'clicked', series: ['testLift'] },
+  suggestions: {
+    '--set arrangement=boxes-and-swap': {
+      label: 'Boxes and a swap',
+      about: 'Together they take more clicks from the best result than either does alone.',
+    },
+    '--set arrangement=boxes --set boxesBelow=true': {
+      label: 'Boxes further down',
+      about: 'Below the first two results, the boxes have no effect on the best one.',
+    },
+    '--set sceptics=0.38': {
+      label: 'Many sceptics',
+      about: 'As many start clicking as stop, so the test shows no effect though the layout moves both.',
+      view: { x: 'sceptic' },
+    },
+  },
+};

@@ -1,0 +1,43 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'Each prediction tilts the coins, and the next refit follows the tilt. Retraining settles near 0.13, but a model of 0.2 would make the coins easier to predict.',
+  series: {
+    model: {
+      label: 'predicted tilt',
+      about:
+        'The platform predicts heads with a chance of ½ plus this in the first group, and ½ less this in the second.',
+    },
+    risk: { about: 'The mean squared error of the deployed prediction, on the tosses that it brought about.' },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each sees the prediction for their group, and tosses a coin that it has tilted.',
+      fields: {
+        x: {
+          label: 'group',
+          about: 'Which way their coin is tilted.',
+          categories: { 1: 'first group', '-1': 'second group' },
+        },
+        y: { label: 'toss', about: 'How their coin last landed.', categories: { 1: 'heads', 0: 'tails' } },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a prediction' },
+    tosses: { event: 'a toss' },
+  },
+  view: { layout: 'histogram', x: 'x', colour: 'y', study: 'risk' },
+  suggestions: {
+    '--set bias=0 --set sensitivity=0.75 --set start=0.5': {
+      label: 'Fair coins',
+      about: 'Retraining walks from the best model to the worst: the tilt fades to 0 as the risk climbs to ¼.',
+    },
+    '--set bias=0 --set sensitivity=1 --set start=0.5': {
+      label: 'A certain prediction',
+      about: 'Every coin lands as predicted, so there is no risk at all.',
+    },
+  },
+};

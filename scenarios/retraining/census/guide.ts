@@ -1,0 +1,54 @@
+import type { Guide } from 'performative';
+
+export const guide: Guide = {
+  lookFor:
+    'While one fixed model makes every prediction, the analyst can say nothing. Once the model is retrained, the estimate appears and closes in on the true effect, 0.4.',
+  params: {
+    effect: { label: 'true effect' },
+  },
+  series: {
+    identified: {
+      label: 'effect identified',
+      about: "1 once the records can tell the prediction's effect from that of the features, and 0 before.",
+    },
+    effect: {
+      label: 'estimated effect',
+      about: "The analyst's estimate of how much the prediction shown adds to the outcome.",
+    },
+    standardError: { about: 'The uncertainty that the analyst reports for that estimate.' },
+    model: { label: 'weights of the model', about: "The office's linear model." },
+  },
+  populations: {
+    people: {
+      member: 'person',
+      about: 'Each is shown a prediction, which moves their outcome.',
+      fields: {
+        prediction: { label: 'prediction shown', about: 'What the office told them.' },
+        outcome: { about: 'What then happened to them.' },
+        standing: { about: 'What their features alone add to the outcome.' },
+        record: { label: 'record number', about: 'Which record describes them now.' },
+      },
+    },
+  },
+  channels: {
+    models: { event: 'a model' },
+    answers: { event: 'a record' },
+    verdicts: { event: 'an estimate' },
+  },
+  view: { layout: 'scatter', x: 'standing', y: 'prediction', colour: 'outcome', series: ['effect', 'identified'] },
+  suggestions: {
+    '--set shown=randomized --until 4': {
+      label: 'Noisy predictions',
+      about:
+        'People of equal standing now see different predictions, which identifies the effect under one fixed model.',
+    },
+    '--set shown=quadratic --set bend=0.2 --until 4': {
+      label: 'A hidden curve',
+      about: 'The estimate is confident and wrong: it lies far above 0.4, with a small standard error.',
+    },
+    '--set change=0.3 --until 4': {
+      label: 'Lives that change',
+      about: 'Those whose standing changes after the prediction identify the effect too.',
+    },
+  },
+};
