@@ -59,7 +59,7 @@ test('the heading says what the picture leaves out', () => {
   expect(draw(chartOf([1, 1e10, Number.NaN, 1e20, 1e30]))[0]).toBe('x  log scale; gaps where not finite');
   const wide = chartOf([Array(50).fill(0), [...Array(50).keys()]]);
   expect(wide.note).toContain('6 of 50');
-  expect(wide.layers.map(({ label }) => label)).toEqual(['[44]', '[45]', '[46]', '[47]', '[48]', '[49]']);
+  expect(wide.layers.map(({ label }) => label)).toEqual(['x 45', 'x 46', 'x 47', 'x 48', 'x 49', 'x 50']);
 });
 
 test('numbers are short, and whole parts are never rounded', () => {

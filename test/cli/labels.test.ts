@@ -30,5 +30,5 @@ test('labels are saved with a result', async () => {
 
 test('a comparison names the component of each effect', async () => {
   const fork = { params: { borrowers: 100 }, until: 2, replicates: 2, set: { policy: 'profit' } };
-  expect(JSON.stringify(showComparison(await compare(lending, fork)))).toContain('score[minority]');
+  expect(JSON.stringify(showComparison(await compare(lending, fork)))).toContain('score: minority');
 });

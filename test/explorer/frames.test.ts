@@ -68,7 +68,7 @@ test('frames in any order are moments of the one run', () => {
 test('what will move is plotted against what explains it, before anything has moved', () => {
   const { layout, x, y, colour, fields } = at(0).dots;
   expect([layout, x.name, y.name, colour.name]).toEqual(['scatter', 'income', 'wealth', 'group']);
-  expect(fields).toEqual(['wealth', 'height', 'income', 'group', 'constant', 'id']);
+  expect(fields.map(([name]) => name)).toEqual(['wealth', 'height', 'income', 'group', 'constant', 'id']);
 });
 
 test('a large crowd is drawn by a sample that keeps its groups', () => {

@@ -32,7 +32,7 @@ test('a phase diagram starts at its corners, and refuses a range that a paramete
 test("a histogram's heaps count the whole population, of which the dots are a sample", () => {
   const x = { name: 'side', categories: ['left', 'right'], range: [0, 1], values: [0, 0, 0, 0, 1, Number.NaN] };
   const { across, up, rulers } = arrange(
-    { layout: 'histogram', population: 'people', size: 600, ids: [0, 1, 2, 3, 4, 5], x },
+    { layout: 'histogram', term: { label: 'people' }, size: 600, ids: [0, 1, 2, 3, 4, 5], x },
     500,
   );
   expect(rulers.y.ticks.at(-1).text).toBe('400');

@@ -1,10 +1,9 @@
 // One case of a claim, as an address names it: what the claim expects of the run on the page, and what a check finds.
 
-import { withNames } from '../../../charts/series.ts';
 import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { showModel } from '../../../charts/analysis.ts';
 import { type Chart, intervals, type Trace } from '../../../charts/chart.ts';
-import { seriesChart } from '../../../charts/series.ts';
+import { seriesChart, withNames } from '../../../charts/series.ts';
 import { formatNumber, listOf, showInterval } from '../../../charts/text.ts';
 import { caseOf, keyOf, type Named } from '../../../claims/cases/cases.ts';
 import { Trial } from '../../../claims/cases/trial.ts';

@@ -1,10 +1,9 @@
-import { withNames } from '../../../charts/series.ts';
 import { meanOverSeeds } from '../../../analysis/series/over-seeds.ts';
 import { seedsOf } from '../../../analysis/study.ts';
 import { replicatesCharts, settingsChart } from '../../../charts/bands.ts';
 import { type Chart, extent } from '../../../charts/chart.ts';
 import { FUTURES } from '../../../charts/palette.ts';
-import { componentsOf, mostMoved } from '../../../charts/series.ts';
+import { componentsOf, mostMoved, withNames } from '../../../charts/series.ts';
 import { formatNumber, showInterval } from '../../../charts/text.ts';
 import type { Series } from '../../../kernel/recording/series.ts';
 import { type Labelled, seriesTerm, withUnit } from '../../../scenario/guide/names.ts';
