@@ -2,7 +2,8 @@ import * as scenarios from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import * as claims from '../../scenarios/claims.ts';
 import { addBuiltIn, entryOf, idOf, list } from '../../src/explorer/worker/catalogue.ts';
-import { command, describe } from '../../src/explorer/worker/describe.ts';
+import { describe } from '../../src/explorer/worker/describe.ts';
+import { command } from '../../src/explorer/worker/inputs.ts';
 import { loadScenario } from '../../src/node/code/scenarios.ts';
 
 addBuiltIn(scenarios, claims);
