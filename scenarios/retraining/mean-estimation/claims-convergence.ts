@@ -13,7 +13,7 @@ const settles = claim({
   scenario,
   params: { people: 400 },
   until: 24,
-  given: { mean: between(-5, 5), sensitivity: between(-0.7, 0.7) },
+  given: { mean: between(-10, 10), sensitivity: between(-0.7, 0.7) },
   measure: (result) => result.last('model'),
   expect: (params) => near(stablePoint(params), { within: 0.05 }),
   predicts: 'model',
