@@ -1,9 +1,11 @@
 import { columns, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
+import { guideOf } from '../../scenario/guide/guide.ts';
 import { describeRange, type Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
+import { showMeanings } from '../output/guide.ts';
 import { print, printJson } from '../output/print.ts';
 import { showSuggestions, showTitle } from '../output/result.ts';
 
@@ -40,11 +42,14 @@ export default async function describe(address: string, options: SharedOptions):
         ]
       : [[...setting, limits]];
   });
+  const guide = guideOf(scenario, inputs);
   print(
     showTitle(scenario),
+    ...(guide.lookFor ? ['', `By default: ${guide.lookFor}`] : []),
     '',
     `It runs until time ${until}. ${rows.length > 0 ? 'Change a parameter with --set name=value:\n' : 'It has no parameters.'}`,
     ...columns(rows),
+    ...showMeanings(guide),
     ...showSuggestions(scenario),
   );
 }

@@ -8,6 +8,7 @@ import { WhatIf } from './controls/what-if.tsx';
 import { Affected } from './panels/agents/affected.tsx';
 import { Agents } from './panels/agents/agents.tsx';
 import { SeriesPanels } from './panels/series.tsx';
+import { Story } from './panels/story.tsx';
 import { Exhibit } from './panels/studies/exhibit.tsx';
 import { Studies } from './panels/studies/studies.tsx';
 import { description, frame, isBusy, runView } from './state/player.ts';
@@ -29,6 +30,7 @@ export function ScenarioPage() {
         <Share />
         <h1>{described?.about || scenario}</h1>
         {described && <Suggestions description={described} />}
+        {described && <Story story={described.story} />}
       </header>
       <div class="bar">
         <Transport />

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
+import { readmes } from '../../node/code/catalogue.ts';
 import { userImports } from '../../node/code/imports.ts';
 
 /** The user's files that a site holds, by their paths as typed. Without a `file`, it holds the built-in scenarios. */
@@ -20,6 +21,7 @@ function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {
     file === undefined
       ? [
           `import * as scenarios from 'performative/scenarios';`,
+          `worker.addReadmes(${quoted(readmes())});`,
           `import * as claims from ${quoted(ownFile('scenarios/claims.js'))};`,
           'worker.addBuiltIn(scenarios, claims);',
         ]

@@ -8,6 +8,7 @@ import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
 import { learners, paramsOf } from './inputs.ts';
 import { addressPart, openingOf } from './opening.ts';
+import { storyOf } from './story.ts';
 
 /** A parameter's declaration, as plain data. */
 export interface Control extends Pick<Param, 'kind' | 'about' | 'min' | 'max' | 'options' | 'lever'> {
@@ -70,6 +71,7 @@ export function describe(view: View) {
     until: guide.view?.until ?? scenario.until,
     opening: openingOf(guideOf(scenario).view),
     guide,
+    story: storyOf(scenario, guide),
     controls: controls('set.'),
     forkControls: controls('set.', 'change.'),
     claims: claims.map(({ name, expected, measure, predicts }) => ({

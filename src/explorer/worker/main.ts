@@ -20,6 +20,7 @@ import { example, verdict } from './studies/verdicts.ts';
 
 export { addBuiltIn, addFile } from './catalogue.ts';
 export { addLearner, addTable } from './inputs.ts';
+export { addReadmes } from './story.ts';
 
 const studies = { landscape, endings, expectedRisk, overSeeds, drivers, example, verdict, exhibit, judgeExhibit };
 const services = {

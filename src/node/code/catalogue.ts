@@ -14,6 +14,15 @@ export const CATALOGUE = new URL('../../../scenarios/catalogue.json', import.met
 /** The built-in scenarios, by name. The build writes this list, so that a command loads only the one that it needs. */
 export const catalogue = (): readonly CatalogueEntry[] => JSON.parse(readFileSync(CATALOGUE, 'utf8'));
 
+/** Each one's story, by its name. The package holds the sources beside the build. */
+export const readmes = (): Record<string, string> =>
+  Object.fromEntries(
+    catalogue().map(({ name, file }) => {
+      const readme = new URL('README.md', new URL(`../../scenarios/${file}`, CATALOGUE));
+      return [name, readFileSync(readme, 'utf8')];
+    }),
+  );
+
 export async function loadBuiltIn(name: string): Promise<Scenario | undefined> {
   const entry = catalogue().find((candidate) => candidate.name === name);
   if (!entry) return undefined;
