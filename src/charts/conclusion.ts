@@ -1,6 +1,7 @@
 // What an analysis found, in sentences, for the terminal, the reports and the page.
 
 import type { Analysis, Equilibria, Equilibrium } from '../analysis/equilibria/findings.ts';
+import { readable } from '../scenario/guide/names.ts';
 import { isBorderline, isUnstable, showModel, showPlace } from './analysis.ts';
 import { formatNumber, listOf, showInterval } from './text.ts';
 
@@ -42,7 +43,7 @@ export function whyTheyDiffer({ stable, optimal, nash, moves }: Analysis): strin
   }
   const tempted = optimal.deviations?.filter(({ gain }) => gain.low > 0) ?? [];
   if (nash && isApart(nash, optimal) && tempted.length > 0) {
-    const gains = tempted.map(({ platform, gain }) => `${platform} would save ${showInterval(gain)}`);
+    const gains = tempted.map(({ platform, gain }) => `${readable(platform)} would save ${showInterval(gain)}`);
     sentences.push(
       `Nash and the joint optimum differ because each platform counts only its own risk. If it alone left the joint optimum, ${listOf(gains)}.`,
     );

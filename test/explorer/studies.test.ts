@@ -56,6 +56,13 @@ test('nothing of a claim is drawn on a run that is not its case', () => {
   expect(() => exhibit({ ...caseAt(4), case: '{"size":1}' })).toThrow('does not hold a case of this claim');
 });
 
+test('a counterexample says which number was measured', async () => {
+  const { sentences } = await judgeExhibit(caseAt(0), quiet);
+  expect(sentences).toEqual([
+    'The claim expects level at time 3 to be at most 5. This run gives 8. So this case refutes the claim.',
+  ]);
+});
+
 test('a lost comparison shows the run that won', async () => {
   const { sentences, overlays } = await judgeExhibit(caseAt(3), quiet);
   expect(sentences.join(' ')).toMatch(/at least 1\..* give -2\. So this case refutes.*the run with size 3/);

@@ -103,7 +103,9 @@ function ofPoint(chart: Chart, layers: readonly (Trace | Band)[], pointer: Point
   const points = layers.flatMap((layer, index) =>
     layer.kind === 'band' || isReference(layer) ? [] : layer.x.map((x, at) => ({ ...keys[index], x, y: layer.y[at] })),
   );
-  const point = nearest(points.toReversed(), ({ x, y }) =>
+  // Where a staircase turns on the diagonal, nothing was measured.
+  const measured = points.filter(({ kind, x, y }) => kind === 'points' || x !== y);
+  const point = nearest(measured.toReversed(), ({ x, y }) =>
     Math.hypot(pointer.across(x) - pointer.x, pointer.up(y) - pointer.y),
   );
   if (!point) return undefined;

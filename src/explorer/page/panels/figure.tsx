@@ -74,7 +74,7 @@ export function Figure({ chart, height: tallest, children, onCell }: Props) {
         <div
           class="plot"
           ref={ref}
-          style={{ minHeight: `${height}px` }}
+          style={{ minHeight: pixels ? 0 : `${height}px` }}
           onPointerDown={onPress}
           onPointerMove={follow}
           onPointerLeave={({ pointerType }) => pointerType === 'touch' || setPointer(undefined)}

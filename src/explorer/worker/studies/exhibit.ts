@@ -51,7 +51,7 @@ function caseIn(view: View): { claim: Claim; drawn: Named } {
  * which every number is a different one, and what it returns is looked up and confirmed on the real run.
  */
 function readingsOf(claim: Claim, values: Named, result: Result) {
-  const places = new Map<number, { series: string; time: number; index: number; value: number }>();
+  const places = new Map<number, { series: string; time: number; index: number; isList: boolean; value: number }>();
   const series = mapValues(result.series, (one, name) => {
     const marked = one.values.map((recorded, at): Recorded => {
       const marks = [recorded].flat().map((value, index) => {
@@ -61,6 +61,7 @@ function readingsOf(claim: Claim, values: Named, result: Result) {
           series: name,
           time: at === one.times.length - 1 ? result.until : one.times[at],
           index,
+          isList: [recorded].flat().length > 1,
           value,
         });
         return mark;
@@ -103,10 +104,9 @@ function levelsOf(claim: Claim, drawn: Named, seed: number, guide: Guide): Overl
   const overlays: Overlays = {};
   readings.forEach((reading, at) => {
     if (!reading) return;
-    const { series, time, index } = reading;
-    const { labels, values: recorded } = result.series[series];
-    const part =
-      [recorded[0]].flat().length > 1 ? ` of ${componentName(seriesTerm(guide, series), index, labels)}` : '';
+    const { series, time, index, isList } = reading;
+    const { labels } = result.series[series];
+    const part = isList ? ` of ${componentName(seriesTerm(guide, series), index, labels)}` : '';
     const expected = [expectationsFor(inCase(claim.expect, values), readings.length)[at]];
     overlays[series] = [...(overlays[series] ?? []), ...levelLines(EXPECTED + part, { expected, until: time }, until)];
   });
@@ -163,28 +163,63 @@ function rivalLines(view: View, { insteadOf: _, ...change }: Rival): Overlays {
 const showExpected = ({ kind, value, low, high }: Expectation) =>
   kind === 'inside' ? `between ${formatNumber(low)} and ${formatNumber(high)}` : showInterval({ value, low, high });
 
+/** What a component of a claim's measure is, in a reader's words. */
+function subjectOf(view: View, { of }: Expectation, component?: number): string {
+  const { scenario, inputs, guide } = futureOf(runPart(view));
+  if (of?.startsWith('the gain from')) return 'the gain from deviating';
+  if (of)
+    return of.replace(/(?<=\bof )[\w.]+/g, (word) => (guide.series?.[word] ? seriesTerm(guide, word).label : word));
+  const { claim, drawn } = caseIn(view);
+  const { values, options } = caseOf(claim, drawn);
+  const readings = claim.measure ? readingsOf(claim, values, run(scenario, { ...options, seed: inputs.seed })) : [];
+  const reading = readings[component ?? (readings.length === 1 ? 0 : -1)];
+  if (!reading) return 'its measure';
+  const { series, index, isList, time } = reading;
+  return `${seriesTerm(guide, isList ? `${series}[${index}]` : series).label} at time ${formatNumber(time)}`;
+}
+
 const VERDICTS = {
   refuted: 'So this case refutes the claim.',
-  holds: 'So the claim holds in this case.',
+  holds: 'On the seeds tried, the claim holds in this case.',
   inconclusive: 'That does not settle this case.',
 };
+
+/** One run refutes an exact claim. The run on the page may be a rare one, which a check need not meet again. */
+function breachIn(view: View, claim: Claim, drawn: Named) {
+  if (!claim.exact || !claim.measure) return undefined;
+  const { values, options } = caseOf(claim, drawn);
+  const numbers = [claim.measure(run(claim.scenario, { ...options, seed: runOf(view).inputs.seed }), values)].flat();
+  const expectations = expectationsFor(inCase(claim.expect, values), numbers.length);
+  const component = numbers.findIndex((value, at) => value < expectations[at].low || value > expectations[at].high);
+  if (component < 0) return undefined;
+  const value = numbers[component];
+  const [expected, measured] = [expectations[component], { value, low: value, high: value }];
+  return { verdict: 'refuted' as const, expected, measured, component, basis: 'This run gives' };
+}
+
+async function checkCase(view: View, claim: Claim, drawn: Named, tell: Report) {
+  const { verdict, counterexample, undecidedExample, judged, replicates, reason } = await check(claim, {
+    ...(view.check !== 'thorough' && quick),
+    only: drawn,
+    onProgress: (progress) => tell(`${progress.replicates} seeds`),
+  });
+  const example = counterexample ?? undecidedExample;
+  const decisive = example ?? judged.at(0);
+  if (!decisive) throw new InputError(reason ?? 'Nothing could be measured.');
+  const { expected, measured } = decisive;
+  const basis = claim.exact
+    ? 'A run gives'
+    : `On average over ${example?.replicates ?? replicates} seeds, the agents give`;
+  return { verdict, expected, measured, component: example?.component, basis };
+}
 
 /** Checks the one case, with the effort that the address names. */
 export async function judgeExhibit(view: View, tell: Report) {
   const { claim, drawn } = caseIn(view);
-  const { verdict, counterexample, judged, replicates, reason } = await check(claim, {
-    ...(view.check !== 'thorough' && quick),
-    shrink: false,
-    only: drawn,
-    onProgress: (progress) => tell(`${progress.replicates} seeds`),
-  });
-  const decisive = counterexample ?? judged.at(0);
-  if (!decisive) throw new InputError(reason ?? 'Nothing could be measured.');
-  const { expected, measured } = decisive;
-  const rival = counterexample && (await rivalIn(claim, drawn, counterexample.component ?? 0));
-  const what = expected.of?.startsWith('the gain from') ? 'the gain from deviating' : (expected.of ?? 'its measure');
-  const seeds = counterexample?.replicates ?? replicates;
-  const basis = claim.exact ? 'A run gives' : `On average over ${seeds} seeds, the agents give`;
+  const { verdict, expected, measured, component, basis } =
+    breachIn(view, claim, drawn) ?? (await checkCase(view, claim, drawn, tell));
+  const rival = verdict === 'refuted' ? await rivalIn(claim, drawn, component ?? 0) : undefined;
+  const what = subjectOf(view, expected, component);
   const chart: Chart = {
     title: 'expected and measured',
     x: { label: what },

@@ -15,6 +15,9 @@ export const futures = computed((): View[] => {
   return isChanged && changed.value.fork !== undefined ? [baseline.value, changed.value] : [baseline.value];
 });
 
+/** Names a study's work, so that what it found outlives its tab. */
+export const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
+
 /** What a study found of each future: side by side and under their names, if there are two. */
 export function EachFuture({ children }: { children: readonly ComponentChildren[] }) {
   if (children.length < 2) return <div class="future">{children}</div>;

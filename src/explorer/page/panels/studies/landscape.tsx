@@ -13,7 +13,7 @@ import { useWork } from '../../state/use-work.ts';
 import { Figure } from '../figure.tsx';
 import { chooseMeasure, wholeSeries } from './choices.tsx';
 import { responseChart, returnChart } from './cobweb.ts';
-import { EachFuture, futures, onSharedAxes, Sentences } from './futures.tsx';
+import { EachFuture, futures, keyOf, onSharedAxes, Sentences } from './futures.tsx';
 
 /** One for each future that has begun. */
 const pathsOf = (name: string) => frame.value?.panels.find((panel) => panel.name === name)?.paths ?? [];
@@ -48,12 +48,14 @@ export function Cobweb() {
 
 type Survey = Output<'landscape'>;
 
-function chartsOf({ analysis, response }: Survey, future: number): Chart[] {
+function chartsOf({ analysis, response }: Survey, future: number, all: readonly Survey[]): Chart[] {
   const paths = pathsOf('model');
   const stable = analysis.stable.map(({ model }) => model[0]);
   const { curve, names } = analysis;
   return [
-    ...(response ? [responseChart(response, stable, paths[future] ?? [], paths.length > 1 ? future : undefined)] : []),
+    ...(response
+      ? [responseChart(response, stable, paths[future] ?? paths[0] ?? [], all.length > 1 ? future : undefined)]
+      : []),
     ...(curve ? [riskChart(curve, labelledPoints(analysis), names, FUTURES[future].meaning)] : []),
   ];
 }
@@ -70,6 +72,7 @@ export function Landscape() {
       return found;
     },
     [views],
+    keyOf('landscape', views),
   );
   const surveys = work.output ?? [];
   const charts = surveys.map(chartsOf);

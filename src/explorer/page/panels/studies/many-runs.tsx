@@ -9,7 +9,7 @@ import type { Output } from '../../state/remote.ts';
 import { update, view } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 import { chooseMeasure, eachComponent, numericControls, RangeChoice, wholeSeries } from './choices.tsx';
-import { Found, futures } from './futures.tsx';
+import { Found, futures, keyOf } from './futures.tsx';
 
 export function ExpectedRisk() {
   const views = futures.value;
@@ -19,6 +19,7 @@ export function ExpectedRisk() {
         views.map((one, future) => hire().call('expectedRisk', { view: one, isChanged: future > 0 }, report)),
       ),
     [views],
+    keyOf('expectedRisk', views),
   );
   return (
     <>
@@ -35,7 +36,11 @@ export function ExpectedRisk() {
 
 export function OverSeeds() {
   const views = futures.value;
-  const work = useWork<Output<'overSeeds'>>(({ hire, report }) => hire().call('overSeeds', views, report), [views]);
+  const work = useWork<Output<'overSeeds'>>(
+    ({ hire, report }) => hire().call('overSeeds', views, report),
+    [views],
+    keyOf('overSeeds', views),
+  );
   const { measure, choice } = chooseMeasure(wholeSeries);
   const findings = measure && work.output?.[measure.series];
   return (
@@ -81,6 +86,7 @@ export function Drivers({ description }: { description: Description }) {
           )
       : undefined,
     [views, vary.join(), measure?.id, samples],
+    keyOf('drivers', views, vary, measure?.id, samples),
   );
   const rows = vary.length < numericControls(description).length ? [...vary, ''] : vary;
   return (

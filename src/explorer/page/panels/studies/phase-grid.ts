@@ -106,12 +106,19 @@ export function phaseFindings(
   const scale = extent(sizes)[1] > OUTSIZE * Math.max(1, median(sizes)) ? 'symlog' : 'linear';
   const title = shading === 'value' ? `final ${measure.label}` : `late swing of ${measure.label}`;
   const [x, y] = axes.map(({ name, levels }) => ({ label: labelOf(name), covers: levels }));
+  const note = scale === 'symlog' ? 'The shades are on a log scale.' : undefined;
   const places = { x: cells.map((cell) => cell.x), y: cells.map((cell) => cell.y) };
   return futures.map((endings) => {
     const [value, remarks] = [endings.map((ending) => shadeOf(ending, shading)), endings.map(remarkOn)];
     return {
       sentence: summaryOf(endings, value, title),
-      chart: { title, x, y, layers: [{ kind: 'heat', ...places, value, remarks, scale, covers: extent(shaded) }] },
+      chart: {
+        title,
+        note,
+        x,
+        y,
+        layers: [{ kind: 'heat', ...places, value, remarks, scale, covers: extent(shaded) }],
+      },
     };
   });
 }

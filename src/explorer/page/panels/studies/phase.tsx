@@ -1,5 +1,5 @@
 import { paramTerm, withUnit } from '../../../../scenario/guide/names.ts';
-import { prefixed, toAddress, type View } from '../../../view.ts';
+import { prefixed, type View } from '../../../view.ts';
 import type { Description } from '../../../worker/describe.ts';
 import { Select } from '../../controls/fields.tsx';
 import { WorkStatus } from '../../controls/work-status.tsx';
@@ -7,7 +7,7 @@ import { open, update, view } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 import { Figure } from '../figure.tsx';
 import { chooseMeasure, eachComponent, numericControls, RangeChoice } from './choices.tsx';
-import { EachFuture, futures, Sentences } from './futures.tsx';
+import { EachFuture, futures, keyOf, Sentences } from './futures.tsx';
 import { axisText, type Cell, type Grid, parseAxis, phaseFindings, pointsOf } from './phase-grid.ts';
 
 /** One core is left for the page and the live run. */
@@ -30,6 +30,7 @@ export function PhaseDiagram({ description }: { description: Description }) {
   const names = texts.map((text) => text.split('=')[0]);
   const bases = futures.value.map((future) => ({ ...future, ...placeOf(names) }));
 
+  const key = keyOf('phase', bases, texts);
   const work = useWork<Grid>(
     async ({ hire, report }) => {
       if (names[0] === names[1]) throw new Error('Choose two different parameters.');
@@ -47,7 +48,8 @@ export function PhaseDiagram({ description }: { description: Description }) {
       await Promise.all(Array.from({ length: WORKERS }, () => labour()));
       return { axes, cells };
     },
-    [bases.map(toAddress).join(), ...texts],
+    [key],
+    key,
   );
 
   const { measure, choice } = chooseMeasure(eachComponent);
