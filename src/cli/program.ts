@@ -60,9 +60,10 @@ const scenarioCommand = (...declaration: Parameters<typeof command>): Command =>
 
 command('list', 'list the built-in scenarios', () => import('./commands/list.ts')).addOption(jsonOption);
 
-command('describe', "show a scenario's parameters", () => import('./commands/describe.ts'))
+command('describe', "show a scenario's parameters and its loop", () => import('./commands/describe.ts'))
   .addArgument(scenarioArgument)
   .addOption(setOption)
+  .option('--until <time>', 'how far to trace the loop (default: a short pilot run)')
   .addOption(jsonOption);
 
 command('new', 'write a scenario to start from', () => import('./commands/new.ts'))

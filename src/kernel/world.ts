@@ -17,6 +17,8 @@ import { Store } from './streams/store.ts';
 /** A platform, as far as interventions and results need to know it. */
 export interface Deployer {
   readonly name: string;
+  /** The length of a round. */
+  readonly every: number;
   /** It has ended a round, and has never had a sample. */
   readonly isUnfed: boolean;
   /** The name of its model's series, recorded or not, and the time at which that diverged. */

@@ -72,7 +72,7 @@ export function applyIntervention(intervention: Intervention, contents: Contents
     if (deploy === undefined) return;
     const platform = contents.platformCalled(intervention.platform);
     const model = platform.parseModel(deploy);
-    engine.wiring?.noteSending(platform, model);
+    engine.wiring?.noteChange(platform, 'deployments');
     actingAs(engine, platform, () => platform.deployInstead(model, hold));
   };
   engine.wiring?.declare(intervention, 'outside', 'interventions');

@@ -68,8 +68,8 @@ export class Simulation<P extends Params = Params> {
   constructor(
     private readonly scenario: Scenario<P>,
     private readonly options: RunOptions<P> = {},
-    /** For the library's own displays: the run's wiring is traced, and this is called before `setup`. */
-    prepareTrace?: (wiring: Wiring, contents: Contents) => void,
+    /** For the library's own displays. `prepare` is called before `setup`. */
+    { isTraced, prepare }: { isTraced?: boolean; prepare?(contents: Contents): void } = {},
   ) {
     if (!isScenario(scenario)) throw new InputError('Expected a scenario, as made by scenario({ … }).');
     checkOptions('a run', options, RUN_OPTIONS);
@@ -79,8 +79,8 @@ export class Simulation<P extends Params = Params> {
     this.patches = new GlobalPatches(this.engine, !tried.has(scenario));
     this.contents = new Contents(this.engine);
     // Biographies learn from the trace what an agent sent.
-    if (prepareTrace || options.follow?.length) this.engine.wiring = new Wiring(this.engine);
-    if (this.engine.wiring) prepareTrace?.(this.engine.wiring, this.contents);
+    if (isTraced || options.follow?.length) this.engine.wiring = new Wiring(this.engine);
+    prepare?.(this.contents);
     this.world = new World(this.contents);
 
     const { followed, rosters } = this.contents;

@@ -35,7 +35,9 @@ test('run, which advances in slices, gives what the library gives at once', () =
 test('run shows a chart, a summary, a biography and what to try, without colour in a pipe', () => {
   const { stdout, status } = performative('run election --set voters=2000 --set pull=-30 --follow voters:3');
   expect(status).toBe(0);
-  expect(stdout).toMatch(/[⠁-⣿].*share +0\.\d+ +cycles.*voters #3.*being created.*performative run election --set/s);
+  expect(stdout).toMatch(
+    /[⠁-⣿].*share +0\.\d+ +cycles.*voters #3.*At 0 it began with.*performative run election --set/s,
+  );
   expect(stdout).not.toContain('\x1b');
 });
 

@@ -202,7 +202,7 @@ describe('a crowd stream does what the reaction would', () => {
     // A stream's reaction begins with its item, so it is counted and written down although it then waits.
     const comparable = ({ entries, reactions, ...rest }) =>
       name === 'on, later'
-        ? { ...rest, entries: entries.filter(({ changes }) => changes.length > 0) }
+        ? { ...rest, entries: entries.filter(({ changes }) => changes.length > 0).map(({ since, ...entry }) => entry) }
         : { ...rest, entries, reactions };
     expect(comparable(got)).toEqual(comparable(expected));
   });

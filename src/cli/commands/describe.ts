@@ -6,6 +6,7 @@ import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
 import { showMeanings } from '../output/guide.ts';
+import { loopOf, showLoop } from '../output/loop.ts';
 import { print, printJson } from '../output/print.ts';
 import { showSuggestions, showTitle } from '../output/result.ts';
 
@@ -22,13 +23,14 @@ const KINDS: Record<Param['kind'], string> = {
 };
 
 export default async function describe(address: string, options: SharedOptions): Promise<void> {
-  const { scenario, params: inputs } = await loadRun(address, options);
+  const { scenario, params: inputs, until: end } = await loadRun(address, options);
   const { name, about, until, suggestions } = scenario;
   const params = [...resolveParams(scenario.params, inputs)].map(([name, { param, value }]) => {
     const { kind, about, min, max, options, lever = false } = param;
     return { name, kind, value: toStored(value), default: toStored(param.default), about, min, max, options, lever };
   });
-  if (options.json) return printJson({ name, about, until, params, suggestions });
+  const loop = loopOf(scenario, { params: inputs, until: options.until === undefined ? undefined : end });
+  if (options.json) return printJson({ name, about, until, params, suggestions, loop });
 
   const rows = params.flatMap((param) => {
     const kind = [KINDS[param.kind], param.options?.join(', ')].filter(Boolean).join(': ');
@@ -50,6 +52,7 @@ export default async function describe(address: string, options: SharedOptions):
     `It runs until time ${until}. ${rows.length > 0 ? 'Change a parameter with --set name=value:\n' : 'It has no parameters.'}`,
     ...columns(rows),
     ...showMeanings(guide),
+    ...showLoop(loop),
     ...showSuggestions(scenario),
   );
 }

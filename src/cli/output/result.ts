@@ -1,8 +1,8 @@
+import { tell } from '../../charts/biography/sentences.ts';
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { chartsOf, componentLabel } from '../../charts/series.ts';
 import { formatNumber, type Line, showValue, styled } from '../../charts/text.ts';
 import { describeTrend } from '../../charts/trend.ts';
-import { toJson } from '../../node/json.ts';
 import { shellWord } from '../../scenario/command.ts';
 import { type Guide, guideOf } from '../../scenario/guide/guide.ts';
 import { seriesTerm } from '../../scenario/guide/names.ts';
@@ -12,14 +12,12 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import { stoppedAt } from '../../scenario/stopped.ts';
 import { programName } from './print.ts';
 
-const LONGEST_VALUE_SHOWN = 60;
-
 export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', name), about && `: ${about}`];
 
 export const showResult = (result: ResultData, guide: Guide = {}): Block[] => [
   figures(chartsOf(result, guide)),
   ...showSummary(result, guide),
-  ...(result.biographies ?? []).flatMap(showBiography),
+  ...(result.biographies ?? []).flatMap((biography) => showBiography(biography, guide)),
 ];
 
 /** A list's items are named, unless the names would only count them. */
@@ -72,20 +70,12 @@ function describeEnding({ series, until, diverged, unfed = [] }: ResultData, nam
   return trend + (last === formatNumber(until) ? '' : `, as of time ${last}`);
 }
 
-function showBiography({ population, id, entries }: NonNullable<ResultData['biographies']>[number]): Block[] {
-  const rows = entries.map(({ time, event, value, changes }) => [
-    styled('dim', formatNumber(time)),
-    value === undefined ? event : `${event} (${brief(value)})`,
-    changes
-      .map(({ op, path, value }) => `${path.join('.')} ${op === 'remove' ? 'removed' : `= ${brief(value)}`}`)
-      .join(', '),
-  ]);
-  return [heading(`${population} #${id}`), table(rows)];
-}
-
-function brief(value: unknown): string {
-  const text = typeof value === 'number' ? formatNumber(value) : (toJson(value) ?? String(value));
-  return text.length > LONGEST_VALUE_SHOWN ? `${text.slice(0, LONGEST_VALUE_SHOWN)}…` : text;
+function showBiography(
+  { population, id, entries }: NonNullable<ResultData['biographies']>[number],
+  guide: Guide,
+): Block[] {
+  const lines = tell(entries, population, guide).map(({ time, text }) => `  At ${formatNumber(time)} it ${text}.`);
+  return [heading(`${population} #${id}`), ...lines];
 }
 
 /** The scenario's suggestions, as commands to paste. */

@@ -7,6 +7,7 @@ import { Transport } from './controls/transport.tsx';
 import { WhatIf } from './controls/what-if.tsx';
 import { Affected } from './panels/agents/affected.tsx';
 import { Agents } from './panels/agents/agents.tsx';
+import { LoopAndSource } from './panels/loop/loop.tsx';
 import { SeriesPanels } from './panels/series.tsx';
 import { Story } from './panels/story.tsx';
 import { Exhibit } from './panels/studies/exhibit.tsx';
@@ -47,6 +48,7 @@ export function ScenarioPage() {
           {described && isForked.value && <WhatIf description={described} />}
           {described && <Parameters description={described} />}
         </div>
+        {described && <LoopAndSource key={`loop of ${scenario}`} scenario={described.id} />}
         {described && <Studies key={scenario} description={described} />}
       </div>
     </main>

@@ -1,10 +1,10 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { SourceMap, type SourceMapPayload } from 'node:module';
-import { resolve } from 'node:path';
-import { context, type Message, type OutputFile, type Plugin } from 'esbuild';
+import { type BuildResult, context, type Plugin } from 'esbuild';
 import { Observable } from 'rxjs';
 import { describeFault } from '../../node/code/bundle.ts';
 import type { Payload } from '../payload.ts';
+import { builtInListings, exportedListings, isUsersFile, liveListings } from './listings.ts';
 import { ownFile, type Sources, workerBuild } from './worker-bundle.ts';
 
 const foldersIn = (path: string) =>
@@ -17,8 +17,7 @@ const themes = () =>
   );
 
 function originsOf(map: SourceMapPayload): Payload['origins'] {
-  const isOurs = (source: string) => source.includes('node_modules') || resolve(source).startsWith(ownFile(''));
-  const usersFiles = new Set(map.sources.filter((source) => !isOurs(source) && existsSync(source)));
+  const usersFiles = new Set(map.sources.filter(isUsersFile));
   const lookup = new SourceMap(map);
   const origins = map.mappings.split(';').flatMap((_segments, line) => {
     const entry = lookup.findEntry(line, Infinity);
@@ -30,7 +29,8 @@ function originsOf(map: SourceMapPayload): Payload['origins'] {
 
 /** The payload of the sources as they are now, and again whenever one of them is saved. */
 export function payloadsOf(sources: Sources, { home, isLive }: Pick<Payload, 'home' | 'isLive'>): Observable<Payload> {
-  const payloadOf = ([fault]: Message[], outputs: OutputFile[] = []): Payload => {
+  const payloadOf = ({ errors: [fault], outputFiles: outputs = [], metafile }: BuildResult): Payload => {
+    const { file } = sources;
     const [worker = '', map] = ['.js', '.map'].map((ending) => outputs.find(({ path }) => path.endsWith(ending))?.text);
     return {
       worker,
@@ -38,16 +38,18 @@ export function payloadsOf(sources: Sources, { home, isLive }: Pick<Payload, 'ho
       failure: fault && describeFault(fault, sources.file ?? 'The explorer'),
       home,
       themes: sources.file === undefined ? themes() : {},
+      listings:
+        file === undefined ? builtInListings(themes()) : isLive ? liveListings(file, metafile) : exportedListings(file),
       isLive,
     };
   };
   return new Observable((subscriber) => {
     const announce: Plugin = {
       name: 'announce',
-      setup: (bundler) => bundler.onEnd(({ errors, outputFiles }) => subscriber.next(payloadOf(errors, outputFiles))),
+      setup: (bundler) => bundler.onEnd((result) => subscriber.next(payloadOf(result))),
     };
     const options = workerBuild(sources, isLive);
-    const building = context({ ...options, plugins: [...options.plugins, announce] });
+    const building = context({ ...options, metafile: isLive, plugins: [...options.plugins, announce] });
     building.then((builder) => builder.watch()).catch((error) => subscriber.error(error));
     return () => void building.then((builder) => builder.dispose());
   });

@@ -5,10 +5,10 @@ import { tidyCsv } from '../../node/results/csv.ts';
 import { populationTerm } from '../../scenario/guide/names.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
+import { type RunOptions, Simulation, start } from '../../scenario/simulation.ts';
 import { forkPart, runPart, toAddress, type View } from '../view.ts';
 import { impactOn } from './agents/affected.ts';
-import { biographyOf } from './agents/biography.ts';
+import { biographiesOf } from './agents/biography.ts';
 import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
@@ -37,7 +37,7 @@ function projector() {
     const { simulation, reader } = simulations(
       key,
       () => {
-        const started = start(scenario, options);
+        const started = new Simulation(scenario, options, { isTraced: true });
         return { simulation: started, reader: new OutcomeReader(started.world, isForked) };
       },
       (kept) => kept.simulation.now > time,
@@ -72,12 +72,12 @@ function futuresOf(view: View) {
   const follow = portrait && id !== undefined ? [{ population: portrait.name, id }] : [];
   const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time, Boolean(fork));
   const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time, true);
-  return { until: inputs.until, time, at: fork?.at ?? 0, surveyed, portrait, id, baseline, changed };
+  return { until: inputs.until, time, at: fork?.at ?? 0, surveyed, portrait, baseline, changed };
 }
 
 /** Everything that the page shows of the run at the view's time. */
 export function frame(view: View) {
-  const { until, time, at, surveyed, portrait, id, baseline, changed } = futuresOf(view);
+  const { until, time, at, surveyed, portrait, baseline, changed } = futuresOf(view);
   const futures = changed ? [baseline, changed] : [baseline];
   const [before, after] = futures.map(({ contents }) => contents.rosters.items.get(portrait?.name ?? ''));
   // A run that has failed may fail again when it is asked who belongs to a collective.
@@ -98,9 +98,6 @@ export function frame(view: View) {
     theories: surveyed.theories,
     fork: changed && time >= at ? { at, series: changed.contents.series.items } : undefined,
   });
-  const lives = futures.flatMap(({ contents }) =>
-    [...contents.followed.values()].map((byId) => byId.get(id ?? 0) ?? []),
-  );
   return {
     scenario: view.scenario,
     time,
@@ -112,8 +109,12 @@ export function frame(view: View) {
     panels,
     dots: portrait && crowd && dotsOf(crowd, portrait, surveyed.guide, view, time >= at ? affected : undefined),
     impact,
+    trace: (changed ?? baseline).contents.engine.wiring?.trace,
     /** One for each future, if an agent is followed. */
-    biographies: lives.map(biographyOf),
+    biographies: biographiesOf(
+      futures.map(({ contents }) => contents),
+      surveyed.guide,
+    ),
   };
 }
 

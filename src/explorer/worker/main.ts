@@ -10,6 +10,7 @@ import { describe } from './describe.ts';
 import { explain, origins } from './failure.ts';
 import { csv, deployed, frame } from './frames.ts';
 import { addTable, command, tablesReady } from './inputs.ts';
+import { loop } from './loop.ts';
 import { endings } from './studies/endings.ts';
 import { exhibit, judgeExhibit } from './studies/exhibit.ts';
 import { expectedRisk } from './studies/expected-risk.ts';
@@ -32,6 +33,7 @@ const services = {
   frame,
   deployed,
   csv,
+  loop,
   sketch,
   ...studies,
 };

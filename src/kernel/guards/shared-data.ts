@@ -63,6 +63,8 @@ class Hash {
   }
 }
 
+export const hashOf = (data: unknown): number => new Hash(data).value;
+
 /** Values that are frozen throughout, as a store's are, and so need no seal. */
 export const immutable = new WeakSet<object>();
 

@@ -8,6 +8,8 @@ export interface BiographyEntry {
   event: string;
   /** The event's value, if it had one. */
   value?: unknown;
+  /** If the agent is coming back to an event after a wait, the time at which it got it. */
+  since?: number;
   /** immer patches. Applied in order to an empty object, a biography's changes rebuild the agent. */
   changes: Patch[];
   /** What it sent, read and replied meanwhile, in order, if anything. */
@@ -22,6 +24,8 @@ export class Biographer {
   private readonly snapshots = new Map<number, object>();
   /** By id, acts that await the end of their activity. One activity may interrupt another. */
   private readonly acts = new Map<number, { activity: Activity; act: Act }[]>();
+  /** By an event's activity and by id, the time of its first entry. */
+  private readonly firstEntries = new WeakMap<Activity, Map<number, number>>();
 
   constructor(
     private readonly clock: { readonly now: number },
@@ -52,10 +56,19 @@ export class Biographer {
     biography.push({
       time: this.clock.now,
       event: label,
+      ...this.resumption(id, activity),
       ...value,
       changes: copy(changes),
       ...(acts.length > 0 && { acts }),
     });
+  }
+
+  private resumption(id: number, activity: Activity): { since?: number } {
+    if (!('event' in activity)) return {};
+    const times = this.firstEntries.get(activity) ?? new Map<number, number>();
+    const since = times.get(id) ?? this.clock.now;
+    this.firstEntries.set(activity, times.set(id, since));
+    return since < this.clock.now ? { since } : {};
   }
 
   /** An agent's last acts go with its leaving. */

@@ -18,8 +18,8 @@ export interface Part {
   wakes?: boolean;
 }
 
-/** `members` are added or removed, and `effects` change them directly. */
-export type Traffic = 'events' | 'reads' | 'replies' | 'members' | 'effects';
+/** An intervention's `deployments` go to a platform. `members` are added or removed, and `effects` change them directly. */
+export type Traffic = 'events' | 'reads' | 'replies' | 'deployments' | 'members' | 'effects';
 
 export interface Flow {
   readonly from: string;

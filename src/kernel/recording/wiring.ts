@@ -30,7 +30,7 @@ export class Wiring {
   /** The id of a listener or clock whose events are dropped, to see what depends on them. */
   muted: string | undefined;
   /** Told of every event that is sent. */
-  onSending: ((sender: string, event: unknown) => void) | undefined;
+  onSending: ((from: string, to: string, event: unknown) => void) | undefined;
 
   private readonly nodes = new Map<string, Node>();
   private readonly byObject = new WeakMap<object, Node>();
@@ -62,6 +62,10 @@ export class Wiring {
     return object;
   }
 
+  idOf(part: object): string {
+    return this.nodeOf(part).id;
+  }
+
   /** Notes an arrow that has yet to carry anything. */
   wire(from: object, to: object): void {
     this.add(this.nodeOf(from).alone, this.nodeOf(to), 'events', 0);
@@ -75,13 +79,13 @@ export class Wiring {
   noteSending(to: object, event: unknown): void {
     const [origin, node] = [this.origin(), this.nodeOf(to)];
     this.add(origin, node, 'events');
-    this.onSending?.(origin[0].id, event);
+    this.onSending?.(origin[0].id, node.id, event);
     if (origin[0].kind === 'population' && node.kind !== 'store') this.noteAct('sent', node.name, event);
   }
 
-  /** The running code has changed a population from outside. */
-  noteChange(roster: Actors, traffic: 'members' | 'effects'): void {
-    const node = this.nodeOf(roster);
+  /** The running code has changed a population or a platform from outside. */
+  noteChange(part: object, traffic: 'deployments' | 'members' | 'effects'): void {
+    const node = this.nodeOf(part);
     if (!this.origin().includes(node)) this.add(this.origin(), node, traffic);
   }
 
@@ -103,6 +107,7 @@ export class Wiring {
   /** `work`, which will keep the present origin. One that `setup` defers is a new clock, called `clock`. */
   deferred<Args extends unknown[]>(work: (...args: Args) => void, clock = 'a timer'): (...args: Args) => void {
     const origin = this.origin() === this.setup ? this.rule('clock', clock).alone : this.origin();
+    if (this.stage.held && origin[0].kind === 'population') origin[0].wakes = true;
     return (...args) => this.within(origin, () => work(...args));
   }
 
@@ -131,6 +136,8 @@ export class Wiring {
     try {
       return subscribe((event) =>
         this.within(this.origin(), () => {
+          if (node.kind === 'platform' && this.current[0]?.kind === 'population')
+            this.noteAct('sent', node.name, event);
           receive(event);
           // Counted afterwards, since a hook may have taken the event over.
           this.add(this.current, node, 'events');
@@ -270,7 +277,7 @@ export class Wiring {
   /** A population acts before it is declared, while its founders are created. Others are the library's own channels. */
   private nodeOf(object: object): Node {
     return (
-      this.byObject.get(object) ?? this.node('agents' in object ? 'population' : 'channel', Reflect.get(object, 'name'))
+      this.byObject.get(object) ?? this.node('agents' in object ? 'population' : 'signal', Reflect.get(object, 'name'))
     );
   }
 }

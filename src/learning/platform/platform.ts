@@ -242,6 +242,7 @@ export class Platform<Sample, M = Model> implements Deployer {
 
   /** What the learner would deploy if it had to stop now: for one that does not explore, the deployed model. */
   get best(): M {
+    if (this.engine.running) this.engine.wiring?.noteReading(this);
     const best = this.intake.learning?.best?.();
     return best !== undefined ? this.release(this.allowed(best)) : this.current;
   }

@@ -1,33 +1,29 @@
-import { formatNumber } from '../../../charts/text.ts';
-import type { BiographyEntry } from '../../../kernel/recording/biographies.ts';
+import { tell } from '../../../charts/biography/sentences.ts';
+import type { Contents } from '../../../kernel/world.ts';
+import type { Guide } from '../../../scenario/guide/guide.ts';
 
 const MOST_ENTRIES = 200;
-const MOST_CHANGES = 12;
-const MOST_ITEMS = 6;
 
-function brief(value: unknown, depth = 0): string {
-  if (typeof value === 'number') return formatNumber(value);
-  if (typeof value !== 'object' || value === null) return String(value);
-  if (depth > 1) return '…';
-  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
-  const entries = Object.entries(value);
-  const items = entries.slice(0, MOST_ITEMS).map(([key, item]) => (isList ? '' : `${key}: `) + brief(item, depth + 1));
-  const text = [...items, ...(entries.length > MOST_ITEMS ? ['…'] : [])].join(', ');
-  return isList ? `[${text}]` : `{ ${text} }`;
+function lifeIn({ followed, rosters }: Contents, guide: Guide) {
+  return [...followed].flatMap(([population, byId]) =>
+    [...byId].map(([id, entries]) => ({
+      identity: entries.length > 0 ? rosters.get(population).identity(id) : undefined,
+      length: entries.length,
+      told: tell(entries, population, guide, MOST_ENTRIES - 1).reverse(),
+    })),
+  );
 }
 
-/** A biography as text, latest entry first. A long one keeps only its latest entries and its first. */
-export function biographyOf(entries: readonly BiographyEntry[]) {
-  const kept = entries.length > MOST_ENTRIES ? [entries[0], ...entries.slice(1 - MOST_ENTRIES)] : entries;
-  return {
-    omitted: entries.length - kept.length,
-    entries: kept.toReversed().map(({ time, event, value, changes }) => ({
-      time,
-      event: value === undefined ? event : `${event} ${brief(value)}`,
-      changes: changes
-        .slice(0, MOST_CHANGES)
-        .map(({ op, path, value: now }) => `${path.join('.')} ${op === 'remove' ? 'removed' : `= ${brief(now)}`}`)
-        .concat(changes.length > MOST_CHANGES ? [`and ${changes.length - MOST_CHANGES} more`] : []),
-    })),
-  };
+/** The followed agent's life in each future, latest entry first. A long one keeps its latest entries and its first. */
+export function biographiesOf(futures: readonly Contents[], guide: Guide) {
+  const lives = futures.flatMap((contents) => lifeIn(contents, guide));
+  const shown = lives.at(-1)?.identity;
+  return lives.map(({ identity, length, told }) => {
+    // Newcomers are numbered as they join, so a number may be somebody else's in the other future.
+    const isAnother = identity !== undefined && shown !== undefined && identity !== shown;
+    const isShared = ({ time, text }: (typeof told)[number]) =>
+      lives.every((life) => life.told.some((other) => other.time === time && other.text === text));
+    const entries = isAnother ? [] : told.map((entry) => ({ ...entry, differs: !isShared(entry) }));
+    return { entries, omitted: isAnother ? 0 : length - told.length, isAnother };
+  });
 }

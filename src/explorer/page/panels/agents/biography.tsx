@@ -18,20 +18,21 @@ export const Biography = ({ name, lives, onClose }: Props) => (
     </header>
     {/* biome-ignore lint/a11y/noNoninteractiveTabindex: what scrolls must be within reach of the keyboard */}
     <div class="lives" tabIndex={0}>
-      {lives.map(({ entries, omitted }, future) => (
+      {lives.map(({ entries, omitted, isAnother }, future) => (
         <div key={future}>
           {lives.length > 1 && <h4>{future === 0 ? 'as it was' : 'what if'}</h4>}
           <ol>
-            {entries.map(({ time, event, changes }, index) => (
-              <li key={entries.length - index}>
-                <time>{formatNumber(time, 3)}</time>
-                <span>
-                  <span class="event">{event}</span> <span class="changes">{changes.join(', ')}</span>
-                </span>
+            {entries.map(({ time, text, differs }, index) => (
+              <li key={entries.length - index} class={differs ? 'differs' : undefined}>
+                At <time>{formatNumber(time, 3)}</time> it {text}.
               </li>
             ))}
           </ol>
-          {entries.length === 0 && <p class="note">Nobody has this number yet.</p>}
+          {entries.length === 0 && (
+            <p class="note">
+              {isAnother ? 'In this future, the number went to somebody else.' : 'Nobody has this number yet.'}
+            </p>
+          )}
           {omitted > 0 && <p class="note">{omitted} early entries are left out.</p>}
         </div>
       ))}
