@@ -1,4 +1,5 @@
 // Runs one contender on one workload and prints its figures. Each gets a new process, as a user's run would.
+import { cpuTimed } from './measure.js';
 import { eventsOf, workloads } from './workloads.js';
 
 const [contender, name, agents, repeats = 1] = process.argv.slice(2);
@@ -12,11 +13,8 @@ async function ours(scenario) {
 }
 
 function timed(module) {
-  const simulate = module[workload.scenario](params, workload.until);
-  const before = process.cpuUsage();
-  const outcome = simulate();
-  const { user, system } = process.cpuUsage(before);
-  return { ...outcome, seconds: (user + system) / 1e6 };
+  const { outcome, seconds } = cpuTimed(module[workload.scenario](params, workload.until));
+  return { ...outcome, seconds };
 }
 
 const contenders = {

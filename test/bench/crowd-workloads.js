@@ -1,6 +1,7 @@
 // Runs one crowd stream in a new process, and prints its figures. The time includes setting the world up.
 import { debounceEach, meanLoss, platform, run, scenario } from 'performative';
 import { startWith } from 'rxjs';
+import { cpuTimed } from './measure.js';
 
 const [name, agents, until] = process.argv.slice(2);
 const exponential = (rate) => (_agent, random) => random.exponential(rate);
@@ -27,7 +28,5 @@ function setup(world) {
   });
 }
 
-const before = process.cpuUsage();
-const { stats } = run(scenario({ name, until: Number(until), setup }));
-const { user, system } = process.cpuUsage(before);
-console.log(JSON.stringify({ answer: acts / agents / until, events: stats.reactions, seconds: (user + system) / 1e6 }));
+const { outcome, seconds } = cpuTimed(() => run(scenario({ name, until: Number(until), setup })));
+console.log(JSON.stringify({ answer: acts / agents / until, events: outcome.stats.reactions, seconds }));

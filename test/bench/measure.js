@@ -3,14 +3,22 @@ import { fileURLToPath } from 'node:url';
 
 export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
+/** What a script of this folder prints as JSON, in a new process. */
+export function figuresOf(program, file, ...args) {
+  const script = fileURLToPath(new URL(file, import.meta.url));
+  return JSON.parse(execFileSync(program, [script, ...args.map(String)], { encoding: 'utf8' }));
+}
+
 /** `{ answer, events, seconds }` of the last of some runs in a new process, with `firstSeconds` and peak `megabytes`. */
-export function measure(contender, workload, agents, repeats = 1) {
-  const script = fileURLToPath(new URL('contender.js', import.meta.url));
-  return JSON.parse(
-    execFileSync(process.execPath, [script, contender, workload, String(agents), String(repeats)], {
-      encoding: 'utf8',
-    }),
-  );
+export const measure = (contender, workload, agents, repeats = 1) =>
+  figuresOf(process.execPath, 'contender.js', contender, workload, agents, repeats);
+
+/** The `outcome` of `work`, and its CPU time over all threads. */
+export function cpuTimed(work) {
+  const before = process.cpuUsage();
+  const outcome = work();
+  const { user, system } = process.cpuUsage(before);
+  return { outcome, seconds: (user + system) / 1e6 };
 }
 
 export const nanosecondsEach = ({ seconds, events }) => (1e9 * seconds) / events;
