@@ -62,8 +62,9 @@ export class Network {
 
   private share(id: number, values: ArrayLike<number>): number[] {
     this.check(id);
-    const share: number[] = [];
-    for (let position = this.starts[id]; position < this.starts[id + 1]; position++) share.push(values[position]);
+    const start = this.starts[id];
+    const share = new Array<number>(this.starts[id + 1] - start);
+    for (let index = 0; index < share.length; index++) share[index] = values[start + index];
     return share;
   }
 

@@ -14,6 +14,13 @@ type Exemption = ((object: object) => boolean) | undefined;
 /** Like `copy`, but shares the plain objects that `isShared` picks. */
 export const copyExcept = <Value>(value: Value, isShared: Exemption): Value => copyAtDepth(value, 0, isShared) as Value;
 
+/** A copy of `words` with room for twice `length`, so that growing takes amortized constant time. */
+export function widened(words: Int32Array, length: number): Int32Array<ArrayBuffer> {
+  const wider = new Int32Array(2 * length);
+  wider.set(words);
+  return wider;
+}
+
 const MAX_DEPTH = 200;
 
 function copyAtDepth(value: unknown, depth: number, isShared: Exemption): unknown {

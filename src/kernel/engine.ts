@@ -53,6 +53,8 @@ export class Engine {
   mayStop = true;
   /** Every population. */
   readonly crowds: Actors[] = [];
+  /** The agents who have left. Remembering them is dear, so it begins with the first crowd stream or keyed operator. */
+  departed: WeakSet<object> | undefined = undefined;
   readonly causes = new Causes();
   readonly loops = new LoopGuard(this);
   /** Present only if all members of some population hold the very same list or object. */

@@ -61,7 +61,8 @@ export function checkOptions<Options extends object>(
     throw new InputError(`The options of ${of} must be an object, such as { ${known[0]}: … }, but are ${options}.`);
   }
   for (const name of Object.keys(options)) {
-    if (!known.some((key) => key === name)) throw new InputError(`In ${of}: ${unknownName('option', name, known)}`);
+    if (!(known as readonly string[]).includes(name))
+      throw new InputError(`In ${of}: ${unknownName('option', name, known)}`);
   }
   return options;
 }

@@ -83,7 +83,7 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** The member with this id, unless it has left. Ids count from 0 in order of joining. */
   get(id: number): Agent | undefined {
-    return this.roster.agents[id];
+    return this.roster.get(id);
   }
 
   idOf(agent: Agent): number {
@@ -92,7 +92,7 @@ export class Population<Agent extends object> implements Iterable<Agent> {
 
   /** The same draws whenever it is called with this agent and name: a trait that `create` did not give it. */
   randomFor(agent: Agent, name: string): Random {
-    return this.roster.random(this.roster.key(`trait ${name}`), this.idOf(agent));
+    return this.roster.random(this.roster.traitKey(name), this.idOf(agent));
   }
 
   /** `count` different members, or all if there are fewer, in random order. */
@@ -101,12 +101,7 @@ export class Population<Agent extends object> implements Iterable<Agent> {
     if (count > 0 && count < 1)
       throw new RangeError(`A sample's size is a number of members, not a share, but is ${count}. Round it.`);
     if (2 * count >= this.size) return random.shuffle(this).slice(0, count);
-    const chosen = new Set<Agent>();
-    while (chosen.size < Math.floor(count)) {
-      const agent = this.get(random.pick(this.roster.ids));
-      if (agent) chosen.add(agent);
-    }
-    return [...chosen];
+    return this.roster.sample(Math.floor(count), random);
   }
 
   /** Says which network the members live on, for the explorer to draw. It changes nothing in a run. */
@@ -117,7 +112,9 @@ export class Population<Agent extends object> implements Iterable<Agent> {
   /** The members next to `agent` in a network whose nodes are ids. */
   neighbours(agent: Agent, network: { neighbours(id: number): readonly number[] }): Agent[] {
     this.noteReading();
-    return network.neighbours(this.idOf(agent)).flatMap((id) => this.get(id) ?? []);
+    const { agents } = this.roster;
+    const found = network.neighbours(this.idOf(agent)).map((id) => agents[id]);
+    return found.includes(undefined) ? found.filter((one) => one !== undefined) : (found as Agent[]);
   }
 
   sum(measure: (agent: Agent) => number): number {

@@ -8,6 +8,7 @@ import type { Random } from '../random/random.ts';
 import { listenAs } from '../streams/channel.ts';
 import { streamName } from '../streams/names.ts';
 import { delayInTicks } from '../time.ts';
+import { Audience, STREAM } from './audience.ts';
 import type { Roster } from './roster.ts';
 
 export type React<Agent, Event, Reply = unknown> = (agent: Agent, event: Event, random: Random) => Reply;
@@ -31,23 +32,20 @@ export interface ReactionOptions<Agent> extends BroadcastOptions {
   skipOvertaken?: boolean;
 }
 
-/** Substreams of one event's key, so that no kind of draw shifts another. The reaction itself uses stream 0. */
-const STREAM = { delay: 1, share: 2, order: 3 } as const;
-
 /** Calls one agent's reaction. `engine.activity` is already set. */
 export function reactOnce<Agent extends object, Event, Reply>(
   roster: Roster<Agent>,
   id: number,
   react: React<Agent, Event, Reply>,
   event: Event,
-  key: Key,
+  random: Random,
 ): Reply | undefined {
   const agent = roster.agents[id];
   if (agent === undefined) return undefined;
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
-  const reply = react(agent, event, roster.random(key, id));
+  const reply = react(agent, event, random);
   if (reply !== undefined) assertSynchronous(reply);
   roster.biographer?.note(id, engine.activity, true);
   return reply;
@@ -74,9 +72,7 @@ export function reactToStream<Agent extends object, Event>(
   { after, skipOvertaken, share, shuffle, name }: ReactionOptions<Agent>,
   crowdStream?: { complete(): void },
 ): () => void {
-  if (share !== undefined && !(share >= 0 && share <= 1)) {
-    throw new RangeError(`A reaction's share must be from 0 to 1, but is ${share}.`);
-  }
+  const audience = new Audience(roster, share, shuffle);
   const { engine } = roster;
   const { causes } = engine;
   const label = `reacting to ${name ?? streamName(source)}`;
@@ -90,17 +86,7 @@ export function reactToStream<Agent extends object, Event>(
   const guard = new EventGuard(engine);
   let events = 0;
 
-  const audience = (key: Key): number[] => {
-    let { ids } = roster;
-    if (share !== undefined && share < 1)
-      ids = ids.filter((id) => roster.random(key, id, STREAM.share).bernoulli(share));
-    if (!shuffle) return ids;
-    // Sorting by each agent's own draw keeps the others in the same order when someone joins.
-    const turns = ids.map((id) => ({ id, turn: roster.random(key, id, STREAM.order).uniform() }));
-    return turns.sort((a, b) => a.turn - b.turn).map(({ id }) => id);
-  };
-
-  const reactLater = (ids: number[], delay: Delay<Agent>, event: Event, key: Key, verify: () => void) => {
+  const reactLater = (ids: readonly number[], delay: Delay<Agent>, event: Event, key: Key, verify: () => void) => {
     const { activity } = engine;
     const { current: cause } = causes;
     const eventNumber = ++events;
@@ -115,7 +101,7 @@ export function reactToStream<Agent extends object, Event>(
         }
         engine.beginAs(activity, id);
         causes.current = cause;
-        reactOnce(roster, id, react, event, key);
+        reactOnce(roster, id, react, event, roster.random(key, id));
         // The usual slip is everybody's, and is best reported at once.
         if (++fired === 1) verify();
       },
@@ -135,8 +121,8 @@ export function reactToStream<Agent extends object, Event>(
     const verify = () => guard.verify(seal);
     const activity = { label, roster, event, lastTick: seal && -1 };
     engine.actAs(activity, 0, () => {
-      if (after !== undefined) return reactLater(audience(key), after, event, key, verify);
-      reactNow(roster, audience(key), react, event, key);
+      if (after !== undefined) return reactLater(audience.of(key), after, event, key, verify);
+      reactNow(roster, audience.of(key), react, event, key);
       verify();
     });
     engine.keepOpen(verify, activity);
@@ -146,7 +132,7 @@ export function reactToStream<Agent extends object, Event>(
   /** A crowd stream may have more subscribers by the end of setup. */
   const inTurn = (work: () => void) => (crowdStream && engine.held ? engine.held.push(work) : work());
   const receive = (sent: Event) => {
-    engine.assertRunning(`Population "${roster.name}"`);
+    roster.assertRunning();
     const cause = causes.carrying(causes.current, sent);
     const event = crowdStream ? copyExcept(sent, isAgent) : after === undefined ? sent : copy(sent);
     inTurn(() => causes.during(cause, () => broadcast(event)));
@@ -167,5 +153,8 @@ function reactNow<Agent extends object, Event>(
   event: Event,
   key: Key,
 ): void {
-  for (let index = 0, count = ids.length; index < count; index++) reactOnce(roster, ids[index], react, event, key);
+  for (let index = 0, count = ids.length; index < count; index++) {
+    const id = ids[index];
+    reactOnce(roster, id, react, event, roster.random(key, id));
+  }
 }

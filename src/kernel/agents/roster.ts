@@ -1,9 +1,10 @@
-import type { Actors } from '../activity.ts';
+import type { Activity, Actors } from '../activity.ts';
+import { widened } from '../copy.ts';
 import type { Engine } from '../engine.ts';
 import { assertSynchronous } from '../errors.ts';
 import { declaredHere } from '../guards/shared-data.ts';
 import { SharingGuard, Turns } from '../guards/sharing.ts';
-import { type Key, OccasionsBySubject, rootKey, subkey } from '../random/keys.ts';
+import { type Key, Occasions, OccasionsById, rootKey, subkey } from '../random/keys.ts';
 import { Random } from '../random/random.ts';
 import type { Biographer } from '../recording/biographies.ts';
 import { assertRoomFor, assertRoomToGrow, SAMPLE } from './memory.ts';
@@ -39,18 +40,25 @@ export class Roster<Agent extends object> implements Actors {
   readonly memberships = new Map<string, (agent: object) => boolean>();
   readonly onJoin = new Set<(id: number) => void>();
   readonly onLeave = new Set<(id: number) => void>();
-  readonly departed = new WeakSet<object>();
 
-  /** Newcomers' keys come from parent, tick and ordinal, since an id depends on how many others joined before. */
-  private readonly newcomers: Key[] = [];
-  /** The latest parent's root key, which is dear to make, and usually serves many newcomers in a row. */
-  private lineage: { parent: string; key: Key } | undefined;
+  private readonly title: string;
+  private readonly creation: Key;
+  private readonly joining: Activity = { label: 'joining', roster: this };
+  /** Two words for each newcomer. They come from parent, tick and ordinal, since an id depends on who joined before. */
+  private newcomers = new Int32Array(0);
+  /** By the parent's population. */
+  private readonly births = new Map<Actors, OccasionsById>();
+  private birthsWithoutParent: Occasions | undefined;
   private readonly slip = declaredHere();
-  private readonly births = new OccasionsBySubject<string>();
   private readonly keys = new Map<string, Key>();
   private readonly behaviours = new Map<string, number>();
   /** Built only when needed: for a large crowd it costs more than the agents. */
   private idsByAgent: Map<Agent, number> | undefined;
+  /** The id last given to `get`, whose agent is likely to be the next one whose id is needed. */
+  private lastGot = 0;
+  private samples = 0;
+  /** For each place in `ids`, the number of the last sample that drew it. */
+  private lastSampled = new Int32Array(0);
 
   constructor(
     readonly engine: Engine,
@@ -61,16 +69,21 @@ export class Roster<Agent extends object> implements Actors {
     if (!Number.isInteger(founders) || founders < 0) {
       throw new RangeError(`The size of "${name}" must be a whole number, but is ${founders}.`);
     }
-    const key = this.key('create');
+    this.title = `Population "${name}"`;
+    this.creation = this.key('create');
     engine.crowds.push(this);
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
       for (let id = 0; id < founders; id++) {
         if (id === SAMPLE && founders > LARGE) assertRoomFor(name, founders, this.agents);
         engine.member = id;
-        this.enrol(create(this.random(key, id), id), id);
+        this.enrol(create(this.random(this.creation, id), id), id);
       }
     });
     this.findSharing();
+  }
+
+  assertRunning(): void {
+    this.engine.assertRunning(this.title);
   }
 
   /** The key of something that this population does, by name. */
@@ -78,6 +91,10 @@ export class Roster<Agent extends object> implements Actors {
     const key = this.keys.get(name) ?? rootKey(this.engine.seed, 'population', this.name, name);
     this.keys.set(name, key);
     return key;
+  }
+
+  traitKey(name: string): Key {
+    return this.key(`trait ${name}`);
   }
 
   /** The key of a new behaviour. A second behaviour of the same name gets draws of its own. */
@@ -89,20 +106,28 @@ export class Roster<Agent extends object> implements Actors {
 
   /** One agent's draws under a key; `count` selects a further stream under the same key. */
   random(key: Key, id: number, count = 0): Random {
-    if (id < this.founders) return new Random(key[0], (key[1] + count) | 0, id, 0);
-    const newcomer = this.newcomers[id - this.founders];
-    return new Random(key[0], (key[1] + count) | 0, newcomer[0], newcomer[1]);
+    const at = 2 * (id - this.founders);
+    const subject = at < 0 ? id : this.newcomers[at];
+    return new Random(key[0], (key[1] + count) | 0, subject, at < 0 ? 0 : this.newcomers[at + 1]);
   }
 
   /** An identifier that matches the same agent across all runs with this seed. */
   identity(id: number): string {
-    return id < this.founders
-      ? String(id)
-      : this.newcomers[id - this.founders].map((word) => (word >>> 0).toString(36)).join('-');
+    const at = 2 * (id - this.founders);
+    if (at < 0) return String(id);
+    return Array.from(this.newcomers.subarray(at, at + 2), (word) => (word >>> 0).toString(36)).join('-');
+  }
+
+  get(id: number): Agent | undefined {
+    const agent = this.agents[id];
+    if (agent !== undefined && typeof id === 'number') this.lastGot = id;
+    return agent;
   }
 
   idOf(agent: Agent): number | undefined {
-    if (agent !== undefined && this.agents[this.engine.member] === agent) return this.engine.member;
+    if (agent === undefined) return undefined;
+    if (this.agents[this.lastGot] === agent) return this.lastGot;
+    if (this.agents[this.engine.member] === agent) return this.engine.member;
     this.idsByAgent ??= new Map(this.living().map((id) => [this.agents[id] as Agent, id]));
     return this.idsByAgent.get(agent);
   }
@@ -119,6 +144,23 @@ export class Roster<Agent extends object> implements Actors {
     return this.ids.filter((id) => this.agents[id] !== undefined);
   }
 
+  /** Rejection sampling, for up to half of the members. */
+  sample(count: number, random: Random): Agent[] {
+    const { ids, agents } = this;
+    if (this.lastSampled.length < ids.length) this.lastSampled = widened(this.lastSampled, ids.length);
+    const { lastSampled } = this;
+    this.samples = (this.samples + 1) | 0;
+    const chosen: Agent[] = [];
+    while (chosen.length < count) {
+      const index = random.index(ids.length);
+      const agent = agents[ids[index]];
+      if (agent === undefined || lastSampled[index] === this.samples) continue;
+      lastSampled[index] = this.samples;
+      chosen.push(agent);
+    }
+    return chosen;
+  }
+
   /** Calls `begin` for every member, present and future. Returns the way to stop. */
   forEveryMember(begin: (id: number) => void): () => void {
     this.onJoin.add(begin);
@@ -133,18 +175,17 @@ export class Roster<Agent extends object> implements Actors {
 
   add(create = this.create): Agent {
     const { engine } = this;
-    engine.assertRunning(`Population "${this.name}"`);
-    const { roster } = engine.activity;
-    const parent = roster ? `${roster.name} ${roster.identity(engine.member)}` : '';
+    this.assertRunning();
     const id = this.agents.length;
-    if (this.lineage?.parent !== parent)
-      this.lineage = { parent, key: rootKey(engine.seed, 'newcomer', this.name, parent) };
-    this.newcomers.push(this.births.next(this.lineage.key, engine.tick, parent));
-    const agent = engine.actAs({ label: 'joining', roster: this }, id, () =>
-      this.enrol(create(this.random(this.key('create'), id), id), id),
-    );
+    const at = 2 * (id - this.founders);
+    if (at >= this.newcomers.length) this.newcomers = widened(this.newcomers, at + 2);
+    const key = this.nextBirth();
+    this.newcomers[at] = key[0];
+    this.newcomers[at + 1] = key[1];
+    const agent = engine.actAs(this.joining, id, () => this.enrol(create(this.random(this.creation, id), id), id));
     if (id < SAMPLE) this.findSharing();
-    if (this.newcomers.length % LARGE === 0) assertRoomToGrow(this.name, this.size, this.agents);
+    if ((id + 1 - this.founders) % LARGE === 0) assertRoomToGrow(this.name, this.size, this.agents);
+    if (this.onJoin.size === 0) return agent;
     // Clear the cause, so that a newcomer's timers are not traced to the event that added it.
     engine.causes.during(undefined, () => {
       for (const begin of [...this.onJoin]) if (this.agents[id]) begin(id);
@@ -153,17 +194,37 @@ export class Roster<Agent extends object> implements Actors {
   }
 
   remove(agent: Agent): void {
-    this.engine.assertRunning(`Population "${this.name}"`);
+    this.assertRunning();
     const id = this.memberId(agent);
     this.biographer?.note(id, { label: 'leaving' }, true);
     this.agents[id] = undefined;
-    this.departed.add(agent);
+    this.engine.departed?.add(agent);
     this.idsByAgent?.delete(agent);
     this.size--;
     this.engine.agents--;
     if (this.ids.length > 2 * this.size) this.ids = this.living();
     for (const end of this.onLeave) end(id);
     this.engine.noteCancellation();
+  }
+
+  /** The key of the next newcomer. Its parent is whoever is acting. */
+  private nextBirth(): Key {
+    const { activity, member, tick } = this.engine;
+    const { roster: parents } = activity;
+    if (!parents) {
+      this.birthsWithoutParent ??= new Occasions(this.lineage(''));
+      return this.birthsWithoutParent.next(tick);
+    }
+    let births = this.births.get(parents);
+    if (!births) {
+      births = new OccasionsById(this.lineage(parents.name));
+      this.births.set(parents, births);
+    }
+    return Random.drawKey(parents.random(births.next(tick, member), member));
+  }
+
+  private lineage(parents: string): Key {
+    return rootKey(this.engine.seed, 'newcomer', this.name, parents);
   }
 
   /** The first and the last members stand for all. */

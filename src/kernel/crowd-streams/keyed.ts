@@ -52,6 +52,7 @@ export function keyed<Item extends Keyed, Output>(
   return (source) =>
     new Observable((subscriber) => {
       const engine = runningEngine(name);
+      engine.departed ??= new WeakSet();
       const lanes = new Map<Roster<object>, Lane<Item>>();
       let isFinishing = false;
       let roster: Roster<object> | undefined;
@@ -115,7 +116,7 @@ function rosterOf(engine: Engine, item: Keyed, operator: string): Roster<object>
   const rosters = crowds as Roster<object>[];
   const roster =
     rosters.find(({ agents }) => agents[member] === agent) ?? rosters.find((one) => one.idOf(agent) !== undefined);
-  if (roster || rosters.some(({ departed }) => departed.has(agent))) return roster;
+  if (roster || engine.departed?.has(agent)) return roster;
   throw new Error(
     `The \`agent\` of an item that reached ${operator} is in no population. A channel copies plain objects that wait, ` +
       'so send the item as it came, or an id.',

@@ -1,9 +1,10 @@
 import type { Activity } from '../activity.ts';
+import { widened } from '../copy.ts';
 import { Random } from '../random/random.ts';
 import type { Cause } from '../streams/causes.ts';
 import { CrowdItem, type Keyed } from './item.ts';
 
-/** A place has three references: what was stored, its activity and its cause. */
+/** A place has three references: what was stored, its context and its cause. */
 const REFERENCES = 3;
 /** And eight words, half a line of the cache. The event takes the first two, if it is a number. */
 const WORDS = 8;
@@ -17,15 +18,27 @@ const FORM_BITS = 3;
  * and built again later: objects that outlive a few thousand events cost the garbage collector several times as much
  * as all other work on them.
  */
-export class Shelf<Item extends Keyed> {
+export class Shelf<Item extends Keyed, Context = Activity> {
   /** Meaningless, but the compiler drops a read that nothing uses. */
   total = 0;
   private readonly references: unknown[] = [];
   private words = new Int32Array(0);
   private numbers = new Float64Array(0);
+  private readonly vacant: number[] = [];
+  private lent = 0;
+
+  /** A place for an item that has none of its own, until it is given back. */
+  borrow(): number {
+    return this.vacant.pop() ?? this.lent++;
+  }
+
+  giveBack(place: number): void {
+    this.clear(place);
+    this.vacant.push(place);
+  }
 
   /** Returns a ticket, which is good until the place is cleared or gets another item. */
-  put(place: number, item: Item, activity: Activity, cause: Cause | undefined): number {
+  put(place: number, item: Item, context: Context, cause: Cause | undefined): number {
     if (WORDS * place >= this.words.length) this.grow(place);
     const { references, words } = this;
     const at = WORDS * place;
@@ -37,7 +50,7 @@ export class Shelf<Item extends Keyed> {
       references[REFERENCES * place] = typeof event === 'number' ? undefined : event;
       Random.save(item.random, words, at + RANDOM);
     } else references[REFERENCES * place] = item;
-    references[REFERENCES * place + 1] = activity;
+    references[REFERENCES * place + 1] = context;
     references[REFERENCES * place + 2] = cause;
     words[at + TICKET] = (words[at + TICKET] | FORM_BITS) + 1 + form;
     return words[at + TICKET];
@@ -60,8 +73,8 @@ export class Shelf<Item extends Keyed> {
     return new CrowdItem(agent, event, Random.restore(this.words, at + RANDOM)) as Keyed as Item;
   }
 
-  activityAt(place: number): Activity {
-    return this.references[REFERENCES * place + 1] as Activity;
+  contextAt(place: number): Context {
+    return this.references[REFERENCES * place + 1] as Context;
   }
 
   causeAt(place: number): Cause | undefined {
@@ -89,10 +102,8 @@ export class Shelf<Item extends Keyed> {
 
   private grow(place: number): void {
     const places = 2 * (place + 1);
-    const words = new Int32Array(WORDS * places);
-    words.set(this.words);
-    this.words = words;
-    this.numbers = new Float64Array(words.buffer);
+    this.words = widened(this.words, WORDS * (place + 1));
+    this.numbers = new Float64Array(this.words.buffer);
     while (this.references.length < REFERENCES * places) this.references.push(undefined);
   }
 }

@@ -62,7 +62,8 @@ function crowdStream<Agent extends object, Event>(
   };
 
   return new Observable((subscriber) => {
-    engine.assertRunning(`Population "${roster.name}"`);
+    roster.assertRunning();
+    engine.departed ??= new WeakSet();
     const listener = { subscriber, ordinal: subscriptions++ };
     listeners = [...listeners, listener];
     if (listeners.length === 1) stop = start(emit, complete);

@@ -93,7 +93,7 @@ abstract class Waiting<Item extends Keyed> implements Lane<Item>, Task {
     const { shelf } = this;
     const { engine, roster, subscriber } = this.outlet;
     const item = shelf.itemAt(place, roster.agents[id] as object);
-    const activity = shelf.activityAt(place);
+    const activity = shelf.contextAt(place);
     engine.activity = activity;
     engine.causes.current = shelf.causeAt(place);
     shelf.clear(place);
@@ -118,15 +118,13 @@ abstract class Waiting<Item extends Keyed> implements Lane<Item>, Task {
 class Delaying<Item extends Keyed> extends Waiting<Item> {
   /** By id. */
   private readonly counts = this.outlet.roster.column(0);
-  private readonly vacant: number[] = [];
-  private places = 0;
 
   receive(id: number, item: Item): void {
     this.counts[id] = (this.counts[id] ?? 0) + 1;
     this.owed++;
     const due = this.dueFor(id, item);
     if (due > LAST_TICK) return;
-    const place = this.vacant.pop() ?? this.places++;
+    const place = this.shelf.borrow();
     this.hold(place, item, due);
     this.outlet.engine.scheduleAt(due, this, id, place);
   }
@@ -144,8 +142,7 @@ class Delaying<Item extends Keyed> extends Waiting<Item> {
   /** The queue drops an entry that is not awaited, so its place is then free. */
   protected awaits(id: number, place: number): boolean {
     if (this.counts[id] > 0) return true;
-    this.shelf.clear(place);
-    this.vacant.push(place);
+    this.shelf.giveBack(place);
     return false;
   }
 
@@ -153,7 +150,7 @@ class Delaying<Item extends Keyed> extends Waiting<Item> {
     this.counts[id]--;
     this.owed--;
     this.release(id, place);
-    this.vacant.push(place);
+    this.shelf.giveBack(place);
   }
 }
 

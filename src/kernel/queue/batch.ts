@@ -1,17 +1,13 @@
 import { Bucket, type Pool } from './bucket.ts';
+import { CountingSort } from './counting-sort.ts';
 
 /** The most entries that are sorted at once, chosen so that they fit in the processor's cache. */
 const MOST_SORTED = 32_768;
-/** Ticks that cluster more than this are not worth a counting sort. */
-const FULLEST_BIN = 24;
 /** An insertion shifts all later entries. This is a batch's budget of shifts, per entry that it began with. */
 const SHIFTS_EACH = 256;
 
-// Scratch space, which all queues share since only one sorts at a time.
-const ticks = new Float64Array(MOST_SORTED);
-const binOf = new Int32Array(MOST_SORTED);
-const binStarts = new Int32Array(MOST_SORTED + 1);
-const order = new Int32Array(MOST_SORTED);
+/** All queues share it, since only one sorts at a time. */
+const sort = new CountingSort(MOST_SORTED);
 
 /** The bucket that entries are being taken from, with their places in order. Ties stay in the order of their arrival. */
 export class Batch {
@@ -46,15 +42,20 @@ export class Batch {
   trySort(): boolean {
     const { places, end } = this;
     const { numbers } = this.pool;
+    const { keys, order } = sort;
     let latest = 0;
     let early = 0;
     for (let index = 0; index < end; index++) {
       const tick = numbers[places[index]];
-      ticks[index & (MOST_SORTED - 1)] = tick;
+      keys[index & (MOST_SORTED - 1)] = tick;
       if (tick >= latest) latest = tick;
       else early++;
     }
-    if (early > 0 && (end > MOST_SORTED || !sortByCounting(places, end, this.bucket.earliest, latest))) return false;
+    if (early > 0) {
+      if (end > MOST_SORTED || !sort.trySort(end, this.bucket.earliest, latest + 1)) return false;
+      for (let rank = 0; rank < end; rank++) order[rank] = places[order[rank]];
+      for (let rank = 0; rank < end; rank++) places[rank] = order[rank];
+    }
     this.horizon = latest;
     return true;
   }
@@ -83,30 +84,4 @@ export class Batch {
     this.start = this.end;
     this.horizon = -Infinity;
   }
-}
-
-/** Counting sort of `places` by `ticks`, with as many bins as entries. Returns false if a bin is overfull. */
-function sortByCounting(places: Int32Array, count: number, earliest: number, latest: number): boolean {
-  const binsPerTick = (count - 1) / (latest - earliest + 1);
-  binStarts.fill(0, 0, count + 1);
-  for (let index = 0; index < count; index++) {
-    const bin = ((ticks[index] - earliest) * binsPerTick) | 0;
-    binOf[index] = bin;
-    if (++binStarts[bin + 1] > FULLEST_BIN) return false;
-  }
-  for (let bin = 0, total = 0; bin < count; bin++) {
-    total = (total + binStarts[bin]) | 0;
-    binStarts[bin] = total;
-  }
-  for (let index = 0; index < count; index++) order[binStarts[binOf[index]]++] = index;
-  // An insertion sort only has to mend the order within each bin.
-  for (let from = 1; from < count; from++) {
-    const index = order[from];
-    let to = from;
-    for (; to > 0 && ticks[order[to - 1]] > ticks[index]; to--) order[to] = order[to - 1];
-    order[to] = index;
-  }
-  for (let rank = 0; rank < count; rank++) order[rank] = places[order[rank]];
-  places.set(order.subarray(0, count));
-  return true;
 }

@@ -1,6 +1,6 @@
 // The simulator's future-event list: a monotone priority queue, built as a radix heap over typed arrays.
 // Read `radix.ts` next, which maps a tick to its bucket. `bucket.ts` stores entries in pooled chunks, `batch.ts` orders
-// the earliest bucket by a counting sort, and `slots.ts` gives tasks the integer handles that entries hold.
+// the earliest bucket with `counting-sort.ts`, and `slots.ts` gives tasks the integer handles that entries hold.
 
 import { Batch } from './batch.ts';
 import { Bucket, Pool } from './bucket.ts';

@@ -16,18 +16,18 @@ export class Threefry {
     private position: number,
   ) {}
 
-  /** A copy of one block. */
-  static blockAt(key0: number, key1: number, subject: number, position: number): [number, number] {
-    new this(key0, key1, subject, position).nextBlock();
-    return [block[0], block[1]];
-  }
-
   /**
    * The key of a new stream for the same occasion, whatever `parent` has drawn. The first is the key's next substream,
    * from which `on` draws its delay.
    */
   static branchKey(parent: Threefry): [number, number] {
     return [(parent.key0 + Math.imul(parent.branches++, 0x9e3779b9)) | 0, (parent.key1 + 1) | 0];
+  }
+
+  /** The next 64 bits of `stream`, as a key. */
+  static drawKey(stream: Threefry): [number, number] {
+    stream.nextBlock();
+    return [block[0], block[1]];
   }
 
   static skipBranch(parent: Threefry): void {

@@ -57,11 +57,10 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     const { engine } = this;
     const receive = engine.wiring?.listener(this, subscriber) ?? subscriber;
     const { activity, member } = engine;
+    const { label, roster } = activity;
     // An agent's own pipeline acts for that agent; any other subscriber acts for the sender.
     const listener: Listener<Event> = {
-      receive: activity.roster
-        ? (event) => engine.actAs({ ...activity, event }, member, () => receive(event))
-        : receive,
+      receive: roster ? (event) => engine.actAs({ label, roster, event }, member, () => receive(event)) : receive,
       closed: false,
     };
     this.listeners.push(listener);

@@ -1,12 +1,14 @@
 import { type Draft, Immer } from 'immer';
 import type { Observable } from 'rxjs';
-import { isPlainObject } from '../copy.ts';
+import { isObject, isPlainObject } from '../copy.ts';
 import type { Engine } from '../engine.ts';
 import { declaredHere, immutable } from '../guards/shared-data.ts';
 import { Channel } from './channel.ts';
 
 // immer's own freezing would also freeze an agent whose state a recipe put into the store.
 const immer = new Immer({ autoFreeze: false });
+
+type Parts = Record<string | number, unknown>;
 
 /** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
 export class Store<State> {
@@ -16,6 +18,7 @@ export class Store<State> {
   readInSetup: ((message: string) => Error) | undefined = undefined;
   /** The value that it started with. Unlike `value`, `setup` may keep it. */
   readonly initial: State;
+  private readonly title: string;
   private current: State;
   private readonly updates: Channel<State>;
 
@@ -24,7 +27,8 @@ export class Store<State> {
     readonly name: string,
     initial: State,
   ) {
-    this.current = this.initial = this.seal(initial);
+    this.title = `Store "${name}"`;
+    this.current = this.initial = this.sealPart(initial, undefined);
     this.updates = new Channel(engine, name);
     for (const object of [this, this.updates]) engine.wiring?.declare(object, 'store', name);
   }
@@ -49,16 +53,14 @@ export class Store<State> {
   /** `recipe` changes a draft of the value in place, or returns a new value. */
   // biome-ignore lint/suspicious/noConfusingVoidType: a recipe that only changes its draft returns void.
   update(recipe: (draft: Draft<State>) => Draft<State> | void): void {
-    this.engine.assertRunning(`Store "${this.name}"`);
+    this.engine.assertRunning(this.title);
     const before = this.current;
     const next = immer.produce(before, recipe);
     if (!Object.is(this.current, before)) {
-      throw new Error(
-        `Store "${this.name}" was updated from inside its own update, which would undo that. Do both in one.`,
-      );
+      throw new Error(`${this.title} was updated from inside its own update, which would undo that. Do both in one.`);
     }
     if (Object.is(next, before)) return;
-    this.current = this.seal(next);
+    this.current = this.seal(next, before);
     this.updates.next(this.current);
   }
 
@@ -67,21 +69,37 @@ export class Store<State> {
     else this.isHeeded = this.engine.running;
   }
 
-  /** A frozen copy, which shares the parts that an earlier value already had. */
-  private seal<Value>(value: Value): Value {
-    if (typeof value !== 'object' || value === null || immutable.has(value)) return value;
+  /**
+   * A frozen copy, which shares the parts that an earlier value already had. Most are where they were `before`, and
+   * the rest are listed as immutable.
+   */
+  private seal<Value>(value: Value, before: unknown): Value {
+    if (!isObject(value) || value === before || immutable.has(value)) return value;
     if (!Array.isArray(value) && !isPlainObject(value)) {
       throw new TypeError(
-        `Store "${this.name}" cannot hold a ${value.constructor?.name}, which could change after it was stored. ` +
+        `${this.title} cannot hold a ${value.constructor?.name}, which could change after it was stored. ` +
           'Use plain objects and arrays, as from Array.from(values).',
       );
     }
-    const frozen = Object.freeze(
-      Array.isArray(value)
-        ? value.map((item) => this.seal(item))
-        : Object.fromEntries(Object.entries(value).map(([name, item]) => [name, this.seal(item)])),
-    );
-    immutable.add(frozen);
-    return frozen as Value;
+    const parts = (Array.isArray(value) ? value.slice() : { ...value }) as Parts;
+    const earlier = (isObject(before) ? before : {}) as Parts;
+    let isFlat = true;
+    const sealAt = (name: string | number) => {
+      if (!isObject(parts[name])) return;
+      isFlat = false;
+      parts[name] = this.sealPart(parts[name], Object.hasOwn(earlier, name) ? earlier[name] : undefined);
+    };
+    if (Array.isArray(parts)) for (let index = 0; index < parts.length; index++) sealAt(index);
+    else for (const name in parts) sealAt(name);
+    // Listing a small whole would cost more than all the rest of an update, and copying it again costs little.
+    if (!isFlat) immutable.add(parts);
+    return Object.freeze(parts) as Value;
+  }
+
+  private sealPart<Value>(value: Value, before: unknown): Value {
+    if (value === before) return value;
+    const sealed = this.seal(value, before);
+    if (isObject(sealed)) immutable.add(sealed);
+    return sealed;
   }
 }

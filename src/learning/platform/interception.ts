@@ -2,7 +2,7 @@ import type { Actors } from '../../kernel/activity.ts';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { assertSynchronous } from '../../kernel/errors.ts';
-import { type Key, rootKey, subkey } from '../../kernel/random/keys.ts';
+import { type Key, OccasionsById, rootKey } from '../../kernel/random/keys.ts';
 import { Random } from '../../kernel/random/random.ts';
 import type { Model } from '../model.ts';
 
@@ -35,38 +35,23 @@ export interface Hook<Sample, M = Model> {
  * sender's count within the tick, so that neither other senders nor earlier instants change them.
  */
 class Sendings {
-  /** By id + 1. The first place is for samples whose sender is unknown or has left. */
-  private readonly ticks: number[] = [];
-  private readonly ordinals: number[] = [];
-  /** The latest key, which a crowd that sends at one instant shares. */
-  private latest: { tick: number; ordinal: number; key: Key } | undefined;
-  private readonly key: Key;
+  private readonly occasions: OccasionsById;
 
   constructor(
     key: Key,
     readonly roster: Actors | undefined,
   ) {
-    this.key = roster ? mixKeys(key, roster.key('sending')) : key;
+    this.occasions = new OccasionsById(roster ? mixKeys(key, roster.key('sending')) : key);
   }
 
-  /** Counts a sample, and returns how many its sender has sent before it in this tick. */
+  /** Counts a sample, and returns its ordinal. The first place is for those whose sender is unknown or has left. */
   count(sender: Sender | undefined, tick: number): number {
-    const { ticks, ordinals } = this;
-    const place = sender ? sender.id + 1 : 0;
-    while (ticks.length <= place) {
-      ticks.push(-1);
-      ordinals.push(0);
-    }
-    ordinals[place] = ticks[place] === tick ? ordinals[place] + 1 : 0;
-    ticks[place] = tick;
-    return ordinals[place];
+    return this.occasions.count(tick, sender ? sender.id + 1 : 0);
   }
 
-  random(id: number, tick: number, ordinal: number): Random {
-    if (this.latest?.tick !== tick || this.latest.ordinal !== ordinal) {
-      this.latest = { tick, ordinal, key: subkey(subkey(this.key, tick), ordinal) };
-    }
-    const { key } = this.latest;
+  /** For the sample last counted. */
+  random(id: number, ordinal: number): Random {
+    const key = this.occasions.keyOf(ordinal);
     return this.roster ? this.roster.random(key, id) : new Random(...key, 0, 0);
   }
 }
@@ -121,7 +106,7 @@ export class Interception<Sample, M> {
         sender,
         time,
         model,
-        random: sendings.random(id, tick, ordinal),
+        random: sendings.random(id, ordinal),
       });
       isCopy = true;
       assertSynchronous(passed);
