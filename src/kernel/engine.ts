@@ -10,6 +10,7 @@ import type { Activity, Actors } from './activity.ts';
 import { InputError, RunError } from './errors.ts';
 import { LoopGuard } from './guards/loop-guard.ts';
 import type { Turns } from './guards/sharing.ts';
+import { type Alarm, AlarmHeap } from './queue/alarm-heap.ts';
 import { EventQueue } from './queue/event-queue.ts';
 import type { Wiring } from './recording/wiring.ts';
 import { Causes } from './streams/causes.ts';
@@ -22,13 +23,6 @@ export interface Task {
   foresee?(members: Int32Array, size: number, counts: Int32Array): void;
   /** False once the entry has been cancelled. */
   isLive(member: number, count: number): boolean;
-}
-
-/** A subscription to `every` or `at`. Those due at one instant ring in the order of their `rank`. */
-export interface Alarm {
-  readonly rank: number;
-  closed: boolean;
-  ring(): void;
 }
 
 const IDLE: Activity = { label: '' };
@@ -67,7 +61,7 @@ export class Engine {
   private readonly events = new EventQueue<Task>((task, members, size, counts) =>
     task.foresee?.(members, size, counts),
   );
-  private readonly alarms = new EventQueue<Alarm>();
+  private readonly alarms = new AlarmHeap();
   /** Events run up to this tick, at which an alarm is due or the run ends. */
   private pause = Infinity;
   private sizeAfterSweep = 0;
@@ -102,7 +96,8 @@ export class Engine {
 
   setAlarm(tick: number, alarm: Alarm): void {
     if (tick - this.tick <= 1) this.loops.noteImmediate();
-    if (tick <= LAST_TICK) this.alarms.push(tick, alarm);
+    alarm.due = tick;
+    if (tick <= LAST_TICK) this.alarms.push(alarm);
     this.findPause();
   }
 
@@ -134,7 +129,7 @@ export class Engine {
   noteCancellation(): void {
     if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
     this.events.retain((task, member, count) => task.isLive(member, count));
-    this.alarms.retain((alarm) => !alarm.closed);
+    this.alarms.dropClosed();
     this.findPause();
     this.sizeAfterSweep = this.pending;
   }
@@ -149,10 +144,9 @@ export class Engine {
       const tick = this.alarms.peek();
       if (tick > limit || tick > this.stopTick) break;
       this.tick = tick;
-      const due: Alarm[] = [];
-      for (let alarm = this.alarms.take(tick); alarm; alarm = this.alarms.take(tick)) due.push(alarm);
+      const due = this.alarms.takeAll(tick);
       this.findPause();
-      for (const alarm of due.sort((a, b) => a.rank - b.rank)) {
+      for (const alarm of due) {
         if (!alarm.closed) alarm.ring();
         this.runEvents(tick);
       }

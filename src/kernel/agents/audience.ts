@@ -20,10 +20,19 @@ export class Audience {
 
   /** The ids for the event with this key, some of which may have left. */
   of(key: Key): readonly number[] {
-    const { roster, share } = this;
-    let { ids } = roster;
-    if (share < 1) ids = ids.filter((id) => roster.random(key, id, STREAM.share).uniform() < share);
+    const ids = this.share < 1 ? this.reached(key) : this.roster.ids;
     return this.isShuffled ? this.shuffled(ids, key) : ids;
+  }
+
+  private reached(key: Key): number[] {
+    const { roster, share } = this;
+    const ids = roster.ids.slice();
+    let count = 0;
+    for (const id of roster.ids) {
+      ids[count] = id;
+      count += Number(roster.random(key, id, STREAM.share).uniform() < share);
+    }
+    return ids.slice(0, count);
   }
 
   /** Sorting by each agent's own draw keeps the others in the same order when someone joins. */

@@ -53,7 +53,11 @@ export class Inbox<Agent extends object, Message, Reply> {
     const id = roster.memberId(agent);
     const random = roster.random(this.occasions.next(engine.tick, id), id);
     engine.wiring?.noteSending(this, message);
-    const reply = engine.actAs(this.activity(message), id, () => reactOnce(roster, id, this.react, message, random) as Reply);
+    const reply = engine.actAs(
+      this.activity(message),
+      id,
+      () => reactOnce(roster, id, this.react, message, random) as Reply,
+    );
     if (reply !== undefined) engine.wiring?.noteReading(roster, 'replies', reply);
     return reply;
   }

@@ -126,8 +126,8 @@ export class Roster<Agent extends object> implements Actors {
 
   idOf(agent: Agent): number | undefined {
     if (agent === undefined) return undefined;
-    if (this.agents[this.lastGot] === agent) return this.lastGot;
     if (this.agents[this.engine.member] === agent) return this.engine.member;
+    if (this.agents[this.lastGot] === agent) return this.lastGot;
     this.idsByAgent ??= new Map(this.living().map((id) => [this.agents[id] as Agent, id]));
     return this.idsByAgent.get(agent);
   }

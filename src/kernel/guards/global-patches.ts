@@ -4,7 +4,7 @@ import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import type { Engine } from '../engine.ts';
 import type { Random } from '../random/random.ts';
-import { tracingMethods } from '../streams/operators.ts';
+import { Tracer, tracingWith } from '../streams/operators.ts';
 import { Timers } from '../streams/timers.ts';
 import type { Replacement } from './outside-world.ts';
 import { outsideWorld } from './outside-world.ts';
@@ -31,9 +31,7 @@ const NO_PROMISES =
  */
 export class GlobalPatches {
   private readonly replacements: Replacement[];
-  private readonly tracing: Replacement[];
-  /** Tracing is on throughout setup, since a platform may be declared after its pipelines. */
-  private isSetUp = false;
+  private readonly tracer: Tracer;
 
   /** Guarding names imported from node:crypto is dear, so it is for a scenario's first run. */
   constructor(
@@ -47,7 +45,7 @@ export class GlobalPatches {
     const failRun = (error: unknown) => {
       throw engine.fail(error);
     };
-    this.tracing = tracingMethods(engine.causes, () => !this.isSetUp);
+    this.tracer = new Tracer(engine.causes);
     this.replacements = [
       [intervalProvider, 'delegate', timers],
       [dateTimestampProvider, 'delegate', timers],
@@ -64,7 +62,7 @@ export class GlobalPatches {
   }
 
   run<Outcome>(work: () => Outcome): Outcome {
-    const { engine } = this;
+    const { engine, tracer } = this;
     if (engine.failure) throw engine.failure;
     if (engine.running) throw new Error('A world cannot be stepped from inside one of its own events.');
     // A run may itself start inside an rxjs timer, where the scheduler would defer all of our work.
@@ -76,7 +74,8 @@ export class GlobalPatches {
     const originals = replace([
       ...this.replacements,
       ...idleSchedulers,
-      ...(engine.causes.isTracing || !this.isSetUp ? this.tracing : []),
+      // Tracing is on throughout setup, since a platform may be declared after its pipelines.
+      ...(engine.causes.isTracing || tracer.isSettingUp ? tracingWith(tracer) : []),
     ]);
     const { prototype } = Subscriber;
     const unfollowed = replace(engine.wiring ? [[prototype, 'next', engine.wiring.following(prototype.next)]] : []);
@@ -92,7 +91,7 @@ export class GlobalPatches {
       throw engine.fail(error);
     } finally {
       engine.running = false;
-      this.isSetUp = true;
+      tracer.isSettingUp = false;
       replace([...unfollowed, ...originals]);
       if (!wasNested) Reflect.deleteProperty(ReplaySubject.prototype, '_windowTime');
       this.updateImports();

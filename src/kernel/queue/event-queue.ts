@@ -1,6 +1,7 @@
 // The simulator's future-event list: a monotone priority queue, built as a radix heap over typed arrays.
 // Read `radix.ts` next, which maps a tick to its bucket. `bucket.ts` stores entries in pooled chunks, `batch.ts` orders
 // the earliest bucket with `counting-sort.ts`, and `slots.ts` gives tasks the integer handles that entries hold.
+// The alarms of `world.every` and `world.at` wait apart, in `alarm-heap.ts`.
 
 import { Batch } from './batch.ts';
 import { Bucket, Pool } from './bucket.ts';
@@ -28,7 +29,8 @@ export class EventQueue<Task> {
   private readonly radix = new Radix();
   private readonly tasks = new Slots<Task>();
   private readonly pool = new Pool();
-  private readonly buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
+  /** Made with the first entry, since a world that goes by rounds has none. */
+  private buckets: (Bucket | undefined)[] = [];
   /** One bit for each bucket that has entries, and the first such bucket. */
   private readonly occupied = new Int32Array(BUCKETS / 32);
   private first = BUCKETS;
@@ -94,6 +96,7 @@ export class EventQueue<Task> {
   }
 
   private occupy(index: number): Bucket {
+    if (this.buckets.length === 0) this.buckets = new Array<Bucket | undefined>(BUCKETS).fill(undefined);
     this.occupied[index >> 5] |= 1 << index;
     this.first = Math.min(this.first, index);
     this.buckets[index] ??= new Bucket(this.pool);

@@ -21,19 +21,30 @@ export function emptySeries(name: string, labels?: readonly string[]): Series {
   throw new TypeError(`The labels of series "${name}" must be a list of different texts, but are "${labels}".`);
 }
 
-/** Appends a copy of `value`. Adding 0 turns -0 into 0, which is all that JSON could keep. */
+/** Appends a copy of `value`. */
 export function append(series: Series, name: string, time: number, value: Recordable): void {
-  const isList = Array.isArray(value) || ArrayBuffer.isView(value);
-  const parts: unknown[] = isList ? Array.from(value as ArrayLike<unknown>) : [value];
-  const numbers = parts.map((part) => {
-    if (typeof part === 'number') return part + 0;
-    throw new TypeError(
-      `Series "${name}" takes numbers or lists of numbers, but got ${typeof part}. Use map to pick one.`,
-    );
-  });
-  if (series.labels && series.labels.length !== numbers.length) {
-    throw new TypeError(`Series "${name}" has ${series.labels.length} label(s), but got ${numbers.length} number(s).`);
+  const kept =
+    Array.isArray(value) || ArrayBuffer.isView(value)
+      ? listOf(value as ArrayLike<unknown>, name)
+      : numberOf(value, name);
+  const length = typeof kept === 'number' ? 1 : kept.length;
+  if (series.labels && series.labels.length !== length) {
+    throw new TypeError(`Series "${name}" has ${series.labels.length} label(s), but got ${length} number(s).`);
   }
   series.times.push(time);
-  series.values.push(isList ? numbers : numbers[0]);
+  series.values.push(kept);
+}
+
+function listOf(parts: ArrayLike<unknown>, name: string): number[] {
+  const numbers = Array.from(parts);
+  for (let index = 0; index < numbers.length; index++) numbers[index] = numberOf(numbers[index], name);
+  return numbers as number[];
+}
+
+/** Adding 0 turns -0 into 0, which is all that JSON could keep. */
+function numberOf(part: unknown, name: string): number {
+  if (typeof part === 'number') return part + 0;
+  throw new TypeError(
+    `Series "${name}" takes numbers or lists of numbers, but got ${typeof part}. Use map to pick one.`,
+  );
 }

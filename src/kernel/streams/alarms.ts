@@ -1,5 +1,6 @@
 import { Observable } from 'rxjs';
-import type { Alarm, Engine } from '../engine.ts';
+import type { Engine } from '../engine.ts';
+import type { Alarm } from '../queue/alarm-heap.ts';
 import { TICKS_PER_UNIT, toTicks } from '../time.ts';
 import { nameStream } from './names.ts';
 
@@ -49,6 +50,7 @@ export class Alarms {
       const tell = engine.wiring?.deferred(emit, name) ?? emit;
       const alarm: Alarm = {
         rank: this.subscriptions++,
+        due: Infinity,
         closed: false,
         ring: () =>
           engine.actAs(activity, member, () => {

@@ -126,7 +126,9 @@ export class Causes {
     if (!this.isTracing || !isObject(value) || value instanceof CrowdItem) return undefined;
     let cause = this.byEvent.get(value);
     if (cause !== undefined || ArrayBuffer.isView(value)) return cause;
-    for (const part of Array.isArray(value) ? value : Object.values(value)) {
+    const parts: unknown[] = Array.isArray(value) ? value : Object.values(value);
+    for (let index = 0; index < parts.length; index++) {
+      const part = parts[index];
       if (isObject(part)) cause = newest(cause, this.byEvent.get(part));
     }
     return cause;

@@ -3,7 +3,8 @@
 
 import { BehaviorSubject, ReplaySubject, Subscriber, type TeardownLogic } from 'rxjs';
 import { isObject } from '../copy.ts';
-import { type Cause, type Causes, causeOfList, type Input, layered, narrowed } from './causes.ts';
+import type { Replacement } from '../guards/outside-world.ts';
+import { type Cause, Causes, causeOfList, type Input, layered, narrowed } from './causes.ts';
 
 /** An input, with the source that gave it. */
 interface Arrival extends Input {
@@ -17,6 +18,12 @@ const LONGEST_TUPLE = 32;
 
 function remember(inputs: Arrival[], input: Arrival): void {
   if (inputs.push(input) > MOST_REMEMBERED) inputs.splice(0, MOST_REMEMBERED / 2);
+}
+
+/** In place, since an operator that passes each input on does this every time. */
+function keepLast(inputs: Input[], count: number): void {
+  if (inputs.length === 1 && count === 0) inputs.pop();
+  else inputs.splice(0, inputs.length - count);
 }
 
 const isInputOf = (value: unknown) => (input: Input) => Object.is(input.value, value);
@@ -47,6 +54,9 @@ class Operator {
   passed: Arrival | undefined = undefined;
   /** The cause with which each object that it may hold went in. */
   private byObject: WeakMap<object, Cause | undefined> | undefined = undefined;
+
+  /** A subscription may outlive its world, whose causes mean nothing in the next. */
+  constructor(readonly tracer: Tracer) {}
 
   receive(input: Arrival): void {
     const { source } = input;
@@ -81,7 +91,7 @@ class Operator {
     this.passed = same ?? this.passed;
     const earlier = same ? same.cause : this.causeOfKept(value);
     const items = !earlier && Array.isArray(value) ? this.takeItems(value) : undefined;
-    if (!queued) for (const feed of this.feeds) feed.recent = items?.length ? feed.recent.slice(-items.length) : [];
+    if (!queued) for (const feed of this.feeds) keepLast(feed.recent, items?.length ?? 0);
     if (earlier) return layered(known, earlier);
     const fallback = layered(known, current);
     return items?.length ? causeOfList(fallback, items) : narrowed(fallback, value);
@@ -140,61 +150,88 @@ class Operator {
   }
 }
 
+/** What the stand-ins need of the world that is running. */
+export class Tracer {
+  /** What `setup` emits has no cause, but may be held back too. */
+  isSettingUp = true;
+  readonly replayed = new WeakMap<Replaying, Input[]>();
+
+  constructor(readonly causes: Causes) {}
+}
+
+/** Replaced with rxjs's methods, so that one set of stand-ins serves every run. */
+const running = { tracer: new Tracer(new Causes()) };
+
+const EMITTER = Symbol('the operator that emits to this subscriber');
+
+/** The insides of a subscriber. One that belongs to an operator has the next subscriber as its destination. */
+interface Link {
+  readonly destination: unknown;
+  [EMITTER]?: Operator;
+}
+
+const linkOf = (subscriber: Subscriber<unknown>) => subscriber as unknown as Link;
+
+function operatorEmittingTo(subscriber: Subscriber<unknown>): Operator | undefined {
+  const operator = linkOf(subscriber)[EMITTER];
+  return operator?.tracer === running.tracer ? operator : undefined;
+}
+
+function operatorFedBy(source: Subscriber<unknown>, isNeeded: boolean): Operator | undefined {
+  const { destination } = linkOf(source);
+  if (!(destination instanceof Subscriber)) return undefined;
+  const known = operatorEmittingTo(destination);
+  if (known || !isNeeded) return known;
+  const operator = new Operator(running.tracer);
+  linkOf(destination)[EMITTER] = operator;
+  return operator;
+}
+
 const { next, add } = Subscriber.prototype;
 
-/** Stand-ins for the methods of rxjs's `Subscriber`. What `setup` emits has no cause, but may be held back too. */
-function subscriberMethods(causes: Causes, isSettingUp: () => boolean) {
-  /** By the subscriber that each emits to. */
-  const operators = new WeakMap<object, Operator>();
-
-  function operatorFedBy(source: Subscriber<unknown>, isNeeded: boolean): Operator | undefined {
-    const destination: unknown = Reflect.get(source, 'destination');
-    if (!(destination instanceof Subscriber)) return undefined;
-    if (isNeeded && !operators.has(destination)) operators.set(destination, new Operator());
-    return operators.get(destination);
+function feed(operator: Operator, input: Arrival): void {
+  const { source } = input;
+  const { responses, arriving } = operator;
+  operator.receive(input);
+  operator.arriving = input;
+  next.call(source, input.value);
+  operator.arriving = arriving;
+  if (operator.responses === responses) {
+    operator.hasWithheld = true;
+    if (input.cause) remember(operator.waiting, input);
+  } else if (operator.waiting.length > 0 && operator.waiting[0].source === source) {
+    operator.waiting = operator.waiting.filter((other) => other.source !== source);
   }
-
-  function feed(operator: Operator, input: Arrival): void {
-    const { source } = input;
-    const { responses, arriving } = operator;
-    operator.receive(input);
-    operator.arriving = input;
-    next.call(source, input.value);
-    operator.arriving = arriving;
-    if (operator.responses === responses) {
-      operator.hasWithheld = true;
-      if (input.cause) remember(operator.waiting, input);
-    } else if (operator.waiting[0]?.source === source) {
-      operator.waiting = operator.waiting.filter((other) => other.source !== source);
-    }
-    if (operator.hasWithheld && operator.passed !== input) operator.keep(input);
-  }
-
-  return {
-    next(this: Subscriber<unknown>, value: unknown): void {
-      const outer = causes.current;
-      const emitter = operators.get(this);
-      if (emitter) emitter.responses++;
-      const cause = causes.carrying(emitter ? emitter.causeOf(value, outer) : narrowed(outer, value), value);
-      const receiver = operatorFedBy(this, cause !== undefined || isSettingUp());
-      causes.current = cause;
-      if (receiver) feed(receiver, { source: this, value, cause });
-      else next.call(this, value);
-      causes.current = outer;
-    },
-
-    /** `concatMap` turns to a value that has waited by subscribing to its inner observable. */
-    add(this: Subscriber<unknown>, teardown: TeardownLogic): void {
-      const operator = teardown instanceof Subscriber ? operators.get(this) : undefined;
-      if (operator) {
-        operator.responses++;
-        const [first] = operator.waiting;
-        if (first && first.source !== operator.arriving?.source) causes.current = operator.waiting.shift()?.cause;
-      }
-      add.call(this, teardown);
-    },
-  };
+  if (operator.hasWithheld && operator.passed !== input) operator.keep(input);
 }
+
+/** Stand-ins for the methods of rxjs's `Subscriber`. */
+const subscriberMethods = {
+  next(this: Subscriber<unknown>, value: unknown): void {
+    const { causes, isSettingUp } = running.tracer;
+    const outer = causes.current;
+    const emitter = operatorEmittingTo(this);
+    if (emitter) emitter.responses++;
+    const cause = causes.carrying(emitter ? emitter.causeOf(value, outer) : narrowed(outer, value), value);
+    const receiver = operatorFedBy(this, cause !== undefined || isSettingUp);
+    causes.current = cause;
+    if (receiver) feed(receiver, { source: this, value, cause });
+    else next.call(this, value);
+    causes.current = outer;
+  },
+
+  /** `concatMap` turns to a value that has waited by subscribing to its inner observable. */
+  add(this: Subscriber<unknown>, teardown: TeardownLogic): void {
+    const operator = teardown instanceof Subscriber ? operatorEmittingTo(this) : undefined;
+    if (operator) {
+      operator.responses++;
+      const [first] = operator.waiting;
+      if (first && first.source !== operator.arriving?.source)
+        running.tracer.causes.current = operator.waiting.shift()?.cause;
+    }
+    add.call(this, teardown);
+  },
+};
 
 /** The insides of a subject that replays. A `BehaviorSubject` has no buffer, and keeps one value. */
 interface Replaying {
@@ -206,44 +243,38 @@ interface Replaying {
   _infiniteTimeWindow?: boolean;
 }
 
-const REPLAYING = [ReplaySubject, BehaviorSubject].map((kind) => {
-  const prototype = kind.prototype as unknown as Replaying;
-  return { prototype, next: prototype.next, subscribe: prototype._subscribe };
-});
+/** The inputs that a subject still holds. */
+function kept(subject: Replaying): Input[] {
+  const { replayed } = running.tracer;
+  subject._trimBuffer?.();
+  const count = subject._buffer ? subject._buffer.length / (subject._infiniteTimeWindow ? 1 : 2) : 1;
+  const all = replayed.get(subject) ?? [];
+  replayed.set(subject, all);
+  keepLast(all, count);
+  return all;
+}
 
 /** Stand-ins with which a late subscriber, as to `shareReplay`, gets each value under its own cause. */
-function replayMethods(causes: Causes, original: (typeof REPLAYING)[number]) {
-  const inputs = new WeakMap<Replaying, Input[]>();
+const replayMethods = ({ next, _subscribe }: Replaying) => ({
+  next(this: Replaying, value: unknown): void {
+    kept(this).push({ value, cause: running.tracer.causes.current });
+    next.call(this, value);
+  },
+  _subscribe(this: Replaying, subscriber: Subscriber<unknown>): unknown {
+    const { causes } = running.tracer;
+    return causes.during(causeOfList(causes.current, [...kept(this)]), () => _subscribe.call(this, subscriber));
+  },
+});
 
-  function kept(subject: Replaying): Input[] {
-    subject._trimBuffer?.();
-    const count = subject._buffer ? subject._buffer.length / (subject._infiniteTimeWindow ? 1 : 2) : 1;
-    const all = inputs.get(subject) ?? [];
-    inputs.set(subject, all);
-    all.splice(0, all.length - count);
-    return all;
-  }
+const replacing = (owner: object, methods: object): Replacement[] =>
+  Object.entries(methods).map(([name, method]) => [owner, name, method]);
 
-  return {
-    next(this: Replaying, value: unknown): void {
-      kept(this).push({ value, cause: causes.current });
-      original.next.call(this, value);
-    },
-    _subscribe(this: Replaying, subscriber: Subscriber<unknown>): unknown {
-      return causes.during(causeOfList(causes.current, [...kept(this)]), () =>
-        original.subscribe.call(this, subscriber),
-      );
-    },
-  };
-}
+const STAND_INS = [
+  ...replacing(Subscriber.prototype, subscriberMethods),
+  ...[ReplaySubject, BehaviorSubject].flatMap(({ prototype }) =>
+    replacing(prototype, replayMethods(prototype as unknown as Replaying)),
+  ),
+];
 
-/** Each method of rxjs that tracing replaces: its owner, its name and its stand-in. */
-export function tracingMethods(causes: Causes, isSettingUp: () => boolean): [object, string, unknown][] {
-  const standIns: [object, object][] = [
-    [Subscriber.prototype, subscriberMethods(causes, isSettingUp)],
-    ...REPLAYING.map((original): [object, object] => [original.prototype, replayMethods(causes, original)]),
-  ];
-  return standIns.flatMap(([owner, methods]) =>
-    Object.entries(methods).map(([name, method]): [object, string, unknown] => [owner, name, method]),
-  );
-}
+/** What to replace, so that `tracer` sees the work of rxjs. */
+export const tracingWith = (tracer: Tracer): Replacement[] => [[running, 'tracer', tracer], ...STAND_INS];

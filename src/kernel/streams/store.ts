@@ -10,6 +10,10 @@ const immer = new Immer({ autoFreeze: false });
 
 type Parts = Record<string | number, unknown>;
 
+/** Assigned, because a spread copy is many times dearer to freeze. But assigning `__proto__` would make no field. */
+const shallowCopy = (fields: object) =>
+  Object.hasOwn(fields, '__proto__') ? { ...fields } : Object.assign({}, fields);
+
 /** Shared state. Each value is immutable, so one that was read or recorded earlier never changes. */
 export class Store<State> {
   /** The value has been read, or its changes watched, since `setup`. */
@@ -81,13 +85,15 @@ export class Store<State> {
           'Use plain objects and arrays, as from Array.from(values).',
       );
     }
-    const parts = (Array.isArray(value) ? value.slice() : { ...value }) as Parts;
-    const earlier = (isObject(before) ? before : {}) as Parts;
+    const parts = (Array.isArray(value) ? [...value] : shallowCopy(value)) as Parts;
     let isFlat = true;
     const sealAt = (name: string | number) => {
       if (!isObject(parts[name])) return;
       isFlat = false;
-      parts[name] = this.sealPart(parts[name], Object.hasOwn(earlier, name) ? earlier[name] : undefined);
+      parts[name] = this.sealPart(
+        parts[name],
+        isObject(before) && Object.hasOwn(before, name) ? (before as Parts)[name] : undefined,
+      );
     };
     if (Array.isArray(parts)) for (let index = 0; index < parts.length; index++) sealAt(index);
     else for (const name in parts) sealAt(name);
