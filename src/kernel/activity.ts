@@ -22,6 +22,7 @@ export interface Actors {
       }
     | undefined;
   idOf(agent: object): number | undefined;
+  identity(id: number): string;
   key(name: string): Key;
   random(key: Key, id: number): Random;
 }

@@ -19,7 +19,7 @@ test.each([
     [0xba3e4725, 0xf27d669e],
   ],
 ])("threefry gives Random123's known answer for counter %j", (counter, key, answer) => {
-  const block = Threefry.blockAt(...Int32Array.of(...key, ...counter));
+  const block = Threefry.drawKey(new Threefry(...Int32Array.of(...key, ...counter)));
   expect([...Uint32Array.from(block)]).toEqual(answer);
 });
 

@@ -64,7 +64,7 @@ export function collective<Sample, Agent extends object, M = Model>(
   const { memberships } = roster;
   if (memberships.has(name ?? 'collective'))
     throw new Error('There are several collectives, so give each its own `name`.');
-  const rivals = rivalsAt(platform, population);
+  const rivals = rivalsAt(platform, roster);
   let share = 0;
   const belongs = membership(population, members, key, rivals.shares, () => ({ model: platform.deployed, share }));
   const has = (agent: Agent) => belongs(agent);
@@ -73,7 +73,7 @@ export function collective<Sample, Agent extends object, M = Model>(
   function count(): number {
     let found = 0;
     for (const id of roster.ids) {
-      const agent = population.get(id);
+      const agent = roster.agents[id];
       if (!agent || !belongs(agent, id)) continue;
       rivals.assertOnlyIn(key, agent, id);
       found++;
@@ -85,9 +85,9 @@ export function collective<Sample, Agent extends object, M = Model>(
     mean: (measure) => population.sum((agent) => (has(agent) ? measure(agent) : 0)) / count(),
   };
 
-  const heard = { fromPopulation: 0, fromNobody: 0 };
+  const received = { fromPopulation: 0, fromNobody: 0 };
   audits.push(() => {
-    if (heard.fromPopulation > 0 || share === 0 || heard.fromNobody < share * population.size) return;
+    if (received.fromPopulation > 0 || share === 0 || received.fromNobody < share * population.size) return;
     throw new InputError(
       `The ${key} could edit nothing: the platform's samples came from no agent, and none from the ${population.name}. ` +
         `Send each one inside its sender's reaction, as in ${population.name}.on(models, (agent) => data.next(…)).`,
@@ -95,10 +95,10 @@ export function collective<Sample, Agent extends object, M = Model>(
   });
 
   function concerns(sender: Sender | undefined): boolean {
-    if (!sender) heard.fromNobody++;
-    if (sender?.population !== population.name) return false;
-    heard.fromPopulation++;
-    const agent = population.get(sender.id);
+    if (!sender) received.fromNobody++;
+    if (sender?.population !== roster.name) return false;
+    received.fromPopulation++;
+    const agent = roster.agents[sender.id];
     return platform.deployments > 0 && !!agent && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
   }
   // When claims are tested against agents who see only the starting model, members are among them.

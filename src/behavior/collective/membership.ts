@@ -33,8 +33,7 @@ export function membership<Agent extends object, M>(
   standing: () => Standing<M>,
 ): Belongs<Agent> {
   if (typeof members === 'function') return (agent) => members(agent);
-  if (members instanceof Store) return shares.add(name, () => members.value);
-  if (typeof members === 'number') return shares.add(name, () => members);
+  if (members instanceof Store || typeof members === 'number') return shares.add(name, members);
   if (typeof members?.joins === 'function')
     return volunteers(population, checkOptions('volunteers', members, ['joins', 'rate']), name, standing);
   throw new InputError("A collective's `members` must be a share, a function of an agent, or { joins }.");

@@ -1,4 +1,4 @@
-import type { Population } from '../../kernel/agents/population.ts';
+import type { Roster } from '../../kernel/agents/roster.ts';
 import { InputError } from '../../kernel/errors.ts';
 import type { Sender } from '../../learning/platform/interception.ts';
 import { type Belongs, Shares } from './shares.ts';
@@ -9,8 +9,8 @@ export class Rivals<Agent extends object> {
   private readonly tests: { name: string; has: Belongs<Agent> }[] = [];
   private readonly edited = new WeakSet<object>();
 
-  constructor(private readonly population: Population<Agent>) {
-    this.shares = new Shares(population);
+  constructor(private readonly roster: Roster<Agent>) {
+    this.shares = new Shares(roster);
   }
 
   add(name: string, has: Belongs<Agent>): void {
@@ -27,7 +27,7 @@ export class Rivals<Agent extends object> {
     for (const { name: other, has } of this.tests) {
       if (other === name || !has(agent, id)) continue;
       throw new InputError(
-        `${this.population.name} #${id} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
+        `${this.roster.name} #${id} belongs to both ${[name, other].sort().join(' and ')}, and only ` +
           "one can edit its samples. Give both a share, or keep one's members out of the other with `!other.has(agent)`.",
       );
     }
@@ -51,10 +51,10 @@ function rivalsByPopulation(platform: object): Map<string, unknown> {
   return byPopulation;
 }
 
-export function rivalsAt<Agent extends object>(platform: object, population: Population<Agent>): Rivals<Agent> {
+export function rivalsAt<Agent extends object>(platform: object, roster: Roster<Agent>): Rivals<Agent> {
   const byPopulation = rivalsByPopulation(platform);
-  if (!byPopulation.has(population.name)) byPopulation.set(population.name, new Rivals(population));
-  return byPopulation.get(population.name) as Rivals<Agent>;
+  if (!byPopulation.has(roster.name)) byPopulation.set(roster.name, new Rivals(roster));
+  return byPopulation.get(roster.name) as Rivals<Agent>;
 }
 
 /** A test of whether a sender is in any collective that steers `platform`, including those declared later. */

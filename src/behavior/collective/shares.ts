@@ -1,10 +1,10 @@
-import type { Population } from '../../kernel/agents/population.ts';
+import type { Roster } from '../../kernel/agents/roster.ts';
 import { InputError } from '../../kernel/errors.ts';
+import type { Store } from '../../kernel/streams/store.ts';
 import { sum } from '../../math/vectors.ts';
 
 /** Shares such as 0.1, 0.2 and 0.7 may sum to a little over 1. */
 const ROUNDING = 1e-9;
-const UNDRAWN = -1;
 
 /** Whether an agent now belongs. A caller that knows the agent's id saves a look-up by giving it. */
 export type Belongs<Agent> = (agent: Agent, id?: number) => boolean;
@@ -27,30 +27,34 @@ const hasChanged = (claim: Claim) => claim.share() !== claim.placed;
 export class Shares<Agent extends object> {
   /** In order of name, so that the order of declaration does not matter. */
   private readonly claims: Claim[] = [];
+  /** Those whose share is a lever. */
+  private readonly movable: Claim[] = [];
   /** By id, made when first needed. */
   private draws: number[] = [];
 
-  constructor(private readonly population: Population<Agent>) {}
+  constructor(private readonly roster: Roster<Agent>) {}
 
   /** Returns a test of whether an agent now belongs. */
-  add(name: string, share: () => number): Belongs<Agent> {
+  add(name: string, given: number | Store<number>): Belongs<Agent> {
+    const share = () => (typeof given === 'number' ? given : given.value);
     const claim = { name, share, placed: 0, start: 0, end: 0 };
     this.claims.push(claim);
     this.claims.sort((a, b) => (a.name < b.name ? -1 : 1));
+    if (typeof given !== 'number') this.movable.push(claim);
     this.draws = [];
     this.place();
-    return (agent, id = this.population.idOf(agent)) => {
-      if (this.claims.some(hasChanged)) this.place();
-      const draw = this.drawOf(agent, id);
-      return draw >= claim.start && draw < claim.end;
+    return (agent, id = this.roster.memberId(agent)) => {
+      if (this.movable.some(hasChanged)) this.place();
+      if (id >= this.draws.length) this.drawForAll();
+      const draw = this.draws[id];
+      return draw < claim.end && draw >= claim.start;
     };
   }
 
-  private drawOf(agent: Agent, id: number): number {
-    const { draws } = this;
-    while (draws.length <= id) draws.push(UNDRAWN);
-    if (draws[id] === UNDRAWN) draws[id] = this.population.randomFor(agent, this.claims[0].name).uniform();
-    return draws[id];
+  private drawForAll(): void {
+    const { roster, draws } = this;
+    const key = roster.traitKey(this.claims[0].name);
+    while (draws.length < roster.agents.length) draws.push(roster.random(key, draws.length).uniform());
   }
 
   /**
@@ -79,7 +83,7 @@ export class Shares<Agent extends object> {
     if (sum(shares) <= 1 + ROUNDING) return shares;
     const each = this.claims.map(({ name }, index) => `${name} has ${shares[index]}`).join(', ');
     throw new InputError(
-      `The collectives' shares of the ${this.population.name} sum to more than 1: ${each}. Nobody belongs to two, so lower them.`,
+      `The collectives' shares of the ${this.roster.name} sum to more than 1: ${each}. Nobody belongs to two, so lower them.`,
     );
   }
 }
