@@ -6,6 +6,7 @@
 
 import { filter, map, merge } from 'rxjs';
 import type { Population } from '../../kernel/agents/population.ts';
+import type { Roster } from '../../kernel/agents/roster.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import type { Recordable } from '../../kernel/recording/series.ts';
@@ -60,7 +61,7 @@ export function collective<Sample, Agent extends object, M = Model>(
   } = checkOptions('collective', options, ['platform', 'population', 'members', 'strategy', 'goals', 'name']);
   const key = `collective ${name ?? ''}`.trim();
   const { rosters, audits, tamperer } = World.contentsOf(world);
-  const roster = rosters.get(population.name);
+  const roster = rosters.get(population.name) as Roster<Agent>;
   const { memberships } = roster;
   if (memberships.has(name ?? 'collective'))
     throw new Error('There are several collectives, so give each its own `name`.');
@@ -72,7 +73,7 @@ export function collective<Sample, Agent extends object, M = Model>(
   memberships.set(name ?? 'collective', (agent) => has(agent as Agent));
   function count(): number {
     let found = 0;
-    for (const id of roster.ids) {
+    for (const id of belongs.candidates?.() ?? roster.ids) {
       const agent = roster.agents[id];
       if (!agent || !belongs(agent, id)) continue;
       rivals.assertOnlyIn(key, agent, id);
@@ -98,8 +99,9 @@ export function collective<Sample, Agent extends object, M = Model>(
     if (!sender) received.fromNobody++;
     if (sender?.population !== roster.name) return false;
     received.fromPopulation++;
-    const agent = roster.agents[sender.id];
-    return platform.deployments > 0 && !!agent && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
+    const { id } = sender;
+    const agent = roster.agents[id];
+    return platform.deployments > 0 && agent !== undefined && belongs(agent, id) && rivals.takes(key, agent, sender);
   }
   // When claims are tested against agents who see only the starting model, members are among them.
   const seen = (model: M) => (tamperer?.modelFault === 'unseen' ? platform.deployed : model);

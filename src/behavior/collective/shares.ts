@@ -7,7 +7,11 @@ import { sum } from '../../math/vectors.ts';
 const ROUNDING = 1e-9;
 
 /** Whether an agent now belongs. A caller that knows the agent's id saves a look-up by giving it. */
-export type Belongs<Agent> = (agent: Agent, id?: number) => boolean;
+export interface Belongs<Agent> {
+  (agent: Agent, id?: number): boolean;
+  /** The ids of all members, in order, and perhaps of some who have left. It spares a count asking everyone. */
+  candidates?(): readonly number[];
+}
 
 /** One collective's share, and its stretch as it was when the share was `placed`. */
 interface Claim {
@@ -16,6 +20,9 @@ interface Claim {
   placed: number;
   start: number;
   end: number;
+  /** Those in the stretch, among the first `searched` ids. */
+  ids: number[];
+  searched: number;
 }
 
 const hasChanged = (claim: Claim) => claim.share() !== claim.placed;
@@ -37,18 +44,34 @@ export class Shares<Agent extends object> {
   /** Returns a test of whether an agent now belongs. */
   add(name: string, given: number | Store<number>): Belongs<Agent> {
     const share = () => (typeof given === 'number' ? given : given.value);
-    const claim = { name, share, placed: 0, start: 0, end: 0 };
+    const claim: Claim = { name, share, placed: 0, start: 0, end: 0, ids: [], searched: 0 };
     this.claims.push(claim);
     this.claims.sort((a, b) => (a.name < b.name ? -1 : 1));
     if (typeof given !== 'number') this.movable.push(claim);
     this.draws = [];
     this.place();
-    return (agent, id = this.roster.memberId(agent)) => {
-      if (this.movable.some(hasChanged)) this.place();
-      if (id >= this.draws.length) this.drawForAll();
-      const draw = this.draws[id];
-      return draw < claim.end && draw >= claim.start;
+    const belongs = (agent: Agent, id = this.roster.memberId(agent)) => {
+      this.followLevers();
+      return this.covers(claim, id);
     };
+    return Object.assign(belongs, { candidates: () => this.idsIn(claim) });
+  }
+
+  private followLevers(): void {
+    if (this.movable.length > 0 && this.movable.some(hasChanged)) this.place();
+  }
+
+  private covers(claim: Claim, id: number): boolean {
+    if (id >= this.draws.length) this.drawForAll();
+    return this.draws[id] < claim.end && this.draws[id] >= claim.start;
+  }
+
+  private idsIn(claim: Claim): number[] {
+    this.followLevers();
+    for (; claim.searched < this.roster.agents.length; claim.searched++) {
+      if (this.covers(claim, claim.searched)) claim.ids.push(claim.searched);
+    }
+    return claim.ids;
   }
 
   private drawForAll(): void {
@@ -69,7 +92,7 @@ export class Shares<Agent extends object> {
       const start = Math.max(end, Math.min(home, 1 - unplaced));
       end = start + share;
       unplaced -= share;
-      Object.assign(this.claims[index], { placed: share, start, end });
+      Object.assign(this.claims[index], { placed: share, start, end, ids: [], searched: 0 });
     }
   }
 

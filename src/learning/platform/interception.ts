@@ -30,49 +30,39 @@ export interface Hook<Sample, M = Model> {
   concerns?(sender: Sender | undefined): boolean;
 }
 
-/**
- * One hook's draws for the samples of one population, or for those of nobody. They are keyed by sender, tick and the
- * sender's count within the tick, so that neither other senders nor earlier instants change them.
- */
-class Sendings {
-  private readonly occasions: OccasionsById;
-
-  constructor(
-    key: Key,
-    readonly roster: Actors | undefined,
-  ) {
-    this.occasions = new OccasionsById(roster ? mixKeys(key, roster.key('sending')) : key);
-  }
-
-  /** Counts a sample, and returns its ordinal. The first place is for those whose sender is unknown or has left. */
-  count(sender: Sender | undefined, tick: number): number {
-    return this.occasions.count(tick, sender ? sender.id + 1 : 0);
-  }
-
-  /** For the sample last counted. */
-  random(id: number, ordinal: number): Random {
-    const key = this.occasions.keyOf(ordinal);
-    return this.roster ? this.roster.random(key, id) : new Random(...key, 0, 0);
-  }
-}
-
 interface Entry<Sample, M> {
   hook: Hook<Sample, M>;
   key: Key;
-  /** One for each population that has sent, of which there are few. */
-  sendings: Sendings[];
   isScreen: boolean;
+  /** For each population that has sent, and for nobody. */
+  gates: Map<Actors | undefined, Gate<Sample, M>>;
 }
 
-function sendingsOf<Sample, M>({ key, sendings }: Entry<Sample, M>, roster: Actors | undefined): Sendings {
-  for (const known of sendings) if (known.roster === roster) return known;
-  sendings.push(new Sendings(key, roster));
-  return sendings[sendings.length - 1];
+/**
+ * One hook, for the samples of one population or those of nobody. Its draws are keyed by sender, tick and the sender's
+ * count within the tick, so that neither other senders nor earlier instants change them.
+ */
+interface Gate<Sample, M> {
+  readonly hook: Hook<Sample, M>;
+  /** By id + 1. The first place is for samples whose sender is unknown or has left. */
+  readonly occasions: OccasionsById;
+}
+
+function gateOf<Sample, M>({ hook, key, gates }: Entry<Sample, M>, roster: Actors | undefined): Gate<Sample, M> {
+  const gate = gates.get(roster) ?? {
+    hook,
+    occasions: new OccasionsById(roster ? mixKeys(key, roster.key('sending')) : key),
+  };
+  gates.set(roster, gate);
+  return gate;
 }
 
 /** The hooks between a platform's data channel and its learner, in the order that they were added, screens last. */
 export class Interception<Sample, M> {
   private readonly hooks: Entry<Sample, M>[] = [];
+  /** The latest sample's population, which a whole crowd shares, and its gates. Null once they are out of date. */
+  private roster: Actors | undefined | null = null;
+  private gates: Gate<Sample, M>[] = [];
 
   constructor(
     private readonly engine: Engine,
@@ -85,38 +75,45 @@ export class Interception<Sample, M> {
 
   add(hook: Hook<Sample, M>, isScreen: boolean, name = String(this.hooks.length)): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
-    this.hooks.push({ hook, key, sendings: [], isScreen });
+    this.hooks.push({ hook, key, isScreen, gates: new Map() });
+    this.roster = null;
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
   apply(sample: Sample, model: M): Sample | null {
-    const { activity, member: id, now: time, tick } = this.engine;
+    const { activity, member: id, tick } = this.engine;
     const { roster } = activity;
+    if (roster !== this.roster) this.turnTo(roster);
+    const { gates } = this;
     const agent = roster?.agents[id];
-    const sender = roster && agent && { population: roster.name, id, agent };
+    const sender = roster !== undefined && agent !== undefined ? { population: roster.name, id, agent } : undefined;
     let passed: Sample | null = sample;
     let isCopy = false;
-    for (const entry of this.hooks) {
-      const { hook } = entry;
-      const sendings = sendingsOf(entry, roster);
+    for (let index = 0; index < gates.length && !(isCopy && passed === null); index++) {
+      const { hook, occasions } = gates[index];
       // Counted even if the hook is skipped, so that a sample's draws do not depend on whom it concerned before.
-      const ordinal = sendings.count(sender, tick);
-      if (hook.concerns && !hook.concerns(sender)) continue;
-      passed = hook(isCopy ? passed : copy(passed), {
-        sender,
-        time,
-        model,
-        random: sendings.random(id, ordinal),
-      });
+      const ordinal = occasions.count(tick, sender === undefined ? 0 : id + 1);
+      if (hook.concerns !== undefined && !hook.concerns(sender)) continue;
+      const key = occasions.keyOf(ordinal);
+      const random = roster ? roster.random(key, id) : new Random(key[0], key[1], 0, 0);
+      passed = checked(
+        hook((isCopy ? passed : copy(passed)) as Sample, { sender, time: this.engine.now, model, random }),
+      );
       isCopy = true;
-      assertSynchronous(passed);
-      if (passed === null) break;
-      if (passed === undefined) {
-        throw new TypeError('A hook or strategy returned nothing. Return the sample to send, or null to withhold it.');
-      }
     }
     return passed;
   }
+
+  private turnTo(roster: Actors | undefined): void {
+    this.roster = roster;
+    this.gates = this.hooks.map((entry) => gateOf(entry, roster));
+  }
+}
+
+function checked<Sample>(returned: Sample | null): Sample | null {
+  assertSynchronous(returned);
+  if (returned !== undefined) return returned;
+  throw new TypeError('A hook or strategy returned nothing. Return the sample to send, or null to withhold it.');
 }
 
 const mixKeys = (a: Key, b: Key): Key => [a[0] ^ b[0], a[1] ^ b[1]];
