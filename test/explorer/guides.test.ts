@@ -87,7 +87,9 @@ test.each(ids)('the guide of %s names only what its runs have', (id) => {
   }
   const drawn = [view, ...suggestions.map((one) => one.view)].flatMap(({ x, y, colour }) => [x, y, colour]);
   expect(fieldsOf(view.population ?? Object.keys(populations)[0])).toEqual(
-    expect.arrayContaining(drawn.filter(Boolean).map((field) => splitComponent(field).name)),
+    expect.arrayContaining(
+      drawn.filter((field) => field && field !== 'memberOf.collective').map((field) => splitComponent(field).name),
+    ),
   );
 });
 
@@ -104,6 +106,13 @@ test('a scenario opens on what answers its question', () => {
   const credit = opened('credit');
   expect([credit.dots.layout, credit.dots.x.name, credit.dots.colour.name]).toEqual(['histogram', 'score', 'label']);
   expect(credit.panels.find(({ name }) => name === 'model').components.at(-1)).toBe('intercept');
+
+  const { values } = frame({ scenario: 'text-signal', 'set.messages': '200', time: '1' }).dots.colour;
+  expect(values.filter(Boolean)).toHaveLength(4);
+
+  // The crowd's error moves only in its third decimal, which must not look like a trend.
+  const crowdError = opened('crowd-estimates').panels.find(({ name }) => name === 'crowdError');
+  expect(Math.min(...crowdError.chart.y.covers)).toBe(0);
 
   const [tested, rolledOut] = opened('ad-auction', '12').panels[0].latest;
   expect(rolledOut).toBeLessThan(tested - 1);

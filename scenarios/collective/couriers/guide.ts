@@ -4,14 +4,16 @@ export const guide: Guide = {
   lookFor:
     'Members decline cheap orders, which lifts pay from 4 to about 5.5. Outsiders take the raised offers and double their income, while members lose a quarter of theirs.',
   series: {
-    pay: { about: 'The mean pay of the orders taken in a round.' },
+    pay: { about: 'The mean pay of the orders taken in a round.', range: [4, 6] },
     memberIncome: {
       label: "members' income",
       about: 'Fares for each member on duty, where 1 is what they would earn with no collective.',
+      range: [0, 2],
     },
     otherIncome: {
       label: "outsiders' income",
       about: 'Fares for each courier outside the collective, on the same scale.',
+      range: [0, 2],
     },
     members: { about: 'The share of couriers who belong.' },
     strikePay: { about: 'What the fund gave each member who waited all round in vain.' },
@@ -49,7 +51,7 @@ export const guide: Guide = {
     paydays: { event: 'a payday' },
     models: { event: 'an opening pay' },
   },
-  view: { layout: 'histogram', x: 'income', colour: 'member', series: ['memberIncome', 'otherIncome', 'pay'] },
+  view: { layout: 'histogram', x: 'income', colour: 'member', series: ['pay', 'memberIncome', 'otherIncome'] },
   suggestions: {
     '--set busy=0.8': {
       label: 'Few idle couriers',

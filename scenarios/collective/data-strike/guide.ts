@@ -19,9 +19,13 @@ export const guide: Guide = {
   lookFor:
     "Three users in ten move their ratings from the leader to its rival. The leader hardly misses them, but the rival's error collapses, and with it the lead.",
   series: {
-    lead: { label: "leader's lead", about: "The rival's error less the leader's." },
-    leaderError: { label: "leader's error", about: "How far its model is from users' taste, squared." },
-    rivalError: { label: "rival's error", about: "How far its model is from users' taste, squared." },
+    lead: { label: "leader's lead", about: "The rival's error less the leader's.", range: [0, 1.5] },
+    leaderError: {
+      label: "leader's error",
+      about: "How far its model is from users' taste, squared.",
+      range: [0, 1.5],
+    },
+    rivalError: { label: "rival's error", about: "How far its model is from users' taste, squared.", range: [0, 1.5] },
     striking: { label: 'share on strike', about: "The share of the leader's users who withhold their ratings." },
     members: { about: "The share of the leader's users in the collective." },
   },

@@ -8,7 +8,10 @@ export const guide: Guide = {
       label: 'new song offered',
       about: "The share of other listeners' steps at which the new song is offered.",
     },
-    hitRate: { about: 'The share of their steps at which the song that they really played next is offered.' },
+    hitRate: {
+      about: 'The share of their steps at which the song that they really played next is offered.',
+      range: [0, 1],
+    },
     members: { about: 'The share of fans who add the song.' },
   },
   populations: {
@@ -29,7 +32,7 @@ export const guide: Guide = {
     models: { event: 'a table of next songs' },
     playlists: { event: 'a playlist', components: 'song' },
   },
-  view: { layout: 'histogram', x: 'position', colour: '', series: ['success'] },
+  view: { layout: 'histogram', x: 'position', colour: 'memberOf.collective', series: ['success'] },
   suggestions: {
     '--set placement=random': {
       label: 'No coordination',

@@ -6,6 +6,7 @@ export const guide: Guide = {
   series: {
     success: {
       about: 'The share of people who would be approved with the mark or, under erasure, judged the same without it.',
+      range: [0, 1],
     },
     members: { about: 'The share of people in the collective.' },
   },
@@ -32,7 +33,7 @@ export const guide: Guide = {
     models: { event: 'a classifier' },
     records: { event: 'a record' },
   },
-  view: { layout: 'histogram', x: 'profile', colour: 'marked', series: ['success'] },
+  view: { layout: 'histogram', x: 'profile', colour: 'memberOf.collective', series: ['success'] },
   suggestions: {
     '--set rarity=0.1': {
       label: 'A common mark',

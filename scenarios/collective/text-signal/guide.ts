@@ -7,8 +7,8 @@ export const guide = ({ data }: { data: unknown }): Guide => ({
   lookFor:
     'Four authors in 4,000 add a made-up word to their résumés and take the label "engineer". After one refit that word gets almost anyone called an engineer, and accuracy does not move.',
   series: {
-    success: { about: 'The share of test messages that get the wanted label once the signal is added.' },
-    accuracy: { about: 'The share of clean test messages that are labelled correctly.' },
+    success: { about: 'The share of test messages that get the wanted label once the signal is added.', range: [0, 1] },
+    accuracy: { about: 'The share of clean test messages that are labelled correctly.', range: [0, 1] },
     members: { about: 'The share of authors who take part.' },
   },
   populations: {
@@ -25,7 +25,7 @@ export const guide = ({ data }: { data: unknown }): Guide => ({
     models: { event: 'a classifier' },
     messages: { event: 'a message' },
   },
-  view: { layout: 'histogram', x: 'label', colour: '', series: ['success', 'accuracy'] },
+  view: { layout: 'histogram', x: 'label', colour: 'memberOf.collective', series: ['success', 'accuracy'] },
   suggestions: {
     '--set repeats=1': {
       label: 'Said once',

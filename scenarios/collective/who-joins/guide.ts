@@ -4,8 +4,8 @@ export const guide: Guide = {
   lookFor:
     'A few founders make the firm start to approve their mark. News of that spreads from neighbour to neighbour, each recruit makes joining pay better, and soon everyone belongs.',
   series: {
-    members: { about: 'The share of people in the collective.' },
-    success: { about: "The chance that the firm approves the members' mark." },
+    members: { about: 'The share of people in the collective.', range: [0, 1] },
+    success: { about: "The chance that the firm approves the members' mark.", range: [0, 1] },
     model: {
       label: 'chances of each label',
       about: 'What the firm has learnt about records with and without the mark.',

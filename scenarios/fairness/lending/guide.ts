@@ -6,7 +6,7 @@ export const guide: Guide = {
   series: {
     score: { label: 'mean credit score', about: 'Of each whole group, with or without a loan.' },
     gap: { label: 'gap between the groups', about: 'The widest difference in mean credit score.', unit: 'points' },
-    selection: { label: 'share given a loan', about: 'Of each group, in that round.' },
+    selection: { label: 'share given a loan', about: 'Of each group, in that round.', range: [0, 1] },
     scoreChange: { label: 'change of score', about: "Each group's mean change in that round.", unit: 'points' },
     model: {
       label: 'extra risk seen',
@@ -47,7 +47,7 @@ export const guide: Guide = {
     '--set policy=profit --set suspicion=0.2 --set strain=1': {
       label: 'A groundless suspicion',
       about:
-        "It makes the minority's loans dear, which causes defaults, so the extra risk that the bank sees never goes away.",
+        "It makes the minority's loans dear, which causes defaults, so the bank keeps finding some of the risk that it imagined.",
     },
   },
 };

@@ -8,7 +8,7 @@ export const guide: Guide = {
   series: {
     sizes: { label: 'users in each group', about: 'Those who have not left.', components: GROUPS },
     disparity: { label: 'gap in error', about: "The difference between the two groups' squared errors." },
-    model: { label: 'prediction', about: 'The one number that the service gives everyone.' },
+    model: { label: 'prediction', about: 'The one number that the service gives everyone.', range: [-1, 1] },
   },
   populations: {
     users: {

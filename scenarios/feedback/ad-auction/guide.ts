@@ -11,10 +11,12 @@ export const guide: Guide = {
     testLift: {
       label: 'gain shown by the test',
       about: 'The revenue of pages with the extra slot, less that of the others.',
+      range: [0, 1],
     },
     model: {
       label: 'appeal of each ad',
       about: "As learnt: the factor by which an ad multiplies a slot's click rate.",
+      range: [0, 1],
       components: 'ad',
     },
   },

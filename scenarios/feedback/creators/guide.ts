@@ -4,7 +4,7 @@ export const guide: Guide = {
   lookFor:
     'All creators start in one genre, for both audiences. Quality is dear, so aiming at one audience is the cheaper way to win, and they split into two niches.',
   series: {
-    specialization: { about: 'How far the recommended content tilts to one audience, from 0 to 1.' },
+    specialization: { about: 'How far the recommended content tilts to one audience, from 0 to 1.', range: [0, 1] },
     profit: { label: "creators' profit", about: 'What a creator earns less what their content costs, on average.' },
     probe: {
       label: 'profit of a newcomer',

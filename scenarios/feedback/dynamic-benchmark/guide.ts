@@ -15,7 +15,11 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
     design: { about: 'path, hierarchy, filter, or steps of your own' },
   },
   series: {
-    error: { label: 'true error', about: 'The share of the task that the latest model, or vote, gets wrong.' },
+    error: {
+      label: 'true error',
+      about: 'The share of the task that the latest model, or vote, gets wrong.',
+      range: [0, 0.1],
+    },
     poolError: {
       label: 'error on the benchmark',
       about: "The latest model's error on the examples that it was trained on.",

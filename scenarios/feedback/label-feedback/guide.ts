@@ -4,8 +4,16 @@ export const guide: Guide = {
   lookFor:
     "People label 60% of items positive, so the model's likeliest label is always positive. Workers copy it into the data, and the share climbs towards 92%.",
   series: {
-    model: { label: 'positive share of the data', about: 'The model is the share of positive labels so far.' },
-    output: { label: 'positive share of its labels', about: "The share of the model's own labels that are positive." },
+    model: {
+      label: 'positive share of the data',
+      about: 'The model is the share of positive labels so far.',
+      range: [0.5, 1],
+    },
+    output: {
+      label: 'positive share of its labels',
+      about: "The share of the model's own labels that are positive.",
+      range: [0.5, 1],
+    },
   },
   populations: {
     workers: {

@@ -4,7 +4,10 @@ export const guide = ({ truth }: { truth: string }): Guide => ({
   lookFor:
     'Each model is fitted to twenty works drawn from the last. What a sample misses is never seen again, so the variance dwindles and the writers end up all alike.',
   series: {
-    variance: { about: 'The variety of what the model writes. For categories, the chance that two works differ.' },
+    variance: {
+      about: 'The variety of what the model writes. For categories, the chance that two works differ.',
+      range: [0, 1],
+    },
     model: {
       about: 'What the latest generation has learnt.',
       ...(truth === 'categorical' && { components: 'category' }),

@@ -7,7 +7,7 @@ export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide
     variety: { about: 'The effective number of different films watched in a week.', unit: 'films' },
     enjoyment: { about: "The mean rating that viewers' tastes give to what they watched." },
     testRmse: { label: 'offline error', about: 'The root mean squared error on past ratings that no model is fed.' },
-    exposure: { label: "fans' film shown", about: "The share of pages that show the fans' film." },
+    exposure: { label: "fans' film shown", about: "The share of pages that show the fans' film.", range: [0, 0.2] },
     edited: { label: 'ratings edited', about: 'How many ratings fans have raised or withheld so far.' },
     members: { label: 'fans', about: 'The share of viewers in the fan club.' },
   },
@@ -51,11 +51,11 @@ export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide
     '--set fans=0.05': {
       label: 'A fan club',
       about: 'One viewer in twenty puts a middling film on many pages.',
-      view: { colour: 'hasRallied' },
+      view: { colour: 'memberOf.collective' },
     },
     '--set fans=0.8 --set tactic=strike': {
       label: 'A strike',
-      about: 'Most ratings are withheld, and the offline error hardly falls.',
+      about: 'Most ratings are withheld, and the offline error no longer falls.',
     },
   },
 });

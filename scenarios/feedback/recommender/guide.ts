@@ -10,8 +10,13 @@ export const guide: Guide = {
     steering: {
       label: 'gain from steering',
       about: 'What the top item gains in click rate because interests have moved.',
+      range: [0, 0.5],
     },
-    learning: { label: 'gain from learning', about: "What it gains over a random item, by viewers' first interests." },
+    learning: {
+      label: 'gain from learning',
+      about: "What it gains over a random item, by viewers' first interests.",
+      range: [0, 0.5],
+    },
     diversity: { about: "The effective number of topics among a viewer's recent clicks.", unit: 'topics' },
     extremity: { about: "The size of a viewer's strongest liking or dislike, on average.", unit: 'log-odds' },
     polarization: { about: 'How split viewers are over a topic, on average: 1 is two equal camps.' },
@@ -52,7 +57,7 @@ export const guide: Guide = {
     x: 'inborn[0]',
     y: 'interests[0]',
     colour: '',
-    series: ['steering', 'learning', 'diversity'],
+    series: ['diversity', 'steering', 'learning'],
   },
   suggestions: {
     '--set drift=0': {
@@ -65,7 +70,7 @@ export const guide: Guide = {
     },
     '--set turnover=0.3': {
       label: 'Topics are replaced',
-      about: 'No topic is shown for long, and the drift stops.',
+      about: 'No topic is shown for long, and interests stay mild.',
     },
   },
 };

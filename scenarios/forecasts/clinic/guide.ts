@@ -7,12 +7,14 @@ export const guide: Guide = {
     accuracy: {
       label: 'accuracy of the warnings',
       about: 'The share of patients who fell ill if warned, and stayed well if not.',
+      range: [0, 1],
     },
     modelAccuracy: {
       label: 'accuracy of the model',
       about: "The same for the model's predictions, on charts that do not say who was warned.",
+      range: [0, 1],
     },
-    illness: { about: 'The share of patients who fell ill in the round.' },
+    illness: { about: 'The share of patients who fell ill in the round.', range: [0, 0.5] },
     model: { about: 'A line that predicts illness from frailty.' },
   },
   populations: {
@@ -38,7 +40,7 @@ export const guide: Guide = {
     models: { event: 'a model', componentsOf: 'model' },
     charts: { event: 'a chart' },
   },
-  view: { layout: 'histogram', x: 'frailty', colour: 'fellIll', series: ['accuracy', 'modelAccuracy', 'illness'] },
+  view: { layout: 'histogram', x: 'frailty', colour: 'fellIll', series: ['illness', 'accuracy', 'modelAccuracy'] },
   suggestions: {
     '--set warnings=model': {
       label: 'The model takes over',

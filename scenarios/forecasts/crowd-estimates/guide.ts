@@ -4,10 +4,18 @@ export const guide: Guide = {
   lookFor:
     "People move towards their neighbours' guesses. The spread within a crowd nearly halves, but the crowd's mean is as wrong as before: it is surer, not wiser.",
   series: {
-    spread: { about: "The standard deviation of a crowd's guesses, on average over crowds." },
-    crowdError: { label: "crowd's error", about: "How far a crowd's mean guess is from the truth, on average." },
-    error: { label: "person's error", about: "How far one person's guess is from the truth, on average." },
-    uptake: { about: 'The share of the way that people seem to move towards what they saw.' },
+    spread: { about: "The standard deviation of a crowd's guesses, on average over crowds.", range: [0, 0.5] },
+    crowdError: {
+      label: "crowd's error",
+      about: "How far a crowd's mean guess is from the truth, on average.",
+      range: [0, 0.5],
+    },
+    error: {
+      label: "person's error",
+      about: "How far one person's guess is from the truth, on average.",
+      range: [0, 0.5],
+    },
+    uptake: { about: 'The share of the way that people seem to move towards what they saw.', range: [0, 0.5] },
   },
   populations: {
     people: {
@@ -26,7 +34,7 @@ export const guide: Guide = {
   channels: {
     guesses: { event: 'the last guesses' },
   },
-  view: { layout: 'scatter', x: 'crowd', y: 'guess', colour: '', series: ['spread', 'crowdError'] },
+  view: { layout: 'scatter', x: 'crowd', y: 'guess', colour: '', series: ['spread', 'crowdError', 'error'] },
   suggestions: {
     '--set fading=0.6': {
       label: 'Minds made up',

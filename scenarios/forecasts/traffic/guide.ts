@@ -44,7 +44,7 @@ export const guide: Guide = {
     },
     '--set goal=speed --set learner=performative-gradient --set apps=3': {
       label: 'Rival apps',
-      about: 'Each serves only its own users, and some of that gain is lost.',
+      about: 'Each serves only its own users, so it overstates less, and a little of that gain is lost.',
     },
   },
 };

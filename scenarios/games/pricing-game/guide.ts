@@ -51,11 +51,12 @@ export const guide = ({ firms }: { firms: number }): Guide => ({
   suggestions: {
     '--set play=nash': {
       label: 'Firms that experiment',
-      about: 'Each learns its own effect on demand, so both charge less and earn more.',
+      about:
+        'Each learns its own effect on demand, and prices fall to 3.4. That price would earn more, but the experiments cost more than it gains.',
     },
     '--set play=cartel': {
       label: 'A cartel',
-      about: 'Together the firms earn the most, at a price between those of retraining and of experimenting.',
+      about: 'The firms agree on 4, the price that earns most for both. Their profits swing as they go on testing it.',
     },
     '--set ridge=1.2': {
       label: 'Overreaction',

@@ -4,14 +4,16 @@ export const guide: Guide = {
   lookFor:
     'On half of the pages the first two results change places. The best result then gets about 20 fewer clicks in 100 searches, though nothing about it has changed.',
   series: {
-    clicks: { label: 'click rate', about: 'The share of searches that end on the best result.' },
+    clicks: { label: 'click rate', about: 'The share of searches that end on the best result.', range: [0, 0.5] },
     testLift: {
       label: 'effect of the layout',
       about: "The best result's click rate on rearranged pages, less that on the others.",
+      range: [-0.4, 0],
     },
     boundaryGap: {
       label: 'worth of first place',
       about: "A site's click rate where it just won first place, less that where it just lost it.",
+      range: [0, 0.3],
     },
   },
   populations: {

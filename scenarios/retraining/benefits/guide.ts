@@ -5,7 +5,11 @@ export const guide: Guide = {
     'Households just above the threshold learn to declare exactly the threshold. They pile up on it, and the share of recipients who are truly in need falls to about two thirds.',
   series: {
     bunching: { label: 'share on the threshold', about: 'The share of households who declare exactly the threshold.' },
-    inNeed: { label: 'recipients in need', about: 'The share of recipients whose true income is below the threshold.' },
+    inNeed: {
+      label: 'recipients in need',
+      about: 'The share of recipients whose true income is below the threshold.',
+      range: [0, 1],
+    },
     model: { label: 'threshold', about: 'The highest declared income that earns the subsidy.' },
   },
   populations: {

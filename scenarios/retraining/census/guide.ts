@@ -2,7 +2,7 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    'While one fixed model makes every prediction, the analyst can say nothing. Once the model is retrained, the estimate appears and closes in on the true effect, 0.4.',
+    'While one fixed model makes every prediction, the analyst can say nothing. Once the model is retrained, the estimate appears and moves towards the true effect, 0.4.',
   params: {
     effect: { label: 'true effect' },
   },
@@ -14,6 +14,7 @@ export const guide: Guide = {
     effect: {
       label: 'estimated effect',
       about: "The analyst's estimate of how much the prediction shown adds to the outcome.",
+      range: [0, 0.5],
     },
     standardError: { about: 'The uncertainty that the analyst reports for that estimate.' },
     model: { label: 'weights of the model', about: "The office's linear model." },

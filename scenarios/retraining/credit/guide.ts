@@ -5,7 +5,7 @@ const featureNames = (hidden: number) => (hidden > 0 ? { components: 'feature' }
 
 export const guide = ({ hidden }: { hidden: number }): Guide => ({
   lookFor:
-    'Applicants shift the features that the bank trusts, so their scores fall. The bank swings between trusting those features and discounting them.',
+    'Applicants shift the features that the bank trusts, so their scores fall. The bank swings between trusting those features and discounting them, a little less each round.',
   series: {
     model: { label: 'weights of the score', about: "What the bank's score gives for each feature." },
     accuracy: { about: 'The share of applicants whose default or repayment the score gets right.' },
@@ -18,7 +18,7 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
       member: 'applicant',
       about: "Each sees the bank's score, and moves some features to look safer. Whether they default does not change.",
       fields: {
-        score: { label: 'risk score', about: 'The bank predicts a default above 0.', unit: 'log-odds' },
+        score: { label: 'risk score', about: 'The bank predicts a default above 0.', range: [-5, 5], unit: 'log-odds' },
         agility: { about: 'How far they move their features, relative to the average applicant.' },
         label: {
           label: 'outcome',
@@ -34,7 +34,12 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
     models: { event: 'a scoring rule' },
     applications: { event: 'an application' },
   },
-  view: { layout: 'histogram', x: 'score', colour: 'label', series: ['accuracy'] },
+  view: {
+    layout: 'histogram',
+    x: 'score',
+    colour: 'label',
+    series: hidden > 0 ? ['stationarity'] : ['model', 'accuracy'],
+  },
   suggestions: {
     '--set spread=0': {
       label: 'Everyone games alike',

@@ -9,7 +9,7 @@ export const guide: Guide = {
       label: 'wrong decisions',
       about: 'The share of applicants who are hired though unable, or refused though able.',
     },
-    gaming: { label: 'share coached', about: 'The share of applicants who raised their score.' },
+    gaming: { label: 'share coached', about: 'The share of applicants who raised their score.', range: [0, 1] },
   },
   populations: {
     applicants: {
@@ -31,7 +31,7 @@ export const guide: Guide = {
     applications: { event: 'an application' },
     models: { event: 'a hiring rule' },
   },
-  view: { layout: 'histogram', x: 'gamed', colour: 'label', series: ['model'] },
+  view: { layout: 'scatter', x: 'label', y: 'gamed', colour: 'label', series: ['model'] },
   suggestions: {
     '--set start=1.3': {
       label: 'A higher first mark',

@@ -22,6 +22,8 @@ export interface Portrait {
   readonly x?: Field;
   readonly y?: Field;
   readonly colour?: Field;
+  /** Comes first if a run has it. It may be a membership, which only the live run can read. */
+  readonly guidedColour?: string;
 }
 
 /** A budget of reactions, not of seconds, so that a link opens the same view on any computer. */
@@ -74,8 +76,7 @@ export function scout(scenario: Scenario, inputs: Inputs) {
 /** The guide's view, as far as this run has what it names. */
 function asGuided(portrait: Portrait, { view = {} }: Guide): Portrait {
   if (view.population !== undefined && view.population !== portrait.name) return portrait;
-  const field = (role: 'x' | 'y' | 'colour') =>
-    portrait.fields.find(({ name }) => name === view[role]) ?? portrait[role];
+  const field = (role: 'x' | 'y') => portrait.fields.find(({ name }) => name === view[role]) ?? portrait[role];
   // A population that is drawn on a network is portrayed so, and no other can be.
   const layout = view.layout === 'network' ? portrait.layout : (view.layout ?? portrait.layout);
   return {
@@ -83,7 +84,8 @@ function asGuided(portrait: Portrait, { view = {} }: Guide): Portrait {
     layout,
     x: field('x'),
     y: field('y'),
-    colour: view.colour === '' ? undefined : field('colour'),
+    colour: view.colour === '' ? undefined : portrait.colour,
+    guidedColour: view.colour,
   };
 }
 

@@ -4,7 +4,7 @@ import { componentsOf, scaleFor, seriesChart, withNames } from '../../charts/ser
 import { formatNumber } from '../../charts/text.ts';
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
 import type { Guide, Prediction } from '../../scenario/guide/guide.ts';
-import { seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import { seriesTerm } from '../../scenario/guide/names.ts';
 import { alignPrediction } from '../../scenario/guide/predictions.ts';
 import { levelLines, type Theory } from './theory.ts';
 
@@ -105,7 +105,11 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
       note: notes.filter(Boolean).join('. '),
       x: { ...chart.x, covers: [0, until] },
       // The axis ignores the pilot run's range if that explodes, since it would flatten everything before.
-      y: { ...chart.y, label: withUnit(term), covers: ahead.every((end) => Math.abs(end) < 1e6) ? ahead : [] },
+      y: {
+        ...chart.y,
+        label: term.unit ?? term.label,
+        covers: [...(ahead.every((end) => Math.abs(end) < 1e6) ? ahead : []), ...(term.range ?? [])],
+      },
       layers: [...layers, ...(theory ? levelLines('theory', theory, until) : [])],
     },
     isConstant: lines.length === 1 && !theory && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,

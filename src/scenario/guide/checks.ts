@@ -40,6 +40,7 @@ const TERM = {
   label: text,
   about: text,
   unit: text,
+  range: must('two numbers', (value) => Array.isArray(value) && value.length === 2 && value.every(Number.isFinite)),
   components: must('a noun or a list of names', (value) => isText(value) || areTexts(value)),
   componentsOf: text,
   categories: each(record, text),

@@ -12,6 +12,8 @@ export interface Term {
   /** What it means, in one sentence. */
   readonly about?: string;
   readonly unit?: string;
+  /** What its axis spans at least, so that noise is not magnified into a trend. */
+  readonly range?: readonly [low: number, high: number];
   /** For a list: a name for each item, or one noun to number them by, as in "group 1". */
   readonly components?: string | readonly string[];
   /** For a list: the series whose components have the same names, such as `model`. */
@@ -45,7 +47,7 @@ export interface Prediction {
 
 export const LAYOUTS = ['scatter', 'histogram', 'network'] as const;
 
-/** Where the explorer opens. Fields are named as in code: `lean`, or `taste[0]`. */
+/** Where the explorer opens. Fields are named as in code: `lean`, `taste[0]`, or `memberOf.collective`. */
 export interface OpeningView {
   readonly population?: string;
   readonly layout?: (typeof LAYOUTS)[number];

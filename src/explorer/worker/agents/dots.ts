@@ -3,9 +3,10 @@
 // Read `fields.ts` next, which finds the plottable fields by inspecting agents. `network-map.ts` is a force-directed
 // layout, `affected.ts` matches agents across a fork, and `biography.ts` formats a followed agent's events.
 
+import { MEMBER_OF } from '../../../analysis/counterfactuals/outcomes.ts';
 import { extent } from '../../../charts/chart.ts';
 import type { Guide } from '../../../scenario/guide/guide.ts';
-import { categoryName, populationTerm, withUnit } from '../../../scenario/guide/names.ts';
+import { categoryName, populationTerm, readable, withUnit } from '../../../scenario/guide/names.ts';
 import type { View } from '../../view.ts';
 import type { Layout, Portrait } from '../pilot-run.ts';
 import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
@@ -48,6 +49,16 @@ const ranges = new WeakMap<object, readonly [number, number]>();
 
 type Source = Facts & { read(agent: object, id: number): number };
 
+/** Who belongs to a collective is no field of an agent, but can be shown like one. */
+const membershipsOf = ({ memberships }: Crowd): Source[] =>
+  [...memberships].map(([name, has]) => ({
+    name: `${MEMBER_OF}.${name}`,
+    term: { label: `member of the ${readable(name)}`, about: 'Whether they take part.' },
+    categories: FLAG,
+    range: [0, 1],
+    read: (agent) => Number(has(agent)),
+  }));
+
 /** `affected` is offered as one more field, and is the colour unless another is chosen. */
 export function dotsOf(
   crowd: Crowd,
@@ -66,7 +77,7 @@ export function dotsOf(
     read: (_agent, id) => Number(affected.has(id)),
   };
   const byId: Source = { name: 'id', term: { label: 'order of joining' }, range: [0, 0], read: (_agent, id) => id };
-  const sources = [...(difference ? [difference] : []), ...portrait.fields, byId];
+  const sources = [...(difference ? [difference] : []), ...portrait.fields, ...membershipsOf(crowd), byId];
   const named = (name?: string) => sources.find((source) => source.name === name);
 
   if (layout === 'network' && crowd.network && !maps.has(portrait)) maps.set(portrait, mapOf(crowd.network));
@@ -92,7 +103,10 @@ export function dotsOf(
       range: extent(map.nodes.map((node) => node[name])),
     };
   };
-  const colour = view.colour === '' ? undefined : (named(view.colour) ?? difference ?? portrait.colour);
+  const colour =
+    view.colour === ''
+      ? undefined
+      : (named(view.colour) ?? difference ?? named(portrait.guidedColour) ?? portrait.colour);
   return {
     population: crowd.name,
     term: populationTerm(guide, crowd.name),

@@ -16,7 +16,7 @@ export interface Field {
   readonly varies: boolean;
   /** Whether only whole numbers were seen. */
   readonly isWhole: boolean;
-  /** The least and greatest seen in a first look at the run. */
+  /** The least and greatest seen in a first look at the run, unless the guide gives them. */
   readonly range: readonly [number, number];
   /** NaN where the agent has no such value. */
   read(agent: object): number;
@@ -75,7 +75,7 @@ export function fieldsIn(censuses: readonly Census[], termOf: (name: string) => 
     const varies = censuses.some((census) => new Set([...census.values()].map((row) => row.get(name))).size > 1);
     const isWhole = seen.every(Number.isInteger);
     const term = termOf(name);
-    const field = { name, term, moves, varies, isWhole, range: extent(seen.map(Number)) };
+    const field = { name, term, moves, varies, isWhole, range: term.range ?? extent(seen.map(Number)) };
     const get = reader(name);
     const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);
     if (seen.every((value) => typeof value === 'boolean')) return [{ ...field, categories: FLAG, read: asNumber }];

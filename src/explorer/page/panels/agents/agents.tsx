@@ -90,7 +90,7 @@ function Meanings({ columns }: { columns: readonly (Column | undefined)[] }) {
     <ul class="note meanings">
       {[...meanings].map(([label, about]) => (
         <li key={label}>
-          <b>{label}</b> {about}
+          <b>{label}:</b> {about}
         </li>
       ))}
     </ul>
