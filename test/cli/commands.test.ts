@@ -23,6 +23,15 @@ test('describe gives each parameter with its limits', () => {
   expect(params).toContainEqual(expect.objectContaining({ name: 'pull', value: 1, default: 4, min: -40 }));
 });
 
+test('describe prints the loop, and describes even a scenario that cannot be set up', () => {
+  const describe = 'describe biased-coin --set people=10 --until 2';
+  expect(performative(describe).stdout).toMatch(/The loop up to time 2.*people +→ +\(tosses\) +30 events/s);
+  const { loop } = JSON.parse(performative(`${describe} --json`).stdout);
+  expect(loop.arrows.map(({ count }) => count)).toEqual([3, 3, 30, 30]);
+  const { stdout, status } = performative('describe policing --set rates=0.5');
+  expect([status, stdout]).toEqual([0, expect.stringContaining('The run failed: rates needs two districts')]);
+});
+
 test('run, which advances in slices, gives what the library gives at once', () => {
   const intervention = { at: 2.5, set: { forecaster: 'private' } };
   const { stdout } = performative(

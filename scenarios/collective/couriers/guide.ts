@@ -48,6 +48,8 @@ export const guide: Guide = {
     },
   },
   channels: {
+    offers: { event: 'an offer', fields: { opening: { label: 'opening pay' } } },
+    members: { event: 'the share who sign up' },
     paydays: { event: 'a payday' },
     models: { event: 'an opening pay' },
   },

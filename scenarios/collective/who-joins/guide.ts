@@ -39,7 +39,14 @@ export const guide: Guide = {
   },
   channels: {
     models: { event: 'a classifier' },
-    records: { event: 'a record' },
+    records: {
+      event: 'a record',
+      fields: {
+        context: { label: 'mark', categories: { 0: 'plain', 1: 'marked' } },
+        outcome: { categories: { 0: 'bad', 1: 'good' } },
+      },
+    },
+    news: { event: 'a bulletin' },
     bulletins: { event: 'a bulletin' },
   },
   view: { layout: 'network', colour: 'member', series: ['members', 'success'] },

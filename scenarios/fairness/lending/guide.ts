@@ -30,7 +30,7 @@ export const guide: Guide = {
     },
   },
   channels: {
-    applications: { event: 'an application' },
+    applications: { event: 'an application', fields: { group: { categoriesOf: 'score' } } },
     policies: { event: 'a policy' },
     offers: { event: 'an offer' },
   },

@@ -41,7 +41,7 @@ export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
     entries: { event: 'a record', components: 'district' },
     models: { event: 'an allocation of patrols', componentsOf: 'model' },
     evenings: { event: 'an evening' },
-    orders: { event: 'an order' },
+    orders: { event: 'an order', fields: { district: { categories: districtsOf(rates) } } },
   },
   view: {
     population: 'officers',

@@ -23,6 +23,7 @@ export const guide: Guide = {
   },
   channels: {
     models: { event: 'a prediction' },
+    churn: { event: 'a prediction' },
     wishes: { event: 'a wish' },
   },
   view: { layout: 'histogram', x: 'rounds', colour: 'group', series: ['sizes'] },

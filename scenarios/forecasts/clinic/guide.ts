@@ -38,7 +38,10 @@ export const guide: Guide = {
   },
   channels: {
     models: { event: 'a model', componentsOf: 'model' },
-    charts: { event: 'a chart' },
+    charts: {
+      event: 'a chart',
+      fields: { label: { label: 'outcome', categories: { 0: 'stayed well', 1: 'fell ill' } } },
+    },
   },
   view: { layout: 'histogram', x: 'frailty', colour: 'fellIll', series: ['illness', 'accuracy', 'modelAccuracy'] },
   suggestions: {

@@ -30,7 +30,7 @@ export const guide: Guide = {
   },
   channels: {
     traffic: { event: 'the share on route A' },
-    mornings: { event: 'a morning' },
+    mornings: { event: 'the start of a day' },
   },
   view: { layout: 'histogram', x: 'dislikeOfA', colour: 'takesA', series: ['model', 'shareOnA', 'minutes'] },
   suggestions: {

@@ -27,7 +27,13 @@ export const guide: Guide = {
   },
   channels: {
     models: { event: 'a prediction' },
-    tosses: { event: 'a toss' },
+    tosses: {
+      event: 'a toss',
+      fields: {
+        x: { label: 'group', categories: { 1: 'first', '-1': 'second' } },
+        y: { label: 'side', categories: { 1: 'heads', 0: 'tails' } },
+      },
+    },
   },
   view: { layout: 'histogram', x: 'x', colour: 'y', study: 'risk' },
   suggestions: {

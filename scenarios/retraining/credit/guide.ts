@@ -32,7 +32,10 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
   },
   channels: {
     models: { event: 'a scoring rule' },
-    applications: { event: 'an application' },
+    applications: {
+      event: 'an application',
+      fields: { label: { label: 'outcome', categories: { 0: 'repays', 1: 'defaults' } } },
+    },
   },
   view: {
     layout: 'histogram',

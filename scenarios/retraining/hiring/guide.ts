@@ -28,7 +28,10 @@ export const guide: Guide = {
     },
   },
   channels: {
-    applications: { event: 'an application' },
+    applications: {
+      event: 'an application',
+      fields: { features: { label: 'score' }, label: { label: 'ability', categories: { 0: 'unable', 1: 'able' } } },
+    },
     models: { event: 'a hiring rule' },
   },
   view: { layout: 'scatter', x: 'label', y: 'gamed', colour: 'label', series: ['model'] },

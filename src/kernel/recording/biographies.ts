@@ -41,7 +41,7 @@ export class Biographer {
     this.acts.set(id, [...(this.acts.get(id) ?? []), { activity, act: kept }]);
   }
 
-  /** Writes down what an agent did, if it is followed. Unless `always`, only if it acted or was changed. */
+  /** Writes down what an agent did, if it is followed. Unless `always`, only if it is new, acted or was changed. */
   note(id: number, activity: Activity, always = false): void {
     const { label, event } = activity;
     const biography = this.biographies.get(id);
@@ -51,7 +51,7 @@ export class Biographer {
     const [, changes] = immer.produceWithPatches(this.snapshots.get(id) ?? {}, (draft) => imitate(draft, state));
     this.snapshots.set(id, state);
     const acts = this.takeActs(id, activity);
-    if (!always && changes.length + acts.length === 0) return;
+    if (!always && biography.length > 0 && changes.length + acts.length === 0) return;
     const value = event === undefined ? {} : { value: copy(event) };
     biography.push({
       time: this.clock.now,
