@@ -171,6 +171,15 @@ describe('how the model reaches agents', () => {
     expect(loop.gaps).toEqual({});
   });
 
+  test('through a variable that a recorded pipe sets', () => {
+    const loop = town((parts) => {
+      let latest = 0;
+      parts.world.record('latest', parts.models.pipe(tap(([model]) => (latest = model))));
+      onOwnClocks(parts, () => latest);
+    });
+    has(loop, 'platform > people: through variables', SENT, LEARNT);
+  });
+
   test('not through a variable that nobody reads', () => {
     const loop = town((parts) => {
       const log = [];
@@ -271,6 +280,13 @@ test('a lever and a platform that an intervention reaches', () => {
   );
 });
 
+test('a channel for each of many agents does not make a box for each', () => {
+  const { arrows } = town(({ world, data }) => {
+    for (let id = 0; id < 3000; id++) world.channel(`line ${id}`).subscribe(data);
+  });
+  expect(arrows.length).toBeLessThan(50);
+});
+
 describe('built-in scenarios', () => {
   const election = (params) => loopOf(builtIn.election, { params: { voters: 100, ...params }, until: 3 });
 
@@ -280,11 +296,20 @@ describe('built-in scenarios', () => {
     expect(election({ forecaster: 'private' }).gaps.platform).toEqual(['its model reaches nobody']);
   });
 
+  test('a pilot run outlasts the interventions', () => {
+    const options = {
+      params: { forecaster: 'private', voters: 20_000 },
+      until: 20,
+      interventions: [{ at: 6, set: { forecaster: 'repeat' } }],
+    };
+    expect(survey(builtIn.election, options).influences.map(({ to }) => to)).toEqual(['population voters']);
+  });
+
   test('rival platforms each have their own arrows', () => {
     const { arrows } = loopOf(builtIn.traffic, { params: { drivers: 20, apps: 2 }, until: 3 });
     for (const app of [1, 2]) {
       expect(arrows).toContain(`app ${app} > drivers: 30 looks`);
-      expect(arrows).toContain(`app${app} trips > app ${app}: 30 samples`);
+      expect(arrows).toContain(`app ${app} trips > app ${app}: 30 samples`);
     }
   });
 

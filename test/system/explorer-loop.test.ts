@@ -75,7 +75,7 @@ test('an author sees what is missing, and then the loop closing', async () => {
 
 test('an export shows the named file alone, and no folder', async () => {
   const folder = folderWith(FILES);
-  expect(cli(`explore ${join(folder, 'own-folder/mine.ts')} --export site`, folder).status).toBe(0);
+  expect(cli('explore own-folder/mine.ts --export site', folder).status).toBe(0);
   const site = join(folder, 'site/index.html');
   const html = readFileSync(site, 'utf8');
   for (const secret of [folder, 'own-folder', 'private-folder', 'a password'])

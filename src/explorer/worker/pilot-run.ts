@@ -6,6 +6,7 @@ import { platformsOf } from '../../learning/platform/platforms.ts';
 import { mean } from '../../math/vectors.ts';
 import { type Guide, guideOf, type LAYOUTS } from '../../scenario/guide/guide.ts';
 import { fieldTerm, populationTerm } from '../../scenario/guide/names.ts';
+import { LOOKS, MOST_REACTIONS } from '../../scenario/loop/survey.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';
 import { type Census, type Crowd, censusOf, type Field, fieldsIn, sampleOf } from './agents/fields.ts';
@@ -26,11 +27,7 @@ export interface Portrait {
   readonly guidedColour?: string;
 }
 
-/** A budget of reactions, not of seconds, so that a link opens the same view on any computer. */
-const MOST_REACTIONS = 100_000;
 const AGENTS_WATCHED = 400;
-/** When to look, as shares of the run. */
-const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
 
 /** A short pilot run, to find which of the agents' fields change and what range each series covers. */
 export function scout(scenario: Scenario, inputs: Inputs) {

@@ -25,6 +25,9 @@ interface Stage {
 const union = (a: Origin, b: Origin): Origin => (b.every((node) => a.includes(node)) ? a : [...new Set([...a, ...b])]);
 
 const NO_VALUE = Symbol();
+/** Further parts of one kind, as with a channel for each agent, are traced as one. */
+const mostOf = (kind: PartKind) => (kind === 'listener' || kind === 'clock' || kind === 'signal' ? 200 : 40);
+const OTHERS = 'all others';
 
 export class Wiring {
   /** The id of a listener or clock whose events are dropped, to see what depends on them. */
@@ -35,6 +38,7 @@ export class Wiring {
   private readonly nodes = new Map<string, Node>();
   private readonly byObject = new WeakMap<object, Node>();
   private readonly namesakes = new Map<string, number>();
+  private readonly counts = new Map<PartKind, number>();
   private readonly setup = this.node('outside', 'setup').alone;
   /** The origin, until an agent begins an activity other than `since`. */
   private current: Origin = this.setup;
@@ -80,7 +84,8 @@ export class Wiring {
     const [origin, node] = [this.origin(), this.nodeOf(to)];
     this.add(origin, node, 'events');
     this.onSending?.(origin[0].id, node.id, event);
-    if (origin[0].kind === 'population' && node.kind !== 'store') this.noteAct('sent', node.name, event);
+    if (origin[0].kind === 'population' && node.kind !== 'store')
+      this.noteAct('sent', node.name === OTHERS ? (Reflect.get(to, 'name') ?? OTHERS) : node.name, event);
   }
 
   /** The running code has changed a population or a platform from outside. */
@@ -268,6 +273,9 @@ export class Wiring {
     const id = `${kind} ${name}${owner === undefined ? '' : ` (${owner})`}`;
     const known = this.nodes.get(id);
     if (known) return known;
+    const count = this.counts.get(kind) ?? 0;
+    if (count >= mostOf(kind) && name !== OTHERS) return this.node(kind, OTHERS);
+    this.counts.set(kind, count + 1);
     const node: Node = { id, kind, name, outflows: new Map(), alone: [] };
     node.alone.push(node);
     this.nodes.set(id, node);

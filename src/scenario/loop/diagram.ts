@@ -88,7 +88,9 @@ export function relevantParts(parts: readonly Part[], arrows: readonly Omit<Arro
   const [populations, platforms] = [idsOf('population'), idsOf('platform')];
   const [acting, recorded] = [leadingTo(idsOf(...ACTORS), moving), leadingTo(idsOf('record'), moving)];
   const isRead = (id: string) =>
-    moving.some(({ from, to, traffic }) => from === id && traffic === 'reads' && acting.has(to));
+    moving.some(
+      ({ from, to, traffic }) => from === id && (traffic === 'reads' || traffic === 'variables') && acting.has(to),
+    );
   const looseEnds = idsOf('channel').filter((id) => {
     const deployers = sourcesOf(id).filter((source) => platforms.includes(source));
     if (deployers.length > 0) return !deployers.every(isRead);

@@ -13,12 +13,12 @@ import type { Scenario } from '../scenario.ts';
 import { type RunOptions, Simulation } from '../simulation.ts';
 import { arrowOf, type Influence, reachedFrom, relevantParts, type Survey } from './diagram.ts';
 
-/** A budget of reactions, not of seconds, so that the diagram is the same on any computer. */
-const MOST_REACTIONS = 100_000;
-/** Whatever the budget, a loop gets this many rounds to close. */
+/** A budget of reactions, not of seconds, so that a pilot run finds the same on any computer. */
+export const MOST_REACTIONS = 100_000;
+/** Whatever the budget, a loop gets this many rounds to close, after the last intervention. */
 const FEWEST_ROUNDS = 3;
-/** When to compare twins, as shares of the run. */
-const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
+/** When to look, as shares of the run. */
+export const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
 const MOST_TWINS = 12;
 
 /** Switches off all that a population does of its own accord. It still answers its inboxes, which others may await. */
@@ -43,16 +43,18 @@ function pilot(scenario: Scenario, options: RunOptions, without?: Part) {
     const wiring = contents.engine.wiring as Wiring;
     wiring.onSending = fold;
     if (without?.kind === 'population') contents.tamperer = paralysing(without.name);
+    else if (without?.kind === 'platform') contents.tamperer = { ...paralysing(''), modelFault: 'frozen' };
     else wiring.muted = without?.id;
   }
   const simulation = new Simulation(scenario, options, { isTraced: true, prepare });
   const { engine, rosters, platforms } = World.contentsOf(simulation.world);
   const wiring = engine.wiring as Wiring;
+  const lastChange = Math.max(0, ...(options.interventions ?? []).map(({ at }) => at));
   const longestRound = Math.max(0, ...[...platforms.items.values()].map(({ every }) => every)) || 1;
   return {
     simulation,
     wiring,
-    isLongEnough: () => engine.reactions > MOST_REACTIONS && engine.now >= FEWEST_ROUNDS * longestRound,
+    isLongEnough: () => engine.reactions > MOST_REACTIONS && engine.now >= lastChange + FEWEST_ROUNDS * longestRound,
     look(time: number): Conduct {
       simulation.advance(time);
       for (const roster of rosters.items.values()) fold(wiring.idOf(roster), wiring.idOf(roster), roster.agents);
@@ -112,14 +114,20 @@ function influencesIn({ parts, flows }: Trace, looks: Looks, twinWithout: (part:
     .filter(({ id }) => relevant.has(id) && looks.at(-1)?.hashes.has(id))
     .sort((a, b) => Number(b.kind === 'population') - Number(a.kind === 'population'));
   const active = arrows.filter(({ isIdle }) => !isIdle);
-  return parts
-    .filter(isDeadEnd)
-    .slice(0, MOST_TWINS)
-    .flatMap((part) => {
-      const others = suspects.filter((other) => other !== part);
-      const found = others.length > 0 ? dependants(twinWithout(part), looks, others, active, relevant) : [];
-      return found.map(({ id }) => ({ from: part.id, to: id }));
-    });
+  const influencesOf = (part: Part): Influence[] => {
+    const known = reachedFrom([part.id], active);
+    const others = suspects.filter((other) => other !== part && !known.has(other.id));
+    const found = others.length > 0 ? dependants(twinWithout(part), looks, others, active, relevant) : [];
+    return found.map(({ id }) => ({ from: part.id, to: id }));
+  };
+  const influences = parts.filter(isDeadEnd).slice(0, MOST_TWINS).flatMap(influencesOf);
+
+  // A learner, or a pipe that records, may set a variable too. Only all platforms can be frozen, so there must be just one.
+  const [platform, ...rivals] = parts.filter(({ kind }) => kind === 'platform');
+  if (!platform || rivals.length > 0) return influences;
+  const reached = reachedFrom([platform.id], [...active, ...influences]);
+  const isSeen = parts.some(({ id, kind }) => kind === 'population' && reached.has(id));
+  return isSeen ? influences : [...influences, ...influencesOf(platform)];
 }
 
 /** Traces the start of a run or, if `isWhole`, all of it. A run that fails is traced up to its failure. */
@@ -131,8 +139,10 @@ export function survey(scenario: Scenario, options: RunOptions, isWhole = false)
   try {
     for (const share of LOOKS) {
       const time = Number((share * simulation.until).toPrecision(12));
-      looks.push({ time, hashes: baseline.look(time) });
-      if (!isWhole && baseline.isLongEnough()) break;
+      const hashes = baseline.look(time);
+      // The scenario may have stopped the run, and might never stop a twin.
+      looks.push({ time: simulation.now, hashes });
+      if (simulation.now < time - 1e-6 || (!isWhole && baseline.isLongEnough())) break;
     }
   } catch (error) {
     if (!(error instanceof RunError)) throw error;

@@ -29,9 +29,7 @@ function wordsFor({ kind, name, wakes, readsItself, isOnlyRecorded }: Box, guide
         ...(readsItself ? ['look at one another'] : []),
       ];
     case 'platform':
-      return name === 'platform'
-        ? [name, 'learns a model']
-        : [readable(name).replace(/(?<=\p{L})(?=\d)/gu, ' '), 'platform'];
+      return name === 'platform' ? [name, 'learns a model'] : [readable(name), 'platform'];
     case 'collective':
       return [readable(name.replace(/^collective /, '')), 'edits its members’ samples'];
     case 'hook':

@@ -44,7 +44,7 @@ function LoopCard() {
       {!found && <WorkStatus work={work} />}
       {loop && <Diagram loop={loop} />}
       {loop && <InWords loop={loop} />}
-      {loop && <p class="note">{caption(loop, shown.time, Math.max(shown.time, found.survey.time), shown.until)}</p>}
+      {loop && <p class="note">{caption(loop, shown.time, found.survey.time, shown.until)}</p>}
     </section>
   );
 }
@@ -58,7 +58,7 @@ function caption({ boxes, arrows }: Loop, time: number, known: number, until: nu
     has('variables') && 'A dotted one runs through plain variables: without its source, the receiver acts differently.',
     known < until &&
       boxes.some(({ gaps }) => gaps.length > 0) &&
-      `Remarks in italics hold up to time ${formatNumber(known, 3)}.`,
+      `Remarks in italics rest on a pilot run to time ${formatNumber(known, 3)}.`,
   ]
     .filter(Boolean)
     .join(' ');
