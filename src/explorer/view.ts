@@ -50,6 +50,9 @@ export const settingsIn = (view: View, prefix: Prefix): Record<string, string> =
     Object.entries(only(view, [], [prefix])).map(([name, text = '']) => [name.slice(prefix.length), text]),
   );
 
+/** Begins the message of a fault that is in the changes of a fork, where the run has a field of the same name. */
+export const OTHER_FUTURE = 'In the other future, ';
+
 /** The name that a field has on the page. */
 export const parameterOf = (field: string): string => field.replace(/^(set|change)\./, '');
 

@@ -1,6 +1,6 @@
 import { param, run, scenario } from 'performative';
 import { between, claim, near } from 'performative/claims';
-import { map } from 'rxjs';
+import { map, take } from 'rxjs';
 import { expect, test } from 'vitest';
 import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
@@ -63,6 +63,28 @@ test('an address holds any text, and drops what it does not know', () => {
 test('frames in any order are moments of the one run', () => {
   const result = run(savers);
   for (const time of [7, 2, 10, 10, 3.5]) expect(at(time).panels[0].latest).toEqual([result.at(time, 'wealth')]);
+});
+
+test('axes, colours and links do not depend on the frames before', () => {
+  // The pilot run has spent its budget before anyone grows or turns.
+  const late = scenario({
+    name: 'late',
+    params: { reach: param.count(1) },
+    until: 50,
+    setup(world, { reach }) {
+      const cells = world.population('cells', 30, (_random, id) => ({ size: id, mood: 'calm' }));
+      cells.drawOn({ size: 30, neighbours: (id) => [(id + reach) % 30] });
+      world.population('dust', 60_000, () => ({})).on(world.every(1).pipe(take(2)), () => {});
+      cells.on(world.every(10), (cell) => Object.assign(cell, { size: cell.size + 100, mood: `after ${world.now}` }));
+    },
+  });
+  addFile('late.ts', { default: late });
+  const dots = (more) => frame({ scenario: 'late', population: 'cells', x: 'size', colour: 'mood', ...more }).dots;
+  const first = [dots({ layout: 'histogram', time: '10' }), dots({ layout: 'network' })];
+  expect(first[0].colour.categories).toEqual(['calm', 'after 10']);
+  dots({ layout: 'histogram', time: '50' });
+  expect(dots({ layout: 'network', fork: '0', 'change.reach': '2' }).links).not.toEqual(first[1].links);
+  expect([dots({ layout: 'histogram', time: '10' }), dots({ layout: 'network' })]).toEqual(first);
 });
 
 test('what will move is plotted against what explains it, before anything has moved', () => {

@@ -33,6 +33,8 @@ describe('parameters', () => {
     ['text', '', ''],
     ['reals', '1, 2.5', [1, 2.5]],
     ['reals', '', []],
+    ['real', '−5e−1', -0.5],
+    ['reals', '1,5,0.05,0,1.5,05', [1, 5, 0.05, 0, 1.5, 5]],
     ['texts', 'a, b c', ['a', 'b c']],
   ])('%s given %j reaches setup as %j', (name, input, value) => {
     expect(received({ [name]: input })[name]).toEqual(value);
@@ -48,6 +50,8 @@ describe('parameters', () => {
     [{ flag: 'maybe' }, 'true or false'],
     [{ choice: 'clam' }, 'Did you mean "calm"?'],
     [{ reals: '1,,2' }, 'Each of reals must be a number'],
+    [{ reals: '1,000' }, 'Commas go only between them'],
+    [{ reals: '2, 0,05' }, 'Commas go only between them'],
     [{ reals: [-1] }, 'at least 0'],
     [{ table: 'people.csv' }, 'readTable'],
     [{ learner: 'retrian' }, 'Did you mean "retrain"?'],

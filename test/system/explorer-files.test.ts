@@ -7,7 +7,7 @@ import { gzipSync } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
 import { folderWith, ROOT, writeFiles } from '../folder.ts';
-import { button, cli, enter, explore, latest, PATIENCE, reaches, useBrowser } from './exploring.ts';
+import { button, cli, copied, enter, explore, latest, PATIENCE, reaches, useBrowser } from './exploring.ts';
 
 const visit = useBrowser();
 
@@ -58,6 +58,57 @@ test("a user's file gets a page that follows each save, mistakes included", asyn
   save(mine('cell.size += 10 * step'));
   await totalBecomes(page, 600);
   expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('a view survives a shorter run, a renamed parameter or scenario, and a narrower range', async () => {
+  const { folder, url } = await serving('mine.ts', { 'mine.ts': mine() });
+  const page = await visit(`${url}#scenario=mine&time=4&set.step=2&seed=5`);
+  await totalBecomes(page, 60);
+  let source = mine();
+  const edit = (from: string, to: string) => {
+    source = source.replaceAll(from, to);
+    writeFiles(folder, { 'mine.ts': source });
+  };
+  edit('until: 4', 'until: 3');
+  await totalBecomes(page, 40);
+  edit("name: 'mine'", "name: 'ours'");
+  await page.waitForURL(/scenario=ours.*set.step=2&seed=5/);
+  edit('step', 'stride');
+  await totalBecomes(page, 20);
+  await page.getByRole('status').getByText('step was reset').waitFor();
+  await enter(page, 'stride', '3');
+  await totalBecomes(page, 60);
+  edit('real(1)', 'real(1, { max: 2 })');
+  await totalBecomes(page, 20);
+  expect(await page.getByRole('alert').count()).toBe(0);
+});
+
+test('a population that is too large from the start, or grows so, is refused', async () => {
+  const { folder, url } = await serving('mine.ts', { 'mine.ts': mine() });
+  const page = await visit(`${url}#scenario=mine&time=4`);
+  writeFiles(folder, { 'mine.ts': mine().replace('?? 10', '?? 1e8') });
+  await alerts(page, '100,000,000 <b>cells do not fit in memory');
+  const breeding = mine('for (let born = 0; born < 30; born++) cells.add()');
+  writeFiles(folder, { 'mine.ts': breeding.replace('size: 0', 'size: 0, genes: new Uint8Array(20_000)') });
+  await alerts(page, 'do not fit in memory: at about 20');
+});
+
+test('a suggestion keeps the table, its columns and the seed', async () => {
+  const suggesting = mine()
+    .replace('until: 4,', "until: 4, suggestions: { '--set step=5': 'leaps' },")
+    .replace('data: param.table()', "data: param.table(), column: param.text('x')");
+  const { url } = await serving('mine.ts --set data=a.csv --set data.header=v --set column=v --seed 3', {
+    'mine.ts': suggesting,
+    'a.csv': '1\n2\n',
+  });
+  const page = await visit(url);
+  await page.getByRole('link', { name: 'leaps' }).click();
+  await page.locator('[aria-current=true]').getByText('leaps').waitFor();
+  await page.getByRole('slider', { name: 'timeline' }).fill('1');
+  await totalBecomes(page, 30);
+  expect(await copied(page, 'Copy command')).toBe(
+    'npx performative run mine.ts --set step=5 --set data=a.csv --set data.header=v --set column=v --seed 3',
+  );
 });
 
 test('a file that is broken from the start is served all the same', async () => {

@@ -1,18 +1,23 @@
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { button, cli, copied, downloaded, enter, explore, latest, PATIENCE, reaches, useBrowser } from './exploring.ts';
+import { expect, test } from 'vitest';
+import {
+  button,
+  copied,
+  downloaded,
+  enter,
+  json,
+  latest,
+  PATIENCE,
+  reaches,
+  useBrowser,
+  useGallery,
+} from './exploring.ts';
 
 const visit = useBrowser();
-let server: Awaited<ReturnType<typeof explore>>;
-beforeAll(async () => {
-  server = await explore();
-});
-afterAll(() => server.stop());
-
-const open = (address: string, options = {}) => visit(`${server.url}#${address}`, options);
-const json = (command: string) => JSON.parse(cli(`${command.replace(/^(npx )?performative /, '')} --json`).stdout);
+const urlOf = useGallery();
+const open = (address: string, options = {}) => visit(urlOf(address), options);
 
 test('every scenario opens from the gallery, plays, and fits a phone', { timeout: 1_200_000 }, async () => {
-  const page = await visit(server.url, { viewport: { width: 390, height: 800 }, reducedMotion: 'reduce' });
+  const page = await visit(urlOf(), { viewport: { width: 390, height: 800 }, reducedMotion: 'reduce' });
   const { scenarios } = json('list');
   await expect.poll(() => page.locator('.shelf a').count(), PATIENCE).toBe(scenarios.length);
   const cards = await page

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, inject, onTestFinished } from 'vitest';
 import { env, execute } from '../cli/performative.ts';
 
@@ -29,18 +29,40 @@ export async function explore(args = '', cwd = inject('project')) {
   return { url: JSON.parse(line).url, stop };
 }
 
-function findChromium() {
-  const candidates = (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, 'chromium'));
-  const path = process.env.CHROMIUM ?? candidates.find(existsSync);
+/** The browser that the variable names, or else the first of these programs that is on the path. */
+export function findBrowser(variable: string, ...programs: string[]) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  const candidates = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
+  const path = process.env[variable] ?? candidates.find(existsSync);
   if (path) return path;
-  throw new Error('These tests need Chromium: put `chromium` on PATH, or set CHROMIUM to its path.');
+  throw new Error(`These tests need a browser: put \`${programs[0]}\` on PATH, or set ${variable} to its path.`);
 }
+
+export const LAPTOP = { viewport: { width: 1366, height: 768 } };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
+
+/** Serves the built-in scenarios for a file of tests. Returns the URL of an address. */
+export function useGallery() {
+  let server: Awaited<ReturnType<typeof explore>>;
+  beforeAll(async () => {
+    server = await explore();
+  });
+  afterAll(() => server.stop());
+  return (address?: string) => server.url + (address ? `#${address}` : '');
+}
+
+/** What a command that the page gave prints with `--json`. */
+export const json = (command: string) =>
+  JSON.parse(cli(`${command.replace(/^(npx )?performative /, '').replaceAll("'", '')} --json`).stdout);
 
 /** Starts one browser for a file of tests. Returns `visit`, whose test fails if the page logs an error or calls out. */
 export function useBrowser() {
   let browser: Browser;
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+    browser = await chromium.launch({
+      executablePath: findBrowser('CHROMIUM', 'chromium'),
+      args: ['--disable-gpu', '--disable-quic'],
+    });
   });
   afterAll(() => browser.close());
   return async (url: string, options = {}) => {
@@ -59,6 +81,16 @@ export function useBrowser() {
     return page;
   };
 }
+
+/** Follows a link without loading the page anew. */
+export const go = (page: Page, address: string) => page.evaluate((hash) => location.assign(hash), `#${address}`);
+
+/** Whether this much of the top of an element is on the screen, with nothing over it. */
+export const isInSight = (element: Locator, pixels = 10) =>
+  element.evaluate((shown, depth) => {
+    const { left, width, top } = shown.getBoundingClientRect();
+    return [4, depth].every((down) => shown.contains(document.elementFromPoint(left + width / 2, top + down)));
+  }, pixels);
 
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 

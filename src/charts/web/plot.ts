@@ -78,6 +78,8 @@ export function plotChart(whole: Chart, options: FigureOptions): SVGSVGElement {
   figure.querySelector('style')?.remove();
   figure.setAttribute('font-size', '12');
   figure.setAttribute('role', 'img');
+  // Plot labels each group of marks by its kind, which tells a screen reader nothing.
+  for (const marks of figure.querySelectorAll('g[aria-label]')) marks.setAttribute('aria-hidden', 'true');
   figure.append(header.element);
   return figure;
 }

@@ -40,6 +40,7 @@ export function ScenarioPage() {
       </div>
       <div class="workbench">
         <div class="run">
+          <h2 class="unseen">The run</h2>
           {interventions && <p class="note">This run includes the interventions {interventions}</p>}
           <Exhibit />
           <Live />

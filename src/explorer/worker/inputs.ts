@@ -11,7 +11,7 @@ import { flag } from '../../scenario/param.ts';
 import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { forkPart, runPart, settingsIn, toAddress, type View } from '../view.ts';
+import { forkPart, OTHER_FUTURE, runPart, settingsIn, toAddress, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
 import { assertFitsInTab } from './checks/limits.ts';
 
@@ -128,7 +128,11 @@ export function runOf(view: View): ReturnType<typeof parseRun> {
 /** The checked inputs of the forked run, if the view has a fork that changes something. */
 export function forkOf(view: View): ReturnType<typeof parseFork> {
   const fork = parseFork(view);
-  if (fork?.at === 0) admit(forkPart(view), fork.inputs);
+  try {
+    if (fork?.at === 0) admit(forkPart(view), fork.inputs);
+  } catch (cause) {
+    throw new InputError(OTHER_FUTURE + messageOf(cause), { cause });
+  }
   return fork;
 }
 

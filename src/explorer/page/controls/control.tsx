@@ -16,7 +16,7 @@ interface InputProps {
 }
 
 /** The settings of a parameter, such as `learner.step`, in the future that the prefix stands for and any that follows it. */
-export function settingsOf(prefix: Prefix, name: string): View {
+function settingsOf(prefix: Prefix, name: string): View {
   const prefixes = prefix === 'set.' && !view.value[`change.${name}`] ? ['set.', 'change.'] : [prefix];
   const isSetting = (field: string) => prefixes.some((one) => field.startsWith(`${one}${name}.`));
   return Object.fromEntries(Object.entries(view.value).filter(([field]) => isSetting(field)));

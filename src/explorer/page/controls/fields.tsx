@@ -1,4 +1,4 @@
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 
 interface SelectProps {
   label: string;
@@ -34,7 +34,7 @@ interface TextProps {
 /** Takes effect on Enter or on leaving. Frames that arrive meanwhile do not disturb what is being typed. */
 export function TextBox({ label, value, fault, onCommit }: TextProps) {
   const ref = useRef<HTMLInputElement>(null);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (ref.current) ref.current.value = value;
   }, [value]);
   return (

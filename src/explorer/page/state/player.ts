@@ -1,7 +1,7 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../../kernel/errors.ts';
 import { numberIn } from '../../../scenario/param.ts';
-import { type FieldName, forkPart, framePart, parameterOf, runPart, toAddress } from '../../view.ts';
+import { type FieldName, forkPart, framePart, OTHER_FUTURE, parameterOf, runPart, toAddress } from '../../view.ts';
 import type { Faults } from '../../worker/checks/faults.ts';
 import type { Description } from '../../worker/describe.ts';
 import type { Frame } from '../../worker/frames.ts';
@@ -62,6 +62,7 @@ export function faultOf(field: FieldName): string | undefined {
   if (view.value[field] === undefined) return undefined;
   if (Object.keys(faults.value).length > 0) return faults.value[field];
   const [message] = (problem.value ?? '').split('\n');
+  if (message.startsWith(OTHER_FUTURE) && field.startsWith('set.')) return undefined;
   const words = message.replace(/^The run failed.*?: /, '').split(/[^\w.]+|\.(?!\w)/);
   return words.includes(parameterOf(field)) ? message : undefined;
 }

@@ -7,7 +7,7 @@ import { MEMBER_OF } from '../../../analysis/counterfactuals/outcomes.ts';
 import { extent } from '../../../charts/chart.ts';
 import type { Guide } from '../../../scenario/guide/guide.ts';
 import { categoryName, populationTerm, readable, withUnit } from '../../../scenario/guide/names.ts';
-import type { View } from '../../view.ts';
+import { forkPart, toAddress, type View } from '../../view.ts';
 import type { Layout, Portrait } from '../pilot-run.ts';
 import { type Crowd, type Field, FLAG, sampleOf } from './fields.ts';
 import { mapOf, type NetworkMap } from './network-map.ts';
@@ -43,11 +43,16 @@ export interface Dots {
 /** More could not be told apart, and would slow the page. */
 const MOST_DOTS = 4000;
 
-const maps = new WeakMap<Portrait, NetworkMap>();
-/** Axis ranges only ever grow, so that rescaling is not mistaken for the agents' own movement. */
-const ranges = new WeakMap<object, readonly [number, number]>();
+/** The layout is slow, so it outlives a replay. The other future of a fork may have another network. */
+const maps = new WeakMap<Portrait, { run: string; map: NetworkMap }>();
 
-type Source = Facts & { read(agent: object, id: number): number };
+function networkMap({ network }: Crowd, portrait: Portrait, view: View): NetworkMap | undefined {
+  const run = toAddress(Number(view.fork) === 0 ? forkPart(view) : {});
+  if (network && maps.get(portrait)?.run !== run) maps.set(portrait, { run, map: mapOf(network) });
+  return network && maps.get(portrait)?.map;
+}
+
+type Source = Facts & Pick<Field, 'including'> & { read(agent: object, id: number): number };
 
 /** Who belongs to a collective is no field of an agent, but can be shown like one. */
 const membershipsOf = ({ memberships }: Crowd): Source[] =>
@@ -80,17 +85,18 @@ export function dotsOf(
   const sources = [...(difference ? [difference] : []), ...portrait.fields, ...membershipsOf(crowd), byId];
   const named = (name?: string) => sources.find((source) => source.name === name);
 
-  if (layout === 'network' && crowd.network && !maps.has(portrait)) maps.set(portrait, mapOf(crowd.network));
-  const map = layout === 'network' ? maps.get(portrait) : undefined;
+  const map = layout === 'network' ? networkMap(crowd, portrait, view) : undefined;
   const nodes = map?.nodes.filter(({ id }) => crowd.agents[id]);
   const ids = nodes?.map(({ id }) => id) ?? sampleOf(crowd, MOST_DOTS);
 
   const column = (source: Source = byId): Column => {
-    const values = ids.map((id) => source.read(crowd.agents[id] ?? {}, id));
-    const range = extent([...(ranges.get(source) ?? source.range), ...values]);
-    ranges.set(source, range);
+    const agents = ids.map((id) => crowd.agents[id] ?? {});
+    const present: Source = { ...source, ...source.including?.(agents) };
+    const values = agents.map((agent, index) => present.read(agent, ids[index]));
+    // The pilot run's range holds the axis still. It widens for this moment alone, so that a link gives the same picture.
+    const range = extent([...source.range, ...values]);
     const { name, term, isWhole } = source;
-    const categories = source.categories?.map((value) => categoryName(term, value));
+    const categories = present.categories?.map((value) => categoryName(term, value));
     const isFlag = source.categories === FLAG;
     return { name, label: withUnit(term), about: term.about, categories, isFlag, isWhole, range, values };
   };

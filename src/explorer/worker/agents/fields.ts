@@ -20,6 +20,8 @@ export interface Field {
   readonly range: readonly [number, number];
   /** NaN where the agent has no such value. */
   read(agent: object): number;
+  /** With further categories, while there is room, for values of these agents that the first look missed. */
+  including?(agents: readonly object[]): Pick<Field, 'categories' | 'read'>;
 }
 
 type Value = number | boolean | string;
@@ -87,13 +89,15 @@ export function fieldsIn(censuses: readonly Census[], termOf: (name: string) => 
   });
 }
 
-/** A value that turns up later becomes one more category, while there is room. */
 function categorised(seen: readonly Value[], get: (agent: object) => unknown) {
-  const categories = [...new Set(seen.map(String))].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
-  const read = (agent: object) => {
-    const text = String(get(agent) ?? 'none');
-    if (!categories.includes(text) && categories.length < MOST_NAMED_CATEGORIES) categories.push(text);
-    return categories.includes(text) ? categories.indexOf(text) : Number.NaN;
+  const textOf = (agent: object) => String(get(agent) ?? 'none');
+  const inOrder = (texts: string[]) => [...new Set(texts)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+  const known = inOrder(seen.map(String));
+  const including = (agents: readonly object[]) => {
+    const room = Math.max(known.length, MOST_NAMED_CATEGORIES);
+    const categories = [...new Set([...known, ...inOrder(agents.map(textOf))])].slice(0, room);
+    const positions = new Map(categories.map((text, position) => [text, position]));
+    return { categories, read: (agent: object) => positions.get(textOf(agent)) ?? Number.NaN };
   };
-  return { categories, read };
+  return { ...including([]), including };
 }

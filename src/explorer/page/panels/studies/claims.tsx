@@ -1,4 +1,4 @@
-import { useState } from 'preact/hooks';
+import { signal } from '@preact/signals';
 import type { View } from '../../../view.ts';
 import type { Description } from '../../../worker/describe.ts';
 import { WorkStatus } from '../../controls/work-status.tsx';
@@ -8,6 +8,9 @@ import { open } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 
 type Effort = 'quick' | 'thorough';
+
+/** The checks that were asked for, by claim. They outlive this tab, so that their verdicts do. */
+const efforts = signal<Record<string, Effort | undefined>>({});
 
 const show = (run: View) => open({ ...run, study: 'claims' });
 
@@ -28,11 +31,14 @@ export const Claims = ({ description: { id, claims } }: { description: Descripti
 type Props = Description['claims'][number] & { scenario: string; index: number };
 
 function ClaimRow({ scenario, index, name, isControl, isOfOneRun }: Props) {
-  const [effort, setEffort] = useState<Effort>();
+  const claim = `${scenario}: ${name}`;
+  const effort = efforts.value[claim];
+  const setEffort = (wanted: Effort) => (efforts.value = { ...efforts.value, [claim]: wanted });
   const work = useWork<Output<'verdict'>>(
     effort &&
       (({ hire, report }) => hire().call('verdict', { scenario, index, thorough: effort === 'thorough' }, report)),
     [effort],
+    effort && `${effort} check of ${claim}`,
   );
   const { passed, text, evidence, counterexample } = work.output ?? {};
   const watch = () => desk.call('example', { scenario, index }).then(show, complain);
