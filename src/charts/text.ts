@@ -54,6 +54,12 @@ export function showInterval({ value, low = Number.NaN, high = Number.NaN }: Par
 
 export const listOf = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
 
+/** Three digits, or as many more as keep a time such as 14.96 from passing for the end of a round. */
+export function formatTime(time: number, digits = 3): string {
+  const text = formatNumber(time, digits);
+  return Number.isInteger(Number(text)) && Number(text) !== time && digits < 15 ? formatTime(time, digits + 1) : text;
+}
+
 const MOST_COMPONENTS_SHOWN = 4;
 
 export function showValue(value: number | readonly number[], labels?: readonly string[]): string {

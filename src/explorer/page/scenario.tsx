@@ -22,7 +22,7 @@ export function ScenarioPage() {
   const { scenario, interventions } = runView.value;
   const described = description.value?.id === scenario ? description.value : undefined;
   return (
-    <main>
+    <main class="scenario">
       <header class="masthead">
         <nav aria-label="Breadcrumbs">
           <a href={GALLERY}>performative</a> / {scenario}

@@ -5,11 +5,27 @@
 
 import type { Description } from '../../worker/describe.ts';
 import { faultOf, runView } from '../state/player.ts';
+import { update } from '../state/state.ts';
 import { assign, ControlRow } from './control.tsx';
+import { TextField } from './fields.tsx';
 
 export const Parameters = ({ description }: { description: Description }) => (
-  <section class="card" aria-label="Parameters">
+  <section class="card parameters" aria-label="Parameters">
     <h2>Parameters</h2>
+    <div class="choices">
+      <TextField
+        label="until"
+        value={runView.value.until ?? String(description.until)}
+        fault={faultOf('until')}
+        onCommit={(until) => update({ until })}
+      />
+      <TextField
+        label="seed"
+        value={runView.value.seed ?? '1'}
+        fault={faultOf('seed')}
+        onCommit={(seed) => update({ seed })}
+      />
+    </div>
     {description.controls.map((control) => (
       <ControlRow
         key={control.name}

@@ -1,20 +1,7 @@
 import { useEffect } from 'preact/hooks';
-import {
-  description,
-  faultOf,
-  frame,
-  isSlow,
-  SPEEDS,
-  seek,
-  speed,
-  step,
-  stop,
-  time,
-  togglePlaying,
-  until,
-} from '../state/player.ts';
+import { frame, isSlow, SPEEDS, seek, speed, step, stop, time, togglePlaying, until } from '../state/player.ts';
 import { playing, update, view } from '../state/state.ts';
-import { Select, TextField } from './fields.tsx';
+import { Sections } from './sections.tsx';
 import { beginFork } from './what-if.tsx';
 
 const ICONS = {
@@ -76,25 +63,20 @@ export function Transport() {
       <span class="clock">
         time <b data-testid="clock">{frame.value?.time ?? '–'}</b>
       </span>
+      <select
+        aria-label="speed"
+        title="Speed"
+        value={speed.value}
+        onChange={({ currentTarget }) => update({ speed: currentTarget.value })}
+      >
+        {SPEEDS.map((one) => (
+          <option key={one} value={one}>
+            {one}×
+          </option>
+        ))}
+      </select>
       <div class="options">
-        <TextField
-          label="until"
-          value={view.value.until ?? String(description.value?.until ?? '')}
-          fault={faultOf('until')}
-          onCommit={(end) => update({ until: end })}
-        />
-        <TextField
-          label="seed"
-          value={view.value.seed ?? '1'}
-          fault={faultOf('seed')}
-          onCommit={(seed) => update({ seed })}
-        />
-        <Select
-          label="speed"
-          value={String(speed.value)}
-          options={SPEEDS.map((one) => [String(one), `${one}×`] as const)}
-          onChoose={(chosen) => update({ speed: chosen })}
-        />
+        <Sections />
         <button type="button" class="fork" disabled={view.value.fork !== undefined} onClick={beginFork}>
           What if?
         </button>

@@ -2,9 +2,14 @@ import { formatNumber } from '../../../charts/text.ts';
 import type { Panel } from '../../worker/series-charts.ts';
 import { Figure } from './figure.tsx';
 import { withExhibit } from './studies/exhibit.tsx';
+import { useWidth } from './use-width.ts';
 
-/** By the number of charts, so that they stand beside the agents. More than three go in two columns. */
-const HEIGHTS = [420, 205, 135, 190, 135];
+/** The first chart answers the scenario's question, so it is the largest. Its height goes by the number of charts. */
+const LEAD_HEIGHTS = [380, 215, 230];
+const OTHER_HEIGHT = 165;
+/** In a narrower card, as on a phone, the charts lie side by side in a strip that scrolls. */
+const WIDE = 390;
+const STRIP_HEIGHT = 200;
 
 export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
   const panels = plain.map(withExhibit);
@@ -12,14 +17,22 @@ export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
   // One row is enough for a number that is recorded twice under one label.
   const rowOf = ({ chart, elsewhere }: Panel) => `${chart.title} ${elsewhere}`;
   const others = new Map(panels.filter((panel) => !charted.includes(panel)).map((panel) => [rowOf(panel), panel]));
-  const height = HEIGHTS[Math.min(charted.length, HEIGHTS.length) - 1];
+  const [ref, width] = useWidth<HTMLElement>();
+  const isStrip = width < WIDE;
+  const heightAt = (index: number) => {
+    if (isStrip) return STRIP_HEIGHT;
+    return index === 0 ? LEAD_HEIGHTS[Math.min(charted.length, LEAD_HEIGHTS.length) - 1] : OTHER_HEIGHT;
+  };
   return (
-    <section class={`card series ${charted.length > 3 ? 'many' : ''}`} aria-label="Series">
-      {charted.map(({ name, chart, latest }) => (
-        <Figure key={name} chart={chart} height={height}>
-          <Latest series={name} values={latest} />
-        </Figure>
-      ))}
+    <section class="card series" aria-label="Series" ref={ref}>
+      <div class={isStrip ? 'strip' : 'charts'}>
+        {charted.map(({ name, chart, latest }, index) => (
+          <Figure key={name} chart={chart} height={heightAt(index)}>
+            <Latest series={name} values={latest} />
+          </Figure>
+        ))}
+      </div>
+      {isStrip && charted.length > 1 && <p class="note">{charted.length} charts: swipe for the others →</p>}
       {[...others.values()].map(({ name, chart, latest, elsewhere }) => (
         <figure key={name} class="constant" aria-label={chart.title}>
           <figcaption>

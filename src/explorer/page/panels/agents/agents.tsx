@@ -53,6 +53,13 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
           </li>
         ))}
       </ul>
+      {frame.biographies.length > 0 && view.value.agent !== undefined && (
+        <Biography
+          name={`${population} #${view.value.agent}`}
+          lives={frame.biographies}
+          onClose={() => follow(undefined)}
+        />
+      )}
       <div class="choices">
         {layout !== 'network' && (
           <Select label="across" value={x.name} options={fields} onChoose={(name) => update({ x: name })} />
@@ -73,13 +80,6 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
         {frame.impact && 'This is the what-if future. '}
         Click one, or use the arrow keys, to read its biography.
       </p>
-      {frame.biographies.length > 0 && view.value.agent !== undefined && (
-        <Biography
-          name={`${population} #${view.value.agent}`}
-          lives={frame.biographies}
-          onClose={() => follow(undefined)}
-        />
-      )}
     </section>
   );
 }

@@ -1,4 +1,4 @@
-import { formatNumber } from '../../../../charts/text.ts';
+import { formatTime } from '../../../../charts/text.ts';
 import type { Frame } from '../../../worker/frames.ts';
 
 interface Props {
@@ -8,8 +8,14 @@ interface Props {
   onClose(): void;
 }
 
+/** A choice on the canvas brings the biography into sight. A link to it opens at the top of the page. */
+function reveal(section: HTMLElement | null): void {
+  if (document.activeElement?.matches('canvas'))
+    requestAnimationFrame(() => section?.scrollIntoView({ block: 'nearest' }));
+}
+
 export const Biography = ({ name, lives, onClose }: Props) => (
-  <section class="biography" aria-label="Biography">
+  <section class="biography" aria-label="Biography" ref={reveal}>
     <header>
       <h3 aria-live="polite">{name}</h3>
       <button type="button" class="quiet" aria-label="Close the biography" onClick={onClose}>
@@ -24,7 +30,7 @@ export const Biography = ({ name, lives, onClose }: Props) => (
           <ol>
             {entries.map(({ time, text, differs }, index) => (
               <li key={entries.length - index} class={differs ? 'differs' : undefined}>
-                At <time>{formatNumber(time, 3)}</time> it {text}.
+                At <time>{formatTime(time)}</time> it {text}.
               </li>
             ))}
           </ol>

@@ -3,7 +3,6 @@
 // Read `layout.ts` next, which places the boxes; `diagram.tsx` draws them.
 
 import { useRef } from 'preact/hooks';
-import { formatNumber } from '../../../../charts/text.ts';
 import { diagramOf } from '../../../../scenario/loop/diagram.ts';
 import { inWords, type Loop } from '../../../../scenario/loop/words.ts';
 import { forkPart, toAddress } from '../../../view.ts';
@@ -53,12 +52,12 @@ function caption({ boxes, arrows }: Loop, time: number, known: number, until: nu
   if (boxes.length === 0) return 'There is no population, platform or channel.';
   const has = (...kinds: string[]) => arrows.some(({ traffic }) => kinds.includes(traffic));
   return [
-    `Arrows count what has passed by time ${formatNumber(time, 3)}.`,
+    `Arrows count what has passed by time ${time}.`,
     has('reads', 'replies') && 'Along a dashed one, the receiver looks or asks.',
     has('variables') && 'A dotted one runs through plain variables: without its source, the receiver acts differently.',
     known < until &&
       boxes.some(({ gaps }) => gaps.length > 0) &&
-      `Remarks in italics rest on a pilot run to time ${formatNumber(known, 3)}.`,
+      `Remarks in italics rest on a pilot run to time ${known}.`,
   ]
     .filter(Boolean)
     .join(' ');
