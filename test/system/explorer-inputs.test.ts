@@ -44,6 +44,7 @@ async function comparesAlike(page: Page, series: string) {
 test('the clock and the copied command give the very moment on show', async () => {
   const page = await open(`${ELECTION}&time=14.96`);
   await reaches(page, 14.96);
+  await page.getByText('passed by time 14.96').waitFor();
   const command = await copied(page, 'Copy command');
   expect(command).toBe('npx performative run election --set voters=300 --seed 1 --until 14.96');
   expect(await latest(page, 'share')).toEqual([json(command).summary.share]);

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { formatTime } from '../../src/charts/text.ts';
 import {
   button,
   copied,
@@ -121,7 +122,7 @@ test("a click or a key opens an agent's biography, which is the command line's",
     `run election --set voters=300 --set peerPull=2 --until 10 --follow voters:${id}`,
   ).biographies;
   const times = (await biography.locator('time').allInnerTexts()).map(Number).reverse();
-  expect(times).toEqual(entries.map(({ time }) => Number(time.toPrecision(3))));
+  expect(times).toEqual(entries.map(({ time }) => Number(formatTime(time))));
 });
 
 test('the risk curve marks the points that analyze finds', async () => {

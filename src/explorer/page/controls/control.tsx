@@ -69,7 +69,9 @@ function Input({ control, value, fault, onInput }: InputProps) {
     const isOn = /^(true|yes|on|1)$/i.test(value);
     return <input type="checkbox" aria-label={label} checked={isOn} onChange={() => onInput(String(!isOn))} />;
   }
-  if (!options) return <TextBox label={label} value={value} fault={fault} onCommit={onInput} />;
+  // Without spaces, 520,680 would pass for one number.
+  const text = kind === 'reals' && !fault ? value.replace(/,\s*/g, ', ') : value;
+  if (!options) return <TextBox label={label} value={text} fault={fault} onCommit={onInput} />;
   return (
     <select
       aria-label={label}

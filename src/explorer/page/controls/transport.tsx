@@ -61,7 +61,8 @@ export function Transport() {
         onInput={({ currentTarget }) => scrub(currentTarget.valueAsNumber)}
       />
       <span class="clock">
-        time <b data-testid="clock">{frame.value?.time ?? '–'}</b>
+        <span>time </span>
+        <b data-testid="clock">{frame.value?.time ?? '–'}</b>
       </span>
       <select
         aria-label="speed"

@@ -1,5 +1,4 @@
 import { batch } from '@preact/signals';
-import { useEffect, useRef } from 'preact/hooks';
 import { changePart, cleared } from '../../view.ts';
 import type { Control, Description } from '../../worker/describe.ts';
 import { description, faultOf, forkTime, frame, playFromFork, stepSize, time, until } from '../state/player.ts';
@@ -17,6 +16,10 @@ export function beginFork(): void {
     playing.value = false;
     update({ fork: at, time: at, colour: undefined });
   });
+  // The card may open far from the button, so the view and the keyboard are brought to it.
+  requestAnimationFrame(() =>
+    document.querySelector<HTMLElement>('.what-if :is(.control :is(select, input), .deploy)')?.focus(),
+  );
 }
 
 /** What a parameter is in the other future unless it is changed. Another learner has its own defaults. */
@@ -28,18 +31,13 @@ function usualOf({ name, initial }: Control, { controls }: Description): string 
 }
 
 export function WhatIf({ description }: { description: Description }) {
-  const card = useRef<HTMLElement>(null);
-  // The card may open far from the button, so the view and the keyboard are brought to it.
-  useEffect(() => {
-    if (time.value === forkTime.value) card.current?.querySelector<HTMLElement>('.control :is(select, input)')?.focus();
-  }, []);
   const at = forkTime.value;
   const { forkControls } = description;
   const offered = forkControls.filter(
     ({ name, lever }) => at === 0 || lever || view.value[`change.${name}`] !== undefined,
   );
   return (
-    <section class="card what-if" aria-label="What if?" ref={card}>
+    <section class="card what-if" aria-label="What if?">
       <header>
         <h2>What if?</h2>
         <TextField

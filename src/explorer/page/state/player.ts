@@ -166,7 +166,8 @@ export function step(direction: 1 | -1): void {
 /** Ends a run that is taking too long. */
 export function stop(): void {
   playing.value = false;
-  stage.stop(new Error('The run was stopped. Change a parameter or the time to try again.'));
+  for (const remote of [desk, stage])
+    remote.stop(new Error('The run was stopped. Change a parameter or the time to try again.'));
 }
 
 /** A change to the other future shows only after the fork, so a run that is waiting there goes on. */
