@@ -38,6 +38,8 @@ export interface BuiltInLearner<Settings extends Params = Params> {
   readonly settings: Settings;
   /** It never looks inside a model. Any other learner refuses one that is not a list of numbers. */
   readonly takesAnyModel?: boolean;
+  /** It follows the loss's gradient, and so refuses a loss that moves in steps. */
+  readonly followsGradient?: boolean;
   /** Why it does not suit the problem, and the remedy, if so. */
   objection?(problem: Problem, settings: Arguments<Settings>): string | undefined;
   start(problem: Problem, random: Random, settings: Arguments<Settings>): Learning;

@@ -28,9 +28,12 @@ export function nearestAllowed(model: Vector, { bounds, simplex }: Constraints):
   return model.map((weight) => Math.max(0, weight - threshold));
 }
 
-/** A local minimum among the allowed models. */
-export function minimizeAllowed(objective: Objective, start: Vector, allowed: Constraints): Vector {
-  if (!allowed.simplex) return minimize(objective, start, allowed.bounds);
+/** Enough for an objective that is itself only an estimate, where following every kink would cost far more. */
+export const FEW_STEPS = 40;
+
+/** A local minimum among the allowed models. A simplex's faces are kinks, so there `mostSteps` does not apply. */
+export function minimizeAllowed(objective: Objective, start: Vector, allowed: Constraints, mostSteps?: number): Vector {
+  if (!allowed.simplex) return minimize(objective, start, allowed.bounds, mostSteps);
   const value = (model: Vector) => {
     const nearest = nearestAllowed(model, allowed);
     return objective.value(nearest) + distance(model, nearest) ** 2;

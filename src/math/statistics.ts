@@ -1,5 +1,5 @@
 import t from '@stdlib/stats-base-dists-t-quantile';
-import { mean } from './vectors.ts';
+import { mean, zeros } from './vectors.ts';
 
 /** A value with its confidence interval, which is 95% unless stated. */
 export interface Estimate {
@@ -27,7 +27,11 @@ export function estimate(values: readonly number[], confidence = 0.95): Estimate
 export const transpose = <Item>(rows: readonly (readonly Item[])[]): Item[][] =>
   rows[0].map((_, column) => rows.map((row) => row[column]));
 
-export const meanEach = (rows: readonly (readonly number[])[]): number[] => transpose(rows).map(mean);
+export function meanEach(rows: readonly (readonly number[])[]): number[] {
+  const totals = zeros(rows[0].length);
+  for (const row of rows) for (let column = 0; column < totals.length; column++) totals[column] += row[column];
+  return totals.map((total) => total / rows.length);
+}
 
 export const estimateEach = (rows: readonly (readonly number[])[]): Estimate[] =>
   transpose(rows).map((column) => estimate(column));

@@ -3,6 +3,7 @@ import { InputError, unknownName } from '../kernel/errors.ts';
 import type { BiographyEntry } from '../kernel/recording/biographies.ts';
 import type { Recorded, Series } from '../kernel/recording/series.ts';
 import { toTicks } from '../kernel/time.ts';
+import { firstPassing } from '../math/vectors.ts';
 import type { Intervention } from './interventions.ts';
 import type { Stored } from './resolve.ts';
 
@@ -62,7 +63,8 @@ const methods: Omit<Result, keyof ResultData> & ThisType<Result> = {
   },
   at(time, name, index = 0) {
     const { times, values } = entry('series', this.series, name);
-    const position = times.findLastIndex((recordedAt) => toTicks(recordedAt, 'A time') <= toTicks(time, 'The time'));
+    const tick = toTicks(time, 'The time');
+    const position = firstPassing(times, (recordedAt) => toTicks(recordedAt, 'A time') > tick) - 1;
     if (position < 0) throw new InputError(`Series "${name}" has no value by time ${time}. Run for longer.`);
     return component(values[position], name, index);
   },

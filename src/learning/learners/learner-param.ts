@@ -6,6 +6,7 @@ import { UnsuitableLearner } from '../learner.ts';
 import { isVector } from '../model.ts';
 import type { Problem } from '../problem.ts';
 import { type LearnerName, learnerNames, learners } from './index.ts';
+import { NEEDS_A_SLOPE, refusingSteps } from './stepwise-loss.ts';
 
 export type LearnerSettings<Name extends LearnerName> = Partial<Values<(typeof learners)[Name]['settings']>>;
 
@@ -37,7 +38,7 @@ export function createLearner<Name extends LearnerName>(
   name: Name,
   settings: LearnerSettings<Name> = {},
 ): ChosenLearner {
-  const { takesAnyModel, objection, start } = builtIn(name);
+  const { takesAnyModel, followsGradient, objection, start } = builtIn(name);
   const values = Object.fromEntries(
     Object.entries(settingsOf(name, settings)).map(([setting, param]) => [setting, param.default]),
   );
@@ -45,10 +46,12 @@ export function createLearner<Name extends LearnerName>(
     if (!isVector(problem.start) && !problem.train) throw new UnsuitableLearner(name, NEEDS_A_REFIT);
     const reason = takesAnyModel || isVector(problem.start) ? objection?.(problem, values) : NEEDS_A_VECTOR;
     if (reason) throw new UnsuitableLearner(name, reason);
+    if (followsGradient && problem.loss.isStepwise) throw new UnsuitableLearner(name, NEEDS_A_SLOPE);
   };
   const learner: Learner = (problem, random) => {
     check(problem);
-    return start(problem, random, values);
+    const learning = start(problem, random, values);
+    return followsGradient ? refusingSteps(name, problem, learning) : learning;
   };
   return Object.assign(learner as ChosenLearner, { check });
 }

@@ -23,6 +23,7 @@ export function sumOfLosses<Sample>(...terms: [Loss<Sample>, ...Loss<Sample>[]])
   return Object.assign(value, {
     ignoresModel: fitted.length === 0,
     isClassifier: terms.some((term) => term.isClassifier),
+    isStepwise: terms.some((term) => term.isStepwise),
     gradient: (model: Model, sample: Sample) => sumOfVectors(terms.map((term) => gradientOf(term, model, sample))),
     fit: fitted.length <= 1 ? (fitted[0] ?? terms[0]).fit : undefined,
     risk: terms.some((term) => term.risk) ? risk : undefined,
@@ -47,6 +48,11 @@ export function worstGroupLoss<Sample>(loss: Loss<Sample>, groupOf: (sample: Sam
       },
     };
   };
-  const { gradient, isClassifier } = loss;
-  return Object.assign((model: Model, sample: Sample) => loss(model, sample), { gradient, isClassifier, risk });
+  const { gradient, isClassifier, isStepwise } = loss;
+  return Object.assign((model: Model, sample: Sample) => loss(model, sample), {
+    gradient,
+    isClassifier,
+    isStepwise,
+    risk,
+  });
 }

@@ -2,7 +2,7 @@
 
 import type { Bounds } from '../../math/bounds.ts';
 import { type Constraints, minimizeAllowed, nearestAllowed } from '../../math/constraints.ts';
-import type { Objective } from '../../math/minimize.ts';
+import { FEW_PARAMETERS, type Objective } from '../../math/minimize.ts';
 import { type Draws, runSearchNow } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
 import { thinned } from '../../math/statistics.ts';
@@ -13,8 +13,6 @@ import { empiricalRisk, type Loss } from './loss.ts';
 
 /** So many samples are enough to tell basins apart, and fewer to find a well that random chords have missed. */
 const [SURVEYED, SURVEYED_IF_CONVEX] = [2000, 100];
-/** With more parameters the search is dear, and is left out if random chords find the risk convex. */
-const FEW_PARAMETERS = 3;
 const CHORDS = 16;
 /** So many thresholds are tried for a rough loss of one parameter, and as many again by the search. */
 const CUTS = 120;

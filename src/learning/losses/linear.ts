@@ -38,9 +38,12 @@ export function linearLoss(
   const gradient = (model: Model, { features, label }: Example): number[] => {
     checkExample(model, features, label);
     const slope = slopeAt(score(model, features), label);
-    return model.map(
-      (weight, index) => slope * (features[index] ?? 1) + ridgeAt(index, features.length, options) * weight,
-    );
+    const slopes = model.slice();
+    for (let index = 0; index < slopes.length; index++) {
+      const feature = index < features.length ? features[index] : 1;
+      slopes[index] = slope * feature + ridgeAt(index, features.length, options) * model[index];
+    }
+    return slopes;
   };
   return Object.assign(value, { gradient, checksSamples: true });
 }
@@ -137,11 +140,11 @@ const badFeatures = (features: Vector) =>
 /** Arithmetic would take null and empty text for 0. */
 function checkExample(model: Model, features: Vector, label: number): void {
   checkLength(model.length, features?.length);
-  let total = 0;
-  for (let at = 0; at < features.length; at++) total += features[at] ?? Number.NaN;
-  if (typeof total !== 'number' || Number.isNaN(total)) throw badFeatures(features);
-  if (typeof label !== 'number' || Number.isNaN(label)) throw badLabel(label);
+  for (let at = 0; at < features.length; at++) if (!isNumber(features[at])) throw badFeatures(features);
+  if (!isNumber(label)) throw badLabel(label);
 }
+
+const isNumber = (value: unknown) => typeof value === 'number' && !Number.isNaN(value);
 
 function checkLength(dimension: number, count: number | undefined): void {
   if (count === dimension || count === dimension - 1) return;

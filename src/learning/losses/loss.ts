@@ -28,6 +28,8 @@ export interface Loss<Sample, M = Model> {
   readonly ignoresModel?: boolean;
   /** Its samples are `{ features, label }` with labels from 0 to 1, which no learner should imagine shifted. */
   readonly isClassifier?: boolean;
+  /** It moves in steps as the model changes, and so has no gradient to follow. */
+  readonly isStepwise?: boolean;
 }
 
 /** Finds the model with the least mean loss on the samples added so far. */
@@ -71,7 +73,7 @@ export function empiricalRisk<Sample>(loss: Loss<Sample>, samples: readonly Samp
   if (loss.risk) return loss.risk(samples);
   const value = (model: Model) => {
     let total = 0;
-    for (const sample of samples) total += loss(model, sample);
+    for (let at = 0; at < samples.length; at++) total += loss(model, samples[at]);
     return total / samples.length;
   };
   const gradient = (model: Model) => {
@@ -104,7 +106,11 @@ export function riskGradient<Sample>(
 /** A fit that searches over copies of the samples. */
 export function searchingFit<Sample>(
   loss: Loss<Sample>,
-  search: (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model = minimize,
+  search: (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model = (
+    risk,
+    start,
+    bounds,
+  ) => minimize(risk, start, bounds),
 ): Fit<Sample> {
   const samples: Sample[] = [];
   return {

@@ -1,6 +1,6 @@
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
-import { improve } from '../../math/minimize.ts';
+import { minimize } from '../../math/minimize.ts';
 import { dot, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Example } from './linear.ts';
@@ -86,7 +86,7 @@ export function neuralNetwork(options: NetworkOptions): NeuralNetwork {
 
   const value = (model: Model, { features, label }: Example) =>
     lossAt(score(model, features), label) + (ridge / 2) * dot(model, model);
-  const fit = () => searchingFit(loss, (risk, start, bounds) => improve(risk, start, bounds, TRAINING_STEPS));
+  const fit = () => searchingFit(loss, (risk, start, bounds) => minimize(risk, start, bounds, TRAINING_STEPS));
   const loss: Loss<Example> = Object.assign(value, { gradient, fit, isClassifier });
 
   return {

@@ -10,6 +10,7 @@ export const thresholdLoss = (): Loss<Example> =>
     {
       checksSamples: true,
       isClassifier: true,
+      isStepwise: true,
       fit: bestCut,
     },
   );

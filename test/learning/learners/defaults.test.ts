@@ -1,7 +1,7 @@
-import { distance, dot, scale, squaredLoss, zeros } from 'performative';
+import { distance, dot, scale, squaredLoss, sumOfLosses, thresholdLoss, zeros } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { median } from '../../../src/math/statistics.ts';
-import { convexProblem, study } from '../../bench/convex-problems.js';
+import { convexProblem, gapLeft, study } from '../../bench/convex-problems.js';
 import { learn, overSeeds, reports, shrunkReports } from './problems.ts';
 
 // A few that are quick. `npm run bench -- learners` has the wide study.
@@ -50,6 +50,42 @@ test.each(['derivative-free', 'performative-gradient'])('%s lowers the risk of a
     { respond, loss: squaredLoss(), start: zeros(20), people: 100, until: 600 },
   ).platform;
   expect(risk(best) - least).toBeLessThan((risk(zeros(20)) - least) / 2);
+});
+
+test('optimistic does not fit the noise of its first samples for good', () => {
+  expect(gapLeft('optimistic', { ...convexProblem(1009), rounds: 100 })).toBeLessThan(0.2);
+});
+
+test('perfgd is not held still by an early error in the shift, where the risk is nearly flat', () => {
+  const risk = ([model]) => (1 - 0.1 * model) ** 2;
+  const flat = { ...reports(1, 0.9, 1), people: 20, start: [0], target: [10], risk, rounds: 1000 };
+  expect(Math.max(...overSeeds(20, (seed) => gapLeft('perfgd', flat, seed)))).toBeLessThan(0.25);
+});
+
+describe('a loss that moves in steps', () => {
+  const respond = (_model, random) => {
+    const label = Number(random.bernoulli());
+    return { features: [random.normal(2 * label + 1)], label };
+  };
+  const problem = { respond, people: 200, until: 60 };
+  const bare = ([cut], { features: [x], label }) => Number(Number(x >= cut) !== label);
+  const followers = ['gradient', 'proximal', 'greedy', 'lazy', 'performative-gradient', 'perfgd'];
+
+  test.each(followers)('is refused by %s', (learner) => {
+    for (const loss of [thresholdLoss(), bare, sumOfLosses(thresholdLoss(), ([cut]) => cut ** 2)]) {
+      expect(() => learn(learner, {}, { ...problem, loss })).toThrow(/moves in steps.*Choose "retrain"/);
+    }
+  });
+
+  test.each(['retrain', 'derivative-free', 'two-stage'])('is minimized by %s', (learner) => {
+    const { best } = learn(learner, {}, { ...problem, loss: thresholdLoss() }).platform;
+    expect(Math.abs(best[0] - 2)).toBeLessThan(0.5);
+  });
+
+  test('is not confused with one that is level only where the model starts', () => {
+    const loss = ([model], report) => Math.max(0, Math.abs(model - report) - 5);
+    expect(learn('gradient', {}, { ...reports(1, 0, 0.1), loss, people: 10, until: 5 }).last('model')).toBe(0);
+  });
 });
 
 test('an estimate that is all noise is not recommended', () => {

@@ -1,13 +1,13 @@
-import { isPlainObject } from '../../../kernel/copy.ts';
+import { copy, isPlainObject } from '../../../kernel/copy.ts';
+import { FEW_STEPS, minimizeAllowed } from '../../../math/constraints.ts';
 import type { Objective } from '../../../math/minimize.ts';
 import { thinned } from '../../../math/statistics.ts';
-import { addScaled, sum, type Vector, zeros } from '../../../math/vectors.ts';
+import { addScaled, type Vector, zeros } from '../../../math/vectors.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
 import type { Example } from '../../losses/linear.ts';
-import { riskGradient } from '../../losses/loss.ts';
+import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
 import { type Model, score } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
-import { minimizeQuickly } from '../minimize-quickly.ts';
 import { retraining } from '../retraining/retrain.ts';
 import { objectionToRelease } from '../trials.ts';
 import { PredictionRegression } from './prediction-effect.ts';
@@ -24,10 +24,16 @@ const LABEL_STEP = 1e-4;
 /** `prediction` is what the person was shown, if not the model's score. */
 type Shown = Example & { prediction?: number };
 
+/** A sample, and the prediction behind it. */
+interface Seen {
+  sample: Shown;
+  prediction: number;
+}
+
 function asExample(sample: unknown, dimension: number): Shown {
   if (isPlainObject(sample) && typeof sample.label === 'number' && Array.isArray(sample.features)) {
-    const { features, label, prediction } = sample as Partial<Shown> as Shown;
-    if ([0, 1].includes(dimension - features.length)) return { ...sample, features: [...features], label, prediction };
+    const { length } = sample.features;
+    if (length === dimension || length === dimension - 1) return sample as Partial<Shown> as Shown;
   }
   throw new UnsuitableLearner(
     'from-predictions',
@@ -38,32 +44,40 @@ function asExample(sample: unknown, dimension: number): Shown {
 /** The performative risk, if these people's outcomes follow the regression. */
 function predictedRisk(
   problem: Problem,
-  seen: readonly Required<Shown>[],
+  seen: readonly Seen[],
   { effect, weights }: { effect: number; weights: Vector },
 ): Objective {
   const { loss } = problem;
   // Antithetic residuals: each is both added and subtracted, which keeps the noise's size and cancels its sample mean.
-  const people = seen.flatMap((person) => {
-    const direct = score(weights, person.features);
-    const noise = person.label - direct - effect * person.prediction;
-    return [direct + noise, direct - noise].map((unswayed) => ({ unswayed, sample: { ...person } }));
+  const people = seen.flatMap(({ sample: { features, label, ...rest }, prediction }) => {
+    const direct = score(weights, features);
+    const noise = label - direct - effect * prediction;
+    return [direct + noise, direct - noise].map((unswayed) => ({
+      unswayed,
+      sample: { features, label, prediction, ...rest },
+    }));
   });
-  const imagine = (model: Model, { unswayed, sample }: (typeof people)[number], nudge = 0) => {
-    sample.prediction = score(model, sample.features);
-    sample.label = unswayed + effect * sample.prediction + nudge;
-    return sample;
-  };
+  const samplesUnder = (model: Model) =>
+    people.map(({ unswayed, sample }) => {
+      sample.prediction = score(model, sample.features);
+      sample.label = unswayed + effect * sample.prediction;
+      return sample;
+    });
   return {
-    value: (model) => sum(people.map((person) => loss(model, imagine(model, person)))) / people.length,
+    value: (model) => empiricalRisk(loss, samplesUnder(model)).value(model),
     gradient(model) {
+      const samples = samplesUnder(model);
+      const learning = riskGradient(problem, model, samples);
       const steering = zeros(model.length);
-      const samples = people.map((person) => {
-        const rise = loss(model, imagine(model, person, LABEL_STEP)) - loss(model, imagine(model, person, -LABEL_STEP));
-        for (let index = 0; index < steering.length; index++)
-          steering[index] += rise * (person.sample.features[index] ?? 1);
-        return imagine(model, person);
-      });
-      return addScaled(riskGradient(problem, model, samples), steering, effect / (2 * LABEL_STEP * people.length));
+      for (const sample of samples) {
+        const { features, label } = sample;
+        sample.label = label + LABEL_STEP;
+        const above = loss(model, sample);
+        sample.label = label - LABEL_STEP;
+        const rise = above - loss(model, sample);
+        for (let index = 0; index < steering.length; index++) steering[index] += rise * (features[index] ?? 1);
+      }
+      return addScaled(learning, steering, effect / (2 * LABEL_STEP * people.length));
     },
   };
 }
@@ -71,6 +85,7 @@ function predictedRisk(
 /** Mendler-Dünner, Ding and Wang 2022. While the effect is not identified it retrains, which varies its predictions. */
 export const fromPredictions = builtInLearner({
   about: 'Regresses outcomes on features and the predictions shown, and deploys the optimum given that effect',
+  followsGradient: true,
   settings: {},
   objection(problem) {
     const remedy = 'Choose "performative-gradient".';
@@ -83,8 +98,8 @@ export const fromPredictions = builtInLearner({
     const regression = new PredictionRegression();
     const fallback = retraining(problem, random);
     let found = regression.estimate();
-    let round: Required<Shown>[] = [];
-    let recent: readonly Required<Shown>[] = [];
+    let round: Seen[] = [];
+    let recent: readonly Seen[] = [];
     let model = problem.start;
     let count = 0;
     let solved = { model, count };
@@ -93,7 +108,7 @@ export const fromPredictions = builtInLearner({
         const example = asExample(sample, model.length);
         const prediction = example.prediction ?? score(origin, example.features);
         regression.add(example, prediction);
-        round.push({ ...example, prediction });
+        round.push({ sample: copy(example), prediction });
       },
       update() {
         if (round.length === 0) return undefined;
@@ -103,12 +118,12 @@ export const fromPredictions = builtInLearner({
         recent = [...recent, ...thinned(samples, MOST_STAND_INS)].slice(-MOST_STAND_INS);
         found = regression.estimate();
         if (!found.identified || found.standardError > LARGEST_ERROR) {
-          for (const sample of samples) fallback.observe(sample, model);
+          for (const { sample, prediction } of samples) fallback.observe({ ...sample, prediction }, model);
           model = fallback.update() ?? model;
           return model;
         }
         if (count >= GROWTH * solved.count)
-          solved = { model: minimizeQuickly(predictedRisk(problem, recent, found), model, problem), count };
+          solved = { model: minimizeAllowed(predictedRisk(problem, recent, found), model, problem, FEW_STEPS), count };
         model = solved.model;
         return model;
       },

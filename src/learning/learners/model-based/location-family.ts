@@ -24,39 +24,49 @@ export class LocationFamily<Sample> {
   ) {
     this.width = coding.toVector(base.samples[0]).length;
     if (this.width === 0) this.refuse('these samples hold no numbers');
-    this.origin = isBaseKnown ? this.meanOf(base.samples) : zeros(this.width);
+    this.origin = isBaseKnown ? this.meanOf(this.vectorsOf(base.samples)) : zeros(this.width);
     this.gram = Matrix.diag([Number(isBaseKnown), ...base.model.map(() => ridge)]);
     this.products = Matrix.zeros(base.model.length + 1, this.width);
     this.add(base);
   }
 
-  add({ model, samples }: Deployment<Sample>): void {
+  /** Gives the numbers in each sample. */
+  add({ model, samples }: Deployment<Sample>): Vector[] {
     const row = Matrix.columnVector(this.rowOf(model));
     this.gram.add(row.mmul(row.transpose()).mul(samples.length));
-    this.products.add(row.mmul(Matrix.rowVector(addScaled(this.totalOf(samples), this.origin, -samples.length))));
+    const vectors = this.vectorsOf(samples);
+    const total = this.totalOf(vectors);
+    this.products.add(row.mmul(Matrix.rowVector(addScaled(total, this.origin, -samples.length))));
+    return vectors;
   }
 
-  /** The regression as it now stands. `standIns` are samples from the base deployment. */
-  fit(standIns = this.base.samples) {
+  /** The regression as it now stands. Less their shifts, the samples of `standIns` stand for the base draws. */
+  fit(standIns: readonly Deployment<Sample>[]) {
     const { coding, gram } = this;
     const factors = new CholeskyDecomposition(gram);
     const slopes = factors.solve(this.products).transpose().to2DArray();
     const inverse = factors.solve(Matrix.eye(gram.rows)).to2DArray();
-    const centre = this.meanOf(standIns);
-    const residuals = standIns.map((sample) => addScaled(coding.toVector(sample), centre, -1));
     const apply = (matrix: Vector[], model: Model) => {
       const row = this.rowOf(model);
       return matrix.map((entries) => dot(entries, row));
     };
+    const meanAt = (model: Model): Vector => addScaled(this.origin, apply(slopes, model), 1);
+    const originals = standIns.flatMap(({ samples }) => samples);
+    const unshifted = standIns.flatMap(({ model, samples }) => {
+      const shift = addScaled(meanAt(model), meanAt(this.base.model), -1);
+      return this.vectorsOf(samples).map((vector) => addScaled(vector, shift, -1));
+    });
+    const centre = this.meanOf(unshifted);
+    const residuals = unshifted.map((vector) => addScaled(vector, centre, -1));
     return {
       /** The standard deviation of each number in a sample. */
       spreads: centre.map((_, index) => Math.sqrt(new Matrix(residuals.map((one) => [one[index] ** 2])).mean())),
       logDeterminant: 2 * factors.lowerTriangularMatrix.diag().reduce((total, entry) => total + Math.log(entry), 0),
-      meanAt: (model: Model): Vector => addScaled(this.origin, apply(slopes, model), 1),
+      meanAt,
       /** The variance of `meanAt`, as a share of one sample's. */
       leverage: (model: Model): number => dot(this.rowOf(model), apply(inverse, model)),
       samplesAround: (mean: Vector): Sample[] =>
-        residuals.map((residual, index) => coding.fromVector(addScaled(mean, residual, 1), standIns[index])),
+        residuals.map((residual, index) => coding.fromVector(addScaled(mean, residual, 1), originals[index])),
     };
   }
 
@@ -74,19 +84,22 @@ export class LocationFamily<Sample> {
     return [this.isBaseKnown ? 0 : 1, ...addScaled(model, this.base.model, -1)];
   }
 
-  private meanOf(samples: readonly Sample[]): Vector {
-    return scale(this.totalOf(samples), 1 / samples.length);
+  private meanOf(vectors: readonly Vector[]): Vector {
+    return scale(this.totalOf(vectors), 1 / vectors.length);
   }
 
-  private totalOf(samples: readonly Sample[]): number[] {
+  private totalOf(vectors: readonly Vector[]): number[] {
     const total = zeros(this.width);
-    for (const sample of samples) {
-      const vector = this.coding.toVector(sample);
-      if (vector.length !== this.width)
-        this.refuse(`one sample has ${this.width} numbers and another ${vector.length}`);
-      for (let index = 0; index < total.length; index++) total[index] += vector[index];
-    }
+    for (const vector of vectors) for (let index = 0; index < total.length; index++) total[index] += vector[index];
     return total;
+  }
+
+  private vectorsOf(samples: readonly Sample[]): Vector[] {
+    return samples.map((sample) => {
+      const vector = this.coding.toVector(sample);
+      if (vector.length === this.width) return vector;
+      return this.refuse(`one sample has ${this.width} numbers and another ${vector.length}`);
+    });
   }
 
   private refuse(found: string): never {

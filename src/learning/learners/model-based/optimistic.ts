@@ -1,20 +1,21 @@
 import type { Bounds } from '../../../math/bounds.ts';
-import { boxAround, lengthScale, nearestAllowed } from '../../../math/constraints.ts';
+import { boxAround, FEW_STEPS, lengthScale, minimizeAllowed, nearestAllowed } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { distance, type Vector } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
-import type { Problem } from '../../problem.ts';
+import type { Deployment, Problem } from '../../problem.ts';
 import { codingOf } from '../../sample-vectors.ts';
 import { Confirmation } from '../confirmation.ts';
-import { minimizeQuickly } from '../minimize-quickly.ts';
+import { Reservoir } from '../reservoir.ts';
 import { findTrialLength, LEAST_SAMPLES } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 
-const MOST_STAND_INS = 100;
+/** Samples that stand for the base distribution: when choosing a trial, and for the estimate, which keeps their error. */
+const [TRIAL_STAND_INS, ESTIMATE_STAND_INS] = [100, 300];
 /** Every deployment is a search over the model and the shift together. */
 const MOST_PARAMETERS = 5;
 /** The size of each trial that confirms the estimate, as a share of the samples since the last. */
@@ -46,12 +47,20 @@ export const optimistic = builtInLearner({
         ? { length: 1, base: { model: start, samples: baseline }, pair: [] }
         : yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, baseSamples));
       const family = new LocationFamily('optimistic', codingOf(problem), base, length ** 2, baseline !== undefined);
-      for (const trial of pair) family.add(trial);
-      const standIns = thinned(base.samples, MOST_STAND_INS);
+      const standIns = new Reservoir<Deployment<unknown>>(ESTIMATE_STAND_INS, random);
+      const keep = ({ model, samples }: Deployment<unknown>) => {
+        for (const sample of samples) standIns.offer(() => ({ model, samples: [sample] }));
+      };
+      const learnFrom = (trial: Deployment<unknown>) => {
+        family.add(trial);
+        if (!baseline) keep(trial);
+      };
+      keep(base);
+      pair.forEach(learnFrom);
       let explored = baseline ? lengthScale(start, problem) : length;
       let untested = 0;
       for (;;) {
-        const fit = family.fit(standIns);
+        const fit = family.fit(thinned(standIns.items, TRIAL_STAND_INS));
         // A trust region, since intervals grow without limit far from the data: at most triple the distance explored.
         const region = boxAround(start, 3 * explored, problem.bounds);
         const information = fit.logDeterminant - 2 * start.length * Math.log(length);
@@ -59,7 +68,7 @@ export const optimistic = builtInLearner({
         const widths = fit.spreads.map((spread) => sensitivity * length + deviations * spread);
         best = mostHopeful(
           problem,
-          fit,
+          family.fit(standIns.items),
           region,
           best,
           widths.map(() => 0),
@@ -70,7 +79,7 @@ export const optimistic = builtInLearner({
         let gathered = 0;
         do {
           const samples = yield { model };
-          family.add({ model, samples });
+          learnFrom({ model, samples });
           gathered += samples.length;
         } while (gathered * leverage < patience);
         untested += gathered;
@@ -85,7 +94,7 @@ export const optimistic = builtInLearner({
 });
 
 /**
- * The optimistic model. Minimises the risk jointly over the model and `luck`: the position, from −1 to 1, of each
+ * The optimistic model. Minimises the risk jointly over the model and `offsets`: the position, from −1 to 1, of each
  * coordinate of the mean sample within its confidence interval.
  */
 function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {
@@ -96,10 +105,10 @@ function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Mo
     const mean = fit.meanAt(model).map((centre, index) => centre + point[from.length + index] * widths[index] * doubt);
     return empiricalRisk(problem.loss, fit.samplesAround(mean)).value(model);
   };
-  const luck: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
-  // At zero leverage the intervals have no width and the gradient in `luck` vanishes, so start from both ends.
+  const offsets: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));
+  // At zero leverage the intervals have no width and the gradient in `offsets` vanishes, so start from both ends.
   const ends = (fit.leverage(from) > 0 ? [0] : [1, -1]).map((first) =>
-    minimizeQuickly({ value }, [...from, ...widths.map(() => first)], { bounds: [...region, ...luck] }),
+    minimizeAllowed({ value }, [...from, ...widths.map(() => first)], { bounds: [...region, ...offsets] }, FEW_STEPS),
   );
   return modelOf(ends.reduce((least, end) => (value(end) < value(least) ? end : least)));
 }

@@ -2,11 +2,10 @@ import { nearestAllowed } from '../../../math/constraints.ts';
 import { Moments } from '../../../math/moments.ts';
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { meanEach } from '../../../math/statistics.ts';
-import { addScaled, dot, isSameVector, sum, type Vector } from '../../../math/vectors.ts';
+import { addScaled, dot, isSameVector, mean, partWay, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { count } from '../../../scenario/param.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
-import { riskGradient } from '../../losses/loss.ts';
-import type { Deployment, Problem } from '../../problem.ts';
+import { lossesOf, riskGradient } from '../../losses/loss.ts';
 import { codingOf } from '../../sample-vectors.ts';
 import { batchCurvature, curvatureGauge } from '../retraining/curvature.ts';
 import { stepSetting } from '../retraining/gradient.ts';
@@ -17,12 +16,22 @@ import { LocationFamily } from './location-family.ts';
 /** Two standard errors, squared. */
 const BEYOND_CHANCE = 4;
 
+/** On generated problems, less leaves the shift unknown for longer, and more adds too much noise to the steps. */
+const DITHER = 1.4;
+/** The estimate weighs step k's centre by about k to this power. */
+const RECENCY = 8;
+
 const NEEDS_NOISE =
   'It learns from how losses vary among samples, but the first ones hold the same numbers. Choose "performative-gradient".';
 
-/** PerfGD (Izzo, Ying and Zou 2021), for Gaussian samples whose mean depends on the model. */
+/**
+ * PerfGD (Izzo, Ying and Zou 2021), for Gaussian samples whose mean depends on the model. A model that stands still
+ * reveals nothing more of the shift, so an early error could hold it for good. Unless `step` is given, deployments are
+ * therefore dithered on either side of a centre, and the estimate is an average of the centres.
+ */
 export const perfgd = builtInLearner({
   about: "Descends the loss's gradient plus the effect of the shift, which it estimates from its past deployments",
+  followsGradient: true,
   settings: {
     step: stepSetting,
     samples: count(0, { about: 'The least number of samples in a step. 0: enough to estimate their covariance' }),
@@ -32,20 +41,24 @@ export const perfgd = builtInLearner({
     problem.loss.risk
       ? 'It needs a loss that is a mean over samples. Choose "performative-gradient".'
       : objectionToRelease(problem),
-  start(problem, _random, settings) {
+  start(problem, random, settings) {
     const gauge = curvatureGauge(problem);
     const limiter = new StepLimiter(problem.start, problem);
-    let model = problem.start;
+    let average = problem.start;
 
     function* plan(): Plan {
       const coding = codingOf(problem);
+      let [centre, model] = [problem.start, problem.start];
+      let [direction, seen]: [Vector, number] = [[], 0];
       let samples = yield { model, samples: settings.samples };
       const wanted = settings.samples || 2 * coding.toVector(samples[0]).length + 10;
       if (samples.length < wanted) samples = samples.concat(yield { model, samples: wanted - samples.length });
       const family = new LocationFamily('perfgd', coding, { model, samples }, 0);
+      let vectors = samples.map((sample) => coding.toVector(sample));
+      if (vectors.every((vector) => isSameVector(vector, vectors[0])))
+        throw new UnsuitableLearner('perfgd', NEEDS_NOISE);
       for (let steps = 0; ; steps++) {
-        const { weights, variance, isConstant } = slopeInMean(problem, { model, samples });
-        if (steps === 0 && isConstant) throw new UnsuitableLearner('perfgd', NEEDS_NOISE);
+        const { weights, variance } = slopeInMean(vectors, lossesOf(problem.loss, model, samples));
         const { gram, target } = family.normalEquations(weights);
         // A given step runs the published method: a plain step for each parameter, and then least squares.
         const paperRidge = steps < model.length ? Infinity : 0;
@@ -55,31 +68,45 @@ export const perfgd = builtInLearner({
           const penalised = gram.map((row, index) => row.with(index, row[index] + ridge));
           slope = addScaled(slope, solveSemidefinite(penalised, target), 1);
         }
-        const step =
-          settings.step || limiter.stepOn(slope, model, 1 / batchCurvature(gauge(model, samples), samples.length));
-        model = nearestAllowed(addScaled(model, slope, -step), problem);
+        if (settings.step) model = nearestAllowed(addScaled(model, slope, -settings.step), problem);
+        else {
+          const curvature = batchCurvature(gauge(centre, samples), samples.length);
+          centre = nearestAllowed(addScaled(centre, slope, -limiter.stepOn(slope, centre, 1 / curvature)), problem);
+          average = partWay(average, centre, (RECENCY + 1) / (steps + RECENCY + 1));
+          seen += samples.length;
+          direction = steps % 2 ? scale(direction, -1) : random.normals(centre.length);
+          model = nearestAllowed(
+            addScaled(centre, direction, ditherFor(variance / seen, curvature, centre.length)),
+            problem,
+          );
+        }
         samples = yield { model, samples: wanted };
-        family.add({ model, samples });
+        vectors = family.add({ model, samples });
       }
     }
-    return { ...carryOut(plan(), settings.settle, () => model), best: undefined };
+    const learning = carryOut(plan(), settings.settle, () => average);
+    return settings.step ? { ...learning, best: undefined } : learning;
   },
 });
 
+/** The size at which the risk that dither adds about equals that of the error which it leaves in the shift. */
+const ditherFor = (squaredError: number, curvature: number, parameters: number): number =>
+  DITHER * (Math.max(0, squaredError) / (parameters * curvature ** 2)) ** (1 / 4);
+
 /** Σ⁻¹ E[loss × (z − mean)], the gradient of the risk in the mean of Gaussian samples z: a regression of loss on z. */
-function slopeInMean(problem: Problem, { model, samples }: Deployment<unknown>) {
-  const coding = codingOf(problem);
-  const rows = samples.map((sample) => [...coding.toVector(sample), problem.loss(model, sample)]);
-  const centre = meanEach(rows);
+function slopeInMean(vectors: readonly Vector[], losses: Vector) {
+  const centre = [...meanEach(vectors), mean(losses)];
   const moments = new Moments(centre.length);
-  for (const row of rows) {
-    moments.block.set(addScaled(row, centre, -1), moments.offset);
+  for (const [row, vector] of vectors.entries()) {
+    const { block, offset } = moments;
+    for (let at = 0; at < vector.length; at++) block[offset + at] = vector[at] - centre[at];
+    block[offset + vector.length] = losses[row] - centre[vector.length];
     moments.commit();
   }
   const covariances = moments.means().map((row) => row.slice(0, -1));
   const withLoss = covariances[centre.length - 1];
   const weights = solveSemidefinite(covariances.slice(0, -1), withLoss);
-  return { weights, variance: dot(weights, withLoss), isConstant: rows.every((row) => isSameVector(row, rows[0])) };
+  return { weights, variance: dot(weights, withLoss) };
 }
 
 /**

@@ -30,18 +30,26 @@ export class PredictionRegression {
 
   add({ features, label }: Example, prediction: number): void {
     const { intercept = true } = this.options;
-    const row = [...features, Number(intercept), prediction, label];
+    const count = features.length;
     if (!this.moments) {
-      this.moments = new Moments(row.length);
-      this.origin = intercept ? row.with(features.length, 0) : zeros(row.length);
+      this.moments = new Moments(count + 3);
+      this.origin = intercept ? [...features, 0, prediction, label] : zeros(count + 3);
     }
     const { moments, origin } = this;
-    if (row.length !== origin.length || !row.every(Number.isFinite)) {
+    const { block, offset } = moments;
+    let isValid = count + 3 === origin.length && Number.isFinite(prediction) && Number.isFinite(label);
+    for (let index = 0; isValid && index < count; index++) {
+      isValid = Number.isFinite(features[index]);
+      block[offset + index] = features[index] - origin[index];
+    }
+    if (!isValid) {
       throw new RangeError(
         `Expected ${origin.length - 3} finite features, a prediction and a label, but got [${features}], ${prediction} and ${label}.`,
       );
     }
-    for (let index = 0; index < row.length; index++) moments.block[moments.offset + index] = row[index] - origin[index];
+    block[offset + count] = Number(intercept);
+    block[offset + count + 1] = prediction - origin[count + 1];
+    block[offset + count + 2] = label - origin[count + 2];
     moments.commit();
   }
 

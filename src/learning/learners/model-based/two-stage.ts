@@ -21,7 +21,7 @@ export const twoStage = builtInLearner({
       const explored = mean(deployments.map(({ model }) => distance(model, base.model) ** 2)) || 1;
       const family = new LocationFamily('two-stage', codingOf(problem), base, RIDGE * explored);
       for (const deployment of deployments.slice(0, -1)) family.add(deployment);
-      const { meanAt, samplesAround } = family.fit(thinned(base.samples, MOST_STAND_INS));
+      const { meanAt, samplesAround } = family.fit([{ ...base, samples: thinned(base.samples, MOST_STAND_INS) }]);
       return (model) => samplesAround(meanAt(model));
     }),
 });

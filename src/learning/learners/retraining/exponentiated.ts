@@ -15,6 +15,7 @@ function centred(logs: Vector): Vector {
 
 export const exponentiated = builtInLearner({
   about: 'Multiplies each weight by the exponential of its negative gradient, and rescales them to sum to 1',
+  followsGradient: true,
   settings: { step: stepSetting },
   objection({ simplex, start }) {
     if (!simplex) return "Its models are weights that sum to 1. Declare the platform's `simplex: true`.";

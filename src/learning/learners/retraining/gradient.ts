@@ -28,6 +28,7 @@ export function descend(
 
 export const gradient = builtInLearner({
   about: "Takes one projected gradient step on each round's samples",
+  followsGradient: true,
   settings: { step: stepSetting },
   start(problem, _random, { step }) {
     const gauge = curvatureGauge(problem);

@@ -13,6 +13,7 @@ export const smoothnessSetting = real(0, {
 /** Greedy deploy (Mendler-Dünner, Perdomo, Zrnic and Hardt 2020). A round's samples make one step, however many. */
 export const greedy = builtInLearner({
   about: 'Takes ever smaller stochastic gradient steps, and deploys after each',
+  followsGradient: true,
   settings: {
     convexity: real(0, { min: 0, about: 'c = γ − εβ, for steps of 1 / (ck + 8L²/c). 0: bolder steps, from the data' }),
     smoothness: smoothnessSetting,

@@ -12,6 +12,7 @@ import { smoothnessSetting } from './greedy.ts';
  */
 export const lazy = builtInLearner({
   about: 'Takes a stochastic gradient step for every sample, and deploys ever more rarely',
+  followsGradient: true,
   settings: {
     samples: real(1, { min: 0, about: 'Deployment k lasts for samples × k^growth samples' }),
     growth: real(1, { min: 0, max: 10, about: 'The power of k in that quota' }),

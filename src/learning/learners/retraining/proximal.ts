@@ -1,8 +1,8 @@
+import { FEW_STEPS, minimizeAllowed } from '../../../math/constraints.ts';
 import { addScaled, distance } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
-import { minimizeQuickly } from '../minimize-quickly.ts';
 import { eachRound } from '../rounds.ts';
 import { StepLimiter } from '../step-limiter.ts';
 import { type Curvature, curvatureGauge } from './curvature.ts';
@@ -14,6 +14,7 @@ const middlingStep = ({ least, greatest }: Curvature) => 1 / Math.sqrt(least * g
 /** The proximal point method (Drusvyatskiy and Xiao 2023). */
 export const proximal = builtInLearner({
   about: 'Refits each round, with a penalty on moving from the last model',
+  followsGradient: true,
   settings: { step: stepSetting },
   start(problem, _random, settings) {
     const gauge = curvatureGauge(problem);
@@ -25,7 +26,7 @@ export const proximal = builtInLearner({
         value: (model: Model) => value(model) + distance(model, last) ** 2 / (2 * step),
         gradient: gradient && ((model: Model) => addScaled(gradient(model), addScaled(model, last, -1), 1 / step)),
       };
-      const refit = minimizeQuickly(penalised, last, problem);
+      const refit = minimizeAllowed(penalised, last, problem, FEW_STEPS);
       return settings.step ? refit : limiter.towards(refit, last, step);
     });
   },

@@ -10,6 +10,7 @@ import { choice, count } from '../../../scenario/param.ts';
 import { builtInLearner, type Learning } from '../../learner.ts';
 import type { Problem } from '../../problem.ts';
 import { refitFor } from '../../refit.ts';
+import { Reservoir } from '../reservoir.ts';
 import { eachRound } from '../rounds.ts';
 import { settleSetting } from '../trials.ts';
 
@@ -67,24 +68,20 @@ function onWindow(problem: Problem, random: Random, size: number): Learning {
   });
 }
 
-/** Waits for `size` samples, and passes on that many, chosen uniformly by reservoir sampling. */
+/** Waits for `size` samples, and passes on that many, chosen uniformly. */
 function inBatches(learning: Learning, size: number, random: Random): Learning {
-  let chosen: Parameters<Learning['observe']>[] = [];
-  let seen = 0;
+  const empty = () => new Reservoir<Parameters<Learning['observe']>>(size, random);
+  let batch = empty();
   return {
-    observe(sample, model) {
-      const place = seen < size ? seen : random.index(seen + 1);
-      if (place < size) chosen[place] = [copy(sample), model];
-      seen++;
-    },
+    observe: (sample, model) => batch.offer(() => [copy(sample), model]),
     update() {
-      if (seen < size) return undefined;
-      for (const [sample, model] of chosen) learning.observe(sample, model);
-      [chosen, seen] = [[], 0];
+      if (batch.seen < size) return undefined;
+      for (const [sample, model] of batch.items) learning.observe(sample, model);
+      batch = empty();
       return learning.update();
     },
     adopt(model) {
-      [chosen, seen] = [[], 0];
+      batch = empty();
       learning.adopt?.(model);
     },
   };

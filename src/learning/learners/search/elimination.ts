@@ -1,13 +1,14 @@
 import { type Bounds, clamp } from '../../../math/bounds.ts';
 import { boxAround } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
-import { distance, sum } from '../../../math/vectors.ts';
+import { distance } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
-import { empiricalRisk } from '../../losses/loss.ts';
+import { empiricalRisk, lossesOf } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
 import { Confirmation } from '../confirmation.ts';
+import { spreadOf } from '../loss-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 
 /** Points along each axis by default, for models of one, two and three parameters. */
@@ -77,6 +78,8 @@ class Elimination {
   private survivors: readonly Model[];
   private readonly region: Bounds;
   private readonly pilots: Deployment<unknown>[] = [];
+  /** For each model of the grid, the steepest chord of its risk between the pilot trials. */
+  private chords: Map<Model, number> | undefined = undefined;
   private latest: readonly unknown[] = [];
 
   constructor(
@@ -165,23 +168,24 @@ class Elimination {
    * Estimates the Lipschitz constant as twice the steepest chord from the middle to a face: enough for any parabola.
    */
   private pilotSlope(): number {
+    this.chords ??= this.pilotChords();
+    return 2 * Math.max(...this.survivors.map((model) => this.chords?.get(model) ?? 0));
+  }
+
+  private pilotChords(): Map<Model, number> {
     const [middle, ...faces] = this.pilots;
     const atMiddle = this.risksFrom(middle);
-    const chords = faces.map((face) => {
-      const rise = Math.max(...this.risksFrom(face).map((risk, index) => Math.abs(risk - atMiddle[index])));
-      return rise / (distance(face.model, middle.model) || Infinity);
+    const byFace = faces.map((face) => {
+      const run = distance(face.model, middle.model) || Infinity;
+      return this.risksFrom(face).map((risk, index) => Math.abs(risk - atMiddle[index]) / run);
     });
-    return 2 * Math.max(...chords);
+    return new Map(this.survivors.map((model, index) => [model, Math.max(...byFace.map((chords) => chords[index]))]));
   }
 
   /** The largest standard deviation of a survivor's loss. */
   private lossSpread(): number {
     const samples = thinned(this.latest, PILOT_SAMPLES);
-    const spreads = this.survivors.map((model) => {
-      const losses = samples.map((sample) => this.problem.loss(model, sample));
-      const mean = sum(losses) / losses.length;
-      return Math.sqrt(sum(losses.map((loss) => (loss - mean) ** 2)) / losses.length);
-    });
+    const spreads = this.survivors.map((model) => spreadOf(lossesOf(this.problem.loss, model, samples)));
     return Math.max(...spreads);
   }
 

@@ -10,6 +10,7 @@ import { descentSettings, pairedDescent, slopeBetween } from './paired-descent.t
  */
 export const performativeGradient = builtInLearner({
   about: "Descends the loss's gradient plus the effect of the shift, which it estimates by perturbing its models",
+  followsGradient: true,
   settings: descentSettings,
   objection: objectionToRelease,
   start: (problem, random, settings) =>
