@@ -34,3 +34,20 @@ export function assertSameAnswer(workload, rival, ours, theirs) {
   if (Math.abs(ours.answer - theirs.answer) < 0.02) return;
   throw new Error(`${workload}: the scenario ends at ${ours.answer}, but ${rival} at ${theirs.answer}.`);
 }
+
+/** The CPU seconds that `work` takes, over all of this process's threads. */
+export function cpuSeconds(work) {
+  const before = process.cpuUsage();
+  work();
+  const { user, system } = process.cpuUsage(before);
+  return (user + system) / 1e6;
+}
+
+export const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
+
+/** Begins a Markdown table. */
+export function printHeader(cells) {
+  console.log();
+  printRow(cells);
+  console.log(`|${'---|'.repeat(cells.length)}`);
+}

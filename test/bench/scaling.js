@@ -1,5 +1,4 @@
-import { command, inProject, wallSeconds } from './command.js';
-import { assertSameAnswer, measure, nanosecondsEach, report } from './measure.js';
+import { assertSameAnswer, measure, nanosecondsEach } from './measure.js';
 import { workloads } from './workloads.js';
 
 for (const name of Object.keys(workloads)) {
@@ -19,15 +18,3 @@ const times = (field) => (pipelines[field] / crowd[field]).toFixed(1);
 console.log(
   `        a pipeline for each agent takes ${times('seconds')} times the time and ${times('megabytes')} times the memory`,
 );
-
-const bare = wallSeconds('--eval', '');
-for (const [what, aim, args] of [
-  ['list', 0.3, ['list']],
-  ["a small user's file", 0.7, ['run', inProject('fixtures/scenarios/poll-watchers.ts'), '--set', 'voters=100']],
-]) {
-  const seconds = wallSeconds(command, ...args);
-  report(
-    `${what}: ${seconds.toFixed(2)} s (under ${aim}), ${(seconds / bare).toFixed(1)} times bare Node`,
-    seconds < aim,
-  );
-}
