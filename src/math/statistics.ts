@@ -1,4 +1,4 @@
-import t from '@stdlib/stats-base-dists-t-quantile';
+import { tQuantile } from './t-quantile.ts';
 import { mean, zeros } from './vectors.ts';
 
 /** A value with its confidence interval, which is 95% unless stated. */
@@ -19,7 +19,8 @@ export const standardError = (values: readonly number[]): number => Math.sqrt(va
 /** The mean of independent values, with its Student's t interval, which is infinite for a single value. */
 export function estimate(values: readonly number[], confidence = 0.95): Estimate {
   const value = mean(values);
-  const margin = values.length < 2 ? Infinity : t((1 + confidence) / 2, values.length - 1) * standardError(values);
+  const margin =
+    values.length < 2 ? Infinity : tQuantile((1 + confidence) / 2, values.length - 1) * standardError(values);
   return { value, low: value - margin, high: value + margin };
 }
 

@@ -4,7 +4,7 @@ import { findExports } from '../claims/exports.ts';
 import type { Table } from '../data/table.ts';
 import { isPlainObject } from '../kernel/copy.ts';
 import { messageOf } from '../kernel/errors.ts';
-import { builtInScenarios } from '../node/code/built-in-scenarios.ts';
+import { loadBuiltIn } from '../node/code/catalogue.ts';
 import { loadLearnerModule } from '../node/code/user-code.ts';
 import { readTable } from '../node/inputs.ts';
 import { locatorOf, setLocator } from '../scenario/locator.ts';
@@ -73,11 +73,13 @@ async function findCode(reference: CodeReference): Promise<object> {
   return items[index];
 }
 
+const builtIns = new Map<string, Scenario | undefined>();
+
 export async function findScenario(reference: ScenarioReference): Promise<Scenario> {
-  const isBuiltIn = 'builtIn' in reference;
-  return (
-    isBuiltIn ? builtInScenarios.find(({ name }) => name === reference.builtIn) : findCode(reference)
-  ) as Scenario;
+  if (!('builtIn' in reference)) return (await findCode(reference)) as Scenario;
+  const name = reference.builtIn;
+  if (!builtIns.has(name)) builtIns.set(name, await loadBuiltIn(name));
+  return builtIns.get(name) as Scenario;
 }
 
 export async function unpackParams({ values, files }: PackedParams): Promise<Record<string, unknown>> {

@@ -1,7 +1,7 @@
 // Sets the data beside runs of the fitted scenario, and tests the fit on the times that it did not see.
 
-import t from '@stdlib/stats-base-dists-t-quantile';
 import { type Estimate, meanEach, predictionInterval, transpose, variance } from '../../math/statistics.ts';
+import { tQuantile } from '../../math/t-quantile.ts';
 import { addScaled, mean, type Vector } from '../../math/vectors.ts';
 import { along, differences, meanSquare, roundingVariance, type Track } from './inference/history.ts';
 import { LEAST_FOR_NOISE } from './inference/summaries.ts';
@@ -79,7 +79,7 @@ function testTrack(track: Track, history: Vector, runs: readonly Vector[], level
     spread: Math.sqrt(variance(values) + roundingVariance(track)),
   }));
   const scores = (path: Vector) => cells.map(({ centre, spread }, at) => (path[at] - centre) / spread);
-  const critical = t(1 - level / 3, paths.length - 1) * Math.sqrt(1 + 1 / paths.length);
+  const critical = tQuantile(1 - level / 3, paths.length - 1) * Math.sqrt(1 + 1 / paths.length);
   const isHigh = (statistic: (scores: Vector) => number) => {
     const [own, others] = [statistic(scores(observed)), paths.map((path) => statistic(scores(path)))];
     return own > Math.max(1, ...others, mean(others) + critical * Math.sqrt(variance(others)));

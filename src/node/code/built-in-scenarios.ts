@@ -1,8 +1,9 @@
+// Importing this loads every built-in scenario and marks it as one, for programs that import them for themselves.
+// Commands and threads ask the catalogue, and load only the one that they need.
 import * as exported from '../../../scenarios/index.ts';
 import { setLocator } from '../../scenario/locator.ts';
-import { isScenario, type Scenario } from '../../scenario/scenario.ts';
+import { isScenario } from '../../scenario/scenario.ts';
 
-/** All of them, loaded. Whoever needs only one, or only their names, asks the catalogue. */
-export const builtInScenarios: readonly Scenario[] = Object.values<unknown>(exported).filter(isScenario);
-
-for (const scenario of builtInScenarios) setLocator(scenario, { kind: 'built-in', address: scenario.name });
+for (const scenario of Object.values<unknown>(exported).filter(isScenario)) {
+  setLocator(scenario, { kind: 'built-in', address: scenario.name });
+}

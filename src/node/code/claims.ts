@@ -4,6 +4,7 @@ import type { Claim } from '../../claims/claim.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { setLocator } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import './built-in-scenarios.ts';
 import { loadFile, loadScenario, parseAddress } from './scenarios.ts';
 
 /** By the name of the scenario that they ship with. */

@@ -1,13 +1,12 @@
 import { createHash } from 'node:crypto';
-import { sourceOf } from '../../scenario/locator.ts';
+import { locatorOf, sourceOf } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { setupText } from '../../scenario/scenario.ts';
-import { builtInScenarios } from './built-in-scenarios.ts';
 
 export const hashOf = (data: unknown): string => createHash('sha256').update(JSON.stringify(data)).digest('hex');
 
 /** Stored sweeps hold this, so it must not change. What a program imported itself goes by the text of its setup. */
 export function sourceDigest(scenario: Scenario): string {
-  if (builtInScenarios.includes(scenario)) return 'built-in';
+  if (locatorOf(scenario)?.kind === 'built-in') return 'built-in';
   return sourceOf(scenario)?.digest ?? hashOf(setupText(scenario));
 }

@@ -43,7 +43,8 @@ export async function loadModule(path: string, approve?: (bundle: Bundle) => voi
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'performative-')));
   try {
     const outfile = join(folder, 'bundle.mjs');
-    const bundled = await bundle(path, outfile);
+    // esbuild works in a process of its own, and meanwhile this one loads the library, which the file will import.
+    const [bundled] = await Promise.all([bundle(path, outfile), import('../../index.ts')]);
     approve?.(bundled);
     const { source } = bundled;
     for (const file of source.files) userFiles.add(file);

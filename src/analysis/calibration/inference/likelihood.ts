@@ -1,9 +1,9 @@
 // The synthetic likelihood (Wood 2010) of the observed statistics: normal, with a mean that is quadratic in the
 // parameters and the covariance of whole runs about it. Whatever the quadratic misses counts as noise.
 
-import t from '@stdlib/stats-base-dists-t-quantile';
 import { multiply, principalAxes } from '../../../math/matrices.ts';
 import { transpose, variance } from '../../../math/statistics.ts';
+import { tQuantile } from '../../../math/t-quantile.ts';
 import { addScaled, dot, mean, type Vector, zeros } from '../../../math/vectors.ts';
 import { byChance, outside, Surface, scoreOfF, standardiser } from './regression.ts';
 import type { Summary } from './summaries.ts';
@@ -58,7 +58,7 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   const freedom = surface.freedom - size + 1;
   // As in Hotelling's T², with the error of the surface itself.
   const shrinkage = freedom / (count + floors.length) / (2 - surface.freedom / count);
-  const toChiSquared = ((freedom / surface.freedom) * (1.96 / t(0.975, freedom)) ** 2) / UNEVEN_NOISE;
+  const toChiSquared = ((freedom / surface.freedom) * (1.96 / tQuantile(0.975, freedom)) ** 2) / UNEVEN_NOISE;
   return {
     size,
     deviance(point) {
@@ -69,7 +69,7 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
       const moved = multiply(axes, gapAt(best));
       const unmoved = outside(axes, standardise(atUsualNoise(addScaled(target, surface.mean, -1), best)));
       const ratio = (shrinkage * (dot(moved, moved) + dot(unmoved, unmoved))) / size;
-      return scoreOfF(ratio, size, freedom) > t(1 - FALSE_ALARM, 1e6) || isStrained(observed, runs);
+      return scoreOfF(ratio, size, freedom) > tQuantile(1 - FALSE_ALARM, 1e6) || isStrained(observed, runs);
     },
   };
 }
@@ -113,7 +113,7 @@ function usefulNoise(observed: Summary, points: readonly Vector[], runs: readonl
 }
 
 function isStrained(observed: Summary, runs: readonly Summary[]): boolean {
-  const critical = HEAVY_TAILS * t(1 - FALSE_ALARM / observed.strain.length, runs.length - 1);
+  const critical = HEAVY_TAILS * tQuantile(1 - FALSE_ALARM / observed.strain.length, runs.length - 1);
   return transpose(runs.map(({ strain }) => strain)).some((strains, index) => {
     const strain = observed.strain[index];
     return strain > Math.max(1, ...strains) && strain > mean(strains) + critical * Math.sqrt(variance(strains));

@@ -1,10 +1,10 @@
 // Observations carry errors that no scenario simulates: rounding, and often noise of measurement. Both are added to the
 // runs, so that the data and the runs are alike under the true parameters.
 
-import t from '@stdlib/stats-base-dists-t-quantile';
 import { clamp } from '../../../math/bounds.ts';
 import { principalAxes } from '../../../math/matrices.ts';
 import type { Draws } from '../../../math/search.ts';
+import { tQuantile } from '../../../math/t-quantile.ts';
 
 import { addScaled, mean, scale, type Vector } from '../../../math/vectors.ts';
 import {
@@ -115,7 +115,7 @@ function excessOf(observed: Vector, simulated: readonly Vector[], freedom: numbe
   const correlationAt = (errors: number) => 1 + 2 * Math.tanh(stepScore + errors * doubt);
   const isCorrelated = freedom >= LEAST_FOR_CORRELATION && correlationAt(-0.5) > 0;
   const correlation = isCorrelated ? Math.min(correlationAt(0), MOST_CORRELATION) : 0;
-  const allowance = t(0.975, (2 * freedom) / 3) / 1.96;
+  const allowance = tQuantile(0.975, (2 * freedom) / 3) / 1.96;
   // The error may be larger at some times, as when it is a share of the value.
   const local = movingMean(differences(observed).map((step) => step ** 2 / 2 - own[0]));
   const spreads = [local[0], ...local].map((part) => allowance * Math.sqrt(Math.max(near, part) / (1 - correlation)));
