@@ -1,7 +1,7 @@
 import { nearestAllowed } from '../../../math/constraints.ts';
+import { meanEach } from '../../../math/statistics.ts';
 import { Moments } from '../../../math/moments.ts';
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
-import { meanEach } from '../../../math/statistics.ts';
 import { addScaled, dot, isSameVector, mean, partWay, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { count } from '../../../scenario/param.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
@@ -10,6 +10,7 @@ import { codingOf } from '../../sample-vectors.ts';
 import { batchCurvature, curvatureGauge } from '../retraining/curvature.ts';
 import { stepSetting } from '../retraining/gradient.ts';
 import { StepLimiter } from '../step-limiter.ts';
+import { riseBetween } from '../trial-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 import { LocationFamily } from './location-family.ts';
 
@@ -53,7 +54,9 @@ export const perfgd = builtInLearner({
       let samples = yield { model, samples: settings.samples };
       const wanted = settings.samples || 2 * coding.toVector(samples[0]).length + 10;
       if (samples.length < wanted) samples = samples.concat(yield { model, samples: wanted - samples.length });
-      const family = new LocationFamily('perfgd', coding, { model, samples }, 0);
+      const base = { model, samples };
+      const family = new LocationFamily('perfgd', coding, base, 0);
+      let averaged = 0;
       let vectors = samples.map((sample) => coding.toVector(sample));
       if (vectors.every((vector) => isSameVector(vector, vectors[0])))
         throw new UnsuitableLearner('perfgd', NEEDS_NOISE);
@@ -72,7 +75,6 @@ export const perfgd = builtInLearner({
         else {
           const curvature = batchCurvature(gauge(centre, samples), samples.length);
           centre = nearestAllowed(addScaled(centre, slope, -limiter.stepOn(slope, centre, 1 / curvature)), problem);
-          average = partWay(average, centre, (RECENCY + 1) / (steps + RECENCY + 1));
           seen += samples.length;
           direction = steps % 2 ? scale(direction, -1) : random.normals(centre.length);
           model = nearestAllowed(
@@ -82,6 +84,10 @@ export const perfgd = builtInLearner({
         }
         samples = yield { model, samples: wanted };
         vectors = family.add({ model, samples });
+        // The first steps may overshoot far, so the average begins with a model that is no worse than the start.
+        const change = averaged === 0 && riseBetween(problem, base, { model, samples });
+        if (change && change.rise > change.error) continue;
+        average = partWay(average, centre, (RECENCY + 1) / (RECENCY + ++averaged));
       }
     }
     const learning = carryOut(plan(), settings.settle, () => average);
