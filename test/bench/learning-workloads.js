@@ -1,4 +1,4 @@
-// The work that learning.js times. As a program, it prints the ratio for one row and one size.
+// The work that learning.js times. As a program, it prints the ratios of one row.
 import { fileURLToPath } from 'node:url';
 import {
   createLearner,
@@ -14,7 +14,7 @@ import {
   squaredLoss,
   zeros,
 } from 'performative';
-import { cpuSeconds, median } from './measure.js';
+import { cpuSeconds, median, printRow } from './measure.js';
 
 export const SIZES = [2, 20].flatMap((features) => [
   { features, people: 100, rounds: 300 },
@@ -119,7 +119,7 @@ function secondsOf({ respond, outcome: _, learner = 'retrain', ...problem }, { f
   return cpuSeconds(() => run(scenario({ name: 'learning', until: rounds, setup })));
 }
 
-const [MOST_PAIRS, ENOUGH_SECONDS] = [5, 0.5];
+const [MOST_PAIRS, ENOUGH_SECONDS] = [5, 0.3];
 
 function ratioOf({ problem, change, against }, size) {
   const [ours, theirs] = [change, against].map(
@@ -136,12 +136,18 @@ function ratioOf({ problem, change, against }, size) {
   return median(ratios);
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) {
-  const [name, size] = process.argv.slice(2);
+function cellOf(row, size) {
+  // A mean has no features, so one width will do.
+  if (row.problem === reports && size.features > SIZES[0].features) return '';
   try {
-    console.log(ratioOf({ ...LEARNERS, ...LOSSES }[name], SIZES[size]).toFixed(1));
+    return ratioOf(row, size).toFixed(1);
   } catch (error) {
     if (!/does not suit this problem/.test(error.message)) throw error;
-    console.log('refuses');
+    return 'refuses';
   }
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const name = process.argv[2];
+  printRow([name, ...SIZES.map((size) => cellOf({ ...LEARNERS, ...LOSSES }[name], size))]);
 }

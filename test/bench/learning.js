@@ -2,13 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { inProject } from './command.js';
 import { LEARNERS, LOSSES, SIZES } from './learning-workloads.js';
-import { printHeader, printRow } from './measure.js';
+import { printHeader } from './measure.js';
 
 const only = new RegExp(process.env.ONLY ?? '');
 const script = inProject('test/bench/learning-workloads.js');
-
-/** In a new process, as a user's run would be. */
-const ratioOf = (name, size) => String(execFileSync(process.execPath, [script, name, size])).trim();
 
 for (const [title, rows] of [
   ['Learner ÷ `retrain`', LEARNERS],
@@ -19,6 +16,7 @@ for (const [title, rows] of [
     ...SIZES.map(({ features, people }) => `${features} features, ${people.toLocaleString('en')} a round`),
   ]);
   for (const name of Object.keys(rows).filter((row) => only.test(row))) {
-    printRow([name, ...SIZES.map((_, size) => ratioOf(name, size))]);
+    // A new process for each, since code that has seen many losses and learners is compiled differently.
+    execFileSync(process.execPath, [script, name], { stdio: 'inherit' });
   }
 }

@@ -5,7 +5,7 @@ import { run } from 'performative';
 import { loadScenario } from 'performative/node';
 import { sweep } from 'performative/sweep';
 
-const { runs, steps, workers, out } = JSON.parse(process.argv[2]);
+const { runs, workers, out } = JSON.parse(process.argv[2]);
 const scenario = await loadScenario(fileURLToPath(new URL('sweep-scenario.js', import.meta.url)));
 let hostMegabytes = 0;
 
@@ -17,10 +17,9 @@ function weighChildren() {
 }
 
 const began = performance.now();
-if (workers === 0) for (let seed = 0; seed < runs; seed++) run(scenario, { params: { steps }, seed });
+if (workers === 0) for (let seed = 0; seed < runs; seed++) run(scenario, { seed });
 else {
   const { ok } = await sweep(scenario, {
-    params: { steps },
     vary: { pull: { low: 0, high: 1, count: 10 } },
     replicates: runs / 10,
     workers,
