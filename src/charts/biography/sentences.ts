@@ -14,7 +14,7 @@ import {
   seriesTerm,
 } from '../../scenario/guide/names.ts';
 import { formatNumber } from '../text.ts';
-import { abridged, itemsOf, joined, valueText } from './values.ts';
+import { abridged, fieldTexts, itemsOf, joined, valueText } from './values.ts';
 
 const MOST_FIELDS = 6;
 const LONGEST_LIST = 3;
@@ -44,7 +44,7 @@ class Narrator {
   sentence(entry: BiographyEntry, before: State, after: State): string {
     const { event, changes, acts = [] } = entry;
     if (event === 'being created' || event === 'joining') {
-      const state = this.state(after);
+      const state = abridged(fieldTexts(after, populationTerm(this.guide, this.population), this.guide));
       return joined([(event === 'joining' ? 'joined' : 'began') + (state && ` with ${state}`), ...this.acts(acts)]);
     }
     const isReading = ({ verb }: Act) => verb === 'read';
@@ -122,14 +122,6 @@ class Narrator {
 
   private field(name: string): Labelled {
     return fieldTerm(this.guide, populationTerm(this.guide, this.population), name);
-  }
-
-  private state(state: State): string {
-    const fields = Object.entries(state).flatMap(([name, value]) => {
-      const text = valueText(value, this.field(name), this.guide, true);
-      return text ? [`${this.field(name).label}: ${text}`] : [];
-    });
-    return abridged(fields);
   }
 
   private changes(patches: readonly Patch[], before: State, after: State): string[] {

@@ -55,11 +55,17 @@ export function valueText(value: unknown, term: Labelled<ChannelGuide>, guide: G
   if (!isObject(value)) return '';
   const items = itemsOf(value);
   if (items) return listText(items, term);
-  const fields = Object.entries(value).flatMap(([name, item]) => {
-    const field = fieldTerm(guide, term, name);
-    const text = isNested && isObject(item) ? '' : valueText(item, field, guide, true);
-    return text ? [`${field.label}: ${text}`] : [];
-  });
-  if (fields.length === 0 || (isNested && fields.length > MOST_NAMED)) return '';
-  return `(${abridged(fields)})`;
+  const fields = fieldTexts(isNested ? scalarsOf(value) : value, term, guide);
+  return fields.length === 0 || (isNested && fields.length > MOST_NAMED) ? '' : `(${abridged(fields)})`;
 }
+
+const scalarsOf = (object: object) => Object.fromEntries(Object.entries(object).filter(([, item]) => isScalar(item)));
+
+/** "pay: 4" for each field, but "route B" for one whose category names it. */
+export const fieldTexts = (object: object, owner: Pick<ChannelGuide, 'fields'>, guide: Guide): string[] =>
+  Object.entries(object).flatMap(([name, item]) => {
+    const field = fieldTerm(guide, owner, name);
+    const text = valueText(item, field, guide, true);
+    if (text === '') return [];
+    return text.startsWith(`${field.label} `) ? text : `${field.label}: ${text}`;
+  });

@@ -55,7 +55,7 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
       </ul>
       {frame.biographies.length > 0 && view.value.agent !== undefined && (
         <Biography
-          name={`${population} #${view.value.agent}`}
+          name={`${term.member === 'agent' ? term.label : term.member} #${view.value.agent}`}
           lives={frame.biographies}
           onClose={() => follow(undefined)}
         />

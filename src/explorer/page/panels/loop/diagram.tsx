@@ -19,6 +19,7 @@ export function Diagram({ loop }: { loop: Loop }) {
       style={{ containIntrinsicInlineSize: `${Math.ceil(places?.leastWidth ?? 0)}px` }}
       tabIndex={scrolls ? 0 : undefined}
     >
+      {scrolls && <p class="note">Scroll sideways for the rest.</p>}
       {places && (
         <svg
           role="img"
