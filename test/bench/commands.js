@@ -43,11 +43,13 @@ const COMMANDS = {
   'run --out FILE.html': { line: (times) => `run ${crowd(1)} --until ${30 * times ** 2} --out ${fresh()}.html` },
   replay: { line: (times) => `replay ${made(`run ${crowd(10 * times)}`, '.json')}` },
   compare: { line: (times) => `compare ${crowd(times)} --change sensitivity=0` },
-  check: { line: (times) => `check biased-coin --claim fair ${times > 1 ? '--cases 10' : '--quick'}` },
-  threshold: { line: (times) => `threshold ${crowd(times)} --vary sensitivity=0.5:1.5` },
+  check: { line: (times) => `check biased-coin --claim fair ${times > 1 ? '--cases 5' : '--quick'}` },
+  threshold: {
+    line: (times) => `threshold ${crowd(times)} --vary sensitivity=0.5:1.4 --resolution 0.2 --replicates 16`,
+  },
   analyze: { line: (times) => `analyze ${crowd(times)} --samples ${200 * times}` },
   tournament: { line: (times) => `tournament ${crowd(times)} --learners retrain,gradient,two-stage` },
-  sobol: { line: (times) => `sobol ${crowd(1)} ${ranges} --measure model --samples ${32 * times}` },
+  sobol: { line: (times) => `sobol ${crowd(1)} ${ranges} --measure model --samples ${64 * times}` },
   optimize: { line: (times) => `optimize ${crowd(times)} ${ranges} --maximize model` },
   calibrate: {
     line: (times) =>

@@ -1,7 +1,7 @@
 import { nearestAllowed } from '../../../math/constraints.ts';
-import { meanEach } from '../../../math/statistics.ts';
 import { Moments } from '../../../math/moments.ts';
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
+import { meanEach } from '../../../math/statistics.ts';
 import { addScaled, dot, isSameVector, mean, partWay, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { count } from '../../../scenario/param.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
