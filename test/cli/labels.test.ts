@@ -5,9 +5,11 @@ import { readResult, writeResult } from 'performative/node';
 import { lending } from 'performative/scenarios';
 import { map } from 'rxjs';
 import { expect, test } from 'vitest';
+import { replicatesCharts } from '../../src/charts/bands.ts';
 import { chartsOf } from '../../src/charts/series.ts';
 import { showComparison } from '../../src/cli/output/comparison.ts';
 import { showResult } from '../../src/cli/output/result.ts';
+import { chartsCsv } from '../../src/node/results/csv.ts';
 import { folderWith } from '../folder.ts';
 import { runWorld } from '../kernel/worlds.ts';
 
@@ -31,4 +33,12 @@ test('labels are saved with a result', async () => {
 test('a comparison names the component of each effect', async () => {
   const fork = { params: { borrowers: 100 }, until: 2, replicates: 2, set: { policy: 'profit' } };
   expect(JSON.stringify(showComparison(await compare(lending, fork)))).toContain('score: minority');
+});
+
+test("a guide's names head the charts, and the plotted numbers keep the names in code", () => {
+  const series = { meanWait: { times: [0, 1], values: [0, 1].map((time) => [time, 2 * time]) } };
+  const guide = { series: { meanWait: { label: 'wait', unit: 'minutes', components: 'road' } } };
+  const [chart] = replicatesCharts([{ series }, { series }], undefined, guide);
+  expect([chart.title, chart.layers.at(-1).label]).toEqual(['wait (minutes)', 'road 2']);
+  expect(chartsCsv([chart]).split('\n')).toContain('meanWait,[1],time,meanWait,1,2,2,2,');
 });

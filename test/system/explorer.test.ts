@@ -40,7 +40,7 @@ test('a slider changes the outcome, and the numbers are those of the copied comm
   const page = await open('scenario=mean-estimation&time=30&seed=7');
   await reaches(page, 30);
   const before = await latest(page, 'model');
-  expect(await page.getByRole('figure', { name: 'model', exact: true }).innerText()).toContain('theory');
+  expect(await page.getByRole('figure', { name: 'published estimate', exact: true }).innerText()).toContain('theory');
 
   await page.getByRole('slider', { name: 'sensitivity' }).press('ArrowLeft');
   await expect.poll(() => latest(page, 'model'), PATIENCE).not.toEqual(before);
@@ -155,7 +155,10 @@ test('a refuted claim loads its counterexample with one click', async () => {
   expect(await copied(page, 'Copy command')).toBe(replay);
 
   await button(page, 'Watch a case').first().click();
-  await page.getByRole('figure', { name: 'model', exact: true }).getByText('theory', { exact: true }).waitFor();
+  await page
+    .getByRole('figure', { name: 'published estimate', exact: true })
+    .getByText('theory', { exact: true })
+    .waitFor();
 });
 
 test('a bad value in an address is named, and can be corrected', async () => {

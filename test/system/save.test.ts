@@ -13,7 +13,7 @@ const texts = (root, selector) => [...root.querySelectorAll(selector)].map((elem
 const SMALL = 'mean-estimation --set people=50 --workers 1 --replicates 2';
 
 test.each([
-  ['run house-prices --set homes=200', ['time', 'model', 'trueError']],
+  ['run house-prices --set homes=200', ['time', 'price of a square metre (thousands)', 'true error (thousands)']],
   [`analyze ${SMALL} --samples 100`, ['model', 'risk', 'stable', 'optimal']],
   [`compare ${SMALL} --change sensitivity=0 --at 10`, ['time', 'baseline', 'changed']],
   [`compare ${SMALL} --change sensitivity=0 --change sensitivity=0.3 --outcome report`, ['sensitivity']],
@@ -91,7 +91,7 @@ test('--chart keeps one panel, and a wrong title loses no other file', () => {
   expect(['a.svg', 'a.json'].map((name) => existsSync(join(folder, name)))).toEqual([false, true]);
   run('trueError');
   expect(figureIn(folder).documentElement.querySelectorAll('svg')).toHaveLength(1);
-  expect(texts(figureIn(folder), 'text')).toContain('trueError');
+  expect(texts(figureIn(folder), 'text')).toContain('true error (thousands)');
 });
 
 test.each([
