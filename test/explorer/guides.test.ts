@@ -105,6 +105,7 @@ test('a scenario opens on what answers its question', () => {
 
   const credit = opened('credit');
   expect([credit.dots.layout, credit.dots.x.name, credit.dots.colour.name]).toEqual(['histogram', 'score', 'label']);
+  expect([dots.colour.isFlag, credit.dots.colour.isFlag]).toEqual([false, true]);
   expect(credit.panels.find(({ name }) => name === 'model').components.at(-1)).toBe('intercept');
 
   const { values } = frame({ scenario: 'text-signal', 'set.messages': '200', time: '1' }).dots.colour;

@@ -1,9 +1,6 @@
 import type { Guide } from 'performative';
 
-const districtsOf = (rates: readonly number[]) =>
-  Object.fromEntries(rates.map((_, district) => [district, `district ${district + 1}`]));
-
-export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
+export const guide: Guide = {
   lookFor:
     'The first district has 60% of the incidents. Patrols go where the records are, and make more records there, so it takes ever more of them and the forecast seems ever more right.',
   series: {
@@ -24,7 +21,7 @@ export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
       member: 'officer',
       about: 'They take turns to patrol where they are sent, and find incidents only there.',
       fields: {
-        district: { label: 'last patrol', about: 'Where they were last sent.', categories: districtsOf(rates) },
+        district: { label: 'last patrol', about: 'Where they were last sent.', categoriesOf: 'model' },
         discoveries: { about: 'The incidents that they have found.' },
       },
     },
@@ -32,7 +29,7 @@ export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
       member: 'resident',
       about: 'Each reports incidents in their own district, at its true rate.',
       fields: {
-        district: { about: 'Where they live.', categories: districtsOf(rates) },
+        district: { about: 'Where they live.', categoriesOf: 'model' },
         reports: { about: 'The incidents that they have reported, whether or not those count.' },
       },
     },
@@ -41,7 +38,7 @@ export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
     entries: { event: 'a record', components: 'district' },
     models: { event: 'an allocation of patrols', componentsOf: 'model' },
     evenings: { event: 'an evening' },
-    orders: { event: 'an order', fields: { district: { categories: districtsOf(rates) } } },
+    orders: { event: 'an order', fields: { district: { categoriesOf: 'model' } } },
   },
   view: {
     population: 'officers',
@@ -64,4 +61,4 @@ export const guide = ({ rates }: { rates: readonly number[] }): Guide => ({
       about: 'Chance in the first days decides for good which gets more patrols. Try another seed.',
     },
   },
-});
+};

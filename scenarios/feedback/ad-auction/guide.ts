@@ -2,7 +2,7 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    'A test on a tenth of the pages says that a third slot gains 0.8 a page. In the what-if it is rolled out at time 10: advertisers settle for the cheap slot, and revenue falls from 10 to 7.6.',
+    'A test on a tenth of the pages says that a third slot gains 0.8 a page. Yet if it is rolled out to every page, advertisers settle for the cheap slot, and revenue falls from 10 to 7.6.',
   params: {
     learner: { about: 'How appeals are learnt. It matters only if ads are ranked by them' },
   },

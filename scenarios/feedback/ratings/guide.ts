@@ -2,7 +2,7 @@ import type { Guide } from 'performative';
 
 export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide => ({
   lookFor:
-    'Viewers rate what they are shown, and the recommender learns from that. Its error falls, but fewer different films are watched than in the what-if, where the first model is kept.',
+    'Viewers rate what they are shown, and the recommender learns from that. Its error falls, but fewer different films are watched than if the first model had been kept.',
   series: {
     variety: { about: 'The effective number of different films watched in a week.', unit: 'films' },
     enjoyment: { about: "The mean rating that viewers' tastes give to what they watched." },

@@ -4,7 +4,7 @@ export const guide: Guide = {
   lookFor:
     "Voters drift towards whoever the published poll shows ahead, so each poll lifts the next. A's 54% grows to 69%, where the forecast comes true.",
   series: {
-    share: { label: 'share for A', about: 'The share of those who mean to vote who back A.', range: [0.4, 0.7] },
+    share: { label: 'share for A', about: 'The share of those who mean to vote who back A.', range: [0.5, 0.7] },
     forecast: { about: "The pollster's forecast of A's share in the next round." },
     model: { label: 'forecast', about: "The pollster's forecast of A's share in the next round." },
   },

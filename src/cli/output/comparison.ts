@@ -9,7 +9,7 @@ import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { settingText } from '../../scenario/command.ts';
 import type { Guide } from '../../scenario/guide/guide.ts';
-import { componentName, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import { componentName, fieldTerm, populationTerm, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { showEstimate, showStops } from './estimate.ts';
@@ -79,7 +79,7 @@ export function showComparison(comparison: Comparison, guide: Guide = {}): Block
     heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${until}; ${showBasis(comparison)}`),
     table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
-    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs)),
+    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs, guide)),
   ];
 }
 
@@ -101,7 +101,12 @@ function forkChart(comparison: Comparison, name: string, guide: Guide): Chart[] 
   return [{ title, name: codeName(comparison, name, most[0]), x: { label: 'time' }, y: { label: title }, layers }];
 }
 
-function showPopulation(name: string, population: Comparison['populations'][string], allPairs: number): Block[] {
+function showPopulation(
+  name: string,
+  population: Comparison['populations'][string],
+  allPairs: number,
+  guide: Guide,
+): Block[] {
   const { groups, left, joined } = population;
   if (population.pairs === 0) return [heading(name, 'none is left in any run')];
   // One pair gives every field an infinite interval, moved or not.
@@ -121,6 +126,11 @@ function showPopulation(name: string, population: Comparison['populations'][stri
       return showEstimate(effects[field]) + (own < pairs || agents < size ? basis : '');
     }),
   ];
+  // A field keeps the name that `--outcome` takes. An item of a list has only a number there, so it is named too.
+  const titleOf = (path: string) => {
+    const item = path.replace(/\.(\d+)$/, '[$1]');
+    return item === path ? path : `${path} (${fieldTerm(guide, populationTerm(guide, name), item).label})`;
+  };
   const comings = [
     "each agent's final state against its own",
     ...(left > 0 ? [`${formatNumber(left)} end only in the baseline`] : []),
@@ -128,7 +138,10 @@ function showPopulation(name: string, population: Comparison['populations'][stri
   ];
   return [
     heading(name, comings.join('; ')),
-    table([row(['all', population]), ...Object.entries(groups).map(row)], ['', 'agents', 'share affected', ...fields]),
+    table(
+      [row(['all', population]), ...Object.entries(groups).map(row)],
+      ['', 'agents', 'share affected', ...fields.map(titleOf)],
+    ),
   ];
 }
 

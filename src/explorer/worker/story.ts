@@ -17,7 +17,7 @@ export function addReadmes(texts: Record<string, string>): void {
 
 const FOR_THE_TERMINAL = /`(--|performative )|^\*\*Your own data/;
 /** Such as `pollSize`, `learner.data=all` or `noise=0`, but not a file. */
-const NAME_OR_SETTING = /^[a-z]\w*(\.(?!ts$)\w+)*(=[\w.-]+)?$/;
+const NAME_OR_SETTING = /^[a-z][\w-]*(\.(?!ts$)\w+)*(=[\w.-]+)?$/;
 
 /** A README without its title and question, which head the page, and without what it says of commands. */
 function excerptOf(readme: string, question: string): Token[] {

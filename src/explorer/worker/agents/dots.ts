@@ -18,7 +18,7 @@ type Facts = Pick<Field, 'name' | 'term' | 'categories' | 'range'> & Partial<Pic
 export interface Column extends Omit<Facts, 'term'> {
   readonly label: string;
   readonly about?: string;
-  /** Whether its two categories stand for false and true. */
+  /** Whether its two categories stand for false and true, as do a guide's 0 and 1 unless they name a series' lines. */
   readonly isFlag?: boolean;
   readonly values: readonly number[];
 }
@@ -97,7 +97,8 @@ export function dotsOf(
     const range = extent([...source.range, ...values]);
     const { name, term, isWhole } = source;
     const categories = present.categories?.map((value) => categoryName(term, value));
-    const isFlag = source.categories === FLAG;
+    const isFlag =
+      source.categories === FLAG || (!term.categoriesOf && String(term.categories && source.categories) === '0,1');
     return { name, label: withUnit(term), about: term.about, categories, isFlag, isWhole, range, values };
   };
   const axis = (name: 'x' | 'y'): Column => {
