@@ -106,9 +106,9 @@ export class Inbox<Agent extends object, Message, Reply> {
     if (!this.isAwaited(id, place)) return;
     const { roster, shelf } = this;
     const { agent, event, random } = shelf.itemAt(place, roster.agents[id] as Agent);
-    const takeReply = shelf.contextAt(place);
+    const { context: takeReply, cause } = shelf.tagAt(place);
     roster.engine.beginAs(this.activity(event), id);
-    roster.engine.causes.current = shelf.causeAt(place);
+    roster.engine.causes.current = cause;
     shelf.giveBack(place);
     const reply = reactOnce(roster, id, this.react, event, random) as Reply;
     takeReply?.(reply, agent);

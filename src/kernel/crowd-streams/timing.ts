@@ -93,9 +93,9 @@ abstract class Waiting<Item extends Keyed> implements Lane<Item>, Task {
     const { shelf } = this;
     const { engine, roster, subscriber } = this.outlet;
     const item = shelf.itemAt(place, roster.agents[id] as object);
-    const activity = shelf.contextAt(place);
+    const { context: activity, cause } = shelf.tagAt(place);
     engine.activity = activity;
-    engine.causes.current = shelf.causeAt(place);
+    engine.causes.current = cause;
     shelf.clear(place);
     subscriber.next(item);
     if (roster.biographer !== undefined) roster.biographer.note(id, activity, true);
@@ -156,12 +156,14 @@ class Delaying<Item extends Keyed> extends Waiting<Item> {
 
 /** An agent's place on the shelf is its id, and a mark is the ticket of its item. */
 class Debouncing<Item extends Keyed> extends Waiting<Item> {
+  /** Its entries in the queue. Those beyond one for each agent have been overtaken. */
+  private entries = 0;
+
   receive(id: number, item: Item): void {
-    const { engine } = this.outlet;
+    const { engine, roster } = this.outlet;
     const due = this.dueFor(id, item);
-    const isOvertaking = this.shelf.has(id);
     engine.scheduleAt(due, this, id, this.hold(id, item, due));
-    if (isOvertaking) engine.noteCancellation();
+    if (due <= LAST_TICK && ++this.entries > 2 * roster.size) engine.noteCancellation();
   }
 
   forget(id: number): void {
@@ -178,10 +180,13 @@ class Debouncing<Item extends Keyed> extends Waiting<Item> {
   }
 
   protected awaits(id: number, mark: number): boolean {
-    return this.shelf.honours(id, mark);
+    if (this.shelf.honours(id, mark)) return true;
+    this.entries--;
+    return false;
   }
 
   protected endWait(id: number): void {
+    this.entries--;
     this.release(id, id);
   }
 }
