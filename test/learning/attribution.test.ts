@@ -87,6 +87,24 @@ const PIPES = {
       rx.skipLast(2),
       rx.map(({ y }) => y),
     ),
+  'a filter of late objects': (models) =>
+    models.pipe(
+      rx.map(([y]) => ({ y })),
+      rx.delay(1.5),
+      rx.filter(({ y }) => y % 3 > 0),
+      rx.skipLast(1),
+      rx.map(({ y }) => y),
+    ),
+  'skipLast of repeated numbers': (models) =>
+    models.pipe(
+      rx.mergeMap(([n]) => [n, n, n]),
+      rx.skipLast(2),
+    ),
+  'a throttle that drops and then holds': (models) =>
+    models.pipe(
+      number,
+      rx.throttle((n) => rx.timer(n % 2 ? 2.5 : 1.2), { trailing: true }),
+    ),
   'skipLast of numbers': (models) => models.pipe(number, rx.skipLast(2)),
   'skipLast, after a first value from setup': (models) =>
     models.pipe(

@@ -5,6 +5,7 @@
 // `shares.ts` keep several collectives apart.
 
 import { filter, map, merge } from 'rxjs';
+import type { Actors } from '../../kernel/activity.ts';
 import type { Population } from '../../kernel/agents/population.ts';
 import type { Roster } from '../../kernel/agents/roster.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
@@ -103,11 +104,16 @@ export function collective<Sample, Agent extends object, M = Model>(
     const agent = roster.agents[id];
     return platform.deployments > 0 && agent !== undefined && belongs(agent, id) && rivals.takes(key, agent, sender);
   }
+  function exempts(senders: Actors, id: number): boolean {
+    if (senders !== roster || !belongs.never?.(id)) return false;
+    received.fromPopulation++;
+    return true;
+  }
   // When claims are tested against agents who see only the starting model, members are among them.
   const seen = (model: M) => (tamperer?.modelFault === 'unseen' ? platform.deployed : model);
   const edit = (sample: Sample, { sender, model, time, random }: Origin<M>) =>
     strategy(sample, { agent: sender?.agent as Agent, share, model: seen(model), time, random });
-  platform.intercept(Object.assign(edit, { concerns }), key);
+  platform.intercept(Object.assign(edit, { concerns, exempts }), key);
 
   const prefix = name === undefined ? '' : `${name}.`;
   // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.

@@ -11,6 +11,8 @@ export interface Belongs<Agent> {
   (agent: Agent, id?: number): boolean;
   /** The ids of all members, in order, and perhaps of some who have left. It spares a count asking everyone. */
   candidates?(): readonly number[];
+  /** True of an agent who cannot become a member. */
+  never?(id: number): boolean;
 }
 
 /** One collective's share, and its stretch as it was when the share was `placed`. */
@@ -54,7 +56,10 @@ export class Shares<Agent extends object> {
       this.followLevers();
       return this.covers(claim, id);
     };
-    return Object.assign(belongs, { candidates: () => this.idsIn(claim) });
+    return Object.assign(belongs, {
+      candidates: () => this.idsIn(claim),
+      never: (id: number) => this.movable.length === 0 && !this.covers(claim, id),
+    });
   }
 
   private followLevers(): void {

@@ -49,16 +49,16 @@ export class Roster<Agent extends object> implements Actors {
   /** By the parent's population. */
   private readonly births = new Map<Actors, OccasionsById>();
   private birthsWithoutParent: Occasions | undefined;
-  private readonly slip = declaredHere();
+  /** Capturing a stack is dear, so it is done ahead only if too few founders could show what all members share. */
+  private readonly slip: ((message: string) => Error) | undefined;
   private readonly keys = new Map<string, Key>();
   private readonly behaviours = new Map<string, number>();
   /** Built only when needed: for a large crowd it costs more than the agents. */
   private idsByAgent: Map<Agent, number> | undefined;
   /** The id last given to `get`, whose agent is likely to be the next one whose id is needed. */
   private lastGot = 0;
-  private samples = 0;
-  /** For each place in `ids`, the number of the last sample that drew it. */
-  private lastSampled = new Int32Array(0);
+  /** Marks places in `ids`, while a sample is drawn. */
+  private isDrawn = new Uint8Array(0);
 
   constructor(
     readonly engine: Engine,
@@ -70,6 +70,7 @@ export class Roster<Agent extends object> implements Actors {
       throw new RangeError(`The size of "${name}" must be a whole number, but is ${founders}.`);
     }
     this.title = `Population "${name}"`;
+    this.slip = founders < 2 ? declaredHere() : undefined;
     this.creation = this.key('create');
     engine.crowds.push(this);
     engine.actAs({ label: 'being created', roster: this }, 0, () => {
@@ -147,18 +148,20 @@ export class Roster<Agent extends object> implements Actors {
   /** Rejection sampling, for up to half of the members. */
   sample(count: number, random: Random): Agent[] {
     const { ids, agents } = this;
-    if (this.lastSampled.length < ids.length) this.lastSampled = widened(this.lastSampled, ids.length);
-    const { lastSampled } = this;
-    this.samples = (this.samples + 1) | 0;
-    const chosen: Agent[] = [];
-    while (chosen.length < count) {
-      const index = random.index(ids.length);
-      const agent = agents[ids[index]];
-      if (agent === undefined || lastSampled[index] === this.samples) continue;
-      lastSampled[index] = this.samples;
-      chosen.push(agent);
+    if (this.isDrawn.length < ids.length) this.isDrawn = new Uint8Array(2 * ids.length);
+    const { isDrawn } = this;
+    const places: number[] = [];
+    while (places.length < count) {
+      const place = random.index(ids.length);
+      if (isDrawn[place] || (this.size < ids.length && agents[ids[place]] === undefined)) continue;
+      isDrawn[place] = 1;
+      places.push(place);
     }
-    return chosen;
+    // Looked up apart from the drawing, so that the waits for memory overlap.
+    return places.map((place) => {
+      isDrawn[place] = 0;
+      return agents[ids[place]] as Agent;
+    });
   }
 
   /** Calls `begin` for every member, present and future. Returns the way to stop. */

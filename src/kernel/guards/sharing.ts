@@ -61,7 +61,7 @@ export class SharingGuard {
   static over(
     agents: readonly object[],
     progress: Progress,
-    slip: (message: string) => Error,
+    slip: ((message: string) => Error) | undefined,
   ): SharingGuard | undefined {
     if (agents.length < 2) return undefined;
     const shared = objectsIn(agents[0]);
@@ -74,7 +74,7 @@ export class SharingGuard {
       const isInner = [...outermost.values()].some((outer) => path.startsWith(`${outer}.`));
       if (!isInner && !holdsAgent(object, progress)) outermost.set(object, path);
     }
-    return outermost.size > 0 ? new SharingGuard(progress, outermost, slip) : undefined;
+    return outermost.size > 0 ? new SharingGuard(progress, outermost, slip ?? declaredHere()) : undefined;
   }
 
   /** The turn of the members, or else of all others, has ended. */

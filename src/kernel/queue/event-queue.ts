@@ -9,6 +9,8 @@ import { BUCKETS, Radix } from './radix.ts';
 import { Slots } from './slots.ts';
 
 const LOOKAHEAD = 64;
+/** The agents behind fewer entries than this stay in the processor's cache by themselves. */
+const FEWEST_FORESEEN = 4096;
 const members = new Int32Array(LOOKAHEAD);
 const counts = new Int32Array(LOOKAHEAD);
 
@@ -40,7 +42,7 @@ export class EventQueue<Task> {
   /** How far into the batch `foresee` has been shown. */
   private announced = 0;
 
-  /** `foresee` is shown entries a few dozen at a time, shortly before they are taken. */
+  /** `foresee` is shown a long queue's entries a few dozen at a time, shortly before they are taken. */
   constructor(private readonly foresee?: (task: Task, members: Int32Array, size: number, counts: Int32Array) => void) {}
 
   push(tick: number, task: Task, member = 0, count = 0): void {
@@ -129,6 +131,7 @@ export class EventQueue<Task> {
   private announce(): void {
     const { start, end } = this.batch;
     this.announced = Math.min(start + LOOKAHEAD, end);
+    if (this.size < FEWEST_FORESEEN) return;
     const other = this.announceTaskOf(start);
     if (other < this.announced) this.announceTaskOf(other);
   }

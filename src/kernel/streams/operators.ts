@@ -4,7 +4,7 @@
 import { BehaviorSubject, ReplaySubject, Subscriber, type TeardownLogic } from 'rxjs';
 import { isObject } from '../copy.ts';
 import type { Replacement } from '../guards/outside-world.ts';
-import { type Cause, Causes, causeOfList, type Input, layered, narrowed } from './causes.ts';
+import { type Cause, Causes, causeOfList, type Input, ListCause, layered, narrowed } from './causes.ts';
 
 /** An input, with the source that gave it. */
 interface Arrival extends Input {
@@ -45,6 +45,8 @@ class Operator {
   arriving: Arrival | undefined = undefined;
   /** It has once let an input pass without a response, which `map` and `scan` never do. */
   hasWithheld = false;
+  /** It has one source, and has let an input overtake one that it withheld. So it drops those, and holds none. */
+  isFilter = false;
   /** In the order of their latest inputs. */
   private feeds: Feed[] = [];
   private hasSeveralSources = false;
@@ -60,14 +62,19 @@ class Operator {
 
   receive(input: Arrival): void {
     const { source } = input;
-    let feed = this.feeds.at(-1);
-    if (feed?.source !== source) {
-      if (feed) this.hasSeveralSources = true;
-      feed = this.feeds.find((other) => other.source === source) ?? { source, latest: input, recent: [] };
-      this.feeds = [...this.feeds.filter((other) => other.source !== source && !other.source.closed), feed];
-    }
+    const last = this.feeds.at(-1);
+    const feed = last?.source === source ? last : this.turnTo(input);
     feed.latest = input;
-    remember(feed.recent, input);
+    if (!this.isFilter) remember(feed.recent, input);
+  }
+
+  private turnTo(input: Arrival): Feed {
+    const { source } = input;
+    this.hasSeveralSources = this.feeds.length > 0;
+    this.isFilter = false;
+    const feed = this.feeds.find((other) => other.source === source) ?? { source, latest: input, recent: [] };
+    this.feeds = [...this.feeds.filter((other) => other.source !== source && !other.source.closed), feed];
+    return feed;
   }
 
   /** The input has not come out, so it may do so at any time. */
@@ -77,8 +84,26 @@ class Operator {
     this.byObject.set(value, cause);
   }
 
-  /** A value that went in comes out with the cause that it had. Any other falls back on the latest inputs. */
+  /** The cause of what it emits. Most often, as with `map` and `filter`, that is simply the cause of its one input. */
   causeOf(value: unknown, current: Cause | undefined): Cause | undefined {
+    const { arriving } = this;
+    if (arriving === undefined || arriving.cause !== current || !this.answersPlainly(arriving, value)) {
+      return this.search(value, current);
+    }
+    if (current !== undefined && Object.is(arriving.value, value)) this.passed = arriving;
+    if (!this.isFilter) keepLast(this.feeds[0].recent, 0);
+    return current;
+  }
+
+  /** Whether `value` can stem from nothing but `input`. */
+  private answersPlainly(input: Arrival, value: unknown): boolean {
+    if (this.hasSeveralSources || input !== this.feeds[0].latest || input.cause instanceof ListCause) return false;
+    if (Object.is(input.value, value)) return this.isFilter || !this.hasWithheld;
+    return !this.hasWithheld && !Array.isArray(value) && value !== this.passed?.value;
+  }
+
+  /** A value that went in comes out with the cause that it had. Any other falls back on the latest inputs. */
+  private search(value: unknown, current: Cause | undefined): Cause | undefined {
     let known: Cause | undefined;
     let same: Arrival | undefined;
     for (const { source, latest } of this.feeds) {
@@ -107,7 +132,12 @@ class Operator {
     if (!this.hasWithheld || this.hasSeveralSources) return undefined;
     const [{ recent }] = this.feeds;
     const position = recent.findIndex(isInputOf(value));
-    if (position < 0 || (isLatest && position > 0)) return undefined;
+    const hasOvertaken = isLatest && position > 0;
+    if (hasOvertaken && this.arriving !== undefined && !this.isQueue) {
+      this.isFilter = true;
+      this.waiting = [];
+    }
+    if (position < 0 || hasOvertaken) return undefined;
     this.isQueue ||= !isLatest;
     for (let passed = 0; passed < position; passed++) recent.shift();
     return recent.shift();
@@ -196,6 +226,7 @@ function feed(operator: Operator, input: Arrival): void {
   operator.arriving = input;
   next.call(source, input.value);
   operator.arriving = arriving;
+  if (operator.isFilter) return;
   if (operator.responses === responses) {
     operator.hasWithheld = true;
     if (input.cause) remember(operator.waiting, input);

@@ -105,7 +105,7 @@ export class Intake<Sample, M> {
   private takeDetours(sent: Sample, model: M): void {
     const isOutdated = this.stamp !== undefined && this.stamp.order < this.oldestHeeded;
     let sample = sent;
-    if (!this.interception.isEmpty) {
+    if (!this.interception.isExempt()) {
       const passed = this.interception.apply(sent, model);
       if (passed === null) return;
       sample = passed;

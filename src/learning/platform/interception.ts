@@ -28,6 +28,8 @@ export interface Hook<Sample, M = Model> {
   (sample: Sample, origin: Origin<M>): Sample | null;
   /** If this is false of a sample's sender, the sample passes without the cost of a copy or a call. */
   concerns?(sender: Sender | undefined): boolean;
+  /** For the library's own hooks: it will never concern this agent, whose samples need not even be counted. */
+  exempts?(population: Actors, id: number): boolean;
 }
 
 interface Entry<Sample, M> {
@@ -69,15 +71,21 @@ export class Interception<Sample, M> {
     private readonly platform: string,
   ) {}
 
-  get isEmpty(): boolean {
-    return this.hooks.length === 0;
-  }
-
   add(hook: Hook<Sample, M>, isScreen: boolean, name = String(this.hooks.length)): void {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
     this.hooks.push({ hook, key, isScreen, gates: new Map() });
     this.roster = null;
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
+  }
+
+  /** Whether what is being sent passes every hook unseen. */
+  isExempt(): boolean {
+    const { engine, hooks } = this;
+    const { roster } = engine.activity;
+    for (let index = 0; index < hooks.length; index++) {
+      if (roster === undefined || !hooks[index].hook.exempts?.(roster, engine.member)) return false;
+    }
+    return true;
   }
 
   apply(sample: Sample, model: M): Sample | null {
