@@ -6,9 +6,10 @@
 // parameters (`ranges.ts`). `study.ts` has the options that all share.
 
 export { type Estimate, estimate } from '../math/statistics.ts';
-export { type CalibrateOptions, type Calibration, calibrate, type Fitted } from './calibration/calibrate.ts';
+export { type Calibration, calibrate, type Fitted } from './calibration/calibrate.ts';
 export { deploymentsIn } from './calibration/deployments.ts';
 export type { Calibrated } from './calibration/draws.ts';
+export type { CalibrateOptions } from './calibration/plan.ts';
 export {
   type Comparison,
   compare,

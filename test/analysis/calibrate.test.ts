@@ -1,9 +1,10 @@
 import { extend, mean, param, parseTable, run, scenario } from 'performative';
 import { calibrate, compare, deploymentsIn } from 'performative/analysis';
 import { meanEstimation } from 'performative/scenarios';
-import { map } from 'rxjs';
+import { filter, map, take } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { likelihoodOf } from '../../src/analysis/calibration/inference/likelihood.ts';
+import { observer, roughness } from '../../src/analysis/calibration/inference/measurement.ts';
 import { namedRandom } from '../../src/kernel/random/keys.ts';
 import { inThisThread } from '../../src/scenario/runner.ts';
 
@@ -18,6 +19,15 @@ const recursion = (next, shock = 0.05, until = 20) =>
       const step = (time) => (x = next(params, x, time) + push.value + shock * world.random('shocks').normal());
       world.record('x', world.every(1).pipe(map(step)));
     },
+  });
+
+/** Records as x what `value` gives at each whole time. */
+const sketch = (value, until) =>
+  scenario({
+    name: 'sketch',
+    params: { a: param.real(0), b: param.real(0) },
+    until,
+    setup: (world, params) => world.record('x', world.every(1).pipe(map(() => value(params, world)))),
   });
 
 const linear = ({ a, b }, x) => a + b * x;
@@ -48,7 +58,7 @@ describe('estimates', () => {
     expect(found.noise).toEqual({});
   });
 
-  test('allow for luck that lasts the whole run, however long it is', async () => {
+  test('allow for noise that lasts the whole run, however long it is', async () => {
     const world = scenario({
       name: 'traits',
       params: { a: param.real(0) },
@@ -94,16 +104,9 @@ describe('estimates', () => {
     expect([found.fitted.a.edge, found.fitted.b.edge]).toEqual([undefined, 'low']);
   });
 
-  test('of a count are whole', async () => {
-    expectFound(
-      await fitTo(
-        recursion(({ n }) => n),
-        { n: 4 },
-        { n: '1:10' },
-      ),
-      { n: 4 },
-      0,
-    );
+  test.each([1, 2, 3])('of a count are whole, on seed %d', async (seed) => {
+    const world = recursion(({ n }) => n);
+    expectFound(await fitTo(world, { n: 4 }, { n: '1:10' }, { seed }), { n: 4 }, 0);
   });
 });
 
@@ -124,6 +127,23 @@ describe('what the data cannot tell', () => {
     expect(fitted.b).toMatchObject({ high: 4, identified: false });
     expect(Math.max(...draws.map(({ b }) => b))).toBeGreaterThan(3.75);
     expect(Math.max(...draws.map(({ a, b }) => Math.abs(a * b - 1.2)))).toBeLessThan(0.5);
+  });
+
+  test('the draws reach both ends of a curved ridge, though runs jump with the parameters', async () => {
+    const world = sketch(({ a, b }, world) => world.random(`${a} ${b}`).normal(a * b, 0.3), 20);
+    const { draws } = await fitTo(world, { a: 0.32, b: 3.75 }, { a: '0:2', b: '0:4' });
+    expect(Math.max(...draws.map(({ a }) => a))).toBeGreaterThan(1.8);
+    expect(Math.max(...draws.map(({ b }) => b))).toBeGreaterThan(3.75);
+    expect(Math.max(...draws.map(({ a, b }) => Math.abs(a * b - 1.2)))).toBeLessThan(0.5);
+  });
+
+  test('two sources of noise that add up, which are no measurement error', async () => {
+    const world = sketch(({ a, b }, world) => world.random('a').normal(0, a) + world.random('b').normal(0, b), 200);
+    const { fitted, draws, noise } = await fitTo(world, { a: 0.4, b: 1.6 }, { a: '0:3', b: '0:3' });
+    expect([noise, fitted.a.identified, fitted.b.identified]).toEqual([{}, false, false]);
+    expect(Math.min(fitted.a.high, fitted.b.high)).toBeGreaterThan(1.65);
+    for (const name of 'ab') expect(Math.min(...draws.map((draw) => draw[name]))).toBeLessThan(0.2);
+    expect(mean(draws.map(({ a, b }) => Math.abs(Math.hypot(a, b) - 1.65)))).toBeLessThan(0.25);
   });
 
   test('a parameter that does nothing, beside one that does', async () => {
@@ -160,15 +180,48 @@ describe('what the data cannot tell', () => {
   });
 });
 
-test('a statistic counts for less where the parameters make it noisier', () => {
+test('an interval rests on the noisiest plausible value of the other parameters', () => {
   const random = namedRandom(1, 'noise');
   const points = Array.from({ length: 400 }, () => [random.uniform(), random.uniform()]);
   const summary = (value) => ({ path: [value], noise: [], strain: [] });
-  const runs = points.map(([a, b]) => summary(random.normal(100 * a, 1 + 9 * b)));
-  const { deviance } = likelihoodOf(summary(50), points, runs);
-  // A gap of 20 is two standard deviations where b is 1, and more than three of the pooled noise.
-  expect(deviance([0.7, 1])).toBeLessThan(5);
-  expect(deviance([0.7, 0.5])).toBeGreaterThan(8);
+  // As for the mean of an autoregression. Nine points in ten have a standard deviation of 5.3 or less.
+  const runs = points.map(([a, b]) => summary(random.normal(30 * a, 1 / (1 - 0.9 * b))));
+  const { deviance } = likelihoodOf(summary(15), points, runs);
+  for (const b of [0.2, 0.9]) {
+    const spread = 9 / Math.sqrt(deviance([0.8, b]));
+    expect(spread).toBeGreaterThan(5);
+    expect(spread).toBeLessThan(7);
+  }
+});
+
+test.each([0, 0.5])('an error of autocorrelation %d is no drift, and runs are given as much', (correlation) => {
+  const random = namedRandom(1, 'errors');
+  const times = Array.from({ length: 30 }, (_, time) => time);
+  const tracks = [{ name: 'x', cells: times, unit: 1e-6 }];
+  const runs = random.normals(20).map((level) => ({ point: [level], history: times.map(() => level) }));
+  const outcomes = Array.from({ length: 100 }, () => {
+    let error = random.normal();
+    const history = times.map(() => (error = correlation * error + random.normal(0, Math.sqrt(1 - correlation ** 2))));
+    const data = { history, times, tracks };
+    const errors = roughness(data, runs, [mean(history)], [false], random);
+    const observe = observer(data, errors);
+    const spread = Math.sqrt(
+      mean(
+        runs.map(
+          () =>
+            mean(
+              observe(
+                times.map(() => 0),
+                random,
+              ),
+            ) ** 2,
+        ),
+      ),
+    );
+    return { isPattern: errors[0].isPattern, isCovered: Math.abs(mean(history)) < 2.09 * spread };
+  });
+  expect(outcomes.filter(({ isPattern }) => isPattern)).toEqual([]);
+  expect(outcomes.filter(({ isCovered }) => isCovered).length).toBeGreaterThanOrEqual(92);
 });
 
 test('data that are far smoother than every run are named', async () => {
@@ -185,6 +238,32 @@ test('the time at which a run stopped is left out of the fit', async () => {
   expect(Object.keys((await calibrate(world, { observed, fit: BOTH })).series)).toEqual(['x']);
   await expect(calibrate(world, { observed, fit: BOTH, series: ['stopTime'] })).rejects.toThrow('cannot be fitted');
 });
+
+test.each([[['crossing']], [['x', 'crossing']]])(
+  'a series that begins at a first crossing is refused: %j',
+  async (series) => {
+    const world = scenario({
+      name: 'crossing',
+      params: { a: param.real(0.5) },
+      until: 20,
+      setup(world, { a }) {
+        let x = 0;
+        const ticks = world.every(1);
+        world.record('x', ticks.pipe(map(() => (x += world.random('steps').normal(a, 0.4)))));
+        world.record(
+          'crossing',
+          ticks.pipe(
+            filter(() => x > 5),
+            take(1),
+          ),
+        );
+      },
+    });
+    await expect(calibrate(world, { observed: run(world), fit: { a: '0:2' }, series })).rejects.toThrow(
+      /crossing.* is first recorded .* record it at fixed times/,
+    );
+  },
+);
 
 const reporting = extend(meanEstimation, {
   name: 'reporting',

@@ -1,4 +1,5 @@
 // Kinds of world for the study of coverage. `leastSquares` gives the widths of the textbook 95% intervals.
+// On a ridge the intervals are the whole range, so there it is the draws that must reach the truth.
 import { mean, param, scenario, sum } from 'performative';
 import { crowdEstimates } from 'performative/scenarios';
 import { map } from 'rxjs';
@@ -19,12 +20,25 @@ const autoregression = sketch('autoregression', { level: 0, pull: 0, noise: 1 },
   return () => (x = level + pull * x + world.random('shocks').normal(0, noise));
 });
 
-/** The people's mean belief is luck that lasts the whole run. */
+/** The people's mean belief is noise that lasts the whole run. */
 const anchored = sketch('anchored', { belief: 0, pull: 0 }, ({ belief, pull }, world) => {
   const people = world.population('people', 16, (random) => ({ belief: random.normal(belief, 1) }));
   let x = 0;
   return () => (x = people.mean((person) => person.belief) + pull * x + world.random('shocks').normal(0, 0.05));
 });
+
+const persistent = sketch(
+  'persistent',
+  { level: 0, pull: 0, noise: 1 },
+  ({ level, pull, noise }, world) => {
+    let x = 0;
+    return () => {
+      x = pull * x + world.random('shocks').normal(0, noise);
+      return level + x;
+    };
+  },
+  40,
+);
 
 const line = sketch(
   'line',
@@ -32,6 +46,25 @@ const line = sketch(
   ({ level, slope }) =>
     (time) =>
       level + slope * time,
+);
+
+/** Any change of the parameters changes every random draw, as it does where agents draw more often or less. */
+const jumpy = sketch(
+  'jumpy',
+  { a: 1, b: 1 },
+  ({ a, b }, world) =>
+    () =>
+      world.random(`${a} ${b}`).normal(a * b, 0.3),
+);
+
+const twoShocks = sketch(
+  'two-shocks',
+  { a: 1, b: 1 },
+  ({ a, b }, world) => {
+    const random = world.random('shocks');
+    return () => random.normal(0, a) + random.normal(0, b);
+  },
+  150,
 );
 
 /** For the intercept and the slope of `y` on `x`. 2.048 is Student's t for 28 degrees of freedom. */
@@ -63,11 +96,17 @@ export const CASES = [
     leastSquares: (x) => ({ pull: onLast(x)[1] }),
   },
   {
+    name: 'a persistent series, whose autocorrelation is 0.9',
+    scenario: persistent,
+    truth: (random) => ({ level: random.uniform(-2, 2), pull: 0.9, noise: random.uniform(0.3, 0.8) }),
+    fit: { level: '-5:5', pull: '-0.95:0.95', noise: '0.1:3' },
+  },
+  {
     name: 'a population whose traits are drawn by the seed',
     scenario: anchored,
     truth: (random) => ({ belief: random.uniform(1, 3), pull: random.uniform(0.3, 0.8) }),
     fit: { belief: '-5:5', pull: '0:0.95' },
-    // Least squares knows nothing of the seed's luck, which has a standard deviation of 1/4.
+    // Least squares knows nothing of the seed's part, which has a standard deviation of 1/4.
     leastSquares: (x) => ({ belief: Math.hypot(onLast(x)[0], 2 * 1.96 * 0.25), pull: onLast(x)[1] }),
   },
   {
@@ -96,6 +135,20 @@ export const CASES = [
         return value + error;
       });
     },
+  },
+  {
+    name: 'a product of two parameters, in runs that jump',
+    scenario: jumpy,
+    truth: (random) => ({ a: random.uniform(0.2, 2), b: random.uniform(0.4, 4) }),
+    fit: { a: '0:2', b: '0:4' },
+    isRidge: true,
+  },
+  {
+    name: 'two sources of noise that add up',
+    scenario: twoShocks,
+    truth: (random) => ({ a: random.uniform(0.1, 2), b: random.uniform(0.1, 2) }),
+    fit: { a: '0:3', b: '0:3' },
+    isRidge: true,
   },
   {
     name: 'crowds, with four series at three times',

@@ -15,6 +15,9 @@ export interface Layout extends Data {
 const FINEST = 1e-6;
 /** A time that falls short of a record by this share of the gap before it was rounded, as 0.333 is for a third. */
 export const TIME_SLACK = 0.01;
+/** One fitted run in 39 is no more than the tail of a 95% interval. */
+const MOST_LATE = 1;
+const IF_LATE = 'Leave out its early values, or all of it with --series, or record it at fixed times from the start.';
 
 /** The last decimal place that any value uses. */
 function unitOf(values: Vector): number {
@@ -81,6 +84,26 @@ export function explainGap(layout: Layout, result: ResultData): string {
   if (times.length > 0 && component >= width) {
     return `There is no ${name}: "${series}" has ${width} component(s), counted from 0.`;
   }
-  const first = times[0] > layout.times[cell] ? `, as it is first recorded at time ${times[0]}` : '';
-  return `The runs have no number for ${name} at time ${layout.times[cell]}${first}. Leave that cell of the data empty.`;
+  const problem = `The runs have no number for ${name} at time ${layout.times[cell]}`;
+  if (times[0] <= layout.times[cell]) return `${problem}. Leave that cell of the data empty.`;
+  return `${problem}, as it is first recorded ${times.length > 0 ? `at time ${times[0]}` : 'later, if at all'}. ${IF_LATE}`;
+}
+
+/** The tracks that a run had not begun to record by the time of their first observation. */
+export function lateTracks({ columns, tracks, times }: Layout, result: ResultData, history: Vector): Track[] {
+  return tracks.filter(({ cells: [cell] }, at) => {
+    const begins = result.series[columns[at].series]?.times[0] ?? Infinity;
+    return !result.diverged && Number.isNaN(history[cell]) && begins > times[cell];
+  });
+}
+
+/** Late runs cannot be compared with the data. If there are any near the fit, the others are a biased sample. */
+export function checkBegun({ tracks, times }: Layout, lateByRun: readonly Track[][]): void {
+  for (const track of tracks) {
+    const count = lateByRun.filter((late) => late.includes(track)).length;
+    if (count <= MOST_LATE) continue;
+    throw new InputError(
+      `${track.name} is first recorded at a time that varies: ${count} of ${lateByRun.length} fitted runs have no value by time ${times[track.cells[0]]}, and the rest would bias the fit. ${IF_LATE}`,
+    );
+  }
 }

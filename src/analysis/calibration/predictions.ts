@@ -68,7 +68,7 @@ export function testHeldOut(layout: Layout, runs: readonly Vector[], from: numbe
   );
 }
 
-/** Whole runs are compared, not single times, since the luck of one time carries into the next. */
+/** Whole runs are compared, not single times, since the noise of one time carries into the next. */
 function testTrack(track: Track, history: Vector, runs: readonly Vector[], level: number): HeldOutTest {
   const observed = along(track, history);
   const paths = pathsOf(track, runs);

@@ -7,20 +7,10 @@ import type { Vector } from '../../math/vectors.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Runner, runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import type { Box } from '../ranges.ts';
 import { runnerOf, type StudyOptions } from '../study.ts';
 import type { Simulate } from './inference/history.ts';
-import { explainGap, historyOf, type Layout, TIME_SLACK } from './layout.ts';
-
-export interface Plan {
-  box: Box;
-  until: number;
-  /** What was observed, and the part of it that is fitted. */
-  all: Layout;
-  seen: Layout;
-  /** About how many runs a fit takes. */
-  usualRuns: number;
-}
+import { checkBegun, explainGap, historyOf, type Layout, lateTracks, TIME_SLACK } from './layout.ts';
+import type { Plan } from './plan.ts';
 
 const FIRST_TRIES = 12;
 
@@ -51,7 +41,7 @@ export class Runs {
   }
 
   readonly simulate: Simulate = async (points, seed) =>
-    (await this.histories(this.plan.seen, points, seed)).map((history) => (isUsable(history) ? history : undefined));
+    (await this.run(this.plan.seen, points, seed)).map(({ history }) => (isUsable(history) ? history : undefined));
 
   /** Refuses data that no run has numbers for, before the search spends its budget on them. */
   async tryOut(): Promise<void> {
@@ -63,9 +53,14 @@ export class Runs {
   }
 
   /** The last batch, which covers the held-out times too. */
-  predict(draws: readonly Vector[]): Promise<Vector[]> {
+  async predict(draws: readonly Vector[]): Promise<Vector[]> {
     this.isEnding = true;
-    return this.histories(this.plan.all, draws.slice(0, LEAST_TO_PREDICT));
+    const runs = await this.run(this.plan.all, draws.slice(0, LEAST_TO_PREDICT));
+    checkBegun(
+      this.plan.all,
+      runs.map(({ late }) => late),
+    );
+    return runs.map(({ history }) => history);
   }
 
   failure(): InputError {
@@ -73,7 +68,7 @@ export class Runs {
     return new InputError(problem ?? 'The runs differ too wildly to be fitted. Narrow the ranges.');
   }
 
-  private histories(layout: Layout, points: readonly Vector[], commonSeed?: number): Promise<Vector[]> {
+  private run(layout: Layout, points: readonly Vector[], commonSeed?: number) {
     const { interventions } = this.options;
     const until = Math.min(this.plan.until, (1 + TIME_SLACK) * layout.times[layout.times.length - 1]);
     return Promise.all(
@@ -82,7 +77,7 @@ export class Runs {
         const result = await this.runner(runJob, this.scenario, { params, seed, until, interventions });
         const history = historyOf(layout, result);
         if (!isUsable(history) && number < (this.unusable?.number ?? Infinity)) this.unusable = { number, result };
-        return history;
+        return { history, late: lateTracks(layout, result, history) };
       }),
     );
   }

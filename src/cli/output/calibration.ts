@@ -60,7 +60,7 @@ function fitChart(title: string, { times, observed, predicted }: Prediction, { h
   };
 }
 
-function showFit({ fitted, solutions, noise, tooSmooth, runs }: Calibration): Block[] {
+function showFit({ fitted, solutions, draws, noise, tooSmooth, runs }: Calibration): Block[] {
   const all = Object.entries(fitted);
   const rows = all.map(([name, one]) => {
     const [value, span] = showSpan(one);
@@ -75,6 +75,9 @@ function showFit({ fitted, solutions, noise, tooSmooth, runs }: Calibration): Bl
       : []),
     ...(isRidge
       ? ['', '  To tell them apart, fix one with --set, or add data from times when other models were deployed.']
+      : []),
+    ...(draws.length === 0
+      ? ['  The ridge could not be followed to its ends, so this fit cannot be used to predict.']
       : []),
     ...Object.entries(noise).map(
       ([name, size]) =>

@@ -1,15 +1,12 @@
 // Fits points of the unit box to one observed history, by the method of simulated moments. It knows nothing of
 // scenarios. `starts.ts` finds where runs come near the data, and `waves.ts` closes in on each such place, with the
-// statistics of `summaries.ts` and their `likelihood.ts`. `intervals.ts` reads the answer off the regions that fit.
+// statistics of `summaries.ts` and their `likelihood.ts`. `intervals.ts` reads the answer off the regions that fit,
+// and `ridges.ts` draws settings where the data leave a ridge.
 
 import type { Vector } from '../../../math/vectors.ts';
 import { WIDE } from './intervals.ts';
-
 import type { Start } from './starts.ts';
-import { closeIn, type Disguise, type Region, type Setting } from './waves.ts';
-
-/** Why a region does not fit. */
-export type Fault = { kind: 'unlike' } | Disguise;
+import { closeIn, type Fault, type Region, type Setting } from './waves.ts';
 
 export interface Inference {
   /** The regions that fit, the best first; or, with a `fault`, just the nearest. Empty if every run diverged. */
@@ -26,11 +23,11 @@ const RIVAL = 3;
 const SECOND_EFFORT = 3;
 
 export async function infer(setting: Setting, effort: number): Promise<Inference> {
-  const { scout, random } = setting;
-  const starts = await scout.search(effort, random);
+  const { search, random } = setting;
+  const starts = await search.starts(effort, random);
   const first = await examine(setting, starts);
   if (first.regions.length > 0 && !first.fault) return first;
-  const better = (await scout.search(SECOND_EFFORT * effort, random)).filter(
+  const better = (await search.starts(SECOND_EFFORT * effort, random)).filter(
     ({ value }) => value < 0.7 * (starts[0]?.value ?? Infinity),
   );
   const second = await examine(setting, better);
@@ -40,7 +37,7 @@ export async function infer(setting: Setting, effort: number): Promise<Inference
 async function examine(setting: Setting, starts: readonly Start[]): Promise<Inference> {
   const seen = new Map<Start, Region | undefined>();
   const regions = () => [...seen.values()].filter((region) => region !== undefined);
-  const fitting = () => withoutPoor(regions().filter((region) => !faultOf(region)));
+  const fitting = () => withoutPoor(regions().filter(({ fault }) => !fault));
   const covers = (some: readonly Region[], point: Vector) => some.some((region) => region.excess(point) < WIDE);
   const isKnown = (point: Vector) => covers(regions(), point);
   const isRival = ({ value }: Start) => value <= RIVAL * (fitting()[0]?.misfits.typical ?? starts[0].value);
@@ -59,17 +56,14 @@ async function examine(setting: Setting, starts: readonly Start[]): Promise<Infe
     // A start as good as one that fits may have been rejected by chance.
     const isDoubtful = (start: Start) => {
       const region = seen.get(start);
-      return region ? faultOf(region) && start.value <= 1.2 * least : !seen.has(start) && !isKnown(start.point);
+      return region ? region.fault && start.value <= 1.2 * least : !seen.has(start) && !isKnown(start.point);
     };
     const doubtful = starts.filter((start) => isRival(start) && isDoubtful(start) && !covers(fitting(), start.point));
     return { regions: fitting(), doubtful: doubtful.map(({ point }) => point) };
   }
   const nearest = regions().slice(0, 1);
-  return { regions: nearest, doubtful: [], fault: nearest.map(faultOf)[0] };
+  return { regions: nearest, doubtful: [], fault: nearest[0]?.fault };
 }
-
-const faultOf = ({ disguise, isRejected }: Region): Fault | undefined =>
-  disguise ?? (isRejected ? { kind: 'unlike' } : undefined);
 
 /** A poor region can pass its own test by blaming measurement, or by being too wide for its surface. */
 const withoutPoor = (regions: readonly Region[]): Region[] =>

@@ -5,7 +5,7 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { transpose } from '../../../math/statistics.ts';
 import { dot, mean, norm, type Vector } from '../../../math/vectors.ts';
 import { lowest, sample } from './walkers.ts';
-import type { Region } from './waves.ts';
+import { type Region, snap } from './waves.ts';
 
 type Extent = [low: number, high: number];
 
@@ -48,10 +48,15 @@ const isConfined = ([extent, wide]: readonly Extent[], grain: number) =>
 
 function profilesIn(region: Region, grains: Vector, random: Random) {
   const draws = drawsFrom([region], random);
-  const areBlocked = grains.map((_, axis) => {
+  const blocks = grains.map((_, axis) => {
     const moved = draws.map((draw, at) => draw.with(axis, draws[(at + 1) % draws.length][axis]));
-    return moved.filter((point) => region.excess(point) > WIDE).length > draws.length / 5;
+    return moved.filter((point) => region.excess(point) > WIDE).length;
   });
+  // A coordinate is blocked if it can seldom move alone. That takes two, so the runner-up counts with the first.
+  const [most, next] = blocks.toSorted((a, b) => b - a);
+  const areBlocked = blocks.map(
+    (count) => count > draws.length / 5 || (most > draws.length / 5 && count === next && count > 0),
+  );
   const extremes = grains.map((_, axis) => [CRITICAL, WIDE].map((level) => extremesIn(region, axis, level, random)));
   // Where the runs give out before the likelihood does, a ridge may go on in any direction.
   const areOpen = extremes.map(([ends]) =>
@@ -81,7 +86,7 @@ export function profiles(regions: readonly Region[], doubtful: readonly Vector[]
     const isOnRidge = parts.some((part) => part.isOnRidge);
     return {
       // A ridge may bend away from the runs, and the surface then closes it where the data do not.
-      extent: isOnRidge ? [0, 1] : extents[0],
+      extent: isOnRidge ? [0, 1] : hull(extents[0].map((share) => snap(share, grains[axis]))),
       isBounded: isConfined(extents, grains[axis]) && !parts.some(({ isFree }) => isFree),
       isOnRidge,
     };

@@ -4,7 +4,8 @@
 import { multiply, principalAxes } from '../../../math/matrices.ts';
 import { transpose, variance } from '../../../math/statistics.ts';
 import { tQuantile } from '../../../math/t-quantile.ts';
-import { addScaled, dot, mean, type Vector, zeros } from '../../../math/vectors.ts';
+import { addScaled, mean, norm, type Vector, zeros } from '../../../math/vectors.ts';
+import { atNoisiest } from './heteroscedasticity.ts';
 import { byChance, outside, Surface, scoreOfF, standardiser } from './regression.ts';
 import type { Summary } from './summaries.ts';
 
@@ -13,17 +14,21 @@ export interface Likelihood {
   deviance(point: Vector): number;
   /** How many statistics it rests on. */
   readonly size: number;
+  /** In how many directions the parameters move them. */
+  readonly rank: number;
   /** Whether the data are unlike the runs, even at the point of least deviance. */
   rejects(best: Vector): boolean;
+  /** How far a run is from the data, in standard errors, along each direction that the parameters move. */
+  gapOf(run: Summary): Vector;
+  /** Whether a history differs from the runs in a way that no parameter explains. */
+  isUnlike(one: Summary): boolean;
 }
 
 /** The z-score at which a statistic counts as depending on the parameters. */
 const INFORMATIVE = 2.6;
 /** The z-score beyond which no parameters can give the noise that was observed, as when the data are averages. */
 const BEYOND_REACH = 5;
-/** The z-score at which the size of a statistic's noise counts as depending on the parameters. */
-const UNEVEN = 1.5;
-/** The noise is measured over a whole wave, and at the true parameters its variance may be this much greater. */
+/** The variance at the true parameters may exceed that over a wave by this factor, without the runs showing it. */
 const UNEVEN_NOISE = 1.15;
 /** This share of the statistics' range counts as noise, or exact data would give a ridge too thin to follow. */
 const BLUR = 0.04;
@@ -36,18 +41,20 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   const useful = usefulNoise(observed, points, runs);
   const statisticsOf = ({ path, noise }: Summary) => [...path, ...useful.map((index) => noise[index])];
   const target = statisticsOf(observed);
-  if (target.length === 0) return { size: 1, deviance: () => 0, rejects: () => isStrained(observed, runs) };
-  const surface = new Surface(points, runs.map(statisticsOf), 'quadratic');
+  const isUnlike = strainTest(runs);
+  if (target.length === 0) {
+    return { size: 1, rank: 0, deviance: () => 0, rejects: () => isUnlike(observed), gapOf: () => [], isUnlike };
+  }
+  const statistics = runs.map(statisticsOf);
+  const surface = new Surface(points, statistics, 'quadratic');
+  const blurred = surface.residuals.map((residual, at) =>
+    addScaled(residual, addScaled(surface.at(points[(at + 1) % points.length]), surface.mean, -1), BLUR),
+  );
   // A statistic may have no noise at all, and must still count.
   const floors = target.flatMap((_, index) =>
     [-1, 1].map((sign) => zeros(target.length).with(index, sign * (index < observed.path.length ? 1 : 0.01))),
   );
-  const blurred = surface.residuals.map((residual, at) =>
-    addScaled(residual, addScaled(surface.at(points[(at + 1) % points.length]), surface.mean, -1), BLUR),
-  );
-  const atUsualNoise = noiseLeveller(points, blurred);
-  const standardise = standardiser([...blurred.map((residual, at) => atUsualNoise(residual, points[at])), ...floors]);
-  const gapAt = (point: Vector) => standardise(atUsualNoise(addScaled(target, surface.at(point), -1), point));
+  const standardise = standardiser([...atNoisiest(points, statistics, blurred), ...floors]);
   const centre = standardise(surface.mean);
   // Reduced-rank regression. A direction in which the surface moves only by chance would close a ridge that is open.
   const signals = points.map((point) => addScaled(standardise(surface.at(point)), centre, -1));
@@ -59,35 +66,21 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   // As in Hotelling's T², with the error of the surface itself.
   const shrinkage = freedom / (count + floors.length) / (2 - surface.freedom / count);
   const toChiSquared = ((freedom / surface.freedom) * (1.96 / tQuantile(0.975, freedom)) ** 2) / UNEVEN_NOISE;
+  const gapTo = (values: Vector) => standardise(addScaled(target, values, -1));
+  const movedAt = (point: Vector) => multiply(axes, gapTo(surface.at(point)));
   return {
     size,
-    deviance(point) {
-      const gap = multiply(axes, gapAt(point));
-      return dot(gap, gap) * shrinkage * toChiSquared;
-    },
+    rank: axes.length,
+    deviance: (point) => norm(movedAt(point)) ** 2 * shrinkage * toChiSquared,
     rejects(best) {
-      const moved = multiply(axes, gapAt(best));
-      const unmoved = outside(axes, standardise(atUsualNoise(addScaled(target, surface.mean, -1), best)));
-      const ratio = (shrinkage * (dot(moved, moved) + dot(unmoved, unmoved))) / size;
-      return scoreOfF(ratio, size, freedom) > tQuantile(1 - FALSE_ALARM, 1e6) || isStrained(observed, runs);
+      const squares = norm(movedAt(best)) ** 2 + norm(outside(axes, gapTo(surface.mean))) ** 2;
+      return (
+        scoreOfF((shrinkage * squares) / size, size, freedom) > tQuantile(1 - FALSE_ALARM, 1e6) || isUnlike(observed)
+      );
     },
+    gapOf: (run) => multiply(axes, gapTo(statisticsOf(run))),
+    isUnlike,
   };
-}
-
-/**
- * Scales each statistic's gap down at points where its noise is greater than the wave's. The mean of a
- * series, for one, is far less sure where the series is more persistent.
- */
-function noiseLeveller(points: readonly Vector[], residuals: readonly Vector[]) {
-  const sizes = new Surface(
-    points,
-    residuals.map((residual) => residual.map(Math.abs)),
-    'linear',
-  );
-  const areUneven = sizes.mean.map((_, index) => sizes.dependence(index) > UNEVEN);
-  if (!areUneven.includes(true)) return (gap: Vector) => gap;
-  return (gap: Vector, point: Vector): Vector =>
-    sizes.at(point).map((size, index) => gap[index] / (areUneven[index] ? Math.max(1, size / sizes.mean[index]) : 1));
 }
 
 /** The moments of the noise that tell most about the parameters. */
@@ -112,10 +105,9 @@ function usefulNoise(observed: Summary, points: readonly Vector[], runs: readonl
     .map(({ index }) => index);
 }
 
-function isStrained(observed: Summary, runs: readonly Summary[]): boolean {
-  const critical = HEAVY_TAILS * tQuantile(1 - FALSE_ALARM / observed.strain.length, runs.length - 1);
-  return transpose(runs.map(({ strain }) => strain)).some((strains, index) => {
-    const strain = observed.strain[index];
-    return strain > Math.max(1, ...strains) && strain > mean(strains) + critical * Math.sqrt(variance(strains));
-  });
+function strainTest(runs: readonly Summary[]): (one: Summary) => boolean {
+  const all = transpose(runs.map(({ strain }) => strain));
+  const critical = HEAVY_TAILS * tQuantile(1 - FALSE_ALARM / all.length, runs.length - 1);
+  const limits = all.map((strains) => Math.max(1, ...strains, mean(strains) + critical * Math.sqrt(variance(strains))));
+  return ({ strain }) => strain.some((size, index) => size > limits[index]);
 }

@@ -1,35 +1,33 @@
 // Observations carry errors that no scenario simulates: rounding, and often noise of measurement. Both are added to the
 // runs, so that the data and the runs are alike under the true parameters.
 
-import { clamp } from '../../../math/bounds.ts';
-import { principalAxes } from '../../../math/matrices.ts';
-import type { Draws } from '../../../math/search.ts';
-import { tQuantile } from '../../../math/t-quantile.ts';
-
-import { addScaled, mean, scale, type Vector } from '../../../math/vectors.ts';
+import type { Random } from '../../../kernel/random/random.ts';
+import { multiply, principalAxes } from '../../../math/matrices.ts';
+import { meanEach, transpose, variance } from '../../../math/statistics.ts';
+import { addScaled, dot, evenlySpaced, mean, scale, sum, type Vector } from '../../../math/vectors.ts';
+import { dampedStep } from './descent.ts';
 import {
   along,
   type Data,
   differences,
   meanSquare,
   movingMean,
-  quantile,
   type Run,
   roundingVariance,
   type Track,
 } from './history.ts';
 import { outside, Surface, surfaceOf } from './regression.ts';
 
-/** The measurement error of one track. */
+/** The measurement error of one track: a first-order autoregression. */
 export interface MeasurementError {
   /** The best estimate of its standard deviation. */
   readonly size: number;
-  /** The standard deviation to give each cell. It allows for the estimate's own error. */
+  /** For each cell, the root of its variogram at lag 1: the standard deviation that it would have if uncorrelated. */
   readonly spreads: Vector;
-  /** The standard error of log `size`. */
-  readonly doubt: number;
-  /** From one time to the next. */
-  readonly correlation: number;
+  /** The standard error of the logarithm of `spreads`. */
+  readonly sizeError: number;
+  /** The likelihood of each of the `CORRELATIONS`. Without them the error is independent, as a stated one is. */
+  readonly weights?: Vector;
   /** What it would have to explain is too regular to be noise. */
   readonly isPattern: boolean;
 }
@@ -39,25 +37,46 @@ export type Roughness = MeasurementError | 'withheld' | undefined;
 
 /** So many standard deviations make a finding. */
 const CLEAR = 2.6;
-const [LEAST_CORRELATION, MOST_CORRELATION] = [-0.5, 0.7];
-const LEAST_FOR_CORRELATION = 8;
-/** The variance that noise may have, in units of its variogram at lag 1: 1 / (1 − ρ). More than that is a drift. */
-const [LIKELY_DRIFT, ALLOWED_DRIFT] = [1.6, 2.5];
+/** The autocorrelations that an error may have. A short series leaves many open, so each run draws its own. */
+const CORRELATIONS = evenlySpaced(-0.5, 0.9, 14);
+/** Misses that are clearly more persistent than an error of this autocorrelation are a drift. */
+const MOST_CORRELATION = 0.6;
+/** How many errors are simulated to weigh each autocorrelation. */
+const TRIALS = 48;
 
-/** Half the mean squared change over a lag. Unlike a variance, it ignores luck that lasts the whole run. */
+/** Half the mean squared change over a lag. Unlike a variance, it ignores noise that lasts the whole run. */
 const variogram = (values: Vector, lag: number) => meanSquare(differences(values, lag)) / 2;
 
-/** A track's noise in the data and in each run, once whatever a small change of the parameters could do is taken out. */
-function noiseOf(track: Track, misses: Vector, surface: Surface, slopes: readonly Vector[]) {
-  const axes = principalAxes(slopes.map((slope) => along(track, slope)))
+/** How the data, and each run, differ from the surface on one track. */
+interface Noise {
+  /** The directions in which a small change of the parameters moves the track. Noise along them is fitted away. */
+  readonly axes: readonly Vector[];
+  readonly observed: Vector;
+  readonly simulated: readonly Vector[];
+  /** What least squares leaves of the data within the ranges, which may forbid the change that fits a drift away. */
+  readonly misses: Vector;
+}
+
+function noiseOf(track: Track, history: Vector, surface: Surface, best: Vector, steps: Vector): Noise {
+  const at = (point: Vector) => along(track, surface.at(point));
+  // Central differences are exact for a quadratic.
+  const moves = steps.map((step, axis) =>
+    addScaled(at(best.with(axis, best[axis] + step / 2)), at(best.with(axis, best[axis] - step / 2)), -1),
+  );
+  const axes = principalAxes(moves)
     .filter(({ size }) => size > track.unit)
     .slice(0, track.cells.length - 2)
     .map(({ axis }) => axis);
+  const gaps = addScaled(at(best), along(track, history), -1);
+  const slopes = moves.map((move, axis) => scale(move, 1 / steps[axis]));
+  const change = addScaled(dampedStep(best, slopes, gaps, 0), best, -1);
+  const observed = outside(axes, gaps);
   const unfitted = Math.sqrt(surface.residuals.length / surface.freedom);
   return {
-    observed: outside(axes, along(track, misses)),
+    axes,
+    observed,
     simulated: surface.residuals.map((residual) => outside(axes, scale(along(track, residual), unfitted))),
-    freedom: track.cells.length - axes.length,
+    misses: gaps.length < best.length + 2 ? observed : addScaled(gaps, multiply(transpose(slopes), change), 1),
   };
 }
 
@@ -70,61 +89,83 @@ export function roughness(
   runs: readonly Run[],
   best: Vector,
   mayWithhold: readonly boolean[],
+  random: Random,
 ): Roughness[] {
   const points = runs.map(({ point }) => point);
   const surface = surfaceOf(runs);
-  const misses = addScaled(data.history, surface.at(best), -1);
-  // Central differences are exact for a quadratic.
-  const slopes = principalAxes(points.map((point) => addScaled(point, best, -1))).map(({ axis, size }) => {
-    const step = size / Math.sqrt(points.length);
-    return addScaled(surface.at(addScaled(best, axis, step)), surface.at(addScaled(best, axis, -step)), -1);
-  });
+  const steps = transpose(points).map((shares) => 2 * Math.sqrt(variance(shares)));
   return data.tracks.map((track, index) => {
     const { cells, error } = track;
     if (error !== undefined) {
-      return { size: error, spreads: cells.map(() => error), doubt: 0, correlation: 0, isPattern: false };
+      return { size: error, spreads: cells.map(() => error), sizeError: 0, isPattern: false };
     }
     if (cells.length < 4) return undefined;
-    const { observed, simulated, freedom } = noiseOf(track, misses, surface, slopes);
-    const level = (noise: Vector) => Math.log(variogram(noise, 1) + 3 * roundingVariance(track));
+    const noise = noiseOf(track, data.history, surface, best, steps);
+    const { observed, simulated } = noise;
+    const level = (values: Vector) => Math.log(variogram(values, 1) + 3 * roundingVariance(track));
     const levels = new Surface(
       points,
-      simulated.map((noise) => [level(noise)]),
+      simulated.map((values) => [level(values)]),
       'linear',
     );
     const margin = CLEAR * Math.max(levels.noise(0), 0.1);
     if (level(observed) < levels.mean[0] + margin) return undefined;
     const isInReach = levels.dependence(0) > CLEAR && level(observed) < levels.reach(0, best.length)[1] + margin;
-    if (mayWithhold[index] && isInReach) return 'withheld';
-    const excess = excessOf(observed, simulated, freedom);
-    const miss = along(track, misses);
-    const drift = (meanSquare(miss) - quantile(simulated.map(meanSquare), 0.95)) / variogram(miss, 1);
-    const isDrifting = drift > Math.max(ALLOWED_DRIFT, LIKELY_DRIFT * Math.exp(CLEAR * Math.sqrt(2 / freedom)));
-    return excess && { ...excess, isPattern: excess.isPattern || isDrifting };
+    return mayWithhold[index] && isInReach ? 'withheld' : errorIn(noise, random);
   });
 }
 
-/** The first-order autoregression that makes up the difference between the variograms, at lags 1 and 2. */
-function excessOf(observed: Vector, simulated: readonly Vector[], freedom: number): MeasurementError | undefined {
-  const own = [1, 2].map((lag) => mean(simulated.map((residual) => variogram(residual, lag))));
-  const [near, far] = own.map((part, at) => variogram(observed, at + 1) - part);
-  if (!(near > 0)) return undefined;
-  const doubt = (1 + own[0] / near) / Math.sqrt(freedom);
-  // The correlation of successive steps is (ρ − 1) / 2, and its inverse tanh has about that standard error.
-  const stepScore = Math.atanh(clamp(far / near / 2 - 1, -0.99, 0.99));
-  const correlationAt = (errors: number) => 1 + 2 * Math.tanh(stepScore + errors * doubt);
-  const isCorrelated = freedom >= LEAST_FOR_CORRELATION && correlationAt(-0.5) > 0;
-  const correlation = isCorrelated ? Math.min(correlationAt(0), MOST_CORRELATION) : 0;
-  const allowance = tQuantile(0.975, (2 * freedom) / 3) / 1.96;
+/** An autoregression whose variogram at lag 1 is the square of `spreads`. */
+function autoregression(shocks: Vector, spreads: Vector, correlation: number): number[] {
+  let state = shocks[0];
+  return shocks.map((shock, at) => {
+    if (at > 0) state = correlation * state + Math.sqrt(1 - correlation ** 2) * shock;
+    return (state * spreads[at]) / Math.sqrt(1 - correlation);
+  });
+}
+
+/** Two measures that rise with the autocorrelation: over two steps, and over the whole series. */
+function persistence(values: Vector): number[] {
+  const step = variogram(values, 1);
+  return [variogram(values, 2), meanSquare(values)].map((size) => Math.log(size / step + 0.01));
+}
+
+/** The log density at `point` of the normal distribution that fits `cloud`, less a constant. */
+function logDensity(point: Vector, cloud: readonly Vector[]): number {
+  const centre = meanEach(cloud);
+  const gap = addScaled(point, centre, -1);
+  const axes = principalAxes(cloud.map((one) => addScaled(one, centre, -1)));
+  return -sum(axes.map(({ axis, size }) => Math.log(size) + (cloud.length * (dot(axis, gap) / size) ** 2) / 2));
+}
+
+/** The error that makes the runs as rough, and as persistent, as the data. */
+function errorIn({ axes, observed, simulated, misses }: Noise, random: Random): MeasurementError | undefined {
+  const own = mean(simulated.map((values) => variogram(values, 1)));
+  const excess = variogram(observed, 1) - own;
+  if (!(excess > 0)) return undefined;
   // The error may be larger at some times, as when it is a share of the value.
-  const local = movingMean(differences(observed).map((step) => step ** 2 / 2 - own[0]));
-  const spreads = [local[0], ...local].map((part) => allowance * Math.sqrt(Math.max(near, part) / (1 - correlation)));
+  const local = movingMean(differences(observed).map((step) => step ** 2 / 2 - own));
+  const spreads = [local[0], ...local].map((part) => Math.sqrt(Math.max(excess, part)));
+
+  // Fitting a short series hides much of its error's persistence, so the trials lose the same axes as the data.
+  const shocks = Array.from({ length: TRIALS }, () => random.normals(observed.length));
+  const trialsAt = (correlation: number) =>
+    shocks.map((some, at) => {
+      const error = outside(axes, autoregression(some, spreads, correlation));
+      return persistence(addScaled(simulated[at % simulated.length], error, 1));
+    });
+  const logs = CORRELATIONS.map((correlation) => logDensity(persistence(observed), trialsAt(correlation)));
+  const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
+  const scoresAt = (correlation: number) =>
+    transpose(trialsAt(correlation)).map((all, at) => (persistence(misses)[at] - mean(all)) / Math.sqrt(variance(all)));
+  const isPattern = Math.max(...scoresAt(MOST_CORRELATION)) > CLEAR || Math.min(...scoresAt(CORRELATIONS[0])) < -CLEAR;
   return {
-    size: Math.sqrt(near / (1 - correlation)),
+    size: Math.sqrt(excess / (1 - dot(weights, CORRELATIONS) / sum(weights))),
     spreads,
-    doubt: Math.min(0.3, doubt),
-    correlation,
-    isPattern: correlationAt(-CLEAR) > MOST_CORRELATION || correlationAt(CLEAR) < LEAST_CORRELATION,
+    sizeError: Math.min(0.3, (1 + own / excess) / Math.sqrt(observed.length - axes.length)),
+    // A drift taken for a persistent error would spread the next wave so far that the drift no longer showed.
+    weights: isPattern ? undefined : weights,
+    isPattern,
   };
 }
 
@@ -132,7 +173,7 @@ export const errorsIn = (all: readonly Roughness[]): (MeasurementError | undefin
   all.map((one) => (one === 'withheld' ? undefined : one));
 
 /** Gives a simulated history as it would have been observed. */
-export function observer(data: Data, errors: readonly (MeasurementError | undefined)[], random: Draws) {
+export function observer(data: Data, errors: readonly (MeasurementError | undefined)[]) {
   // Series that repeat each other, as a forecast and the model often do, must not count as independent measurements.
   const firsts = new Map<string, number>();
   const twins = data.history.map((value, cell) => {
@@ -140,21 +181,22 @@ export function observer(data: Data, errors: readonly (MeasurementError | undefi
     return firsts.get(key) ?? (firsts.set(key, cell) && cell);
   });
   const hasErrors = errors.some(Boolean);
-  return (history: Vector): Vector => {
+  return (history: Vector, random: Random): Vector => {
     const observed = [...history];
-    const shocks = hasErrors ? history.map(() => random.normal()) : [];
-    const [shift, luck] = [random.uniform(), random.normal()];
+    const shocks = hasErrors ? random.normals(history.length) : [];
+    const [shift, loudness] = [random.uniform(), random.normal()];
     data.tracks.forEach((track, index) => {
       const error = errors[index];
-      let state = 0;
-      track.cells.forEach((cell, at) => {
-        if (error) {
-          const kept = at === 0 ? 0 : error.correlation;
-          state = kept * state + Math.sqrt(1 - kept ** 2) * shocks[twins[cell]];
-          observed[cell] += state * error.spreads[at] * Math.exp(error.doubt * luck - error.doubt ** 2);
-        }
-        observed[cell] = dithered(observed[cell], track, shift);
-      });
+      const added =
+        error &&
+        autoregression(
+          track.cells.map((cell) => shocks[twins[cell]] * Math.exp(error.sizeError * loudness)),
+          error.spreads,
+          error.weights ? CORRELATIONS[random.categorical(error.weights)] : 0,
+        );
+      for (const [at, cell] of track.cells.entries()) {
+        observed[cell] = dithered(history[cell] + (added?.[at] ?? 0), track, shift);
+      }
     });
     return observed;
   };

@@ -1,7 +1,6 @@
 import { multiply, principalAxes } from '../../../math/matrices.ts';
 import { meanEach, transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, type Vector, zeros } from '../../../math/vectors.ts';
-
 import type { Run } from './history.ts';
 
 /** Directions with less than this share of the largest spread are rounding error. */

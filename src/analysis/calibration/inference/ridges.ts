@@ -1,29 +1,59 @@
-// Spreads draws along a ridge. A surface holds only near its runs, so its draws stop where a curved ridge leaves them.
-// Each draw is exchanged for a twin: a setting, reached from a random place, that gives the same run on the same seed.
+// Draws settings from all along a ridge. A surface holds only near its runs, so its own draws stop where a curved ridge
+// leaves them. Here each draw has a seed of its own, and descends from a random place until its run has the statistics
+// of the data (the reverse sampler of Forneron and Ng 2016). Runs need not be smooth in the parameters for that.
 
+import { namedRandom } from '../../../kernel/random/keys.ts';
+import { spaceFilling } from '../../../math/search.ts';
+import { LEAST_TO_PREDICT, transpose, variance } from '../../../math/statistics.ts';
 import type { Vector } from '../../../math/vectors.ts';
+import { descend } from './descent.ts';
 import type { Profile } from './intervals.ts';
+import type { Summary } from './summaries.ts';
 import type { Region, Setting } from './waves.ts';
 
-/** Twins differ by less than this many standard errors of the fit. */
-const LIKENESS = 0.5;
-/** If none of so many draws has a twin, the runs are too rough in the parameters for a descent to find one. */
-const FIRST_TRIES = 8;
+/** The mean squared gap, in standard errors, at which a run matches the data. */
+const MATCH = 0.5;
+/** A finite difference spans so many standard deviations of a region, to stand out from jumps between runs. */
+const [PROBE, MOST_PROBE] = [3, 0.1];
+const [BATCH, MOST_BATCHES] = [20, 20];
 
+/** `near` are the draws that the regions give in turn. Empty if too few descents end on the ridge. */
 export async function alongRidges(
-  { data, scout, random }: Setting,
-  { misfits }: Region,
+  setting: Setting,
+  regions: readonly Region[],
   profiles: readonly Profile[],
-  draws: readonly Vector[],
+  near: readonly Vector[],
 ): Promise<readonly Vector[]> {
-  if (!profiles.some(({ isOnRidge }) => isOnRidge)) return draws;
-  // A run's misfit holds the noise of each cell twice: its own, and that of the data.
-  const tolerance = (LIKENESS ** 2 * misfits.typical) / (2 * data.history.length);
-  const twinOf = (draw: Vector) => {
-    const origin = draw.map((share, axis) => (profiles[axis].isOnRidge ? random.uniform() : share));
-    return scout.twinOf(draw, origin, tolerance);
-  };
-  const twins = await Promise.all(draws.slice(0, FIRST_TRIES).map(twinOf));
-  if (twins.some(Boolean)) twins.push(...(await Promise.all(draws.slice(FIRST_TRIES).map(twinOf))));
-  return draws.map((draw, at) => twins[at] ?? draw);
+  if (!profiles.some(({ isOnRidge }) => isOnRidge)) return near;
+  const { random } = setting;
+  const found: Vector[] = [];
+  for (let batch = 0; batch < MOST_BATCHES && found.length < near.length; batch++) {
+    const descents = spaceFilling(BATCH, profiles.length, random).map((place, step) => {
+      const at = (batch * BATCH + step) % near.length;
+      const origin = near[at].map((share, axis) => (profiles[axis].isOnRidge ? place[axis] : share));
+      return matchFrom(setting, regions[at % regions.length], origin, random.index(2 ** 32));
+    });
+    found.push(...(await Promise.all(descents)).filter((point) => point !== undefined));
+    if (found.length === 0) break;
+  }
+  return found.length < LEAST_TO_PREDICT ? [] : found.slice(0, near.length);
+}
+
+async function matchFrom({ simulate, grains }: Setting, region: Region, origin: Vector, seed: number) {
+  const { likelihood, cloud } = region;
+  const summaries = new Map<Vector, Summary>();
+  const gapsAt = async (points: readonly Vector[]) =>
+    (await simulate(points, seed)).map((history, at) => {
+      if (!history) return undefined;
+      const summary = region.summarise(history, namedRandom(seed, 'measurement'));
+      summaries.set(points[at], summary);
+      return likelihood.gapOf(summary);
+    });
+  const leastProbes = transpose(cloud).map((shares, axis) =>
+    Math.max(grains[axis], Math.min(PROBE * Math.sqrt(variance(shares)), MOST_PROBE)),
+  );
+  const enough = MATCH * likelihood.rank;
+  const end = await descend(gapsAt, origin, { leastProbes, enough });
+  const summary = end && end.value <= enough && summaries.get(end.point);
+  return summary && !likelihood.isUnlike(summary) ? end.point : undefined;
 }

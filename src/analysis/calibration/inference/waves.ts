@@ -7,17 +7,17 @@ import { principalAxes } from '../../../math/matrices.ts';
 import { meanEach, transpose, variance } from '../../../math/statistics.ts';
 import { addScaled, isSameVector, norm, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { along, type Data, quantile, type Run, type Simulate, type Track } from './history.ts';
-import { likelihoodOf } from './likelihood.ts';
+import { type Likelihood, likelihoodOf } from './likelihood.ts';
 import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
 import { quadraticTerms, standardiser } from './regression.ts';
-import type { Scout, Start } from './starts.ts';
-import { summariser } from './summaries.ts';
+import type { Start, StartSearch } from './starts.ts';
+import { type Summary, summariser } from './summaries.ts';
 import { lowest, sample } from './walkers.ts';
 
 export interface Setting {
   readonly data: Data;
   readonly simulate: Simulate;
-  readonly scout: Scout;
+  readonly search: StartSearch;
   readonly random: Random;
   /** For each parameter that is a whole number, the width of one value; otherwise 0. */
   readonly grains: Vector;
@@ -25,11 +25,8 @@ export interface Setting {
   readonly replicates: number;
 }
 
-/** The supposed error is too regular to be noise, or would swamp a series that has noise of its own. */
-export interface Disguise {
-  readonly kind: 'pattern' | 'rough';
-  readonly track: Track;
-}
+/** Why a region does not fit. A track's supposed measurement error may be too regular, or swamp its own noise. */
+export type Fault = { kind: 'unlike' } | { kind: 'pattern' | 'rough'; track: Track };
 
 /** What one wave shows. */
 export interface Region {
@@ -41,12 +38,14 @@ export interface Region {
   /** Points spread over a little more than the uncertainty. */
   readonly cloud: readonly Vector[];
   readonly roughness: readonly Roughness[];
+  readonly likelihood: Likelihood;
+  /** The statistics of a run, as it would have been observed. */
+  summarise(history: Vector, random: Random): Summary;
   /** Whether the data are unlike the runs, even at `best`. */
   readonly isRejected: boolean;
   /** Whether it was still moving or spreading when the waves ran out. */
   readonly isLost?: boolean;
-  /** A track on which only an implausible measurement error hides that. */
-  readonly disguise?: Disguise;
+  readonly fault?: Fault;
   /** The misfits of its better and of its typical runs. */
   readonly misfits: { better: number; typical: number };
 }
@@ -78,8 +77,6 @@ export async function closeIn(
   const { data, simulate, grains, random } = setting;
   const size = waveSize(start.point.length);
   const [another = start.history] = await simulate([start.point]);
-  const areRandom = data.tracks.map((track) => !isSameVector(along(track, another), along(track, start.history)));
-  const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
   // A whole number that seems certain must still be compared with its neighbours.
   const widened = (points: readonly Vector[]) =>
     points.map((point) => point.map((share, axis) => clamp(share + grains[axis] * random.uniform(-1, 1), 0, 1)));
@@ -87,6 +84,11 @@ export async function closeIn(
   let cloud = widened(firstCloud(setting, start, another));
   const earlier = await runWave(setting, cloud, size);
   if (!earlier) return undefined;
+  // Not judged at the start, since the least misfit is often where a parameter has turned the noise off.
+  const [{ point, history }] = earlier;
+  const [again = history] = await simulate([point]);
+  const areRandom = data.tracks.map((track) => !isSameVector(along(track, again), along(track, history)));
+  const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
   let [best, isLast] = [start.point, false];
   for (let wave = 1; ; wave++) {
     const runs = await runWave(setting, cloud, isLast ? setting.replicates : size);
@@ -98,29 +100,29 @@ export async function closeIn(
     const { isWithin, isFilled } = coverOf(cloud.map(place));
     const isSettled = isWithin && isFilled;
     if (isLast && (isSettled || wave >= MOST_WAVES)) {
-      return { ...region, isLost: !isWithin, disguise: disguiseOf(data, runs, region, areRandom) };
+      return { ...region, isLost: !isWithin, fault: faultOf(data, region, areRandom) };
     }
     isLast = isSettled || wave >= MOST_WAVES - 1;
     earlier.push(...runs);
   }
 }
 
-function disguiseOf(data: Data, runs: readonly Run[], region: Region, areRandom: readonly boolean[]) {
-  const atBest = errorsIn(roughness(data, runs, region.best, []));
-  const patterned = data.tracks.find((_, at) => errorsIn(region.roughness)[at] && atBest[at]?.isPattern);
-  if (patterned) return { kind: 'pattern', track: patterned } satisfies Disguise;
-  const sizes = errorsIn(region.roughness).map((error) => error?.size ?? 0);
-  const track = data.tracks.find(
-    (one, at) =>
-      areRandom[at] && one.error === undefined && sizes[at] ** 2 > MOST_ERROR * variance(along(one, data.history)),
-  );
-  return track && ({ kind: 'rough', track } satisfies Disguise);
+function faultOf(data: Data, region: Region, areRandom: readonly boolean[]): Fault | undefined {
+  const errors = errorsIn(region.roughness);
+  const patterned = data.tracks.find((_, at) => errors[at]?.isPattern);
+  if (patterned) return { kind: 'pattern', track: patterned };
+  const swamped = data.tracks.find((track, at) => {
+    const size = areRandom[at] && track.error === undefined ? (errors[at]?.size ?? 0) : 0;
+    return size ** 2 > MOST_ERROR * variance(along(track, data.history));
+  });
+  if (swamped) return { kind: 'rough', track: swamped };
+  return region.isRejected ? { kind: 'unlike' } : undefined;
 }
 
-/** Laplace's approximation, at its widest: as if all cells shared their luck. */
-function firstCloud({ scout, random }: Setting, start: Start, another: Vector): Vector[] {
+/** Laplace's approximation, at its widest: as if all cells shared their noise. */
+function firstCloud({ search, random }: Setting, start: Start, another: Vector): Vector[] {
   const { point, slopes, history, value } = start;
-  const noise = Math.sqrt(Math.max(value, scout.misfit(another, history), scout.leastMisfit));
+  const noise = Math.sqrt(Math.max(value, search.misfit(another, history), search.leastMisfit));
   const withPrior = slopes.map((slope, axis) => [
     ...scale(slope, 1 / noise),
     ...zeros(point.length).with(axis, 1 / WHOLE_RANGE),
@@ -138,26 +140,26 @@ function firstCloud({ scout, random }: Setting, start: Start, another: Vector): 
   );
 }
 
-/** To the middle of each whole number's stretch. */
-const snapped = (point: Vector, grains: Vector) =>
-  point.map((share, axis) =>
-    grains[axis] > 0 ? Math.min(1 - grains[axis] / 2, (Math.floor(share / grains[axis]) + 0.5) * grains[axis]) : share,
-  );
+/** To the middle of a whole number's stretch. */
+export const snap = (share: number, grain: number): number =>
+  grain > 0 ? Math.min(1 - grain / 2, (Math.floor(share / grain) + 0.5) * grain) : share;
+
+const snapped = (point: Vector, grains: Vector) => point.map((share, axis) => snap(share, grains[axis]));
 
 /** Nearly `count` runs, each on a new seed, that neither diverge nor stray. */
 async function runWave(setting: Setting, cloud: readonly Vector[], count: number): Promise<Run[] | undefined> {
-  const { simulate, scout, grains, random } = setting;
+  const { simulate, search, grains, random } = setting;
   const places = random.shuffle(cloud).map((point) => snapped(point, grains));
   const runs: (Run & { misfit: number })[] = [];
   let kept = runs;
   for (let tried = 0; tried < 6 * count; ) {
     const points = Array.from({ length: count - kept.length }, () => places[tried++ % places.length]);
     for (const [at, history] of (await simulate(points)).entries()) {
-      if (history) runs.push({ point: points[at], history, misfit: scout.misfit(history) });
+      if (history) runs.push({ point: points[at], history, misfit: search.misfit(history) });
     }
     const misfits = runs.map(({ misfit }) => misfit);
-    const [nearest, near] = [0.05, 1 / 3].map((share) => Math.max(quantile(misfits, share), scout.leastMisfit));
-    // The fewer independent cells there are, the more the misfit varies by luck alone.
+    const [nearest, near] = [0.05, 1 / 3].map((share) => Math.max(quantile(misfits, share), search.leastMisfit));
+    // The fewer independent cells there are, the more the misfit varies by chance alone.
     const most = near * clamp((near / nearest) ** 4, LEAST_STRAY, MOST_STRAY);
     kept = runs.filter(({ misfit }) => misfit <= most);
     // The neighbours of a whole number may all be far off, and are needed to show that.
@@ -190,14 +192,14 @@ function regionOf(
   guess: Vector,
   withholds: readonly boolean[],
 ): Region {
-  const { data, scout, grains, random } = setting;
-  const seenBy = (observe: (history: Vector) => Vector, some: readonly Run[]) =>
-    some.map(({ point, history }) => ({ point, history: observe(history) }));
-  const found = roughness(data, seenBy(observer(data, [], random), runs), guess, withholds);
-  const observe = observer(data, errorsIn(found), random);
+  const { data, search, grains, random } = setting;
+  const seenBy = (observe: ReturnType<typeof observer>, some: readonly Run[]) =>
+    some.map(({ point, history }) => ({ point, history: observe(history, random) }));
+  const errors = roughness(data, seenBy(observer(data, []), runs), guess, withholds, random);
+  const observe = observer(data, errorsIn(errors));
   const summarise = summariser(data, seenBy(observe, earlier));
   const points = runs.map(({ point }) => point);
-  const histories = runs.map(({ history }) => observe(history));
+  const histories = runs.map(({ history }) => observe(history, random));
   const likelihood = likelihoodOf(summarise(data.history), points, histories.map(summarise));
   const place = standardiser(points);
   const away = (point: Vector) => norm(place(point)) / limitIn(point.length);
@@ -207,16 +209,19 @@ function regionOf(
   };
   const sampleAt = (temperature: number) => sample(deviance, points, temperature, random).map(({ point }) => point);
   const cloud = sampleAt(TEMPERATURE);
-  const { point: best, value: least } = lowest(deviance, cloud, random);
+  const { point: found, value: least } = lowest(deviance, cloud, random);
+  const best = snapped(found, grains);
   const isRejected = likelihood.rejects(best);
-  const misfits = histories.map((history) => scout.misfit(history));
+  const misfits = histories.map((history) => search.misfit(history));
   return {
     best,
     excess: (point) => deviance(point) - least,
     isAtLimit: (point) => away(point) > 0.95,
     // A likelihood that the data contradict is too sharp to steer by.
     cloud: isRejected && least > likelihood.size ? sampleAt((TEMPERATURE * least) / likelihood.size) : cloud,
-    roughness: found,
+    roughness: errors,
+    likelihood,
+    summarise: (history, own) => summarise(observe(history, own)),
     isRejected,
     misfits: { better: quantile(misfits, 0.05), typical: quantile(misfits, 0.5) },
   };

@@ -1,5 +1,5 @@
 // Decorrelates the noise of a history. A full covariance would need more runs than cells, so each cell is regressed on
-// a few earlier ones (Vecchia 1988): recent cells of any track, and the running mean of its own, which stands for luck
+// a few earlier ones (Vecchia 1988): recent cells of any track, and the running mean of its own, which stands for noise
 // that lasts the whole run.
 
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
