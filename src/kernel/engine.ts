@@ -101,6 +101,11 @@ export class Engine {
     this.findPause();
   }
 
+  cancelAlarm(alarm: Alarm): void {
+    this.alarms.close(alarm);
+    this.findPause();
+  }
+
   stop(): void {
     this.stopTick = this.tick;
     this.findPause();
@@ -125,13 +130,11 @@ export class Engine {
     this.scheduleAt(Math.max(lastTick, this.tick), { fire, isLive: () => true }, 0, 0);
   }
 
-  /** Lazy deletion: cancelled entries are swept out whenever the queues have doubled, at amortised constant cost. */
+  /** Lazy deletion: cancelled entries are swept out whenever the queue has doubled, at amortized constant cost. */
   noteCancellation(): void {
-    if (this.pending < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
+    if (this.events.size < 2 * this.sizeAfterSweep + SMALLEST_SWEEP) return;
     this.events.retain((task, member, count) => task.isLive(member, count));
-    this.alarms.dropClosed();
-    this.findPause();
-    this.sizeAfterSweep = this.pending;
+    this.sizeAfterSweep = this.events.size;
   }
 
   /** Runs everything up to and including `limit`. At one instant: events, then each alarm with its consequences. */

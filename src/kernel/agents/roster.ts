@@ -31,11 +31,11 @@ export class Roster<Agent extends object> implements Actors {
   size = 0;
   readonly prefetcher = new Prefetcher(this.agents);
   /** Present only if someone is followed. */
-  biographer: Biographer | undefined;
+  biographer: Biographer | undefined = undefined;
   /** Present only if the scenario has declared one. */
-  network: Graph | undefined;
+  network: Graph | undefined = undefined;
   /** Present only while claims are tested against broken agents. */
-  tamperer: Tamperer | undefined;
+  tamperer: Tamperer | undefined = undefined;
   /** Who belongs to each collective, which is part of an agent's outcome but not of its state. */
   readonly memberships = new Map<string, (agent: object) => boolean>();
   readonly onJoin = new Set<(id: number) => void>();
@@ -48,13 +48,13 @@ export class Roster<Agent extends object> implements Actors {
   private newcomers = new Int32Array(0);
   /** By the parent's population. */
   private readonly births = new Map<Actors, OccasionsById>();
-  private birthsWithoutParent: Occasions | undefined;
+  private birthsWithoutParent: Occasions | undefined = undefined;
   /** Capturing a stack is dear, so it is done ahead only if too few founders could show what all members share. */
   private readonly slip: ((message: string) => Error) | undefined;
   private readonly keys = new Map<string, Key>();
   private readonly behaviours = new Map<string, number>();
   /** Built only when needed: for a large crowd it costs more than the agents. */
-  private idsByAgent: Map<Agent, number> | undefined;
+  private idsByAgent: Map<Agent, number> | undefined = undefined;
   /** The id last given to `get`, whose agent is likely to be the next one whose id is needed. */
   private lastGot = 0;
   /** Marks places in `ids`, while a sample is drawn. */

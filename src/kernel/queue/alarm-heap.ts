@@ -12,6 +12,7 @@ const precedes = (a: Alarm, b: Alarm) => a.due < b.due || (a.due === b.due && a.
 /** Alarms that are set, in a binary heap. A world usually has a handful, for which a radix heap is too much. */
 export class AlarmHeap {
   private alarms: Alarm[] = [];
+  private closings = 0;
 
   get size(): number {
     return this.alarms.length;
@@ -36,10 +37,14 @@ export class AlarmHeap {
     return due;
   }
 
-  dropClosed(): void {
+  /** Lazy deletion: closed alarms are dropped once they may be the majority, at amortized constant cost. */
+  close(alarm: Alarm): void {
+    alarm.closed = true;
+    if (2 * ++this.closings <= this.size) return;
     const open = this.alarms.filter(({ closed }) => !closed);
     this.alarms = [];
-    for (const alarm of open) this.push(alarm);
+    this.closings = 0;
+    for (const one of open) this.push(one);
   }
 
   private pop(): Alarm {

@@ -3,9 +3,9 @@
 const FINE_BITS = 24;
 const BYTE = 256;
 const WIDE_BITS = 11;
-const WIDE = 2 ** WIDE_BITS;
+const WIDE = 1 << WIDE_BITS;
 const FAR_BITS = 9;
-const FAR = 2 ** FAR_BITS;
+const FAR = 1 << FAR_BITS;
 
 export const BUCKETS = 3 * BYTE + WIDE + 2 * FAR;
 

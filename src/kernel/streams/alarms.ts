@@ -59,10 +59,7 @@ export class Alarms {
           }),
       };
       setNext();
-      return () => {
-        alarm.closed = true;
-        engine.noteCancellation();
-      };
+      return () => engine.cancelAlarm(alarm);
     });
     return nameStream(stream, name);
   }
