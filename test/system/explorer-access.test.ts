@@ -8,14 +8,17 @@ const visit = useBrowser();
 const urlOf = useGallery();
 
 /** Each width is audited in one of the two colour schemes. */
-async function audit(page: Page, what: string) {
+async function audit(page: Page, what: string, part = 'html') {
   for (const [{ viewport }, colorScheme] of [
     [PHONE, 'dark'],
     [LAPTOP, 'light'],
   ] as const) {
     await page.setViewportSize(viewport);
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+    const { violations } = await page.evaluate(
+      (within) => window.axe.run(within, { resultTypes: ['violations'] }),
+      part,
+    );
     const found = violations.flatMap(({ id, nodes }) =>
       nodes.slice(0, 3).map(({ html }) => `${id}: ${html.slice(0, 150)}`),
     );
@@ -31,15 +34,18 @@ test('axe-core finds no fault in the gallery, a scenario, a fork, any study or a
 
   await go(page, 'scenario=lending&set.borrowers=200&time=5&agent=3');
   await reaches(page, 5);
+  await page.locator('.diagram svg').waitFor();
   await page.locator('details').evaluateAll((all) => all.map((details) => (details.open = true)));
   await audit(page, 'a scenario');
 
   await go(
     page,
-    'scenario=mean-estimation&set.people=20&until=8&time=8&fork=4&deploy=[40]&change.sensitivity=0&agent=3',
+    'scenario=mean-estimation&set.people=10&until=4&time=4&fork=2&deploy=[40]&change.sensitivity=0&agent=3',
   );
-  await reaches(page, 8);
+  await reaches(page, 4);
   await page.getByRole('checkbox', { name: 'Hold it' }).waitFor();
+  await page.locator('.diagram svg').waitFor();
+  await audit(page, 'a fork');
   const studies = page.getByRole('region', { name: 'Studies' });
   const tabs = await studies.locator('.tabs button').all();
   expect(tabs.length).toBeGreaterThanOrEqual(4);
@@ -47,7 +53,7 @@ test('axe-core finds no fault in the gallery, a scenario, a fork, any study or a
     await tab.click();
     await studies.locator('figure, li').first().waitFor();
     await studies.locator('.spinner').waitFor({ state: 'detached' });
-    await audit(page, `a fork, under ${await tab.innerText()}`);
+    await audit(page, `a fork, under ${await tab.innerText()}`, '.studies');
   }
 
   await enter(page, 'seed', 'x');

@@ -89,8 +89,8 @@ test('a population that is too large from the start, or grows so, is refused', a
   writeFiles(folder, { 'mine.ts': mine().replace('?? 10', '?? 1e8') });
   await alerts(page, '100,000,000 <b>cells do not fit in memory');
   const breeding = mine('for (let born = 0; born < 30; born++) cells.add()');
-  writeFiles(folder, { 'mine.ts': breeding.replace('size: 0', 'size: 0, genes: new Uint8Array(20_000)') });
-  await alerts(page, 'do not fit in memory: at about 20');
+  writeFiles(folder, { 'mine.ts': breeding.replace('size: 0', 'size: 0, genes: new Uint8Array(200_000)') });
+  await alerts(page, 'do not fit in memory: at about 200');
 });
 
 test('a suggestion keeps the table, its columns and the seed', async () => {
