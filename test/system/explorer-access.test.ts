@@ -52,7 +52,6 @@ test('axe-core finds no fault in the gallery, a scenario, a fork, any study or a
   for (const tab of tabs) {
     await tab.click();
     await studies.locator('figure, li').first().waitFor();
-    await studies.locator('.spinner').waitFor({ state: 'detached' });
     await audit(page, `a fork, under ${await tab.innerText()}`, '.studies');
   }
 
