@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import type { Chart } from '../../src/charts/chart.ts';
 import { chartsOf } from '../../src/charts/series.ts';
 import { drawChart } from '../../src/charts/terminal/terminal.ts';
-import { formatNumber, plainText } from '../../src/charts/text.ts';
+import { formatNumber, formatTime, plainText } from '../../src/charts/text.ts';
 
 const draw = (chart: Chart, width = 60) => drawChart(chart, width).map(plainText);
 const chartOf = (values: (number | number[])[]) =>
@@ -71,5 +71,15 @@ test('numbers are short, and whole parts are never rounded', () => {
     '1.5e100',
     '2e-7',
     'NaN',
+  ]);
+});
+
+test('a time is never rounded to the end of a round', () => {
+  expect([14.96, 15, 15.004, 8.4412, 1234.56].map((time) => formatTime(time))).toEqual([
+    '14.96',
+    '15',
+    '15.004',
+    '8.44',
+    '1234.6',
   ]);
 });
