@@ -48,16 +48,19 @@ export class Journal {
 
   static async open(path: string, runs: number, mode: 'read' | 'append'): Promise<Journal> {
     const journal = new Journal(openSync(path, mode === 'read' ? 'r' : 'a+'), runs);
-    let rest = Buffer.alloc(0);
-    for await (const chunk of createReadStream(path)) {
-      rest = Buffer.concat([rest, chunk]);
-      for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
-        journal.note(parseRow(rest.subarray(0, end)), end + 1);
-        rest = rest.subarray(end + 1);
+    // A row with its series may span thousands of chunks, which are joined only once.
+    let pieces: Buffer[] = [];
+    for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+      let start = 0;
+      for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+        const line = Buffer.concat([...pieces, chunk.subarray(start, end)]);
+        journal.note(parseRow(line), line.length + 1);
+        [pieces, start] = [[], end + 1];
       }
+      if (start < chunk.length) pieces.push(chunk.subarray(start));
     }
     // A crash or a full disk can leave half a line. By path, since Windows cannot cut a file opened to append.
-    if (mode === 'append' && rest.length > 0) truncateSync(path, journal.size);
+    if (mode === 'append' && pieces.length > 0) truncateSync(path, journal.size);
     return journal;
   }
 
