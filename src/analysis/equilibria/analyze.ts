@@ -1,6 +1,6 @@
 // Finds the equilibria of a learning problem from simulated samples alone: the stable points (`../stable/`), the
 // optimum (`optimum.ts`) and, among several platforms, a Nash equilibrium (`games.ts`). The last two rest on Newton's
-// method (`descent.ts`). Read `findings.ts` next, for what is reported.
+// method (`descent.ts`, `newton.ts`). Read `findings.ts` next, for what is reported.
 // `points.ts` gives each point its confidence interval, `learner-end.ts` says where ordinary runs end, and
 // `landscape.ts` measures the risk curve and the sensitivity.
 

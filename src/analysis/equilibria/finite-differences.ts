@@ -3,6 +3,7 @@ import { clamp } from '../../math/bounds.ts';
 import { nullDirections } from '../../math/matrices.ts';
 import { meanEach, transpose } from '../../math/statistics.ts';
 import { addScaled, mean, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { AS_LEARNT, type RiskOf } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { simplexAsBox } from '../probe/joint-models.ts';
 import { deployedOf } from '../probe/measures.ts';
@@ -11,7 +12,7 @@ import type { Reading } from '../probe/readings.ts';
 /** One coordinate of a search: a parameter, and the risk to minimise over it. */
 export interface Aim {
   index: number;
-  risk(readings: readonly Pick<Reading, 'risk'>[]): number;
+  risk: RiskOf;
 }
 
 /** Finite differences of performative risks around a profile. Near a bound they are taken further in. */
@@ -109,7 +110,7 @@ export class Stencil {
   }
 
   private read(moves: number[], sign: number, seeds: number[]): Promise<Reading[][]> {
-    return this.probe.read(this.moved(moves, sign), { release: true }, seeds);
+    return this.probe.read(this.moved(moves, sign), AS_LEARNT, seeds);
   }
 
   private async bend({ risk }: Aim, moves: number[], seeds: number[]): Promise<number[]> {

@@ -3,30 +3,15 @@
 import type { Model } from '../../learning/model.ts';
 import type { Found } from '../../math/search.ts';
 import { isSignificant, variance } from '../../math/statistics.ts';
-import { addScaled, distance, inUnits, mean, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { addScaled, distance, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { AS_LEARNT, type Comparison, compareRisks } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { deployedOf, risksOf } from '../probe/measures.ts';
+import { risksOf } from '../probe/measures.ts';
 import { isUsable } from '../stable/drift.ts';
 import { spanOf } from './reach.ts';
 
-export const AS_LEARNT = { release: true };
-/** Relative differences in risk that may be rounding error. */
-export const ROUNDING = 1e-8;
 /** With more parameters, the Hessian's flattest direction stands in for the axes. */
 const MOST_AXES = 10;
-
-/** Each seed's risk at `to`, less that at `from`. Not finite if a run fails. */
-async function rises(probe: DistributionProbe, from: Model, to: Model, seeds: number[], waitsTwice = false) {
-  const [before, after] = await Promise.all(
-    [from, to].map((profile) => probe.tryReading(profile, { ...AS_LEARNT, waitsTwice }, seeds)),
-  );
-  if (!before || !after) return { changes: [Infinity], rounding: 0, apart: 0 };
-  return {
-    changes: addScaled(risksOf(after), risksOf(before), -1),
-    rounding: ROUNDING * Math.abs(mean(risksOf(before))),
-    apart: distance(deployedOf(before[0]), deployedOf(after[0])),
-  };
-}
 
 /** Whether none of the `ranked` profiles is measurably worse than the first. */
 export async function isFlat(probe: DistributionProbe, ranked: readonly Found[]): Promise<boolean> {
@@ -39,11 +24,11 @@ export async function isFlat(probe: DistributionProbe, ranked: readonly Found[])
   for (const [from, to] of pairs) {
     // Fresh seeds, since the first has picked both. Three usually show a slope.
     const riseOn = (count?: number, waitsTwice = false) =>
-      rises(probe, from, to, probe.freshSeeds.slice(0, count), waitsTwice);
-    const isRise = ({ changes, rounding }: Awaited<ReturnType<typeof rises>>) => isSignificant(changes, 0.99, rounding);
-    if (!isRise(await riseOn(3)) && !isRise(await riseOn())) continue;
+      compareRisks(probe, from, to, probe.freshSeeds.slice(0, count), { waitsTwice });
+    const differs = ({ rises, rounding }: Comparison) => isSignificant(rises, 0.99, rounding);
+    if (!differs(await riseOn(3)) && !differs(await riseOn())) continue;
     // What the burn-in leaves over slopes a flat risk, and all but vanishes when the burn-in is doubled.
-    const [[rise], [later]] = [await riseOn(1), await riseOn(1, true)].map(({ changes }) => changes);
+    const [[rise], [later]] = [await riseOn(1), await riseOn(1, true)].map(({ rises }) => rises);
     if (!(Math.abs(later) < Math.abs(rise) / 20)) return false;
   }
   return probe.bounds.some(([low, high]) => low < high);
@@ -60,9 +45,9 @@ export async function levelSpan(
   const holds = async (at: Model, count = 3) => {
     // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
     const trifle = noise * Math.min(0.01, 0.02 * norm(inUnits(addScaled(at, profile, -1), scales)) ** 2);
-    const { changes, rounding, apart } = await rises(probe, profile, at, probe.seeds.slice(0, count));
+    const { rises, rounding, apart } = await compareRisks(probe, profile, at, probe.seeds.slice(0, count));
     // `release` may deploy the two alike.
-    return apart > distance(profile, at) / 10 && changes.every((change) => Math.abs(change) <= rounding / 1e4 + trifle)
+    return apart > distance(profile, at) / 10 && rises.every((rise) => Math.abs(rise) <= rounding / 1e4 + trifle)
       ? at
       : undefined;
   };

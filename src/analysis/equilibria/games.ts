@@ -1,9 +1,12 @@
 import type { Model } from '../../learning/model.ts';
 import { type Estimate, estimate, indexOfLargest } from '../../math/statistics.ts';
+import { scale } from '../../math/vectors.ts';
+import { AS_LEARNT, compareRisks, glanceAtRisks } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { gridOf } from '../stable/on-line.ts';
-import { Descent, type Failure } from './descent.ts';
+import { Descent } from './descent.ts';
+import type { Failure } from './newton.ts';
 import { aimsOf } from './optimum.ts';
 import { type Point, toPoint } from './points.ts';
 
@@ -25,17 +28,14 @@ export function findDeviations(probe: DistributionProbe, profile: Model): Promis
       const { offset, name: platform } = player;
       const candidates =
         aims.length > 1 ? [profile] : gridOf(probe, offset, profile).map((to) => profile.with(offset, to));
-      const glances = await Promise.all(candidates.map((one) => probe.glance(one, { release: true })));
-      const gains = glances.map((readings) => (readings ? -aims[0].risk(readings) : Number.NaN));
+      const gains = scale(await glanceAtRisks(probe, aims[0].risk)(candidates), -1);
       // A best reply gets no interval, so it takes the fewest seeds.
       const best = await new Descent(probe, aims).from(candidates[indexOfLargest(gains)], Infinity);
       if ('reason' in best)
         return { platform, to: partOf(profile, player).fill(Number.NaN), gain: estimate([Number.NaN]) };
-      const [before, after] = await Promise.all(
-        [profile, best.profile].map((one) => probe.read(one, { release: true }, probe.freshSeeds)),
-      );
-      const gain = estimate(before.map((readings, seed) => readings[position].risk - after[seed][position].risk));
-      return { platform, to: after[0][position].deployed, gain };
+      const { rises } = await compareRisks(probe, best.profile, profile, probe.freshSeeds, aims[0]);
+      const [readings] = await probe.read(best.profile, AS_LEARNT, probe.freshSeeds);
+      return { platform, to: readings[position].deployed, gain: estimate(rises) };
     }),
   );
 }

@@ -7,14 +7,16 @@ import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } fr
 import { searchAround } from '../../math/search-around.ts';
 import { estimate, standardError } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, partWay } from '../../math/vectors.ts';
+import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, ROUNDING, totalRisk } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
 import { distinct } from '../stable/locate.ts';
 import { budgetOf } from '../stable/stable.ts';
-import { Descent, type Failure, KEEPS_FALLING } from './descent.ts';
+import { Descent } from './descent.ts';
 import type { Aim } from './finite-differences.ts';
-import { AS_LEARNT, isFlat, levelSpan, ROUNDING } from './flatness.ts';
+import { isFlat, levelSpan } from './flatness.ts';
+import { type Failure, KEEPS_FALLING } from './newton.ts';
 import type { Located } from './points.ts';
 
 /** A gradient costs two runs for each parameter. */
@@ -28,25 +30,12 @@ const SAME_VALLEY = 0.02;
 /** In scales from the first model. Far away, a descent may have stopped only because the risk ran out of digits. */
 const [NEAR, FAR] = [16, 300];
 
-const totalRisk: Aim['risk'] = (readings) => readings.reduce((total, { risk }) => total + risk, 0);
-
 /** The parameters and the risk of one platform, or else of all together. */
 export function aimsOf(probe: DistributionProbe, player?: number): Aim[] {
   if (player === undefined) return probe.start.map((_, index) => ({ index, risk: totalRisk }));
   const risk: Aim['risk'] = (readings) => readings[player].risk;
   return partOf([...probe.start.keys()], probe.players[player]).map((index) => ({ index, risk }));
 }
-
-/** Each profile's risk at a glance, as learnt. */
-export const glanceAtRisks =
-  (probe: DistributionProbe, risk = totalRisk) =>
-  (points: readonly Model[]): Promise<number[]> =>
-    Promise.all(
-      points.map(async (point) => {
-        const readings = await probe.glance(probe.allowed(point), AS_LEARNT);
-        return readings ? risk(readings) : Infinity;
-      }),
-    );
 
 /** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
 export async function findOptima(
@@ -83,7 +72,8 @@ export async function findOptima(
   const scales = probe.scaleAt(centre);
   // Noise often grows with the model, so that one seed's least risk lies far away. Fresh seeds must agree.
   const isNear = ({ point }: Found) => distance(point, centre) <= NEAR * norm(scales);
-  const ranked = isNear(all[0]) || (await isBetterAfresh(probe, all[0].point, centre)) ? all : all.filter(isNear);
+  const isTrusted = isNear(all[0]) || isRise(await compareRisks(probe, all[0].point, centre, probe.freshSeeds));
+  const ranked = isTrusted ? all : all.filter(isNear);
   const inScales = ranked.map((found) => ({ ...found, original: found, point: inUnits(found.point, scales) }));
   const heads = [
     ...basinHeads(inScales, MOST_VALLEYS).map(({ original }) => original),
@@ -92,12 +82,6 @@ export async function findOptima(
   const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
   return descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
-}
-
-async function isBetterAfresh(probe: DistributionProbe, profile: Model, other: Model): Promise<boolean> {
-  const both = await Promise.all([profile, other].map((one) => probe.tryReading(one, AS_LEARNT, probe.freshSeeds)));
-  const [own, others] = both.map((replicates = []) => risksOf(replicates));
-  return others.length === 0 || estimate(addScaled(own, others, -1), 0.99).high < 0;
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -156,7 +140,8 @@ async function descendAll(probe: DistributionProbe, starts: readonly Model[]): P
   if ('reason' in best) return best;
   const beyond = probe.allowed(partWay(probe.start, best.profile, 4));
   const isOpen = distance(beyond, best.profile) > FAR * norm(probe.scaleAt(probe.start));
-  if (isOpen && !(await isBetterAfresh(probe, best.profile, beyond))) return { reason: KEEPS_FALLING };
+  if (isOpen && !isRise(await compareRisks(probe, best.profile, beyond, probe.freshSeeds)))
+    return { reason: KEEPS_FALLING };
   const first = { ...best, span: await levelSpan(probe, best) };
   const ties = others.flatMap(({ end }) => ('profile' in end ? [end] : []));
   const deployedAt = async ({ profile }: Located) => deployedOf((await probe.read(profile, AS_LEARNT))[0]);
@@ -186,7 +171,7 @@ async function leaders<End extends { profile: Model }>(
       end,
       risks: risks[at],
       point: end.profile,
-      // A wild risk far away may come out lowest by luck, so ends are ranked with their standard errors added.
+      // A wild risk far away may come out lowest by chance, so ends are ranked with their standard errors added.
       value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) + 2 * standardError(risks[at]) : Infinity,
     }))
     .sort(byValue);

@@ -4,8 +4,8 @@ import { byValue, type Draws, type Found, measureAll, runSearch } from '../../ma
 import { ladderAround, searchAround } from '../../math/search-around.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import { Descent } from '../equilibria/descent.ts';
-import { AS_LEARNT } from '../equilibria/flatness.ts';
-import { aimsOf, glanceAtRisks } from '../equilibria/optimum.ts';
+import { aimsOf } from '../equilibria/optimum.ts';
+import { AS_LEARNT, glanceAtRisks } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitAfter } from '../stable/drift.ts';
 

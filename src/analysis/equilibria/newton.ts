@@ -1,0 +1,188 @@
+import type { Model } from '../../learning/model.ts';
+import { project } from '../../math/bounds.ts';
+import { leastEigenvector, multiply } from '../../math/matrices.ts';
+import { estimate, isSignificant, meanEach, standardError, transpose } from '../../math/statistics.ts';
+import { addScaled, distance, inUnits, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
+import { AS_LEARNT, compareRisks, isRise } from '../probe/comparison.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { simplexAsBox } from '../probe/joint-models.ts';
+import { Curvature, shareOneRisk } from './curvature.ts';
+import { type Aim, Stencil } from './finite-differences.ts';
+import type { Located } from './points.ts';
+
+/** Why a search has no answer. */
+export interface Failure {
+  reason: string;
+  /** Where it gave up. */
+  reached?: Model;
+}
+
+/** Where Newton's method ended, with differences of one width. */
+export interface Stationary extends Located {
+  /** The direction in which the risk curves least. */
+  flattest?: Vector;
+  /** No step lowered the risk, though the differences called for one. */
+  isStalled?: boolean;
+}
+
+export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
+
+const MOST_STEPS = 25;
+/** A step is at most this many scales long. */
+const LONGEST_STEP = 4;
+
+/** The standard error of a point's place. */
+export const noiseOf = ({ deviations }: Pick<Located, 'deviations'>) =>
+  norm(transpose(deviations).map(standardError)) || 0;
+
+/** Newton's method on finite differences. A `width` is their step, as a share of the scale. */
+export class Newton {
+  private known: { curvature: Curvature; profile: Model; key: string } | undefined;
+
+  constructor(
+    private readonly probe: DistributionProbe,
+    private readonly aims: readonly Aim[],
+    private readonly scaleAt: (profile: Model) => Vector,
+    /** The risk is quadratic over the differences. */
+    readonly isSmooth: boolean,
+  ) {}
+
+  async iterate(start: Model, width: number, seeds: number[]): Promise<Stationary | Failure> {
+    const isShared = shareOneRisk(this.aims);
+    let profile = start;
+    for (let count = 0; count < MOST_STEPS; count++) {
+      const scales = this.scaleAt(profile);
+      const size = norm(this.aims.map(({ index }) => scales[index]));
+      const steps = await this.newtonSteps(profile, width, seeds);
+      if (!steps)
+        return { reason: `The risk cannot be measured near [${profile}]: no samples come, or the loss is not finite.` };
+      const step = meanEach(steps);
+      const { toStep } = simplexAsBox(this.probe.players, profile);
+      const found = {
+        deviations: steps.map((own) => toStep(addScaled(own, step, -1))),
+        release: true,
+        flattest: this.flattestAt(profile),
+      };
+      const length = distance(this.moved(profile, step, 1), profile);
+      // A smooth risk is quadratic over the stencil, so a step within it lands where the next would.
+      const isClose =
+        length <= Math.max(2 * noiseOf(found), (width / (this.isSmooth || seeds.length === 1 ? 5 : 20)) * size);
+      if (isClose && length <= width * size) return { ...found, profile: this.moved(profile, step, 1) };
+
+      const risk = await this.riskAt(profile, seeds);
+      const isLowerAt = async (share: number) =>
+        (await this.riskAt(this.moved(profile, step, share), seeds)) < risk - 1e-12 * Math.abs(risk);
+      let share = Math.min(1, (LONGEST_STEP * size) / norm(step));
+      for (let tries = 0; isShared && !(await isLowerAt(share)); tries++) {
+        if (tries === 3) return { ...found, profile, isStalled: !isClose };
+        share /= 4;
+      }
+      const next = this.moved(profile, step, share);
+      // Among several parameters, noise can keep a search wandering along a valley that is level.
+      const mayWander = isShared && !this.isSmooth && this.aims.length > 1 && seeds.length > 1 && count > 0;
+      if (mayWander && !isRise(await compareRisks(this.probe, next, profile, seeds, this.aims[0])))
+        return { ...found, profile: next };
+      profile = next;
+      if (share < 1 && this.aims.length <= 2) this.known = undefined;
+    }
+    return { reached: profile, reason: isShared ? KEEPS_FALLING : 'The search for it did not converge.' };
+  }
+
+  /** Keeps the known curvature, which is less noisy, only if it still serves for differences of this width. */
+  async checkCurvature(profile: Model, width: number, seeds: number[]): Promise<void> {
+    const matrix = this.known?.curvature.matrix;
+    const bends = transpose(await this.stencilAt(profile, width).bends(seeds));
+    const differs = (own: Vector, at: number) => {
+      const known = matrix?.[at]?.[at] ?? Infinity;
+      return (
+        known === Infinity ||
+        isSignificant(
+          own.map((bend) => bend - known),
+          0.9,
+          0.05 * Math.abs(known),
+        )
+      );
+    };
+    if (bends.some(differs)) this.known = undefined;
+  }
+
+  /** How far the end would move if the differences were a third as wide. */
+  async biasAt(profile: Model, width: number): Promise<Vector | undefined> {
+    const seeds = this.probe.seeds.slice(0, 1);
+    const wide = await this.newtonSteps(profile, width, seeds);
+    const narrow = await this.newtonSteps(profile, width / 3, seeds);
+    return wide && narrow && addScaled(this.moved(profile, narrow[0], 1), this.moved(profile, wide[0], 1), -1);
+  }
+
+  moved(profile: Model, step: Vector, share: number): Model {
+    return simplexAsBox(this.probe.players, profile).toProfile(
+      project(addScaled(profile, step, share), this.probe.bounds),
+    );
+  }
+
+  async riskAt(profile: Model, seeds: number[]): Promise<number> {
+    const replicates = await this.probe.tryReading(profile, AS_LEARNT, seeds);
+    return replicates ? mean(replicates.map(this.aims[0].risk)) : Number.NaN;
+  }
+
+  private stencilAt(profile: Model, width: number): Stencil {
+    const { isFree } = simplexAsBox(this.probe.players, profile);
+    const aims = this.aims.filter(({ index }) => isFree(index));
+    const scales = this.scaleAt(profile);
+    return new Stencil(
+      this.probe,
+      profile,
+      aims,
+      aims.map(({ index }) => width * scales[index]),
+    );
+  }
+
+  private flattestAt(profile: Model): Vector | undefined {
+    const matrix = this.known?.curvature.matrix;
+    if (!matrix || matrix.length < 2 || !shareOneRisk(this.aims)) return undefined;
+    return simplexAsBox(this.probe.players, profile).toStep(this.spread(profile, leastEigenvector(matrix)));
+  }
+
+  /** A step in every parameter, from one in those that are searched. */
+  private spread(profile: Model, moves: Vector): Vector {
+    const step = zeros(profile.length);
+    for (const [at, { index }] of this.stencilAt(profile, 1).aims.entries()) step[index] = moves[at];
+    return step;
+  }
+
+  /** The curvature is dear, so it is measured again only once the search has left the place where it was. */
+  private async curvatureAt(stencil: Stencil, profile: Model, width: number, seeds: number[]): Promise<Curvature> {
+    const { known, isSmooth } = this;
+    const scales = this.scaleAt(profile);
+    const few = seeds.slice(
+      0,
+      stencil.aims.length <= 3 ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
+    );
+    const key = String([few.length, stencil.aims.map(({ index }) => index)]);
+    const way = known && norm(inUnits(addScaled(profile, known.profile, -1), scales)) / Math.sqrt(stencil.aims.length);
+    if (known?.key === key && (way ?? 0) <= (isSmooth ? 4 : 1) * width) return known.curvature;
+    const typical = Math.abs(await this.riskAt(profile, few)) / norm(scales) ** 2;
+    const curvature = await Curvature.at(stencil, few, 1e-9 * typical + 1e-100);
+    this.known = { curvature, profile, key };
+    return curvature;
+  }
+
+  /** For each seed, the Newton step. Parameters at an active bound do not move. */
+  private async newtonSteps(profile: Model, width: number, seeds: number[]): Promise<Vector[] | undefined> {
+    const stencil = this.stencilAt(profile, width);
+    const measured = await Promise.all([stencil.slopes(seeds), this.curvatureAt(stencil, profile, width, seeds)]).catch(
+      this.probe.noteFailure,
+    );
+    if (!measured || ![...measured[0], ...measured[1].matrix].flat().every(Number.isFinite)) return undefined;
+    const [inside, curvature] = measured;
+    const slopes = inside.map((own) => addScaled(own, multiply(curvature.matrix, stencil.offsets), 1));
+    const free = transpose(slopes).flatMap((own, at) => {
+      const { value, low, high } = estimate(own);
+      const [least, most] = own.length > 1 ? [low, high] : [value, value];
+      const { index } = stencil.aims[at];
+      const [lowest, highest] = this.probe.bounds[index];
+      return (least > 0 && profile[index] === lowest) || (most < 0 && profile[index] === highest) ? [] : [at];
+    });
+    return (await curvature.stepsFor(slopes, free)).map((moves) => this.spread(profile, moves));
+  }
+}
