@@ -95,3 +95,26 @@ export const shiftedLabels = (truth, shift, correlation = 0.7) =>
       platform(world, { models, data, start: zeros(truth.length), loss: squaredLoss() });
     },
   });
+
+/** The performative risk is the mean of `cost(model, trait)`, whatever a refit would do. */
+export const costing = (cost, bounds, size = 20) =>
+  crowd(
+    cost,
+    { start: zeros(bounds.length), bounds, loss: (_model, paid) => paid, train: (_paid, model) => model },
+    size,
+  );
+
+/** A line is drawn between two classes under 0-1 loss. They lie on either side of the line `best(model)`. */
+export const dividing = (best, size = 60) =>
+  crowd(
+    (model, trait, random) => {
+      const [[intercept, slope], across, isAbove] = [best(model), random.normal(), random.bernoulli()];
+      return { across, up: intercept + slope * across + (isAbove ? 1 : -1) + trait / 1.5, isAbove };
+    },
+    {
+      start: [0, 0],
+      bounds: zeros(2).map(() => [-3, 3]),
+      loss: (line, { across, up, isAbove }) => Number(up >= line[0] + line[1] * across !== isAbove),
+    },
+    size,
+  );

@@ -16,6 +16,11 @@ const PRECISION = 1e-4;
 /** Widths of differences, as shares of the scale. Discrete choices make the risk a step function at small scales. */
 const [SMOOTH_WIDTH, ROUGH_WIDTH, ROUGH_WIDTH_IN_SPACE] = [0.02, 0.25, 0.1];
 
+/** Discrete choices make the risk a random walk, whose slope is so much noisier over a third of the width. */
+const NOISIER_IF_NARROWER = Math.sqrt(3);
+
+const noisier = (one: Vector[], other: Vector[]) => (noiseOf(other) > noiseOf(one) ? other : one);
+
 /**
  * Finds a first-order stationary point of each aim's risk in its own parameter: a local minimum if all aims share one
  * risk, otherwise a candidate Nash equilibrium. It chooses the widths of the differences for `newton.ts`.
@@ -62,16 +67,18 @@ export class Descent {
   private async downhill(start: Model, search: () => Promise<Stationary | Failure>): Promise<Stationary | Failure> {
     for (let repeats = 0; ; repeats++) {
       const end = await search();
-      if ('reason' in end || repeats === MOST_REPEATS || !(await this.isUphill(start, end.profile))) return end;
+      if ('reason' in end || repeats === MOST_REPEATS || !(await this.isUphill(start, end))) return end;
       this.reach = Math.min(this.reach / 4, 2 * distance(start, end.profile));
       this.newton = this.newtonFor(this.newton.isSmooth);
     }
   }
 
-  private async isUphill(start: Model, end: Model): Promise<boolean> {
+  private async isUphill(start: Model, end: Located): Promise<boolean> {
     const { probe, aims } = this;
     if (aims.length === 0 || !shareOneRisk(aims)) return false;
-    const compareOn = (count: number) => compareRisks(probe, start, end, probe.firstSeeds(count), aims[0]);
+    const isWithinNoise = distance(start, end.profile) <= 2 * noiseOf(end.deviations);
+    if (isWithinNoise && this.isCredible(end, ROUGH_WIDTH / 3)) return false;
+    const compareOn = (count: number) => compareRisks(probe, start, end.profile, probe.firstSeeds(count), aims[0]);
     // One seed usually clears a search, and saves the runs of the others.
     const first = await compareOn(1);
     if (!(first.rises[0] > first.rounding)) return false;
@@ -87,46 +94,83 @@ export class Descent {
     return this.newton.iterate(start, this.firstWidth, this.probe.seeds.slice(0, 1));
   }
 
-  /**
-   * Wide differences have less noise but more bias, so they are narrowed until the answer moves by less than the seeds
-   * can detect. The last move bounds the bias that is left.
-   */
   private async finishOnce(profile: Model, valleys: number): Promise<Stationary | Failure> {
     const seeds = await this.probe.seedsFor(valleys * this.aims.length);
     const exact = await this.withoutSearch(profile);
     if (exact) return exact;
     if (this.newton.isSmooth && !(await this.isSmoothAt(profile, await this.probe.fewSeeds())))
       this.newton = this.newtonFor(false);
+    const end = await this.narrowDown(profile, seeds);
+    if ('reason' in end || !this.newton.isSmooth || !(await this.hasRareChoices(end, seeds))) return end;
+    this.newton = this.newtonFor(false);
+    return this.narrowDown(end.profile, seeds);
+  }
+
+  /**
+   * Wide differences have less noise but more bias, so they are narrowed until the answer moves by less than the seeds
+   * can detect. The last move bounds the bias that is left.
+   */
+  private async narrowDown(profile: Model, seeds: number[]): Promise<Stationary | Failure> {
+    const { newton } = this;
     // A dear search of a rough risk in several parameters narrows once, and its intervals say what is left.
-    const isDear = seeds.length < this.probe.seeds.length && this.aims.length > 1 && !this.newton.isSmooth;
+    const isDear = seeds.length < this.probe.seeds.length && this.aims.length > 1 && !newton.isSmooth;
+    const growth = (await this.probe.isSmallCrowd()) ? NOISIER_IF_NARROWER : 1;
+    const grown = (deviations: Vector[]) => deviations.map((own) => scale(own, growth));
     let width = this.firstWidth;
-    let wide = await this.newton.iterate(profile, width, seeds);
+    let wide = await newton.iterate(profile, width, seeds);
+    /** The noisiest so far, since differences within which few agents' choices change look precise, and are not. */
+    let credible: Vector[] = seeds.map(() => zeros(profile.length));
+    let stalls = 0;
     for (let narrowing = 1; 'profile' in wide; narrowing++, width /= 3) {
-      const tolerance = PRECISION * norm(this.scaleAt(wide.profile));
+      const scales = this.scaleAt(wide.profile);
+      const tolerance = PRECISION * norm(scales);
+      const unplaced = (end: Located, mostStalls: number) =>
+        stalls > mostStalls || !this.isCredible(end, ROUGH_WIDTH) ? credible : undefined;
       // Seeds agree on the bias of a smooth risk, so one is enough to measure it.
-      const bias = this.newton.isSmooth && !wide.isStalled ? await this.newton.biasAt(wide.profile, width) : undefined;
-      if (bias && norm(bias) <= noiseOf(wide) / 2 + tolerance) {
-        return {
-          ...wide,
-          profile: this.newton.moved(wide.profile, bias, 9 / 8),
-          slack: bias.map((part) => Math.abs(part) / 2),
-        };
+      const bias = newton.isSmooth && !wide.refused ? await newton.biasAt(wide.profile, width) : undefined;
+      if (bias && norm(bias) <= noiseOf(wide.deviations) / 2 + tolerance) {
+        const slack = bias.map((part) => Math.abs(part) / 2);
+        return { ...wide, profile: newton.moved(wide.profile, bias, 9 / 8), slack, unplaced: unplaced(wide, 0) };
       }
-      await this.newton.checkCurvature(wide.profile, width / 3, seeds);
-      const narrow = await this.newton.iterate(wide.profile, width / 3, seeds);
+      await newton.checkCurvature(wide.profile, width / 3, seeds);
+      const narrow = await newton.iterate(wide.profile, width / 3, seeds);
       if ('reason' in narrow) return narrow;
+      if (wide.refused) stalls++;
+      if (!newton.isSmooth && this.isCredible(wide, width)) credible = noisier(grown(wide.deviations), credible);
+      const deviations = noisier(narrow.deviations, credible);
       const change = addScaled(narrow.profile, wide.profile, -1);
-      // Differences so narrow that no agent's choice changes within them look precise, and are not.
-      const noise = Math.max(noiseOf(narrow), this.newton.isSmooth || wide.isStalled ? 0 : noiseOf(wide));
-      const isSame = !narrow.isStalled && norm(change) <= 2 * noise + tolerance;
+      const isSame = !narrow.refused && norm(change) <= 2 * noiseOf(deviations) + tolerance;
       if (isSame || narrowing === (isDear ? 1 : MOST_NARROWINGS)) {
-        const unresolved = scale(this.scaleAt(narrow.profile), isSame ? 0 : width);
-        const { deviations } = noise > noiseOf(narrow) ? wide : narrow;
-        return { ...narrow, deviations, slack: change.map((part, axis) => Math.abs(part) / 2 + unresolved[axis]) };
+        // A step of a rough risk may be refused only because the search sits between two agents' choices.
+        const { refused = [] } = newton.isSmooth ? {} : wide;
+        const slack = change.map((part, axis) => {
+          const reach = width * scales[axis];
+          return (Math.abs(part) + Math.min(reach, Math.abs(refused[axis] ?? 0))) / 2 + (isSame ? 0 : reach);
+        });
+        return { ...narrow, deviations, slack, unplaced: unplaced(narrow, 1) };
       }
       wide = narrow;
     }
     return wide;
+  }
+
+  /** Deviations mean little if they reach beyond the differences that they come from. */
+  private isCredible({ profile, deviations }: Located, width: number): boolean {
+    return noiseOf(deviations) <= width * norm(this.usualScales(profile));
+  }
+
+  /**
+   * In a small crowd the risk may look smooth only because no agent happens to change its choice nearby. Wider
+   * differences take in some who do, and show what noise they make.
+   */
+  private async hasRareChoices(end: Located, seeds: number[]): Promise<boolean> {
+    if (!(await this.probe.isSmallCrowd())) return false;
+    const wide = await this.newton.deviationsAt(end.profile, ROUGH_WIDTH / 2, seeds);
+    const rounding = PRECISION * norm(this.scaleAt(end.profile));
+    if (!wide || !this.isCredible({ ...end, deviations: wide }, ROUGH_WIDTH / 2)) return false;
+    // Smooth noise moves each seed's point alike at any width.
+    const changes = wide.map((own, seed) => addScaled(own, end.deviations[seed], -1));
+    return noiseOf(changes) > noiseOf(end.deviations) / 2 + rounding;
   }
 
   private get firstWidth(): number {

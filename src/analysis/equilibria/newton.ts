@@ -21,8 +21,10 @@ export interface Failure {
 export interface Stationary extends Located {
   /** The direction in which the risk curves least. */
   flattest?: Vector;
-  /** No step lowered the risk, though the differences called for one. */
-  isStalled?: boolean;
+  /** The step that the differences called for, if no share of it lowered the risk. */
+  refused?: Vector;
+  /** Set if the slopes have failed to place it, as they do at a cliff: the deviations that can still be believed. */
+  unplaced?: Vector[];
 }
 
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
@@ -32,8 +34,7 @@ const MOST_STEPS = 25;
 const LONGEST_STEP = 4;
 
 /** The standard error of a point's place. */
-export const noiseOf = ({ deviations }: Pick<Located, 'deviations'>) =>
-  norm(transpose(deviations).map(standardError)) || 0;
+export const noiseOf = (deviations: readonly Vector[]) => norm(transpose(deviations).map(standardError)) || 0;
 
 /** Newton's method on finite differences. A `width` is their step, as a share of the scale. */
 export class Newton {
@@ -57,16 +58,16 @@ export class Newton {
       if (!steps)
         return { reason: `The risk cannot be measured near [${profile}]: no samples come, or the loss is not finite.` };
       const step = meanEach(steps);
-      const { toStep } = simplexAsBox(this.probe.players, profile);
       const found = {
-        deviations: steps.map((own) => toStep(addScaled(own, step, -1))),
+        deviations: this.deviationsOf(profile, steps),
         release: true,
         flattest: this.flattestAt(profile),
       };
       const length = distance(this.moved(profile, step, 1), profile);
       // A smooth risk is quadratic over the stencil, so a step within it lands where the next would.
       const isClose =
-        length <= Math.max(2 * noiseOf(found), (width / (this.isSmooth || seeds.length === 1 ? 5 : 20)) * size);
+        length <=
+        Math.max(2 * noiseOf(found.deviations), (width / (this.isSmooth || seeds.length === 1 ? 5 : 20)) * size);
       if (isClose && length <= width * size) return { ...found, profile: this.moved(profile, step, 1) };
 
       const risk = await this.riskAt(profile, seeds);
@@ -74,7 +75,7 @@ export class Newton {
         (await this.riskAt(this.moved(profile, step, share), seeds)) < risk - 1e-12 * Math.abs(risk);
       let share = Math.min(1, (LONGEST_STEP * size) / norm(step));
       for (let tries = 0; isShared && !(await isLowerAt(share)); tries++) {
-        if (tries === 3) return { ...found, profile, isStalled: !isClose };
+        if (tries === 3) return { ...found, profile, refused: isClose ? undefined : step };
         share /= 4;
       }
       const next = this.moved(profile, step, share);
@@ -104,6 +105,18 @@ export class Newton {
       );
     };
     if (bends.some(differs)) this.known = undefined;
+  }
+
+  /** How each seed's step from here differs from the mean step, with slopes that are measured this wide. */
+  async deviationsAt(profile: Model, width: number, seeds: number[]): Promise<Vector[] | undefined> {
+    const steps = await this.newtonSteps(profile, width, seeds);
+    return steps && this.deviationsOf(profile, steps);
+  }
+
+  private deviationsOf(profile: Model, steps: readonly Vector[]): Vector[] {
+    const { toStep } = simplexAsBox(this.probe.players, profile);
+    const step = meanEach(steps);
+    return steps.map((own) => toStep(addScaled(own, step, -1)));
   }
 
   /** How far the end would move if the differences were a third as wide. */

@@ -1,5 +1,6 @@
 // The performative optimum. The shared search looks everywhere on one seed, a descent starts in each valley that it
-// shows, and the valleys are then compared on all seeds.
+// shows, and the valleys are then compared on all seeds. `sublevel.ts` places an optimum at a cliff, and `flatness.ts`
+// traces one that is level.
 
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
@@ -11,13 +12,14 @@ import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, ROUNDING, totalRisk } f
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
-import { distinct } from '../stable/locate.ts';
+import { distinct } from '../stable/fixed-points.ts';
 import { budgetOf } from '../stable/stable.ts';
 import { Descent } from './descent.ts';
 import type { Aim } from './finite-differences.ts';
-import { isFlat, levelSpan } from './flatness.ts';
-import { type Failure, KEEPS_FALLING } from './newton.ts';
+import { isFlat, levelStretches, withLevelSpan } from './flatness.ts';
+import { type Failure, KEEPS_FALLING, type Stationary } from './newton.ts';
 import type { Located } from './points.ts';
+import { enclose } from './sublevel.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
@@ -50,7 +52,11 @@ export async function findOptima(
       reason: `The optimum is searched for in up to ${MOST_PARAMETERS} parameters, since each step costs two runs for each, and this model has ${start.length}.`,
     };
   }
-  const glance = glanceAtRisks(probe);
+  const tried: Model[] = [];
+  const glance = (points: readonly Model[]) => {
+    tried.push(...points.map((point) => probe.allowed(point)));
+    return glanceAtRisks(probe)(points);
+  };
   const affordable = Math.min(
     await budgetOf(probe, {}),
     start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity,
@@ -71,9 +77,9 @@ export async function findOptima(
 
   const scales = probe.scaleAt(centre);
   // Noise often grows with the model, so that one seed's least risk lies far away. Fresh seeds must agree.
-  const isNear = ({ point }: Found) => distance(point, centre) <= NEAR * norm(scales);
-  const isTrusted = isNear(all[0]) || isRise(await compareRisks(probe, all[0].point, centre, probe.freshSeeds));
-  const ranked = isTrusted ? all : all.filter(isNear);
+  const isNear = (point: Model) => distance(point, centre) <= NEAR * norm(scales);
+  const isTrusted = isNear(all[0].point) || isRise(await compareRisks(probe, all[0].point, centre, probe.freshSeeds));
+  const ranked = isTrusted ? all : all.filter(({ point }) => isNear(point));
   const inScales = ranked.map((found) => ({ ...found, original: found, point: inUnits(found.point, scales) }));
   const heads = [
     ...basinHeads(inScales, MOST_VALLEYS).map(({ original }) => original),
@@ -81,7 +87,16 @@ export async function findOptima(
   ];
   const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
-  return descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
+  const ends = await descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
+  if ('reason' in ends) return ends;
+
+  const placed: Stationary[] = [];
+  for (const end of ends) {
+    const point = await enclose(probe, end, 2 * affordable, random);
+    placed.push(point.isEnclosed ? point : await withLevelSpan(probe, point));
+  }
+  const stretches = await levelStretches(probe, placed[0], tried.filter(isNear));
+  return distinctAsDeployed(probe, [...stretches, ...placed.slice(1)]);
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -112,7 +127,8 @@ async function valleysOf(probe: DistributionProbe, heads: readonly Found[], most
   return valleys;
 }
 
-async function descendAll(probe: DistributionProbe, starts: readonly Model[]): Promise<Located[] | Failure> {
+/** The best end, and then those that tie with it. */
+async function descendAll(probe: DistributionProbe, starts: readonly Model[]): Promise<Stationary[] | Failure> {
   const placeOf = (end: Located | Failure, start: Model) => ('profile' in end ? end.profile : (end.reached ?? start));
   const approaches = await Promise.all(
     starts.map(async (start) => {
@@ -142,8 +158,11 @@ async function descendAll(probe: DistributionProbe, starts: readonly Model[]): P
   const isOpen = distance(beyond, best.profile) > FAR * norm(probe.scaleAt(probe.start));
   if (isOpen && !isRise(await compareRisks(probe, best.profile, beyond, probe.freshSeeds)))
     return { reason: KEEPS_FALLING };
-  const first = { ...best, span: await levelSpan(probe, best) };
-  const ties = others.flatMap(({ end }) => ('profile' in end ? [end] : []));
+  return [best, ...others.flatMap(({ end }) => ('profile' in end ? [end] : []))];
+}
+
+/** The first, and those of the others that do not come to the same model once released. */
+async function distinctAsDeployed(probe: DistributionProbe, [first, ...ties]: readonly Located[]): Promise<Located[]> {
   const deployedAt = async ({ profile }: Located) => deployedOf((await probe.read(profile, AS_LEARNT))[0]);
   const points = await Promise.all(
     [first, ...ties].map(async (point) => ({ ...point, learnt: point, profile: await deployedAt(point) })),

@@ -53,11 +53,11 @@ export const isRise = ({ rises, rounding }: Comparison): boolean =>
 
 /** Each profile's risk at a glance, as learnt. */
 export const glanceAtRisks =
-  (probe: DistributionProbe, risk = totalRisk) =>
+  (probe: DistributionProbe, risk = totalRisk, seed?: number) =>
   (points: readonly Model[]): Promise<number[]> =>
     Promise.all(
       points.map(async (point) => {
-        const readings = await probe.glance(probe.allowed(point), AS_LEARNT);
+        const readings = await probe.glance(probe.allowed(point), AS_LEARNT, seed);
         return readings ? risk(readings) : Infinity;
       }),
     );

@@ -43,6 +43,7 @@ const MOST_ROUNDS_LISTENING = 2000;
 const MOST_ROUNDS_ASKED = 1e5;
 /** With more parameters, the search for the optimum takes many runs, so all but refits get a shorter window. */
 const FEW_PARAMETERS = 6;
+const SMALL_CROWD = 1000;
 const WITNESSES = 3;
 /** What any run costs, in simple reactions. */
 const SETTING_UP = 2000;
@@ -203,12 +204,22 @@ export class DistributionProbe extends ProfileSpace {
     return this.seeds.slice(0, Math.max(4, Math.floor(WORK_FOR_AXES / axes / work)));
   }
 
+  /** Whether a run has so few samples that one agent's choice is a large step in it. */
+  async isSmallCrowd(): Promise<boolean> {
+    const [readings] = await this.read(this.start, {}, this.seeds.slice(0, 1));
+    return readings.some(({ count }) => count <= SMALL_CROWD);
+  }
+
   /** Whether the samples are the very same under these profiles as under `profile`. */
   async isIgnored(profile: Model, others = this.scattered(profile, 2, 0.25)): Promise<boolean> {
     const asked = { models: this.scattered(profile, 1, 0.25) };
-    const scores = async (deployed: Model) => String((await this.glance(deployed, asked))?.map(({ risks }) => risks));
-    const [own, ...rest] = await Promise.all([profile, ...others].map(scores));
-    return !/NaN|undefined/.test(own) && rest.every((other) => other === own);
+    // In a small crowd, it may be chance that nobody responds on one seed.
+    for (const seed of (await this.isSmallCrowd()) ? this.seeds : this.seeds.slice(0, 1)) {
+      const scores = async (at: Model) => String((await this.glance(at, asked, seed))?.map(({ risks }) => risks));
+      const [own, ...rest] = await Promise.all([profile, ...others].map(scores));
+      if (/NaN|undefined/.test(own) || rest.some((other) => other !== own)) return false;
+    }
+    return true;
   }
 
   /** An ordinary run, with learning. */

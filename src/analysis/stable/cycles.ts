@@ -5,7 +5,7 @@ import { intervalsOf } from '../equilibria/points.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitsOf } from '../probe/measures.ts';
 import { type Drift, type DriftField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf } from './locate.ts';
+import { type Fixed, isPartOf } from './fixed-points.ts';
 
 /** Models that retraining deploys in turn, for ever, each with its interval. */
 export type Cycle = { model: Model; low: Model; high: Model }[];

@@ -5,12 +5,14 @@
 import type { Model } from '../../learning/model.ts';
 import { type Bounds, boxOf, clamp, isDiverged } from '../../math/bounds.ts';
 import { type Draws, spaceFilling } from '../../math/search.ts';
-import { indexOfLargest, transpose } from '../../math/statistics.ts';
-import { addScaled, dot, inUnits, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
+import { indexOfLargest } from '../../math/statistics.ts';
+import { addScaled, dot, inUnits, mean, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
+import { doSpansTouch, joinSpans } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
+import { type Fixed, isPartOf } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
-import { type Fixed, isPartOf, locate, STEP } from './locate.ts';
+import { locate, STEP } from './locate.ts';
 import type { Roots } from './on-line.ts';
 
 /** Without bounds, the design reaches so many scales from the first refit. */
@@ -18,6 +20,8 @@ const OPEN_REACH = 4;
 const MOST_DESIGNS = 3;
 const [FEWEST_POINTS, MOST_POINTS] = [4, 128];
 const MOST_STEPS = 20;
+/** The differences of a rough loss's refit, which is noisy at every scale, as a share of a unit. */
+const ROUGH_WIDTH = 0.4;
 const BISECTIONS = 7;
 /** The search ends after so many starts in a row find nothing new, and as many more for each root. */
 const PATIENCE = 4;
@@ -145,7 +149,7 @@ class RootSearch {
   private isKnown(profile: Model): boolean {
     return (
       this.ends.some((end) => this.apart(end, profile) < STEP) ||
-      this.found.some((point) => !point.isThin && isPartOf(this.probe, point, profile))
+      this.found.some((point) => isPartOf(this.probe, point, profile))
     );
   }
 
@@ -159,24 +163,26 @@ class RootSearch {
     if (!(norm(inUnits(pooled, units)) <= 5 * norm(inUnits(noise, units)) + STEP)) return;
     const { found, probe } = this;
     const point = await locate(this.field, profile, units, { stretches: found.filter(({ span }) => span) });
-    if (point?.span) this.addStretch(point, point.span);
-    else if (point && !found.some((other) => !other.isThin && isPartOf(probe, other, point.profile))) found.push(point);
+    if (point?.span) {
+      this.addStretch(point, point.span);
+      // A closed curve of stable models usually encloses another.
+      if (point.paths?.length === 1) await this.follow(point.span.map(mean));
+    } else if (point && !found.some((other) => isPartOf(probe, other, point.profile))) found.push(point);
   }
 
-  /** A curve is found in pieces, so those whose spans touch are joined. */
+  /** A stretch that branches is found in pieces, so those whose spans touch are joined. */
   private addStretch(stretch: Fixed, span: Bounds): void {
     const reach = scale(this.probe.scaleAt(stretch.profile), 0.1);
-    const touches = (other?: Bounds) =>
-      other?.every(([low, high], axis) => low - reach[axis] <= span[axis][1] && high + reach[axis] >= span[axis][0]);
-    const at = this.found.findIndex((other) => touches(other.span));
+    const at = this.found.findIndex((other) => other.span && doSpansTouch(other.span, span, reach));
     if (at < 0) {
       this.found.push(stretch);
       return;
     }
     const [other] = this.found.splice(at, 1);
     this.paired = Math.min(this.paired, this.found.length);
-    const joined = boxOf([span, other.span ?? span].flatMap(transpose));
-    this.addStretch({ ...other, span: joined }, joined);
+    const joined = joinSpans([span, other.span ?? span]);
+    const paths = other.paths && stretch.paths && [...other.paths, ...stretch.paths];
+    this.addStretch({ ...other, span: joined, paths, isPartial: other.isPartial || stretch.isPartial }, joined);
   }
 
   /** Newton's method on one seed. Unlike retraining, it also reaches points that repel. Nothing, if it ends at a known one. */
@@ -189,13 +195,14 @@ class RootSearch {
       const size = (own: Drift) => norm(inUnits(own.pooled, units));
       if (size(drift) < STEP / 100) break;
       const here = drift;
+      const width = here.isRough ? ROUGH_WIDTH : STEP;
       const local = new Linearization(
         async (move) => {
-          const isBlocked = this.apart(profile, this.probe.allowed(addScaled(profile, move, 1))) < STEP / 2;
+          const isBlocked = this.apart(profile, this.probe.allowed(addScaled(profile, move, 1))) < width / 2;
           return [await this.glance(addScaled(profile, move, isBlocked ? -1 : 1)), here];
         },
         units,
-        STEP,
+        width,
       );
       const newton = await local.solve(scale(pooled, -1), 0.1);
       const share = Math.min(1, (100 * norm(this.probe.scaleAt(profile))) / norm(newton));

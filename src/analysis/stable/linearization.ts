@@ -21,6 +21,8 @@ export class Linearization {
   noise = 0;
   /** How far a slope may be off: by its noise, or because the slopes on the two sides differ. */
   doubt = 0;
+  /** The longest step that a slope has needed, in units. */
+  widestStep = 0;
   isMeasurable = true;
   /** Orthonormal in `units`, and what the Jacobian makes of each. */
   private readonly basis: Vector[] = [];
@@ -51,6 +53,7 @@ export class Linearization {
 
   /** Like `solve`, with what is known already, and no move along the `flat` flattest directions. */
   solveAcross(change: Vector, flat: number): Model {
+    if (this.basis.length <= flat) return zeros(change.length);
     const steep = principalAxes(transpose(this.images)).slice(0, this.basis.length - flat);
     const target = inUnits(change, this.units);
     const moves = steep.map(({ axis, size }) =>
@@ -74,6 +77,24 @@ export class Linearization {
   /** The eigenvalues of the drift's Jacobian: each is 1 less than a factor by which retraining multiplies departures. */
   get spectrum() {
     return this.basis.length > 0 ? eigenvalues(this.basis.map((row) => multiply(this.images, row))) : [];
+  }
+
+  /** The spectral radius of retraining's Jacobian. */
+  get contraction(): number {
+    return Math.max(0, ...this.spectrum.map(({ real, imaginary }) => Math.hypot(real + 1, imaginary)));
+  }
+
+  /** The eigenvalue of least modulus. */
+  get weakest(): { real: number; size: number } {
+    const all = this.spectrum.map(({ real, imaginary }) => ({ real, size: Math.hypot(real, imaginary) }));
+    return all.sort((a, b) => a.size - b.size)[0] ?? { real: Infinity, size: Infinity };
+  }
+
+  /** The projection of a direction onto the `count` flattest. */
+  alongFlattest(direction: Vector, count: number): Vector {
+    const axes = this.flattest(count).map((axis) => inUnits(axis, this.units));
+    if (axes.length === 0) return direction;
+    return this.fromUnits(combine(axes, multiply(axes, inUnits(direction, this.units))));
   }
 
   /** The directions along which the drift changes least, the least first. */
@@ -111,6 +132,7 @@ export class Linearization {
         step = Math.min(this.widest, step * Math.max(2, excess ** 2));
         continue;
       }
+      this.widestStep = Math.max(this.widestStep, step);
       this.noise = Math.max(this.noise, noise / Math.max(1, norm(slope)));
       const sides = [above, below].map(({ profile }) => distance(profile, this.centre?.profile ?? profile));
       const isCentral = this.centre && Math.min(...sides) > 0.9 * Math.max(...sides);

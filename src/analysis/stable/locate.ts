@@ -1,37 +1,24 @@
 import type { Model } from '../../learning/model.ts';
-import { isWithin } from '../../math/bounds.ts';
-import { estimate, indexOfLargest } from '../../math/statistics.ts';
+import { clamp } from '../../math/bounds.ts';
+import { estimate, isSignificant, median } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
-import type { Located } from '../equilibria/points.ts';
-import { spanOf } from '../equilibria/reach.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { totals } from '../probe/measures.ts';
 import { type Drift, DriftField, isUsable } from './drift.ts';
+import { type Fixed, isPartOf } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
-
-/** A stable point, or with `span` a stretch of them. */
-export interface Fixed extends Located {
-  /** The spectral radius of retraining's Jacobian: by how much it multiplies a small departure in the long run. */
-  contraction: number;
-  /** How far `contraction` may be off. */
-  contractionMargin: number;
-  /** A stretch that does not fill its span, such as a curve in a plane. */
-  isThin?: boolean;
-  /** The fixed-point index: −1 if departures grow, without changing side, in an odd number of directions. */
-  index: number;
-}
+import { LEAST_RESTORING, traceStill } from './stretch.ts';
 
 /** Finite-difference steps, as shares of a unit: wide enough for many agents' discrete choices to change. */
 export const STEP = 0.02;
 const WIDEST_STEP = 0.12;
-/** The burn-in leaves a bias, and so do differences across a curve. Below this slope of the drift, that could fake a root. */
-const LEAST_RESTORING = 1e-3;
+/** The refit of a rough loss is noisy at every scale, so a step is so many of its standard deviations, up to a limit. */
+const [ROUGH_STEP, WIDEST_ROUGH_STEP] = [4, 0.5];
 const STEEP = 5;
-const [WEAK, WIDELY] = [0.1, 1];
+const WEAK = 0.1;
 /** Noisier slopes from three seeds are measured again on all. */
 const PRECISE = 0.01;
 const MOST_STEPS = 8;
-const MOST_FLAT_DIRECTIONS = 4;
 
 interface Surroundings {
   /** The distance to the nearest other root. */
@@ -58,32 +45,37 @@ export async function locate(
   const ignored = field.rate === undefined && !drift.isRough && (await whereIgnored(field, drift));
   if (ignored) return ignored;
 
-  const widest = Math.min(WIDEST_STEP * mean(inUnits(probe.scaleAt(rough), units)), room / 2 / norm(units));
-  const linearize = (at: Model) => linearizationAt(field, at, units, widest);
+  const steps = stepsAt(probe, drift, units, room);
+  const linearize = (at: Model) => linearizationAt(field, at, units, steps);
+  const isCoarse = steps.least > STEP;
   let local = await linearize(rough);
   const size = ({ pooled }: Drift) => norm(inUnits(pooled, units));
-  for (let step = 0, centre = rough; step < MOST_STEPS && field.inErrors(drift) > 0.2; step++) {
+  const after = (move: Vector, share = 1) => field.at(probe.allowed(addScaled(drift.profile, move, share)));
+  for (let step = 0, centre = rough; step < MOST_STEPS && field.inErrors(drift) > (isCoarse ? 0.7 : 0.2); step++) {
     // Where the drift is level, its noise would send Newton's method far away.
-    if (flatDirections(probe, local) > 0 && field.isStill(drift)) break;
-    const move = await local.solve(scale(drift.pooled, -1), 0.02);
-    let next = await field.at(probe.allowed(addScaled(drift.profile, move, 1)));
-    if (!(size(next) < size(drift))) next = await field.at(probe.allowed(addScaled(drift.profile, move, 0.3)));
+    if (flatDirections(probe, local, isCoarse) > 0 && field.isStill(drift)) break;
+    const change = scale(drift.pooled, -1);
+    const move = await local.solve(change, 0.02);
+    let next = await after(move);
+    if (!(size(next) < size(drift)) && rough.length > 1 && local.weakest.size < WEAK)
+      next = await after(local.solveAcross(change, 1));
+    if (!(size(next) < size(drift))) next = await after(move, 0.3);
     if (!(size(next) < size(drift))) break;
     drift = next;
-    if (norm(inUnits(addScaled(drift.profile, centre, -1), units)) < 2 * STEP) continue;
+    if (norm(inUnits(addScaled(drift.profile, centre, -1), units)) < 2 * Math.max(STEP, steps.least)) continue;
     centre = drift.profile;
     local = await linearize(centre);
   }
   if (!local.isMeasurable || !field.isStill(drift)) return undefined;
-  const flat = flatDirections(probe, local);
-  if (flat > 0 && stretches.some((stretch) => isPartOf(probe, stretch, drift.profile))) return undefined;
+  const isOnStretch = stretches.some((stretch) => isPartOf(probe, stretch, drift.profile));
+  if (isOnStretch && local.weakest.size < Math.max(WEAK, 3.5 * local.noise)) return undefined;
   const isDoubtful = drift.isRough || field.rate !== undefined;
   if (isDoubtful && (await gainsByRefit(probe, drift.profile))) return undefined;
+  const count = flatDirections(probe, local, isCoarse) || (await flatOnOwnSeeds(field, drift, local, units));
+  if (count > 0) return traceStill(field, { drift, local, count, linearize }, seen);
 
   const { profile, bySeed, pooled } = drift;
-  const factors = local.spectrum.map(({ real, imaginary }) => Math.hypot(real + 1, imaginary));
-  const contraction = field.rate === undefined ? Math.max(0, ...factors) : await stretchingAt(probe, profile);
-  if (flat > 0) return stretchThrough(field, drift, local, flat, seen);
+  const contraction = field.rate === undefined ? local.contraction : await stretchingAt(probe, profile);
   // A jump whose place varies with the seed averages into a steep ramp, on which no single seed comes near zero.
   const sizes = bySeed.map(norm);
   const isSplit =
@@ -92,10 +84,6 @@ export async function locate(
   // One at a time, since each solve adds to what the next knows.
   const deviations: Vector[] = [];
   for (const own of bySeed) deviations.push(await local.solve(addScaled(pooled, own, -1), 0.05));
-  // Each seed's noise can pick a point of its own on a stretch, and then the seeds disagree widely.
-  const scatter = mean(deviations.map((own) => norm(inUnits(own, probe.scaleAt(profile))))) / Math.sqrt(profile.length);
-  const isWeak = local.spectrum.some(({ real, imaginary }) => Math.hypot(real, imaginary) < WEAK);
-  if (profile.length > 1 && isWeak && scatter > WIDELY) return stretchThrough(field, drift, local, 1, seen);
   const growing = local.spectrum.filter(({ real, imaginary }) => imaginary === 0 && real > 0);
   const slack = (await local.solve(pooled, 0.05)).map(Math.abs);
   return {
@@ -108,26 +96,64 @@ export async function locate(
   };
 }
 
+/** The steps of differences at a root, in `units`. Noisy slopes are widened from the least to the widest. */
+function stepsAt(probe: DistributionProbe, { profile, bySeed, isRough }: Drift, units: Vector, room: number) {
+  const scaleInUnits = mean(inUnits(probe.scaleAt(profile), units));
+  const widest = Math.min(WIDEST_STEP * scaleInUnits, room / 2 / norm(units));
+  if (!isRough || profile.length === 1) return { least: Math.min(STEP, widest), widest };
+  const deviation = median(bySeed.map((own) => norm(inUnits(own, units)))) / Math.sqrt(profile.length);
+  const least = clamp(ROUGH_STEP * deviation, STEP, WIDEST_ROUGH_STEP * scaleInUnits);
+  return { least, widest: Math.max(least, widest) };
+}
+
+/** By central differences on these seeds. */
+async function linearizationOn(
+  field: DriftField,
+  profile: Model,
+  seeds: number[],
+  units: Vector,
+  step: number,
+  widest = step,
+): Promise<Linearization> {
+  const at = (move: Vector, sign: number) => field.at(field.probe.allowed(addScaled(profile, move, sign)), seeds);
+  const both = (move: Vector) => Promise.all([at(move, 1), at(move, -1)]);
+  return new Linearization(both, units, step, widest, await field.at(profile, seeds)).explore();
+}
+
 async function linearizationAt(
   field: DriftField,
   profile: Model,
   units: Vector,
-  widest: number,
+  { least, widest }: ReturnType<typeof stepsAt>,
 ): Promise<Linearization> {
-  const { probe } = field;
-  const step = Math.min(STEP, widest);
-  const on = async (seeds: number[], most: number) => {
-    const at = (move: Vector, sign: number) => field.at(probe.allowed(addScaled(profile, move, sign)), seeds);
-    const both = (move: Vector) => Promise.all([at(move, 1), at(move, -1)]);
-    return new Linearization(both, units, step, most, await field.at(profile, seeds)).explore();
-  };
-  const quick = profile.length > 1 ? await on(field.seeds.slice(0, 3), step) : undefined;
-  return quick && quick.noise <= PRECISE ? quick : on(field.seeds, widest);
+  const { seeds } = field;
+  const quick = profile.length > 1 ? await linearizationOn(field, profile, seeds.slice(0, 3), units, least) : undefined;
+  return quick && quick.noise <= PRECISE ? quick : linearizationOn(field, profile, seeds, units, least, widest);
 }
 
-function flatDirections({ window, start }: DistributionProbe, { spectrum, noise }: Linearization): number {
-  const least = Math.max(window.wait > 0 || start.length > 1 ? LEAST_RESTORING : 1e-5, 3.5 * noise);
-  return spectrum.filter(({ real, imaginary }) => Math.hypot(real, imaginary) < least).length;
+/** Coarse differences can span the end of a stretch, which shows as slopes that differ on the two sides. */
+function flatDirections({ window, start }: DistributionProbe, local: Linearization, isCoarse: boolean): number {
+  const bias = window.wait > 0 || start.length > 1 ? LEAST_RESTORING : 1e-5;
+  const least = Math.max(bias, 3.5 * local.noise, isCoarse ? local.doubt : 0);
+  return local.spectrum.filter(({ real, imaginary }) => Math.hypot(real, imaginary) < least).length;
+}
+
+/**
+ * Noise moves a root off a curved stretch, to where the drift has a slight slope on all seeds alike. So the weak slopes
+ * are measured again where each seed alone puts the stretch. Gives the number of them, if the seeds then disagree.
+ */
+async function flatOnOwnSeeds(field: DriftField, drift: Drift, local: Linearization, units: Vector): Promise<number> {
+  const { profile, bySeed, pooled, errors } = drift;
+  // What noise and the differences' own error come to on a curve whose radius is a twentieth of a unit.
+  const explicable = Math.min(WEAK, 80 * norm(inUnits(errors, units)) + 100 * STEP ** 2);
+  const weak = local.spectrum.filter(({ real, imaginary }) => Math.hypot(real, imaginary) < explicable).length;
+  if (weak === 0 || weak === local.spectrum.length) return 0;
+  const step = local.noise < LEAST_RESTORING / 10 ? STEP / 8 : local.widestStep;
+  const slopeOn = async (own: Vector, at: number) => {
+    const place = field.probe.allowed(addScaled(profile, local.solveAcross(addScaled(pooled, own, -1), weak), 1));
+    return (await linearizationOn(field, place, [field.seeds[at]], units, step)).weakest.real;
+  };
+  return isSignificant(await Promise.all(bySeed.map(slopeOn)), 0.998, LEAST_RESTORING) ? 0 : weak;
 }
 
 /** Where the agents take no notice of the model, each seed's refit is its stable point. */
@@ -162,96 +188,4 @@ async function stretchingAt(probe: DistributionProbe, profile: Model): Promise<n
   if (!(norm((await refits.glance(profile)).pooled) < WIDEST_STEP * norm(probe.scaleAt(profile)))) return Infinity;
   const [above, below] = await Promise.all(probe.scattered(profile, 2, STEP).map((end) => refits.glance(end)));
   return distance(above.next, below.next) / distance(above.profile, below.profile);
-}
-
-async function stretchThrough(
-  field: DriftField,
-  { profile }: Drift,
-  local: Linearization,
-  flat: number,
-  seen: readonly Drift[],
-): Promise<Fixed | undefined> {
-  const { probe } = field;
-  const allowanceAt = (at: Model) => (probe.window.wait > 0 ? (LEAST_RESTORING / 5) * distance(at, probe.start) : 0);
-  // So far out, what is left after the burn-in outweighs any steady drift.
-  if (allowanceAt(profile) > norm(probe.scaleAt(probe.start))) return undefined;
-
-  const level = 4 * norm(await field.noiseAt(profile)) + 1e-6 * norm(probe.scaleAt(profile));
-  const holds = async (at: Model) => {
-    // A stride may have leapt a gap that the scan has seen.
-    const passed = seen.filter((one) => (one.profile[0] - at[0]) * (one.profile[0] - profile[0]) < 0);
-    const most = passed[indexOfLargest(passed.map(({ pooled }) => norm(pooled)))];
-    if (most && norm(most.pooled) > level && !field.isStill(await field.at(most.profile), allowanceAt(most.profile)))
-      return undefined;
-    const drift = await field.at(at);
-    if (field.isStill(drift, allowanceAt(at))) return at;
-    if (flat === at.length || !isUsable(drift.pooled)) return undefined;
-    // The stretch may curve, so step back onto it across the flat directions.
-    let back = drift;
-    for (let step = 0; step < 3 && isUsable(back.pooled); step++) {
-      back = await field.at(probe.allowed(addScaled(back.profile, local.solveAcross(scale(back.pooled, -1), flat), 1)));
-      if (field.isStill(back, allowanceAt(at) + LEAST_RESTORING * distance(at, profile))) return back.profile;
-    }
-    return undefined;
-  };
-  const scales = probe.scaleAt(profile);
-  const directions = local
-    .flattest(Math.min(flat, MOST_FLAT_DIRECTIONS))
-    .map((one) => scale(one, 1 / norm(inUnits(one, scales))));
-  const span = await spanOf(probe, profile, directions, holds);
-  // A point at the very end of a stretch would stand for it badly.
-  const middle = span.map(([low, high]) => (low + high) / 2);
-  const isShort = distance(middle, profile) < 4 * norm(scales);
-  const centre = (isShort && flat === profile.length && (await holds(probe.allowed(middle)))) || profile;
-  const deviations = field.seeds.map(() => scale(profile, 0));
-  return {
-    profile: centre,
-    deviations,
-    span,
-    contraction: 1,
-    contractionMargin: 0,
-    isThin: flat < profile.length,
-    index: 0,
-  };
-}
-
-/** How far apart single seeds put the point. */
-const scatterOf = (probe: DistributionProbe, { profile, deviations, slack = [] }: Located, axis: number) =>
-  mean(deviations.map((own) => Math.abs(own[axis]))) + (slack[axis] ?? 0) + 1e-5 * probe.scaleAt(profile)[axis];
-
-/** Whether `profile` is within the stretch, or closer to the point than single seeds put it, or than `margin`. */
-export function isPartOf(
-  probe: DistributionProbe,
-  point: Located,
-  profile: Model,
-  margin: (axis: number) => number = () => 0,
-): boolean {
-  const box = point.profile.map((value, axis): [number, number] => {
-    const [low, high] = point.span?.[axis] ?? [value, value];
-    const reach = scatterOf(probe, point, axis) + margin(axis) + (high - low) / 50;
-    return [low - reach, high + reach];
-  });
-  return isWithin(profile, box);
-}
-
-/** Merges what is one point, and drops points at the ends of a stretch. The rest come in order. */
-export function distinct<Point extends Located & Pick<Fixed, 'isThin'>>(
-  probe: DistributionProbe,
-  points: readonly Point[],
-): Point[] {
-  const kept: Point[] = [];
-  const extent = ({ span = [] }: Point) => norm(span.map(([low, high]) => high - low));
-  for (const point of points.toSorted((a, b) => extent(b) - extent(a))) {
-    const isKnown = kept.some(
-      (other) => !other.isThin && isPartOf(probe, other, point.profile, (axis) => scatterOf(probe, point, axis)),
-    );
-    if (!isKnown) kept.push(point);
-  }
-  const order = (a: Point, b: Point) => {
-    const axis = a.profile.findIndex(
-      (value, at) => Math.abs(value - b.profile[at]) > scatterOf(probe, a, at) + scatterOf(probe, b, at),
-    );
-    return axis < 0 ? 0 : a.profile[axis] - b.profile[axis];
-  };
-  return kept.sort(order);
 }

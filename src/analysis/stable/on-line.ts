@@ -5,7 +5,8 @@ import { type Bounds, clamp } from '../../math/bounds.ts';
 import { evenlySpaced, mean, norm } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf, locate } from './locate.ts';
+import { type Fixed, isPartOf } from './fixed-points.ts';
+import { locate } from './locate.ts';
 
 export interface Roots {
   found: Fixed[];

@@ -1,5 +1,6 @@
 // Finds the performatively stable points: the roots of the drift, refit(θ) − θ. A cheap search on one seed looks
 // everywhere (`on-line.ts` for one parameter, `in-space.ts` for more), and `locate.ts` spends all seeds on what it finds.
+// `stretch.ts` traces roots that are not isolated.
 // Read `drift.ts` next. `cycles.ts` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
 
 import type { Draws } from '../../math/search.ts';
@@ -7,8 +8,9 @@ import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
 import type { Orbits } from './cycles.ts';
 import { followOrbits } from './cycles.ts';
 import { DriftField } from './drift.ts';
+import { distinct, isPartOf } from './fixed-points.ts';
 import { stableInSpace } from './in-space.ts';
-import { distinct, isPartOf, locate, STEP } from './locate.ts';
+import { locate, STEP } from './locate.ts';
 import { type Roots, stableOnLine } from './on-line.ts';
 
 /** What one global search may spend on glances, in simple reactions. */
@@ -37,5 +39,5 @@ export async function withOrbits(probe: DistributionProbe, roots: Roots): Promis
     if (point) found = distinct(probe, [...found, point]);
     else isPartial = true;
   }
-  return { ...roots, ...orbits, found, isPartial };
+  return { ...roots, ...orbits, found, isPartial: isPartial || found.some((point) => point.isPartial) };
 }

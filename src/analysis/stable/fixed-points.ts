@@ -1,0 +1,66 @@
+// What the search for stable points finds, and when two findings are one.
+
+import type { Model } from '../../learning/model.ts';
+import { isWithin } from '../../math/bounds.ts';
+import { mean, norm } from '../../math/vectors.ts';
+import type { Located } from '../equilibria/points.ts';
+import { distanceToPath } from '../probe/continuation.ts';
+import type { DistributionProbe } from '../probe/distribution-probe.ts';
+
+/** A stable point, or with `span` a stretch of them. */
+export interface Fixed extends Located {
+  /** The spectral radius of retraining's Jacobian: by how much it multiplies a small departure in the long run. */
+  contraction: number;
+  /** How far `contraction` may be off. */
+  contractionMargin: number;
+  /** The course of a stretch that is a curve. A surface or a solid is taken to fill its span. */
+  paths?: Model[][];
+  /** The stretch may reach beyond its span. */
+  isPartial?: boolean;
+  /** The fixed-point index: −1 if departures grow, without changing side, in an odd number of directions. 0 if unknown. */
+  index: number;
+}
+
+/** How far apart single seeds put the point. */
+const scatterOf = (probe: DistributionProbe, { profile, deviations, slack = [] }: Located, axis: number) =>
+  mean(deviations.map((own) => Math.abs(own[axis]))) + (slack[axis] ?? 0) + 1e-5 * probe.scaleAt(profile)[axis];
+
+/** Whether `profile` is on the stretch, or closer to the point than single seeds put it, or than `margin`. */
+export function isPartOf(
+  probe: DistributionProbe,
+  point: Located & Pick<Fixed, 'paths'>,
+  profile: Model,
+  margin: (axis: number) => number = () => 0,
+): boolean {
+  const box = point.profile.map((value, axis): [number, number] => {
+    const [low, high] = point.span?.[axis] ?? [value, value];
+    const reach = scatterOf(probe, point, axis) + margin(axis) + (high - low) / 50;
+    return [low - reach, high + reach];
+  });
+  if (!point.paths || !isWithin(profile, box)) return isWithin(profile, box);
+  const reach = norm(profile.map((_, axis) => scatterOf(probe, point, axis) + margin(axis)));
+  const size = norm(box.map(([low, high]) => high - low));
+  return point.paths.some((path) => distanceToPath(profile, path) <= reach + size / 50);
+}
+
+/** Merges what is one point, and drops points at the ends of a stretch. The rest come in order. */
+export function distinct<Point extends Located & Pick<Fixed, 'paths'>>(
+  probe: DistributionProbe,
+  points: readonly Point[],
+): Point[] {
+  const kept: Point[] = [];
+  const extent = ({ span = [] }: Point) => norm(span.map(([low, high]) => high - low));
+  for (const point of points.toSorted((a, b) => extent(b) - extent(a))) {
+    const isKnown = kept.some((other) =>
+      isPartOf(probe, other, point.profile, (axis) => scatterOf(probe, point, axis)),
+    );
+    if (!isKnown) kept.push(point);
+  }
+  const order = (a: Point, b: Point) => {
+    const axis = a.profile.findIndex(
+      (value, at) => Math.abs(value - b.profile[at]) > scatterOf(probe, a, at) + scatterOf(probe, b, at),
+    );
+    return axis < 0 ? 0 : a.profile[axis] - b.profile[axis];
+  };
+  return kept.sort(order);
+}
