@@ -26,13 +26,12 @@ export class Audience {
 
   private reached(key: Key): number[] {
     const { roster, share } = this;
-    const ids = roster.ids.slice();
-    let count = 0;
-    for (const id of roster.ids) {
-      ids[count] = id;
-      count += Number(roster.random(key, id, STREAM.share).uniform() < share);
+    const { ids } = roster;
+    const reached: number[] = [];
+    for (let index = 0; index < ids.length; index++) {
+      if (roster.random(key, ids[index], STREAM.share).uniform() < share) reached.push(ids[index]);
     }
-    return ids.slice(0, count);
+    return reached;
   }
 
   /** Sorting by each agent's own draw keeps the others in the same order when someone joins. */
