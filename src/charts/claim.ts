@@ -35,8 +35,14 @@ export function claimChart({ name, judged }: Report): Chart[] {
   const intervals = cases.flatMap(({ measured }) => [measured.low, measured.high, Number.NaN]);
   const layers: Layer[] = [
     ...expected,
-    { kind: 'line', label: 'measured', x: x.flatMap((place) => [place, place, place]), y: intervals },
-    { kind: 'points', label: 'measured', x, y: cases.map(({ measured }) => measured.value) },
+    {
+      kind: 'line',
+      label: 'measured',
+      meaning: 'actual',
+      x: x.flatMap((place) => [place, place, place]),
+      y: intervals,
+    },
+    { kind: 'points', label: 'measured', meaning: 'actual', x, y: cases.map(({ measured }) => measured.value) },
   ];
   // Four steps keep the ticks whole.
   const across = isCurve ? { label: only } : { label: 'cases, by expected value', covers: [0, 4] };

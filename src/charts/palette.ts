@@ -1,20 +1,14 @@
-/** Okabe and Ito's colours, which colour-blind readers can tell apart, less the two that vanish on white or black. */
-const COLOURS = ['#0b7fc7', '#e06c00', '#009e73', '#cc79a7', '#56b4e9', '#c9a100'];
-
-export const colourAt = (index: number): string => COLOURS[index % COLOURS.length];
-
-/** After the colours run out, they return with another pattern of dashes. */
-const dashesAt = (index: number): string | undefined =>
-  [undefined, '7 2', '2 2'][Math.floor(index / COLOURS.length) % 3];
-
-/** What keeps its colour from one chart to the next, whatever else is drawn. */
+/**
+ * What keeps its colour from one chart to the next, whatever else is drawn. The first five are Okabe and Ito's, which
+ * colour-blind readers can tell apart.
+ */
 export const MEANINGS = {
   /** What happened: the only run, or the baseline of a fork. */
-  actual: COLOURS[0],
-  whatIf: COLOURS[1],
-  stable: COLOURS[2],
-  optimal: COLOURS[3],
-  nash: COLOURS[5],
+  actual: '#0b7fc7',
+  whatIf: '#e06c00',
+  stable: '#009e73',
+  optimal: '#cc79a7',
+  nash: '#c9a100',
   predicted: '#9461d9',
   holds: '#5c9e1e',
   /** A refuted case, or a run that diverged. */
@@ -30,20 +24,29 @@ export const FUTURES = [
   { label: 'what if', meaning: 'whatIf' },
 ] as const;
 
+/**
+ * For groups, a list's components and other categories. None has a meaning, all show on white and on black, and they
+ * stay apart under simulated protanopia, deuteranopia and tritanopia.
+ */
+const CATEGORIES = ['#4455dd', '#55c0b0', '#994400', '#dd88ff', '#998844', '#775588'];
+
+export const categoryColour = (index: number): string => CATEGORIES[index % CATEGORIES.length];
+
+/** After the colours run out, they return with another pattern of dashes. */
+const dashesAt = (index: number): string | undefined =>
+  [undefined, '7 2', '2 2'][Math.floor(index / CATEGORIES.length) % 3];
+
 interface Coloured {
   readonly label?: string;
   readonly meaning?: Meaning;
 }
 
-/** A pen for each layer. Those with no meaning share one by label, from the colours that no meaning has taken. */
+/** A pen for each layer. A label with no meaning names a category, and a layer with neither shows what happened. */
 export function pensOf(layers: readonly Coloured[]): { colour: string; dashes?: string }[] {
-  const taken = layers.flatMap(({ meaning }) => (meaning ? MEANINGS[meaning] : []));
-  const free = [...Array(COLOURS.length * (layers.length + 1)).keys()].filter(
-    (index) => index >= COLOURS.length || !taken.includes(COLOURS[index]),
-  );
-  const labels = [...new Set(layers.flatMap(({ label = '', meaning }) => (meaning ? [] : label)))];
-  return layers.map(({ label = '', meaning }) => {
-    const index = free[labels.indexOf(label)];
-    return meaning ? { colour: MEANINGS[meaning] } : { colour: colourAt(index), dashes: dashesAt(index) };
+  const categories = [...new Set(layers.flatMap(({ label, meaning }) => (label && !meaning ? label : [])))];
+  return layers.map(({ label, meaning }) => {
+    if (meaning || !label) return { colour: MEANINGS[meaning ?? 'actual'] };
+    const index = categories.indexOf(label);
+    return { colour: categoryColour(index), dashes: dashesAt(index) };
   });
 }

@@ -10,7 +10,7 @@ export function thresholdChart(claim: string, { parameter, flip, steps }: Thresh
     steps.map(({ at }) => at),
     steps.map((step) => step.measured),
     'measured',
-  );
+  ).map((layer): Layer => ({ ...layer, meaning: 'actual' }));
   const verdicts = (['refuted', 'holds', 'inconclusive'] as const).flatMap((label): Layer[] => {
     const own = steps.filter(({ verdict }) => verdict === label);
     const [x, y] = [own.map(({ at }) => at), own.map((step) => step.measured.value)];

@@ -1,5 +1,5 @@
 import { type Chart, extent } from '../../charts/chart.ts';
-import { colourAt } from '../../charts/palette.ts';
+import { pensOf } from '../../charts/palette.ts';
 import { toAddress } from '../view.ts';
 import type { Output } from './state/remote.ts';
 import { payload } from './state/state.ts';
@@ -78,12 +78,17 @@ export function Gallery() {
 function Sketch({ chart }: { chart?: Chart }) {
   const lines = chart?.layers.flatMap((layer) => (layer.kind === 'line' ? [layer] : [])) ?? [];
   const [[first, last], [low, high]] = [lines.flatMap(({ x }) => x), lines.flatMap(({ y }) => y)].map(extent);
+  const pens = pensOf(lines);
   const point = (x: number, y: number) =>
     Number.isFinite(y) ? [`${(x - first) / (last - first)},${high > low ? (high - y) / (high - low) : 0.5}`] : [];
   return (
     <svg class="sketch" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
       {lines.map(({ x, y, label }, index) => (
-        <polyline key={label} stroke={colourAt(index)} points={x.flatMap((time, at) => point(time, y[at])).join(' ')} />
+        <polyline
+          key={label}
+          stroke={pens[index].colour}
+          points={x.flatMap((time, at) => point(time, y[at])).join(' ')}
+        />
       ))}
     </svg>
   );

@@ -92,6 +92,7 @@ function sliceChart(name: string, { points, scale }: Slice, { measure, best, sli
       {
         kind: 'points',
         label: 'best',
+        meaning: 'optimal',
         x: marked.map(({ at }) => Number(at)),
         y: marked.map(({ value }) => value.value),
       },

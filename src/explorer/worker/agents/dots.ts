@@ -28,6 +28,8 @@ export interface Dots {
   readonly population: string;
   readonly term: ReturnType<typeof populationTerm>;
   readonly size: number;
+  /** Whether these are the agents of a fork's other future. */
+  readonly isWhatIf: boolean;
   readonly layout: Layout;
   /** What the reader may choose from. */
   readonly layouts: readonly Layout[];
@@ -118,6 +120,7 @@ export function dotsOf(
     population: crowd.name,
     term: populationTerm(guide, crowd.name),
     size: crowd.size,
+    isWhatIf: affected !== undefined,
     layout,
     layouts,
     fields: sources.filter((source) => named(source.name) === source).map(({ name, term }) => [name, term.label]),

@@ -14,7 +14,7 @@ export interface Field {
   readonly moves: boolean;
   /** Whether agents were seen to differ in it. */
   readonly varies: boolean;
-  /** Whether only whole numbers were seen. */
+  /** Whether only whole numbers were seen, and the guide gives no range. */
   readonly isWhole: boolean;
   /** The least and greatest seen in a first look at the run, unless the guide gives them. */
   readonly range: readonly [number, number];
@@ -75,8 +75,9 @@ export function fieldsIn(censuses: readonly Census[], termOf: (name: string) => 
         [...census].some(([id, row]) => !Object.is(row.get(name), (censuses[earlier].get(id) ?? row).get(name))),
       );
     const varies = censuses.some((census) => new Set([...census.values()].map((row) => row.get(name))).size > 1);
-    const isWhole = seen.every(Number.isInteger);
     const term = termOf(name);
+    // A guide's range says that this is a quantity, even if all that were seen happen to be whole.
+    const isWhole = !term.range && seen.every(Number.isInteger);
     const field = { name, term, moves, varies, isWhole, range: term.range ?? extent(seen.map(Number)) };
     const get = reader(name);
     const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);

@@ -24,7 +24,8 @@ const follow = (id: number | undefined) => update({ agent: id?.toString() });
 
 export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
   const { population, term, size, ids, layout, layouts, fields, x, y, colour } = dots;
-  const { legend } = colouringOf(colour);
+  const { legend } = colouringOf(dots);
+  const about = [dots.isWhatIf && 'This is the what-if future.', term.about].filter(Boolean).join(' ');
   const forgotten = { layout: undefined, x: undefined, y: undefined, colour: undefined, agent: undefined };
   return (
     <section class="card agents" aria-label="Agents">
@@ -42,7 +43,7 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
         )}
         <Select label="as" value={layout} options={layouts} onChoose={(chosen) => update({ layout: chosen })} />
       </header>
-      {term.about && <p class="note">{term.about}</p>}
+      {about && <p class="note">{about}</p>}
       <Canvas dots={dots} />
       <ul class="legend" aria-label="Colours">
         {colour && <li>{colour.label}:</li>}
@@ -77,7 +78,6 @@ export function Agents({ frame, dots }: { frame: Frame; dots: Dots }) {
       <Meanings columns={[x, layout === 'scatter' ? y : undefined, colour]} />
       <p class="note">
         {ids.length < size && `${ids.length.toLocaleString('en')} are drawn. `}
-        {frame.impact && 'This is the what-if future. '}
         Click one, or use the arrow keys, to read its biography.
       </p>
     </section>

@@ -24,6 +24,8 @@ type Direction = 'x' | 'y';
 const MOST_BANDS = 12;
 /** The share of a bin's width that its dots take up. */
 const FILL = 0.7;
+/** So few dots fit one above another. Jittered, they would look like a scatter plot. */
+const MOST_IN_LINE = 25;
 /** Beyond this the axis is symlog, since on a linear one an outlier would squeeze all other dots together. */
 const EXPLOSIVE = 1e6;
 
@@ -80,8 +82,9 @@ function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: numbe
 
   const agentsPerDot = size / (ids.length || 1);
   const heights = fitScale({ label }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
+  const fill = ids.length > MOST_IN_LINE ? FILL : 0;
   return {
-    across: ids.map((id, index) => (binOf(index) + 0.5 + FILL * jitter(id, 'x')) / bins),
+    across: ids.map((id, index) => (binOf(index) + 0.5 + fill * jitter(id, 'x')) / bins),
     up: ranks.map((rank) => heights.place((rank + 0.5) * agentsPerDot)),
     rulers: { x: ruler, y: { label, ticks: evenTicks(heights.ticks) } },
   };

@@ -1,7 +1,7 @@
 import { scale } from '@observablehq/plot';
-import { colourAt } from '../../../../charts/palette.ts';
+import { categoryColour, MEANINGS } from '../../../../charts/palette.ts';
 import { formatNumber } from '../../../../charts/text.ts';
-import type { Column } from '../../../worker/agents/dots.ts';
+import type { Dots } from '../../../worker/agents/dots.ts';
 
 const GREY = '#8b939c';
 /** For true. No series or group has this colour, so a flag is not mistaken for one. */
@@ -14,11 +14,11 @@ export interface Colouring {
   colourOf(index: number): string;
 }
 
-export function colouringOf(column: Column | undefined): Colouring {
-  if (!column) return { legend: [], colourOf: () => colourAt(0) };
+export function colouringOf({ colour: column, isWhatIf }: Dots): Colouring {
+  if (!column) return { legend: [], colourOf: () => MEANINGS[isWhatIf ? 'whatIf' : 'actual'] };
   const { isFlag, categories, values, range } = column;
   if (categories) {
-    const colour = (index: number) => (isFlag ? [GREY, MAGENTA][index] : colourAt(index));
+    const colour = (index: number) => (isFlag ? [GREY, MAGENTA][index] : categoryColour(index));
     const legend = categories.map((text, index) => ({ text, colour: colour(index) }));
     return { legend, colourOf: (index) => legend[values[index]]?.colour ?? GREY };
   }

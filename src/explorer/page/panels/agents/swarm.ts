@@ -35,7 +35,7 @@ export class Swarm {
       : [10, width - 10, 10, height - 10];
     const project = (x: number, y: number): Place => [left + x * (right - left), bottom + y * (top - bottom)];
     const [origins, targets] = [this.places, across.map((x, index) => project(x, up[index]))];
-    const { colourOf } = colouringOf(dots.colour);
+    const { colourOf } = colouringOf(dots);
     const isStill = matchMedia('(prefers-reduced-motion)').matches;
     const start = performance.now();
 
