@@ -95,18 +95,22 @@ export class Interception<Sample, M> {
     const { gates } = this;
     const agent = roster?.agents[id];
     const sender = roster !== undefined && agent !== undefined ? { population: roster.name, id, agent } : undefined;
-    let passed: Sample | null = sample;
+    let passed = sample;
     let isCopy = false;
-    for (let index = 0; index < gates.length && !(isCopy && passed === null); index++) {
+    for (let index = 0; index < gates.length; index++) {
       const { hook, occasions } = gates[index];
       // Counted even if the hook is skipped, so that a sample's draws do not depend on whom it concerned before.
       const ordinal = occasions.count(tick, sender === undefined ? 0 : id + 1);
       if (hook.concerns !== undefined && !hook.concerns(sender)) continue;
       const key = occasions.keyOf(ordinal);
       const random = roster ? roster.random(key, id) : new Random(key[0], key[1], 0, 0);
-      passed = checked(
-        hook((isCopy ? passed : copy(passed)) as Sample, { sender, time: this.engine.now, model, random }),
-      );
+      const returned = hook(isCopy ? passed : copy(passed), { sender, time: this.engine.now, model, random });
+      assertSynchronous(returned);
+      if (returned === null) return null;
+      if (returned === undefined) {
+        throw new TypeError('A hook or strategy returned nothing. Return the sample to send, or null to withhold it.');
+      }
+      passed = returned;
       isCopy = true;
     }
     return passed;
@@ -116,12 +120,6 @@ export class Interception<Sample, M> {
     this.roster = roster;
     this.gates = this.hooks.map((entry) => gateOf(entry, roster));
   }
-}
-
-function checked<Sample>(returned: Sample | null): Sample | null {
-  assertSynchronous(returned);
-  if (returned !== undefined) return returned;
-  throw new TypeError('A hook or strategy returned nothing. Return the sample to send, or null to withhold it.');
 }
 
 const mixKeys = (a: Key, b: Key): Key => [a[0] ^ b[0], a[1] ^ b[1]];
