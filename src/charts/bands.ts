@@ -78,6 +78,7 @@ export function settingsChart(
   settings: readonly { label: string; meaning?: Meaning; runs: readonly Series[] }[],
   component: number,
   note?: string,
+  pooling = OVER_SEEDS,
 ): Chart[] {
   const bundles = settings.flatMap(({ runs, ...name }) => {
     const { times, components } = aligned(runs);
@@ -85,5 +86,5 @@ export function settingsChart(
     const hasCourse = times.length > 1 && runs.some((run) => run.times.length > 1);
     return hasCourse && component < components.length ? { ...name, times, numbers: components[component] } : [];
   });
-  return bundles.length > 0 ? [bandChart(title, bundles, note)] : [];
+  return bundles.length > 0 ? [bandChart(title, bundles, note, pooling)] : [];
 }

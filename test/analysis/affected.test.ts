@@ -178,5 +178,5 @@ test('effects on series say how many pairs they rest on, and when the series sto
   const text = textOf(comparison);
   expect(text).toMatch(new RegExp(`rare .* 1 +${few} of 20`));
   expect(text).toMatch(/novel +none +1 +unknown +0 of 20/);
-  expect(text).toMatch(/brief +1 +1 at time 4 +0 +20; stopped at time 4 in 20 changed runs/);
+  expect(text).toMatch(/brief +1 +1 +0 +20; stopped at time 4 in 20 changed runs/);
 });

@@ -17,7 +17,7 @@ import {
 import { mean, sum } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { untilParam } from '../../scenario/resolve.ts';
-import { type Result, toResult } from '../../scenario/result.ts';
+import { type Result, type ResultData, toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Calibrated, drawnParams } from '../calibration/draws.ts';
@@ -76,6 +76,9 @@ export interface Comparison extends FinalEffects {
   populations: Record<string, PopulationEffects>;
 }
 
+/** On each side, the series of every pair. */
+export type Courses = Record<'baseline' | 'changed', ResultData['series'][]>;
+
 /** The most that any action moves an agent's outcome, on average, and the action that does. */
 export interface Reach {
   power: Estimate;
@@ -105,10 +108,14 @@ const FORK_OPTIONS = ['at', 'population', 'outcome', 'by', 'calibration'];
 export async function compare<P extends Params>(
   scenario: Scenario<P>,
   options: ForkOptions<NoInfer<P>> & Change,
-): Promise<Comparison> {
+): Promise<Comparison & { series: Courses }> {
   checkStudy('compare', options, ['set', 'send', 'deploy', 'hold', 'platform', ...FORK_OPTIONS]);
   const { set, send, deploy, hold, platform } = options;
-  return (await fork(scenario, options, [{ set, send, deploy, hold, platform }]))[0].comparison;
+  const series: Courses = { baseline: [], changed: [] };
+  const [{ comparison }] = await fork(scenario, options, [{ set, send, deploy, hold, platform }], (pair, sides) => {
+    [series.baseline[pair], series.changed[pair]] = sides.map(({ result }) => result.series);
+  });
+  return { ...comparison, series };
 }
 
 /** Performative power (Hardt, Jagadeesan and Mendler-Dünner 2022) over a set of actions. */
@@ -149,7 +156,12 @@ export async function power<P extends Params>(
   return { population, ...reachOver((all) => all), groups, comparisons };
 }
 
-async function fork(scenario: Scenario, options: ForkOptions, actions: readonly Change[]) {
+async function fork(
+  scenario: Scenario,
+  options: ForkOptions,
+  actions: readonly Change[],
+  onRun?: (pair: number, sides: readonly Branch[]) => void,
+) {
   const { params, interventions, outcome, by, calibration } = options;
   const until = untilParam.parse(options.until ?? scenario.until, 'until');
   const at = untilParam.parse(options.at ?? 0, 'The time of the change');
@@ -163,9 +175,11 @@ async function fork(scenario: Scenario, options: ForkOptions, actions: readonly 
   const inputsOf = (pair: number) => ({ params: drawn?.[pair] ?? params, until, interventions, seed: seeds[pair] });
   const runner = runnerOf(options);
   const keepsSamples = isUnder(outcome ?? SENT, SENT) || isUnder(by ?? '', SENT);
-  const runSides = (pair: number) => {
+  const runSides = async (pair: number) => {
     const sides = [inputsOf(pair), ...actions.map((action) => changedInputs(scenario, inputsOf(pair), action, at))];
-    return Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, keepsSamples })));
+    const branches = await Promise.all(sides.map((side) => runner(branchJob, scenario, { ...side, keepsSamples })));
+    onRun?.(pair, branches);
+    return branches;
   };
 
   const first = await runSides(0);

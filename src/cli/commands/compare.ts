@@ -74,11 +74,11 @@ export default async function compareCommand(address: string, options: Options):
     onProgress: progress.update,
   };
   if (outcome === undefined || count === 1) {
-    const comparison = await withPool({ workers: options.workers }, (runner) =>
+    const { series, ...comparison } = await withPool({ workers: options.workers }, (runner) =>
       compare(scenario, { ...study, outcome, ...actions[0], runner }),
     ).finally(progress.stop);
     const guide = guideFor(scenario, inputs, comparison.baseline);
-    return present(toDocument(comparison, outcome !== undefined), showComparison(comparison, guide));
+    return present(toDocument(comparison, outcome !== undefined), showComparison({ ...comparison, series }, guide, by));
   }
   const found = await withPool({ workers: options.workers }, (runner) =>
     power(scenario, { ...study, outcome, actions, runner }),

@@ -1,21 +1,30 @@
-import type { Comparison, GroupEffects, Power } from '../../analysis/counterfactuals/compare.ts';
+import type { Comparison, Courses, GroupEffects, Power } from '../../analysis/counterfactuals/compare.ts';
 import type { Change } from '../../analysis/counterfactuals/fork.ts';
-import { OVER_DRAWS } from '../../analysis/series/over-seeds.ts';
+import { OVER_DRAWS, OVER_SEEDS } from '../../analysis/series/over-seeds.ts';
+import { settingsChart } from '../../charts/bands.ts';
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
-import type { Chart, Trace } from '../../charts/chart.ts';
-import { componentsOf } from '../../charts/series.ts';
+import type { Chart } from '../../charts/chart.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
+import { mean } from '../../math/vectors.ts';
 import { settingText } from '../../scenario/command.ts';
 import type { Guide } from '../../scenario/guide/guide.ts';
-import { componentName, fieldTerm, populationTerm, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import {
+  categoryName,
+  componentName,
+  fieldTerm,
+  populationTerm,
+  seriesTerm,
+  withUnit,
+} from '../../scenario/guide/names.ts';
 import { toStored } from '../../scenario/resolve.ts';
-import type { ResultData } from '../../scenario/result.ts';
 import { showEstimate, showStops } from './estimate.ts';
 import { showUnfed } from './result.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
+
+type Compared = Comparison & { series: Courses };
 
 const showChange = ({ set = {}, send = {}, deploy, hold }: Change): string =>
   [
@@ -48,11 +57,16 @@ function componentSuffix(
   return effects[name].length > 1 ? `: ${componentName(seriesTerm(guide, name), index, labels)}` : '';
 }
 
-function showLast({ series, summary }: ResultData, until: number, name: string, index: number): string {
-  const value = [summary[name]].flat()[index];
-  if (value === undefined) return 'none';
-  const time = formatNumber(series[name].times.at(-1) ?? until);
-  return formatNumber(value) + (time === formatNumber(until) ? '' : ` at time ${time}`);
+/** Over the pairs that the effect rests on, so that it is their difference. Without any, over each side's own runs. */
+function showFinalMeans({ series, counts }: Compared, name: string, index: number): string[] {
+  const sides = [series.baseline, series.changed].map((runs) =>
+    runs.map((run) => [run[name]?.values.at(-1) ?? []].flat()[index] ?? Number.NaN),
+  );
+  return sides.map((own) => {
+    const required = counts[name][index] > 0 ? sides : [own];
+    const counted = own.filter((_, pair) => required.every((side) => !Number.isNaN(side[pair])));
+    return counted.length > 0 ? formatNumber(mean(counted)) : 'none';
+  });
 }
 
 const showBasis = ({ calibrated, pairs }: Comparison) =>
@@ -60,7 +74,7 @@ const showBasis = ({ calibrated, pairs }: Comparison) =>
 
 const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
-export function showComparison(comparison: Comparison, guide: Guide = {}): Block[] {
+export function showComparison(comparison: Compared, guide: Guide = {}, by?: string): Block[] {
   const { change, at, until, pairs, baseline, changed, effects, counts, stopped, populations } = comparison;
   const stopsOf = (name: string) =>
     Object.entries(stopped).flatMap(([side, all]) =>
@@ -69,7 +83,7 @@ export function showComparison(comparison: Comparison, guide: Guide = {}): Block
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
       name + componentSuffix(comparison, name, index, guide),
-      ...[baseline, changed].map((result) => showLast(result, until, name, index)),
+      ...showFinalMeans(comparison, name, index),
       counts[name][index] > 0 ? styled('bold', showEstimate(effect)) : 'unknown',
       [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
@@ -77,28 +91,24 @@ export function showComparison(comparison: Comparison, guide: Guide = {}): Block
   return [
     figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name, guide))),
     heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${until}; ${showBasis(comparison)}`),
-    table(rows, ['', 'first baseline', 'first changed', 'effect', 'pairs']),
+    table(rows, ['', 'baseline', 'changed', 'effect', 'pairs']),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
-    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs, guide)),
+    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs, guide, by)),
   ];
 }
 
-/** Both runs of the component that the change moved most. */
-function forkChart(comparison: Comparison, name: string, guide: Guide): Chart[] {
-  const { baseline, changed, effects } = comparison;
-  const { times } = baseline.series[name];
+/** Both sides of the component that the change moved most, over all pairs: one pair may go against the effect. */
+function forkChart(comparison: Compared, name: string, guide: Guide): Chart[] {
+  const { series, effects, calibrated } = comparison;
   const [most] = largest([...effects[name].entries()], 1);
-  if (!most || times[0] === times.at(-1) || !changed.series[name]) return [];
-  const layers = Object.entries({ changed, baseline }).map(
-    ([label, { series }]): Trace => ({
-      kind: 'line',
-      label,
-      x: series[name].times,
-      y: componentsOf(series[name])[most[0]] ?? [],
-    }),
-  );
+  if (!most) return [];
+  const sides = (['changed', 'baseline'] as const).map((label) => ({
+    label,
+    runs: series[label].map((run) => run[name] ?? { times: [], values: [] }),
+  }));
   const title = withUnit(seriesTerm(guide, name)) + componentSuffix(comparison, name, most[0], guide);
-  return [{ title, name: codeName(comparison, name, most[0]), x: { label: 'time' }, y: { label: title }, layers }];
+  const charts = settingsChart(title, sides, most[0], undefined, calibrated ? OVER_DRAWS : OVER_SEEDS);
+  return charts.map((chart) => ({ ...chart, name: codeName(comparison, name, most[0]) }));
 }
 
 function showPopulation(
@@ -106,6 +116,7 @@ function showPopulation(
   population: Comparison['populations'][string],
   allPairs: number,
   guide: Guide,
+  by?: string,
 ): Block[] {
   const { groups, left, joined } = population;
   if (population.pairs === 0) return [heading(name, 'none is left in any run')];
@@ -131,6 +142,8 @@ function showPopulation(
     const item = path.replace(/\.(\d+)$/, '[$1]');
     return item === path ? path : `${path} (${fieldTerm(guide, populationTerm(guide, name), item).label})`;
   };
+  const groupTerm = fieldTerm(guide, populationTerm(guide, name), by ?? '');
+  const groupRows = Object.entries(groups).map(([value, group]) => row([categoryName(groupTerm, value), group]));
   const comings = [
     "each agent's final state against its own",
     ...(left > 0 ? [`${formatNumber(left)} end only in the baseline`] : []),
@@ -138,10 +151,7 @@ function showPopulation(
   ];
   return [
     heading(name, comings.join('; ')),
-    table(
-      [row(['all', population]), ...Object.entries(groups).map(row)],
-      ['', 'agents', 'share affected', ...fields.map(titleOf)],
-    ),
+    table([row(['all', population]), ...groupRows], [by ?? '', 'agents', 'share affected', ...fields.map(titleOf)]),
   ];
 }
 
