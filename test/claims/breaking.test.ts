@@ -218,6 +218,20 @@ test('noise is not noticing', async () => {
   }
 });
 
+test('a breakage that changes no measurement is missed, however noisy the measure', async () => {
+  const aloof = scenario({
+    name: 'aloof',
+    until: 2,
+    setup(world) {
+      world.population('folk', 1, () => ({ age: 0 })).wake(1, (one) => one.age++);
+      world.record('x', world.at(1).pipe(map(() => world.random('x').normal(0, 10))));
+    },
+  });
+  const measure = (result) => result.last('x');
+  const centred = claim({ name: 'centred', scenario: aloof, measure, expect: near(0, { within: 2 }) });
+  expect(await tested(centred)).toMatchObject({ status: 'blind', attempts: [{ outcome: 'missed' }] });
+});
+
 test('a broken world that would never end is abandoned, which is not noticing', async () => {
   const insistent = scenario({
     name: 'insistent',

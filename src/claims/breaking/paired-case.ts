@@ -28,6 +28,17 @@ class Overspent extends Error {}
 /** Replay commands are dropped, since none repeats a broken run. */
 export const firstLineOf = (error: unknown): string => messageOf(error).split('\n')[0];
 
+/** On common random numbers, a breakage that changes no measurement is missed, however noisy the measure. */
+async function measuresAlike(control: Trial, broken: Trial): Promise<boolean> {
+  const agree = () =>
+    control.replicates
+      .slice(0, broken.replicates.length)
+      .every(({ values }, at) => values.every((value, part) => value === broken.replicates[at].values[part]));
+  if (!agree()) return false;
+  await control.growTo(broken.replicates.length);
+  return agree();
+}
+
 /** One case of a claim, run on the same seeds with and without a breakage. */
 export class PairedCase {
   /** What the unbroken runs so far have declared, by its text. */
@@ -70,7 +81,8 @@ export class PairedCase {
     let spent: number;
     try {
       const { side, text, isPlain } = await this.grow(broken, least, seeds.most);
-      if (side === 'inside') return { outcome: 'missed' };
+      if (side === 'inside' || (side === 'unclear' && (await measuresAlike(control, broken))))
+        return { outcome: 'missed' };
       if (side === 'unclear') return { outcome: 'unclear', detail: text };
       [finding, spent] = [{ outcome: 'refuted', detail: text, isPlain }, broken.replicates.length];
     } catch (error) {
