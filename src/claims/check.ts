@@ -4,8 +4,8 @@
 // regimes, and `forms/` the ready-made claims.
 
 import { checkOptions, InputError } from '../kernel/errors.ts';
-import { spreadOf } from './cases/cases.ts';
-import { type Claim, isClaim } from './claim.ts';
+import { caseOf, drawCases, drawnIn, spreadOf } from './cases/cases.ts';
+import { type Claim, inCase, isClaim } from './claim.ts';
 import { type CheckOptions, Inquiry } from './inquiry.ts';
 import type { Report } from './verdicts/report.ts';
 
@@ -14,6 +14,19 @@ export const quick: CheckOptions = { cases: 3, shrink: false, search: false, rar
 
 export const basisOf = ({ exact, range }: Pick<Claim, 'exact' | 'range'>): Report['basis'] =>
   exact ? 'exact' : range ? 'guaranteed' : 'approximate';
+
+const naming = ({ name }: Claim, error: InputError) =>
+  new InputError(`Claim "${name}": ${error.message}`, { cause: error });
+
+/** Refuses a claim whose first cases are malformed, without a run, so that it cannot cut a long series of checks short. */
+export function assertWellFormed(claim: Claim, seed = 1): void {
+  try {
+    for (const draw of drawCases(claim, 2, seed).draws) inCase(claim.expect, caseOf(claim, drawnIn(draw)).values);
+  } catch (error) {
+    // Any other error is the check's to report, with its case.
+    if (error instanceof InputError) throw naming(claim, error);
+  }
+}
 
 /** Tries to break a claim. A wrong "holds", on the cases tried, and a wrong "refuted" each have a chance of 1% at most. */
 export async function check(claim: Claim, options: CheckOptions = {}): Promise<Report> {
@@ -31,9 +44,7 @@ export async function check(claim: Claim, options: CheckOptions = {}): Promise<R
   if (!isClaim(claim)) throw new InputError('check needs one claim, as made by claim({ … }).');
   const inquiry = new Inquiry(claim, options);
   const { verdict, ...details } = await inquiry.conclude().catch((error) => {
-    throw error instanceof InputError
-      ? new InputError(`Claim "${claim.name}": ${error.message}`, { cause: error })
-      : error;
+    throw error instanceof InputError ? naming(claim, error) : error;
   });
   const { name, scenario, expected = 'holds' } = claim;
   return {

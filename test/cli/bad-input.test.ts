@@ -108,3 +108,18 @@ test('a built-in scenario that a file runs for itself is replayed by its name', 
   const { stderr } = performative('run a.ts', folderWith({ 'a.ts': scenarioSource('', top) }));
   expect(stderr).toContain('Replay: performative run election');
 });
+
+test.each([
+  ['beats({ ...last, against: {}, score: () => 1, by: 0 })', '`by` must be'],
+  ['claim({ ...last, given: { refresh: between(0, 2) }, measure, expect: near(0, { within: 1 }) })', 'refresh'],
+])('a malformed claim is refused before any other is checked: %s', (malformed, message) => {
+  const folder = folderWith({
+    'claims.ts': `import { beats, between, claim, near } from 'performative/claims';
+import { meanEstimation as scenario } from 'performative/scenarios';
+const [last, measure] = [{ name: 'last', scenario, until: 1, params: { people: 2 } }, () => 0];
+export default [claim({ ...last, name: 'first', measure, expect: near(0, { within: 1 }) }), ${malformed}];`,
+  });
+  const { status, stdout, stderr } = performative('check claims.ts --quick --workers 1', folder);
+  expect([status, stdout]).toEqual([2, '']);
+  expect(stderr).toMatch(new RegExp(`Claim "last": .*${message}`));
+});

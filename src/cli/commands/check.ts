@@ -4,7 +4,7 @@ import { type Line, spansOf, styled } from '../../charts/text.ts';
 import { breakAgents } from '../../claims/breaking/break-agents.ts';
 import { findingsOf, summaryOf } from '../../claims/breaking/explain.ts';
 import type { ClaimUnderBreakage } from '../../claims/breaking/report.ts';
-import { check as checkClaim, quick } from '../../claims/check.ts';
+import { assertWellFormed, check as checkClaim, quick } from '../../claims/check.ts';
 import type { Claim } from '../../claims/claim.ts';
 import { type CheckOptions, casesParam } from '../../claims/inquiry.ts';
 import { rarestParam } from '../../claims/verdicts/coverage.ts';
@@ -40,6 +40,7 @@ export default async function check(address: string | undefined, options: Option
   };
   const claims = claimsNamed(await loadClaims(address), options.claim);
   if (effort.only && claims.length > 1) throw new InputError('--only gives a case of one claim. Name it with --claim.');
+  if (claims.length > 1) for (const claim of claims) assertWellFormed(claim, effort.seed);
 
   if (options.breakAgents) return checkBroken(address, claims, effort, options);
 
