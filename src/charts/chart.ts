@@ -21,6 +21,8 @@ export interface Chart {
 
 export interface Axis {
   readonly label: string;
+  /** What data files call it, where the label is a guide's. */
+  readonly name?: string;
   /**
    * `symlog` is logarithmic away from zero, on both sides of it. `log` has no place for values up to zero: they leave
    * gaps in a line, and a band that reaches them runs to the edge. Default: linear.

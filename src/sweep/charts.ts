@@ -8,6 +8,8 @@ import { measuresOf, type PointSummary } from './summary.ts';
 
 const MOST_NAMES = 24;
 const MOST_CURVES = 8;
+/** A grid with no more rows than this is clearer as curves, which also show the intervals. */
+const MOST_ROWS_AS_CURVES = 4;
 const WIDEST_LINEAR_RATIO = 1e4;
 
 /** On a linear scale, the points where a model diverges would flatten all the others. */
@@ -64,8 +66,13 @@ export function sweepCharts(manifest: Manifest, points: readonly PointSummary[],
     const note = [band, omitted].filter(Boolean).join('; ');
     return axes.length > 0 && named.length > 0 ? [chart(measure, [intervals(named)], '', note)] : [];
   }
-  const [x, y] = numeric.map(({ name }) => name);
-  const isMap = y !== undefined && points.every(({ params }) => params[x] !== null && params[y] !== null);
+  const sizeOf = (name: string) => new Set(across(points, name)).size;
+  const pair = numeric.slice(0, 2).map(({ name }) => name);
+  const isNarrow =
+    numeric.length === 2 && pair.some((name) => sizeOf(name) <= MOST_ROWS_AS_CURVES) && axes.length === 2;
+  const isWhole = points.every(({ params }) => pair.every((name) => params[name] !== null));
+  const [x, y] = isNarrow && isWhole ? pair.toSorted((a, b) => sizeOf(b) - sizeOf(a)) : pair;
+  const isMap = y !== undefined && isWhole && !isNarrow;
   const others = axes.filter(({ name }) => name !== x && !(isMap && name === y));
   const groups = new Map<string, PointSummary[]>();
   for (const point of points) {

@@ -153,7 +153,8 @@ test('Parquet holds every number of every series', async () => {
 
 test.each([
   [{ vary: { x: [1, 2], note: ['a', 'b'] } }, ['band', 'line', 'band', 'line']],
-  [{ vary: { x: [1, 2], seed: [1, 2] } }, ['heat']],
+  [{ vary: { seed: [1, 2], x: [1, 2, 3] } }, ['band', 'line', 'band', 'line']],
+  [{ vary: { x: '1:2:5', seed: '1:5:5' }, replicates: 1 }, ['heat']],
   [{ vary: { x: '1:2' }, samples: 3 }, ['points']],
 ])('the chart suits the design %j', async (options, kinds) => {
   const stored = await openSweep(await swept(options));

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { findMeasure } from '../../analysis/series/measure.ts';
 import { InputError } from '../../kernel/errors.ts';
+import { guideOf } from '../../scenario/guide/guide.ts';
 import { Design } from '../../sweep/design.ts';
 import { MANIFEST } from '../../sweep/manifest.ts';
 import { type SweepOptions, sweep } from '../../sweep/sweep.ts';
@@ -26,7 +27,8 @@ export default async function sweepCommand(address: string, options: Options): P
   const plan = { vary, samples, design, points, replicates, params: options.set, seed, until };
   const { folder, files } = splitOutputs(options.out ?? []);
   // Making the design reads its files, which no figure may then replace.
-  const first = files.length > 0 || options.plot ? (await Design.of(scenario, plan)).paramsAt(0) : {};
+  const needsDesign = files.length > 0 || options.plot || typeof scenario.guide === 'function';
+  const first = needsDesign ? (await Design.of(scenario, plan)).paramsAt(0) : {};
   const plot = options.plot?.map((name) => findMeasure(scenario, { params: first, until }, name));
   const save = await prepareToSave({ ...options, out: files, newFolder: folder });
 
@@ -38,7 +40,8 @@ export default async function sweepCommand(address: string, options: Options): P
     onProgress: progress.update,
     onNotice: printAside,
   }).finally(progress.stop);
-  const status = await reportSweep(out, { ...options, plot, save, isTemporary: !folder }).catch((error) => {
+  const guideAt = (params: object) => guideOf(scenario, { ...first, ...params });
+  const status = await reportSweep(out, { ...options, plot, guideAt, save, isTemporary: !folder }).catch((error) => {
     if (!folder) printAside(`The runs are kept. Add --out ${out} to use them again.`);
     throw error;
   });

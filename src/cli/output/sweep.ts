@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import type { Measure } from '../../analysis/series/measure.ts';
 import { type Block, figures, heading, onLogAxes, table } from '../../charts/blocks.ts';
+import type { Axis, Chart } from '../../charts/chart.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
+import type { Guide } from '../../scenario/guide/guide.ts';
+import { paramTerm, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
 import { sweepCharts, timeCharts } from '../../sweep/charts.ts';
 import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
@@ -32,6 +35,8 @@ interface ReportOptions extends Pick<SaveOptions, 'log'> {
   json?: boolean;
   /** The measures to show. Default: the first few. */
   plot?: readonly Measure[];
+  /** The scenario's guide at a point. */
+  guideAt?(params: PointSummary['params']): Guide;
   save?: Awaited<ReturnType<typeof prepareToSave>>;
   /** The folder goes once all its runs have succeeded. */
   isTemporary?: boolean;
@@ -40,7 +45,7 @@ interface ReportOptions extends Pick<SaveOptions, 'log'> {
 /** Prints what a sweep's folder holds. Returns the exit status. */
 export async function reportSweep(
   folder: string,
-  { json, plot, log, save, isTemporary }: ReportOptions,
+  { json, plot, guideAt, log, save, isTemporary }: ReportOptions,
 ): Promise<number> {
   const stored = await openSweep(folder);
   const { manifest, runs, ok, failed } = stored;
@@ -48,10 +53,11 @@ export async function reportSweep(
   const points = take(stored.points(), MOST_POINTS_READ);
   const failures = take(failuresOf(stored), MOST_FAILURES);
   const measures = measuresShown(points, plot);
+  const guides = guideAt ? [...new Set(points.map(({ params }) => guideAt(params)))] : [];
   const charts = [
     ...measures.flatMap((measure) => sweepCharts(manifest, points, measure)),
     ...(series ? timeCharts(manifest, stored.rows(), measures) : []),
-  ];
+  ].map((chart) => inWords(chart, guides));
   stored.close();
   const missing = runs - ok - failed;
   const results = isTemporary && ok === runs ? null : join(folder, TABLES.results);
@@ -71,6 +77,30 @@ export async function reportSweep(
   else print([styled('bold', scenario), `: ${about}`], ...blocks, ...where);
   await save?.({ title: scenario, about, blocks, data });
   return ok === runs ? STATUS.done : STATUS.failed;
+}
+
+/** Titles a chart as the guide does, except where the guide's words differ from point to point. */
+function inWords(chart: Chart, guides: readonly Guide[]): Chart {
+  const agreed = (name: string, wordsIn: (guide: Guide) => string | undefined) => {
+    const all = new Set(guides.map(wordsIn));
+    return (all.size === 1 && [...all][0]) || name;
+  };
+  const measure = chart.title.replace(/ over time$/, '');
+  const words = agreed(measure, (guide) => {
+    const [, list, index] = /^(.*)\.(\d+)$/.exec(measure) ?? [];
+    if (!list) return withUnit(seriesTerm(guide, measure));
+    // Without names, "weights 1" would stand beside the table's `weights.0`.
+    return seriesTerm(guide, list).components && withUnit(seriesTerm(guide, `${list}[${index}]`));
+  });
+  const axis = ({ label, ...rest }: Axis, isMeasure: boolean): Axis => ({
+    ...rest,
+    name: label,
+    label: isMeasure ? words : agreed(label, (guide) => withUnit(paramTerm(guide, label))),
+  });
+  const kind = chart.layers[0]?.kind;
+  const [x, y] = [axis(chart.x, kind === 'intervals'), axis(chart.y, kind !== 'intervals' && kind !== 'heat')];
+  const title = words + chart.title.slice(measure.length);
+  return { ...chart, title, name: chart.title, x, y };
 }
 
 /**

@@ -32,7 +32,7 @@ export function chartsCsv(charts: readonly Chart[]): string {
         const band = 'low' in layer ? layer : bandOf(layer);
         const heights = 'y' in layer ? layer.y : 'names' in layer ? layer.names : [];
         const columns = [layer.x, heights, band?.low, band?.high, 'value' in layer ? layer.value : []];
-        const names = [name ?? title, layer.name ?? layer.label, x.label, name ?? y.label];
+        const names = [name ?? title, layer.name ?? layer.label, x.name ?? x.label, y.name ?? name ?? y.label];
         return layer.x.map((_, at) => [...names, ...columns.map((column) => column?.[at])]);
       });
   });
