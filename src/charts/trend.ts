@@ -1,5 +1,6 @@
 import type { Series } from '../kernel/recording/series.ts';
 import { DIVERGED } from '../math/bounds.ts';
+import { centred, differences, meanSquare } from '../math/statistics.ts';
 import { mean } from '../math/vectors.ts';
 import { spread } from './chart.ts';
 import { componentsOf } from './series.ts';
@@ -69,11 +70,6 @@ function drifts(values: number[]): boolean {
   return correlation ** 2 > 0.5 + 2 / values.length;
 }
 
-function centred(values: number[]): number[] {
-  const centre = mean(values);
-  return values.map((value) => value - centre);
-}
-
 /** Detects a period that fits three times: a lag whose RMS difference is far below that of some shorter lag. */
 function repeats(values: number[]): boolean {
   let farthest = 0;
@@ -85,6 +81,5 @@ function repeats(values: number[]): boolean {
   return false;
 }
 
-const differences = (values: number[], lag: number) => values.slice(lag).map((value, at) => value - values[at]);
-const rootMeanSquare = (values: number[]) => Math.sqrt(mean(values.map((value) => value * value)));
+const rootMeanSquare = (values: number[]) => Math.sqrt(meanSquare(values));
 const hasOneSign = (values: number[]) => values.every((value) => value > 0) || values.every((value) => value < 0);

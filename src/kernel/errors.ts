@@ -23,6 +23,10 @@ export class RunError extends Error {
   }
 }
 
+/** "1 run", "2,000 runs". */
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 const MOST_NAMES_LISTED = 40;

@@ -1,4 +1,5 @@
 import { copy, isPlainObject } from '../kernel/copy.ts';
+import { counted } from '../kernel/errors.ts';
 import { isDiverged } from '../math/bounds.ts';
 import type { Constraints } from '../math/constraints.ts';
 import { nearestAllowed } from '../math/constraints.ts';
@@ -25,9 +26,7 @@ function vectors(dimension: number, constraints: Constraints): ModelSpace<Model>
     checked(model, what) {
       if (isModel(model, dimension)) return [...model];
       const found = Array.isArray(model) ? `[${model.join(', ')}]` : isPlainObject(model) ? 'an object' : String(model);
-      throw new TypeError(
-        `${what} must be a list of ${dimension} number${dimension === 1 ? '' : 's'}, but is ${found}.`,
-      );
+      throw new TypeError(`${what} must be a list of ${counted(dimension, 'number')}, but is ${found}.`);
     },
     nearest: (model) => nearestAllowed(model, constraints),
     isDiverged,

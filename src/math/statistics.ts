@@ -14,6 +14,18 @@ export function variance(values: readonly number[]): number {
   return values.reduce((total, value) => total + (value - centre) ** 2, 0) / (values.length - 1);
 }
 
+export const standardDeviation = (values: readonly number[]): number => Math.sqrt(variance(values));
+
+export const meanSquare = (values: readonly number[]): number => mean(values.map((value) => value * value));
+
+export function centred(values: readonly number[]): number[] {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
+}
+
+export const differences = (values: readonly number[], lag = 1): number[] =>
+  values.slice(lag).map((value, at) => value - values[at]);
+
 export const standardError = (values: readonly number[]): number => Math.sqrt(variance(values) / values.length);
 
 /** The mean of independent values, with its Student's t interval, which is infinite for a single value. */

@@ -65,7 +65,10 @@ const methods: Omit<Result, keyof ResultData> & ThisType<Result> = {
     const { times, values } = entry('series', this.series, name);
     const tick = toTicks(time, 'The time');
     const position = firstPassing(times, (recordedAt) => toTicks(recordedAt, 'A time') > tick) - 1;
-    if (position < 0) throw new InputError(`Series "${name}" has no value by time ${time}. Run for longer.`);
+    if (position < 0)
+      throw new InputError(
+        `Series "${name}" has no value by time ${time}. Run for longer, or see that its stream fires.`,
+      );
     return component(values[position], name, index);
   },
   trace(name, index = 0) {

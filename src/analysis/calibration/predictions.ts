@@ -1,9 +1,18 @@
 // Sets the data beside runs of the fitted scenario, and tests the fit on the times that it did not see.
 
-import { type Estimate, meanEach, predictionInterval, transpose, variance } from '../../math/statistics.ts';
+import {
+  differences,
+  type Estimate,
+  meanEach,
+  meanSquare,
+  predictionInterval,
+  standardDeviation,
+  transpose,
+  variance,
+} from '../../math/statistics.ts';
 import { tQuantile } from '../../math/t-quantile.ts';
 import { addScaled, mean, type Vector } from '../../math/vectors.ts';
-import { along, differences, meanSquare, roundingVariance, type Track } from './inference/history.ts';
+import { along, roundingVariance, type Track } from './inference/history.ts';
 import { LEAST_FOR_NOISE } from './inference/summaries.ts';
 import type { Layout } from './layout.ts';
 
@@ -50,7 +59,7 @@ export function smootherThan({ tracks, history }: Layout, runs: readonly Vector[
     const level = (path: Vector) =>
       Math.log(meanSquare(differences(addScaled(path, centre, -1))) + 2 * roundingVariance(track));
     const [own, others] = [level(along(track, history)), paths.map(level)];
-    return own < Math.min(...others, mean(others) + TOO_SMOOTH * Math.max(0.1, Math.sqrt(variance(others))));
+    return own < Math.min(...others, mean(others) + TOO_SMOOTH * Math.max(0.1, standardDeviation(others)));
   };
   return tracks.filter(isSmoother).map(({ name }) => name);
 }
@@ -82,7 +91,7 @@ function testTrack(track: Track, history: Vector, runs: readonly Vector[], level
   const critical = tQuantile(1 - level / 3, paths.length - 1) * Math.sqrt(1 + 1 / paths.length);
   const isHigh = (statistic: (scores: Vector) => number) => {
     const [own, others] = [statistic(scores(observed)), paths.map((path) => statistic(scores(path)))];
-    return own > Math.max(1, ...others, mean(others) + critical * Math.sqrt(variance(others)));
+    return own > Math.max(1, ...others, mean(others) + critical * standardDeviation(others));
   };
   if (isHigh((all) => -mean(all))) return { verdict: 'overpredicts', ...means };
   if (isHigh(mean)) return { verdict: 'underpredicts', ...means };

@@ -5,7 +5,7 @@ import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { leastEigenvector, multiply } from '../../math/matrices.ts';
 import { type Draws, spaceFilling } from '../../math/search.ts';
-import { indexOfLargest, transpose, variance } from '../../math/statistics.ts';
+import { indexOfLargest, standardDeviation, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, evenlySpaced, mean, norm, scale, sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { risksOf } from '../probe/measures.ts';
@@ -178,7 +178,7 @@ export async function findWorstChords(probe: DistributionProbe, seeds: number[],
     );
   const tried = async ({ chord }: Pick<Suspect, 'chord'>, count: number) => {
     const sags = await sagsOf(probe, chord, seeds.slice(0, count));
-    const noise = Math.sqrt(variance(sags));
+    const noise = standardDeviation(sags);
     return { chord, noise, sag: mean(sags), errors: (-mean(sags) * Math.sqrt(count)) / noise };
   };
   let suspects = worst

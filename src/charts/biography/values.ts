@@ -1,5 +1,6 @@
 import { isObject } from '../../kernel/copy.ts';
 import { CrowdItem } from '../../kernel/crowd-streams/item.ts';
+import { counted } from '../../kernel/errors.ts';
 import type { ChannelGuide, Guide } from '../../scenario/guide/guide.ts';
 import { categoryName, componentName, fieldTerm, type Labelled } from '../../scenario/guide/names.ts';
 import { formatNumber } from '../text.ts';
@@ -41,7 +42,7 @@ function scalarText(value: number | boolean | string, term: Labelled): string {
 function listText(items: readonly unknown[], term: Labelled): string {
   if (items.length === 0) return 'none';
   if (items.length > MOST_ITEMS || !items.every(isScalar)) {
-    return `${items.length.toLocaleString('en')} ${items.every((item) => typeof item === 'number') ? 'number' : 'item'}${items.length === 1 ? '' : 's'}`;
+    return counted(items.length, items.every((item) => typeof item === 'number') ? 'number' : 'item');
   }
   if (items.length === 1) return scalarText(items[0], term);
   const isNamed = typeof term.components === 'object' && items.length <= MOST_NAMED;

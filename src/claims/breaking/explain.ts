@@ -1,7 +1,6 @@
+import { counted } from '../../kernel/errors.ts';
 import { breakageText } from './breakage.ts';
 import type { Attempt, BreakingReport, ClaimUnderBreakage } from './report.ts';
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function attemptText({ breakage, outcome, detail, cases }: Attempt): string {
   const [word, how] = {

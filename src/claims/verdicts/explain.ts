@@ -1,9 +1,8 @@
+import { counted } from '../../kernel/errors.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import { keyOf } from '../cases/cases.ts';
 import { type Expectation, rounded } from '../expectation.ts';
 import type { Example, MeasuredExample, Report } from './report.ts';
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 function expectationText({ kind, value, low, high }: Expectation): string {
   if (kind === 'near') return `${rounded(value)} ± ${rounded(high - value)}`;

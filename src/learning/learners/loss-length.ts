@@ -1,6 +1,6 @@
 import { clamp } from '../../math/bounds.ts';
 import { type Constraints, lengthScale } from '../../math/constraints.ts';
-import { thinned } from '../../math/statistics.ts';
+import { centred, meanSquare, thinned } from '../../math/statistics.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
@@ -11,10 +11,7 @@ const MOST_RUNGS = 12;
 const BISECTIONS = 3;
 
 /** The root-mean-square distance from the mean, which is 0 for a single value. */
-export function spreadOf(values: readonly number[]): number {
-  const centre = mean(values);
-  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
-}
+export const spreadOf = (values: readonly number[]): number => Math.sqrt(meanSquare(centred(values)));
 
 /** For each parameter, an interval of at most `reach` either way, moved off the model as far as its limits require. */
 export const intervalsAround = (model: Model, reach: number, { bounds, simplex }: Constraints) =>

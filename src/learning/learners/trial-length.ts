@@ -3,7 +3,7 @@ import { clamp } from '../../math/bounds.ts';
 import { lengthScale, nearestAllowed } from '../../math/constraints.ts';
 import { standardError } from '../../math/statistics.ts';
 import { addScaled, norm, scale, type Vector } from '../../math/vectors.ts';
-import { riskOf } from '../losses/loss.ts';
+import { lossesOf, riskOf } from '../losses/loss.ts';
 import type { Model } from '../model.ts';
 import type { Deployment, Problem } from '../problem.ts';
 import { lossLength, spreadOf } from './loss-length.ts';
@@ -19,16 +19,13 @@ export function randomDirection(dimension: number, random: Random): Vector {
   return scale(draws, 1 / norm(draws));
 }
 
-const lossesOf = ({ loss }: Problem, { model, samples }: Deployment<unknown>) =>
-  samples.map((sample) => loss(model, sample));
-
 /**
  * The rise in risk from one trial to another, and its standard error. Equally many samples may be the same people in the
  * same order, so they are paired, which does no harm if they are not.
  */
 export function riseBetween(problem: Problem, ...trials: [Deployment<unknown>, Deployment<unknown>]) {
   const [before, after] = trials.map(({ model, samples }) => riskOf(problem.loss, model, samples));
-  const [first, second] = trials.map((trial) => lossesOf(problem, trial));
+  const [first, second] = trials.map(({ model, samples }) => lossesOf(problem.loss, model, samples));
   const error =
     first.length === second.length
       ? standardError(addScaled(second, first, -1))
@@ -59,7 +56,7 @@ export function* findTrialLength(
   const { start } = problem;
   const base = yield* tryModel(problem, start, baseSamples);
   const samples = Math.min(LEAST_SAMPLES, base.samples.length);
-  const spread = spreadOf(lossesOf(problem, base));
+  const spread = spreadOf(lossesOf(problem.loss, base.model, base.samples));
   const usual = lengthScale(start, problem);
   let longest = Math.min(2 * (lossLength(problem, start, base.samples) ?? usual / 2), widthOf(problem));
   let length = Math.min(usual, longest);

@@ -1,9 +1,11 @@
 // Learners in other languages. A file's `fit(samples, previous)` runs in a process of its own (learner-program.ts),
 // which a run waits for (blocking-process.ts, relay.ts). It returns plain data, or an estimator that is then queried
 // there (estimators.ts). python/ is our side of the exchange in Python.
+
 import { resolve } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import { isPlainObject } from '../../kernel/copy.ts';
+import { counted } from '../../kernel/errors.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { Estimator } from '../../learning/estimator.ts';
 import type { Learner } from '../../learning/learner.ts';
@@ -63,7 +65,7 @@ function checkKind(model: unknown, start: unknown, name: string): void {
   if (start === null) return;
   const [given, wanted] = [model, start].map((one) => (answersQueries(one) ? 'an estimator' : kindOf(one)));
   if (given === wanted) return;
-  const shown = isVector(start) ? `a list of ${start.length} number${start.length === 1 ? '' : 's'}` : wanted;
+  const shown = isVector(start) ? `a list of ${counted(start.length, 'number')}` : wanted;
   const fields =
     isPlainObject(start) && !answersQueries(start) ? ` (${Object.keys(start).slice(0, 5).join(', ')})` : '';
   const remedy = model instanceof Estimator ? ' Return its parameters instead.' : '';

@@ -29,11 +29,6 @@ export type Simulate = (points: readonly Vector[], seed?: number) => Promise<(Ve
 
 export const along = ({ cells }: Track, history: Vector): number[] => cells.map((cell) => history[cell]);
 
-export const meanSquare = (values: Vector): number => mean(values.map((value) => value * value));
-
-export const differences = (values: Vector, lag = 1): number[] =>
-  values.slice(lag).map((value, at) => value - values[at]);
-
 const WINDOW = 5;
 
 export const movingMean = (values: Vector): number[] =>

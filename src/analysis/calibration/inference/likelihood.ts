@@ -2,7 +2,7 @@
 // parameters and the covariance of whole runs about it. Whatever the quadratic misses counts as noise.
 
 import { multiply, principalAxes } from '../../../math/matrices.ts';
-import { transpose, variance } from '../../../math/statistics.ts';
+import { standardDeviation, transpose } from '../../../math/statistics.ts';
 import { tQuantile } from '../../../math/t-quantile.ts';
 import { addScaled, mean, norm, type Vector, zeros } from '../../../math/vectors.ts';
 import { atNoisiest } from './heteroscedasticity.ts';
@@ -108,6 +108,6 @@ function usefulNoise(observed: Summary, points: readonly Vector[], runs: readonl
 function strainTest(runs: readonly Summary[]): (one: Summary) => boolean {
   const all = transpose(runs.map(({ strain }) => strain));
   const critical = HEAVY_TAILS * tQuantile(1 - FALSE_ALARM / all.length, runs.length - 1);
-  const limits = all.map((strains) => Math.max(1, ...strains, mean(strains) + critical * Math.sqrt(variance(strains))));
+  const limits = all.map((strains) => Math.max(1, ...strains, mean(strains) + critical * standardDeviation(strains)));
   return ({ strain }) => strain.some((size, index) => size > limits[index]);
 }

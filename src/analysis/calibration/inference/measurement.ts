@@ -3,19 +3,10 @@
 
 import type { Random } from '../../../kernel/random/random.ts';
 import { multiply, principalAxes } from '../../../math/matrices.ts';
-import { meanEach, transpose, variance } from '../../../math/statistics.ts';
+import { differences, meanEach, meanSquare, standardDeviation, transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, evenlySpaced, mean, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { dampedStep } from './descent.ts';
-import {
-  along,
-  type Data,
-  differences,
-  meanSquare,
-  movingMean,
-  type Run,
-  roundingVariance,
-  type Track,
-} from './history.ts';
+import { along, type Data, movingMean, type Run, roundingVariance, type Track } from './history.ts';
 import { outside, Surface, surfaceOf } from './regression.ts';
 
 /** The measurement error of one track: a first-order autoregression. */
@@ -93,7 +84,7 @@ export function roughness(
 ): Roughness[] {
   const points = runs.map(({ point }) => point);
   const surface = surfaceOf(runs);
-  const steps = transpose(points).map((shares) => 2 * Math.sqrt(variance(shares)));
+  const steps = transpose(points).map((shares) => 2 * standardDeviation(shares));
   return data.tracks.map((track, index) => {
     const { cells, error } = track;
     if (error !== undefined) {
@@ -157,7 +148,7 @@ function errorIn({ axes, observed, simulated, misses }: Noise, random: Random): 
   const logs = CORRELATIONS.map((correlation) => logDensity(persistence(observed), trialsAt(correlation)));
   const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
   const scoresAt = (correlation: number) =>
-    transpose(trialsAt(correlation)).map((all, at) => (persistence(misses)[at] - mean(all)) / Math.sqrt(variance(all)));
+    transpose(trialsAt(correlation)).map((all, at) => (persistence(misses)[at] - mean(all)) / standardDeviation(all));
   const isPattern = Math.max(...scoresAt(MOST_CORRELATION)) > CLEAR || Math.min(...scoresAt(CORRELATIONS[0])) < -CLEAR;
   return {
     size: Math.sqrt(excess / (1 - dot(weights, CORRELATIONS) / sum(weights))),

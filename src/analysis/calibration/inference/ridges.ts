@@ -4,7 +4,7 @@
 
 import { namedRandom } from '../../../kernel/random/keys.ts';
 import { spaceFilling } from '../../../math/search.ts';
-import { LEAST_TO_PREDICT, transpose, variance } from '../../../math/statistics.ts';
+import { LEAST_TO_PREDICT, standardDeviation, transpose } from '../../../math/statistics.ts';
 import type { Vector } from '../../../math/vectors.ts';
 import { descend } from './descent.ts';
 import type { Profile } from './intervals.ts';
@@ -50,7 +50,7 @@ async function matchFrom({ simulate, grains }: Setting, region: Region, origin: 
       return likelihood.gapOf(summary);
     });
   const leastProbes = transpose(cloud).map((shares, axis) =>
-    Math.max(grains[axis], Math.min(PROBE * Math.sqrt(variance(shares)), MOST_PROBE)),
+    Math.max(grains[axis], Math.min(PROBE * standardDeviation(shares), MOST_PROBE)),
   );
   const enough = MATCH * likelihood.rank;
   const end = await descend(gapsAt, origin, { leastProbes, enough });

@@ -2,10 +2,10 @@
 // descents from its winner and from good points far apart. All use one seed, which makes the misfit smooth.
 
 import { byValue, type Draws, searchBox } from '../../../math/search.ts';
-import { indexOfLargest } from '../../../math/statistics.ts';
+import { indexOfLargest, meanSquare } from '../../../math/statistics.ts';
 import { addScaled, distance, dot, type Vector } from '../../../math/vectors.ts';
 import { descend, type End } from './descent.ts';
-import { along, byCell, type Data, meanSquare, quantile, roundingVariance, type Simulate } from './history.ts';
+import { along, byCell, type Data, quantile, roundingVariance, type Simulate } from './history.ts';
 
 /** Where a descent ended. `value` is its misfit. */
 export interface Start extends End {

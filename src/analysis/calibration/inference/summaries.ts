@@ -2,9 +2,9 @@
 // Poor ones cost precision, but not validity: their distribution is measured on other runs.
 
 import { multiply, principalAxes } from '../../../math/matrices.ts';
-import { transpose } from '../../../math/statistics.ts';
+import { differences, meanSquare, transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, mean, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
-import { along, type Data, differences, meanSquare, movingMean, type Run, roundingVariance } from './history.ts';
+import { along, type Data, movingMean, type Run, roundingVariance } from './history.ts';
 import { byChance, outside, surfaceOf } from './regression.ts';
 import { whitener } from './whitening.ts';
 

@@ -1,4 +1,5 @@
-import { addScaled, mean, scale, sum, type Vector } from '../../../math/vectors.ts';
+import { centred } from '../../../math/statistics.ts';
+import { addScaled, scale, sum } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
 import { riskGradient } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
@@ -6,12 +7,6 @@ import { eachRound } from '../rounds.ts';
 import { StepLimiter } from '../step-limiter.ts';
 import { batchCurvature, curvatureGauge } from './curvature.ts';
 import { stepSetting } from './gradient.ts';
-
-/** Adding one number to every logarithm changes no weight. */
-function centred(logs: Vector): Vector {
-  const centre = mean(logs);
-  return logs.map((log) => log - centre);
-}
 
 export const exponentiated = builtInLearner({
   about: 'Multiplies each weight by the exponential of its negative gradient, and rescales them to sum to 1',
@@ -27,6 +22,7 @@ export const exponentiated = builtInLearner({
     const gauge = curvatureGauge(problem);
     // Kept as logarithms, so that a weight which rounds to 0 can come back.
     let logs = problem.start.map(Math.log);
+    // Adding one number to every logarithm changes no weight.
     const limiter = new StepLimiter(centred(logs));
     const learning = eachRound(problem.start, (model, samples) => {
       const slope = riskGradient(problem, model, samples);
