@@ -37,7 +37,7 @@ export default scenario({
 
     patients.on(models, (patient, model, random) => {
       const features = [patient.frailty];
-      // All four are always drawn, so that a patient's luck is the same whoever gives the warnings.
+      // All four are always drawn, so that runs with different warnings have common random numbers.
       const heads = random.bernoulli();
       const isStricken = random.bernoulli(patient.frailty);
       const takesCare = random.bernoulli(heed.value);

@@ -34,7 +34,7 @@ export default scenario({
       param.real(1, { min: 0, max: 10, about: 'How strongly people act against the mean of their forecasts' }),
     ),
     truth: param.real(0.9, { min: 0, max: 1, about: "The first feature's true weight. The second has the rest" }),
-    noise: param.real(0.05, { min: 0, max: 10, about: 'The standard deviation of luck in an outcome' }),
+    noise: param.real(0.05, { min: 0, max: 10, about: 'The standard deviation of the noise in an outcome' }),
     start: param.real(0.2, { min: 1e-6, max: 1 - 1e-6, about: 'The weight that all begin with on the first feature' }),
     learner: param.learner('exponentiated', {
       about: 'How each forecaster learns',

@@ -84,7 +84,7 @@ const stableAndOptimal = [
       const [stable, best] = await Promise.all([0.1333, 0.2].map((start) => run({ params: { start } })));
       return [stable.last('risk'), stable.last('risk') - best.last('risk')];
     },
-    // The two runs share their luck, so the difference is known better than either risk.
+    // The two runs have common random numbers, so the difference is known better than either risk.
     expect: [near(0.2322, { within: 0.002 }), near(0.0022, { within: 0.001 })],
   }),
   claim({

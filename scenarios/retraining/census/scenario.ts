@@ -39,7 +39,7 @@ export default scenario({
     direct: param.real(1, { min: -5, max: 5, about: "How much a person's standing adds to their outcome" }),
     effect: param.lever(param.real(0.4, { min: -0.95, max: 0.95, about: 'How much the prediction shown adds to it' })),
     bend: param.real(0, { min: -2, max: 2, about: 'How much the square of their standing adds to it' }),
-    noise: param.real(1, { min: 0, max: 10, about: 'The standard deviation of luck in an outcome' }),
+    noise: param.real(1, { min: 0, max: 10, about: 'The standard deviation of the noise in an outcome' }),
     shown: param.lever(
       param.choice('linear', ['linear', 'randomized', 'discrete', 'quadratic'], {
         about: "The model's score as it is, with noise, as its sign, or with a squared term",
@@ -56,10 +56,10 @@ export default scenario({
   setup(world, { data: table, columns, people: size, fixedRounds, learner, ...rules }) {
     const { direct, effect, bend, noise, shown, change } = rules;
     if (!table && columns.length > 0) throw new InputError('columns are those of a table. Add --set data=FILE.');
-    const luck = world.random('records');
+    const draws = world.random('records');
     const records = table
       ? readRecords(table, columns)
-      : Array.from({ length: size }, () => luck.normals(GENERATED_FEATURES));
+      : Array.from({ length: size }, () => draws.normals(GENERATED_FEATURES));
     const weights = standingWeights(records, world.random('weights'));
     const standings = records.map((record) => dot(weights, record));
 
@@ -73,12 +73,12 @@ export default scenario({
     }));
 
     people.on(models, (person, model, random) => {
-      const fortune = random.normal(0, noise);
+      const disturbance = random.normal(0, noise);
       const nextRecord = random.bernoulli(change.value) ? random.index(records.length) : person.record;
       person.prediction = displays[shown.value](score(model, records[person.record]), person.standing, random);
       person.record = nextRecord;
       person.standing = standings[nextRecord];
-      person.outcome = (direct + bend * person.standing) * person.standing + effect.value * person.prediction + fortune;
+      person.outcome = (direct + bend * person.standing) * person.standing + effect.value * person.prediction + disturbance;
       answers.next({ features: records[nextRecord], label: person.outcome, prediction: person.prediction });
     });
 

@@ -115,7 +115,7 @@ const returns = claim({
     const [stable, best] = [await earned(STABLE), await earned(BEST)];
     return [stable, best - stable];
   },
-  // The two runs share their luck, so the difference is known better than either return.
+  // The two runs have common random numbers, so the difference is known better than either return.
   expect: [near(1.628, { within: 0.03 }), near(0.018, { within: 0.012 })],
 });
 

@@ -70,7 +70,7 @@ export default scenario({
       const move = random.bernoulli(right) ? RIGHT : LEFT;
       const other = random.pick(others);
       const isContested = encounters.ask(other, { state, move });
-      // Drawn either way, so that runs under different policies share their luck.
+      // Drawn either way, so that runs under different policies have common random numbers.
       const wouldYield = random.bernoulli(friction.value / 2);
       const fare = Number(state === BUSIEST) + (move === LEFT ? LEFT_FARE : 0);
       const reward = fare - (isContested ? friction.value : 0);

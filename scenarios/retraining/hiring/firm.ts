@@ -3,7 +3,7 @@ import { type Example, fitOf, type Learner, type Model, mean } from 'performativ
 export const MARKS: [number, number] = [-1, 3];
 
 /**
- * Exact retraining, with two cautions. The firm keeps its mark unless a refit saves `margin` of risk, or else one lucky
+ * Exact retraining, with two cautions. The firm keeps its mark unless a refit saves `margin` of risk, or else one outlying
  * applicant would topple a stable mark. And it raises the mark by `raise` or more, since the least rise shuts out those
  * bunched at it, and so it would crawl.
  */

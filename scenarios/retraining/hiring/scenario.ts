@@ -17,7 +17,7 @@ import { guide } from './guide.ts';
 import { checkedTree, grow, type Tree, treeLoss, waysIn } from './tree.ts';
 
 /** The standard deviation of a score around the applicant's label. */
-const LUCK = 1 / 3;
+const TEST_NOISE = 1 / 3;
 /** How far coaching can raise an applicant's scores, in all. */
 const REACH = 1;
 const TREE_DEPTH = 3;
@@ -63,7 +63,7 @@ export default scenario({
     function open<M>(count: number, game: (scores: Vector, model: M, error: number) => Vector) {
       const models = world.channel<M>('models');
       applicants.on(models, (applicant, model, random) => {
-        const scores = random.normals(count, applicant.label, LUCK);
+        const scores = random.normals(count, applicant.label, TEST_NOISE);
         const features =
           applicant.cunning < honest.value ? scores : game(scores, model, blur.value * applicant.misjudgement);
         applicant.gamed = sum(features) - sum(scores);
