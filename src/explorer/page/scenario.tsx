@@ -17,9 +17,10 @@ import { GALLERY, view } from './state/state.ts';
 import { NextStep } from './tour.tsx';
 
 const isForked = computed(() => view.value.fork !== undefined);
+const interventions = computed(() => frame.value?.interventions);
 
 export function ScenarioPage() {
-  const { scenario, interventions } = runView.value;
+  const { scenario } = runView.value;
   const described = description.value?.id === scenario ? description.value : undefined;
   return (
     <main class="scenario">
@@ -41,7 +42,7 @@ export function ScenarioPage() {
       <div class="workbench">
         <div class="run">
           <h2 class="unseen">The run</h2>
-          {interventions && <p class="note">This run includes the interventions {interventions}</p>}
+          {interventions.value && <p class="note">{interventions.value}</p>}
           <Exhibit />
           <Live />
         </div>

@@ -16,7 +16,7 @@ const STEPS: readonly { title: string; lesson: string; view: View }[] = [
   {
     title: 'Settled is not best',
     lesson: 'Retraining ignores its own effect, so another model than the one that it settles on would do better.',
-    view: { scenario: 'biased-coin', study: 'risk' },
+    view: { scenario: 'biased-coin' },
   },
   {
     title: 'People game the score',

@@ -13,6 +13,7 @@ import { dotsOf } from './agents/dots.ts';
 import { entryOf } from './catalogue.ts';
 import { explain } from './failure.ts';
 import { forkOf, runOf, timeOf } from './inputs.ts';
+import { describeIntervention } from './interventions.ts';
 import { openingOf } from './opening.ts';
 import { scout } from './pilot-run.ts';
 import { panelsOf } from './series-charts.ts';
@@ -72,12 +73,13 @@ function futuresOf(view: View) {
   const follow = portrait && id !== undefined ? [{ population: portrait.name, id }] : [];
   const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time, Boolean(fork));
   const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time, true);
-  return { until: inputs.until, time, at: fork?.at ?? 0, surveyed, portrait, baseline, changed };
+  return { inputs, time, at: fork?.at ?? 0, surveyed, portrait, baseline, changed };
 }
 
 /** Everything that the page shows of the run at the view's time. */
 export function frame(view: View) {
-  const { until, time, at, surveyed, portrait, baseline, changed } = futuresOf(view);
+  const { inputs, time, at, surveyed, portrait, baseline, changed } = futuresOf(view);
+  const { until, interventions = [] } = inputs;
   const futures = changed ? [baseline, changed] : [baseline];
   const [before, after] = futures.map(({ contents }) => contents.rosters.items.get(portrait?.name ?? ''));
   // A run that has failed may fail again when it is asked who belongs to a collective.
@@ -104,6 +106,7 @@ export function frame(view: View) {
     until,
     failure,
     opening: openingOf(surveyed.guide.view),
+    interventions: interventions.map((one) => describeIntervention(one, surveyed.guide)).join(' '),
     hasPlatform: surveyed.hasPlatform,
     populations: surveyed.portraits.map(({ name }) => [name, populationTerm(surveyed.guide, name).label] as const),
     panels,

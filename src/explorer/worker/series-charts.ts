@@ -4,7 +4,7 @@ import { componentsOf, scaleFor, seriesChart, withNames } from '../../charts/ser
 import { formatNumber } from '../../charts/text.ts';
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
 import type { Guide, Prediction } from '../../scenario/guide/guide.ts';
-import { seriesTerm } from '../../scenario/guide/names.ts';
+import { paramTerm, seriesTerm } from '../../scenario/guide/names.ts';
 import { alignPrediction } from '../../scenario/guide/predictions.ts';
 import { levelLines, type Theory } from './theory.ts';
 
@@ -81,6 +81,10 @@ function bothFutures(baseline: readonly Trace[], at: number, changed: Series): T
   return [...baseline.map(before), ...baseline.map(after)];
 }
 
+/** A claim's formula names parameters as the code does. */
+const inWords = (claim: string, guide: Guide) =>
+  claim.replace(/\b[a-z]+[A-Z]\w*/g, (name) => paramTerm(guide, name).label);
+
 export function panelOf(name: string, recorded: Series, { until, guide = {}, scouted, theory, fork }: Context): Panel {
   const term = seriesTerm(guide, name);
   const futures = [recorded, fork?.series].flatMap((one) => (one ? withNames(one, term) : []));
@@ -92,11 +96,13 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
     (trace): Layer => (trace.x.length === 1 ? { ...trace, kind: 'points' } : envelopeOf(trace)),
   );
   const ahead = extent(scouted?.values.flat() ?? []);
+  // That the guide's leading series stays put is the answer to its question.
+  const needsChart = Boolean(theory) || name === guide.view?.series?.[0];
   const notes = [
     term.about?.replace(/\.$/, ''),
-    chart.note,
+    chart.note && `Shown: ${chart.note}`,
     fork && lines.length > 1 && 'Faint lines: as it was',
-    theory && `Theory${fork ? ', as it was' : ''}: ${theory.claim}`,
+    theory && `Theory${fork ? ', as it was' : ''}: ${inWords(theory.claim, guide)}`,
   ];
   return {
     name,
@@ -112,7 +118,7 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
       },
       layers: [...layers, ...(theory ? levelLines('theory', theory, until) : [])],
     },
-    isConstant: lines.length === 1 && !theory && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,
+    isConstant: lines.length === 1 && !needsChart && spread([...ahead, ...traces.flatMap(({ y }) => y)]) === 0,
     components: series.labels ?? [],
     paths: lines.length === 1 ? futures.map((one) => componentsOf(one)[0]?.slice(-MOST_POINTS) ?? []) : [],
     latest: futures.flatMap((one) => one.values.slice(-1)),
@@ -199,7 +205,8 @@ export function panelsOf(all: AllSeries, run: Run): Panel[] {
   return [...panels].map(([name, panel], index) => {
     if (panel.isConstant || theoryOf(name) || pairs.some(({ happened }) => happened === name)) return panel;
     const pair = pairs.find(({ predicted }) => predicted === name || repeats(name, predicted));
-    if (pair) return { ...panel, elsewhere: `drawn with ${titleOf(pair.happened)}` };
+    const when = pair?.timing === 'next' ? 'for next time; ' : '';
+    if (pair) return { ...panel, elsewhere: `${when}drawn with ${titleOf(pair.happened)}` };
     const twin = [...panels.keys()].slice(0, index).find((other) => repeats(name, other));
     return twin ? { ...panel, elsewhere: `the same as ${titleOf(twin)}` } : panel;
   });

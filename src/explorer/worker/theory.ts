@@ -26,7 +26,8 @@ export function levelLines(name: string, { expected, until }: Pick<Theory, 'expe
   return expected.flatMap(({ kind, value, low, high }) =>
     (kind === 'inside' ? [low, high] : [value]).map(
       (level): Trace => ({
-        kind: 'line',
+        // A line that ends at time 0 has no length.
+        kind: until > 0 ? 'line' : 'points',
         reference: true,
         label: `${name}${until === end ? '' : ` for time ${formatNumber(until)}`}${BOUNDS[kind]}`,
         x: [0, Math.min(until, end)],

@@ -56,7 +56,7 @@ const VIEW = {
   colour: text,
   study: text,
   time,
-  whatIf: shape({ at: time, set: each(record, text) }, ['at', 'set']),
+  whatIf: shape({ at: time, set: each(record, text), hold: each(list, must('a number', Number.isFinite)) }, ['at']),
 };
 
 const PREDICTION = { predicted: text, happened: text, timing: oneOf(['next', 'same']) };

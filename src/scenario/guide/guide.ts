@@ -62,8 +62,14 @@ export interface OpeningView {
   readonly time?: number;
   /** Where the page ends the run, if nothing happens after that. */
   readonly until?: number;
-  /** Opens with a second future, in which these parameters change at that time. Values are as `--set` takes them. */
-  readonly whatIf?: { readonly at: number; readonly set: Readonly<Record<string, string>> };
+  /** Opens with a second future, which parts from the first at that time. */
+  readonly whatIf?: {
+    readonly at: number;
+    /** The parameters that change, with values as `--set` takes them. */
+    readonly set?: Readonly<Record<string, string>>;
+    /** A model to deploy and keep. */
+    readonly hold?: readonly number[];
+  };
 }
 
 export interface Suggestion {

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'preact/hooks';
 import { changePart, cleared, toAddress, type View } from '../../view.ts';
 import type { Description } from '../../worker/describe.ts';
 import { runView } from '../state/player.ts';
@@ -15,6 +16,12 @@ export function Suggestions({
     ...suggestions,
   ];
   const current = all.find((one) => isFollowing(one.view, runView.value, controls));
+  // On a phone the row scrolls sideways, and a link may open a suggestion that lies beyond its edge.
+  const row = useRef<HTMLElement>(null);
+  useEffect(() => {
+    const link = row.current?.querySelector('[aria-current=true]')?.getBoundingClientRect();
+    if (link) row.current?.scrollBy({ left: link.left + link.width / 2 - innerWidth / 2 });
+  }, [id, current?.options]);
   // A fork that came with a suggestion goes with it. The reader's own comes along.
   const forkOf = (one: View) => toAddress(changePart(one)).slice(1).split('&').sort().join();
   const hasOwnFork = () => !all.some((one) => forkOf(one.view) === forkOf(view.value));
@@ -28,7 +35,7 @@ export function Suggestions({
   return (
     <>
       {suggestions.length > 0 && (
-        <nav class="suggestions" aria-label="Things to try">
+        <nav class="suggestions" aria-label="Things to try" ref={row}>
           <span>Try</span>
           {all.map(({ label, about, options, view: suggested }) => (
             <a

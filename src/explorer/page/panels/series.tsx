@@ -7,9 +7,10 @@ import { useWidth } from './use-width.ts';
 /** The first chart answers the scenario's question, so it is the largest. Its height goes by the number of charts. */
 const LEAD_HEIGHTS = [380, 215, 230];
 const OTHER_HEIGHT = 165;
-/** In a narrower card, as on a phone, the charts lie side by side in a strip that scrolls. */
+/** In a narrower card, as on a phone, two charts fit the screen: the first, and a strip of the rest that scrolls. */
 const WIDE = 390;
-const STRIP_HEIGHT = 200;
+const NARROW_LEAD_HEIGHTS = [240, 165];
+const STRIP_HEIGHT = 145;
 
 export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
   const panels = plain.map(withExhibit);
@@ -19,20 +20,18 @@ export function SeriesPanels({ panels: plain }: { panels: readonly Panel[] }) {
   const others = new Map(panels.filter((panel) => !charted.includes(panel)).map((panel) => [rowOf(panel), panel]));
   const [ref, width] = useWidth<HTMLElement>();
   const isStrip = width < WIDE;
-  const heightAt = (index: number) => {
-    if (isStrip) return STRIP_HEIGHT;
-    return index === 0 ? LEAD_HEIGHTS[Math.min(charted.length, LEAD_HEIGHTS.length) - 1] : OTHER_HEIGHT;
-  };
+  const [leadHeights, otherHeight] = isStrip ? [NARROW_LEAD_HEIGHTS, STRIP_HEIGHT] : [LEAD_HEIGHTS, OTHER_HEIGHT];
+  const leadHeight = leadHeights[Math.min(charted.length, leadHeights.length) - 1];
+  const [lead, ...rest] = charted.map(({ name, chart, latest }, index) => (
+    <Figure key={name} chart={chart} height={index === 0 ? leadHeight : otherHeight}>
+      <Latest series={name} values={latest} />
+    </Figure>
+  ));
   return (
     <section class="card series" aria-label="Series" ref={ref}>
-      <div class={isStrip ? 'strip' : 'charts'}>
-        {charted.map(({ name, chart, latest }, index) => (
-          <Figure key={name} chart={chart} height={heightAt(index)}>
-            <Latest series={name} values={latest} />
-          </Figure>
-        ))}
-      </div>
-      {isStrip && charted.length > 1 && <p class="note">{charted.length} charts: swipe for the others →</p>}
+      {lead}
+      {rest.length > 0 && <div class={isStrip ? 'strip' : 'charts'}>{rest}</div>}
+      {isStrip && rest.length > 1 && <p class="note">Swipe for {rest.length - 1} more →</p>}
       {[...others.values()].map(({ name, chart, latest, elsewhere }) => (
         <figure key={name} class="constant" aria-label={chart.title}>
           <figcaption>
