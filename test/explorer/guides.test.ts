@@ -119,6 +119,40 @@ test('a scenario opens on what answers its question', () => {
   expect(rolledOut).toBeLessThan(tested - 1);
 });
 
+test('the biased coin opens beside a model that beats retraining', () => {
+  const { opening } = describe({ scenario: 'biased-coin' });
+  const [risk, model] = frame({ scenario: 'biased-coin', ...opening, time: '14' }).panels;
+  expect(model.latest).toEqual([[expect.closeTo(0.133, 1)], [0.2]]);
+  expect(risk.latest[1]).toBeLessThan(risk.latest[0]);
+});
+
+test('a leading series keeps its chart even if it never moves', () => {
+  const [mark] = frame({ scenario: 'hiring', 'set.start': '1.3', until: '3', time: '3' }).panels;
+  expect(mark).toMatchObject({ name: 'model', isConstant: false, paths: [[1.3, 1.3, 1.3, 1.3]] });
+});
+
+test.each([
+  ['traffic', { 'set.start': '10', time: '0.5' }, '10 was predicted, and time on route A came to 30'],
+  ['traffic', { 'set.start': '30', 'set.apps': '2', time: '0.5' }, '30 was predicted, and time on route A came to 10'],
+  ['house-prices', { 'set.anchoring': '1', time: '1' }, '4 was predicted, and price paid came to 4'],
+  ['clinic', { 'set.warnings': 'model', time: '1' }, /: 0 was predicted, and illness came to 0\.(49|5)/],
+  [
+    'rival-forecasters',
+    { 'set.influence': '0', 'set.noise': '0', 'set.start': '0.9', time: '1' },
+    /: (0\.\d+) was predicted, and mean outcome came to \1\./,
+  ],
+])('%s draws its prediction beside the outcome: %j', (scenario, view, sentence) => {
+  const { panels } = frame({ scenario, until: '2', ...view });
+  expect(panels.map(({ chart }) => chart.note).join('\n')).toMatch(sentence);
+});
+
+test('interventions are told in words', () => {
+  const interventions = '[{"at":1,"set":{"rate":2}},{"at":2,"deploy":[3],"hold":true}]';
+  expect(frame({ scenario: 'house-prices', until: '2', interventions }).interventions).toBe(
+    'At time 1, rate becomes 2. At time 2, the platform keeps to the model 3.',
+  );
+});
+
 test.each([{}, { 'set.rounds': '5' }, { 'set.design': 'hierarchy' }])('a benchmark fills its time axis: %j', (set) => {
   const { until, panels } = frame({ scenario: 'dynamic-benchmark', 'set.workers': '100', ...set, time: '100' });
   expect(panels[0].chart.layers[0].x.at(-1)).toBe(until);

@@ -74,7 +74,7 @@ test("an extension keeps its base's names and view, but not its suggestions", ()
     guide: { series: { share: { label: 'share for yes' } }, view: { colour: 'votes' } },
   });
   const [base, own] = [guideOf(election), guideOf(extended)];
-  expect(own.series.share).toEqual({ label: 'share for yes', about: base.series.share.about });
+  expect(own.series.share).toEqual({ ...base.series.share, label: 'share for yes' });
   expect(own.view).toEqual({ ...base.view, colour: 'votes' });
   expect(extended.suggestions).toEqual({});
   expect(election.suggestions['--set pull=-30']).toBe('A strong underdog effect');

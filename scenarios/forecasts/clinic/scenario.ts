@@ -52,6 +52,7 @@ export default scenario({
     world.recordAll(models, {
       accuracy: () => patients.mean(({ warned, fellIll }) => Number(warned === fellIll)),
       illness: () => patients.mean(({ fellIll }) => Number(fellIll)),
+      warned: () => patients.mean(({ warned }) => Number(warned)),
     });
     const clinic = platform(world, {
       models,

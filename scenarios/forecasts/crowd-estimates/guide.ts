@@ -1,6 +1,6 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+export const guide = ({ fading }: { fading: number }): Guide => ({
   lookFor:
     "People move towards their neighbours' guesses. The spread within a crowd nearly halves, but the crowd's mean is as wrong as before: it is surer, not wiser.",
   series: {
@@ -15,7 +15,11 @@ export const guide: Guide = {
       about: "How far one person's guess is from the truth, on average.",
       range: [0, 0.5],
     },
-    uptake: { about: 'The share of the way that people seem to move towards what they saw.', range: [0, 0.5] },
+    uptake: {
+      label: 'share of the way moved',
+      about: 'The uptake: how far people seem to move towards what they saw.',
+      range: [0, 0.5],
+    },
   },
   populations: {
     people: {
@@ -34,15 +38,21 @@ export const guide: Guide = {
   channels: {
     guesses: { event: 'the last guesses' },
   },
-  view: { layout: 'scatter', x: 'crowd', y: 'guess', colour: '', series: ['spread', 'crowdError', 'error'] },
+  view: {
+    layout: 'scatter',
+    x: 'crowd',
+    y: 'guess',
+    colour: '',
+    series: fading > 0 ? ['uptake', 'spread', 'crowdError'] : ['spread', 'crowdError', 'error'],
+  },
   suggestions: {
     '--set fading=0.6': {
       label: 'Minds made up',
-      about: 'People hardly move at the second revision, so the uptake drops.',
+      about: 'People move far less at the second revision than at the first, so the spread hardly shrinks further.',
     },
     '--until 20': {
       label: 'Twenty revisions',
       about: 'Each crowd ends up nearly unanimous, and as wrong as it began.',
     },
   },
-};
+});

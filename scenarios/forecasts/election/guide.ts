@@ -2,9 +2,9 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    "Voters drift towards whoever the published poll shows ahead, so each poll lifts the next. A's 54% grows to 69%, where the forecast comes true.",
+    'Voters drift towards whoever the published poll shows ahead, so each poll lifts the next. A would get 54% without polls, but climbs to 69%, where the forecast comes true.',
   series: {
-    share: { label: 'share for A', about: 'The share of those who mean to vote who back A.', range: [0.5, 0.7] },
+    share: { label: 'share for A', about: 'The share of likely voters who back A.', range: [0.5, 0.7] },
     forecast: { about: "The pollster's forecast of A's share in the next round." },
     model: { label: 'forecast', about: "The pollster's forecast of A's share in the next round." },
   },
@@ -43,7 +43,7 @@ export const guide: Guide = {
     },
     '--set pull=-30 --set forecaster=fixed-point': {
       label: 'A pollster who searches',
-      about: 'Against the same underdog effect, the swings die out at the one forecast that comes true.',
+      about: 'Against the same underdog effect, the swings die out at the one forecast that comes true, just over 50%.',
     },
   },
 };

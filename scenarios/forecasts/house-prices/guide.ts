@@ -1,5 +1,8 @@
 import type { Guide } from 'performative';
 
+/** One scale for both errors, since the point is how much smaller the first is. */
+const ERRORS = [0, 110] as const;
+
 export const guide: Guide = {
   lookFor:
     'The site starts a third too high, and buyers and sellers anchor on it. Sale prices then confirm the estimate, so the site measures a tenth of its true error, and corrects itself slowly.',
@@ -8,8 +11,15 @@ export const guide: Guide = {
       label: 'error that the site sees',
       about: 'How far its estimates miss the sale prices.',
       unit: 'thousands',
+      range: ERRORS,
     },
-    trueError: { about: 'How far they miss what the homes are worth.', unit: 'thousands' },
+    trueError: { about: 'How far they miss what the homes are worth.', unit: 'thousands', range: ERRORS },
+    paid: {
+      label: 'price paid',
+      about: "For a square metre, on average over the month's sales.",
+      unit: 'thousands',
+      range: [3, 4],
+    },
     model: { label: 'price of a square metre', about: "The site's one number.", unit: 'thousands' },
   },
   populations: {
@@ -37,26 +47,29 @@ export const guide: Guide = {
     sales: { event: 'a sale' },
     viewings: { event: 'a viewing' },
   },
+  predictions: [{ predicted: 'model', happened: 'paid', timing: 'next' }],
   view: {
     population: 'homes',
     layout: 'scatter',
     x: 'estimate',
     y: 'price',
     colour: '',
-    series: ['measuredError', 'trueError'],
+    series: ['measuredError', 'trueError', 'paid'],
   },
   suggestions: {
     '--set anchoring=0': {
       label: 'Nobody looks at the site',
-      about: 'It is right within a month, and yet seems less accurate.',
+      about:
+        'The site finds the true rate in a month. Yet it seems less accurate, since it now sees all of its remaining error, about 20.',
     },
     '--set anchoring=1': {
       label: 'Everybody believes it',
-      about: 'It sees no error at all, and is never corrected.',
+      about: 'The site sees no error at all, so its true error of over 100 is never corrected.',
     },
     '--set start=3 --intervene \'{"at":6,"set":{"rate":2}}\'': {
       label: 'The market falls',
-      about: 'Homes lose a third of their worth in month 6, and the site barely notices.',
+      about:
+        'Homes lose a third of their worth in month 6. The true error leaps past 100, but the site sees only about 10.',
     },
   },
 };

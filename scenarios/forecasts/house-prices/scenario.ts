@@ -71,5 +71,9 @@ export default scenario({
     const missedWorth = site.roundEnds.pipe(map(() => homes.mean((home) => (home.estimate - worthOf(home)) ** 2)));
     world.record('measuredError', missedPrice.pipe(map(Math.sqrt)));
     world.record('trueError', missedWorth.pipe(map(Math.sqrt)));
+    world.record(
+      'paid',
+      site.average((_model, sale) => sale.label / sale.features[0]),
+    );
   },
 });

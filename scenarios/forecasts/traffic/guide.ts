@@ -1,15 +1,36 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+const rivalForecasts = (apps: number) =>
+  Object.fromEntries(
+    Array.from({ length: apps }, (_, app) => [
+      `app${app + 1}.model`,
+      { label: `forecast of app ${app + 1}`, about: 'The travel time that it publishes for route A.', unit: 'minutes' },
+    ]),
+  );
+
+export const guide = ({ apps }: { apps: number }): Guide => ({
   lookFor:
     'When the app forecasts a clear route A, everyone takes it and jams it. The next forecast sends everyone away, so each forecast is wrong and the swings never end.',
   series: {
-    model: { label: 'forecast for route A', about: 'The travel time that the app publishes.', unit: 'minutes' },
+    model: { label: 'forecast', about: 'The travel time that the app publishes for route A.', unit: 'minutes' },
+    ...(apps > 1 && rivalForecasts(apps)),
+    minutesOnA: {
+      label: 'time on route A',
+      about: 'It takes 10 minutes empty and 30 full.',
+      unit: 'minutes',
+      range: [15, 30],
+    },
     shareOnA: {
       label: 'share on route A',
-      about: 'The share of drivers who take it. It takes 10 minutes empty and 30 full.',
+      about: 'The share of drivers who take it.',
+      range: [0, 1],
     },
-    minutes: { label: 'mean trip', about: 'Over both routes. Route B always takes 25.', unit: 'minutes' },
+    minutes: {
+      label: 'mean trip',
+      about: 'Over both routes. Route B always takes 25.',
+      unit: 'minutes',
+      range: [22, 25],
+    },
   },
   populations: {
     drivers: {
@@ -32,19 +53,22 @@ export const guide: Guide = {
     traffic: { event: 'the share on route A' },
     mornings: { event: 'the start of a day' },
   },
-  view: { layout: 'histogram', x: 'dislikeOfA', colour: 'takesA', series: ['model', 'shareOnA', 'minutes'] },
+  predictions: [{ predicted: apps > 1 ? 'app1.model' : 'model', happened: 'minutesOnA', timing: 'next' }],
+  view: { layout: 'histogram', x: 'dislikeOfA', colour: 'takesA', series: ['minutesOnA', 'minutes', 'shareOnA'] },
   suggestions: {
     '--set learner=gradient --set learner.step=0.5': {
       label: 'Damped updates',
-      about: 'The swings die out at the forecast that comes true.',
+      about: 'The swings die out at the forecast that comes true, 23.3 minutes. The mean trip then takes 23.9.',
     },
     '--set goal=speed --set learner=performative-gradient': {
       label: 'A false forecast',
-      about: "The app overstates route A's time, so fewer take it and the mean trip is shorter.",
+      about:
+        "The app overstates route A's time, so fewer take it, and the mean trip falls from 23.9 minutes to about 22.4. The zigzag is its experiments.",
     },
     '--set goal=speed --set learner=performative-gradient --set apps=3': {
       label: 'Rival apps',
-      about: 'Each serves only its own users, so it overstates less, and a little of that gain is lost.',
+      about:
+        'Each app serves only its own users, so it overstates less. Route A fills up, and the mean trip rises to about 23 minutes.',
     },
   },
-};
+});

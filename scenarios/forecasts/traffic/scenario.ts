@@ -77,6 +77,7 @@ export default scenario({
     world.recordAll(traffic, {
       shareOnA: (share) => share,
       minutes: () => drivers.mean((driver) => driver.minutes),
+      minutesOnA,
     });
   },
 });

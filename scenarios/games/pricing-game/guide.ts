@@ -10,7 +10,7 @@ const pricesPosted = (firms: number) =>
 
 export const guide = ({ firms }: { firms: number }): Guide => ({
   lookFor:
-    'Each firm refits its price to its own bookings, as if demand would stay put. From 2 and 6 the prices meet at 4.8, higher than is good for either firm.',
+    'Each firm refits its price to its own bookings, as if demand would stay put. From 2 and 6 the prices meet at 4.8, where each firm earns 23. Both would earn 24 at a price of 4.',
   params: {
     play: {
       about: 'Each firm retrains by itself, each learns its own effect on demand, or they maximize their joint profit',
@@ -52,13 +52,13 @@ export const guide = ({ firms }: { firms: number }): Guide => ({
     '--set play=nash': {
       label: 'Firms that experiment',
       about:
-        'Each learns its own effect on demand, and prices fall to 3.4. That price would earn more, but the experiments cost more than it gains.',
+        'Each learns its own effect on demand, and the prices meet at 3.4, the Nash equilibrium. That price would earn more, but the experiments cost more than it gains.',
     },
     '--set play=cartel': {
       label: 'A cartel',
       about: 'The firms agree on 4, the price that earns most for both. Their profits swing as they go on testing it.',
     },
-    '--set ridge=1.2': {
+    '--set ridge=1.2 --until 30': {
       label: 'Overreaction',
       about: 'Retraining overshoots, and the firms undercut each other in turn for ever.',
     },

@@ -4,7 +4,13 @@ export const guide: Guide = {
   lookFor:
     'People act against the forecasts, and every forecaster corrects for that at once. Together they overshoot, and their weight jumps about with no pattern.',
   series: {
-    weight: { label: 'weight on the first feature', about: "The forecasters' mean. The second feature has the rest." },
+    weight: {
+      label: 'weight on the first feature',
+      about: "The forecasters' mean. The second feature has the rest.",
+      range: [0, 1],
+    },
+    forecast: { label: 'mean forecast', about: 'Of the people whose first feature is above 0.' },
+    outcome: { label: 'mean outcome', about: 'Of the people whose first feature is above 0.' },
     squaredError: { about: "How far the mean forecast misses people's outcomes, as a mean square." },
   },
   populations: {
@@ -22,7 +28,8 @@ export const guide: Guide = {
     consensus: { event: 'the mean forecast', components: ['first weight', 'second weight'] },
     outcomes: { event: 'an outcome' },
   },
-  view: { layout: 'scatter', x: 'forecast', y: 'outcome', colour: '', series: ['weight', 'squaredError'] },
+  predictions: [{ predicted: 'forecast', happened: 'outcome', timing: 'same' }],
+  view: { layout: 'scatter', x: 'forecast', y: 'outcome', colour: '', series: ['weight', 'outcome', 'squaredError'] },
   suggestions: {
     '--set learner.step=2.5': {
       label: 'Smaller steps',

@@ -77,9 +77,16 @@ export default scenario({
     // People act between rounds, when every forecaster has published.
     const meanModel = () => forecasters.reduce((mean, { deployed }) => addScaled(mean, deployed, 1 / count), [0, 0]);
     timer(0.5, 1).pipe(map(meanModel)).subscribe(consensus);
+    // Over everybody, forecasts and outcomes both average about 0 whatever the weights, so these follow one half.
+    const meanOfUpperHalf = (field: 'forecast' | 'outcome') => {
+      const share = people.mean(({ features }) => Number(features[0] > 0));
+      return share > 0 ? people.mean((person) => (person.features[0] > 0 ? person[field] : 0)) / share : undefined;
+    };
     world.recordAll(consensus, {
       weight: ([first]) => first,
       squaredError: () => people.mean(({ forecast, outcome }) => (forecast - outcome) ** 2),
+      forecast: () => meanOfUpperHalf('forecast'),
+      outcome: () => meanOfUpperHalf('outcome'),
     });
   },
 });

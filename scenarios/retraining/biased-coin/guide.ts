@@ -2,14 +2,13 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    'Each prediction tilts the coins, and the next refit follows the tilt. Retraining settles near 0.13, but a model of 0.2 would make the coins easier to predict.',
+    'Each prediction tilts the coins, and retraining settles near 0.13. Deploying 0.2 instead, as a what-if, overstates the tilt and yet has a lower risk.',
   series: {
     model: {
       label: 'predicted tilt',
-      about:
-        'The platform predicts heads with a chance of ½ plus this in the first group, and ½ less this in the second.',
+      about: 'The predicted chance of heads is ½ plus this in the first group, and ½ less this in the second.',
     },
-    risk: { about: 'The mean squared error of the deployed prediction, on the tosses that it brought about.' },
+    risk: { about: 'The mean squared error of the deployed prediction.', range: [0.23, 0.25] },
   },
   populations: {
     people: {
@@ -35,7 +34,14 @@ export const guide: Guide = {
       },
     },
   },
-  view: { layout: 'histogram', x: 'x', colour: 'y', study: 'risk' },
+  view: {
+    layout: 'histogram',
+    x: 'x',
+    colour: 'y',
+    series: ['risk', 'model'],
+    study: 'risk',
+    whatIf: { at: 10, hold: [0.2] },
+  },
   suggestions: {
     '--set bias=0 --set sensitivity=0.75 --set start=0.5': {
       label: 'Fair coins',

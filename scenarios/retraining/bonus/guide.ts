@@ -5,9 +5,9 @@ export const guide: Guide = {
     'Employees inflate whatever the score rewards. The firm tries ten scores, fits a model of that gaming, and goes straight to the best weight, near 1.',
   series: {
     squaredError: { about: 'How far scores miss performance, as a mean square.' },
-    model: { label: 'weights of the score', about: 'What the deployed score gives for each feature.' },
+    model: { label: 'deployed weight', about: 'What the deployed score gives for each feature.' },
     estimate: {
-      label: 'best weights so far',
+      label: 'best weight so far',
       about: 'What the firm would deploy if it stopped experimenting.',
       componentsOf: 'model',
     },
@@ -28,7 +28,7 @@ export const guide: Guide = {
     models: { event: "a score's weights" },
     reviews: { event: 'a review' },
   },
-  view: { layout: 'scatter', x: 'score', y: 'performance', colour: '' },
+  view: { layout: 'scatter', x: 'score', y: 'performance', colour: '', series: ['model', 'estimate', 'squaredError'] },
   suggestions: {
     '--set learner=retrain': {
       label: 'Plain retraining',
@@ -36,11 +36,13 @@ export const guide: Guide = {
     },
     '--set spillover=0.5': {
       label: 'A wrong belief',
-      about: "Scores now raise real performance, which the firm's model denies, so it still picks a weight near 1.",
+      about:
+        "Scores now raise real performance, which the firm's model denies, so it still picks a weight near 1. The best is now 1.33.",
     },
     '--set spillover=0.5 --set learner=derivative-free --until 100': {
       label: 'Trial and error',
-      about: 'A learner that assumes nothing is slower, but nears the true optimum, 1.33.',
+      about:
+        'A learner that assumes nothing is slower and goes on experimenting, but its best weight nears the true optimum, 1.33.',
     },
   },
 };

@@ -16,7 +16,7 @@ export const guide: Guide = {
       about: "The analyst's estimate of how much the prediction shown adds to the outcome.",
       range: [0, 0.5],
     },
-    standardError: { about: 'The uncertainty that the analyst reports for that estimate.' },
+    standardError: { about: 'The uncertainty that the analyst reports for that estimate.', range: [0, 0.1] },
     model: { label: 'weights of the model', about: "The office's linear model." },
   },
   populations: {
@@ -36,20 +36,28 @@ export const guide: Guide = {
     answers: { event: 'a record' },
     verdicts: { event: 'an estimate' },
   },
-  view: { layout: 'scatter', x: 'standing', y: 'prediction', colour: 'outcome', series: ['effect', 'identified'] },
+  view: {
+    layout: 'scatter',
+    x: 'standing',
+    y: 'prediction',
+    colour: 'outcome',
+    series: ['effect', 'standardError', 'identified'],
+  },
   suggestions: {
     '--set shown=randomized --until 4': {
       label: 'Noisy predictions',
       about:
-        'People of equal standing now see different predictions, which identifies the effect under one fixed model.',
+        'People of equal standing now see different predictions, so even under one fixed model the estimate finds the true effect, 0.4.',
     },
     '--set shown=quadratic --set bend=0.2 --until 4': {
       label: 'A hidden curve',
-      about: 'The estimate is confident and wrong: it lies far above 0.4, with a small standard error.',
+      about:
+        'Outcomes now curve with standing, which the analyst puts down to the prediction. The estimate is twice the true 0.4, yet its standard error is small.',
     },
     '--set change=0.3 --until 4': {
       label: 'Lives that change',
-      about: 'Those whose standing changes after the prediction identify the effect too.',
+      about:
+        'For some people, standing changes after the prediction is made. That too brings the estimate close to the true effect, 0.4.',
     },
   },
 };

@@ -78,7 +78,8 @@ export default scenario({
       person.prediction = displays[shown.value](score(model, records[person.record]), person.standing, random);
       person.record = nextRecord;
       person.standing = standings[nextRecord];
-      person.outcome = (direct + bend * person.standing) * person.standing + effect.value * person.prediction + disturbance;
+      person.outcome =
+        (direct + bend * person.standing) * person.standing + effect.value * person.prediction + disturbance;
       answers.next({ features: records[nextRecord], label: person.outcome, prediction: person.prediction });
     });
 

@@ -5,12 +5,13 @@ const featureNames = (hidden: number) => (hidden > 0 ? { components: 'feature' }
 
 export const guide = ({ hidden }: { hidden: number }): Guide => ({
   lookFor:
-    'Applicants shift the features that the bank trusts, so their scores fall. The bank swings between trusting those features and discounting them, a little less each round.',
+    'Applicants game their utilization, loans and savings. The bank trusts and discounts those in turn, a little less each round, and its accuracy levels off near 0.74.',
   series: {
     model: { label: 'weights of the score', about: "What the bank's score gives for each feature." },
     accuracy: { about: 'The share of applicants whose default or repayment the score gets right.' },
     stationarity: {
-      about: "The squared length of the network's mean gradient, which is 0 where retraining would change nothing.",
+      label: 'squared gradient',
+      about: "The network's stationarity: 0 where retraining would change nothing.",
     },
   },
   populations: {
@@ -41,7 +42,7 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
     layout: 'histogram',
     x: 'score',
     colour: 'label',
-    series: hidden > 0 ? ['stationarity'] : ['model', 'accuracy'],
+    series: hidden > 0 ? ['stationarity', 'accuracy'] : ['model', 'accuracy'],
   },
   suggestions: {
     '--set spread=0': {
@@ -54,7 +55,8 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
     },
     '--set hidden=3 --set applicants=300 --set strength=1': {
       label: 'A neural network',
-      about: "Retraining drives the network's gradient, its stationarity, towards 0.",
+      about:
+        'Under mild gaming a network catches up too: within a few rounds its gradient is near 0, so refits change nothing.',
     },
   },
 });

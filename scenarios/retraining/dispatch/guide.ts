@@ -10,8 +10,9 @@ export const guide: Guide = {
       label: 'chance of going right',
       about: 'The routing policy, at each of four places in a line. The last pays best.',
       components: PLACES,
+      range: [0, 1],
     },
-    return: { label: 'earnings of a trip', about: 'What a trip earned in the round, on average.' },
+    return: { label: 'earnings of a trip', about: 'What a trip earned in the round, on average.', range: [0, 2] },
   },
   populations: {
     vehicles: {

@@ -4,10 +4,11 @@ export const guide: Guide = {
   lookFor:
     'Applicants who fall just short are coached up to the pass mark, so the firm keeps raising it. It stops just above 1, where half of the unable can no longer reach it.',
   series: {
-    model: { label: 'pass mark', about: 'The firm hires at or above this score.' },
+    model: { label: 'pass mark', about: 'The firm hires at or above this score.', range: [0.4, 1.4] },
     risk: {
       label: 'wrong decisions',
       about: 'The share of applicants who are hired though unable, or refused though able.',
+      range: [0, 0.5],
     },
     gaming: { label: 'share coached', about: 'The share of applicants who raised their score.', range: [0, 1] },
   },
@@ -50,7 +51,8 @@ export const guide: Guide = {
     },
     '--set screen=tree --until 20': {
       label: 'A decision tree',
-      about: 'A tree on three tests is gamed too, and regrowing it hardly lowers the wrong decisions.',
+      about:
+        'A tree on three tests is gamed too, and however often it is regrown, over a third of its decisions are wrong.',
     },
   },
 };

@@ -1,13 +1,18 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+export const guide = ({ modelClass }: { modelClass: string }): Guide => ({
   lookFor:
-    'The first model knows nothing of taste, and viewers half follow it. Its trace halves with each refit, and what remains is their own taste, doubled.',
+    'The first model trusts a false lead, and viewers half follow it. That weight halves with each refit, while the weight on their own taste settles at 2, twice the truth.',
   series: {
-    model: { label: 'weights of the model', about: 'What the predicted watch time gives for each feature.' },
+    model: {
+      label: 'weights of the model',
+      about: 'As fitted, before any rescaling.',
+      ...(modelClass === 'linear' && { components: ['own taste', 'false lead'] }),
+    },
     tangent: {
       label: 'angle to the true taste',
       about: "The tangent of the angle between the model and viewers' own taste: 0 when they agree.",
+      range: [0, 0.5],
     },
   },
   populations: {
@@ -37,7 +42,7 @@ export const guide: Guide = {
     },
     '--set influence=1.5 --set normalize=true': {
       label: 'A model of unit length',
-      about: 'Rescaling each fit stops the growth, and the model turns towards the true taste.',
+      about: 'Each fit is rescaled before it is deployed. That stops the growth, and the false lead fades.',
     },
   },
-};
+});
