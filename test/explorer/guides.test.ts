@@ -83,7 +83,9 @@ test.each(ids)('the guide of %s names only what its runs have', (id) => {
   const fieldsOf = (name) => Object.keys(rosters.get(name).agents.find(Boolean));
   expect(Object.keys(populations).sort()).toEqual([...rosters.keys()].sort());
   for (const [name, { fields = {} }] of Object.entries(populations)) {
-    expect(fieldsOf(name)).toEqual(expect.arrayContaining(Object.keys(fields)));
+    expect(fieldsOf(name)).toEqual(
+      expect.arrayContaining(Object.keys(fields).map((field) => splitComponent(field).name)),
+    );
   }
   const drawn = [view, ...suggestions.map((one) => one.view)].flatMap(({ x, y, colour }) => [x, y, colour]);
   expect(fieldsOf(view.population ?? Object.keys(populations)[0])).toEqual(
@@ -110,6 +112,10 @@ test('a scenario opens on what answers its question', () => {
 
   const { values } = frame({ scenario: 'text-signal', 'set.messages': '200', time: '1' }).dots.colour;
   expect(values.filter(Boolean)).toHaveLength(4);
+
+  // Four whole numbers are no categories, since the guide gives them a range.
+  const { x, isWhatIf } = opened('ad-auction', '11').dots;
+  expect([x.categories, x.values, isWhatIf]).toEqual([undefined, [10, 8, 6, 2], true]);
 
   // The crowd's error moves only in its third decimal, which must not look like a trend.
   const crowdError = opened('crowd-estimates').panels.find(({ name }) => name === 'crowdError');

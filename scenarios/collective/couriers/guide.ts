@@ -1,8 +1,18 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+interface Settings {
+  readonly doubt: number;
+  readonly pushback: boolean;
+}
+
+function leadingSeries({ doubt, pushback }: Settings): string[] {
+  if (pushback) return ['pay', 'model', 'memberIncome'];
+  return doubt > 0 ? ['members', 'pay', 'memberIncome'] : ['memberIncome', 'otherIncome', 'pay'];
+}
+
+export const guide = (settings: Settings): Guide => ({
   lookFor:
-    'Members decline cheap orders, which lifts pay from 4 to about 5.5. Outsiders take the raised offers and double their income, while members lose a quarter of theirs.',
+    'Members decline cheap orders, which lifts pay from 4 to about 5.5. Yet they lose a quarter of their income, while outsiders take the raised offers and double theirs.',
   series: {
     pay: { about: 'The mean pay of the orders taken in a round.', range: [4, 6] },
     memberIncome: {
@@ -15,7 +25,7 @@ export const guide: Guide = {
       about: 'Fares for each courier outside the collective, on the same scale.',
       range: [0, 2],
     },
-    members: { about: 'The share of couriers who belong.' },
+    members: { about: 'The share of couriers who belong.', range: [0, 0.5] },
     strikePay: { about: 'What the fund gave each member who waited all round in vain.' },
     lost: { label: 'orders lost', about: 'The share of orders for which nobody was free.' },
     model: { label: 'opening pay learnt', about: 'What the platform would offer first, if it pushed back.' },
@@ -39,7 +49,7 @@ export const guide: Guide = {
           categories: { true: 'riding', false: 'idle' },
         },
         takings: { label: 'fares this round', about: 'The pay of the orders that they took.' },
-        income: { about: 'A running mean of what they keep in a round on duty.' },
+        income: { label: 'earnings a round', about: 'A running mean of what they keep in a round on duty.' },
       },
     },
     customers: {
@@ -53,11 +63,12 @@ export const guide: Guide = {
     paydays: { event: 'a payday' },
     models: { event: 'an opening pay' },
   },
-  view: { layout: 'histogram', x: 'income', colour: 'member', series: ['pay', 'memberIncome', 'otherIncome'] },
+  view: { layout: 'histogram', x: 'income', colour: 'member', series: leadingSeries(settings) },
   suggestions: {
     '--set busy=0.8': {
       label: 'Few idle couriers',
-      about: 'Orders cannot wait for an outsider, so members gain as much as free riders.',
+      about:
+        'Orders cannot wait for an outsider, so members gain as much as free riders: both earn about 50% more than with no collective.',
     },
     '--set doubt=0.2': {
       label: 'Members doubt',
@@ -65,7 +76,7 @@ export const guide: Guide = {
     },
     '--set pushback=true': {
       label: 'The platform pushes back',
-      about: 'It learns to open lower, and takes back part of the raise.',
+      about: 'It learns to open lower, and pay falls from about 5.5 to 5.',
     },
   },
-};
+});

@@ -33,12 +33,12 @@ export const guide: Guide = {
     'leader users': {
       member: 'user',
       about: 'Each rates an item a round. Members withhold the rating, give it to the rival, or both.',
-      fields: fields,
+      fields,
     },
     'rival users': {
       member: 'user',
       about: 'Each rates an item a round for the small rival.',
-      fields: fields,
+      fields,
     },
   },
   channels: {
@@ -55,11 +55,12 @@ export const guide: Guide = {
     },
     '--set tactic=strike --set share=0.95': {
       label: 'Nearly everyone strikes',
-      about: "Only now does the leader's error rise enough to close the gap.",
+      about: "Only with 19 users in 20 on strike does the leader's error rise enough to close the gap.",
     },
     '--set tactic=contribute --set share=0.05': {
       label: 'Helping the rival',
-      about: 'One user in twenty about halves the lead, without striking.',
+      about: 'One user in twenty also gives their ratings to the rival, which about halves the lead without a strike.',
+      view: { colour: 'memberOf.collective' },
     },
     '--set tactic=strike --set share=0.99 --set hardship=0.02': {
       label: 'A costly strike',

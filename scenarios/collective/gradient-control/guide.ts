@@ -2,21 +2,29 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    "A quarter of the people report whatever cancels everyone else's pull. Within a few rounds the model leaves the honest mean, 0, and stays at their target, 1.",
+    "A quarter of the people report whatever cancels everyone else's pull. Within a few rounds the firm's estimate moves from the honest mean of 0 to their target of 1, and stays there.",
   params: {
     opponents: { about: 'The share in a second collective, which wants the opposite target' },
   },
   series: {
-    model: { about: "The firm's estimate of the mean view.", range: [0, 1] },
+    model: { label: "firm's estimate", about: 'Its model of the mean view.', range: [0, 1] },
     distance: {
       label: 'distance from the target',
       about: 'How far the model is from what the collective wants.',
       range: [0, 1],
     },
     members: { about: 'The share of people in the collective.' },
-    flagged: { label: 'reports suspected', about: 'The share of all reports that the firm suspects.' },
-    'flagged.members': { label: 'members suspected', about: "The share of members' reports that it suspects." },
-    'flagged.bystanders': { label: 'bystanders suspected', about: 'The share of honest reports that it suspects.' },
+    flagged: { label: 'reports suspected', about: 'The share of all reports that the firm suspects.', range: [0, 0.5] },
+    'flagged.members': {
+      label: 'members suspected',
+      about: "The share of members' reports that the firm suspects.",
+      range: [0, 1],
+    },
+    'flagged.bystanders': {
+      label: 'bystanders suspected',
+      about: 'The share of honest reports that the firm suspects.',
+      range: [0, 0.2],
+    },
     error: { label: "firm's error", about: "How far the model is from everyone's mean opinion.", range: [0, 1] },
     lost: { label: 'bystanders lost', about: 'Honest people who left after fines, as a share of everyone.' },
     neglect: { label: 'error for dissenters', about: "How far the model is from the dissenters' mean opinion." },
@@ -54,11 +62,16 @@ export const guide: Guide = {
     models: { event: 'a model' },
     reports: { event: 'a report' },
   },
-  view: { layout: 'histogram', x: 'report', colour: 'member', series: ['model'] },
+  view: {
+    layout: 'histogram',
+    x: 'report',
+    colour: 'member',
+    series: ['model', 'flagged.bystanders', 'flagged.members'],
+  },
   suggestions: {
     '--set share=0.1': {
       label: 'Too few',
-      about: 'Even reporting the limit, one in ten can drag the model only to 0.5.',
+      about: 'Even reporting the limit, one in ten can drag the estimate only to 0.5.',
     },
     '--set share=0.1 --set limit=20': {
       label: 'Wilder reports',
@@ -66,15 +79,16 @@ export const guide: Guide = {
     },
     '--set share=0.1 --set limit=20 --set learner=median': {
       label: 'A median',
-      about: 'However wild their reports, a median moves only to 0.14.',
+      about: 'However wild their reports, a median moves only to about 0.14.',
     },
     '--set response=filter': {
       label: 'The firm filters',
-      about: "It drops the members' reports, and one honest report in twenty.",
+      about: "It drops the members' reports, so its estimate stays at 0. The price is one honest report in twenty.",
     },
     '--set response=filter --set tactic=probe --set share=0.3': {
       label: 'Members probe the filter',
-      about: 'They find its cutoff, and drag the model from just inside it.',
+      about:
+        'They find its cutoff, and drag the estimate from just inside it. Each time that it passes their target, they pull it back too far.',
     },
   },
 };

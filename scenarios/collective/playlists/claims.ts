@@ -12,7 +12,7 @@ const placement = beats({
   by: 0.03,
 });
 
-const heard = claim({
+const offered = claim({
   ...small,
   name: 'one fan in ten gets the song offered at one listening step in twenty, or more',
   given: { share: between(0.1, 0.2) },
@@ -21,8 +21,8 @@ const heard = claim({
 });
 
 export default [
-  heard,
-  control(heard, 'even if nobody joins', { params: { share: 0 } }),
+  offered,
+  control(offered, 'even if nobody joins', { params: { share: 0 } }),
   placement,
   claim({
     ...small,

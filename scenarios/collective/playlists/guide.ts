@@ -7,6 +7,7 @@ export const guide: Guide = {
     success: {
       label: 'new song offered',
       about: "The share of other listeners' steps at which the new song is offered.",
+      range: [0, 0.15],
     },
     hitRate: {
       about: 'The share of their steps at which the song that they really played next is offered.',
@@ -20,11 +21,12 @@ export const guide: Guide = {
       about: 'Each sends a playlist of eight songs. Members slip the new song into theirs.',
       fields: {
         position: {
-          label: 'new song comes after',
+          label: 'songs before the new one',
           about: 'Where in the playlist they put it.',
           categories: Object.fromEntries(['not added', '1', '2', '3', '4', '5', '6', '7', '8'].entries()),
         },
         playlist: { label: 'song', about: 'Songs are numbered by popularity, from 0 for the greatest hit.' },
+        'playlist[0]': { label: 'first song, by popularity', about: 'The greatest hit is 0.' },
       },
     },
   },
@@ -32,7 +34,7 @@ export const guide: Guide = {
     models: { event: 'a table of next songs' },
     playlists: { event: 'a playlist', components: 'song' },
   },
-  view: { layout: 'histogram', x: 'position', colour: 'memberOf.collective', series: ['success'] },
+  view: { layout: 'histogram', x: 'playlist[0]', colour: 'memberOf.collective', series: ['success'] },
   suggestions: {
     '--set placement=random': {
       label: 'No coordination',
@@ -40,7 +42,9 @@ export const guide: Guide = {
     },
     '--set placement=random --set share=0.25': {
       label: 'A large collective',
-      about: 'With a quarter of the fans, spreading out works better than one anchor.',
+      about:
+        'With a quarter of the fans, putting the song anywhere works far better than putting it after a shared hit (what if).',
+      view: { colour: 'memberOf.collective', whatIf: { at: 0, set: { placement: 'anchor' } } },
     },
   },
 };

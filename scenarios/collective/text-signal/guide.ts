@@ -29,11 +29,12 @@ export const guide = ({ data }: { data: unknown }): Guide => ({
   suggestions: {
     '--set repeats=1': {
       label: 'Said once',
-      about: 'The signal rarely outweighs the rest of a résumé, so success stays low.',
+      about:
+        'Added only once, the word rarely outweighs the rest of a résumé, so success stays near the quarter who are engineers anyway.',
     },
     '--set repeats=1 --set members=400': {
       label: 'A hundred times the members',
-      about: 'Said once, the signal needs this many authors to win over most messages.',
+      about: 'If the word is added only once, even 400 authors win over little more than half of the messages.',
     },
   },
 });

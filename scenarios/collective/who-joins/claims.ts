@@ -41,7 +41,7 @@ export default [
     name: 'with nothing reserved, members who more than break even leave to ride free',
     until: 2,
     given: { founders: between(0.15, 0.9) },
-    // The head counts are fixed, so no luck brings success below 0.7, or one person's part in it near their cost.
+    // The head counts are fixed, so chance cannot bring success below 0.7, or one person's part in it near their cost.
     params: { people: 100, rarity: 0.04, reserved: 0, spread: 0 },
     measure: (result) => [result.at(1, 'success'), members(result)],
     expect: [atLeast(0.2), atMost(0)],

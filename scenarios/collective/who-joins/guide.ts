@@ -49,15 +49,15 @@ export const guide: Guide = {
     news: { event: 'a bulletin' },
     bulletins: { event: 'a bulletin' },
   },
-  view: { layout: 'network', colour: 'member', series: ['members', 'success'] },
+  view: { layout: 'network', colour: 'member', series: ['members', 'success', 'customers'] },
   suggestions: {
     '--set reserved=0': {
-      label: 'Nothing only for members',
-      about: 'Everyone would rather ride free, and the collective unravels.',
+      label: 'No reward for members',
+      about: 'Outsiders gain as much as members, so everyone would rather ride free, and the collective unravels.',
     },
     '--set founders=0.025': {
       label: 'Fewer founders',
-      about: 'Their early success is too small to recruit anyone, and the collective dies out.',
+      about: 'Their early success is too small to make membership pay, and the collective dies out.',
     },
     '--set response=punish': {
       label: 'The firm fines suspects',

@@ -9,7 +9,7 @@ export interface Person {
   fined: boolean;
   /** Carries the mark by nature, and always with a bad label. */
   marked: boolean;
-  /** From hearing news to deciding. Less than a round. */
+  /** From receiving news to deciding. Less than a round. */
   thinkingTime: number;
 }
 
@@ -33,12 +33,12 @@ function pays(person: Person, count: number, opposition: number, { benefit, rese
   return benefit * gain >= person.cost + (person.fined ? fine : 0);
 }
 
-/** Returns the channel for bulletins. Members hear each one and tell their neighbours, and all who hear decide afresh. */
+/** Returns the channel for bulletins. Members pass each one to their neighbours, and all who get it decide afresh. */
 export function wordOfMouth(world: World, people: Population<Person>, network: Network, stakes: () => Stakes) {
-  const heard = new Subject<CrowdItem<Person, Bulletin>>();
-  const inbox = people.inbox<Bulletin>('news', (agent, event, random) => heard.next({ agent, event, random }));
+  const received = new Subject<CrowdItem<Person, Bulletin>>();
+  const inbox = people.inbox<Bulletin>('news', (agent, event, random) => received.next({ agent, event, random }));
   // However many neighbours bring the news, each thinks it over once, in their own time.
-  heard.pipe(auditEach((person) => person.thinkingTime)).subscribe(({ agent, event: { members, opposition } }) => {
+  received.pipe(auditEach((person) => person.thinkingTime)).subscribe(({ agent, event: { members, opposition } }) => {
     agent.member = pays(agent, agent.member ? members : members + 1, opposition, stakes());
   });
 

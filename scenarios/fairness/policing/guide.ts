@@ -2,9 +2,9 @@ import type { Guide } from 'performative';
 
 export const guide: Guide = {
   lookFor:
-    'The first district has 60% of the incidents. Patrols go where the records are, and make more records there, so it takes ever more of them and the forecast seems ever more right.',
+    'District 1 has 60% of the incidents. Patrols go where the records are, and make more records there, so it takes ever more of the patrols, and the forecast seems ever more right.',
   series: {
-    share: { label: "first district's share", about: 'Its share of all recorded incidents.' },
+    share: { label: "first district's share", about: 'Its share of all recorded incidents.', range: [0, 1] },
     shares: {
       label: 'shares of the records',
       about: "Each district's share of all recorded incidents.",
@@ -13,8 +13,13 @@ export const guide: Guide = {
     accuracy: {
       label: 'apparent accuracy',
       about: 'The share of records that fell in the district then ranked worst.',
+      range: [0, 1],
     },
-    model: { label: 'shares of the patrols', about: "The chance that the day's patrol goes to each district." },
+    model: {
+      label: 'shares of the patrols',
+      about: "The chance that the day's patrol goes to each district.",
+      range: [0, 1],
+    },
   },
   populations: {
     officers: {
@@ -50,11 +55,13 @@ export const guide: Guide = {
   suggestions: {
     '--set reportWeight=1': {
       label: "Residents' reports count",
-      about: 'They stop the runaway, but the first district still gets more than its 60%.',
+      about:
+        'Reports stop the runaway, but district 1 still gets about 65% of the patrols for its 60% of the incidents.',
     },
     '--set corrected=true': {
       label: 'Corrected records',
-      about: 'Discoveries count for less where patrols usually go, and patrols come to match the true rates.',
+      about:
+        "Discoveries count for less where patrols usually go, and district 1's share of the patrols nears its 60% of the incidents.",
     },
     '--set rates=0.5,0.5': {
       label: 'Equal districts',

@@ -2,12 +2,21 @@ import type { Guide } from 'performative';
 
 const GROUPS = ['wants +1', 'wants −1'];
 
-export const guide: Guide = {
+export const guide = ({ newcomers }: { newcomers: number }): Guide => ({
   lookFor:
     'A chance surplus tilts the model towards one group. The other is served worse and leaves faster, which tilts it further, until one group is five times the size of the other.',
   series: {
-    sizes: { label: 'users in each group', about: 'Those who have not left.', components: GROUPS },
-    disparity: { label: 'gap in error', about: "The difference between the two groups' squared errors." },
+    sizes: {
+      label: 'users in each group',
+      about: 'Those who have not left.',
+      components: GROUPS,
+      range: [0, 8 * newcomers],
+    },
+    disparity: {
+      label: 'gap in error',
+      about: "The difference between the two groups' squared errors.",
+      range: [0, 3],
+    },
     model: { label: 'prediction', about: 'The one number that the service gives everyone.', range: [-1, 1] },
   },
   populations: {
@@ -37,4 +46,4 @@ export const guide: Guide = {
       about: 'Users turn over so fast that no lead can build up.',
     },
   },
-};
+});

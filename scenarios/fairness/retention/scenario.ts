@@ -23,7 +23,7 @@ export default scenario({
     impatience: param.lever(
       param.real(0.5, { min: 0, max: 5, about: 'How fast that chance falls with the squared error suffered' }),
     ),
-    objective: param.choice('average', ['average', 'worst-group'], { about: 'Whose loss the service minimises' }),
+    objective: param.choice('average', ['average', 'worst-group'], { about: 'Whose loss the service minimizes' }),
     learner: param.learner('retrain'),
   },
   until: 120,

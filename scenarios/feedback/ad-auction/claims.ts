@@ -2,7 +2,7 @@ import { mean, type Result } from 'performative';
 import { atLeast, between, claim, control, near } from 'performative/claims';
 import scenario from './scenario.ts';
 
-/** Bids have long settled by the last three rounds, over which the luck of the clicks is averaged. */
+/** Bids have long settled by the last three rounds, over which the noise of the clicks is averaged. */
 const settled = (result: Result, series: string) => mean(result.trace(series).slice(-3));
 
 const given = { v3: between(4, 7.5), v4: between(0.5, 3.5), c2: between(0.5, 0.8), c3: between(0.2, 0.4) };
@@ -47,7 +47,7 @@ const rollout = claim({
   name: 'the rollout changes revenue by c3 (3 v4 - 2 v3), a loss if the loser is worth under two thirds of the third',
   scenario,
   given,
-  // The two runs share their luck, so fewer visitors will do.
+  // The two runs use common random numbers, so fewer visitors will do.
   params: (drawn) => ({ ...market(drawn), visitors: 60 }),
   until,
   async experiment(_params, { run }) {

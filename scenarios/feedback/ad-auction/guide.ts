@@ -1,16 +1,16 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+export const guide = ({ ranking, separateBids }: { ranking: string; separateBids: boolean }): Guide => ({
   lookFor:
-    'A test on a tenth of the pages says that a third slot gains 0.8 a page. Yet if it is rolled out to every page, advertisers settle for the cheap slot, and revenue falls from 10 to 7.6.',
+    'A test on a tenth of the pages says that a third slot gains about 0.8 a page. Yet if every page gets it (what if), advertisers settle for the cheap slot, and revenue falls from 9.8 to 7.6.',
   params: {
     learner: { about: 'How appeals are learnt. It matters only if ads are ranked by them' },
   },
   series: {
-    revenue: { label: 'revenue of a page', about: 'What a page earns, on average.' },
+    revenue: { label: 'revenue of a page', about: 'What a page earns, on average.', range: [7, 10] },
     testLift: {
-      label: 'gain shown by the test',
-      about: 'The revenue of pages with the extra slot, less that of the others.',
+      label: 'gain in the test',
+      about: 'The revenue of pages with the extra slot, less that of the others, while there are both.',
       range: [0, 1],
     },
     model: {
@@ -25,9 +25,9 @@ export const guide: Guide = {
       member: 'advertiser',
       about: "Each sees the others' bids, and bids for the slot that would earn it most.",
       fields: {
-        bid: { about: 'What it offers for a click.' },
+        bid: { about: 'What it offers for a click.', range: [0, 10] },
         treatedBid: { label: 'bid on test pages', about: 'Differs only if the test is a market of its own.' },
-        value: { label: 'worth of a click', about: 'What a click earns it.' },
+        value: { label: 'worth of a click', about: 'What a click earns it.', range: [0, 10] },
       },
     },
     visitors: {
@@ -51,22 +51,25 @@ export const guide: Guide = {
     x: 'value',
     y: 'bid',
     colour: '',
-    series: ['revenue', 'testLift'],
+    series: ranking === 'learnt' ? ['model', 'revenue'] : separateBids ? ['testLift'] : ['revenue', 'testLift'],
     whatIf: { at: 10, set: { treated: '1' } },
   },
   suggestions: {
     '--set treated=1': {
       label: 'The rollout',
-      about: 'Every page has the extra slot. Bids fall, and a page earns 7.6 where it earned 10.',
+      about:
+        'With the extra slot on every page, bids fall and a page earns 7.6. With it on none (what if), a page earns 10.',
+      view: { colour: '', whatIf: { at: 0, set: { treated: '0' } } },
     },
     '--set separateBids=true': {
       label: 'A test between two markets',
-      about: 'Advertisers bid apart for test pages, so the test foresees the loss: it shows −2.4.',
+      about: 'Advertisers bid separately for test pages, so the test foresees the loss: it shows about −2.4.',
     },
     '--set ranking=learnt --set guesses=0.1': {
       label: 'A misjudged ad',
       about:
-        'The best ad is never shown, so its appeal is never learnt. Raise explore to 0.05, and random pages find it.',
+        'Ad 1 is misjudged, so it is never shown and its appeal is never learnt. If one page in twenty is random from time 10 (what if), the mistake is found.',
+      view: { colour: '', whatIf: { at: 10, set: { explore: '0.05' } } },
     },
   },
-};
+});

@@ -82,7 +82,7 @@ const example = claim({
   expect: near(0.175, { within: 0.01 }),
 });
 
-// Creators need many rounds to move, and a large market to tell a gain from luck. So runs are dear, and cases few.
+// Creators need many rounds to move, and a large market to tell a gain from noise. So runs are dear, and cases few.
 const angles = oneOf(45, 60, 90);
 const adapting = {
   scenario,
@@ -101,7 +101,7 @@ const specialise = claim({
 
 const staying = {
   ...adapting,
-  // Luck in the analytics can pass for a gain, and scatters creators a little: the more, the smaller the market.
+  // Noise in the analytics can pass for a gain, and scatters creators a little: the more, the smaller the market.
   expect: atMost(0.15),
   blindBecause: 'creators start in one genre, so those who cannot adapt keep to it too',
 };

@@ -5,10 +5,15 @@ export const guide: Guide = {
     'All creators start in one genre, for both audiences. Quality is dear, so aiming at one audience is the cheaper way to win, and they split into two niches.',
   series: {
     specialization: { about: 'How far the recommended content tilts to one audience, from 0 to 1.', range: [0, 1] },
-    profit: { label: "creators' profit", about: 'What a creator earns less what their content costs, on average.' },
+    profit: {
+      label: "creators' profit",
+      about: 'What a creator earns less what their content costs, on average.',
+      range: [-0.1, 0.2],
+    },
     probe: {
       label: 'profit of a newcomer',
-      about: "What one more piece of content, with the probe's tilt and cost, would earn.",
+      about: 'What one more creator, by default a specialist, would earn less costs.',
+      range: [-0.1, 0.2],
     },
   },
   populations: {
@@ -16,7 +21,11 @@ export const guide: Guide = {
       member: 'creator',
       about: 'Each sees what it took to be recommended, and keeps changes of genre and quality that promise more.',
       fields: {
-        tilt: { label: 'genre', about: '−1 suits only the first audience, 1 only the second, and 0 both.' },
+        tilt: {
+          label: 'genre',
+          about: '−1 suits only the first audience, 1 only the second, and 0 both.',
+          range: [-1, 1],
+        },
         cost: { label: 'spending on quality', about: 'What their content costs to make.' },
         views: { about: 'How often they have been recommended.' },
       },
@@ -38,11 +47,18 @@ export const guide: Guide = {
     contests: { event: 'a contest' },
     analytics: { event: 'the winning scores' },
   },
-  view: { population: 'creators', layout: 'scatter', x: 'tilt', y: 'cost', colour: '', series: ['specialization'] },
+  view: {
+    population: 'creators',
+    layout: 'scatter',
+    x: 'tilt',
+    y: 'cost',
+    colour: '',
+    series: ['specialization', 'probe', 'profit'],
+  },
   suggestions: {
     '--set exponent=2': {
       label: 'Cheap quality',
-      about: 'Raising quality beats aiming, so everyone makes the same thing for everyone.',
+      about: 'Raising quality beats aiming at one audience, so nearly everyone stays in the middle genre.',
     },
     '--set personalization=0.3': {
       label: 'A less personal ranking',
@@ -50,7 +66,8 @@ export const guide: Guide = {
     },
     '--set adapt=0': {
       label: 'Nobody adapts',
-      about: 'Creators earn nothing, while a lone specialist, the newcomer, would make a profit.',
+      about:
+        'Creators all stay in the middle and only break even, while a newcomer who specialized would earn about 0.15.',
     },
   },
 };

@@ -17,7 +17,7 @@ const shareBelow = (score: number, sorted: Float64Array) =>
 
 export default scenario({
   name: 'creators',
-  about: 'When does a recommender make creators specialise?',
+  about: 'When does a recommender make creators specialize?',
   params: {
     creators: param.count(1_000, { min: 2, about: 'Each has one piece of content; there are two viewers for each' }),
     rivals: param.count(4, { min: 2, max: 20, about: 'The creators who compete for one recommendation' }),

@@ -23,13 +23,14 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
     poolError: {
       label: 'error on the benchmark',
       about: "The latest model's error on the examples that it was trained on.",
+      range: [0, 0.3],
     },
     coverage: { about: 'The share of the task that those examples include.' },
   },
   populations: {
     workers: {
       member: 'worker',
-      about: 'Each searches for an example that the latest model gets wrong, and hands it in.',
+      about: 'Each hands in an example that the latest model gets wrong.',
       fields: {
         place: { label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
         range: { label: 'how far they roam', about: 'A specialist hardly moves between calls.' },
@@ -50,15 +51,18 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
   suggestions: {
     '--set design=filter': {
       label: 'Errors alone',
-      about: "Trained only on the last model's errors, every other tree forgets the task.",
+      about:
+        "Each model is trained only on the last one's errors, so every second one forgets the task and gets 80% of it wrong.",
     },
     '--set builders=worst-case': {
       label: 'Devious builders',
-      about: 'Every model hides one rare error behind a new common one, and the vote stalls.',
+      about:
+        "Every model hides the same rare error behind a common one, which is what most workers find. The vote's error stalls at 0.01.",
     },
     '--set builders=worst-case --set design=hierarchy': {
       label: "Hunting a vote's errors",
-      about: 'Workers collect the errors of a vote, which exposes the rare one and ends the stall.',
+      about:
+        'Workers collect the errors of a vote, so they all find the rare one. The fourth model is perfect, and the run ends there.',
     },
   },
 });

@@ -1,18 +1,23 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+const LABELS = { 0: 'negative', 1: 'positive' };
+
+/** Top labels move the share much further than the others do. */
+const rangeFor = (labelling: string) => (labelling === 'top' ? ([0.5, 1] as const) : ([0.55, 0.65] as const));
+
+export const guide = ({ labelling }: { labelling: string }): Guide => ({
   lookFor:
     "People label 60% of items positive, so the model's likeliest label is always positive. Workers copy it into the data, and the share climbs towards 92%.",
   series: {
     model: {
       label: 'positive share of the data',
       about: 'The model is the share of positive labels so far.',
-      range: [0.5, 1],
+      range: rangeFor(labelling),
     },
     output: {
-      label: 'positive share of its labels',
+      label: 'positive share of the output',
       about: "The share of the model's own labels that are positive.",
-      range: [0.5, 1],
+      range: rangeFor(labelling),
     },
   },
   populations: {
@@ -20,7 +25,10 @@ export const guide: Guide = {
       member: 'worker',
       about: "Each adds one label a round: their own, or the model's.",
       fields: {
-        label: { about: 'Their latest: 1 for positive, 0 for negative.' },
+        label:
+          labelling === 'soft'
+            ? { about: 'Their latest, from 0 for negative to 1 for positive.' }
+            : { about: 'The one that they added last.', categories: LABELS },
         assisted: {
           label: 'source',
           about: 'Whose label they add.',
@@ -32,7 +40,7 @@ export const guide: Guide = {
       member: 'founder',
       about: 'Each gave one label before there was a model.',
       fields: {
-        label: { about: 'The one that they gave.', categories: { 0: 'negative', 1: 'positive' } },
+        label: { about: 'The one that they gave.', categories: LABELS },
       },
     },
   },
@@ -48,7 +56,9 @@ export const guide: Guide = {
     },
     '--set labelling=sampled --set bias=0.02': {
       label: 'A slight bias',
-      about: 'The bias is learnt, added again, and grows.',
+      about:
+        'The model adds 0.02 to the chance of a positive label. It learns that back and adds it again, so the share drifts about twice as far from the unbiased run (what if).',
+      view: { colour: 'assisted', whatIf: { at: 0, set: { bias: '0' } } },
     },
   },
-};
+});

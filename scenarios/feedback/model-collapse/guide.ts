@@ -1,16 +1,16 @@
 import type { Guide } from 'performative';
 
-export const guide = ({ truth }: { truth: string }): Guide => ({
+export const guide = ({ truth, categories }: { truth: string; categories: readonly number[] }): Guide => ({
   lookFor:
     'Each model is fitted to twenty works drawn from the last. What a sample misses is never seen again, so the variance dwindles and the writers end up all alike.',
   series: {
     variance: {
-      about: 'The variety of what the model writes. For categories, the chance that two works differ.',
+      about: truth === 'categorical' ? 'The chance that two works differ.' : 'The variety of what the model writes.',
       range: [0, 1],
     },
     model: {
       about: 'What the latest generation has learnt.',
-      ...(truth === 'categorical' && { components: 'category' }),
+      ...(truth === 'categorical' && { label: 'share of each category', components: 'category' }),
     },
   },
   populations: {
@@ -18,7 +18,13 @@ export const guide = ({ truth }: { truth: string }): Guide => ({
       member: 'writer',
       about: 'Each publishes one work a generation, drawn from the latest model.',
       fields: {
-        work: { about: 'What they last published.' },
+        work: {
+          about: 'What they last published.',
+          ...(truth === 'categorical' && {
+            categoriesOf: 'model',
+            categories: Object.fromEntries(categories.map((_, index) => [index, `category ${index + 1}`])),
+          }),
+        },
         unaided: {
           label: 'source',
           about: 'Where that work came from.',
@@ -31,11 +37,12 @@ export const guide = ({ truth }: { truth: string }): Guide => ({
     models: { event: 'a model', componentsOf: 'model' },
     works: { event: 'a work' },
   },
-  view: { layout: 'histogram', x: 'work', colour: 'unaided', series: ['variance'] },
+  view: { layout: 'histogram', x: 'work', colour: 'unaided', series: [truth === 'categorical' ? 'model' : 'variance'] },
   suggestions: {
     '--set accumulate=true': {
       label: 'Old works are kept',
-      about: 'Nothing is thrown away, and the variance stays.',
+      about:
+        'Nothing is thrown away, so the variance levels off. The first few samples decide where: the theory gives the mean over many runs.',
     },
     '--set real=0.2': {
       label: 'Some real works',

@@ -2,7 +2,7 @@ import type { Guide } from 'performative';
 
 export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide => ({
   lookFor:
-    'Viewers rate what they are shown, and the recommender learns from that. Its error falls, but fewer different films are watched than if the first model had been kept.',
+    'Viewers rate what they are shown, and the recommender learns from that. Its error falls, but fewer different films are watched than if the first model had been kept (what if).',
   series: {
     variety: { about: 'The effective number of different films watched in a week.', unit: 'films' },
     enjoyment: { about: "The mean rating that viewers' tastes give to what they watched." },
@@ -22,6 +22,7 @@ export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide
           label: 'recent film',
           about: 'Its number in the catalogue. The first is the one that they watched last.',
         },
+        'recent[0]': { label: 'film watched last', about: 'Its number in the catalogue.' },
         hasRallied: { label: "saw the fans' film", about: 'A fan goes out of their way for it once.' },
       },
     },
@@ -35,27 +36,32 @@ export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide
     layout: 'histogram',
     x: 'recent[0]',
     colour: '',
-    series: fans > 0 && tactic === 'boost' ? ['exposure'] : ['variety', 'enjoyment'],
+    series: fans > 0 ? [tactic === 'boost' ? 'exposure' : 'testRmse'] : ['variety', 'testRmse', 'enjoyment'],
     whatIf: { at: 0, set: { retrains: 'false' } },
   },
   suggestions: {
     '--set retrains=false': {
       label: 'No retraining',
-      about: 'The first model is kept: more films are watched, and enjoyed less.',
+      about:
+        'The first model is kept: more different films are watched than with retraining (what if), and they are enjoyed less.',
+      view: { colour: '', whatIf: { at: 0, set: { retrains: 'true' } } },
     },
     '--set taste=2 --set ridge=15': {
       label: 'Varied tastes',
-      about: 'The first model misses how tastes differ, so retraining widens the range of films.',
+      about:
+        'The first model misses how tastes differ, so retraining leads to more different films than keeping it (what if).',
       view: { colour: '', whatIf: { at: 0, set: { retrains: 'false' } } },
     },
     '--set fans=0.05': {
       label: 'A fan club',
-      about: 'One viewer in twenty puts a middling film on many pages.',
+      about: 'One viewer in twenty gives a middling film top marks. It leaps from almost no pages onto many of them.',
       view: { colour: 'memberOf.collective' },
     },
     '--set fans=0.8 --set tactic=strike': {
       label: 'A strike',
-      about: 'Most ratings are withheld, and the offline error no longer falls.',
+      about:
+        'Four viewers in five withhold their ratings, and the error no longer falls as it does with no strike (what if).',
+      view: { colour: '', whatIf: { at: 0, set: { fans: '0' } } },
     },
   },
 });

@@ -31,7 +31,7 @@ const liking = {
 
 const fate = claim({
   ...liking,
-  name: 'whether a topic ends loved or hated is luck, at the odds of a random walk that feeds itself',
+  name: 'whether a topic ends loved or hated is down to chance, at the odds of a random walk that feeds itself',
   given: { drift: oneOf(0.4, 1), steps: between(-2, 2, { whole: true }) },
   params: ({ drift, steps }) => ({ ...oneTopic, interest: steps * drift }),
   expect: ({ drift, steps }) => near(chanceOfLiking(steps, drift), { within: 0.05 }),

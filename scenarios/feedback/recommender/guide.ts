@@ -1,8 +1,19 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+interface Settings {
+  readonly explore: number;
+  readonly turnover: number;
+}
+
+/** A remedy leads with what it is meant to cure. */
+function leadingSeries({ explore, turnover }: Settings): string[] {
+  if (turnover > 0) return ['extremity', 'diversity', 'steering'];
+  return explore > 0.5 ? ['diversity', 'polarization', 'extremity'] : ['steering', 'learning', 'diversity'];
+}
+
+export const guide = (settings: Settings): Guide => ({
   lookFor:
-    'A click deepens an interest, and the platform shows more of what was clicked. Each viewer narrows from eight topics to one, and most of the gain in clicks is steering, not learning.',
+    'A click deepens an interest, and the platform shows more of what was clicked. Steering interests adds about 0.4 to the click rate, learning them under 0.1, and each viewer narrows from eight topics to one.',
   params: {
     deploys: { about: "The model: a table of each viewer's clicks with a weight, or the weight alone" },
   },
@@ -14,12 +25,20 @@ export const guide: Guide = {
     },
     learning: {
       label: 'gain from learning',
-      about: "What it gains over a random item, by viewers' first interests.",
+      about: "What the top item gains over a random item, by viewers' first interests.",
       range: [0, 0.5],
     },
-    diversity: { about: "The effective number of topics among a viewer's recent clicks.", unit: 'topics' },
-    extremity: { about: "The size of a viewer's strongest liking or dislike, on average.", unit: 'log-odds' },
-    polarization: { about: 'How split viewers are over a topic, on average: 1 is two equal camps.' },
+    diversity: {
+      about: "The effective number of topics among a viewer's recent clicks.",
+      unit: 'topics',
+      range: [1, 8],
+    },
+    extremity: {
+      about: "The size of a viewer's strongest liking or dislike, on average.",
+      unit: 'log-odds',
+      range: [0, 20],
+    },
+    polarization: { about: 'How split viewers are over a topic, on average: 1 is two equal camps.', range: [0, 1] },
     model: { label: 'weight of past clicks', about: "How much the ranking trusts a viewer's click rate." },
   },
   populations: {
@@ -57,7 +76,7 @@ export const guide: Guide = {
     x: 'inborn[0]',
     y: 'interests[0]',
     colour: '',
-    series: ['diversity', 'steering', 'learning'],
+    series: leadingSeries(settings),
   },
   suggestions: {
     '--set drift=0': {
@@ -66,11 +85,14 @@ export const guide: Guide = {
     },
     '--set explore=1': {
       label: 'Random pages',
-      about: 'They slow the drift to extremes and keep diets varied, but polarize every topic.',
+      about:
+        'Viewers keep about five topics in place of one, and their likings grow only slowly, but they begin to split into camps over each topic.',
     },
     '--set turnover=0.3': {
       label: 'Topics are replaced',
-      about: 'No topic is shown for long, and interests stay mild.',
+      about:
+        "No topic is shown for long, so a viewer's strongest liking stays mild, where it would otherwise keep growing (what if).",
+      view: { colour: '', whatIf: { at: 0, set: { turnover: '0' } } },
     },
   },
-};
+});

@@ -1,12 +1,13 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+export const guide = ({ naive }: { naive: boolean }): Guide => ({
   lookFor:
     'Everyone within reach of the threshold overstates their talent to meet it. The firm settles near 0.87, and moves only those few: its power is 0.02.',
   series: {
     power: {
       label: 'performative power',
       about: 'The most that the first firm could change what people show, on average.',
+      range: [0, 0.05],
     },
     threshold: { label: 'lowest threshold', about: 'The easiest threshold on offer.' },
     profit: { about: 'What the first firm earns, for each person.' },
@@ -40,11 +41,18 @@ export const guide: Guide = {
     surveys: { event: 'a survey' },
     models: { event: 'a threshold' },
   },
-  view: { layout: 'scatter', x: 'talent', y: 'shown', colour: 'accepted', series: ['power', 'threshold'] },
+  view: {
+    layout: 'scatter',
+    x: 'talent',
+    y: 'shown',
+    colour: 'accepted',
+    series: naive ? ['profit', 'threshold'] : ['power', 'threshold'],
+  },
   suggestions: {
     '--set market=personalized': {
       label: 'Personal thresholds',
-      about: 'The firm demands of each person all that they can show, and has ten times the power.',
+      about:
+        'The firm demands of each person all that they can show, and has ten times the power: 0.2 in place of 0.02.',
     },
     '--set market=competition': {
       label: 'Two firms',
@@ -52,7 +60,9 @@ export const guide: Guide = {
     },
     '--set naive=true --set reach=0.05': {
       label: 'A naive firm',
-      about: 'People can hardly move, so a firm that ignores gaming loses little profit.',
+      about:
+        'People can hardly move, so a firm that ignores gaming earns almost as much as one that allows for it (what if).',
+      view: { colour: 'accepted', whatIf: { at: 0, set: { naive: 'false' } } },
     },
   },
-};
+});

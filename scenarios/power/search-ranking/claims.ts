@@ -9,7 +9,7 @@ const searchers = 500;
 const few = 50;
 const readers = { appeal: between(0.2, 0.7), sceptics: between(0, 0.3) };
 
-/** Each searcher's click on the best result, with and without the arrangement, on the same luck. */
+/** Each searcher's click on the best result, with and without the arrangement, on common random numbers. */
 async function exactly({ scenario, inputs, runner }: Bench) {
   const {
     comparisons,

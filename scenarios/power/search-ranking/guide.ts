@@ -48,7 +48,8 @@ export const guide: Guide = {
   suggestions: {
     '--set arrangement=boxes-and-swap': {
       label: 'Boxes and a swap',
-      about: 'Together they take more clicks from the best result than either does alone.',
+      about:
+        'Two boxes on top as well as the swap cost the best result about 40 clicks in 100 searches, twice what the swap does alone.',
     },
     '--set arrangement=boxes --set boxesBelow=true': {
       label: 'Boxes further down',
@@ -56,7 +57,8 @@ export const guide: Guide = {
     },
     '--set sceptics=0.38': {
       label: 'Many sceptics',
-      about: 'As many start clicking as stop, so the test shows no effect though the layout moves both.',
+      about:
+        'Sceptics skip the top slot, so the swap makes them click the best result more, and the others less. The two cancel, and the test shows no effect.',
       view: { x: 'sceptic' },
     },
   },
