@@ -99,7 +99,7 @@ const opened = (id, time = '2') => frame({ ...small(id), ...describe({ scenario:
 
 test('a scenario opens on what answers its question', () => {
   const titles = (id) => opened(id).panels.map(({ name }) => name);
-  expect(titles('who-joins').slice(0, 2)).toEqual(['members', 'success']);
+  expect(titles('who-joins').slice(0, 3)).toEqual(['members', 'customers', 'success']);
 
   const { dots, panels } = opened('lending');
   expect(dots.colour.categories).toEqual(['minority', 'majority']);
@@ -112,6 +112,9 @@ test('a scenario opens on what answers its question', () => {
 
   const { values } = frame({ scenario: 'text-signal', 'set.messages': '200', time: '1' }).dots.colour;
   expect(values.filter(Boolean)).toHaveLength(4);
+
+  const rollout = frame({ ...small('ad-auction'), 'set.treated': '1', time: '2' });
+  expect(rollout.panels.find(({ name }) => name === 'testLift').elsewhere).toBe('no values yet');
 
   // Four whole numbers are no categories, since the guide gives them a range.
   const { x, isWhatIf } = opened('ad-auction', '11').dots;

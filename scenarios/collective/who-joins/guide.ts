@@ -49,7 +49,7 @@ export const guide: Guide = {
     news: { event: 'a bulletin' },
     bulletins: { event: 'a bulletin' },
   },
-  view: { layout: 'network', colour: 'member', series: ['members', 'success', 'customers'] },
+  view: { layout: 'network', colour: 'member', series: ['members', 'customers', 'success'] },
   suggestions: {
     '--set reserved=0': {
       label: 'No reward for members',

@@ -1,6 +1,6 @@
 import type { Guide } from 'performative';
 
-export const guide: Guide = {
+export const guide = ({ adapt }: { adapt: number }): Guide => ({
   lookFor:
     'All creators start in one genre, for both audiences. Quality is dear, so aiming at one audience is the cheaper way to win, and they split into two niches.',
   series: {
@@ -12,7 +12,7 @@ export const guide: Guide = {
     },
     probe: {
       label: 'profit of a newcomer',
-      about: 'What one more creator, by default a specialist, would earn less costs.',
+      about: 'What one more creator, by default a specialist, would earn after costs.',
       range: [-0.1, 0.2],
     },
   },
@@ -53,7 +53,7 @@ export const guide: Guide = {
     x: 'tilt',
     y: 'cost',
     colour: '',
-    series: ['specialization', 'probe', 'profit'],
+    series: adapt > 0 ? ['specialization', 'probe', 'profit'] : ['probe', 'profit'],
   },
   suggestions: {
     '--set exponent=2': {
@@ -70,4 +70,4 @@ export const guide: Guide = {
         'Creators all stay in the middle and only break even, while a newcomer who specialized would earn about 0.15.',
     },
   },
-};
+});

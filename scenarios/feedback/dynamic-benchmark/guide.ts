@@ -62,7 +62,7 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
     '--set builders=worst-case --set design=hierarchy': {
       label: "Hunting a vote's errors",
       about:
-        'Workers collect the errors of a vote, so they all find the rare one. The fourth model is perfect, and the run ends there.',
+        'Workers collect the errors of a vote, so they all find the rare one. The fourth model is perfect, so no more are built.',
     },
   },
 });

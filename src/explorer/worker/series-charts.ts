@@ -17,7 +17,7 @@ export interface Panel {
   readonly latest: readonly Recorded[];
   /** Whether it is one number that has never changed, and is not known to later. It then needs no chart. */
   readonly isConstant: boolean;
-  /** Where its numbers are drawn already, so that it needs no chart of its own. */
+  /** Why it needs no chart of its own: its numbers are drawn already, or there are none. */
   readonly elsewhere?: string;
   /** The name of each component. */
   readonly components: readonly string[];
@@ -204,6 +204,7 @@ export function panelsOf(all: AllSeries, run: Run): Panel[] {
   const titleOf = (name: string) => panels.get(name)?.chart.title;
   return [...panels].map(([name, panel], index) => {
     if (panel.isConstant || theoryOf(name) || pairs.some(({ happened }) => happened === name)) return panel;
+    if (panel.latest.length === 0 && !scouted.get(name)?.times.length) return { ...panel, elsewhere: 'no values yet' };
     const pair = pairs.find(({ predicted }) => predicted === name || repeats(name, predicted));
     const when = pair?.timing === 'next' ? 'for next time; ' : '';
     if (pair) return { ...panel, elsewhere: `${when}drawn with ${titleOf(pair.happened)}` };
