@@ -235,6 +235,13 @@ test('the guided path leads through five scenarios, and back to the gallery', as
   await path.waitFor();
 });
 
+test('on a phone, a link to a suggestion shows its name and two charts', async () => {
+  const page = await open('scenario=house-prices&set.anchoring=1&time=3', PHONE);
+  await reaches(page, 3);
+  await expect.poll(() => isInSight(page.getByRole('link', { name: 'Everybody believes it' })), PATIENCE).toBe(true);
+  await expect.poll(() => isInSight(page.getByRole('figure', { name: 'true error' }), 170), PATIENCE).toBe(true);
+});
+
 test('on a phone, the first series is on the first screen, and a biography opens in sight', async () => {
   const page = await open(`${ELECTION}&time=5`, PHONE);
   for (const address of ['scenario=lending&set.borrowers=200&time=5', `${ELECTION}&time=5`]) {

@@ -52,7 +52,7 @@ export const guide = ({ fading }: { fading: number }): Guide => ({
     },
     '--until 20': {
       label: 'Twenty revisions',
-      about: 'Each crowd ends up nearly unanimous, and as wrong as it began.',
+      about: 'Each crowd ends up nearly unanimous, and as far from the truth, 0, as it began.',
     },
   },
 });

@@ -21,8 +21,8 @@ export const guide = ({ apps }: { apps: number }): Guide => ({
       range: [15, 30],
     },
     shareOnA: {
-      label: 'share on route A',
-      about: 'The share of drivers who take it.',
+      label: 'share on A',
+      about: 'The share of drivers who take route A.',
       range: [0, 1],
     },
     minutes: {
@@ -63,12 +63,12 @@ export const guide = ({ apps }: { apps: number }): Guide => ({
     '--set goal=speed --set learner=performative-gradient': {
       label: 'A false forecast',
       about:
-        "The app overstates route A's time, so fewer take it, and the mean trip falls from 23.9 minutes to about 22.4. The zigzag is its experiments.",
+        "The app overstates route A's time, so fewer take it. The mean trip takes 22.4 minutes, against 23.9 under a true forecast. The zigzag is the app experimenting.",
     },
     '--set goal=speed --set learner=performative-gradient --set apps=3': {
       label: 'Rival apps',
       about:
-        'Each app serves only its own users, so it overstates less. Route A fills up, and the mean trip rises to about 23 minutes.',
+        'Each app serves only its own users, so it overstates less. More take route A, and the mean trip averages about 23 minutes, against 22.4 with one app.',
     },
   },
 });

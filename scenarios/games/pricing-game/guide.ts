@@ -4,7 +4,7 @@ const pricesPosted = (firms: number) =>
   Object.fromEntries(
     Array.from({ length: firms }, (_, firm) => [
       `firm${firm + 1}.model`,
-      { label: `price posted by firm ${firm + 1}`, about: 'What riders are offered, experiments included.' },
+      { label: `firm ${firm + 1}'s posted price`, about: 'What riders are offered, experiments included.' },
     ]),
   );
 

@@ -7,7 +7,7 @@ export const guide: Guide = {
     squaredError: { about: 'How far scores miss performance, as a mean square.' },
     model: { label: 'deployed weight', about: 'What the deployed score gives for each feature.' },
     estimate: {
-      label: 'best weight so far',
+      label: 'favoured weight',
       about: 'What the firm would deploy if it stopped experimenting.',
       componentsOf: 'model',
     },
@@ -42,7 +42,7 @@ export const guide: Guide = {
     '--set spillover=0.5 --set learner=derivative-free --until 100': {
       label: 'Trial and error',
       about:
-        'A learner that assumes nothing is slower and goes on experimenting, but its best weight nears the true optimum, 1.33.',
+        'A learner that assumes nothing is slower and goes on experimenting, but its favoured weight nears the true optimum, 1.33.',
     },
   },
 };

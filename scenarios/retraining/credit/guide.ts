@@ -5,7 +5,7 @@ const featureNames = (hidden: number) => (hidden > 0 ? { components: 'feature' }
 
 export const guide = ({ hidden }: { hidden: number }): Guide => ({
   lookFor:
-    'Applicants game their utilization, loans and savings. The bank trusts and discounts those in turn, a little less each round, and its accuracy levels off near 0.74.',
+    'Applicants game three features. The bank trusts and discounts those in turn, swinging a little less each round, and its accuracy levels off.',
   series: {
     model: { label: 'weights of the score', about: "What the bank's score gives for each feature." },
     accuracy: { about: 'The share of applicants whose default or repayment the score gets right.' },

@@ -1,13 +1,17 @@
 import type { Guide } from 'performative';
 
-export const guide = ({ modelClass }: { modelClass: string }): Guide => ({
+/** Taste is the first feature, and the first model relies on the second. The rest play no part. */
+const featureNames = (count: number) =>
+  Array.from({ length: count }, (_, index) => ['own taste', 'false lead'][index] ?? `feature ${index + 1}`);
+
+export const guide = ({ modelClass, features }: { modelClass: string; features: number }): Guide => ({
   lookFor:
     'The first model trusts a false lead, and viewers half follow it. That weight halves with each refit, while the weight on their own taste settles at 2, twice the truth.',
   series: {
     model: {
       label: 'weights of the model',
       about: 'As fitted, before any rescaling.',
-      ...(modelClass === 'linear' && { components: ['own taste', 'false lead'] }),
+      ...(modelClass === 'linear' && { components: featureNames(features) }),
     },
     tangent: {
       label: 'angle to the true taste',

@@ -45,7 +45,7 @@ interface Run extends Pick<Context, 'until'> {
 
 /** About one for each pixel of a chart. */
 const MOST_POINTS = 600;
-const MOST_DOTS = 100;
+const MOST_DOTS = 60;
 
 /** Min-max decimation: keeps the extremes of each stretch, so that a fast cycle still looks like one. */
 export function envelopeOf(trace: Trace): Trace {
