@@ -6,19 +6,29 @@ import type { Series } from '../kernel/recording/series.ts';
 export function digestOf(series: Record<string, Series>): string {
   const hash = sha256.create();
   for (const name of Object.keys(series).sort()) {
-    const { times, values } = series[name];
-    const numbers = [...times];
-    for (const value of values) {
-      numbers.push(typeof value === 'number' ? -1 : value.length);
-      for (const component of typeof value === 'number' ? [value] : value) numbers.push(component);
-    }
-    const bytes = new DataView(new ArrayBuffer(8 * numbers.length));
-    numbers.forEach((number, index) => {
-      // A NaN has many bit patterns, and which one arises depends on the processor.
-      if (Number.isNaN(number)) bytes.setUint32(8 * index, 0x7ff80000);
-      else bytes.setFloat64(8 * index, number);
-    });
-    hash.update(utf8ToBytes(JSON.stringify([name, times.length]))).update(new Uint8Array(bytes.buffer));
+    hash.update(utf8ToBytes(JSON.stringify([name, series[name].times.length])));
+    hash.update(bytesOf(series[name]));
   }
   return bytesToHex(hash.digest());
+}
+
+/** The times, and then each value after its length, which is -1 for a number. */
+function bytesOf({ times, values }: Series): Uint8Array {
+  let count = times.length;
+  for (const value of values) count += typeof value === 'number' ? 2 : 1 + value.length;
+  const bytes = new DataView(new ArrayBuffer(8 * count));
+  let at = 0;
+  const write = (numbers: readonly number[]) => {
+    for (let index = 0; index < numbers.length; index++, at += 8) {
+      // A NaN has many bit patterns, and which one arises depends on the processor.
+      if (Number.isNaN(numbers[index])) bytes.setUint32(at, 0x7ff80000);
+      else bytes.setFloat64(at, numbers[index]);
+    }
+  };
+  write(times);
+  for (const value of values) {
+    write(typeof value === 'number' ? [-1, value] : [value.length]);
+    if (typeof value !== 'number') write(value);
+  }
+  return new Uint8Array(bytes.buffer);
 }
