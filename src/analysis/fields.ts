@@ -63,7 +63,7 @@ function gather<Item>(records: readonly Record<string, Item>[]): [string, Item[]
   return [...keys].map((key) => [key, records.filter((one) => Object.hasOwn(one, key)).map((one) => one[key])]);
 }
 
-export const summarise = <Item, Summary>(
+export const summarize = <Item, Summary>(
   records: readonly Record<string, Item>[],
   summary: (items: Item[]) => Summary,
 ): Record<string, Summary> => Object.fromEntries(gather(records).map(([key, items]) => [key, summary(items)]));

@@ -14,7 +14,7 @@ export function gameThreshold(value: number, threshold: number, reach: number): 
 }
 
 /**
- * The features that maximise weights · features − Σ change² / (2 × ease), with one ease for all features or one for each.
+ * The features that maximize weights · features − Σ change² / (2 × ease), with one ease for all features or one for each.
  * An ease of 0 fixes a feature, and a negative one seeks a low score. Further weights, such as an intercept, are ignored.
  */
 export function quadraticResponse(features: Vector, weights: Vector, ease: number | Vector): number[] {

@@ -32,7 +32,7 @@ interface Bundle {
 
 function bandChart(title: string, bundles: readonly Bundle[], note?: string, pooling = OVER_SEEDS): Chart {
   const layers = bundles.flatMap(({ label, name, meaning, times, numbers }) =>
-    curveWithBand(times, numbers.map(pooling.summarise), label).map((layer) => ({ ...layer, name, meaning })),
+    curveWithBand(times, numbers.map(pooling.summarize), label).map((layer) => ({ ...layer, name, meaning })),
   );
   const all = bundles.flatMap(({ numbers }) => numbers);
   const isPartial = all.some((values) => values.some(Number.isNaN) && !values.every(Number.isNaN));

@@ -146,7 +146,7 @@ function onLearner({ learner, names, platforms }: Analysis): string[] {
     stable: ', which cannot be told from a stable point',
     optimal: ', which cannot be told from the optimum',
     nash: ', which cannot be told from the Nash equilibrium',
-    elsewhere: ', which is not where exact risk minimisation would rest',
+    elsewhere: ', which is not where exact risk minimization would rest',
   };
   return [`${who} rests at ${place}${learner.at ? remarks[learner.at] : ''}.`];
 }

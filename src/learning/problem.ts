@@ -1,6 +1,6 @@
 // Learning under performativity, where the distribution of the data depends on the deployed model. A `Problem` gives
 // the loss, the first model and the constraints. A learner sees the distribution only through samples, and proposes a
-// model after each round; the default is repeated risk minimisation.
+// model after each round; the default is repeated risk minimization.
 // Read `learner.ts` next, for the interface that a learner implements, and then `platform/platform.ts`, which runs the
 // loop of deploying, observing and updating. `learners/` has the built-in algorithms, and `losses/` the losses.
 
@@ -16,7 +16,7 @@ export interface Problem<Sample = unknown, M = Model> extends Constraints {
   readonly loss: Loss<Sample, M>;
   /** What each number in a model is called, for reports. */
   readonly names?: readonly string[];
-  /** The platform's own refit to a round's samples. Default, for a list of numbers: minimise the loss. */
+  /** The platform's own refit to a round's samples. Default, for a list of numbers: minimize the loss. */
   train?(samples: readonly Sample[], previous: M, random: Random): M;
   /** Turns what was learnt into what is deployed. The series `model` holds the former. */
   release?(model: M): M;

@@ -19,17 +19,17 @@ export interface Refit<Sample, M> {
 }
 
 /**
- * The problem's own `train`, or else empirical risk minimisation. Retraining and every analysis refit by this.
+ * The problem's own `train`, or else empirical risk minimization. Retraining and every analysis refit by this.
  * A loss with no fit of its own is searched from the previous model, and everywhere if it is rough or `isGlobal`.
  */
 export function refitFor<Sample, M>(problem: Problem<Sample, M>, random: Random, isGlobal = false): Refit<Sample, M> {
   if (problem.train) return byTraining(problem, problem.train, random);
   // Without `train`, a platform accepts only lists of numbers.
   const ofNumbers = problem as Problem<Sample, unknown> as Problem<Sample>;
-  return byMinimising(ofNumbers, random, isGlobal) as Refit<Sample, unknown> as Refit<Sample, M>;
+  return byMinimizing(ofNumbers, random, isGlobal) as Refit<Sample, unknown> as Refit<Sample, M>;
 }
 
-function byMinimising<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): Refit<Sample, Model> {
+function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): Refit<Sample, Model> {
   const { loss, simplex, start, bounds } = problem;
   const fit =
     (!simplex && loss.fit?.(start.length)) ||

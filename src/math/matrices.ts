@@ -22,7 +22,7 @@ export const combine = (rows: Rows, weights: Vector): number[] =>
   rows.reduce<number[]>((total, row, index) => addScaled(total, row, weights[index]), zeros(rows[0].length));
 
 /** What is left of `vector` at right angles to an orthonormal basis, and how much of each basis vector was removed. */
-export function orthogonalise(vector: Vector, basis: Rows): { rest: Vector; parts: Vector } {
+export function orthogonalize(vector: Vector, basis: Rows): { rest: Vector; parts: Vector } {
   const parts = multiply(basis, vector);
   return { rest: basis.length > 0 ? addScaled(vector, combine(basis, parts), -1) : vector, parts };
 }

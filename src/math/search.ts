@@ -41,7 +41,7 @@ const REMEASURES = 3;
 
 /** Points spread evenly through the unit box: Roberts's Kronecker sequence, with a random shift. */
 export function spaceFilling(count: number, dimension: number, random: Pick<Draws, 'uniform'>): Vector[] {
-  // The root of x^(dimension + 1) = x + 1, which generalises the golden ratio.
+  // The root of x^(dimension + 1) = x + 1, which generalizes the golden ratio.
   let ratio = 2;
   for (let step = 0; step < 40; step++) ratio = (1 + ratio) ** (1 / (dimension + 1));
   const shifts = Array.from({ length: dimension }, () => random.uniform());

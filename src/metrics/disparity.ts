@@ -1,7 +1,7 @@
 // Summary statistics of a population, for scenarios to record. They are pure functions, and draw no random numbers.
 // This file has totals and means by group, and the disparity between the highest and the lowest mean.
 // Read `diversity.ts` next, for the effective number of kinds (exponential entropy), Gini's coefficient and
-// polarisation.
+// polarization.
 
 import { InputError } from '../kernel/errors.ts';
 import { type Vector, zeros } from '../math/vectors.ts';

@@ -5,7 +5,7 @@ import { attempt } from '../node/files.ts';
 import { JOURNAL, Journal, type Row } from './journal.ts';
 import { lockFolder } from './lock.ts';
 import { differences, MANIFEST, type Manifest, readManifest, runCount, runsOf } from './manifest.ts';
-import { type PointSummary, summarise } from './summary.ts';
+import { type PointSummary, summarize } from './summary.ts';
 import { replaceFile, TABLES, writeTables } from './tables.ts';
 
 /** How far a sweep, or a shard of one, has got. */
@@ -103,7 +103,7 @@ export async function openSweep(path: string): Promise<StoredSweep> {
     ...countRuns(manifest, journal),
     manifest,
     rows: () => journal.rows(),
-    points: () => summarise(journal, manifest),
+    points: () => summarize(journal, manifest),
     close: () => journal.close(),
   };
 }

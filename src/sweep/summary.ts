@@ -40,7 +40,7 @@ export function stoppedIn(row: Row, { identity: { until } }: Manifest): Map<stri
   return new Map(Object.entries(row.stopped ?? stoppedSeries({ series: row.series ?? {}, until })));
 }
 
-export function* summarise(journal: Journal, manifest: Manifest): Generator<PointSummary> {
+export function* summarize(journal: Journal, manifest: Manifest): Generator<PointSummary> {
   const { replicates, vary } = manifest.identity;
   for (let point = 0; point < manifest.points; point++) {
     const samples = new Map<string, { values: number[]; stops: number[] }>();

@@ -4,7 +4,7 @@ import { toCsv } from '../node/results/csv.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import type { Journal } from './journal.ts';
 import type { Manifest } from './manifest.ts';
-import { measuresOf, stoppedIn, summarise } from './summary.ts';
+import { measuresOf, stoppedIn, summarize } from './summary.ts';
 
 export const TABLES = { results: 'results.csv', summary: 'summary.csv', series: 'series.parquet' };
 
@@ -55,7 +55,7 @@ function* summary(journal: Journal, manifest: Manifest, measures: string[], stop
     ...stopping.flatMap((name) => ['stopped', 'earliest', 'latest'].map((part) => `${name}.${part}`)),
   ];
   yield [...distinct(varied, 'param.', taken), 'ok', 'failed', ...distinct(columns, 'summary.', taken)];
-  for (const { params, ok, failed, estimates, counts, stopped } of summarise(journal, manifest)) {
+  for (const { params, ok, failed, estimates, counts, stopped } of summarize(journal, manifest)) {
     const means = measures.flatMap((name) => {
       const one = counts[name] > 0 ? estimates[name] : undefined;
       return [one?.value, one?.low, one?.high, counts[name] ?? 0];

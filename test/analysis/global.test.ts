@@ -235,7 +235,7 @@ describe('the optimum', () => {
   });
 });
 
-test("the platform's own learner is reported beside exact risk minimisation", async () => {
+test("the platform's own learner is reported beside exact risk minimization", async () => {
   const timid = () => {
     const reports = [];
     return {
@@ -248,7 +248,7 @@ test("the platform's own learner is reported beside exact risk minimisation", as
   expectNear(part(found.stable[0]), 6, 0.3);
   expect(found.learner).toMatchObject({ state: 'rests', at: 'elsewhere', model: close([6 / 7], 1) });
   expect(conclusionOf(found).join(' ')).toMatch(
-    /own learner, a run rests at 0.8\d* .* not where exact risk minimisation/,
+    /own learner, a run rests at 0.8\d* .* not where exact risk minimization/,
   );
   expect((await analyze(responding(respond), { ...small, until: 20 })).learner).toMatchObject({
     state: 'rests',

@@ -34,7 +34,7 @@ function runWith(add, options = {}) {
     add({ world, join, defend, ...parts });
   };
   const params = { share: param.lever(param.real(0.25)), response: param.lever(param.text('none')) };
-  return run(extend(town, { name: 'organised', params, setup }), { outcomes: true, ...options });
+  return run(extend(town, { name: 'organized', params, setup }), { outcomes: true, ...options });
 }
 
 const quarter = ({ id }) => id < 100;

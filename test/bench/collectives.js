@@ -14,8 +14,8 @@ for (const [scenario, crowd, strategy] of [
   [meanEstimation, 'people', (_report, { random }) => random.normal()],
   [credit, 'applicants', ({ features }) => ({ features, label: 0 })],
 ]) {
-  const organised = extend(scenario, {
-    name: 'organised',
+  const organized = extend(scenario, {
+    name: 'organized',
     setup(world) {
       collective(world, {
         platform: findPlatform(world),
@@ -26,7 +26,7 @@ for (const [scenario, crowd, strategy] of [
     },
   });
   const params = { [crowd]: 10_000 };
-  const ratio = median(Array.from({ length: PAIRS }, () => cpuTime(organised, params) / cpuTime(scenario, params)));
+  const ratio = median(Array.from({ length: PAIRS }, () => cpuTime(organized, params) / cpuTime(scenario, params)));
   report(
     `${scenario.name} takes ${ratio.toFixed(2)} times as long with a collective of 1% (target ${TARGET})`,
     ratio <= TARGET,

@@ -19,7 +19,7 @@ import {
 import { namedRandom } from '../../dist/src/kernel/random/keys.js';
 
 const ROUNDS = 300;
-const STABILISERS = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy', 'exponentiated'];
+const STABILizERS = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy', 'exponentiated'];
 /** These stay at the start until they have had some thousands of samples. */
 const PATIENT = ['two-stage', 'confidence-bounds', 'lipschitz-bandit'];
 /** It assumes that predictions alone move outcomes, so it is blind to any other shift. */
@@ -123,9 +123,9 @@ export function convexProblem(index, sizes = [1, 2, 3, 5, 10, 20, 50, 100]) {
     const simplex = region === 'simplex';
     const unit = simplex ? 1 : logUniform(random, 1e-3, 1e3);
     const draw = () => zeros(size).map(() => unit * random.uniform(kind === 'pricing' || simplex ? 0.1 : -1, 1));
-    const normalised = (model) => (simplex ? scale(model, 1 / sum(model)) : model);
-    const target = normalised(draw());
-    const start = simplex || random.bernoulli() ? normalised(draw()) : zeros(size);
+    const normalized = (model) => (simplex ? scale(model, 1 / sum(model)) : model);
+    const target = normalized(draw());
+    const start = simplex || random.bernoulli() ? normalized(draw()) : zeros(size);
     const samples = people * ROUNDS;
     const gap = Math.min(
       ...(kind === 'pricing' ? [1, 0.5] : [1]).map((share) => distance(start, scale(target, share))),
@@ -155,7 +155,7 @@ export function gapLeft(learner, problem, seed = 1) {
   };
   const until = PATIENT.includes(learner) ? rounds + Math.ceil(5_000 / people) : rounds;
   run(scenario({ name: 'convex', until, setup }), { seed });
-  const [measure, goal] = [...STABILISERS, BLIND].includes(learner) ? [decoupled, target] : [risk, optimum];
+  const [measure, goal] = [...STABILizERS, BLIND].includes(learner) ? [decoupled, target] : [risk, optimum];
   return firm.hasDiverged ? Infinity : (measure(firm.best) - measure(goal)) / (measure(start) - measure(goal));
 }
 

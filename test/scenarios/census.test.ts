@@ -5,7 +5,7 @@ import { readRecords } from '../../scenarios/retraining/census/records.ts';
 
 const tableOf = (...lines) => parseTable(Buffer.from(lines.join('\n')), 'people.csv');
 
-test('numbers are standardised, categories and gaps become indicators, and names are ignored', () => {
+test('numbers are standardized, categories and gaps become indicators, and names are ignored', () => {
   const table = tableOf('name,age,job', 'a,20,farm', 'b,40,Farm', 'c,?,', 'd,,NA');
   expect(readRecords(table, [])).toEqual([
     [-1, -0.5, -0.5],

@@ -8,7 +8,7 @@ const holding = (deploy) => [{ at: 0, deploy, hold: true }];
 
 const withCollective = (base, population, members, strategy) =>
   extend(base, {
-    name: `organised-${base.name}`,
+    name: `organized-${base.name}`,
     setup(world) {
       const platform = findPlatform(world);
       collective(world, { platform, population: world.findPopulation(population), members, strategy });

@@ -2,7 +2,7 @@ import { type Model, meanLoss, param, platform, type Random, scenario } from 'pe
 import { map } from 'rxjs';
 import { type Courier, newCourier, type Offer, payOf, takeOrders, USUAL_PAY } from './couriers.ts';
 import { guide } from './guide.ts';
-import { organise } from './union.ts';
+import { organize } from './union.ts';
 
 /** An order is lost if so many calls in a row find nobody free, or after so many raises. */
 const [MOST_CALLS, MOST_RAISES] = [200, 40];
@@ -39,7 +39,7 @@ export default scenario({
     const couriers = world.population('couriers', size, (random, id) =>
       newCourier((id + 0.5) / size, usualIncome, random),
     );
-    const { union, isOnDuty, settle } = organise(world, couriers, { ...rules, usualIncome });
+    const { union, isOnDuty, settle } = organize(world, couriers, { ...rules, usualIncome });
     const { offers, deliveries } = takeOrders(couriers, () => USUAL_PAY + steps.value);
 
     const app = platform(world, {

@@ -23,7 +23,7 @@ const SHIFT_LENGTH = 8;
 const RECENCY = 0.1;
 
 /** Signs members up, and runs their rota and strike fund. Call `settle` as each round ends. */
-export function organise(world: World, couriers: Population<Courier>, rules: Rules) {
+export function organize(world: World, couriers: Population<Courier>, rules: Rules) {
   const { members, shifts, dues, doubt, usualIncome } = rules;
   const union = world.store<Union>('union', {
     rota: { crews: shifts, onDuty: 0 },

@@ -36,7 +36,7 @@ export function nextSongRecommender(songs: number, slots: number) {
     return table;
   }
 
-  /** Half the Brier score, which frequencies minimise. */
+  /** Half the Brier score, which frequencies minimize. */
   function stepLoss(table: Transitions, { song, next }: Step): number {
     const row = table[song] ?? uniform;
     return Object.values(row).reduce((total, chance) => total + chance ** 2, 1) / 2 - (row[next] ?? 0);

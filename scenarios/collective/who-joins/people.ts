@@ -13,7 +13,7 @@ export interface Person {
   thinkingTime: number;
 }
 
-/** What the organisers announce after each refit. */
+/** What the organizers announce after each refit. */
 export interface Bulletin {
   members: number;
   /** How many members' records it takes to match those that speak against the mark. */

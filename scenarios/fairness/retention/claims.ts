@@ -80,7 +80,7 @@ export default [
   }),
   claim({
     ...level,
-    name: "minimising the worst group's loss keeps the model at 0 and the groups level, at 2.2 times their newcomers by default",
+    name: "minimizing the worst group's loss keeps the model at 0 and the groups level, at 2.2 times their newcomers by default",
     until: 28,
     params: { newcomers: 20, objective: 'worst-group' },
     given: { loyalty: between(0.9, 0.95), impatience: between(0.5, 1) },

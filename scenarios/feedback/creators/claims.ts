@@ -59,7 +59,7 @@ const indifferent = claim({
 
 const pays = claim({
   ...firstRound,
-  name: 'specialising pays if the exponent is above 2 / (1 - cos angle)',
+  name: 'specializing pays if the exponent is above 2 / (1 - cos angle)',
   given: { angle: between(45, 90), times: between(1.15, 3), rivals },
   params: (drawn) => ({ creators: 400, ...marketAt(drawn), ...bestDeviation(marketAt(drawn)) }),
   // No more than the formula promises, give or take: content that met no rivals would earn far more.
@@ -76,7 +76,7 @@ const loses = claim({
 
 const example = claim({
   ...firstRound,
-  name: 'at 60 degrees and an exponent of 6, specialising earns 0.175',
+  name: 'at 60 degrees and an exponent of 6, specializing earns 0.175',
   given: { rivals },
   params: { angle: 60, exponent: 6, ...bestDeviation({ angle: 60, exponent: 6 }) },
   expect: near(0.175, { within: 0.01 }),
@@ -91,9 +91,9 @@ const adapting = {
   measure: (result: Result) => result.last('specialization'),
 };
 
-const specialise = claim({
+const specialize = claim({
   ...adapting,
-  name: 'well above the threshold, creators who adapt specialise',
+  name: 'well above the threshold, creators who adapt specialize',
   given: { angle: angles, times: oneOf(1.5, 3) },
   params: marketAt,
   expect: atLeast(0.4),
@@ -125,8 +125,8 @@ export default [
   pays,
   loses,
   example,
-  specialise,
+  specialize,
   stay,
   blended,
-  control(specialise, 'even if they try no ideas', { params: { adapt: 0, creators: 100 } }),
+  control(specialize, 'even if they try no ideas', { params: { adapt: 0, creators: 100 } }),
 ];

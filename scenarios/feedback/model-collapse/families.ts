@@ -57,7 +57,7 @@ export function normalFamily(estimator: (typeof ESTIMATORS)[number]): Family {
   };
 }
 
-/** Its models are the chances of the categories. Their frequencies minimise Brier's score, as they maximise likelihood. */
+/** Its models are the chances of the categories. Their frequencies minimize Brier's score, as they maximize likelihood. */
 export function categoricalFamily(weights: Vector): Family {
   if (weights.length < 2 || sum(weights) === 0) {
     throw new InputError(`categories needs two weights or more, not all 0, as in 5,3,2, but is "${weights}".`);

@@ -1,9 +1,9 @@
 import { clamp, InputError, normalizeLabel, type Random, type Table, zeros } from 'performative';
-import { type Factorisation, fit, predict, type Rating, rmse } from './factorisation.ts';
+import { type Factorization, fit, predict, type Rating, rmse } from './factorization.ts';
 
 /** What viewers really think. The platform never sees it. */
 export interface Tastes {
-  model: Factorisation;
+  model: Factorization;
   /** The standard deviation of a rating around the model's. */
   noise: number;
   /** The ends of the scale. */

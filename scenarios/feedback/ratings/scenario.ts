@@ -1,7 +1,7 @@
 import { collective, delayEach, diversity, InputError, param, platform, type Random, scenario } from 'performative';
 import { map, tap } from 'rxjs';
 import { boxOffice, type Viewing } from './box-office.ts';
-import { checked, type Factorisation, fit, predict, type Rating, refit, rmse, squaredError } from './factorisation.ts';
+import { checked, type Factorization, fit, predict, type Rating, refit, rmse, squaredError } from './factorization.ts';
 import { guide } from './guide.ts';
 import { filmCalled, generatedHistory, mostRated, opinion, readHistory } from './history.ts';
 import { newViewer, pageFor, pickFrom, remember, type Viewer } from './viewer.ts';
@@ -47,7 +47,7 @@ export default scenario({
     const testing = history.ratings.filter(isForTesting);
     const training = history.ratings.filter((rating, row) => !isForTesting(rating, row));
 
-    const models = world.channel<Factorisation>('models');
+    const models = world.channel<Factorization>('models');
     const ratings = world.channel<Rating>('ratings');
     const viewings = world.channel<Viewing>('viewings');
     const viewers = world.population('viewers', shape.viewers, (random) => newViewer(lag, random));
@@ -59,7 +59,7 @@ export default scenario({
       start: fit(training, shape, ridge, world.random('first fit')),
       train: (fresh, previous, random) => refit([...training, ...fresh], previous, ridge, random),
       loss: squaredError,
-      fromJson: (json: Factorisation) => checked(json, shape),
+      fromJson: (json: Factorization) => checked(json, shape),
     });
 
     const club = world.store('fan club', {

@@ -1,5 +1,5 @@
 import { logitChoice, type Random } from 'performative';
-import { type Factorisation, predict } from './factorisation.ts';
+import { type Factorization, predict } from './factorization.ts';
 import type { Tastes } from './history.ts';
 
 export interface Viewer {
@@ -28,7 +28,7 @@ export function remember(viewer: Viewer, film: number): void {
 
 /** The films that `model` expects the viewer to rate highest, best first, less those just watched. */
 export function pageFor(
-  model: Factorisation,
+  model: Factorization,
   id: number,
   viewer: Viewer,
   catalogue: number[],

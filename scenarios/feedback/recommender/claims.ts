@@ -73,7 +73,7 @@ const narrowing = claim({
 
 const slowed = claim({
   ...small,
-  name: 'random pages keep diets twice as varied and more than halve the strongest interest, but polarise more',
+  name: 'random pages keep diets twice as varied and more than halve the strongest interest, but polarize more',
   given: { drift: between(0.2, 0.6) },
   async experiment(_params, { run }) {
     const [ranked, random] = [await run(), await run({ params: { explore: 1 } })];

@@ -17,7 +17,7 @@ export default scenario({
     ridge: param.real(2, { min: 0, max: 20, about: 'A firm pays ridge × price² / 2 a rider for a high price' }),
     spread: param.real(0.1, { min: 0, max: 1, about: 'How far valuations differ from their mean, as a share of it' }),
     play: param.choice('retrain', ['retrain', 'nash', 'cartel'], {
-      about: 'Each firm runs `learner`; each learns its own effect on demand; or they maximise joint profit',
+      about: 'Each firm runs `learner`; each learns its own effect on demand; or they maximize joint profit',
     }),
     start: param.reals([2, 6], { min: 0, max: 1_000, about: 'The first prices, repeated if there are more firms' }),
     learner: param.learner('retrain', { about: 'How each firm learns, if play is "retrain"' }),

@@ -56,7 +56,7 @@ export default [
   }),
   claim({
     ...oneRound,
-    name: 'randomised displays measure those who stop clicking less those who start',
+    name: 'randomized displays measure those who stop clicking less those who start',
     params: { searchers: 2_000 },
     given: readers,
     measure: clicksLost,

@@ -1,4 +1,4 @@
-import optimisers from './claims-optimisers.ts';
+import optimizers from './claims-optimizers.ts';
 import risk from './claims-risk.ts';
 
-export default [...risk, ...optimisers];
+export default [...risk, ...optimizers];

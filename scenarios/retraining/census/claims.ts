@@ -27,7 +27,7 @@ const hidden = always({
 
 // Standard errors are at most 0.045 after two rounds.
 const revealed = claim({
-  name: 'randomised, discrete and overparameterised predictions identify the effect',
+  name: 'randomized, discrete and overparameterized predictions identify the effect',
   scenario: census,
   given: { effect: effects, shown: varied },
   params: { people },
@@ -38,7 +38,7 @@ const revealed = claim({
 });
 
 const robust = claim({
-  name: 'randomised predictions identify it when outcomes are not linear in the features',
+  name: 'randomized predictions identify it when outcomes are not linear in the features',
   scenario: census,
   given: { effect: effects, bend: between(0.1, 0.4) },
   params: { people, shown: 'randomized' },
@@ -87,7 +87,7 @@ export default [
     expect: near(Math.sqrt(2 / Math.PI), { within: 0.2 }),
   }),
   robust,
-  control(robust, 'and so do overparameterised ones', { params: { shown: 'quadratic' } }),
+  control(robust, 'and so do overparameterized ones', { params: { shown: 'quadratic' } }),
   claim({
     name: 'natural change identifies the effect under one fixed linear model',
     scenario: census,

@@ -36,7 +36,7 @@ const fooled = claim({
 });
 
 const cycling = cycles({
-  name: 'with a penalised intercept, strong gaming makes retraining alternate between two models',
+  name: 'with a penalized intercept, strong gaming makes retraining alternate between two models',
   scenario,
   params: { applicants, spread: 0, ridge: 0.05, penalizeIntercept: true },
   given: { strength: between(30, 60) },
@@ -64,7 +64,7 @@ export default [
   fooled,
   control(fooled, 'even if nobody games', { params: { strength: 0 } }),
   claim({
-    name: 'with unequal costs or a penalised intercept, retraining still settles under mild gaming, on a new model',
+    name: 'with unequal costs or a penalized intercept, retraining still settles under mild gaming, on a new model',
     scenario,
     // Among fewer, the strongest gaming here now and then keeps the model moving.
     params: { applicants: 300, penalizeIntercept: true },

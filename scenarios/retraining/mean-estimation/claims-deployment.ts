@@ -19,8 +19,8 @@ const greedyAndLazy = [
     until: BUDGET,
     measure(result, params) {
       const { bias, variance } = predictedMiss(params.schedule, BUDGET, params);
-      const standardised = (result.last('model') - stablePoint(params) - bias) / Math.sqrt(variance);
-      return [standardised, Math.abs(standardised)];
+      const standardized = (result.last('model') - stablePoint(params) - bias) / Math.sqrt(variance);
+      return [standardized, Math.abs(standardized)];
     },
     // The moments of a standard normal draw, each to half its standard deviation.
     expect: [near(0, { within: 0.5 }), near(Math.sqrt(2 / Math.PI), { within: 0.3 })],
@@ -49,7 +49,7 @@ const greedyAndLazy = [
 
 const overreacting = { people: 400, mean: 1, noise: 0.1, sensitivity: -2 };
 
-const stabilised = converges({
+const stabilized = converges({
   name: 'slowness settles people who overreact',
   scenario,
   params: overreacting,
@@ -86,8 +86,8 @@ const slowPeople = [
     measure: (result) => result.at(2, 'model') / result.at(1, 'model'),
     expect: ({ refresh, sensitivity }) => near(1 - refresh * (1 - sensitivity), { within: 0.04 }),
   }),
-  stabilised,
-  control(stabilised, 'even if they notice at once', { params: { refresh: 1 } }),
+  stabilized,
+  control(stabilized, 'even if they notice at once', { params: { refresh: 1 } }),
   diverges({
     name: 'slow people still diverge below a sensitivity of 1 - 2 / refresh',
     scenario,

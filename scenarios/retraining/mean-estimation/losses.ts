@@ -15,7 +15,7 @@ const losses: Record<LossName, Loss<number>> = {
   none: dataLoss(() => 0),
 };
 
-/** What the platform minimises, and over which models. `welfare` rewards it for large reports. */
+/** What the platform minimizes, and over which models. `welfare` rewards it for large reports. */
 export function objective(name: LossName, welfare: number): { loss: Loss<number>; bounds?: Bounds } {
   const reward = dataLoss((report: number) => (-welfare * report ** 2) / 2);
   return {

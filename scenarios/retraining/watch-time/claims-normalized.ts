@@ -17,7 +17,7 @@ const cure = [
     to: aligned,
   }),
   claim({
-    name: 'normalised, the tangent after t + 1 rounds is at most (influence / signal) (influence / (signal + influence))^t',
+    name: 'normalized, the tangent after t + 1 rounds is at most (influence / signal) (influence / (signal + influence))^t',
     ...everyRun,
     params: normalized,
     given: { signal: between(0.5, 3), influence: between(0, 5) },
@@ -29,7 +29,7 @@ const cure = [
       ),
   }),
   claim({
-    name: 'normalised, at an influence of 2, the tangents are 2, 0.944 and 0.560',
+    name: 'normalized, at an influence of 2, the tangents are 2, 0.944 and 0.560',
     ...everyRun,
     params: { ...normalized, influence: 2 },
     until: 3,
@@ -43,20 +43,20 @@ const fromOpposite = { ...everyRun, params: opposite, given: { influence: betwee
 
 const starts = [
   claim({
-    name: 'normalised, retraining turns towards the signal from any start',
+    name: 'normalized, retraining turns towards the signal from any start',
     expected: 'refuted',
     ...fromOpposite,
     measure: (result) => Math.sign(result.last('model')),
     expect: near(1, ROUNDING),
   }),
   converges({
-    name: 'normalised, a start opposite the signal stays at (signal - influence) times it, if influence exceeds signal',
+    name: 'normalized, a start opposite the signal stays at (signal - influence) times it, if influence exceeds signal',
     ...fromOpposite,
     to: ({ signal, influence }) => [signal - influence, 0],
     ...ROUNDING,
   }),
   converges({
-    name: "normalised, the slightest of viewers' whims frees a start opposite the signal",
+    name: "normalized, the slightest of viewers' whims frees a start opposite the signal",
     scenario,
     params: { ...opposite, noise: 0.001 },
     given: { influence: between(1.5, 3) },
@@ -71,14 +71,14 @@ const held = { ...everyRun, given: { influence: between(0.5, 3) }, wait: 0, samp
 
 const stability = [
   isStable({
-    name: 'the limit of normalised fits is stable when deployed unscaled',
+    name: 'the limit of normalized fits is stable when deployed unscaled',
     expected: 'refuted',
     ...held,
     params: noWhims,
     model: aligned,
   }),
   claim({
-    name: 'at an influence of 2, three times the signal refits to seven times; normalised, the signal refits to itself',
+    name: 'at an influence of 2, three times the signal refits to seven times; normalized, the signal refits to itself',
     ...everyRun,
     async experiment(_params, { inputs, runner }) {
       const next = (normalize: boolean, deployed: number[]) =>
@@ -91,7 +91,7 @@ const stability = [
 
 const defiance = [
   converges({
-    name: 'normalised, the only fixed point attracts at any influence above -signal',
+    name: 'normalized, the only fixed point attracts at any influence above -signal',
     expected: 'refuted',
     ...settling,
     params: normalized,
@@ -99,7 +99,7 @@ const defiance = [
     to: aligned,
   }),
   cycles({
-    name: 'normalised, below an influence of -signal / 2, the fit alternates between (signal / 2, ±√(influence² - signal² / 4))',
+    name: 'normalized, below an influence of -signal / 2, the fit alternates between (signal / 2, ±√(influence² - signal² / 4))',
     ...settling,
     params: normalized,
     given: { influence: between(-1.5, -0.6) },

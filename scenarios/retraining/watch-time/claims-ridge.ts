@@ -3,19 +3,19 @@ import { between, claim, converges, diverges, isOptimal, near, oneOf } from 'per
 import { atOnce } from './claims-plain.ts';
 import scenario from './scenario.ts';
 
-/** A penalised fit depends on the viewers' covariance, which misses the identity by about √(2 / viewers). */
+/** A penalized fit depends on the viewers' covariance, which misses the identity by about √(2 / viewers). */
 const crowd = { viewers: 1_000, features: 2, noise: 0 };
 const example = { ...crowd, influence: 2, ridge: 2 };
 const listening = { wait: 0, samples: 1 };
 
-interface Penalised {
+interface Penalized {
   signal: number;
   influence: number;
   ridge: number;
 }
 
-const stableModel = ({ signal, influence, ridge }: Penalised) => [signal / (1 + ridge - influence), 0];
-const optimum = ({ signal, influence, ridge }: Penalised) => [
+const stableModel = ({ signal, influence, ridge }: Penalized) => [signal / (1 + ridge - influence), 0];
+const optimum = ({ signal, influence, ridge }: Penalized) => [
   (signal * (1 - influence)) / ((1 - influence) ** 2 + ridge),
   0,
 ];

@@ -21,7 +21,7 @@ import { type Result, type ResultData, toResult } from '../../scenario/result.ts
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Calibrated, drawnParams } from '../calibration/draws.ts';
-import { summarise } from '../fields.ts';
+import { summarize } from '../fields.ts';
 import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
 import { type Endings, endingsOf, type FinalEffects, finalEffects, type Interval } from './final-values.ts';
@@ -211,7 +211,7 @@ async function fork(
       pairs.map(({ endings }) => endings),
       interval,
     );
-    const populations = summarise(
+    const populations = summarize(
       pairs.map((pair) => pair.populations),
       (tallies) => toPopulationEffects(tallies, interval),
     );
@@ -243,11 +243,11 @@ function toGroupEffects(all: Tally[], interval: Interval): GroupEffects {
     joined: averageOver(tallies, ({ joined }) => joined),
     affected: within(interval(tallies.map(({ affected }) => affected)), 1),
     distance: within(interval(tallies.map(({ distance }) => distance)), Infinity),
-    effects: summarise(
+    effects: summarize(
       tallies.map(({ effects }) => effects),
       interval,
     ),
-    counts: summarise(
+    counts: summarize(
       tallies.map(({ measured }) => measured),
       (sizes) => ({ pairs: sizes.length, agents: mean(sizes) }),
     ),
@@ -263,7 +263,7 @@ const within = ({ value, low, high }: Estimate, most: number) => ({
 const toPopulationEffects = (tallies: PopulationTally[], interval: Interval): PopulationEffects => ({
   ...toGroupEffects(tallies, interval),
   unmatched: averageOver(tallies, ({ left, joined }) => left + joined),
-  groups: summarise(
+  groups: summarize(
     tallies.map(({ groups }) => groups),
     (group) => toGroupEffects(group, interval),
   ),

@@ -1,7 +1,7 @@
 import { type Estimate, estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
-import { summarise } from '../fields.ts';
+import { summarize } from '../fields.ts';
 import { mapValues } from './fork.ts';
 import { subtraction } from './rounding.ts';
 
@@ -40,7 +40,7 @@ export function endingsOf(baseline: ResultData, changed: ResultData, until: numb
 export type Interval = (values: readonly number[]) => Estimate;
 
 export function finalEffects(pairs: readonly Endings[], interval: Interval = estimate): FinalEffects {
-  const samples = summarise(
+  const samples = summarize(
     pairs.map(({ differences }) => differences),
     (all) =>
       Array.from({ length: Math.max(...all.map(({ length }) => length)) }, (_, component) =>
@@ -48,7 +48,7 @@ export function finalEffects(pairs: readonly Endings[], interval: Interval = est
       ),
   );
   const stops = (side: keyof Endings['stopped']) =>
-    summarise(
+    summarize(
       pairs.map(({ stopped }) => stopped[side]),
       stopsOf,
     );

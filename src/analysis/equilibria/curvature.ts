@@ -1,4 +1,4 @@
-import { downhillInverse, multiply, orthogonalise, pseudoInverse } from '../../math/matrices.ts';
+import { downhillInverse, multiply, orthogonalize, pseudoInverse } from '../../math/matrices.ts';
 import { transpose } from '../../math/statistics.ts';
 import { addScaled, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Aim, Stencil } from './finite-differences.ts';
@@ -52,7 +52,7 @@ export class Curvature {
   }
 
   private solver(free: readonly number[]): (slopes: Vector) => Vector {
-    const across = (vector: Vector) => orthogonalise(vector, this.undone).rest;
+    const across = (vector: Vector) => orthogonalize(vector, this.undone).rest;
     const stiffness = norm(this.matrix.flat());
     const pinned = this.undone.reduce(
       (rows, direction) => rows.map((row, at) => addScaled(row, direction, stiffness * direction[at])),
@@ -74,12 +74,12 @@ export class Curvature {
   private async correctAlong(move: Vector): Promise<boolean> {
     const { steps, aims } = this.stencil;
     const wanted = inUnits(move, steps);
-    const { rest } = orthogonalise(wanted, this.corrected);
+    const { rest } = orthogonalize(wanted, this.corrected);
     if (!(norm(rest) > 1e-3 * norm(wanted))) return false;
     // Long enough to move a typical parameter by about a step.
     const length = Math.sqrt(aims.length) / 2 / norm(rest);
     const { stencil, shift } = this.stencil.shifted(rest.map((part, at) => part * steps[at] * length));
-    const fresh = orthogonalise(inUnits(shift, steps), this.corrected).rest;
+    const fresh = orthogonalize(inUnits(shift, steps), this.corrected).rest;
     if (norm(fresh) < 0.01) return false;
     const [[here], [there]] = await Promise.all(
       [this.stencil, stencil].map((one) => one.slopes(this.seeds.slice(0, 1))),

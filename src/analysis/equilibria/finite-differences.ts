@@ -9,7 +9,7 @@ import { simplexAsBox } from '../probe/joint-models.ts';
 import { deployedOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
 
-/** One coordinate of a search: a parameter, and the risk to minimise over it. */
+/** One coordinate of a search: a parameter, and the risk to minimize over it. */
 export interface Aim {
   index: number;
   risk: RiskOf;
@@ -93,7 +93,7 @@ export class Stencil {
     return { stencil, shift: this.aims.map(({ index }) => stencil.centre[index] - this.centre[index]) };
   }
 
-  /** Directions that `release` undoes, such as the length of a model that is deployed normalised. */
+  /** Directions that `release` undoes, such as the length of a model that is deployed normalized. */
   async undone(seeds: number[]): Promise<Vector[]> {
     if (!this.probe.altersFits) return [];
     const along = async (_: Aim, at: number) => {

@@ -2,7 +2,7 @@
 
 import type { Model } from '../../learning/model.ts';
 import { isWithin } from '../../math/bounds.ts';
-import { orthogonalise } from '../../math/matrices.ts';
+import { orthogonalize } from '../../math/matrices.ts';
 import type { Found } from '../../math/search.ts';
 import { isSignificant, variance } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
@@ -106,7 +106,7 @@ export async function withLevelSpan(probe: DistributionProbe, point: Stationary)
   if (!point.unplaced) return { ...point, span };
   // Along a level direction Newton's steps are only rounding error, and would stretch the span over its ends.
   const basis = directions.map((direction) => scale(direction, 1 / norm(direction)));
-  const across = (vector: Vector) => orthogonalise(vector, basis).rest;
+  const across = (vector: Vector) => orthogonalize(vector, basis).rest;
   return {
     ...point,
     span,

@@ -8,7 +8,7 @@ import {
   thinned,
 } from '../../math/statistics.ts';
 import { addScaled, distance, dot, evenlySpaced, norm, scale } from '../../math/vectors.ts';
-import { meanOfEach, summarise } from '../fields.ts';
+import { meanOfEach, summarize } from '../fields.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, refitsOf, risksOf, type Stability, stabilityOf, totals } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
@@ -124,7 +124,7 @@ function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]
     model,
     ...stabilityOf(replicates),
     refit: estimateEach(refitsOf(replicates)),
-    means: summarise(
+    means: summarize(
       replicates.map((readings) => Object.fromEntries(meansOf(readings))),
       estimate,
     ),
@@ -132,7 +132,7 @@ function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]
   };
 }
 
-/** For each seed, the sensitivity: Wasserstein distance over distance between profiles, maximised over platforms. */
+/** For each seed, the sensitivity: Wasserstein distance over distance between profiles, maximized over platforms. */
 function slopesBetween(here: Reading[][], there: Reading[][]): number[] {
   const [from, to] = [here, there].map(([readings]) => deployedOf(readings));
   return here.map((readings, seed) => {

@@ -57,7 +57,7 @@ export async function toPoint(
   ]);
   const model = deployedOf(here[0]);
   const isAltered = String(model) !== String(profile);
-  // A `release` such as normalising turns scatter in one parameter into a bias in another, at second order.
+  // A `release` such as normalizing turns scatter in one parameter into a bias in another, at second order.
   const scales = probe.scaleAt(profile);
   const bending = probe.altersFits ? mean(deviations.map((own) => norm(inUnits(own, scales)) ** 2)) / 2 : 0;
   const margins = estimateEach(isAltered ? there.map(deployedOf) : alone).map(

@@ -1,4 +1,4 @@
-// Simulation optimisation: the setting at which the mean of a series' last value is greatest or least. A winner is
+// Simulation optimization: the setting at which the mean of a series' last value is greatest or least. A winner is
 // picked (`selection.ts`), and then tested on fresh seeds against the other finalists and along each axis, by paired
 // differences (`confirmation.ts`). Its value comes from further seeds again, which have had no say in the choice.
 
@@ -58,7 +58,7 @@ const MOST_ATTEMPTS = 3;
 /** As a share of the range. */
 const AT_THE_EDGE = 0.02;
 
-/** Finds the parameters, levers or learner settings that maximise or minimise the last value of a series. */
+/** Finds the parameters, levers or learner settings that maximize or minimize the last value of a series. */
 export async function optimize<P extends Params>(
   scenario: Scenario<P>,
   options: OptimizeOptions<NoInfer<P>>,

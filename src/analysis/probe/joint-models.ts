@@ -20,7 +20,7 @@ export interface Player extends Constraints {
   start: Model;
   /** Of its parameters. */
   names: string[];
-  /** It has a `release`, or a `train`, so what it deploys need not minimise its loss. */
+  /** It has a `release`, or a `train`, so what it deploys need not minimize its loss. */
   altersFits: boolean;
 }
 

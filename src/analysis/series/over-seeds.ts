@@ -27,17 +27,17 @@ export const meanOverSeeds = (values: readonly number[]): Estimate =>
 
 /** How the runs' numbers are summed up, and the words for it. */
 export interface Pooling {
-  summarise(values: readonly number[]): Estimate;
+  summarize(values: readonly number[]): Estimate;
   note(runs: number): string;
 }
 
 export const OVER_SEEDS: Pooling = {
-  summarise: meanOverSeeds,
+  summarize: meanOverSeeds,
   note: (runs) => (runs > 1 ? `means of ${runs} seeds, with 95% intervals` : ''),
 };
 
 /** For runs whose parameters are drawn from a calibration. More of those make the fit no surer, so the interval must not shrink. */
 export const OVER_DRAWS: Pooling = {
-  summarise: (values) => predictionInterval(values.filter((value) => !Number.isNaN(value))),
+  summarize: (values) => predictionInterval(values.filter((value) => !Number.isNaN(value))),
   note: (runs) => `means of ${runs} draws from the fit; 95% of runs lie in the intervals`,
 };

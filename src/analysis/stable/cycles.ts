@@ -91,7 +91,7 @@ async function orbitFrom(
   return { course: isGrowing && !probe.bounds.flat().every(Number.isFinite) ? 'diverges' : 'wanders' };
 }
 
-/** The path has come to a stable point, or nears one at the very rate that its linearisation predicts. */
+/** The path has come to a stable point, or nears one at the very rate that its linearization predicts. */
 function isCaught(probe: DistributionProbe, point: Fixed, path: readonly Model[]): boolean {
   const last = path[path.length - 1];
   if (point.span) return isPartOf(probe, point, last) && isPartOf(probe, point, path[path.length - 2]);

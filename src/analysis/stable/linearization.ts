@@ -1,8 +1,8 @@
 // The Jacobian of the drift, known only along the directions that have been probed. A solve probes what it still needs
-// (the generalised conjugate residual method), so Newton's method costs a few runs a step at any number of parameters.
+// (the generalized conjugate residual method), so Newton's method costs a few runs a step at any number of parameters.
 
 import type { Model } from '../../learning/model.ts';
-import { combine, eigenvalues, multiply, orthogonalise, principalAxes, pseudoInverse } from '../../math/matrices.ts';
+import { combine, eigenvalues, multiply, orthogonalize, principalAxes, pseudoInverse } from '../../math/matrices.ts';
 import { meanEach, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import { type Drift, isUsable } from './drift.ts';
@@ -110,12 +110,12 @@ export class Linearization {
   /** False if there is nothing new to learn along the direction. */
   private async extend(wanted: Vector): Promise<boolean> {
     const { basis, images, units } = this;
-    const { rest } = orthogonalise(wanted, basis);
+    const { rest } = orthogonalize(wanted, basis);
     if (!(norm(rest) > 1e-3 * norm(wanted)) || basis.length >= MOST_DIRECTIONS) return false;
     for (let { step } = this; ; ) {
       const [above, below] = await this.differences(this.fromUnits(scale(rest, step / norm(rest))));
       // Constraints may have bent the step, so what counts is the move that was made.
-      const move = orthogonalise(inUnits(addScaled(above.profile, below.profile, -1), units), basis);
+      const move = orthogonalize(inUnits(addScaled(above.profile, below.profile, -1), units), basis);
       const length = norm(move.rest);
       if (length < 0.01 * step) return false;
       this.isMeasurable &&= isUsable(above.pooled) && isUsable(below.pooled);

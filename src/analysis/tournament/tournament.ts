@@ -78,7 +78,7 @@ export async function tournament<P extends Params>(
     }));
   const runner = runnerOf(options);
   const probe = await DistributionProbe.open(scenario, { ...options, params: neutral, runner, onProgress: undefined });
-  // On seeds of their own, or the targets would share the learners' luck, and seem nearer than they are.
+  // On seeds of their own, or the targets would share the learners' noise, and seem nearer than they are.
   const lab = { params: neutral, seed: probe.freshSeeds[0], until, interventions, replicates, samples, wait, runner };
   const distances = await findTargets(scenario, plot, lab);
   const followed = plot.length > 0 ? { distances, series } : undefined;

@@ -23,7 +23,7 @@ export interface CountermeasureOptions<Sample, Agent extends object, M = Model> 
   platform: Platform<Sample, M>;
   /** The firm sees the sample as it arrives, and not who belongs to what. */
   suspects(sample: NoInfer<Sample>, occasion: Omit<Origin<NoInfer<M>>, 'sender'>): boolean;
-  /** `filter` drops suspect samples, `punish` penalises their senders, and `stop` ends learning for good. */
+  /** `filter` drops suspect samples, `punish` penalizes their senders, and `stop` ends learning for good. */
   response: Countermeasure | Store<Countermeasure>;
   /** For `punish`: what happens to a suspect sample's sender. */
   penalty?: Effect<Agent>;

@@ -1,4 +1,4 @@
-// Draws a chart as lines of styled text. This file lays out the axes, layers and labels; lines are rasterised into
+// Draws a chart as lines of styled text. This file lays out the axes, layers and labels; lines are rasterized into
 // Unicode braille characters, each a grid of 2 × 4 dots.
 // Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead, and `intervals.ts` dots
 // with whiskers.

@@ -1,4 +1,4 @@
-// Falsification by optimisation: each look is one run, and its margin (how far within the expectation it fell) steers
+// Falsification by optimization: each look is one run, and its margin (how far within the expectation it fell) steers
 // a global search to the cases that come closest to failing. Nothing here is a verdict. The suspects are judged afresh.
 
 import { namedRandom } from '../../kernel/random/keys.ts';

@@ -28,7 +28,7 @@ export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SE
       const count = values.filter((value) => !Number.isNaN(value)).length;
       const remarks = [count < runs.length && `a number in ${count}`, stops.length > 0 && showStops(stopsOf(stops))];
       const label = finals.length > 1 ? `${name}: ${componentLabel(name, series[0], index, guide)}` : name;
-      return [label, styled('bold', showEstimate(pooling.summarise(values))), remarks.filter(Boolean).join('; ')];
+      return [label, styled('bold', showEstimate(pooling.summarize(values))), remarks.filter(Boolean).join('; ')];
     });
     if (finals.length === 0) return [[name, '', 'nothing recorded yet']];
     return finals.length > listed.length ? [...listed, [name, `… ${finals.length - listed.length} more`]] : listed;
@@ -43,6 +43,6 @@ export function presentReplicates(runs: readonly ResultData[], pooling = OVER_SE
       ? [`  ${diverged.length} of ${runs.length} runs diverged, as with --seed ${diverged[0].seed}.`]
       : []),
   ];
-  const summary = Object.fromEntries(all.map(({ name, finals }) => [name, finals.map(pooling.summarise)]));
+  const summary = Object.fromEntries(all.map(({ name, finals }) => [name, finals.map(pooling.summarize)]));
   return { blocks, replicates: { seeds: runs.map(({ seed }) => seed), summary } };
 }

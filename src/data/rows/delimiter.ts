@@ -9,7 +9,7 @@ const DELIMITERS = ['\t', '::', ';', '|', ',', ' '];
 const QUOTED_CELL = /(?<=^|[\n\t;|, ]|::)"[^"]*(?:""[^"]*)*"(?=$|[\s;|,:])/g;
 const SAMPLE_CHARACTERS = 250_000;
 
-/** The start of the text. Under a wrong delimiter quotes go unrecognised, so what they enclose is made harmless. */
+/** The start of the text. Under a wrong delimiter quotes go unrecognized, so what they enclose is made harmless. */
 export const sampleOf = (text: string): string =>
   text.slice(0, SAMPLE_CHARACTERS).replace(QUOTED_CELL, (cell, at: number) =>
     // After a space a quote may be mere punctuation, which does not reach over a line break.

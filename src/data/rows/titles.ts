@@ -14,7 +14,7 @@ export function firstBelowTitles(all: readonly Row[], delimiter?: string): Row {
     const firstFull = rows.find((row) => filledWidth(row) >= usual);
     if (firstFull && isNames(firstFull)) return firstFull;
   }
-  // A title as wide as the table is recognised by what follows it: a blank row, then names, then numbers.
+  // A title as wide as the table is recognized by what follows it: a blank row, then names, then numbers.
   const [candidate, next, below] = rows.slice(first);
   const hasGap = all.indexOf(next) > all.indexOf(candidate) + 1;
   return hasGap && isNames(next) && !next.some((cell) => cell !== '' && isMissing(cell)) && below?.some(isNumber)

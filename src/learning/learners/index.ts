@@ -1,7 +1,7 @@
 // The built-in learners, by the names that `param.learner` accepts. They come in three families:
 // - `retraining/` ignores the distribution shift, and so seeks a performatively stable point.
 // - `search/` seeks the performative optimum by experiment: zeroth-order descent, or successive elimination on a grid.
-// - `model-based/` estimates the distribution map, and minimises the performative risk under that estimate.
+// - `model-based/` estimates the distribution map, and minimizes the performative risk under that estimate.
 // Read `retraining/retrain.ts` next. Most learners are built on `rounds.ts` (one step a round) or on `trials.ts` (a
 // generator that yields the models to try). Defaults take the problem's units from `loss-length.ts` and
 // `trial-length.ts`, and are kept from harm by `step-limiter.ts` and `confirmation.ts`.

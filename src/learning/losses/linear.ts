@@ -49,7 +49,7 @@ export function linearLoss(
 }
 
 /**
- * Writes examples as rows of a design matrix. With an unpenalised intercept, the first example's features are
+ * Writes examples as rows of a design matrix. With an unpenalized intercept, the first example's features are
  * subtracted from all: that changes only the intercept, and avoids cancellation when they share a large offset.
  */
 export class Design {

@@ -1,4 +1,4 @@
-// Losses, and empirical risk minimisation for each. A loss is a function of a model and a sample; unless it brings its
+// Losses, and empirical risk minimization for each. A loss is a function of a model and a sample; unless it brings its
 // own gradient and fit, they come from central differences and a numerical search over stored samples.
 // Read `mean.ts` next, the shortest example. `squared.ts` solves the normal equations from streamed moments, and
 // `logistic.ts` uses damped Newton's method; both build on `linear.ts`. `frequencies.ts` is a table of conditional

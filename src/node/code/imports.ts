@@ -4,7 +4,7 @@ import { dirname, extname, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { build, type ImportKind, type OnResolveResult, type Plugin, type PluginBuild } from 'esbuild';
 
-/** A second copy of these would escape simulated time, or not be recognised. */
+/** A second copy of these would escape simulated time, or not be recognized. */
 const SHARED_PACKAGES = /^(rxjs|immer|fast-check)(\/|$)/;
 const NODE_ONLY = /^performative\/(node|sweep|vitest)$/;
 const IN_PACKAGE = /[\\/]node_modules[\\/].*js$/;

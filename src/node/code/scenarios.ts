@@ -1,7 +1,7 @@
 // Turns an address into a scenario or a learner. A built-in name is looked up in a catalogue that the build writes.
 // A user's file is bundled by esbuild with the other files of theirs that it imports (bundle.ts), linked to our copies
 // of the library and of rxjs (imports.ts), and imported from a temporary folder (user-code.ts). The bundler sees every
-// source file, which gives the hash by which results, sweeps and threads recognise the same code.
+// source file, which gives the hash by which results, sweeps and threads recognize the same code.
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type FileContents, locateExports } from '../../claims/exports.ts';

@@ -11,7 +11,7 @@ export interface Fitted {
   readonly run: string;
   readonly round: number;
   readonly seed: number;
-  /** As its own language serialised it. Kept on this side, it is freed with the last reference to it. */
+  /** As its own language serialized it. Kept on this side, it is freed with the last reference to it. */
   readonly state: Uint8Array;
 }
 

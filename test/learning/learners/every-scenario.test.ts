@@ -67,33 +67,33 @@ describe.each(settings)('%s with %j', (name, setting, listed, scenario) => {
 });
 
 describe('untuned learners reach their targets', () => {
-  const stabilisers = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy'];
+  const stabilizers = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy'];
   const descenders = ['derivative-free', 'performative-gradient'];
   const reached = (scenario, params, until) => {
     const { summary } = run(scenario, { params, until });
     return summary.estimate ?? summary.model;
   };
 
-  test.each([...stabilisers, ...descenders, 'two-stage', 'optimistic'])('%s in mean-estimation', (learner) => {
+  test.each([...stabilizers, ...descenders, 'two-stage', 'optimistic'])('%s in mean-estimation', (learner) => {
     const model = reached(scenarios.meanEstimation, { learner, people: 200, noise: 0.1 }, 120);
     expect(distance(model, [25])).toBeLessThan(0.5);
   });
 
   // The stable model and the optimum are 0.067 apart.
   test.each([
-    ...stabilisers.map((learner) => [learner, 2 / 15, 25]),
+    ...stabilizers.map((learner) => [learner, 2 / 15, 25]),
     ...descenders.map((learner) => [learner, 0.2, 300]),
   ])('%s in biased-coin: %f', (learner, target, until) => {
     expect(distance(reached(scenarios.biasedCoin, { learner, people: 3000 }, until), [target])).toBeLessThan(0.033);
   });
 
-  test.each([...stabilisers, ...descenders, 'from-predictions'])('%s in watch-time', (learner) => {
+  test.each([...stabilizers, ...descenders, 'from-predictions'])('%s in watch-time', (learner) => {
     const until = descenders.includes(learner) ? 300 : 40;
     const model = reached(scenarios.watchTime, { learner, viewers: 100, features: 3, noise: 0.1 }, until);
     expect(distance(model, [2, 0, 0])).toBeLessThan(0.15);
   });
 
-  test.each(stabilisers.slice(1))('%s in credit', (learner) => {
+  test.each(stabilizers.slice(1))('%s in credit', (learner) => {
     const params = { applicants: 100, strength: 1, ridge: 0.1 };
     const stable = reached(scenarios.credit, params, 20);
     expect(distance(reached(scenarios.credit, { ...params, learner }, 80), stable)).toBeLessThan(0.1);

@@ -8,7 +8,7 @@ import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { quantile } from './history.ts';
-import { outside, Surface, standardiser } from './regression.ts';
+import { outside, Surface, standardizer } from './regression.ts';
 
 const NEWTON_STEPS = 12;
 /** Waves are spread wider than the estimate, so that this share of their points lies beyond an end of a 95% interval. */
@@ -20,7 +20,7 @@ export function atNoisiest(points: readonly Vector[], statistics: readonly Vecto
   const errors = residuals.map((residual, at) =>
     addScaled(estimator.at(statistics[at]), estimator.at(addScaled(statistics[at], residual, -1)), -1),
   );
-  const place = standardiser(points);
+  const place = standardizer(points);
   const rows = points.map((point) => [1, ...place(point)]);
   const stretched: Vector[] = [];
   let columns = transpose(residuals);

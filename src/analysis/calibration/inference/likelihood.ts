@@ -6,7 +6,7 @@ import { standardDeviation, transpose } from '../../../math/statistics.ts';
 import { tQuantile } from '../../../math/t-quantile.ts';
 import { addScaled, mean, norm, type Vector, zeros } from '../../../math/vectors.ts';
 import { atNoisiest } from './heteroscedasticity.ts';
-import { byChance, outside, Surface, scoreOfF, standardiser } from './regression.ts';
+import { byChance, outside, Surface, scoreOfF, standardizer } from './regression.ts';
 import type { Summary } from './summaries.ts';
 
 export interface Likelihood {
@@ -54,10 +54,10 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   const floors = target.flatMap((_, index) =>
     [-1, 1].map((sign) => zeros(target.length).with(index, sign * (index < observed.path.length ? 1 : 0.01))),
   );
-  const standardise = standardiser([...atNoisiest(points, statistics, blurred), ...floors]);
-  const centre = standardise(surface.mean);
+  const standardize = standardizer([...atNoisiest(points, statistics, blurred), ...floors]);
+  const centre = standardize(surface.mean);
   // Reduced-rank regression. A direction in which the surface moves only by chance would close a ridge that is open.
-  const signals = points.map((point) => addScaled(standardise(surface.at(point)), centre, -1));
+  const signals = points.map((point) => addScaled(standardize(surface.at(point)), centre, -1));
   const axes = principalAxes(signals)
     .filter(({ size }) => size > byChance(target.length, surface.slopes[0].length))
     .map(({ axis }) => axis);
@@ -66,7 +66,7 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
   // As in Hotelling's T², with the error of the surface itself.
   const shrinkage = freedom / (count + floors.length) / (2 - surface.freedom / count);
   const toChiSquared = ((freedom / surface.freedom) * (1.96 / tQuantile(0.975, freedom)) ** 2) / UNEVEN_NOISE;
-  const gapTo = (values: Vector) => standardise(addScaled(target, values, -1));
+  const gapTo = (values: Vector) => standardize(addScaled(target, values, -1));
   const movedAt = (point: Vector) => multiply(axes, gapTo(surface.at(point)));
   return {
     size,

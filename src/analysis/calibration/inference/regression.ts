@@ -7,7 +7,7 @@ import type { Run } from './history.ts';
 const NEGLIGIBLE = 1e-11;
 
 /** The affine map that gives a cloud of points mean 0 and covariance 1. Lengths after it are Mahalanobis distances. */
-export function standardiser(cloud: readonly Vector[]): (point: Vector) => number[] {
+export function standardizer(cloud: readonly Vector[]): (point: Vector) => number[] {
   const centre = meanEach(cloud);
   const axes = principalAxes(cloud.map((point) => addScaled(point, centre, -1)));
   const rows = axes
@@ -37,8 +37,8 @@ export class Surface {
   private readonly featuresOf: (point: Vector) => Vector;
 
   constructor(points: readonly Vector[], outputs: readonly Vector[], shape: 'linear' | 'quadratic') {
-    const place = standardiser(points);
-    const curved = shape === 'quadratic' && standardiser(points.map((point) => monomials(place(point))));
+    const place = standardizer(points);
+    const curved = shape === 'quadratic' && standardizer(points.map((point) => monomials(place(point))));
     this.featuresOf = curved ? (point) => curved(monomials(place(point))) : place;
     const features = transpose(points.map(this.featuresOf));
     this.mean = meanEach(outputs);

@@ -45,7 +45,7 @@ async function matchFrom({ simulate, grains }: Setting, region: Region, origin: 
   const gapsAt = async (points: readonly Vector[]) =>
     (await simulate(points, seed)).map((history, at) => {
       if (!history) return undefined;
-      const summary = region.summarise(history, namedRandom(seed, 'measurement'));
+      const summary = region.summarize(history, namedRandom(seed, 'measurement'));
       summaries.set(points[at], summary);
       return likelihood.gapOf(summary);
     });

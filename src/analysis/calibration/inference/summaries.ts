@@ -9,7 +9,7 @@ import { byChance, outside, surfaceOf } from './regression.ts';
 import { whitener } from './whitening.ts';
 
 export interface Summary {
-  /** The whitened history, along each direction in which the parameters move its mean: generalised least squares. */
+  /** The whitened history, along each direction in which the parameters move its mean: generalized least squares. */
   readonly path: Vector;
   /** For each track that is long enough, the log variance of the steps of its noise, and that noise's autocorrelation. */
   readonly noise: Vector;
@@ -20,7 +20,7 @@ export interface Summary {
 export const LEAST_FOR_NOISE = 6;
 const STRETCHES = 5;
 
-export function summariser(data: Data, runs: readonly Run[]): (history: Vector) => Summary {
+export function summarizer(data: Data, runs: readonly Run[]): (history: Vector) => Summary {
   const surface = surfaceOf(runs);
   const whiten = whitener(data, surface);
   const moves = transpose(surface.slopes);

@@ -11,7 +11,7 @@ type Cost = (point: Vector) => number;
 
 const WALKERS = 100;
 const [SWEEPS_A_STAGE, LAST_SWEEPS] = [2, 12];
-const [MINIMISERS, GENERATIONS] = [12, 25];
+const [MINIMIZERS, GENERATIONS] = [12, 25];
 
 function moved(point: Vector, population: readonly Found[], random: Random): number[] {
   const [a, b] = [random.pick(population).point, random.pick(population).point];
@@ -45,8 +45,8 @@ export function sample(deviance: Cost, starts: readonly Vector[], temperature: n
 /** The lowest point that is reached from the lowest of `starts`. It may lie on the edge of the box. */
 export function lowest(cost: Cost, starts: readonly Vector[], random: Random): Found {
   const all = starts.map((point) => ({ point, value: cost(point) })).sort(byValue);
-  const population = all.slice(0, MINIMISERS);
-  for (let turn = 0; turn < MINIMISERS * GENERATIONS * Math.sqrt(starts[0].length); turn++) {
+  const population = all.slice(0, MINIMIZERS);
+  for (let turn = 0; turn < MINIMIZERS * GENERATIONS * Math.sqrt(starts[0].length); turn++) {
     const from = population[random.index(Math.min(3, population.length))].point;
     const point = moved(from, random.bernoulli(0.8) ? population : all, random).map((share) => clamp(share, 0, 1));
     const value = cost(point);

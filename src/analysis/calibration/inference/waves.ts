@@ -9,9 +9,9 @@ import { addScaled, isSameVector, norm, scale, type Vector, zeros } from '../../
 import { along, type Data, quantile, type Run, type Simulate, type Track } from './history.ts';
 import { type Likelihood, likelihoodOf } from './likelihood.ts';
 import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
-import { quadraticTerms, standardiser } from './regression.ts';
+import { quadraticTerms, standardizer } from './regression.ts';
 import type { Start, StartSearch } from './starts.ts';
-import { type Summary, summariser } from './summaries.ts';
+import { type Summary, summarizer } from './summaries.ts';
 import { lowest, sample } from './walkers.ts';
 
 export interface Setting {
@@ -40,7 +40,7 @@ export interface Region {
   readonly roughness: readonly Roughness[];
   readonly likelihood: Likelihood;
   /** The statistics of a run, as it would have been observed. */
-  summarise(history: Vector, random: Random): Summary;
+  summarize(history: Vector, random: Random): Summary;
   /** Whether the data are unlike the runs, even at `best`. */
   readonly isRejected: boolean;
   /** Whether it was still moving or spreading when the waves ran out. */
@@ -93,7 +93,7 @@ export async function closeIn(
   for (let wave = 1; ; wave++) {
     const runs = await runWave(setting, cloud, isLast ? setting.replicates : size);
     if (!runs) return undefined;
-    const place = standardiser(runs.map(({ point }) => point));
+    const place = standardizer(runs.map(({ point }) => point));
     const region = regionOf(setting, nearest(earlier, place, size), runs, best, withholds);
     if (isKnown(region.best)) return undefined;
     [best, cloud] = [region.best, widened(region.cloud)];
@@ -197,11 +197,11 @@ function regionOf(
     some.map(({ point, history }) => ({ point, history: observe(history, random) }));
   const errors = roughness(data, seenBy(observer(data, []), runs), guess, withholds, random);
   const observe = observer(data, errorsIn(errors));
-  const summarise = summariser(data, seenBy(observe, earlier));
+  const summarize = summarizer(data, seenBy(observe, earlier));
   const points = runs.map(({ point }) => point);
   const histories = runs.map(({ history }) => observe(history, random));
-  const likelihood = likelihoodOf(summarise(data.history), points, histories.map(summarise));
-  const place = standardiser(points);
+  const likelihood = likelihoodOf(summarize(data.history), points, histories.map(summarize));
+  const place = standardizer(points);
   const away = (point: Vector) => norm(place(point)) / limitIn(point.length);
   const deviance = (point: Vector) => {
     const own = snapped(point, grains);
@@ -221,7 +221,7 @@ function regionOf(
     cloud: isRejected && least > likelihood.size ? sampleAt((TEMPERATURE * least) / likelihood.size) : cloud,
     roughness: errors,
     likelihood,
-    summarise: (history, own) => summarise(observe(history, own)),
+    summarize: (history, own) => summarize(observe(history, own)),
     isRejected,
     misfits: { better: quantile(misfits, 0.05), typical: quantile(misfits, 0.5) },
   };

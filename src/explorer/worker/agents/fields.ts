@@ -82,15 +82,15 @@ export function fieldsIn(censuses: readonly Census[], termOf: (name: string) => 
     const get = reader(name);
     const asNumber = (agent: object) => Number(get(agent) ?? Number.NaN);
     if (seen.every((value) => typeof value === 'boolean')) return [{ ...field, categories: FLAG, read: asNumber }];
-    if (term.categories) return [{ ...field, ...categorised([...Object.keys(term.categories), ...seen], get) }];
+    if (term.categories) return [{ ...field, ...categorized([...Object.keys(term.categories), ...seen], get) }];
     // A whole number that moves may be a count that has only begun to grow.
     const isLabel = isWhole && varies && !moves && !term.unit && seen.length <= MOST_NUMBERED_CATEGORIES;
     if (!isLabel && !seen.some((value) => typeof value === 'string')) return [{ ...field, read: asNumber }];
-    return seen.length > MOST_NAMED_CATEGORIES ? [] : [{ ...field, ...categorised(seen, get) }];
+    return seen.length > MOST_NAMED_CATEGORIES ? [] : [{ ...field, ...categorized(seen, get) }];
   });
 }
 
-function categorised(seen: readonly Value[], get: (agent: object) => unknown) {
+function categorized(seen: readonly Value[], get: (agent: object) => unknown) {
   const textOf = (agent: object) => String(get(agent) ?? 'none');
   const inOrder = (texts: string[]) => [...new Set(texts)].sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
   const known = inOrder(seen.map(String));

@@ -1,4 +1,4 @@
-// Learners that estimate the distribution map, and minimise the performative risk under that estimate. This file is
+// Learners that estimate the distribution map, and minimize the performative risk under that estimate. This file is
 // explore-then-commit, which `plug-in.ts` runs with the scenario's own response model and `two-stage.ts` with a
 // location family fitted by ridge regression (`location-family.ts`). Read `two-stage.ts` next.
 // `optimistic.ts` keeps exploring a location family, by optimism in the face of uncertainty. `from-predictions.ts`

@@ -94,7 +94,7 @@ export const optimistic = builtInLearner({
 });
 
 /**
- * The optimistic model. Minimises the risk jointly over the model and `offsets`: the position, from −1 to 1, of each
+ * The optimistic model. Minimizes the risk jointly over the model and `offsets`: the position, from −1 to 1, of each
  * coordinate of the mean sample within its confidence interval.
  */
 function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {

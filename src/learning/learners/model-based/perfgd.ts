@@ -68,8 +68,8 @@ export const perfgd = builtInLearner({
         const ridge = settings.step ? paperRidge : ridgeFor(gram, target, variance);
         let slope = riskGradient(problem, model, samples);
         if (ridge < Infinity) {
-          const penalised = gram.map((row, index) => row.with(index, row[index] + ridge));
-          slope = addScaled(slope, solveSemidefinite(penalised, target), 1);
+          const penalized = gram.map((row, index) => row.with(index, row[index] + ridge));
+          slope = addScaled(slope, solveSemidefinite(penalized, target), 1);
         }
         if (settings.step) model = nearestAllowed(addScaled(model, slope, -settings.step), problem);
         else {

@@ -70,7 +70,7 @@ export class PredictionRegression {
     if (!(variation > NEGLIGIBLE * means[shown][shown])) {
       const reason =
         'The effect cannot be identified: the predictions shown are a linear function of the features. ' +
-        'Randomise or round them, use a richer model, or change the model over time.';
+        'Randomize or round them, use a richer model, or change the model over time.';
       return { identified: false, reason };
     }
     const effect = (means[shown][outcome] - dot(shownFit, withFeatures(outcome))) / variation;

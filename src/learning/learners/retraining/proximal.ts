@@ -22,11 +22,11 @@ export const proximal = builtInLearner({
     return eachRound(problem.start, (last, samples) => {
       const step = settings.step || limiter.cap(middlingStep(gauge(last, samples)));
       const { value, gradient } = empiricalRisk(problem.loss, samples);
-      const penalised = {
+      const penalized = {
         value: (model: Model) => value(model) + distance(model, last) ** 2 / (2 * step),
         gradient: gradient && ((model: Model) => addScaled(gradient(model), addScaled(model, last, -1), 1 / step)),
       };
-      const refit = minimizeAllowed(penalised, last, problem, FEW_STEPS);
+      const refit = minimizeAllowed(penalized, last, problem, FEW_STEPS);
       return settings.step ? refit : limiter.towards(refit, last, step);
     });
   },

@@ -1,5 +1,5 @@
 // Learners that treat each round's data as a fixed distribution. Where they converge, it is to a performatively stable
-// point, which need not be the optimum. This file is repeated risk minimisation.
+// point, which need not be the optimum. This file is repeated risk minimization.
 // Read `gradient.ts` next, for repeated gradient descent. `greedy.ts` and `lazy.ts` are stochastic gradient descent
 // with greedy and lazy deployment, `proximal.ts` is the proximal point method, and `exponentiated.ts` is exponentiated
 // gradient on the simplex. `curvature.ts` estimates the Hessian's eigenvalues for their default steps.
@@ -31,7 +31,7 @@ export const retrain = builtInLearner({
   },
 });
 
-/** Repeated risk minimisation. Samples stream into the refit as they come. */
+/** Repeated risk minimization. Samples stream into the refit as they come. */
 export function retraining<Sample, M>(
   problem: Problem<Sample, M>,
   random: Random,

@@ -5,7 +5,7 @@ import { coin, learn, mean, overSeeds, reports, sales, salesRegret, shrunkReport
 
 const deviation = (values) => Math.sqrt(mean(values.map((value) => (value - mean(values)) ** 2)));
 
-const optimisers = [
+const optimizers = [
   'derivative-free',
   'performative-gradient',
   'confidence-bounds',
@@ -14,7 +14,7 @@ const optimisers = [
   'optimistic',
 ];
 
-describe.each(optimisers)('%s, untuned', (name) => {
+describe.each(optimizers)('%s, untuned', (name) => {
   // No noise, so that any error is the learner's own.
   const problem = { ...shrunkReports, ...reports(1, 0.5, 0), loss: shrunkReports.loss, bounds: [[-2, 2]], people: 100 };
 
@@ -197,10 +197,10 @@ describe('predicting from predictions', () => {
   }
 
   test.each([
-    ['randomised', (x, random) => x + random.normal(0, 0.5), 0.063, true],
+    ['randomized', (x, random) => x + random.normal(0, 0.5), 0.063, true],
     ['discrete', Math.sign, 0.052, true],
-    ['overparameterised', (x) => x + x ** 2 / 2, 0.045, true],
-    ['overparameterised, with no intercept,', (x) => x + x ** 2 / 2, 0.037, false],
+    ['overparameterized', (x) => x + x ** 2 / 2, 0.045, true],
+    ['overparameterized, with no intercept,', (x) => x + x ** 2 / 2, 0.037, false],
   ])('%s predictions identify the effect', (_name, predict, standardError, intercept) => {
     const found = overSeeds(60, (seed) => regress(predict, seed, intercept));
     const effects = found.map(({ effect }) => effect);

@@ -8,7 +8,7 @@ export interface Rating {
 }
 
 /** A row for each viewer and each film: its offset, then its factors. */
-export interface Factorisation {
+export interface Factorization {
   mean: number;
   viewers: number[][];
   films: number[][];
@@ -24,7 +24,7 @@ const MOST_SWEEPS = 200;
 /** Factors that are all 0 are a saddle point, so each fit starts a little away from the last. */
 const JITTER = 0.1;
 
-export function predict(model: Factorisation, viewer: number, film: number): number {
+export function predict(model: Factorization, viewer: number, film: number): number {
   const own = model.viewers[viewer];
   const its = model.films[film];
   let stars = model.mean + own[0] + its[0];
@@ -32,13 +32,13 @@ export function predict(model: Factorisation, viewer: number, film: number): num
   return stars;
 }
 
-export const squaredError = (model: Factorisation, { viewer, film, stars }: Rating) =>
+export const squaredError = (model: Factorization, { viewer, film, stars }: Rating) =>
   (stars - predict(model, viewer, film)) ** 2;
 
-export const rmse = (model: Factorisation, ratings: readonly Rating[]) =>
+export const rmse = (model: Factorization, ratings: readonly Rating[]) =>
   Math.sqrt(mean(ratings.map((rating) => squaredError(model, rating))));
 
-function blank({ viewers, films, factors }: Shape): Factorisation {
+function blank({ viewers, films, factors }: Shape): Factorization {
   const rows = (length: number) => Array.from({ length }, () => zeros(1 + factors));
   return { mean: 0, viewers: rows(viewers), films: rows(films) };
 }
@@ -49,7 +49,7 @@ interface Side {
   ids: number[];
 }
 
-/** Gives one column of `side` its best values, all else being fixed. Returns the fall in the penalised error. */
+/** Gives one column of `side` its best values, all else being fixed. Returns the fall in the penalized error. */
 function solveColumn(column: number, side: Side, other: Side, residuals: number[], ridge: number): number {
   const inputs = other.rows.map((row) => (column === 0 ? 1 : row[column]));
   const slopes = side.rows.map((row) => -ridge * row[column]);
@@ -66,16 +66,16 @@ function solveColumn(column: number, side: Side, other: Side, residuals: number[
 }
 
 /**
- * Minimises the sum of squared errors, plus `ridge` times that of all offsets and factors, by coordinate descent. It ends
+ * Minimizes the sum of squared errors, plus `ridge` times that of all offsets and factors, by coordinate descent. It ends
  * once a sweep gains less than the share `tolerance`, which can be loose where each fit goes on from the last.
  */
 export function refit(
   ratings: readonly Rating[],
-  start: Factorisation,
+  start: Factorization,
   ridge: number,
   random: Random,
   tolerance = 2e-3,
-): Factorisation {
+): Factorization {
   const model = {
     mean: mean(ratings.map(({ stars }) => stars)),
     viewers: start.viewers.map((row) => row.map((value, column) => (column ? random.normal(value, JITTER) : value))),
@@ -96,11 +96,11 @@ export function refit(
 }
 
 /** A fit from scratch. */
-export const fit = (ratings: readonly Rating[], shape: Shape, ridge: number, random: Random): Factorisation =>
+export const fit = (ratings: readonly Rating[], shape: Shape, ridge: number, random: Random): Factorization =>
   refit(ratings, blank(shape), ridge, random, 1e-5);
 
 /** Checks a model that is deployed by hand. */
-export function checked(json: Factorisation | null, { viewers, films, factors }: Shape): Factorisation {
+export function checked(json: Factorization | null, { viewers, films, factors }: Shape): Factorization {
   const isRow = (row: unknown) => Array.isArray(row) && row.length === 1 + factors && row.every(Number.isFinite);
   const areRows = (rows: unknown, count: number) => Array.isArray(rows) && rows.length === count && rows.every(isRow);
   if (json && Number.isFinite(json.mean) && areRows(json.viewers, viewers) && areRows(json.films, films)) return json;
