@@ -63,6 +63,7 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
   const first = `${when}${onRetraining(analysis)}.`;
   return [
     [first[0].toUpperCase() + first.slice(1), onOptimum(analysis)].join(' '),
+    ...onLevelRisk(analysis),
     ...onLearner(analysis),
     ...onCycles(analysis),
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
@@ -80,6 +81,8 @@ export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>
     names.length > 1 && !point.isStretch ? showModel(point.model) : showBriefly(point, names),
   );
   const [only] = stable;
+  if (stable.length === 1 && only.leaving !== undefined)
+    return `a whole stretch of models is stable, as far as the seeds can tell: ${showBriefly(only, names)}`;
   if (stable.length === 1 && only.isStretch)
     return `retraining leaves a whole stretch of models in place${names.length > 1 ? ', which spans' : ':'} ${showBriefly(only, names)}`;
   if (stable.length === 1) return `one stable point was found, at ${showBriefly(only, names)}`;
@@ -132,6 +135,20 @@ function onOptimum(analysis: Analysis): string {
   const others =
     ties.length > 0 ? ` At least ${ties.length} other valley(s) are as low, as far as the seeds can tell.` : '';
   return `${clauses.join(', ')}.${others}`;
+}
+
+function onLevelRisk({ stable, names }: Analysis): string[] {
+  return stable.flatMap((point) => {
+    if (point.leaving === undefined) return [];
+    const where = stable.length > 1 ? ` (${showBriefly(point, names)})` : '';
+    const refits =
+      point.leaving > 0
+        ? `need not stay: ${Math.round(100 * point.leaving)}% of the refits tried left the stretch`
+        : 'moves about, though none of the refits tried left the stretch';
+    return [
+      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. The ends err outwards, and less so with more agents.`,
+    ];
+  });
 }
 
 function onLearner({ learner, names, platforms }: Analysis): string[] {

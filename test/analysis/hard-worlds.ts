@@ -118,3 +118,34 @@ export const dividing = (best, size = 60) =>
     },
     size,
   );
+
+/** Milli et al.'s lending: a score is the chance of repaying, and whoever is within 0.25 of the threshold moves up to it. */
+export const lending = ({ size = 2000, honest = 0 }) =>
+  crowd(
+    ([cut], _trait, random) => {
+      const score = random.uniform();
+      const label = Number(random.bernoulli(score));
+      return { label, features: [random.bernoulli(honest) ? score : gameThreshold(score, cut, 0.25)] };
+    },
+    { start: [0.5], bounds: [[0, 1]], loss: thresholdLoss() },
+    size,
+  );
+
+/** A threshold on uniform scores, whose labels are 1 with the chance `chance(score, threshold)`. */
+export const labelling = (chance, size = 2000) =>
+  crowd(
+    ([cut], _trait, random) => {
+      const score = random.uniform();
+      return { features: [score], label: Number(random.uniform() < chance(score, cut)) };
+    },
+    { start: [0.1], bounds: [[0, 1]], loss: thresholdLoss() },
+    size,
+  );
+
+/** Two camps of equal expected size lie beyond 1 and 2, and follow the model a little. The refit is the median. */
+export const camps = (size = 150) =>
+  crowd(
+    ([model], trait) => model / 5 + trait / 4 + (trait > 0 ? 2 : 1),
+    { bounds: [[0, 4]], loss: ([model], report) => Math.abs(model - report) },
+    size,
+  );

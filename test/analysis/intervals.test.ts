@@ -1,10 +1,12 @@
 import { equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
-import { costing, crowd, dividing, mapping } from './hard-worlds.ts';
+import { conclusionOf } from '../../src/charts/conclusion.ts';
+import { camps, costing, crowd, dividing, labelling, lending, mapping } from './hard-worlds.ts';
 
 const once = { samples: 1, wait: 0 };
 const square = (reach) => [0, 1].map(() => [-reach, reach]);
 const close = (values, digits) => values.map((value) => expect.closeTo(value, digits));
+const tipping = ([model], trait) => 0.1 + 0.8 * Number(0.5 + 0.15 * trait < model);
 
 function expectCovers({ low, high }, truth, widest) {
   for (const [axis, value] of truth.entries()) {
@@ -15,13 +17,13 @@ function expectCovers({ low, high }, truth, widest) {
 }
 
 /** It leaves out the search for the optimum. */
-const stableOf = (world) =>
+const stableOf = (world, seed) =>
   new Promise((resolve, reject) => {
     const onFinding = ({ stable }) => {
       resolve(stable);
       throw new Error('Enough.');
     };
-    equilibria(world, { ...once, onFinding }).catch(reject);
+    equilibria(world, { ...once, seed, onFinding }).catch(reject);
   });
 
 describe('a 0-1 loss of two parameters', () => {
@@ -41,6 +43,55 @@ describe('a 0-1 loss of two parameters', () => {
   });
 });
 
+describe('where the risk is level, a model is stable though the refit leaves it', () => {
+  function expectStretch(stable, [from, to], widest) {
+    expect(stable).toMatchObject([{ isStretch: true, isStable: true }]);
+    for (const end of [from, to]) expectCovers(stable[0], [end], widest);
+  }
+
+  test('over the empty band that gaming leaves below a threshold', async () => {
+    const found = await equilibria(lending({}), once);
+    expectStretch(found.stable, [0.625, 0.75], 0.27);
+    expect(found).toMatchObject({ jumps: [], course: 'wanders', isPartial: false });
+    // Gains below the band are a random walk, which ever rises above nil with a chance of 0.6 to 1 along the stretch.
+    expect(found.stable[0].leaving).toBeGreaterThan(0.5);
+    expect(conclusionOf(found).join(' ')).toMatch(/stretch of models is stable.*need not stay: \d+% of the refits/);
+  });
+
+  test('but not once honest people fill that band', async () => {
+    expect(await stableOf(lending({ size: 1000, honest: 0.5 }))).toEqual([]);
+  });
+
+  test('among scores whose labels are coin flips', async () => {
+    const stable = await stableOf(labelling((score) => (score < 0.3 ? 0 : score > 0.7 ? 1 : 0.5), 1000));
+    expectStretch(stable, [0.3, 0.7], 0.5);
+    expect(stable[0].leaving).toBe(0);
+  });
+
+  test('at any median between two camps', async () => {
+    expectStretch(await stableOf(camps()), [1.25, 2.5], 1.5);
+  });
+
+  test.each([1, 2, 3])('but noise in a round valley makes no stretch (seed %i)', async (seed) => {
+    const stable = await stableOf(
+      labelling((score) => score, 200),
+      seed,
+    );
+    expect(stable).toMatchObject([{ isStretch: false }]);
+    expectCovers(stable[0], [0.5], 0.25);
+  });
+});
+
+test.each([1, 2, 3, 4, 5, 6])(
+  "a stable point's interval allows for choices that nobody made (seed %i)",
+  async (seed) => {
+    const stable = await stableOf(crowd(tipping, { bounds: [[0, 1]] }, 40), seed);
+    // The roots of θ = 0.1 + 0.8 Φ((θ − 0.5) / 0.15).
+    expectCovers(stable[0], [0.10327], 0.08);
+    expectCovers(stable.at(-1), [0.89673], 0.08);
+  },
+);
+
 describe('a curved stretch among noisy agents is found whole', () => {
   const stableUnder = (respond) => stableOf(mapping(respond, [0.3, 0.1], { bounds: square(2) }));
 
@@ -52,6 +103,9 @@ describe('a curved stretch among noisy agents is found whole', () => {
     expect(stable.filter(({ isStretch }) => !isStretch)).toMatchObject([
       { model: close([0, 0], 1), attracting: false },
     ]);
+    const { contraction, contractionMargin } = stable.find(({ isStretch }) => !isStretch);
+    expect(Math.abs(contraction - 2)).toBeLessThanOrEqual(contractionMargin);
+    expect(contractionMargin).toBeLessThan(0.3);
   });
 
   test('an arc, to its ends and no further', async () => {
@@ -77,7 +131,6 @@ describe("the optimum's interval", () => {
     [40, 4],
     [200, 9],
   ])('allows for choices that few of %i agents make (seed %i)', async (size, seed) => {
-    const tipping = ([model], trait) => 0.1 + 0.8 * Number(0.5 + 0.15 * trait < model);
     const { optimal, ties } = await equilibria(crowd(tipping, { bounds: [[0, 1]] }, size), { ...once, seed });
     for (const point of [optimal, ...ties]) expectCovers(point, [point.model[0] < 0.5 ? 0.0835 : 0.9165], 0.2);
   });

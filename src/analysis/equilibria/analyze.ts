@@ -168,6 +168,7 @@ async function search(
       contraction: fixed.contraction,
       contractionMargin: fixed.contractionMargin,
       attracting: fixed.contraction < 1 - 1e-6,
+      ...(fixed.leaving !== undefined && { leaving: fixed.leaving }),
     })),
   );
   tell({ stable });

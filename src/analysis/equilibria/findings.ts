@@ -17,6 +17,8 @@ export interface StablePoint extends Equilibrium {
   /** How far that may be off: by noise, or because the two sides differ. */
   contractionMargin: number;
   attracting: boolean;
+  /** On a stretch whose models tie with others on their own data: the share of refits to one run's samples that leave it. */
+  leaving?: number;
   /** A model that is no list of numbers, as the first seed has it. `model`, `low` and `high` are then empty. */
   deployed?: unknown;
 }

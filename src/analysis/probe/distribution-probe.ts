@@ -185,6 +185,11 @@ export class DistributionProbe extends ProfileSpace {
     return [...this.seeds, ...this.freshSeeds].slice(0, count);
   }
 
+  /** The `count` seeds that follow the first `skipped`. */
+  seedsAfter(skipped: number, count: number): number[] {
+    return seedsOf(this.options, count, skipped);
+  }
+
   /** How many glances cost as much as `work` simple reactions. */
   async glancesWorth(work: number, asked: Asked): Promise<number> {
     const readings = await this.glance(this.start, asked);

@@ -65,15 +65,18 @@ async function orbitFrom(
 ): Promise<{ course: Course; lap?: Model[]; rest?: Model }> {
   const { probe } = field;
   const path = [start];
+  let resting = 1e-9;
   for (let step = 0; step < steps; step++) {
-    const { next } = await (seeds ? field.at(path[step], seeds) : field.glance(path[step]));
+    const { next, cliffs } = await (seeds ? field.at(path[step], seeds) : field.glance(path[step]));
     const size = norm(probe.scaleAt(path[Math.min(1, step)]));
     if (next.some(Number.isNaN)) return { course: 'wanders' };
     if (!isUsable(next) || (step > 0 && norm(next) > 1e4 * size)) return { course: 'diverges' };
     path.push(next);
     const back = (period: number) => distance(next, path[step + 1 - period]);
     if (found.some((point) => isCaught(probe, point, path))) return { course: 'settles' };
-    if (back(1) <= 1e-9 * size) return { course: 'settles', rest: next };
+    // At a cliff the refit creeps on by ever smaller steps, which are no sign of rest.
+    if (cliffs > 0) resting = 0;
+    if (back(1) <= resting * size) return { course: 'settles', rest: next };
     for (let period = 2, shortest = back(1); period <= Math.min(LONGEST_PERIOD, step + 1); period++) {
       if (back(period) <= CLOSED * shortest) return { course: 'cycles', lap: path.slice(-period) };
       shortest = Math.min(shortest, back(period));
@@ -94,6 +97,7 @@ async function orbitFrom(
 /** The path has come to a stable point, or nears one at the very rate that its linearization predicts. */
 function isCaught(probe: DistributionProbe, point: Fixed, path: readonly Model[]): boolean {
   const last = path[path.length - 1];
+  if (point.leaving) return false;
   if (point.span) return isPartOf(probe, point, last) && isPartOf(probe, point, path[path.length - 2]);
   if (point.contraction >= 1) return false;
   const gaps = path.slice(-3).map((profile) => distance(profile, point.profile));

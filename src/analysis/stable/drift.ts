@@ -21,7 +21,7 @@ export interface Drift {
 }
 
 /** As shares of a parameter's scale. */
-const ROUNDING = 1e-6;
+export const ROUNDING = 1e-6;
 const PUSH_OF_A_CLIFF = 0.1;
 const SURE = 0.995;
 /** With fewer, a t test could tell hardly any drift from none. */
@@ -49,6 +49,11 @@ export class DriftField {
     count = probe.seeds.length,
   ) {
     this.seeds = probe.firstSeeds(Math.max(FEWEST_SEEDS, count));
+  }
+
+  /** So many times as many seeds again, which no refit of this field has seen. */
+  heldOutSeeds(times = 1): number[] {
+    return this.probe.seedsAfter(this.seeds.length, times * this.seeds.length);
   }
 
   async at(profile: Model, seeds = this.seeds): Promise<Drift> {

@@ -17,6 +17,8 @@ export interface Fixed extends Located {
   paths?: Model[][];
   /** The stretch may reach beyond its span. */
   isPartial?: boolean;
+  /** On a stretch where the risk is level: the share of refits to one run's samples that leave it. */
+  leaving?: number;
   /** The fixed-point index: −1 if departures grow, without changing side, in an odd number of directions. 0 if unknown. */
   index: number;
 }

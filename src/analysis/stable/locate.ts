@@ -1,10 +1,10 @@
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
-import { estimate, isSignificant, median } from '../../math/statistics.ts';
+import { estimate, isSignificant, median, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { totals } from '../probe/measures.ts';
-import { type Drift, DriftField, isUsable } from './drift.ts';
+import { type Drift, DriftField, isUsable, ROUNDING } from './drift.ts';
 import { type Fixed, isPartOf } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
 import { LEAST_RESTORING, traceStill } from './stretch.ts';
@@ -19,6 +19,8 @@ const WEAK = 0.1;
 /** Noisier slopes from three seeds are measured again on all. */
 const PRECISE = 0.01;
 const MOST_STEPS = 8;
+/** As shares of the scale: a move that changes hardly anyone's choice, and those at which choices are looked for. */
+const [SLIGHT_REACH, CHOICE_REACHES] = [1e-3, [0.02, 0.06, 0.15, 0.3]];
 
 interface Surroundings {
   /** The distance to the nearest other root. */
@@ -85,15 +87,53 @@ export async function locate(
   const deviations: Vector[] = [];
   for (const own of bySeed) deviations.push(await local.solve(addScaled(pooled, own, -1), 0.05));
   const growing = local.spectrum.filter(({ real, imaginary }) => imaginary === 0 && real > 0);
-  const slack = (await local.solve(pooled, 0.05)).map(Math.abs);
+  const unmet = (await local.solve(pooled, 0.05)).map(Math.abs);
+  const unseen = await unseenChoices(field, drift);
+  const slack = unseen ? addScaled(unmet, (await local.solve(unseen, 0.05)).map(Math.abs), 1) : unmet;
   return {
     profile,
     deviations,
     slack,
     contraction,
-    contractionMargin: field.rate === undefined ? local.doubt : 0,
+    contractionMargin: field.rate === undefined ? local.doubt + (await truncationOf(field, profile, local, units)) : 0,
     index: (-1) ** growing.length,
   };
+}
+
+/** How far the length of the differences may have moved the contraction: what halving them changes, beyond noise. */
+async function truncationOf(field: DriftField, profile: Model, local: Linearization, units: Vector): Promise<number> {
+  const finer = await linearizationOn(field, profile, field.seeds.slice(0, 4), units, local.widestStep / 2);
+  const change = Math.abs(finer.contraction - local.contraction) - 2.5 * finer.noise * Math.max(1, local.contraction);
+  // An error of first order, as at a kink, is twice that change.
+  return finer.isMeasurable ? 2.5 * Math.max(0, change) : 0;
+}
+
+/**
+ * In a small crowd, the seeds may agree only because none of them has an agent who chooses otherwise here. Gives the
+ * drift that three such agents would add (the rule of three), from the nearest models at which some do.
+ */
+async function unseenChoices(
+  field: DriftField,
+  { profile, bySeed, errors, isRough }: Drift,
+): Promise<Vector | undefined> {
+  const { probe } = field;
+  // The steps of a rough fit or a rounded release are not those of agents.
+  if (isRough || probe.altersFits || !(await probe.isSmallCrowd())) return undefined;
+  const scatterAt = async (reach: number) => {
+    const sides = await Promise.all(probe.scattered(profile, 2, reach).map((side) => field.at(side)));
+    const changes = sides
+      .filter(({ pooled }) => isUsable(pooled))
+      .map((side) => transpose(side.bySeed.map((own, seed) => addScaled(own, bySeed[seed], -1))).map(standardError));
+    const scatter = profile.map((_, axis) => Math.max(0, ...changes.map((own) => own[axis])));
+    return norm(inUnits(scatter, probe.scaleAt(profile))) > ROUNDING ? scatter : undefined;
+  };
+  // Responses that are smooth differ between seeds at any distance, or at none.
+  if ((await scatterAt(SLIGHT_REACH)) || !(await scatterAt(Math.max(...CHOICE_REACHES)))) return undefined;
+  for (const reach of CHOICE_REACHES) {
+    const scatter = await scatterAt(reach);
+    if (scatter) return scatter.map((own, axis) => Math.max(0, 3 * (own - errors[axis])));
+  }
+  return undefined;
 }
 
 /** The steps of differences at a root, in `units`. Noisy slopes are widened from the least to the widest. */

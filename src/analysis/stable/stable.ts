@@ -1,6 +1,6 @@
 // Finds the performatively stable points: the roots of the drift, refit(θ) − θ. A cheap search on one seed looks
 // everywhere (`on-line.ts` for one parameter, `in-space.ts` for more), and `locate.ts` spends all seeds on what it finds.
-// `stretch.ts` traces roots that are not isolated.
+// `stretch.ts` traces roots that are not isolated, and `level-risk.ts` finds stable models that a refit does not return.
 // Read `drift.ts` next. `cycles.ts` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
 
 import type { Draws } from '../../math/search.ts';
@@ -10,6 +10,7 @@ import { followOrbits } from './cycles.ts';
 import { DriftField } from './drift.ts';
 import { distinct, isPartOf } from './fixed-points.ts';
 import { stableInSpace } from './in-space.ts';
+import { withLevelStretches } from './level-risk.ts';
 import { locate, STEP } from './locate.ts';
 import { type Roots, stableOnLine } from './on-line.ts';
 
@@ -23,8 +24,10 @@ export const budgetOf = async (probe: DistributionProbe, asked: Asked = { refit:
 
 export async function findStable(probe: DistributionProbe, random: Draws): Promise<Roots> {
   const budget = await budgetOf(probe);
-  const roots = await (probe.start.length === 1 ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
-  return { ...roots, found: distinct(probe, roots.found) };
+  const isLine = probe.start.length === 1;
+  const all = await (isLine ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
+  const roots = { ...all, found: distinct(probe, all.found) };
+  return isLine ? withLevelStretches(probe, roots) : roots;
 }
 
 /** Adds what retraining does among the roots. It may come to rest at one that the search has missed. */

@@ -31,6 +31,10 @@ export interface Flat {
   linearize(profile: Model): Promise<Linearization>;
 }
 
+/** The models of a scan of one parameter that lie between two others. */
+export const scannedBetween = (seen: readonly Drift[], [from]: Model, [to]: Model): Model[] =>
+  seen.map(({ profile }) => profile).filter(([at]) => (at - from) * (at - to) < 0);
+
 /** Being still, as a property to trace. `seen` is the scan, on a line. */
 class Stillness implements Property {
   readonly blur: number;
@@ -75,7 +79,7 @@ class Stillness implements Property {
 
   looksBetween(from: Model, to: Model): Model[] {
     if (from.length > 1) return evenLooks(this.field.probe, from, to, MOST_LOOKS);
-    return this.seen.map(({ profile }) => profile).filter(([at]) => (at - from[0]) * (at - to[0]) < 0);
+    return scannedBetween(this.seen, from, to);
   }
 
   private isStill(drift: Drift, slack = 0): boolean {
