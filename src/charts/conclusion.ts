@@ -146,7 +146,7 @@ function onLevelRisk({ stable, names }: Analysis): string[] {
         ? `need not stay: ${Math.round(100 * point.leaving)}% of the refits tried left the stretch`
         : 'moves about, though none of the refits tried left the stretch';
     return [
-      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. The ends err outwards, and less so with more agents.`,
+      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. Its ends are rough, and more agents sharpen them.`,
     ];
   });
 }

@@ -143,7 +143,7 @@ export const labelling = (chance, size = 2000) =>
   );
 
 /** Two camps of equal expected size lie beyond 1 and 2, and follow the model a little. The refit is the median. */
-export const camps = (size = 150) =>
+export const camps = (size = 300) =>
   crowd(
     ([model], trait) => model / 5 + trait / 4 + (trait > 0 ? 2 : 1),
     { bounds: [[0, 4]], loss: ([model], report) => Math.abs(model - report) },

@@ -16,15 +16,13 @@ import { STEP } from './locate.ts';
 import type { Roots } from './on-line.ts';
 import { scannedBetween } from './stretch.ts';
 
-/** The flatness of a parabolic valley is about 4. These are far above that, and worth a look on all seeds. */
+/** The flatness of a parabolic valley is about 4. `PROMISING`, at one glance, earns a look on all seeds. */
 const [FLAT, PROMISING] = [10, 3];
 /** The search ends after so many models at which all seeds deny what a glance suggested. */
 const MOST_DENIALS = 4;
-/** Somewhere on a long stretch a gain is significant by chance, so one that is suspected must be sure on twice the seeds. */
-const STAGES = [
-  [1, 0.8],
-  [2, 0.998],
-];
+/** Somewhere on a long stretch a gain is significant by chance, so more seeds are added, each time at a stricter level. */
+const CONFIDENCES = [0.8, 0.95, 0.998];
+const BEYOND_DOUBT = 1 - 1e-6;
 /** The drift places ends more sharply than the gain, so its stretch stands if refits gain this share of its width beyond. */
 const JUST_BEYOND = 0.25;
 
@@ -133,10 +131,13 @@ async function gainsNothing(field: DriftField, profile: Model): Promise<boolean>
   if (!refits) return false;
   const [nearest] = refits.toSorted((a, b) => distance(a, profile) - distance(b, profile));
   const models = [[median(refits.flat())], nearest];
-  for (const [batches, confidence] of STAGES) {
-    const replicates = await field.probe.tryReading(profile, { models }, field.heldOutSeeds(batches));
+  for (const [stage, confidence] of CONFIDENCES.entries()) {
+    const replicates = await field.probe.tryReading(profile, { models }, field.heldOutSeeds(stage + 1));
     if (!replicates) return false;
-    if (models.every((_, rival) => estimate(excessOf(replicates, rival), confidence).high >= 0)) return true;
+    const gainsAt = (level: number) =>
+      models.some((_, rival) => !(estimate(excessOf(replicates, rival), level).high >= 0));
+    if (!gainsAt(confidence)) return true;
+    if (gainsAt(BEYOND_DOUBT)) break;
   }
   return false;
 }
