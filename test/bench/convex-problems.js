@@ -19,7 +19,7 @@ import {
 import { namedRandom } from '../../dist/src/kernel/random/keys.js';
 
 const ROUNDS = 300;
-const STABILizERS = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy', 'exponentiated'];
+const STABILIZERS = ['retrain', 'gradient', 'proximal', 'greedy', 'lazy', 'exponentiated'];
 /** These stay at the start until they have had some thousands of samples. */
 const PATIENT = ['two-stage', 'confidence-bounds', 'lipschitz-bandit'];
 /** It assumes that predictions alone move outcomes, so it is blind to any other shift. */
@@ -155,7 +155,7 @@ export function gapLeft(learner, problem, seed = 1) {
   };
   const until = PATIENT.includes(learner) ? rounds + Math.ceil(5_000 / people) : rounds;
   run(scenario({ name: 'convex', until, setup }), { seed });
-  const [measure, goal] = [...STABILizERS, BLIND].includes(learner) ? [decoupled, target] : [risk, optimum];
+  const [measure, goal] = [...STABILIZERS, BLIND].includes(learner) ? [decoupled, target] : [risk, optimum];
   return firm.hasDiverged ? Infinity : (measure(firm.best) - measure(goal)) / (measure(start) - measure(goal));
 }
 
