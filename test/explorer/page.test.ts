@@ -40,6 +40,12 @@ test("a histogram's heaps count the whole population, of which the dots are a sa
   expect(across.slice(0, 5).map(Math.round)).toEqual([0, 0, 0, 0, 1]);
 });
 
+test('the bar of a whole number stands on that number, and the greatest has one of its own', () => {
+  const x = { label: 'rides', isWhole: true, range: [0, 20], values: [0, 5, 19, 20] };
+  const { across } = arrange({ layout: 'histogram', term: { label: 'riders' }, size: 4, ids: [0, 1, 2, 3], x }, 500);
+  expect(across).toEqual([0, 0.25, 0.95, 1]);
+});
+
 test('a cobweb goes up to the curve and across to the diagonal, until it leaves the picture', () => {
   const { layers } = responseChart({ deployed: [0, 2], refit: [1, 2] }, [2], [0, 1, 1.5, 1e9]);
   expect(layers.find(({ label }) => label === 'this run')).toMatchObject({

@@ -49,8 +49,17 @@ function banded(column: Column): Column {
   return { ...column, categories, values: column.values.map((value) => value - low) };
 }
 
-/** `blur` is how far dots may be spread about their places, so as not to hide one another. */
-function along(column: Column, mostTicks: number): { ruler: Ruler; places: number[]; bins: number; blur: number } {
+interface Placing {
+  ruler: Ruler;
+  places: number[];
+  bins: number;
+  /** Each whole number has a bar of its own, which stands on it rather than between two edges. */
+  isTally?: boolean;
+  /** How far dots may be spread about their places, so as not to hide one another. */
+  blur: number;
+}
+
+function along(column: Column, mostTicks: number): Placing {
   const { label, values, categories, range } = banded(column);
   if (categories) {
     const bins = categories.length;
@@ -62,20 +71,23 @@ function along(column: Column, mostTicks: number): { ruler: Ruler; places: numbe
   const { ticks, place } = fitScale({ label, scale }, range, mostTicks);
   const unit = isWholeNow(column) && scale === 'linear' ? place(1) - place(0) : 0;
   const intervals = ticks.length - 1;
+  const [wholeSteps, mostBins] = [Math.round(1 / unit), intervals * (intervals > 5 ? 5 : 10)];
   return {
     ruler: { label: scale === 'symlog' ? `${label} (log scale)` : label, ticks: evenTicks(ticks) },
     places: values.map(place),
-    bins: Math.min(Math.round(1 / unit), intervals * (intervals > 5 ? 5 : 10)),
+    bins: Math.min(wholeSteps, mostBins),
+    isTally: wholeSteps <= mostBins,
     blur: FILL * unit,
   };
 }
 
 /** A dot histogram: each bar is a stack of its agents, sorted by colour. */
 function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: number): Arrangement {
-  const { ruler, places, bins } = along(x, mostTicks);
+  const { ruler, places, bins, isTally } = along(x, mostTicks);
+  const last = isTally ? bins : bins - 1;
   // The allowance keeps a value on the edge between two bins from falling either way.
-  const binOf = (index: number) => Math.max(0, Math.min(bins - 1, Math.floor(places[index] * bins + 1e-9)));
-  const counts = Array(bins).fill(0);
+  const binOf = (index: number) => Math.max(0, Math.min(last, Math.floor(places[index] * bins + 1e-9)));
+  const counts = Array(last + 1).fill(0);
   const ranks = Array(ids.length).fill(Number.NaN);
   const order = [...ids.keys()].sort((a, b) => (colour ? colour.values[b] - colour.values[a] : 0));
   for (const index of order) if (Number.isFinite(places[index])) ranks[index] = counts[binOf(index)]++;
@@ -84,7 +96,7 @@ function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: numbe
   const heights = fitScale({ label }, [0, Math.max(4, ...counts) * agentsPerDot], 5);
   const fill = ids.length > MOST_IN_LINE ? FILL : 0;
   return {
-    across: ids.map((id, index) => (binOf(index) + 0.5 + fill * jitter(id, 'x')) / bins),
+    across: ids.map((id, index) => (binOf(index) + (isTally ? 0 : 0.5) + fill * jitter(id, 'x')) / bins),
     up: ranks.map((rank) => heights.place((rank + 0.5) * agentsPerDot)),
     rulers: { x: ruler, y: { label, ticks: evenTicks(heights.ticks) } },
   };
