@@ -51,7 +51,7 @@ test('a slider changes the outcome, and the numbers are those of the copied comm
 
   const rows = (await downloaded(page, 'Download CSV')).trim().split('\n').slice(1);
   expect(rows.map((row) => Number(row.split(',')[3]))).toEqual(series.model.values.map(([x]) => expect.closeTo(x, 9)));
-  expect(await downloaded(page, 'Download model as SVG')).toMatch(/^<svg [^>]*xmlns=.*>time</s);
+  expect(await downloaded(page, 'Download published estimate as SVG')).toMatch(/^<svg [^>]*xmlns=.*>time</s);
 });
 
 test('stepping, scrubbing back and playing all show the same run', async () => {
