@@ -35,7 +35,6 @@ export const guide = (settings: Settings): Guide => ({
       member: 'courier',
       about: 'Each is offered orders, and takes one that pays enough. Members hold out for more.',
       fields: {
-        keenness: { label: 'place in the queue to join', about: 'The lowest sign up first.' },
         member: {
           label: 'membership',
           about: 'Whether they belong to the collective.',
@@ -50,6 +49,7 @@ export const guide = (settings: Settings): Guide => ({
         },
         takings: { label: 'fares this round', about: 'The pay of the orders that they took.' },
         income: { label: 'earnings a round', about: 'A running mean of what they keep in a round on duty.' },
+        keenness: { label: 'place in the queue to join', about: 'The lowest sign up first.' },
       },
     },
     customers: {

@@ -34,11 +34,6 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each sees the model and reports a view. Members report what steers it to their target.',
       fields: {
-        dissents: {
-          label: 'dissent',
-          about: 'Dissenters honestly hold a view far below the rest.',
-          categories: { true: 'dissenter', false: 'mainstream' },
-        },
         opinion: { about: 'The lasting part of their honest view.' },
         mood: { about: 'The passing part of their honest view.' },
         inertia: { about: 'How much of their mood carries over to the next round.' },
@@ -54,6 +49,11 @@ export const guide: Guide = {
           label: 'membership',
           about: 'Whether they belong to a collective.',
           categories: { true: 'member', false: 'bystander' },
+        },
+        dissents: {
+          label: 'dissent',
+          about: 'Dissenters honestly hold a view far below the rest.',
+          categories: { true: 'dissenter', false: 'mainstream' },
         },
       },
     },

@@ -15,7 +15,6 @@ export const guide = ({ strategy }: { strategy: string }): Guide => ({
       member: 'person',
       about: 'Each sends the firm a record every round. Members edit theirs first.',
       fields: {
-        profile: { label: 'kind of person', about: 'Higher kinds more often have a good label.' },
         marked: {
           label: 'mark',
           about: 'Whether they carry the mark by nature.',
@@ -26,6 +25,7 @@ export const guide = ({ strategy }: { strategy: string }): Guide => ({
           about: 'Their label before any editing.',
           categories: { true: 'good', false: 'bad' },
         },
+        profile: { label: 'kind of person', about: 'Higher kinds more often have a good label.' },
       },
     },
   },

@@ -21,11 +21,6 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each learns from neighbours how the collective is doing, and belongs while that is worth their cost.',
       fields: {
-        member: {
-          label: 'membership',
-          about: 'Whether they belong to the collective.',
-          categories: { true: 'member', false: 'outsider' },
-        },
         cost: { label: 'cost of membership', about: 'What belonging costs them each round.' },
         fined: { about: 'Once fined, they count the fine among their costs.' },
         marked: {
@@ -34,6 +29,11 @@ export const guide: Guide = {
           categories: { true: 'marked', false: 'plain' },
         },
         thinkingTime: { about: 'From getting news to deciding.', unit: 'rounds' },
+        member: {
+          label: 'membership',
+          about: 'Whether they belong to the collective.',
+          categories: { true: 'member', false: 'outsider' },
+        },
       },
     },
   },

@@ -24,7 +24,6 @@ export const guide = ({ suspicion }: { suspicion: number }): Guide => ({
       member: 'borrower',
       about: 'Each applies every round. Repaying a loan adds 75 points to their score, and a default takes 150.',
       fields: {
-        score: { label: 'credit score', about: 'From 300 to 850. The higher it is, the likelier they repay.' },
         change: { label: 'change of score', about: "What this round's loan did to it.", unit: 'points' },
         group: { about: 'The bank sets a threshold for each.', categoriesOf: 'score' },
         approved: {
@@ -32,6 +31,7 @@ export const guide = ({ suspicion }: { suspicion: number }): Guide => ({
           about: 'Whether they got one in this round.',
           categories: { true: 'approved', false: 'refused' },
         },
+        score: { label: 'credit score', about: 'From 300 to 850. The higher it is, the likelier they repay.' },
       },
     },
   },

@@ -26,16 +26,16 @@ export const guide: Guide = {
       member: 'officer',
       about: 'They take turns to patrol where they are sent, and find incidents only there.',
       fields: {
-        district: { label: 'last patrol', about: 'Where they were last sent.', categoriesOf: 'model' },
         discoveries: { about: 'The incidents that they have found.' },
+        district: { label: 'last patrol', about: 'Where they were last sent.', categoriesOf: 'model' },
       },
     },
     residents: {
       member: 'resident',
       about: 'Each reports incidents in their own district, at its true rate.',
       fields: {
-        district: { about: 'Where they live.', categoriesOf: 'model' },
         reports: { about: 'The incidents that they have reported, whether or not those count.' },
+        district: { about: 'Where they live.', categoriesOf: 'model' },
       },
     },
   },

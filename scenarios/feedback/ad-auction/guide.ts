@@ -25,17 +25,17 @@ export const guide = ({ ranking, separateBids }: { ranking: string; separateBids
       member: 'advertiser',
       about: "Each sees the others' bids, and bids for the slot that would earn it most.",
       fields: {
-        bid: { about: 'What it offers for a click.', range: [0, 10] },
         treatedBid: { label: 'bid on test pages', about: 'Differs only if the test is a market of its own.' },
         value: { label: 'worth of a click', about: 'What a click earns it.', range: [0, 10] },
+        bid: { about: 'What it offers for a click.', range: [0, 10] },
       },
     },
     visitors: {
       member: 'visitor',
       about: 'Each loads pages and clicks on ads, less often further down.',
       fields: {
-        adsClicked: { about: 'How many so far.' },
         adsSeen: { about: 'How many so far.' },
+        adsClicked: { about: 'How many so far.' },
       },
     },
   },

@@ -21,25 +21,25 @@ export const guide = ({ adapt }: { adapt: number }): Guide => ({
       member: 'creator',
       about: 'Each sees what it took to be recommended, and keeps changes of genre and quality that promise more.',
       fields: {
+        cost: { label: 'spending on quality', about: 'What their content costs to make.' },
+        views: { about: 'How often they have been recommended.' },
         tilt: {
           label: 'genre',
           about: '−1 suits only the first audience, 1 only the second, and 0 both.',
           range: [-1, 1],
         },
-        cost: { label: 'spending on quality', about: 'What their content costs to make.' },
-        views: { about: 'How often they have been recommended.' },
       },
     },
     viewers: {
       member: 'viewer',
       about: 'Each is shown the best match for their taste among a few creators.',
       fields: {
+        watchedTilt: { label: 'genre watched', about: 'That of their latest recommendation.' },
+        bar: { label: 'score to beat', about: 'What it took to win their latest recommendation.' },
         audience: {
           about: 'Which of the two tastes they have.',
           categories: { '-1': 'first audience', 1: 'second audience' },
         },
-        watchedTilt: { label: 'genre watched', about: 'That of their latest recommendation.' },
-        bar: { label: 'score to beat', about: 'What it took to win their latest recommendation.' },
       },
     },
   },

@@ -32,7 +32,6 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
       member: 'worker',
       about: 'Each hands in an example that the latest model gets wrong.',
       fields: {
-        place: { label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
         range: { label: 'how far they roam', about: 'A specialist hardly moves between calls.' },
         repeats: {
           label: 'habit',
@@ -40,6 +39,7 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
           categories: { true: 'repeats finds', false: 'searches afresh' },
         },
         found: { label: 'example handed in', about: 'Its number in the task, or −1 before the first.' },
+        place: { label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
       },
     },
   },

@@ -25,15 +25,15 @@ export const guide = ({ labelling }: { labelling: string }): Guide => ({
       member: 'worker',
       about: "Each adds one label a round: their own, or the model's.",
       fields: {
-        label:
-          labelling === 'soft'
-            ? { about: 'Their latest, from 0 for negative to 1 for positive.' }
-            : { about: 'The one that they added last.', categories: LABELS },
         assisted: {
           label: 'source',
           about: 'Whose label they add.',
           categories: { true: "the model's", false: 'their own' },
         },
+        label:
+          labelling === 'soft'
+            ? { about: 'Their latest, from 0 for negative to 1 for positive.' }
+            : { about: 'The one that they added last.', categories: LABELS },
       },
     },
     founders: {

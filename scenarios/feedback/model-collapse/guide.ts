@@ -18,17 +18,17 @@ export const guide = ({ truth, categories }: { truth: string; categories: readon
       member: 'writer',
       about: 'Each publishes one work a generation, drawn from the latest model.',
       fields: {
+        unaided: {
+          label: 'source',
+          about: 'Where that work came from.',
+          categories: { true: 'their own', false: "the model's" },
+        },
         work: {
           about: 'What they last published.',
           ...(truth === 'categorical' && {
             categoriesOf: 'model',
             categories: Object.fromEntries(categories.map((_, index) => [index, `category ${index + 1}`])),
           }),
-        },
-        unaided: {
-          label: 'source',
-          about: 'Where that work came from.',
-          categories: { true: 'their own', false: "the model's" },
         },
       },
     },

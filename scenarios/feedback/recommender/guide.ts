@@ -46,7 +46,6 @@ export const guide = (settings: Settings): Guide => ({
       member: 'viewer',
       about: 'Each reads ranked pages of topics. A click adds to that interest, and a skip takes from it.',
       fields: {
-        extremity: { about: 'The size of their strongest liking or dislike.', unit: 'log-odds' },
         favourite: { label: 'favourite topic', about: 'The one that interests them most, counted from 0.' },
         fatigue: { about: 'How tired they are in this session.' },
         seen: { label: 'items seen', about: 'How many they have looked at so far.' },
@@ -63,6 +62,7 @@ export const guide = (settings: Settings): Guide => ({
           components: 'topic',
         },
         diet: { label: 'recent clicks', about: 'Older ones count for less.', components: 'topic' },
+        extremity: { about: 'The size of their strongest liking or dislike.', unit: 'log-odds' },
       },
     },
   },

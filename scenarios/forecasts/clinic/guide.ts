@@ -23,7 +23,6 @@ export const guide = ({ warnings }: { warnings: string }): Guide => ({
       member: 'patient',
       about: 'Each may be warned of an illness, and then usually averts it.',
       fields: {
-        frailty: { about: 'Their chance of falling ill in a round, unless they take care.' },
         fellIll: {
           label: 'outcome',
           about: 'What happened in this round.',
@@ -34,6 +33,7 @@ export const guide = ({ warnings }: { warnings: string }): Guide => ({
           about: 'What they were told.',
           categories: { true: 'warned', false: 'not warned' },
         },
+        frailty: { about: 'Their chance of falling ill in a round, unless they take care.' },
       },
     },
   },

@@ -13,13 +13,13 @@ export const guide: Guide = {
       member: 'voter',
       about: 'Each wakes at random, looks at the published forecast and picks a side.',
       fields: {
-        lean: { label: 'leaning towards A', about: 'How far they favour A before any forecast.', unit: 'log-odds' },
         forA: { label: 'vote', about: 'Whom they back now.', categories: { true: 'for A', false: 'for B' } },
         votes: {
           label: 'turnout',
           about: 'Whether they mean to vote.',
           categories: { true: 'votes', false: 'abstains' },
         },
+        lean: { label: 'leaning towards A', about: 'How far they favour A before any forecast.', unit: 'log-odds' },
       },
     },
   },

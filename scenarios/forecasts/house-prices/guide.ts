@@ -27,18 +27,18 @@ export const guide: Guide = {
       member: 'home',
       about: 'Each has a published estimate, on which its owner and a buyer both anchor.',
       fields: {
-        area: { about: 'All that the site knows of it.', unit: 'm²' },
         estimate: { about: 'What the site says that it is worth.', unit: 'thousands' },
         price: { label: 'last sale price', about: '0 until it has been sold.', unit: 'thousands' },
         charm: { about: 'The part of its worth that no listing shows.', unit: 'thousands' },
+        area: { about: 'All that the site knows of it.', unit: 'm²' },
       },
     },
     buyers: {
       member: 'buyer',
       about: 'Each views homes, and buys one if their bid meets the asking price.',
       fields: {
-        overpaid: { about: "What they have paid above the homes' worth.", unit: 'thousands' },
         bought: { label: 'homes bought', about: 'How many so far.' },
+        overpaid: { about: "What they have paid above the homes' worth.", unit: 'thousands' },
       },
     },
   },

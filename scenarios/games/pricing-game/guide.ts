@@ -32,7 +32,6 @@ export const guide = ({ firms }: { firms: number }): Guide => ({
       member: 'rider',
       about: "Each sees every firm's price, and books rides for as long as one is worth it.",
       fields: {
-        rides: { about: 'Their rides in this round, with all firms.' },
         spent: { about: 'What those rides cost.' },
         valuations: {
           label: 'worth of a first ride',
@@ -40,6 +39,7 @@ export const guide = ({ firms }: { firms: number }): Guide => ({
           components: 'firm',
         },
         booked: { label: 'rides booked', about: 'Their rides with that firm in this round.', components: 'firm' },
+        rides: { about: 'Their rides in this round, with all firms.' },
       },
     },
   },

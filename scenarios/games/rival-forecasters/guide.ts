@@ -18,9 +18,9 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each sees the mean of the forecasts made of them, and acts against it.',
       fields: {
-        forecast: { about: 'The mean of the forecasts made of them.' },
         outcome: { about: 'What they then did.' },
         features: { label: 'feature', about: 'Something that the forecasters know about them.' },
+        forecast: { about: 'The mean of the forecasts made of them.' },
       },
     },
   },

@@ -18,13 +18,13 @@ export const guide = ({ naive }: { naive: boolean }): Guide => ({
       member: 'person',
       about: 'Each sees the lowest threshold, and overstates their talent to meet it if it is within reach.',
       fields: {
-        shown: { label: 'talent shown', about: 'What the firms see.' },
         talent: { label: 'true talent', about: 'Spread evenly from 0 to 1.' },
         accepted: {
           label: 'verdict',
           about: 'Whether a firm took them.',
           categories: { true: 'accepted', false: 'refused' },
         },
+        shown: { label: 'talent shown', about: 'What the firms see.' },
       },
     },
   },

@@ -21,11 +21,6 @@ export const guide: Guide = {
       member: 'searcher',
       about: 'Each reads down the page, clicks the first item that suits, and may give up after a miss.',
       fields: {
-        clicked: {
-          label: 'click',
-          about: 'Where their last search ended.',
-          categories: { true: 'on the best result', false: 'elsewhere or nowhere' },
-        },
         mobile: {
           label: 'device',
           about: 'People give up sooner on a phone.',
@@ -35,6 +30,11 @@ export const guide: Guide = {
           label: 'top slot',
           about: 'Sceptics take it for an advert.',
           categories: { true: 'skips it', false: 'reads it' },
+        },
+        clicked: {
+          label: 'click',
+          about: 'Where their last search ended.',
+          categories: { true: 'on the best result', false: 'elsewhere or nowhere' },
         },
       },
     },

@@ -21,7 +21,6 @@ export const guide = ({ reach }: { reach: number }): Guide => ({
       member: 'household',
       about: 'Each sees the threshold, and hides income to meet it if it knows how and is close enough.',
       fields: {
-        income: { label: 'true income', about: 'What the household really earns, from 0 to 1.' },
         declared: { label: 'declared income', about: 'What it tells the agency.' },
         paid: {
           label: 'subsidy',
@@ -29,6 +28,7 @@ export const guide = ({ reach }: { reach: number }): Guide => ({
           categories: { true: 'paid', false: 'not paid' },
         },
         knowsHow: { label: 'knows how to hide income', about: 'Whether it has found out how.' },
+        income: { label: 'true income', about: 'What the household really earns, from 0 to 1.' },
       },
     },
   },

@@ -15,12 +15,12 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each sees the prediction for their group, and tosses a coin that it has tilted.',
       fields: {
+        y: { label: 'toss', about: 'How their coin last landed.', categories: { 1: 'heads', 0: 'tails' } },
         x: {
           label: 'group',
           about: 'Which way their coin is tilted.',
           categories: { 1: 'first group', '-1': 'second group' },
         },
-        y: { label: 'toss', about: 'How their coin last landed.', categories: { 1: 'heads', 0: 'tails' } },
       },
     },
   },

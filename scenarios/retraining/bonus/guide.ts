@@ -17,10 +17,10 @@ export const guide: Guide = {
       member: 'employee',
       about: 'Each sees the weights, and inflates their features until a further step costs what it earns.',
       fields: {
-        score: { about: "The firm's prediction of their performance." },
         performance: { about: 'How well they really do.' },
         gained: { label: 'score gained by gaming', about: 'The part of the score that comes from inflated features.' },
         natural: { label: 'natural feature', about: 'A feature before any gaming.' },
+        score: { about: "The firm's prediction of their performance." },
       },
     },
   },

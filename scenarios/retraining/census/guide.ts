@@ -24,10 +24,10 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each is shown a prediction, which moves their outcome.',
       fields: {
-        prediction: { label: 'prediction shown', about: 'What the office told them.' },
         outcome: { about: 'What then happened to them.' },
         standing: { about: 'What their features alone add to the outcome.' },
         record: { label: 'record number', about: 'Which record describes them now.' },
+        prediction: { label: 'prediction shown', about: 'What the office told them.' },
       },
     },
   },

@@ -19,7 +19,6 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
       member: 'applicant',
       about: "Each sees the bank's score, and moves some features to look safer. Whether they default does not change.",
       fields: {
-        score: { label: 'risk score', about: 'The bank predicts a default above 0.', range: [-5, 5], unit: 'log-odds' },
         agility: { about: 'How far they move their features, relative to the average applicant.' },
         label: {
           label: 'outcome',
@@ -28,6 +27,7 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
         },
         original: { label: 'true feature', about: 'A feature before any gaming.', ...featureNames(hidden) },
         features: { label: 'shown feature', about: 'A feature as the bank sees it.', ...featureNames(hidden) },
+        score: { label: 'risk score', about: 'The bank predicts a default above 0.', range: [-5, 5], unit: 'log-odds' },
       },
     },
   },

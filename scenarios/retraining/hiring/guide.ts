@@ -17,14 +17,14 @@ export const guide: Guide = {
       member: 'applicant',
       about: 'Each sits a test, and is coached up to the pass mark if it is within reach.',
       fields: {
+        cunning: { about: 'Those with the least are the honest ones, who never game.' },
+        misjudgement: { about: 'Their lasting error about the mark, in units of the blur.' },
+        gamed: { label: 'score added by coaching', about: 'How far they raised their score in this round.' },
         label: {
           label: 'ability',
           about: 'Whether the firm should hire them.',
           categories: { 0: 'unable', 1: 'able' },
         },
-        cunning: { about: 'Those with the least are the honest ones, who never game.' },
-        misjudgement: { about: 'Their lasting error about the mark, in units of the blur.' },
-        gamed: { label: 'score added by coaching', about: 'How far they raised their score in this round.' },
       },
     },
   },

@@ -11,8 +11,8 @@ export const guide: Guide = {
       member: 'person',
       about: 'Each sees the published estimate, and leans towards it in their next report.',
       fields: {
-        noticed: { label: 'estimate last noticed', about: 'The estimate that they are reacting to.' },
         report: { about: 'What they last told the platform.' },
+        noticed: { label: 'estimate last noticed', about: 'The estimate that they are reacting to.' },
       },
     },
   },
