@@ -46,13 +46,15 @@ export default function benchmark(names) {
   const heads = ['Each agent, each round', 'Against', ...sizes, 'Target'];
   row(heads);
   console.log(`${'|---'.repeat(heads.length)}|`);
-  const missed = [];
+  const missed = SIZES.map(() => []);
   for (const name of names) {
     const [about, target] = PATHS[name];
     const results = SIZES.map((size) => compare(name, size));
     const figures = results.flatMap(({ cost, speed }) => [`${cost.toFixed(0)} ns`, speed.toFixed(1)]);
     row([about, results[0].peer, ...figures, target || 'none']);
-    if (results.some(({ speed }) => speed < target)) missed.push(name);
+    for (const [size, { speed }] of results.entries()) if (speed < target) missed[size].push(name);
   }
-  report(`paths: ${missed.length > 0 ? missed.join(', ') : 'none'} below the target`, missed.length === 0);
+  for (const [size, [agents]] of SIZES.entries()) {
+    report(`${agents} agents: ${missed[size].join(', ') || 'none'} below the target`, missed[size].length === 0);
+  }
 }

@@ -1,3 +1,5 @@
+const BATCH = 128;
+
 /**
  * Reads agents shortly before their events, to pull them into the processor's cache. Many reads in a tight loop
  * overlap their waits for memory, which one read at the start of each reaction cannot. Without it, `run election` with
@@ -11,7 +13,16 @@ export class Prefetcher {
 
   constructor(private readonly agents: readonly (object | undefined)[]) {}
 
-  fetch(ids: Int32Array, count: number): void {
+  /** For ids in random order: a few dozen at a time, each fetched just before it is given. */
+  *inBatches(ids: readonly number[]): Generator<readonly number[]> {
+    for (let from = 0; from < ids.length; from += BATCH) {
+      const batch = ids.slice(from, from + BATCH);
+      this.fetch(batch, batch.length);
+      yield batch;
+    }
+  }
+
+  fetch(ids: ArrayLike<number>, count: number): void {
     const agents = this.agents as readonly (Record<string, unknown> | undefined)[];
     this.field ??= fieldToRead(agents[ids[0]]);
     const { field } = this;

@@ -122,7 +122,8 @@ export function reactToStream<Agent extends object, Event>(
     const activity = { label, roster, event, lastTick: seal && -1 };
     engine.actAs(activity, 0, () => {
       if (after !== undefined) return reactLater(audience.of(key), after, event, key, verify);
-      reactNow(roster, audience.of(key), react, event, key);
+      const ids = audience.of(key);
+      for (const turn of shuffle ? roster.prefetcher.inBatches(ids) : [ids]) reactNow(roster, turn, react, event, key);
       verify();
     });
     engine.keepOpen(verify, activity);
