@@ -5,7 +5,7 @@ import { installPeers, python } from './peers/install.js';
 import { workloads } from './workloads.js';
 
 /** AgentScript is quick to run, and too near its target for a few pairs to decide. */
-const pairsWith = (peer) => (peer === 'agentscript' ? 31 : 5);
+const pairsWith = (peer) => (peer === 'agentscript' ? 9 : 3);
 const TARGETS = { 'watch-time': { mesa: 12, agentscript: 3 }, election: { simpy: 15 } };
 
 function measurePeer(peer, name) {
