@@ -35,9 +35,12 @@ test('a sentence says what an agent saw, how it changed and what it sent', () =>
 });
 
 test("it uses the guide's names", () => {
-  const fields = { forA: { label: 'vote', categories: { true: 'A', false: 'B' } }, wait: { unit: 'days' } };
+  const fields = [
+    { name: 'forA', label: 'vote', categories: { true: 'A', false: 'B' } },
+    { name: 'wait', unit: 'days' },
+  ];
   const channels = {
-    offers: { event: 'an offer', fields: { payRise: { label: 'raise' } } },
+    offers: { event: 'an offer', fields: [{ name: 'payRise', label: 'raise' }] },
     answers: { event: 'an answer' },
   };
   expect(life({ forA: false, wait: 3 }, voting, { populations: { people: { fields } }, channels })[1]).toBe(

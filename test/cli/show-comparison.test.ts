@@ -38,7 +38,7 @@ test("a comparison's chart and table show the effect over all pairs, not the fir
 });
 
 test('subgroups are headed by their field, and named by the guide', async () => {
-  const guide = { populations: { people: { fields: { group: { categories: { 0: 'young', 1: 'old' } } } } } };
+  const guide = { populations: { people: { fields: [{ name: 'group', categories: { 0: 'young', 1: 'old' } }] } } };
   const blocks = showComparison(await compare(uneven, { ...fork, by: 'group' }), guide, 'group');
   expect(textOf(blocks)).toMatch(/group +agents.*\n +all +4.*\n +young +2.*\n +old +2/);
 });

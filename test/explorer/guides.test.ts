@@ -82,10 +82,8 @@ test.each(ids)('the guide of %s names only what its runs have', (id) => {
   const rosters = worlds[0].rosters.items;
   const fieldsOf = (name) => Object.keys(rosters.get(name).agents.find(Boolean));
   expect(Object.keys(populations).sort()).toEqual([...rosters.keys()].sort());
-  for (const [name, { fields = {} }] of Object.entries(populations)) {
-    expect(fieldsOf(name)).toEqual(
-      expect.arrayContaining(Object.keys(fields).map((field) => splitComponent(field).name)),
-    );
+  for (const [name, { fields = [] }] of Object.entries(populations)) {
+    expect(fieldsOf(name)).toEqual(expect.arrayContaining(fields.map((field) => splitComponent(field.name).name)));
   }
   const drawn = [view, ...suggestions.map((one) => one.view)].flatMap(({ x, y, colour }) => [x, y, colour]);
   expect(fieldsOf(view.population ?? Object.keys(populations)[0])).toEqual(

@@ -42,7 +42,14 @@ test('what a guide leaves out is still named in words', () => {
 test('a guide names components, categories and units', () => {
   const guide = {
     series: { model: { components: ['income', 'debt'] }, wait: { unit: 'minutes', components: 'road' } },
-    populations: { people: { fields: { features: { componentsOf: 'model' }, group: { categories: { 0: 'north' } } } } },
+    populations: {
+      people: {
+        fields: [
+          { name: 'features', componentsOf: 'model' },
+          { name: 'group', categories: { 0: 'north' } },
+        ],
+      },
+    },
   };
   const people = populationTerm(guide, 'people');
   expect(fieldTerm(guide, people, 'features[1]').label).toBe('features: debt');
@@ -59,7 +66,9 @@ test('a guide may depend on the parameters, however they are given', () => {
 test.each([
   [{ seris: {} }, /Unknown option "seris". Did you mean "series"/],
   [{ series: { share: 'Share' } }, /guide\.series\.share must be an object/],
-  [{ populations: { people: { fields: { age: { unit: 3 } } } } }, /people\.fields\.age\.unit: expected text/],
+  [{ populations: { people: { fields: [{ name: 'age', unit: 3 }] } } }, /people\.fields\.0\.unit: expected text/],
+  [{ populations: { people: { fields: { age: {} } } } }, /people\.fields: expected a list/],
+  [{ channels: { polls: { fields: [{ unit: 'days' }] } } }, /polls\.fields\.0\.name: expected text/],
   [{ view: { layout: 'pie' } }, /view\.layout: expected one of scatter/],
   [{ predictions: [{ predicted: 'a', happened: 'b' }] }, /timing: expected one of next, same/],
   [{ params: { group: {} } }, /Unknown parameter "group". Did you mean "groups"/],
@@ -71,10 +80,16 @@ test.each([
 test("an extension keeps its base's names and view, but not its suggestions", () => {
   const extended = extend(election, {
     name: 'referendum',
-    guide: { series: { share: { label: 'share for yes' } }, view: { colour: 'votes' } },
+    guide: {
+      series: { share: { label: 'share for yes' } },
+      view: { colour: 'votes' },
+      populations: { voters: { fields: [{ name: 'lean', label: 'mood' }] } },
+    },
   });
   const [base, own] = [guideOf(election), guideOf(extended)];
   expect(own.series.share).toEqual({ ...base.series.share, label: 'share for yes' });
+  const [before, after] = [base, own].map(({ populations }) => populations.voters.fields);
+  expect(after).toEqual(before.map((field) => (field.name === 'lean' ? { ...field, label: 'mood' } : field)));
   expect(own.view).toEqual({ ...base.view, colour: 'votes' });
   expect(extended.suggestions).toEqual({});
   expect(election.suggestions['--set pull=-30']).toBe('A strong underdog effect');

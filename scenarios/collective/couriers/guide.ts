@@ -34,23 +34,25 @@ export const guide = (settings: Settings): Guide => ({
     couriers: {
       member: 'courier',
       about: 'Each is offered orders, and takes one that pays enough. Members hold out for more.',
-      fields: {
-        member: {
+      fields: [
+        { name: 'keenness', label: 'place in the queue to join', about: 'The lowest sign up first.' },
+        {
+          name: 'member',
           label: 'membership',
           about: 'Whether they belong to the collective.',
           categories: { true: 'member', false: 'outsider' },
         },
-        floor: { label: 'least pay', about: 'They ride for nothing below this.' },
-        solidarity: { about: 'How far their income may fall behind that of outsiders before they leave.' },
-        riding: {
+        { name: 'floor', label: 'least pay', about: 'They ride for nothing below this.' },
+        { name: 'solidarity', about: 'How far their income may fall behind that of outsiders before they leave.' },
+        {
+          name: 'riding',
           label: 'activity',
           about: 'Whether they are on a delivery.',
           categories: { true: 'riding', false: 'idle' },
         },
-        takings: { label: 'fares this round', about: 'The pay of the orders that they took.' },
-        income: { label: 'earnings a round', about: 'A running mean of what they keep in a round on duty.' },
-        keenness: { label: 'place in the queue to join', about: 'The lowest sign up first.' },
-      },
+        { name: 'takings', label: 'fares this round', about: 'The pay of the orders that they took.' },
+        { name: 'income', label: 'earnings a round', about: 'A running mean of what they keep in a round on duty.' },
+      ],
     },
     customers: {
       member: 'customer',
@@ -58,7 +60,7 @@ export const guide = (settings: Settings): Guide => ({
     },
   },
   channels: {
-    offers: { event: 'an offer', fields: { opening: { label: 'opening pay' } } },
+    offers: { event: 'an offer', fields: [{ name: 'opening', label: 'opening pay' }] },
     members: { event: 'the share who sign up' },
     paydays: { event: 'a payday' },
     models: { event: 'an opening pay' },

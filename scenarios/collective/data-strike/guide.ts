@@ -1,19 +1,20 @@
 import type { Guide } from 'performative';
 
-const fields = {
-  generosity: { about: 'How much higher than others they always rate.' },
-  moodiness: { about: 'How much their mood shows in their ratings.' },
-  mood: { about: 'A passing push on their ratings.' },
-  inertia: { about: 'How much of their mood carries over to the next round.' },
-  resolve: { about: 'How much hardship they bear before they give up a strike.' },
-  borne: { label: 'hardship borne', about: 'What their rounds on strike have cost them.' },
-  striking: {
+const fields = [
+  { name: 'generosity', about: 'How much higher than others they always rate.' },
+  { name: 'moodiness', about: 'How much their mood shows in their ratings.' },
+  { name: 'mood', about: 'A passing push on their ratings.' },
+  { name: 'inertia', about: 'How much of their mood carries over to the next round.' },
+  { name: 'resolve', about: 'How much hardship they bear before they give up a strike.' },
+  { name: 'borne', label: 'hardship borne', about: 'What their rounds on strike have cost them.' },
+  {
+    name: 'striking',
     label: 'strike',
     about: 'Whether they withhold their rating.',
     categories: { true: 'on strike', false: 'rating' },
   },
-  rating: { about: 'What they think of the latest item.' },
-};
+  { name: 'rating', about: 'What they think of the latest item.' },
+];
 
 export const guide: Guide = {
   lookFor:

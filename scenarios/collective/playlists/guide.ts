@@ -19,15 +19,16 @@ export const guide: Guide = {
     fans: {
       member: 'fan',
       about: 'Each sends a playlist of eight songs. Members slip the new song into theirs.',
-      fields: {
-        position: {
+      fields: [
+        {
+          name: 'position',
           label: 'songs before the new one',
           about: 'Where in the playlist they put it.',
           categories: Object.fromEntries(['not added', '1', '2', '3', '4', '5', '6', '7', '8'].entries()),
         },
-        playlist: { label: 'song', about: 'Songs are numbered by popularity, from 0 for the greatest hit.' },
-        'playlist[0]': { label: 'first song, by popularity', about: 'The greatest hit is 0.' },
-      },
+        { name: 'playlist', label: 'song', about: 'Songs are numbered by popularity, from 0 for the greatest hit.' },
+        { name: 'playlist[0]', label: 'first song, by popularity', about: 'The greatest hit is 0.' },
+      ],
     },
   },
   channels: {

@@ -14,19 +14,21 @@ export const guide = ({ strategy }: { strategy: string }): Guide => ({
     people: {
       member: 'person',
       about: 'Each sends the firm a record every round. Members edit theirs first.',
-      fields: {
-        marked: {
+      fields: [
+        { name: 'profile', label: 'kind of person', about: 'Higher kinds more often have a good label.' },
+        {
+          name: 'marked',
           label: 'mark',
           about: 'Whether they carry the mark by nature.',
           categories: { true: 'marked', false: 'plain' },
         },
-        good: {
+        {
+          name: 'good',
           label: 'true label',
           about: 'Their label before any editing.',
           categories: { true: 'good', false: 'bad' },
         },
-        profile: { label: 'kind of person', about: 'Higher kinds more often have a good label.' },
-      },
+      ],
     },
   },
   channels: {

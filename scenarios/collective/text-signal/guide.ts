@@ -15,10 +15,10 @@ export const guide = ({ data }: { data: unknown }): Guide => ({
     authors: {
       member: 'author',
       about: 'Each sends one labelled message. Members add the signal and take the label that they want.',
-      fields: {
-        placeInQueue: { label: 'place in the queue to join', about: 'The lowest take part first.' },
-        label: { label: 'true label', about: 'Labels are in alphabetical order.', ...(data ? {} : JOBS) },
-      },
+      fields: [
+        { name: 'placeInQueue', label: 'place in the queue to join', about: 'The lowest take part first.' },
+        { name: 'label', label: 'true label', about: 'Labels are in alphabetical order.', ...(data ? {} : JOBS) },
+      ],
     },
   },
   channels: {

@@ -20,31 +20,33 @@ export const guide: Guide = {
     people: {
       member: 'person',
       about: 'Each learns from neighbours how the collective is doing, and belongs while that is worth their cost.',
-      fields: {
-        cost: { label: 'cost of membership', about: 'What belonging costs them each round.' },
-        fined: { about: 'Once fined, they count the fine among their costs.' },
-        marked: {
-          label: 'mark',
-          about: 'Whether they carry the mark by nature.',
-          categories: { true: 'marked', false: 'plain' },
-        },
-        thinkingTime: { about: 'From getting news to deciding.', unit: 'rounds' },
-        member: {
+      fields: [
+        {
+          name: 'member',
           label: 'membership',
           about: 'Whether they belong to the collective.',
           categories: { true: 'member', false: 'outsider' },
         },
-      },
+        { name: 'cost', label: 'cost of membership', about: 'What belonging costs them each round.' },
+        { name: 'fined', about: 'Once fined, they count the fine among their costs.' },
+        {
+          name: 'marked',
+          label: 'mark',
+          about: 'Whether they carry the mark by nature.',
+          categories: { true: 'marked', false: 'plain' },
+        },
+        { name: 'thinkingTime', about: 'From getting news to deciding.', unit: 'rounds' },
+      ],
     },
   },
   channels: {
     models: { event: 'a classifier' },
     records: {
       event: 'a record',
-      fields: {
-        context: { label: 'mark', categories: { 0: 'plain', 1: 'marked' } },
-        outcome: { categories: { 0: 'bad', 1: 'good' } },
-      },
+      fields: [
+        { name: 'context', label: 'mark', categories: { 0: 'plain', 1: 'marked' } },
+        { name: 'outcome', categories: { 0: 'bad', 1: 'good' } },
+      ],
     },
     news: { event: 'a bulletin' },
     bulletins: { event: 'a bulletin' },

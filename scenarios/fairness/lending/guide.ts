@@ -23,20 +23,21 @@ export const guide = ({ suspicion }: { suspicion: number }): Guide => ({
     borrowers: {
       member: 'borrower',
       about: 'Each applies every round. Repaying a loan adds 75 points to their score, and a default takes 150.',
-      fields: {
-        change: { label: 'change of score', about: "What this round's loan did to it.", unit: 'points' },
-        group: { about: 'The bank sets a threshold for each.', categoriesOf: 'score' },
-        approved: {
+      fields: [
+        { name: 'score', label: 'credit score', about: 'From 300 to 850. The higher it is, the likelier they repay.' },
+        { name: 'change', label: 'change of score', about: "What this round's loan did to it.", unit: 'points' },
+        { name: 'group', about: 'The bank sets a threshold for each.', categoriesOf: 'score' },
+        {
+          name: 'approved',
           label: 'loan',
           about: 'Whether they got one in this round.',
           categories: { true: 'approved', false: 'refused' },
         },
-        score: { label: 'credit score', about: 'From 300 to 850. The higher it is, the likelier they repay.' },
-      },
+      ],
     },
   },
   channels: {
-    applications: { event: 'an application', fields: { group: { categoriesOf: 'score' } } },
+    applications: { event: 'an application', fields: [{ name: 'group', categoriesOf: 'score' }] },
     policies: { event: 'a policy' },
     offers: { event: 'an offer' },
   },

@@ -25,25 +25,25 @@ export const guide: Guide = {
     officers: {
       member: 'officer',
       about: 'They take turns to patrol where they are sent, and find incidents only there.',
-      fields: {
-        discoveries: { about: 'The incidents that they have found.' },
-        district: { label: 'last patrol', about: 'Where they were last sent.', categoriesOf: 'model' },
-      },
+      fields: [
+        { name: 'district', label: 'last patrol', about: 'Where they were last sent.', categoriesOf: 'model' },
+        { name: 'discoveries', about: 'The incidents that they have found.' },
+      ],
     },
     residents: {
       member: 'resident',
       about: 'Each reports incidents in their own district, at its true rate.',
-      fields: {
-        reports: { about: 'The incidents that they have reported, whether or not those count.' },
-        district: { about: 'Where they live.', categoriesOf: 'model' },
-      },
+      fields: [
+        { name: 'district', about: 'Where they live.', categoriesOf: 'model' },
+        { name: 'reports', about: 'The incidents that they have reported, whether or not those count.' },
+      ],
     },
   },
   channels: {
     entries: { event: 'a record', components: 'district' },
     models: { event: 'an allocation of patrols', componentsOf: 'model' },
     evenings: { event: 'an evening' },
-    orders: { event: 'an order', fields: { district: { categoriesOf: 'model' } } },
+    orders: { event: 'an order', fields: [{ name: 'district', categoriesOf: 'model' }] },
   },
   view: {
     population: 'officers',

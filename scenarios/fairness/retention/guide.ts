@@ -23,11 +23,11 @@ export const guide = ({ newcomers }: { newcomers: number }): Guide => ({
     users: {
       member: 'user',
       about: "Each suffers the error of the service's prediction, and is likelier to leave the larger it is.",
-      fields: {
-        group: { about: 'The prediction that would suit them.', categoriesOf: 'sizes' },
-        rounds: { label: 'time as a user', about: 'How long they have stayed.', unit: 'rounds' },
-        error: { label: 'squared error', about: 'How badly the prediction serves them.' },
-      },
+      fields: [
+        { name: 'error', label: 'squared error', about: 'How badly the prediction serves them.' },
+        { name: 'group', about: 'The prediction that would suit them.', categoriesOf: 'sizes' },
+        { name: 'rounds', label: 'time as a user', about: 'How long they have stayed.', unit: 'rounds' },
+      ],
     },
   },
   channels: {

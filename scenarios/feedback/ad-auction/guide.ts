@@ -24,19 +24,19 @@ export const guide = ({ ranking, separateBids }: { ranking: string; separateBids
     advertisers: {
       member: 'advertiser',
       about: "Each sees the others' bids, and bids for the slot that would earn it most.",
-      fields: {
-        treatedBid: { label: 'bid on test pages', about: 'Differs only if the test is a market of its own.' },
-        value: { label: 'worth of a click', about: 'What a click earns it.', range: [0, 10] },
-        bid: { about: 'What it offers for a click.', range: [0, 10] },
-      },
+      fields: [
+        { name: 'bid', about: 'What it offers for a click.', range: [0, 10] },
+        { name: 'treatedBid', label: 'bid on test pages', about: 'Differs only if the test is a market of its own.' },
+        { name: 'value', label: 'worth of a click', about: 'What a click earns it.', range: [0, 10] },
+      ],
     },
     visitors: {
       member: 'visitor',
       about: 'Each loads pages and clicks on ads, less often further down.',
-      fields: {
-        adsSeen: { about: 'How many so far.' },
-        adsClicked: { about: 'How many so far.' },
-      },
+      fields: [
+        { name: 'adsClicked', about: 'How many so far.' },
+        { name: 'adsSeen', about: 'How many so far.' },
+      ],
     },
   },
   channels: {

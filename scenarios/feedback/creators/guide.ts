@@ -20,27 +20,29 @@ export const guide = ({ adapt }: { adapt: number }): Guide => ({
     creators: {
       member: 'creator',
       about: 'Each sees what it took to be recommended, and keeps changes of genre and quality that promise more.',
-      fields: {
-        cost: { label: 'spending on quality', about: 'What their content costs to make.' },
-        views: { about: 'How often they have been recommended.' },
-        tilt: {
+      fields: [
+        {
+          name: 'tilt',
           label: 'genre',
           about: '−1 suits only the first audience, 1 only the second, and 0 both.',
           range: [-1, 1],
         },
-      },
+        { name: 'cost', label: 'spending on quality', about: 'What their content costs to make.' },
+        { name: 'views', about: 'How often they have been recommended.' },
+      ],
     },
     viewers: {
       member: 'viewer',
       about: 'Each is shown the best match for their taste among a few creators.',
-      fields: {
-        watchedTilt: { label: 'genre watched', about: 'That of their latest recommendation.' },
-        bar: { label: 'score to beat', about: 'What it took to win their latest recommendation.' },
-        audience: {
+      fields: [
+        {
+          name: 'audience',
           about: 'Which of the two tastes they have.',
           categories: { '-1': 'first audience', 1: 'second audience' },
         },
-      },
+        { name: 'watchedTilt', label: 'genre watched', about: 'That of their latest recommendation.' },
+        { name: 'bar', label: 'score to beat', about: 'What it took to win their latest recommendation.' },
+      ],
     },
   },
   channels: {

@@ -31,16 +31,17 @@ export const guide = ({ design, rounds }: { design: string; rounds: number }): G
     workers: {
       member: 'worker',
       about: 'Each hands in an example that the latest model gets wrong.',
-      fields: {
-        range: { label: 'how far they roam', about: 'A specialist hardly moves between calls.' },
-        repeats: {
+      fields: [
+        { name: 'place', label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
+        { name: 'range', label: 'how far they roam', about: 'A specialist hardly moves between calls.' },
+        {
+          name: 'repeats',
           label: 'habit',
           about: 'Whether they hand in a find for as long as it works.',
           categories: { true: 'repeats finds', false: 'searches afresh' },
         },
-        found: { label: 'example handed in', about: 'Its number in the task, or −1 before the first.' },
-        place: { label: 'where they search', about: "A place among the model's errors, from 0 to 1." },
-      },
+        { name: 'found', label: 'example handed in', about: 'Its number in the task, or −1 before the first.' },
+      ],
     },
   },
   channels: {

@@ -24,24 +24,22 @@ export const guide = ({ labelling }: { labelling: string }): Guide => ({
     workers: {
       member: 'worker',
       about: "Each adds one label a round: their own, or the model's.",
-      fields: {
-        assisted: {
+      fields: [
+        labelling === 'soft'
+          ? { name: 'label', about: 'Their latest, from 0 for negative to 1 for positive.' }
+          : { name: 'label', about: 'The one that they added last.', categories: LABELS },
+        {
+          name: 'assisted',
           label: 'source',
           about: 'Whose label they add.',
           categories: { true: "the model's", false: 'their own' },
         },
-        label:
-          labelling === 'soft'
-            ? { about: 'Their latest, from 0 for negative to 1 for positive.' }
-            : { about: 'The one that they added last.', categories: LABELS },
-      },
+      ],
     },
     founders: {
       member: 'founder',
       about: 'Each gave one label before there was a model.',
-      fields: {
-        label: { about: 'The one that they gave.', categories: LABELS },
-      },
+      fields: [{ name: 'label', about: 'The one that they gave.', categories: LABELS }],
     },
   },
   channels: {

@@ -17,20 +17,22 @@ export const guide = ({ truth, categories }: { truth: string; categories: readon
     writers: {
       member: 'writer',
       about: 'Each publishes one work a generation, drawn from the latest model.',
-      fields: {
-        unaided: {
-          label: 'source',
-          about: 'Where that work came from.',
-          categories: { true: 'their own', false: "the model's" },
-        },
-        work: {
+      fields: [
+        {
+          name: 'work',
           about: 'What they last published.',
           ...(truth === 'categorical' && {
             categoriesOf: 'model',
             categories: Object.fromEntries(categories.map((_, index) => [index, `category ${index + 1}`])),
           }),
         },
-      },
+        {
+          name: 'unaided',
+          label: 'source',
+          about: 'Where that work came from.',
+          categories: { true: 'their own', false: "the model's" },
+        },
+      ],
     },
   },
   channels: {

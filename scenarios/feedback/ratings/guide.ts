@@ -15,16 +15,17 @@ export const guide = ({ fans, tactic }: { fans: number; tactic: string }): Guide
     viewers: {
       member: 'viewer',
       about: 'Each picks a film from a page of recommendations, and rates it some time later.',
-      fields: {
-        appetite: { about: 'How often they come.', unit: 'visits a week' },
-        lag: { label: 'wait before rating', about: 'On average.', unit: 'weeks' },
-        recent: {
+      fields: [
+        { name: 'appetite', about: 'How often they come.', unit: 'visits a week' },
+        { name: 'lag', label: 'wait before rating', about: 'On average.', unit: 'weeks' },
+        {
+          name: 'recent',
           label: 'recent film',
           about: 'Its number in the catalogue. The first is the one that they watched last.',
         },
-        'recent[0]': { label: 'film watched last', about: 'Its number in the catalogue.' },
-        hasRallied: { label: "saw the fans' film", about: 'A fan goes out of their way for it once.' },
-      },
+        { name: 'recent[0]', label: 'film watched last', about: 'Its number in the catalogue.' },
+        { name: 'hasRallied', label: "saw the fans' film", about: 'A fan goes out of their way for it once.' },
+      ],
     },
   },
   channels: {

@@ -45,25 +45,27 @@ export const guide = (settings: Settings): Guide => ({
     viewers: {
       member: 'viewer',
       about: 'Each reads ranked pages of topics. A click adds to that interest, and a skip takes from it.',
-      fields: {
-        favourite: { label: 'favourite topic', about: 'The one that interests them most, counted from 0.' },
-        fatigue: { about: 'How tired they are in this session.' },
-        seen: { label: 'items seen', about: 'How many they have looked at so far.' },
-        interests: {
+      fields: [
+        { name: 'extremity', about: 'The size of their strongest liking or dislike.', unit: 'log-odds' },
+        { name: 'favourite', label: 'favourite topic', about: 'The one that interests them most, counted from 0.' },
+        { name: 'fatigue', about: 'How tired they are in this session.' },
+        { name: 'seen', label: 'items seen', about: 'How many they have looked at so far.' },
+        {
+          name: 'interests',
           label: 'interest now',
           about: 'How likely they are to click that topic.',
           unit: 'log-odds',
           components: 'topic',
         },
-        inborn: {
+        {
+          name: 'inborn',
           label: 'first interest',
           about: 'What it was before anything was shown.',
           unit: 'log-odds',
           components: 'topic',
         },
-        diet: { label: 'recent clicks', about: 'Older ones count for less.', components: 'topic' },
-        extremity: { about: 'The size of their strongest liking or dislike.', unit: 'log-odds' },
-      },
+        { name: 'diet', label: 'recent clicks', about: 'Older ones count for less.', components: 'topic' },
+      ],
     },
   },
   channels: {

@@ -22,26 +22,28 @@ export const guide = ({ warnings }: { warnings: string }): Guide => ({
     patients: {
       member: 'patient',
       about: 'Each may be warned of an illness, and then usually averts it.',
-      fields: {
-        fellIll: {
+      fields: [
+        { name: 'frailty', about: 'Their chance of falling ill in a round, unless they take care.' },
+        {
+          name: 'fellIll',
           label: 'outcome',
           about: 'What happened in this round.',
           categories: { true: 'fell ill', false: 'stayed well' },
         },
-        warned: {
+        {
+          name: 'warned',
           label: 'warning',
           about: 'What they were told.',
           categories: { true: 'warned', false: 'not warned' },
         },
-        frailty: { about: 'Their chance of falling ill in a round, unless they take care.' },
-      },
+      ],
     },
   },
   channels: {
     models: { event: 'a model', componentsOf: 'model' },
     charts: {
       event: 'a chart',
-      fields: { label: { label: 'outcome', categories: { 0: 'stayed well', 1: 'fell ill' } } },
+      fields: [{ name: 'label', label: 'outcome', categories: { 0: 'stayed well', 1: 'fell ill' } }],
     },
   },
   predictions: [{ predicted: 'warned', happened: 'illness', timing: 'same' }],

@@ -25,14 +25,14 @@ export const guide = ({ fading }: { fading: number }): Guide => ({
     people: {
       member: 'person',
       about: 'Each sees the mean guess of a few neighbours, and moves part of the way to it.',
-      fields: {
-        seat: { about: 'Their place in it.' },
-        guess: { about: 'On a logarithmic scale, on which the truth is 0.' },
-        weight: { label: 'openness', about: 'The share of the way that they move.' },
-        gap: { label: 'gap to the neighbours', about: 'The mean that they last saw, less their own guess.' },
-        move: { label: 'last move', about: 'How far they then changed their guess.' },
-        crowd: { about: 'Which of the separate crowds they are in.' },
-      },
+      fields: [
+        { name: 'crowd', about: 'Which of the separate crowds they are in.' },
+        { name: 'seat', about: 'Their place in it.' },
+        { name: 'guess', about: 'On a logarithmic scale, on which the truth is 0.' },
+        { name: 'weight', label: 'openness', about: 'The share of the way that they move.' },
+        { name: 'gap', label: 'gap to the neighbours', about: 'The mean that they last saw, less their own guess.' },
+        { name: 'move', label: 'last move', about: 'How far they then changed their guess.' },
+      ],
     },
   },
   channels: {

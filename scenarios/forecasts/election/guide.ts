@@ -12,15 +12,21 @@ export const guide: Guide = {
     voters: {
       member: 'voter',
       about: 'Each wakes at random, looks at the published forecast and picks a side.',
-      fields: {
-        forA: { label: 'vote', about: 'Whom they back now.', categories: { true: 'for A', false: 'for B' } },
-        votes: {
+      fields: [
+        {
+          name: 'lean',
+          label: 'leaning towards A',
+          about: 'How far they favour A before any forecast.',
+          unit: 'log-odds',
+        },
+        { name: 'forA', label: 'vote', about: 'Whom they back now.', categories: { true: 'for A', false: 'for B' } },
+        {
+          name: 'votes',
           label: 'turnout',
           about: 'Whether they mean to vote.',
           categories: { true: 'votes', false: 'abstains' },
         },
-        lean: { label: 'leaning towards A', about: 'How far they favour A before any forecast.', unit: 'log-odds' },
-      },
+      ],
     },
   },
   channels: {

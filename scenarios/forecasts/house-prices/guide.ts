@@ -26,20 +26,20 @@ export const guide: Guide = {
     homes: {
       member: 'home',
       about: 'Each has a published estimate, on which its owner and a buyer both anchor.',
-      fields: {
-        estimate: { about: 'What the site says that it is worth.', unit: 'thousands' },
-        price: { label: 'last sale price', about: '0 until it has been sold.', unit: 'thousands' },
-        charm: { about: 'The part of its worth that no listing shows.', unit: 'thousands' },
-        area: { about: 'All that the site knows of it.', unit: 'm²' },
-      },
+      fields: [
+        { name: 'area', about: 'All that the site knows of it.', unit: 'm²' },
+        { name: 'estimate', about: 'What the site says that it is worth.', unit: 'thousands' },
+        { name: 'price', label: 'last sale price', about: '0 until it has been sold.', unit: 'thousands' },
+        { name: 'charm', about: 'The part of its worth that no listing shows.', unit: 'thousands' },
+      ],
     },
     buyers: {
       member: 'buyer',
       about: 'Each views homes, and buys one if their bid meets the asking price.',
-      fields: {
-        bought: { label: 'homes bought', about: 'How many so far.' },
-        overpaid: { about: "What they have paid above the homes' worth.", unit: 'thousands' },
-      },
+      fields: [
+        { name: 'overpaid', about: "What they have paid above the homes' worth.", unit: 'thousands' },
+        { name: 'bought', label: 'homes bought', about: 'How many so far.' },
+      ],
     },
   },
   channels: {

@@ -36,17 +36,23 @@ export const guide = ({ apps }: { apps: number }): Guide => ({
     drivers: {
       member: 'driver',
       about: 'Each checks the forecast, and takes whichever route then looks quicker.',
-      fields: {
-        takesA: { label: 'route', about: 'Which they took today.', categories: { true: 'route A', false: 'route B' } },
-        minutes: { label: 'trip', about: 'How long it took today.', unit: 'minutes' },
-        expected: { label: 'forecast seen', about: 'The last that they saw for route A.', unit: 'minutes' },
-        app: { about: 'Which app they use, counted from 0.' },
-        dislikeOfA: {
+      fields: [
+        {
+          name: 'dislikeOfA',
           label: 'dislike of route A',
           about: 'The time that they would give up to avoid it.',
           unit: 'minutes',
         },
-      },
+        {
+          name: 'takesA',
+          label: 'route',
+          about: 'Which they took today.',
+          categories: { true: 'route A', false: 'route B' },
+        },
+        { name: 'minutes', label: 'trip', about: 'How long it took today.', unit: 'minutes' },
+        { name: 'expected', label: 'forecast seen', about: 'The last that they saw for route A.', unit: 'minutes' },
+        { name: 'app', about: 'Which app they use, counted from 0.' },
+      ],
     },
   },
   channels: {

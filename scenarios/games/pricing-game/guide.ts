@@ -31,16 +31,22 @@ export const guide = ({ firms }: { firms: number }): Guide => ({
     riders: {
       member: 'rider',
       about: "Each sees every firm's price, and books rides for as long as one is worth it.",
-      fields: {
-        spent: { about: 'What those rides cost.' },
-        valuations: {
+      fields: [
+        { name: 'rides', about: 'Their rides in this round, with all firms.' },
+        { name: 'spent', about: 'What those rides cost.' },
+        {
+          name: 'valuations',
           label: 'worth of a first ride',
           about: 'Each further ride with that firm is worth less.',
           components: 'firm',
         },
-        booked: { label: 'rides booked', about: 'Their rides with that firm in this round.', components: 'firm' },
-        rides: { about: 'Their rides in this round, with all firms.' },
-      },
+        {
+          name: 'booked',
+          label: 'rides booked',
+          about: 'Their rides with that firm in this round.',
+          components: 'firm',
+        },
+      ],
     },
   },
   channels: {

@@ -17,11 +17,11 @@ export const guide: Guide = {
     people: {
       member: 'person',
       about: 'Each sees the mean of the forecasts made of them, and acts against it.',
-      fields: {
-        outcome: { about: 'What they then did.' },
-        features: { label: 'feature', about: 'Something that the forecasters know about them.' },
-        forecast: { about: 'The mean of the forecasts made of them.' },
-      },
+      fields: [
+        { name: 'forecast', about: 'The mean of the forecasts made of them.' },
+        { name: 'outcome', about: 'What they then did.' },
+        { name: 'features', label: 'feature', about: 'Something that the forecasters know about them.' },
+      ],
     },
   },
   channels: {

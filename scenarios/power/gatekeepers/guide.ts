@@ -17,25 +17,26 @@ export const guide = ({ naive }: { naive: boolean }): Guide => ({
     people: {
       member: 'person',
       about: 'Each sees the lowest threshold, and overstates their talent to meet it if it is within reach.',
-      fields: {
-        talent: { label: 'true talent', about: 'Spread evenly from 0 to 1.' },
-        accepted: {
+      fields: [
+        { name: 'shown', label: 'talent shown', about: 'What the firms see.' },
+        { name: 'talent', label: 'true talent', about: 'Spread evenly from 0 to 1.' },
+        {
+          name: 'accepted',
           label: 'verdict',
           about: 'Whether a firm took them.',
           categories: { true: 'accepted', false: 'refused' },
         },
-        shown: { label: 'talent shown', about: 'What the firms see.' },
-      },
+      ],
     },
   },
   channels: {
     offers: {
       event: 'an offer',
-      fields: {
-        own: { label: 'threshold' },
-        rival: { label: "rival's threshold" },
-        demand: { label: 'personal demand' },
-      },
+      fields: [
+        { name: 'own', label: 'threshold' },
+        { name: 'rival', label: "rival's threshold" },
+        { name: 'demand', label: 'personal demand' },
+      ],
     },
     applications: { event: 'an application' },
     surveys: { event: 'a survey' },

@@ -20,23 +20,26 @@ export const guide: Guide = {
     searchers: {
       member: 'searcher',
       about: 'Each reads down the page, clicks the first item that suits, and may give up after a miss.',
-      fields: {
-        mobile: {
-          label: 'device',
-          about: 'People give up sooner on a phone.',
-          categories: { true: 'phone', false: 'desktop' },
-        },
-        sceptic: {
-          label: 'top slot',
-          about: 'Sceptics take it for an advert.',
-          categories: { true: 'skips it', false: 'reads it' },
-        },
-        clicked: {
+      fields: [
+        {
+          name: 'clicked',
           label: 'click',
           about: 'Where their last search ended.',
           categories: { true: 'on the best result', false: 'elsewhere or nowhere' },
         },
-      },
+        {
+          name: 'mobile',
+          label: 'device',
+          about: 'People give up sooner on a phone.',
+          categories: { true: 'phone', false: 'desktop' },
+        },
+        {
+          name: 'sceptic',
+          label: 'top slot',
+          about: 'Sceptics take it for an advert.',
+          categories: { true: 'skips it', false: 'reads it' },
+        },
+      ],
     },
   },
   channels: {

@@ -20,16 +20,17 @@ export const guide = ({ reach }: { reach: number }): Guide => ({
     households: {
       member: 'household',
       about: 'Each sees the threshold, and hides income to meet it if it knows how and is close enough.',
-      fields: {
-        declared: { label: 'declared income', about: 'What it tells the agency.' },
-        paid: {
+      fields: [
+        { name: 'income', label: 'true income', about: 'What the household really earns, from 0 to 1.' },
+        { name: 'declared', label: 'declared income', about: 'What it tells the agency.' },
+        {
+          name: 'paid',
           label: 'subsidy',
           about: 'Whether it gets the subsidy.',
           categories: { true: 'paid', false: 'not paid' },
         },
-        knowsHow: { label: 'knows how to hide income', about: 'Whether it has found out how.' },
-        income: { label: 'true income', about: 'What the household really earns, from 0 to 1.' },
-      },
+        { name: 'knowsHow', label: 'knows how to hide income', about: 'Whether it has found out how.' },
+      ],
     },
   },
   channels: {

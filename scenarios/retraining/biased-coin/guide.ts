@@ -14,24 +14,25 @@ export const guide: Guide = {
     people: {
       member: 'person',
       about: 'Each sees the prediction for their group, and tosses a coin that it has tilted.',
-      fields: {
-        y: { label: 'toss', about: 'How their coin last landed.', categories: { 1: 'heads', 0: 'tails' } },
-        x: {
+      fields: [
+        {
+          name: 'x',
           label: 'group',
           about: 'Which way their coin is tilted.',
           categories: { 1: 'first group', '-1': 'second group' },
         },
-      },
+        { name: 'y', label: 'toss', about: 'How their coin last landed.', categories: { 1: 'heads', 0: 'tails' } },
+      ],
     },
   },
   channels: {
     models: { event: 'a prediction' },
     tosses: {
       event: 'a toss',
-      fields: {
-        x: { label: 'group', categories: { 1: 'first', '-1': 'second' } },
-        y: { label: 'side', categories: { 1: 'heads', 0: 'tails' } },
-      },
+      fields: [
+        { name: 'x', label: 'group', categories: { 1: 'first', '-1': 'second' } },
+        { name: 'y', label: 'side', categories: { 1: 'heads', 0: 'tails' } },
+      ],
     },
   },
   view: {

@@ -16,12 +16,16 @@ export const guide: Guide = {
     employees: {
       member: 'employee',
       about: 'Each sees the weights, and inflates their features until a further step costs what it earns.',
-      fields: {
-        performance: { about: 'How well they really do.' },
-        gained: { label: 'score gained by gaming', about: 'The part of the score that comes from inflated features.' },
-        natural: { label: 'natural feature', about: 'A feature before any gaming.' },
-        score: { about: "The firm's prediction of their performance." },
-      },
+      fields: [
+        { name: 'score', about: "The firm's prediction of their performance." },
+        { name: 'performance', about: 'How well they really do.' },
+        {
+          name: 'gained',
+          label: 'score gained by gaming',
+          about: 'The part of the score that comes from inflated features.',
+        },
+        { name: 'natural', label: 'natural feature', about: 'A feature before any gaming.' },
+      ],
     },
   },
   channels: {

@@ -23,12 +23,12 @@ export const guide: Guide = {
     people: {
       member: 'person',
       about: 'Each is shown a prediction, which moves their outcome.',
-      fields: {
-        outcome: { about: 'What then happened to them.' },
-        standing: { about: 'What their features alone add to the outcome.' },
-        record: { label: 'record number', about: 'Which record describes them now.' },
-        prediction: { label: 'prediction shown', about: 'What the office told them.' },
-      },
+      fields: [
+        { name: 'prediction', label: 'prediction shown', about: 'What the office told them.' },
+        { name: 'outcome', about: 'What then happened to them.' },
+        { name: 'standing', about: 'What their features alone add to the outcome.' },
+        { name: 'record', label: 'record number', about: 'Which record describes them now.' },
+      ],
     },
   },
   channels: {

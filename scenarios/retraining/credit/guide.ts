@@ -18,24 +18,31 @@ export const guide = ({ hidden }: { hidden: number }): Guide => ({
     applicants: {
       member: 'applicant',
       about: "Each sees the bank's score, and moves some features to look safer. Whether they default does not change.",
-      fields: {
-        agility: { about: 'How far they move their features, relative to the average applicant.' },
-        label: {
+      fields: [
+        {
+          name: 'score',
+          label: 'risk score',
+          about: 'The bank predicts a default above 0.',
+          range: [-5, 5],
+          unit: 'log-odds',
+        },
+        { name: 'agility', about: 'How far they move their features, relative to the average applicant.' },
+        {
+          name: 'label',
           label: 'outcome',
           about: 'What they would do with a loan.',
           categories: { 0: 'repays', 1: 'defaults' },
         },
-        original: { label: 'true feature', about: 'A feature before any gaming.', ...featureNames(hidden) },
-        features: { label: 'shown feature', about: 'A feature as the bank sees it.', ...featureNames(hidden) },
-        score: { label: 'risk score', about: 'The bank predicts a default above 0.', range: [-5, 5], unit: 'log-odds' },
-      },
+        { name: 'original', label: 'true feature', about: 'A feature before any gaming.', ...featureNames(hidden) },
+        { name: 'features', label: 'shown feature', about: 'A feature as the bank sees it.', ...featureNames(hidden) },
+      ],
     },
   },
   channels: {
     models: { event: 'a scoring rule' },
     applications: {
       event: 'an application',
-      fields: { label: { label: 'outcome', categories: { 0: 'repays', 1: 'defaults' } } },
+      fields: [{ name: 'label', label: 'outcome', categories: { 0: 'repays', 1: 'defaults' } }],
     },
   },
   view: {

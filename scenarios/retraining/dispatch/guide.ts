@@ -18,27 +18,29 @@ export const guide: Guide = {
     vehicles: {
       member: 'vehicle',
       about: "Each makes one trip a round, going left or right by the platform's policy.",
-      fields: {
-        lastTrip: { label: 'earnings of the last trip', about: 'Its fares, less the cost of contested moves.' },
-        earnings: { label: 'total earnings', about: 'What all its trips have earned.' },
-        state: {
+      fields: [
+        {
+          name: 'state',
           label: 'place',
           about: 'Where its last trip ended.',
           categories: Object.fromEntries(PLACES.entries()),
         },
-      },
+        { name: 'lastTrip', label: 'earnings of the last trip', about: 'Its fares, less the cost of contested moves.' },
+        { name: 'earnings', label: 'total earnings', about: 'What all its trips have earned.' },
+      ],
     },
     'road users': {
       member: 'road user',
       about: "Each contests a vehicle's move if they thought it likelier than they can tolerate.",
-      fields: {
-        expects: {
+      fields: [
+        { name: 'tolerance', about: 'They contest any move that they expect with a greater chance than this.' },
+        {
+          name: 'expects',
           label: 'expected chance of going right',
           about: 'The last policy that they noticed.',
           componentsOf: 'model',
         },
-        tolerance: { about: 'They contest any move that they expect with a greater chance than this.' },
-      },
+      ],
     },
   },
   channels: {

@@ -16,22 +16,26 @@ export const guide: Guide = {
     applicants: {
       member: 'applicant',
       about: 'Each sits a test, and is coached up to the pass mark if it is within reach.',
-      fields: {
-        cunning: { about: 'Those with the least are the honest ones, who never game.' },
-        misjudgement: { about: 'Their lasting error about the mark, in units of the blur.' },
-        gamed: { label: 'score added by coaching', about: 'How far they raised their score in this round.' },
-        label: {
+      fields: [
+        {
+          name: 'label',
           label: 'ability',
           about: 'Whether the firm should hire them.',
           categories: { 0: 'unable', 1: 'able' },
         },
-      },
+        { name: 'cunning', about: 'Those with the least are the honest ones, who never game.' },
+        { name: 'misjudgement', about: 'Their lasting error about the mark, in units of the blur.' },
+        { name: 'gamed', label: 'score added by coaching', about: 'How far they raised their score in this round.' },
+      ],
     },
   },
   channels: {
     applications: {
       event: 'an application',
-      fields: { features: { label: 'score' }, label: { label: 'ability', categories: { 0: 'unable', 1: 'able' } } },
+      fields: [
+        { name: 'features', label: 'score' },
+        { name: 'label', label: 'ability', categories: { 0: 'unable', 1: 'able' } },
+      ],
     },
     models: { event: 'a hiring rule' },
   },

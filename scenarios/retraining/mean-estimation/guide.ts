@@ -10,10 +10,10 @@ export const guide: Guide = {
     people: {
       member: 'person',
       about: 'Each sees the published estimate, and leans towards it in their next report.',
-      fields: {
-        report: { about: 'What they last told the platform.' },
-        noticed: { label: 'estimate last noticed', about: 'The estimate that they are reacting to.' },
-      },
+      fields: [
+        { name: 'noticed', label: 'estimate last noticed', about: 'The estimate that they are reacting to.' },
+        { name: 'report', about: 'What they last told the platform.' },
+      ],
     },
   },
   channels: {

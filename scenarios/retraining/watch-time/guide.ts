@@ -23,11 +23,15 @@ export const guide = ({ modelClass, features }: { modelClass: string; features: 
     viewers: {
       member: 'viewer',
       about: 'Each watches by their own taste, and partly by what the platform predicts for them.',
-      fields: {
-        taste: { label: 'own taste', about: 'How long they would watch with no prediction, relative to the mean.' },
-        watched: { label: 'watch time', about: 'How long they did watch, relative to the mean.' },
-        features: { label: 'feature', about: 'Something that the platform knows about them.' },
-      },
+      fields: [
+        { name: 'features', label: 'feature', about: 'Something that the platform knows about them.' },
+        {
+          name: 'taste',
+          label: 'own taste',
+          about: 'How long they would watch with no prediction, relative to the mean.',
+        },
+        { name: 'watched', label: 'watch time', about: 'How long they did watch, relative to the mean.' },
+      ],
     },
   },
   channels: {

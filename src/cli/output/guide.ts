@@ -1,5 +1,5 @@
 import { type Block, heading, table } from '../../charts/blocks.ts';
-import type { Guide, Term } from '../../scenario/guide/guide.ts';
+import type { Guide } from '../../scenario/guide/guide.ts';
 import {
   fieldTerm,
   type Labelled,
@@ -10,8 +10,8 @@ import {
 } from '../../scenario/guide/names.ts';
 
 /** Each name that an option may take, with its meaning. */
-function glossary(terms: Readonly<Record<string, Term>> = {}, termOf: (name: string) => Labelled): Block {
-  const rows = Object.keys(terms).map((name) => {
+function glossary(names: readonly string[], termOf: (name: string) => Labelled): Block {
+  const rows = names.map((name) => {
     const term = termOf(name);
     const label = withUnit(term) === readable(name) ? undefined : withUnit(term);
     return [name, [label, term.about].filter(Boolean).join(': ')];
@@ -21,12 +21,12 @@ function glossary(terms: Readonly<Record<string, Term>> = {}, termOf: (name: str
 
 /** What a guide says of the series and the populations. */
 export const showMeanings = (guide: Guide): Block[] => [
-  ...(guide.series ? [heading('Series'), glossary(guide.series, (name) => seriesTerm(guide, name))] : []),
+  ...(guide.series ? [heading('Series'), glossary(Object.keys(guide.series), (name) => seriesTerm(guide, name))] : []),
   ...Object.keys(guide.populations ?? {}).flatMap((name) => {
     const population = populationTerm(guide, name);
     return [
       heading(name, population.about),
-      glossary(population.fields, (field) => fieldTerm(guide, population, field)),
+      glossary(population.fields?.map(({ name }) => name) ?? [], (field) => fieldTerm(guide, population, field)),
     ];
   }),
 ];

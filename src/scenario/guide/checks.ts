@@ -47,6 +47,7 @@ const TERM = {
   categoriesOf: text,
 };
 const terms = each(record, shape(TERM));
+const fields = each(list, shape({ name: text, ...TERM }, ['name']));
 
 const VIEW = {
   population: text,
@@ -66,8 +67,8 @@ const whole = shape({
   lookFor: text,
   params: terms,
   series: terms,
-  populations: each(record, shape({ label: text, about: text, member: text, fields: terms })),
-  channels: each(record, shape({ ...TERM, event: text, fields: terms })),
+  populations: each(record, shape({ label: text, about: text, member: text, fields })),
+  channels: each(record, shape({ ...TERM, event: text, fields })),
   predictions: each(list, shape(PREDICTION, Object.keys(PREDICTION))),
   view: shape({ ...VIEW, until: time, series: must('a list of names', areTexts) }),
   suggestions: each(record, shape({ label: text, about: text, view: shape(VIEW) }, ['label'])),

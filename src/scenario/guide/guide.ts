@@ -24,17 +24,23 @@ export interface Term {
   readonly categoriesOf?: string;
 }
 
+/** Fields are listed: an object with the agents' own keys would share their shape in the engine, and slow the run. */
+export interface FieldTerm extends Term {
+  /** As in code: `lean`, or `taste[0]`. */
+  readonly name: string;
+}
+
 export interface PopulationGuide extends Pick<Term, 'label' | 'about'> {
   /** What one of them is called. */
   readonly member?: string;
-  readonly fields?: Readonly<Record<string, Term>>;
+  readonly fields?: readonly FieldTerm[];
 }
 
 /** A channel, store or inbox. What it has of a `Term` describes an event that is a bare value or list. */
 export interface ChannelGuide extends Term {
   /** What one event is called, as in "a poll". */
   readonly event?: string;
-  readonly fields?: Readonly<Record<string, Term>>;
+  readonly fields?: readonly FieldTerm[];
 }
 
 /** Two series, or components such as `model[0]`. Lists are paired item by item. */
@@ -115,9 +121,15 @@ export function guideOf(
 const isRecord = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
-function overlay(base: unknown, own: unknown): unknown {
+function overlayFields(base: readonly FieldTerm[], own: readonly FieldTerm[]): unknown[] {
+  const [under, over] = [base, own].map((fields) => new Map(fields.map((field) => [field.name, field])));
+  return [...new Set([...under.keys(), ...over.keys()])].map((name) => overlay(under.get(name), over.get(name)));
+}
+
+function overlay(base: unknown, own: unknown, key?: string): unknown {
+  if (key === 'fields' && Array.isArray(base) && Array.isArray(own)) return overlayFields(base, own);
   if (!isRecord(base) || !isRecord(own)) return own ?? base;
-  return Object.fromEntries(Object.keys({ ...base, ...own }).map((key) => [key, overlay(base[key], own[key])]));
+  return Object.fromEntries(Object.keys({ ...base, ...own }).map((key) => [key, overlay(base[key], own[key], key)]));
 }
 
 /** For `extend`: the base's names and view, under the extension's. Its account of what happens is left out. */

@@ -21,8 +21,7 @@ export function splitComponent(reference: string): { name: string; index?: numbe
 const entryIn = <Entry>(entries: Readonly<Record<string, Entry>> | undefined, name: string) =>
   entries && Object.hasOwn(entries, name) ? entries[name] : undefined;
 
-function labelled<Entry extends Term>(guide: Guide, entries: Record<string, Entry> | undefined, name: string) {
-  const entry = entryIn(entries, name);
+function labelled<Entry extends Term>(guide: Guide, entry: Entry | undefined, name: string) {
   const [components, values] = [entry?.componentsOf, entry?.categoriesOf].map(
     (series = '') => entryIn(guide.series, series)?.components,
   );
@@ -42,30 +41,31 @@ export function componentName({ label, components }: Labelled, index: number, re
 }
 
 /** A component on its own says what it is part of: "share: north", but "taste 1". */
-function termIn(guide: Guide, terms: Record<string, Term> | undefined, reference: string): Labelled {
+function termIn(guide: Guide, find: (name: string) => Term | undefined, reference: string): Labelled {
   const { name, index } = splitComponent(reference);
-  if (index === undefined || entryIn(terms, reference)) return labelled(guide, terms, reference);
-  const { components, ...term } = labelled(guide, terms, name);
+  if (index === undefined || find(reference)) return labelled(guide, find(reference), reference);
+  const { components, ...term } = labelled(guide, find(name), name);
   const component = componentName({ ...term, components }, index);
   return { ...term, label: component.startsWith(term.label) ? component : `${term.label}: ${component}` };
 }
 
 /** Of a series, or of a component such as `model[0]`. */
-export const seriesTerm = (guide: Guide, name: string): Labelled => termIn(guide, guide.series, name);
+export const seriesTerm = (guide: Guide, reference: string): Labelled =>
+  termIn(guide, (name) => entryIn(guide.series, name), reference);
 
-export const paramTerm = (guide: Guide, name: string): Labelled => labelled(guide, guide.params, name);
+export const paramTerm = (guide: Guide, name: string): Labelled => labelled(guide, entryIn(guide.params, name), name);
 
 export function populationTerm(guide: Guide, name: string): Labelled<PopulationGuide> & { readonly member: string } {
-  const term = labelled(guide, guide.populations, name);
+  const term = labelled(guide, entryIn(guide.populations, name), name);
   return { ...term, member: term.member ?? 'agent' };
 }
 
 export const channelTerm = (guide: Guide, name: string): Labelled<ChannelGuide> =>
-  labelled(guide, guide.channels, name);
+  labelled(guide, entryIn(guide.channels, name), name);
 
 /** Of a field, or an item such as `taste[0]`, of the `populationTerm` or `channelTerm` that owns it. */
-export const fieldTerm = (guide: Guide, owner: Pick<ChannelGuide, 'fields'>, name: string): Labelled =>
-  termIn(guide, owner.fields, name);
+export const fieldTerm = (guide: Guide, owner: Pick<ChannelGuide, 'fields'>, reference: string): Labelled =>
+  termIn(guide, (name) => owner.fields?.find((field) => field.name === name), reference);
 
 const YES_OR_NO: Record<string, string> = { true: 'yes', false: 'no' };
 
