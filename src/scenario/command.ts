@@ -1,7 +1,7 @@
 import { nodeProcess } from '../kernel/node-process.ts';
 import type { Intervention } from './interventions.ts';
 import { addressOf } from './locator.ts';
-import { resolveParams, type Stored, toStored } from './resolve.ts';
+import { resolveParams, toStored } from './resolve.ts';
 import type { Scenario } from './scenario.ts';
 
 interface RunInputs {
@@ -29,19 +29,25 @@ const isWindows = () => (nodeProcess ?? globalThis.navigator)?.platform?.toLower
 /** One word for this machine's shell: cmd.exe on Windows, and a POSIX shell elsewhere. */
 export const shellWord = (text: string): string => (isWindows() ? windowsWord(text) : posixWord(text));
 
-/** A value as `--set` takes it. */
-export const settingText = (value: Stored): string => String(value ?? '');
+/** A command to paste. `npx` finds the program in a clone, in a project and where it is installed globally. */
+export const commandLine = (...words: string[]): string => ['npx', 'performative', ...words].map(shellWord).join(' ');
 
-/** The command that repeats a run. Parameters at their defaults are left out. */
-export function replayCommand(scenario: Scenario, { params, seed, until, interventions = [] }: RunInputs): string {
-  // Whoever reads it in a browser need not have the command on their path.
-  const words = [...(nodeProcess ? [] : ['npx']), 'performative', 'run', addressOf(scenario) ?? scenario.name];
+/** A value as `--set` takes it. */
+export const settingText = (value: unknown): string => String(toStored(value) ?? '');
+
+/** The arguments that name a run on the command line. Parameters at their defaults are left out. */
+export function runArguments(scenario: Scenario, { params, seed, until, interventions = [] }: RunInputs): string[] {
+  const words = [addressOf(scenario) ?? scenario.name];
   for (const [name, { param, value }] of resolveParams(scenario.params, params)) {
-    const text = settingText(toStored(value));
-    if (text !== settingText(toStored(param.default))) words.push('--set', `${name}=${text}`);
+    const text = settingText(value);
+    if (text !== settingText(param.default)) words.push('--set', `${name}=${text}`);
   }
   words.push('--seed', String(seed));
   if (until !== undefined && until !== scenario.until) words.push('--until', String(until));
   for (const intervention of interventions) words.push('--intervene', JSON.stringify(intervention));
-  return words.map(shellWord).join(' ');
+  return words;
 }
+
+/** The command that repeats a run. */
+export const replayCommand = (scenario: Scenario, inputs: RunInputs): string =>
+  commandLine('run', ...runArguments(scenario, inputs));

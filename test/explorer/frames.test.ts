@@ -107,7 +107,7 @@ test('a fork counts just those who were affected', () => {
   expect(panels[0].latest).toEqual([run(savers).last('wealth'), changed]);
   expect(impact).toMatchObject({ affected: 50, fields: [{ name: 'wealth', changed: expect.closeTo(changed, 9) }] });
   expect(command({ scenario: 'savers', ...fork })).toBe(
-    'performative compare savers.ts --seed 1 --change rate=3 --at 4',
+    'npx performative compare savers.ts --seed 1 --change rate=3 --at 4',
   );
 });
 
@@ -127,7 +127,7 @@ test("a claim's example is a run with its theory drawn in", () => {
 
 test('a run that fails still shows what came before', () => {
   const { failure, panels } = at(10, { 'set.failAt': '4' });
-  expect(failure).toMatch(/time 4, in people #0.*bust\nReplay: performative run savers.ts --set failAt=4/);
+  expect(failure).toMatch(/time 4, in people #0.*bust\nReplay: npx performative run savers.ts --set failAt=4/);
   expect(panels[0].paths[0]).toHaveLength(3);
 });
 

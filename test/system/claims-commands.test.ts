@@ -34,7 +34,7 @@ const inShell = (command, cwd) =>
   JSON.parse(
     execute(
       'sh',
-      ['-c', `performative() { "$0" "$MAIN" "$@"; }; MAIN=$1; ${command} --json`, process.execPath, MAIN],
+      ['-c', `npx() { shift; "$0" "$MAIN" "$@"; }; MAIN=$1; ${command} --json`, process.execPath, MAIN],
       cwd,
     ).stdout,
   );
@@ -72,7 +72,7 @@ test("a built-in scenario's claims are found by its name", () => {
     'even if nobody notices the model',
   ]);
   expect(status).toBe(0);
-  expect(stdout).toMatch(/refuted, as it should be.*replay +performative run mean-estimation /s);
+  expect(stdout).toMatch(/refuted, as it should be.*replay +npx performative run mean-estimation /s);
 });
 
 test('threads change nothing in a report', () => {

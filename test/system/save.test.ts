@@ -48,7 +48,7 @@ export default claim({ name: 'no feedback', scenario, params: { people: 20 }, gi
   measure: (result) => result.last('model'), expect: near(10, { within: 1 }) });`,
   });
   expect(performative('check wrong.ts --quick --workers 1 --out a.html --out a.json', folder).status).toBe(1);
-  expect(texts(pageIn(folder), 'pre')[0]).toMatch(/^refuted.*replay +performative run/s);
+  expect(texts(pageIn(folder), 'pre')[0]).toMatch(/^refuted.*replay +npx performative run/s);
   expect(texts(pageIn(folder), 'text')).toEqual(expect.arrayContaining(['sensitivity', 'expected', 'measured']));
   const [{ judged }] = JSON.parse(read(folder, 'a.json')).claims;
   expect(judged.map(({ drawn, measured }) => [drawn.sensitivity, Math.round(measured.value)])).toEqual([
@@ -69,7 +69,7 @@ test("users' text stays text, and the command on the page makes the same figure 
   expect(texts(figureIn(folder), 'text')).toContain(shown);
   expect(figure).not.toMatch(/<script|&(?!\w+;)/);
 
-  const again = texts(pageIn(folder), 'kbd')[0].replace('performative', '"$0" "$1"').replace('a.svg', 'b.svg');
+  const again = texts(pageIn(folder), 'kbd')[0].replace('npx performative', '"$0" "$1"').replace('a.svg', 'b.svg');
   execute('sh', ['-c', again, process.execPath, MAIN], folder);
   expect(read(folder, 'b.svg').replace('b.svg', 'a.svg')).toBe(figure);
 });

@@ -1,7 +1,8 @@
 import { columns, styled } from '../../charts/text.ts';
 import { catalogue } from '../../node/code/catalogue.ts';
+import { commandLine } from '../../scenario/command.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson, programName } from '../output/print.ts';
+import { print, printJson } from '../output/print.ts';
 
 export default async function list({ json }: SharedOptions): Promise<void> {
   const scenarios = catalogue().map(({ name, about }) => ({ name, about }));
@@ -9,6 +10,6 @@ export default async function list({ json }: SharedOptions): Promise<void> {
   print(
     ...columns(scenarios.map(({ name, about }) => [styled('bold', name), about])),
     '',
-    `Run one with \`${programName} run NAME\`, or see its parameters with \`${programName} describe NAME\`.`,
+    `Run one with \`${commandLine('run', 'NAME')}\`, or see its parameters with \`${commandLine('describe', 'NAME')}\`.`,
   );
 }

@@ -4,9 +4,9 @@ import { basename } from 'node:path';
 import { InputError } from '../../kernel/errors.ts';
 import { isCodeFile } from '../../node/code/user-code.ts';
 import { attempt, checkOutput } from '../../node/files.ts';
-import { shellWord } from '../../scenario/command.ts';
+import { commandLine } from '../../scenario/command.ts';
 import type { SharedOptions } from '../options.ts';
-import { print, printJson, programName } from '../output/print.ts';
+import { print, printJson } from '../output/print.ts';
 
 const template = (name: string, isTyped: boolean) => `import { param, scenario } from 'performative';
 import { map } from 'rxjs';
@@ -53,5 +53,5 @@ export default async function create(target: string, { json }: SharedOptions): P
     await writeFile(file, template(name, file.endsWith('ts')), { flag: 'wx' });
   });
   if (json) return printJson({ name, file });
-  print(`Wrote ${file}. Run it with`, `  ${programName} run ${shellWord(file)}`);
+  print(`Wrote ${file}. Run it with`, `  ${commandLine('run', file)}`);
 }

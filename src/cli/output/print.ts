@@ -38,6 +38,3 @@ export function printJson(document: object): void {
 export function reserveStandardOutput(): void {
   process.stdout.write = process.stderr.write.bind(process.stderr);
 }
-
-/** How the user reaches this program, for commands that they may paste. */
-export const programName = process.env.npm_command ? 'npx performative' : 'performative';

@@ -3,14 +3,13 @@ import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { chartsOf, componentLabel } from '../../charts/series.ts';
 import { formatNumber, type Line, showValue, styled } from '../../charts/text.ts';
 import { describeTrend } from '../../charts/trend.ts';
-import { shellWord } from '../../scenario/command.ts';
+import { commandLine } from '../../scenario/command.ts';
 import { type Guide, guideOf } from '../../scenario/guide/guide.ts';
 import { seriesTerm } from '../../scenario/guide/names.ts';
 import { addressOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { stoppedAt } from '../../scenario/stopped.ts';
-import { programName } from './print.ts';
 
 export const showTitle = ({ name, about }: Scenario): Line => [styled('bold', name), about && `: ${about}`];
 
@@ -80,11 +79,11 @@ function showBiography(
 
 /** The scenario's suggestions, as commands to paste. */
 export function showSuggestions(scenario: Scenario): Line[] {
-  const address = shellWord(addressOf(scenario) ?? scenario.name);
+  const command = commandLine('run', addressOf(scenario) ?? scenario.name);
   const { suggestions } = guideOf(scenario);
   const lines = Object.entries(scenario.suggestions).flatMap(([options, label]): Line[] => [
     [styled('dim', `  # ${[label, suggestions?.[options]?.about].filter(Boolean).join('. ')}`)],
-    `  ${programName} run ${address} ${options}`,
+    `  ${command} ${options}`,
   ]);
   return lines.length > 0 ? ['', [styled('bold', 'Try next')], ...lines] : [];
 }

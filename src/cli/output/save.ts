@@ -11,8 +11,8 @@ import { jsonDocument } from '../../node/json.ts';
 import { version } from '../../node/package.ts';
 import { chartsCsv } from '../../node/results/csv.ts';
 import { toHtml, toSvg } from '../../node/results/presentations.ts';
-import { shellWord } from '../../scenario/command.ts';
-import { printAside, programName } from './print.ts';
+import { commandLine } from '../../scenario/command.ts';
+import { printAside } from './print.ts';
 
 export interface SaveOptions {
   out?: string[];
@@ -70,7 +70,7 @@ const presentationOf = ({ title, about, blocks }: Findings<unknown>): Presentati
   title,
   about,
   blocks,
-  command: [programName, ...process.argv.slice(2).map(shellWord)].join(' '),
+  command: commandLine(...process.argv.slice(2)),
   versions: `performative ${version}, Node ${process.versions.node}`,
 });
 

@@ -3,7 +3,7 @@ import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
-import { replayCommand, shellWord } from '../../scenario/command.ts';
+import { commandLine, replayCommand, runArguments } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
@@ -141,8 +141,7 @@ export function command(view: View): string {
   const { scenario, inputs } = parseRun(view);
   const until = view.time === undefined ? inputs.until : timeOf(view, inputs.until);
   const fork = parseFork(view);
-  const baseline = replayCommand(scenario, { ...inputs, until });
-  if (!fork || until < fork.at) return baseline;
+  if (!fork || until < fork.at) return replayCommand(scenario, { ...inputs, until });
   // Only `run` takes interventions.
   if (inputs.interventions?.length) return replayCommand(scenario, { ...fork.inputs, until });
   const { deploy, hold, platform } = fork.change;
@@ -152,5 +151,5 @@ export function command(view: View): string {
     ...(hold ? ['--hold'] : []),
     ...(platform === undefined ? [] : ['--platform', platform]),
   ];
-  return `${baseline.replace(' run ', ' compare ')} ${words.map(shellWord).join(' ')} --at ${fork.at}`;
+  return commandLine('compare', ...runArguments(scenario, { ...inputs, until }), ...words, '--at', String(fork.at));
 }
