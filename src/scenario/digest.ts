@@ -1,10 +1,12 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
+import { nodeProcess } from '../kernel/node-process.ts';
 import type { Series } from '../kernel/recording/series.ts';
 
 /** SHA-256 of the series' names, shapes and numbers. The order in which they were declared does not matter. */
 export function digestOf(series: Record<string, Series>): string {
-  const hash = sha256.create();
+  // Node's own is ten times as fast.
+  const hash = nodeProcess?.getBuiltinModule('node:crypto').createHash('sha256') ?? sha256.create();
   for (const name of Object.keys(series).sort()) {
     hash.update(utf8ToBytes(JSON.stringify([name, series[name].times.length])));
     hash.update(bytesOf(series[name]));

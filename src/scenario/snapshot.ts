@@ -1,6 +1,6 @@
 import { copy } from '../kernel/copy.ts';
 import { InputError } from '../kernel/errors.ts';
-import type { Series } from '../kernel/recording/series.ts';
+import { copyOfSeries, type Series } from '../kernel/recording/series.ts';
 import type { Contents } from '../kernel/world.ts';
 import { DIVERGED } from '../math/bounds.ts';
 import { digestOf } from './digest.ts';
@@ -11,7 +11,7 @@ type Snapshot = Pick<ResultData, 'digest' | 'series' | 'summary' | 'diverged' | 
 /** Copies out of a world what a result keeps, so that stepping on does not change it. */
 export function snapshot(contents: Contents, withOutcomes: boolean): Snapshot {
   for (const audit of contents.audits) audit();
-  const entries = copy([...contents.series.items]);
+  const entries = [...contents.series.items].map(([name, one]) => [name, copyOfSeries(one)] as const);
   const series = Object.fromEntries(entries);
   const recorded = entries.filter(([, { values }]) => values.length > 0);
   const unrecorded = [...contents.platforms.items.values()].flatMap(({ diverged }) =>

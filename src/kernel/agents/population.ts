@@ -142,13 +142,19 @@ export class Population<Agent extends object> implements Iterable<Agent> {
   }
 
   /** Visits those who are members when the loop starts and still are when their turn comes. */
-  *[Symbol.iterator](): Iterator<Agent> {
+  [Symbol.iterator](): Iterator<Agent> {
     this.noteReading();
     const { ids, agents } = this.roster;
-    for (let index = 0, count = ids.length; index < count; index++) {
-      const agent = agents[ids[index]];
-      if (agent !== undefined) yield agent;
-    }
+    const { length } = ids;
+    let index = 0;
+    // A generator would take several times as long.
+    return {
+      next() {
+        let value: Agent | undefined;
+        while (value === undefined && index < length) value = agents[ids[index++]];
+        return { done: value === undefined, value } as IteratorResult<Agent>;
+      },
+    };
   }
 
   private noteReading(): void {

@@ -35,10 +35,16 @@ export function append(series: Series, name: string, time: number, value: Record
   series.values.push(kept);
 }
 
+export const copyOfSeries = ({ times, values, labels }: Series): Series => ({
+  times: times.slice(),
+  values: values.map((value) => (typeof value === 'number' ? value : value.slice())),
+  ...(labels && { labels: labels.slice() }),
+});
+
 function listOf(parts: ArrayLike<unknown>, name: string): number[] {
-  const numbers = Array.from(parts);
-  for (let index = 0; index < numbers.length; index++) numbers[index] = numberOf(numbers[index], name);
-  return numbers as number[];
+  const numbers = new Array<number>(parts.length);
+  for (let index = 0; index < numbers.length; index++) numbers[index] = numberOf(parts[index], name);
+  return numbers;
 }
 
 /** Adding 0 turns -0 into 0, which is all that JSON could keep. */
