@@ -1,5 +1,4 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex } from '@noble/hashes/utils.js';
+import { sha256 } from '../kernel/sha256.ts';
 import { decode } from './rows/decode.ts';
 import { type Contents, type Page, rowsOfPage } from './rows/rows.ts';
 import { rowsOfText } from './rows/text.ts';
@@ -24,7 +23,7 @@ export class TableFile {
   }
 
   get digest(): string {
-    this.hash ??= bytesToHex(sha256(this.bytes));
+    this.hash ??= sha256(this.bytes);
     return this.hash;
   }
 

@@ -55,6 +55,13 @@ export function assertSynchronous(returned: unknown): void {
   throw new TypeError('This function is async, but a run is synchronous. Remove `async`; to wait, use a delay.');
 }
 
+/** What a user's measure of an agent gave. Arithmetic would take null for 0. True and false count as 1 and 0. */
+export function measured(value: number, of: string): number {
+  if (typeof value === 'number' || typeof value === 'boolean') return value;
+  const remedy = value === undefined ? "Check the field's name." : 'Return a number.';
+  throw new TypeError(`A measure of ${of} gave ${typeof value === 'string' ? `"${value}"` : value}. ${remedy}`);
+}
+
 /** Returns `options`, unless it has a key that is not `known`. Every options object of the public interface passes here. */
 export function checkOptions<Options extends object>(
   of: string,

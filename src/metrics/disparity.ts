@@ -3,7 +3,7 @@
 // Read `diversity.ts` next, for the effective number of kinds (exponential entropy), Gini's coefficient and
 // polarization.
 
-import { InputError } from '../kernel/errors.ts';
+import { InputError, measured } from '../kernel/errors.ts';
 import { type Vector, zeros } from '../math/vectors.ts';
 
 /** An agent whose group is numbered from 0. */
@@ -24,7 +24,7 @@ export function groupTotals<Agent extends Grouped>(
         `An agent's \`group\` must be a whole number from 0 to ${groups - 1}, but is ${agent.group}.`,
       );
     }
-    totals[agent.group] += measure(agent);
+    totals[agent.group] += measured(measure(agent), 'a group');
   }
   return totals;
 }

@@ -1,17 +1,10 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { nodeProcess } from '../kernel/node-process.ts';
 import type { Series } from '../kernel/recording/series.ts';
+import { sha256 } from '../kernel/sha256.ts';
 
 /** SHA-256 of the series' names, shapes and numbers. The order in which they were declared does not matter. */
 export function digestOf(series: Record<string, Series>): string {
-  // Node's own is ten times as fast.
-  const hash = nodeProcess?.getBuiltinModule('node:crypto').createHash('sha256') ?? sha256.create();
-  for (const name of Object.keys(series).sort()) {
-    hash.update(utf8ToBytes(JSON.stringify([name, series[name].times.length])));
-    hash.update(bytesOf(series[name]));
-  }
-  return bytesToHex(hash.digest());
+  const names = Object.keys(series).sort();
+  return sha256(names.flatMap((name) => [JSON.stringify([name, series[name].times.length]), bytesOf(series[name])]));
 }
 
 /** The times, and then each value after its length, which is -1 for a number. */

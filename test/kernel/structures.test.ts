@@ -1,8 +1,12 @@
+import { sha256 as portable } from '@noble/hashes/sha2.js';
 import fc from 'fast-check';
+import * as rx from 'rxjs';
 import { expect, test } from 'vitest';
 import { AlarmHeap } from '../../src/kernel/queue/alarm-heap.ts';
 import { CountingSort } from '../../src/kernel/queue/counting-sort.ts';
 import { Occasions, OccasionsById } from '../../src/kernel/random/keys.ts';
+import { sha256 } from '../../src/kernel/sha256.ts';
+import { Backlog } from '../../src/kernel/streams/backlog.ts';
 import { crowd, logOf, runWorld } from './worlds.ts';
 
 const many = (item) => fc.array(item, { maxLength: 200, size: 'max' });
@@ -107,4 +111,52 @@ test("a store's new value shares the parts that were kept or moved, and is froze
     });
   });
   expect.assertions(4);
+});
+
+test('a backlog holds what an array would', () => {
+  const step = fc.oneof(fc.constantFrom('push', 'push', 'push', 'shift', 'retain'), fc.nat(20));
+  fc.assert(
+    fc.property(many(step), (steps) => {
+      const backlog = new Backlog();
+      let list = [];
+      const isKept = (item, index) => (item + index) % 5 > 0;
+      for (const [item, action] of steps.entries()) {
+        if (action === 'push') for (const queue of [backlog, list]) queue.push(item);
+        else if (action === 'shift') expect(backlog.shift()).toBe(list.shift());
+        else if (action === 'retain') backlog.retain(isKept);
+        else backlog.keepLast(action);
+        if (action === 'retain') list = list.filter(isKept);
+        if (typeof action === 'number') list = list.slice(Math.max(0, list.length - action));
+        const seen = (queue) => [queue.length, queue.at(1), queue.at(-2), queue.findIndex((one) => one % 3 === 0)];
+        expect([backlog.last(), seen(backlog)]).toEqual([list, seen(list)]);
+      }
+    }),
+  );
+});
+
+test('inner subscriptions that end are swept out, and the rest still end with their parent', () => {
+  const ended = [];
+  const sizes = logOf((world, log) => {
+    const parent = new rx.Subscription();
+    const children = Array.from({ length: 1000 }, (_, id) => new rx.Subscription(() => ended.push(id)));
+    for (const child of [...children, () => ended.push('last')]) parent.add(child);
+    world.at(1).subscribe(() => {
+      parent.remove(children[999]);
+      for (const child of children.slice(0, 900)) child.unsubscribe();
+      log(parent._finalizers.length);
+      parent.unsubscribe();
+    });
+  });
+  expect(sizes[0]).toBeLessThanOrEqual(200);
+  expect(ended).toEqual([...Array(999).keys(), 'last']);
+});
+
+test("a hash is the same in Node as with a browser's code, however its text is divided", () => {
+  fc.assert(
+    fc.property(many(fc.oneof(fc.string({ unit: 'grapheme' }), fc.uint8Array())), (parts) => {
+      const whole = Buffer.concat(parts.map((part) => Buffer.from(part)));
+      expect(sha256(parts)).toBe(Buffer.from(portable(whole)).toString('hex'));
+    }),
+    { numRuns: 10 },
+  );
 });

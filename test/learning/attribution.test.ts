@@ -243,6 +243,29 @@ test.each([
   expect(told).toEqual(truth.slice(0, told.length));
 });
 
+test.each([
+  [
+    'a pipeline for each of 100 senders',
+    rx.pipe(
+      rx.groupBy(({ id }) => id),
+      rx.mergeMap(rx.auditTime(1.5)),
+    ),
+  ],
+  ['a queue of them', rx.concatMap((sample) => rx.of(sample).pipe(rx.delay(0.02)))],
+  ['a delay for each', rx.delayWhen(({ id }) => rx.timer(id / 30))],
+])('samples keep their own models through %s', (_name, holding) =>
+  expectTruth((world, { models, data }) => {
+    const sent = world.channel('sent');
+    crowd(world, 100).on(models, ({ id }, [n]) => sent.next({ id, n }));
+    sent
+      .pipe(
+        holding,
+        rx.map(({ n }) => n),
+      )
+      .subscribe(data);
+  }),
+);
+
 test('an agent who reacts to a list answers its newest model, whatever it sends', () => {
   const told = [];
   const setup = (world) => {

@@ -19,3 +19,9 @@ test('disparity is the widest gap between groups that have members', () => {
 test('an agent outside every group is refused', () => {
   expect(() => groupTotals(people, 2)).toThrow(/from 0 to 1, but is 2/);
 });
+
+test.each([undefined, null, '3'])('a measure that gives %s is refused, and does not pass for no disparity', (value) => {
+  expect(() => disparity(groupMeans([{ group: 0 }, { group: 1 }], 2, () => value))).toThrow(
+    /A measure of a group gave/,
+  );
+});

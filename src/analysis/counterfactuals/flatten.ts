@@ -1,5 +1,3 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import { isObservable, Subscription } from 'rxjs';
 import { Network } from '../../data/network.ts';
 import { Table } from '../../data/table.ts';
@@ -8,6 +6,7 @@ import { Population } from '../../kernel/agents/population.ts';
 import type { Roster } from '../../kernel/agents/roster.ts';
 import { isObject, isPlainObject } from '../../kernel/copy.ts';
 import { Random } from '../../kernel/random/random.ts';
+import { sha256 } from '../../kernel/sha256.ts';
 import { Store } from '../../kernel/streams/store.ts';
 import { World } from '../../kernel/world.ts';
 import { Platform } from '../../learning/platform/platform.ts';
@@ -155,5 +154,5 @@ const privateParts = (instance: object) =>
 function fingerprint(fields: Fields): string {
   const rounded = (_key: string, value: unknown) =>
     typeof value === 'number' ? value.toPrecision(DIGITS_OF_FINGERPRINT) : value;
-  return bytesToHex(sha256(utf8ToBytes(JSON.stringify(fields, rounded)))).slice(0, 16);
+  return sha256(JSON.stringify(fields, rounded)).slice(0, 16);
 }

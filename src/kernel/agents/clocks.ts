@@ -1,12 +1,12 @@
 import type { Observable } from 'rxjs';
 import type { Activity } from '../activity.ts';
 import type { Engine, Task } from '../engine.ts';
-import { assertSynchronous, checkOptions } from '../errors.ts';
+import { checkOptions } from '../errors.ts';
 import type { Key } from '../random/keys.ts';
 import type { Random } from '../random/random.ts';
 import { listenAs } from '../streams/channel.ts';
 import { TICKS_PER_UNIT } from '../time.ts';
-import type { Delay } from './reactions.ts';
+import { type Delay, endReaction } from './reactions.ts';
 import type { Roster } from './roster.ts';
 
 export type Wake<Agent> = (agent: Agent, random: Random) => unknown;
@@ -73,9 +73,7 @@ class Clock<Agent extends object> implements Task {
     engine.beginAs(this.activity, id);
     engine.reactions++;
     const random = roster.random(this.key, id, 2 * wakes + 1);
-    const returned = this.react(agent, random);
-    if (returned !== undefined) assertSynchronous(returned);
-    if (roster.biographer !== undefined) roster.biographer.note(id, this.activity, true);
+    endReaction(roster, id, this.react(agent, random));
     this.windUp(id, wakes + 1);
   }
 
@@ -104,7 +102,8 @@ interface Wait {
 
 /** Rescaling a wait, rather than drawing it again, leaves alone every agent whose rate did not change. */
 class PacedClock<Agent extends object> extends Clock<Agent> {
-  private readonly waits = new Map<number, Wait>();
+  /** By id. Each is reused, since objects that outlive a wait are dear to collect. */
+  private readonly waits = this.roster.column<Wait | undefined>(undefined);
 
   constructor(
     roster: Roster<Agent>,
@@ -114,50 +113,55 @@ class PacedClock<Agent extends object> extends Clock<Agent> {
     private readonly pace: Pace<Agent>,
   ) {
     super(roster, delay, react, label);
-    const forget = (id: number) => this.waits.delete(id);
+    const forget = (id: number) => {
+      this.waits[id] = undefined;
+    };
     roster.onLeave.add(forget);
     this.teardowns.push(
       listenAs(this.engine, roster)(pace.changesOn, 'pace.changesOn', () =>
         this.engine.actAs(this.activity, 0, () => this.readRates()),
       ),
       () => roster.onLeave.delete(forget),
-      () => this.waits.clear(),
+      () => this.waits.fill(undefined),
     );
   }
 
   override isLive(id: number, version: number): boolean {
-    return this.waits.get(id)?.version === version;
+    return this.waits[id]?.version === version;
   }
 
   override fire(id: number, version: number): void {
-    const wait = this.waits.get(id);
+    const wait = this.waits[id];
     if (wait?.version === version) super.fire(id, wait.wakes);
   }
 
   protected override wait(id: number, delay: number, wakes: number): void {
-    const version = this.waits.get(id)?.version ?? 0;
-    const wait = { wakes, remaining: delay, since: this.engine.tick, rate: this.rateOf(id), version };
-    this.waits.set(id, wait);
-    this.enqueue(id, wait);
+    this.waits[id] ??= { wakes, remaining: delay, since: this.engine.tick, rate: 0, version: 0 };
+    const wait = this.waits[id];
+    wait.wakes = wakes;
+    this.enqueue(id, wait, delay, this.rateOf(id));
   }
 
   private readRates(): void {
     const { engine } = this;
-    for (const [id, wait] of this.waits) {
+    for (const id of this.roster.ids) {
+      const wait = this.waits[id];
+      if (!wait) continue;
       engine.member = id;
       const rate = this.rateOf(id);
       if (rate === wait.rate) continue;
-      wait.remaining = Math.max(0, wait.remaining - (wait.rate * (engine.tick - wait.since)) / TICKS_PER_UNIT);
-      wait.since = engine.tick;
-      wait.rate = rate;
-      this.enqueue(id, wait);
+      const spent = (wait.rate * (engine.tick - wait.since)) / TICKS_PER_UNIT;
+      this.enqueue(id, wait, Math.max(0, wait.remaining - spent), rate);
     }
     engine.noteCancellation();
   }
 
-  private enqueue(id: number, wait: Wait): void {
+  private enqueue(id: number, wait: Wait, remaining: number, rate: number): void {
+    wait.remaining = remaining;
+    wait.since = this.engine.tick;
+    wait.rate = rate;
     wait.version++;
-    if (wait.rate > 0) this.engine.schedule(wait.remaining / wait.rate, this, id, wait.version);
+    if (rate > 0) this.engine.schedule(remaining / rate, this, id, wait.version);
   }
 
   private rateOf(id: number): number {

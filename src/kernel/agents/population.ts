@@ -7,7 +7,7 @@
 import type { Observable } from 'rxjs';
 import type { CrowdItem } from '../crowd-streams/item.ts';
 import { eventsOf, wakesOf } from '../crowd-streams/sources.ts';
-import { checkOptions } from '../errors.ts';
+import { checkOptions, measured } from '../errors.ts';
 import type { Random } from '../random/random.ts';
 import { assertObservable } from '../streams/names.ts';
 import { type ClockOptions, startClock, type Wake } from './clocks.ts';
@@ -123,15 +123,7 @@ export class Population<Agent extends object> implements Iterable<Agent> {
     let total = 0;
     for (let index = 0; index < ids.length; index++) {
       const agent = agents[ids[index]];
-      if (agent === undefined) continue;
-      const value = measure(agent);
-      if (typeof value !== 'number' && typeof value !== 'boolean') {
-        const remedy = value === undefined ? "Check the field's name." : 'Return a number.';
-        throw new TypeError(
-          `A measure of ${this.roster.name} gave ${typeof value === 'string' ? `"${value}"` : value}. ${remedy}`,
-        );
-      }
-      total += value;
+      if (agent !== undefined) total += measured(measure(agent), this.roster.name);
     }
     return total;
   }

@@ -45,9 +45,12 @@ export function reactOnce<Agent extends object, Event, Reply>(
   const { engine } = roster;
   engine.member = id;
   engine.reactions++;
-  const reply = react(agent, event, random);
+  return endReaction(roster, id, react(agent, event, random));
+}
+
+export function endReaction<Agent extends object, Reply>(roster: Roster<Agent>, id: number, reply: Reply): Reply {
   if (reply !== undefined) assertSynchronous(reply);
-  roster.biographer?.note(id, engine.activity, true);
+  roster.biographer?.note(id, roster.engine.activity, true);
   return reply;
 }
 
@@ -82,7 +85,7 @@ export function reactToStream<Agent extends object, Event>(
   ];
   const occasions = new Occasions(roster.behaviourKey(label));
   /** By id, the number of the newest event that each member has reacted to. */
-  const newestSeen: number[] = [];
+  const newestSeen = skipOvertaken ? roster.column(0) : [];
   const guard = new EventGuard(engine);
   let events = 0;
 

@@ -78,7 +78,7 @@ export function keyed<Item extends Keyed, Output>(
         return opened;
       };
 
-      // Subscribing with a plain observer hides this operator from `streams/operators.ts`: it keeps causes by itself.
+      // Subscribing with a plain observer hides this operator from `streams/tracer.ts`: it keeps causes by itself.
       const observer = {
         next(item: Item) {
           let id = engine.member;

@@ -4,8 +4,9 @@ import { intervalProvider } from 'rxjs/internal/scheduler/intervalProvider';
 import { timeoutProvider } from 'rxjs/internal/scheduler/timeoutProvider';
 import type { Engine } from '../engine.ts';
 import type { Random } from '../random/random.ts';
-import { Tracer, tracingWith } from '../streams/operators.ts';
+import { LAZY_REMOVAL } from '../streams/lazy-removal.ts';
 import { Timers } from '../streams/timers.ts';
+import { Tracer, tracingWith } from '../streams/tracer.ts';
 import type { Replacement } from './outside-world.ts';
 import { outsideWorld } from './outside-world.ts';
 
@@ -52,6 +53,7 @@ export class GlobalPatches {
       // rxjs sets a timeout only to report an error later, by when the run would have "succeeded".
       [timeoutProvider, 'delegate', { setTimeout: (report: () => void) => report() }],
       [config, 'onUnhandledError', failRun],
+      LAZY_REMOVAL,
       [Math, 'random', refuse(NO_MATH_RANDOM)],
       [globalThis, 'setTimeout', refuse(NO_REAL_TIMERS)],
       [globalThis, 'setInterval', refuse(NO_REAL_TIMERS)],

@@ -1,6 +1,6 @@
 // Context propagation, as in distributed tracing: which deployment does the running code answer? A platform traces its
 // channel of models. Each event on it is then the cause of all that it sets off, and whatever defers work (a delayed
-// reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `operators.ts`.
+// reaction, a message, a timer) keeps the cause and restores it. Operators that hold values back are in `tracer.ts`.
 
 import { copy, isObject } from '../copy.ts';
 import { CrowdItem } from '../crowd-streams/item.ts';

@@ -1,9 +1,9 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../kernel/sha256.ts';
 import { locatorOf, sourceOf } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { setupText } from '../../scenario/scenario.ts';
 
-export const hashOf = (data: unknown): string => createHash('sha256').update(JSON.stringify(data)).digest('hex');
+export const hashOf = (data: unknown): string => sha256(JSON.stringify(data));
 
 /** Stored sweeps hold this, so it must not change. What a program imported itself goes by the text of its setup. */
 export function sourceDigest(scenario: Scenario): string {

@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../kernel/sha256.ts';
 import type { Source } from '../../scenario/locator.ts';
-
-export const sha256 = (text: string) => createHash('sha256').update(text).digest('hex');
 
 /** The same whatever a checkout has done to line endings. */
 export const hashOfCode = (text: string) => sha256(text.replaceAll('\r\n', '\n'));

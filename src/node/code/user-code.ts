@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { InputError, messageOf } from '../../kernel/errors.ts';
+import { sha256 } from '../../kernel/sha256.ts';
 import type { Source } from '../../scenario/locator.ts';
 import { readInput } from '../files.ts';
 import { interpreterOf } from '../learners/interpreters.ts';
 import type { Bundle } from './bundle.ts';
-import { sha256 } from './source.ts';
 
 export interface UserModule {
   readonly exports: Record<string, unknown>;
