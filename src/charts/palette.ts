@@ -1,6 +1,6 @@
 /**
- * What keeps its colour from one chart to the next, whatever else is drawn. The first five are Okabe and Ito's, which
- * colour-blind readers can tell apart.
+ * What keeps its colour from one chart to the next, whatever else is drawn. The first five follow Okabe and Ito's, which
+ * colour-blind readers can tell apart. These and the categories have a contrast of 3:1 on light and dark pages.
  */
 export const MEANINGS = {
   /** What happened: the only run, or the baseline of a fork. */
@@ -8,7 +8,7 @@ export const MEANINGS = {
   whatIf: '#e06c00',
   stable: '#009e73',
   optimal: '#cc79a7',
-  nash: '#c9a100',
+  nash: '#b08d00',
   predicted: '#9461d9',
   holds: '#5c9e1e',
   /** A refuted case, or a run that diverged. */
@@ -25,10 +25,10 @@ export const FUTURES = [
 ] as const;
 
 /**
- * For groups, a list's components and other categories. None has a meaning, all show on white and on black, and they
- * stay apart under simulated protanopia, deuteranopia and tritanopia.
+ * For groups, a list's components and other categories. None has a meaning, and they stay apart under
+ * simulated protanopia, deuteranopia and tritanopia.
  */
-const CATEGORIES = ['#4455dd', '#55c0b0', '#994400', '#dd88ff', '#998844', '#775588'];
+const CATEGORIES = ['#005ef7', '#4d9980', '#a25509', '#a23cbb', '#889955', '#805e88'];
 
 export const categoryColour = (index: number): string => CATEGORIES[index % CATEGORIES.length];
 

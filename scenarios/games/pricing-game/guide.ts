@@ -10,7 +10,7 @@ const pricesPosted = (firms: number) =>
 
 export const guide = ({ firms }: { firms: number }): Guide => ({
   lookFor:
-    'Each firm refits its price to its own bookings, as if demand would stay put. From 2 and 6 the prices meet at 4.8, where each firm earns 23. Both would earn 24 at a price of 4.',
+    'Each firm refits its price to its own bookings, as if demand would stay put. From 2 and 6 the prices meet at 4.8, where each firm earns 23.',
   params: {
     play: {
       about: 'Each firm retrains by itself, each learns its own effect on demand, or they maximize their joint profit',

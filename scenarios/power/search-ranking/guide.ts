@@ -60,9 +60,13 @@ export const guide: Guide = {
     },
     '--set sceptics=0.38': {
       label: 'Many sceptics',
+      about: 'The test shows no effect, because two opposite effects cancel. The next suggestion takes them apart.',
+    },
+    '--set sceptics=0': {
+      label: 'The two effects',
       about:
-        'Sceptics skip the top slot, so the swap makes them click the best result more, and the others less. The two cancel, and the test shows no effect.',
-      view: { x: 'sceptic' },
+        'With no sceptics, the swap costs the best result clicks. If all are sceptics (what if), it gains clicks, since they skip the top slot.',
+      view: { colour: 'clicked', whatIf: { at: 0, set: { sceptics: '1' } } },
     },
   },
 };

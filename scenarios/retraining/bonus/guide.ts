@@ -41,12 +41,14 @@ export const guide: Guide = {
     '--set spillover=0.5': {
       label: 'A wrong belief',
       about:
-        "Scores now raise real performance, which the firm's model denies, so it still picks a weight near 1. The best is now 1.33.",
+        "Scores now raise real performance, which the firm's model denies, so it still picks a weight near 1. The best is now 1.33 (what if), and its error is lower.",
+      view: { colour: '', whatIf: { at: 0, hold: [1.33] } },
     },
     '--set spillover=0.5 --set learner=derivative-free --until 100': {
       label: 'Trial and error',
       about:
-        'A learner that assumes nothing is slower and goes on experimenting, but its favoured weight nears the true optimum, 1.33.',
+        'A learner that assumes nothing is slower and goes on experimenting, but its favoured weight nears the true optimum, 1.33 (what if).',
+      view: { colour: '', whatIf: { at: 0, hold: [1.33] } },
     },
   },
 };
