@@ -35,7 +35,7 @@ export interface Axis {
 export type Layer = Trace | Band | HeatMap | Intervals;
 
 /** Layers with the same label share a colour. */
-interface Labelled {
+interface BaseLayer {
   readonly label?: string;
   /** What data files call it, where the label is a guide's. */
   readonly name?: string;
@@ -44,7 +44,7 @@ interface Labelled {
   readonly x: readonly number[];
 }
 
-export interface Trace extends Labelled {
+export interface Trace extends BaseLayer {
   readonly kind: 'line' | 'points';
   readonly y: readonly number[];
   /** A line to compare with, such as a theory's. Figures draw it dashed, in the colour of their text. */
@@ -59,14 +59,14 @@ export interface Trace extends Labelled {
   readonly dotted?: boolean;
 }
 
-export interface Band extends Labelled {
+export interface Band extends BaseLayer {
   readonly kind: 'band';
   readonly low: readonly number[];
   readonly high: readonly number[];
 }
 
 /** A cell at each (x, y), shaded by its value. Cells are evenly sized, in order of x and y. It is a chart's only layer. */
-export interface HeatMap extends Labelled {
+export interface HeatMap extends BaseLayer {
   readonly kind: 'heat';
   readonly y: readonly number[];
   readonly value: readonly number[];
@@ -79,7 +79,7 @@ export interface HeatMap extends Labelled {
 }
 
 /** A dot with whiskers for each name, one below another. A chart that has such layers has no others. */
-export interface Intervals extends Labelled {
+export interface Intervals extends BaseLayer {
   readonly kind: 'intervals';
   readonly names: readonly string[];
   readonly low: readonly number[];
@@ -108,6 +108,8 @@ export const heightsOf = (layer: Layer): readonly number[] =>
 
 /** Whether a layer is drawn against two continuous axes. */
 export const isPlanar = (layer: Layer): layer is Trace | Band => layer.kind !== 'heat' && layer.kind !== 'intervals';
+
+export const isReference = (layer: Layer): boolean => 'reference' in layer && layer.reference === true;
 
 /** The least and the greatest. A loop, since spreading a long series into `Math.min` overflows the stack. */
 export function extent(numbers: readonly number[]): [number, number] {

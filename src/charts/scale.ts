@@ -10,7 +10,7 @@ export interface Scale {
 }
 
 /** Beyond this, the difference of two numbers may overflow. */
-const LARGEST_LINEAR = 1e300;
+export const LARGEST_LINEAR = 1e300;
 /** A narrower spread, relative to the values, is rounding. */
 const RESOLUTION = 1e-9;
 

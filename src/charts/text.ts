@@ -52,7 +52,14 @@ export function showInterval({ value, low = Number.NaN, high = Number.NaN }: Par
   return `${middle} (${from} to ${to})`;
 }
 
-export const listOf = (items: readonly string[]): string => new Intl.ListFormat('en-GB').format(items);
+/** Made when first needed, since that loads locale data. */
+let listFormat: Intl.ListFormat | undefined;
+
+/** "a, b and c". */
+export function listOf(items: readonly string[]): string {
+  listFormat ??= new Intl.ListFormat('en-GB');
+  return listFormat.format(items);
+}
 
 /** Three digits, or as many more as keep a time such as 14.96 from passing for the end of a round. */
 export function formatTime(time: number, digits = 3): string {

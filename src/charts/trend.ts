@@ -1,7 +1,7 @@
 import type { Series } from '../kernel/recording/series.ts';
 import { DIVERGED } from '../math/bounds.ts';
 import { centred, differences, meanSquare } from '../math/statistics.ts';
-import { mean } from '../math/vectors.ts';
+import { dot, mean } from '../math/vectors.ts';
 import { spread } from './chart.ts';
 import { componentsOf } from './series.ts';
 
@@ -62,13 +62,14 @@ function trendOf(all: number[]): Trend {
   return spread(tail) <= 0.2 * spread(values) ? 'level' : 'noisy';
 }
 
-/** Whether a linear trend explains most of the variance. A significance test would be misled by autocorrelation. */
-function drifts(values: number[]): boolean {
-  const [heights, times] = [values, [...values.keys()]].map(centred);
-  const covariance = mean(heights.map((height, at) => height * times[at]));
-  const correlation = covariance / (rootMeanSquare(heights) * rootMeanSquare(times));
-  return correlation ** 2 > 0.5 + 2 / values.length;
+/** Pearson's. */
+export function correlation(a: readonly number[], b: readonly number[]): number {
+  const [u, v] = [a, b].map(centred);
+  return dot(u, v) / Math.sqrt(dot(u, u)) / Math.sqrt(dot(v, v));
 }
+
+/** Whether a linear trend explains most of the variance. A significance test would be misled by autocorrelation. */
+const drifts = (values: number[]) => correlation(values, [...values.keys()]) ** 2 > 0.5 + 2 / values.length;
 
 /** Detects a period that fits three times: a lag whose RMS difference is far below that of some shorter lag. */
 function repeats(values: number[]): boolean {

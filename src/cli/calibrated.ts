@@ -4,7 +4,7 @@ import { loadParams } from '../node/inputs.ts';
 import { readCalibration, readNamedTable } from '../node/results/calibrations.ts';
 import { provenanceOf } from '../node/results/results.ts';
 import { changesBetween } from '../node/results/saved-run.ts';
-import type { Intervention } from '../scenario/interventions.ts';
+import { parseInterventions } from '../scenario/interventions.ts';
 import { loadRun } from './load.ts';
 import type { CalibratedOptions } from './options.ts';
 import { printAside } from './output/print.ts';
@@ -23,7 +23,7 @@ export async function loadCalibratedRun(address: string, options: CalibratedOpti
   const log = options.deployments && (await readNamedTable('deployments', options.deployments, all));
   const planned = [
     ...(log ? deploymentsIn(log, scenario, until) : []),
-    ...(await parseInterventions(options.intervene)),
+    ...(options.intervene ?? []).flatMap(parseInterventions),
   ];
   const interventions = planned.length > 0 ? planned : undefined;
   if (!path) return { ...inputs, interventions, calibration: undefined };
@@ -39,11 +39,4 @@ export async function loadCalibratedRun(address: string, options: CalibratedOpti
     ...pinned.map((name) => `--set replaces the fitted ${name}, so these runs need not match the data.`),
   );
   return { ...inputs, params, interventions, calibration: { params: fixed, draws: saved.draws } };
-}
-
-async function parseInterventions(texts: string[] | undefined): Promise<Intervention[]> {
-  if (!texts) return [];
-  const { interventionSchema, parseJson } = await import('../node/schemas.ts');
-  const remedy = `Write it as in --intervene '{"at":10,"set":{"pull":0}}'.`;
-  return texts.map((text) => parseJson(text, interventionSchema, `${text} is not an intervention`, remedy));
 }

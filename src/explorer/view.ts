@@ -1,3 +1,5 @@
+import { InputError } from '../kernel/errors.ts';
+
 /** What decides a run, besides its parameters. */
 const RUN_FIELDS = ['scenario', 'seed', 'until', 'interventions'] as const;
 /** What else decides the other future, besides its changes to parameters. */
@@ -18,9 +20,11 @@ export type FieldName = Field | `${Prefix}${string}`;
 /** The whole state of the page, as its address holds it: text, checked by whoever uses it. */
 export type View = { readonly [Name in FieldName]?: string };
 
+export const pick = (view: View, isWanted: (field: string) => boolean): View =>
+  Object.fromEntries(Object.entries(view).filter(([field, text]) => text !== undefined && isWanted(field)));
+
 function only(view: View, fields: readonly string[], prefixes: readonly Prefix[]): View {
-  const isWanted = (name: string) => fields.includes(name) || prefixes.some((prefix) => name.startsWith(prefix));
-  return Object.fromEntries(Object.entries(view).filter(([name, text]) => text !== undefined && isWanted(name)));
+  return pick(view, (name) => fields.includes(name) || prefixes.some((prefix) => name.startsWith(prefix)));
 }
 
 export const runPart = (view: View): View => only(view, RUN_FIELDS, ['set.']);
@@ -45,13 +49,24 @@ export const toAddress = (view: View): string => `#${new URLSearchParams(known(v
 
 export const fromAddress = (hash: string): View => known(Object.fromEntries(new URLSearchParams(hash.slice(1))));
 
+/** Whether two views have the same fields, in any order. */
+export const areAlike = (a: View, b: View): boolean =>
+  Object.keys({ ...a, ...b }).every((field) => a[field as FieldName] === b[field as FieldName]);
+
 export const settingsIn = (view: View, prefix: Prefix): Record<string, string> =>
   Object.fromEntries(
     Object.entries(only(view, [], [prefix])).map(([name, text = '']) => [name.slice(prefix.length), text]),
   );
 
-/** Begins the message of a fault that is in the changes of a fork, where the run has a field of the same name. */
-export const OTHER_FUTURE = 'In the other future, ';
+/** An error that names the fields of the view that are at fault, so that the page can mark them. */
+export class FieldError extends InputError {
+  constructor(
+    message: string,
+    readonly fields: readonly FieldName[],
+  ) {
+    super(message);
+  }
+}
 
 /** The name that a field has on the page. */
 export const parameterOf = (field: string): string => field.replace(/^(set|change)\./, '');

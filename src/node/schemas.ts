@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { InputError, messageOf } from '../kernel/errors.ts';
+import { checkShape } from '../scenario/interventions.ts';
 
 export const byName = <Item extends z.ZodType>(item: Item) => z.record(z.string(), item);
 
@@ -13,24 +14,13 @@ export const stored = z.union([
   z.array(z.union([z.number(), z.string()])),
 ]);
 
-export const interventionSchema = z
-  .strictObject({
-    at: z.number(),
-    set: byName(z.unknown()).optional(),
-    send: byName(z.unknown()).optional(),
-    deploy: z.unknown().optional(),
-    hold: z.boolean().optional(),
-    platform: z.string().optional(),
-  })
-  .refine(({ set, send, deploy }) => set || send || deploy !== undefined, 'it needs "set", "send" or "deploy"');
-
 export const savedResultSchema = z.looseObject({
   format: z.literal(1, 'this version of performative reads format 1'),
   scenario: z.string(),
   params: byName(stored),
   seed: z.number(),
   until: z.number(),
-  interventions: z.array(interventionSchema).optional(),
+  interventions: z.array(z.unknown().transform(checkShape)).optional(),
   digest: z.string(),
   series: byName(
     z.object({ times: z.array(z.number()), values: z.array(recorded), labels: z.array(z.string()).optional() }),

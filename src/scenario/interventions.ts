@@ -1,5 +1,5 @@
 import { copy } from '../kernel/copy.ts';
-import { checkOptions, InputError, unknownName } from '../kernel/errors.ts';
+import { checkOptions, InputError, messageOf, unknownName } from '../kernel/errors.ts';
 import { actingAs } from '../kernel/recording/wiring.ts';
 import type { Contents } from '../kernel/world.ts';
 import { flag, type Params } from './param.ts';
@@ -22,9 +22,32 @@ export interface Intervention {
 
 const FIELDS = ['at', 'set', 'send', 'deploy', 'hold', 'platform'] as const;
 
-/** A checked copy, so that a mistake shows before the run rather than at time `at`. */
-export function checkIntervention(intervention: Intervention, params: Params, contents: Contents): Intervention {
-  const { at, set, send } = checkOptions('an intervention', intervention, FIELDS);
+/** Refuses what could be no intervention in any scenario. */
+export function checkShape(data: unknown): Intervention {
+  const intervention = checkOptions('an intervention', data as Intervention, FIELDS);
+  for (const field of ['set', 'send'] as const) {
+    const byName = intervention[field] ?? {};
+    if (typeof byName !== 'object' || Array.isArray(byName)) {
+      throw new InputError(`An intervention's \`${field}\` takes values by name, but is ${JSON.stringify(byName)}.`);
+    }
+  }
+  return { ...intervention, at: untilParam.parse(intervention.at, 'The time of an intervention') };
+}
+
+/** From the JSON of one intervention or a list, as `--intervene` and the explorer's address hold it. */
+export function parseInterventions(text: string): Intervention[] {
+  try {
+    const interventions = [JSON.parse(text)].flat().map(checkShape);
+    if (interventions.every(({ set, send, deploy }) => set || send || deploy !== undefined)) return interventions;
+    throw new InputError('it needs "set", "send" or "deploy"');
+  } catch (error) {
+    const reason = messageOf(error).replace(/\.$/, '');
+    throw new InputError(`${text} is not an intervention (${reason}). Write it as in {"at":10,"set":{"pull":0}}.`);
+  }
+}
+
+/** The checked values that an intervention gives to levers. */
+export function leverValues({ set }: Intervention, params: Params): Record<string, unknown> {
   const levers = Object.keys(params).filter((name) => params[name].lever);
   const values = Object.entries(set ?? {}).map(([name, input]) => {
     if (levers.includes(name)) return [name, params[name].parse(input, name)];
@@ -32,14 +55,20 @@ export function checkIntervention(intervention: Intervention, params: Params, co
     const remedy = levers.length > 0 ? `The levers are: ${levers.join(', ')}.` : 'Declare it with param.lever.';
     throw new InputError(`${name} is not a lever, so it cannot change during a run. ${remedy}`);
   });
+  return Object.fromEntries(values);
+}
+
+/** A checked copy, so that a mistake shows before the run rather than at time `at`. */
+export function checkIntervention(intervention: Intervention, params: Params, contents: Contents): Intervention {
+  const { at, set, send } = checkShape(intervention);
   // JSON would drop an undefined event, and with it the sending, from saved results and replay commands.
   const events = Object.entries(send ?? {}).map(([name, event]) => [
     contents.channels.get(name).name,
     copy(event) ?? null,
   ]);
   return {
-    at: untilParam.parse(at, 'The time of an intervention'),
-    ...(set && { set: Object.fromEntries(values) }),
+    at,
+    ...(set && { set: leverValues(intervention, params) }),
     ...(send && { send: Object.fromEntries(events) }),
     ...checkDeployment(intervention, contents),
   };

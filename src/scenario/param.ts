@@ -70,6 +70,9 @@ export function numberIn(text: string): number {
   return DECIMAL.test(plain) ? Number(plain.replaceAll('_', '')) : Number.NaN;
 }
 
+/** The flag that someone typed, or undefined. */
+export const flagIn = (text: string): boolean | undefined => FLAG_WORDS.get(text.trim().toLowerCase());
+
 function parseNumber(input: unknown, name: string, range: Range, whole: boolean): number {
   const value = typeof input === 'string' ? numberIn(input) : input;
   if (typeof value !== 'number' || !Number.isFinite(value) || (whole && !Number.isSafeInteger(value))) {
@@ -105,7 +108,7 @@ export function real(initial: number, range: Range = {}): Param<number> {
 export function flag(initial: boolean, options: Described = {}): Param<boolean> {
   checkOptions('param.flag', options, DESCRIBED);
   const parse = (input: unknown, name: string) => {
-    const value = FLAG_WORDS.get(String(input).trim().toLowerCase());
+    const value = flagIn(String(input));
     if (value === undefined) throw refuse(name, 'true or false', input);
     return value;
   };

@@ -37,7 +37,7 @@ export interface RunOptions<P extends Params = Params> {
 
 export const RUN_OPTIONS = ['params', 'seed', 'until', 'interventions', 'outcomes', 'follow'] as const;
 
-/** Scenarios that have been run, and so can do without the dearest guards. */
+/** Scenarios that have been run, and so can do without the costliest guards. */
 const tried = new WeakSet<object>();
 
 /** A browser has no CPU clock, so there this is wall time. */

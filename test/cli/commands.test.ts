@@ -23,6 +23,17 @@ test('describe gives each parameter with its limits', () => {
   expect(params).toContainEqual(expect.objectContaining({ name: 'pull', value: 1, default: 4, min: -40 }));
 });
 
+test('describe gives a parameter the label, unit and sentence of the guide', () => {
+  const folder = folderWith({
+    'town.ts': `import { param, scenario } from 'performative';
+export default scenario({
+  name: 'town', until: 1, setup() {}, params: { tau: param.real(1, { about: 'In code' }) },
+  guide: { params: { tau: { label: 'patience', unit: 'days', about: 'How long they wait' } } },
+});`,
+  });
+  expect(performative('describe town.ts', folder).stdout).toMatch(/tau +1 +patience \(days\): How long they wait/);
+});
+
 test('describe prints the loop, and describes even a scenario that cannot be set up', () => {
   const describe = 'describe biased-coin --set people=10 --until 2';
   expect(performative(describe).stdout).toMatch(/The loop up to time 2.*people +→ +\(tosses\) +30 events/s);

@@ -10,12 +10,12 @@ const files = {
     import { filter } from 'rxjs';
     export default scenario({
       name: 'climb',
-      params: { pace: param.lever(param.real(1)), luck: param.real(0), learner: param.learner('retrain') },
+      params: { pace: param.lever(param.real(1)), noise: param.real(0), learner: param.learner('retrain') },
       until: 10,
-      setup(world, { pace, luck, learner }) {
+      setup(world, { pace, noise, learner }) {
         const [models, data] = [world.channel('models'), world.channel('data')];
         world.population('people', 1, () => ({})).on(models, (_, [model]) => data.next(model + pace.value));
-        const start = world.random('start').uniform(0, 1) * luck;
+        const start = world.random('start').uniform(0, 1) * noise;
         platform(world, { models, data, learner, start: [start], loss: ([model], sample) => (model - sample) ** 2 });
         world.stopWhen(models.pipe(filter(([model]) => model > 3.5)));
       },
@@ -36,7 +36,7 @@ test('a comparison says when the runs on each side were stopped', () => {
 });
 
 test('replicates are summed up at the end of the longest run', () => {
-  const command = 'run climb.ts --set luck=3 --seed 3';
+  const command = 'run climb.ts --set noise=3 --seed 3';
   expect(JSON.parse(performative(`${command} --json`, folderWith(files)).stdout).until).toBeLessThan(4);
   expect(output(`${command} --replicates 20`)).toContain('At time 4');
 });
@@ -47,7 +47,7 @@ test('a study counts the runs that were stopped', () => {
 
 test('a sweep draws no curve over time for the time of the stop', () => {
   const folder = folderWith(files);
-  output('sweep climb.ts --set luck=3 --vary pace=1,2 --replicates 6 --series --out curves.csv', folder);
+  output('sweep climb.ts --set noise=3 --vary pace=1,2 --replicates 6 --series --out curves.csv', folder);
   const csv = readFileSync(join(folder, 'curves.csv'), 'utf8');
   expect(csv).toContain('model.0 over time');
   expect(csv).not.toContain('stopTime over time');

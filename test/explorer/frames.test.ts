@@ -4,6 +4,7 @@ import { map, take } from 'rxjs';
 import { expect, test } from 'vitest';
 import { fromAddress, toAddress } from '../../src/explorer/view.ts';
 import { addFile } from '../../src/explorer/worker/catalogue.ts';
+import { repairs } from '../../src/explorer/worker/checks/faults.ts';
 import { describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/frames.ts';
 import { command } from '../../src/explorer/worker/inputs.ts';
@@ -137,10 +138,28 @@ test.each([
   [{ seed: '-1' }, 'seed must be at least 0'],
   [{ time: 'noon' }, 'time must be a number'],
   [{ agent: 'x' }, 'agent must be a whole number'],
-  [{ interventions: '{' }, 'interventions must be a list'],
+  [{ interventions: '{' }, 'is not an intervention'],
+  [{ interventions: '[{"at":1,"set":2}]' }, '`set` takes values by name'],
   [{ fork: '2', 'change.tax': '1' }, 'tax is not a lever'],
 ])('%j is refused', (view, message) => {
   expect(() => at(0, view)).toThrow(message);
+});
+
+test.each([
+  [{ 'set.people': '1e9' }, ['set.people']],
+  [{ fork: '0', 'change.people': '1e9' }, ['change.people']],
+  [{ until: '1e6', 'set.people': '1000', 'set.failAt': '1e9' }, ['until']],
+])('the refusal of %j carries its field', (view, fields) => {
+  expect(() => at(0, view)).toThrow(expect.objectContaining({ fields }));
+});
+
+test('interventions on a lever that the file has lost are reset, as its parameters are', () => {
+  const stale = { scenario: 'savers', 'set.tax': '1', interventions: '[{"at":1,"set":{"interest":2}}]' };
+  expect(repairs(stale)).toStrictEqual({
+    changes: { scenario: 'savers', interventions: undefined },
+    reasons: [expect.stringContaining('interventions was reset: Unknown lever "interest"')],
+  });
+  expect(repairs({ ...stale, interventions: '[{"at":1,"set":{"rate":2}}]' }).reasons).toEqual([]);
 });
 
 test('controls follow the chosen learner, even beside a faulty value, and suggestions become views', () => {

@@ -5,6 +5,7 @@ import { addBuiltIn, addFile, entryOf, list } from '../../src/explorer/worker/ca
 import { describe } from '../../src/explorer/worker/describe.ts';
 import { frame } from '../../src/explorer/worker/frames.ts';
 import { runOf } from '../../src/explorer/worker/inputs.ts';
+import { describeIntervention } from '../../src/explorer/worker/interventions.ts';
 import { addReadmes } from '../../src/explorer/worker/story.ts';
 import { World } from '../../src/kernel/world.ts';
 import { readmes } from '../../src/node/code/catalogue.ts';
@@ -157,6 +158,9 @@ test('interventions are told in words', () => {
   const interventions = '[{"at":1,"set":{"rate":2}},{"at":2,"deploy":[3],"hold":true}]';
   expect(frame({ scenario: 'house-prices', until: '2', interventions }).interventions).toBe(
     'At time 1, rate becomes 2. At time 2, the platform keeps to the model 3.',
+  );
+  expect(describeIntervention({ at: 1, send: { news: { size: 2 } } }, {})).toBe(
+    'At time 1, {"size":2} is sent to news.',
   );
 });
 

@@ -29,7 +29,7 @@ test('a phase diagram starts at its corners, and refuses a range that a paramete
   expect(() => parseAxis('a=0:17', controls)).toThrow('Each end of a must be from 0 to 16');
 });
 
-test("a histogram's heaps count the whole population, of which the dots are a sample", () => {
+test("a histogram's bars count the whole population, of which the dots are a sample", () => {
   const x = { name: 'side', categories: ['left', 'right'], range: [0, 1], values: [0, 0, 0, 0, 1, Number.NaN] };
   const { across, up, rulers } = arrange(
     { layout: 'histogram', term: { label: 'people' }, size: 600, ids: [0, 1, 2, 3, 4, 5], x },

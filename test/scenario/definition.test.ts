@@ -95,10 +95,10 @@ describe('extend', () => {
       name: 'watched',
       params: { pundits: param.count(3) },
       setup(world, { pundits, pull }) {
-        const panel = world.population('pundits', pundits, () => ({ heard: 0 }));
-        panel.on(world.findChannel('polls'), (pundit) => pundit.heard++);
+        const panel = world.population('pundits', pundits, () => ({ received: 0 }));
+        panel.on(world.findChannel('polls'), (pundit) => pundit.received++);
         const voters = world.findPopulation('voters');
-        const facts = () => [panel.sum(({ heard }) => heard), voters.size, pull.value];
+        const facts = () => [panel.sum(({ received }) => received), voters.size, pull.value];
         world.record('facts', world.every(1).pipe(map(facts)));
       },
     });

@@ -13,8 +13,8 @@ import {
   readable,
   seriesTerm,
 } from '../../scenario/guide/names.ts';
-import { formatNumber } from '../text.ts';
-import { abridged, fieldTexts, itemsOf, joined, valueText } from './values.ts';
+import { formatNumber, listOf } from '../text.ts';
+import { abridged, fieldTexts, itemsOf, valueText } from './values.ts';
 
 const MOST_FIELDS = 6;
 const LONGEST_LIST = 3;
@@ -45,7 +45,7 @@ class Narrator {
     const { event, changes, acts = [] } = entry;
     if (event === 'being created' || event === 'joining') {
       const state = abridged(fieldTexts(after, populationTerm(this.guide, this.population), this.guide));
-      return joined([(event === 'joining' ? 'joined' : 'began') + (state && ` with ${state}`), ...this.acts(acts)]);
+      return listOf([(event === 'joining' ? 'joined' : 'began') + (state && ` with ${state}`), ...this.acts(acts)]);
     }
     const isReading = ({ verb }: Act) => verb === 'read';
     const clauses = [
@@ -129,7 +129,7 @@ class Narrator {
     const phrases = names.slice(0, MOST_FIELDS).map((name) => this.change(name, before[name], after[name]));
     const rest = names.length - MOST_FIELDS;
     if (rest > 0) phrases.push(rest === 1 ? 'one thing more' : `${rest} things more`);
-    return phrases.length > 0 ? [`changed ${joined(phrases)}`] : [];
+    return phrases.length > 0 ? [`changed ${listOf(phrases)}`] : [];
   }
 
   private change(name: string, before: unknown, after: unknown): string {

@@ -10,10 +10,6 @@ const MOST_ITEMS = 6;
 const MOST_NAMED = 4;
 const LONGEST_TEXT = 40;
 
-/** "a, b and c". */
-export const joined = (items: readonly string[]): string =>
-  items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
-
 /** The first few, and how many are left out. */
 export const abridged = (items: readonly string[]): string =>
   [...items.slice(0, MOST_ITEMS), ...(items.length > MOST_ITEMS ? [`and ${items.length - MOST_ITEMS} more`] : [])].join(

@@ -1,8 +1,6 @@
-import type { Band, Trace } from '../chart.ts';
+import { type Band, isReference, type Trace } from '../chart.ts';
 import { pensOf } from '../palette.ts';
 import type { Key } from './plot-header.ts';
-
-export const isReference = (layer: Trace | Band): boolean => layer.kind !== 'band' && layer.reference === true;
 
 /** How each layer is drawn, and shown in a legend. */
 export function keysOf(layers: readonly (Trace | Band)[]): Key[] {

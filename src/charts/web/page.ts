@@ -2,6 +2,7 @@ import { type Block, isLine } from '../blocks.ts';
 import type { Chart } from '../chart.ts';
 import { drawablePart } from '../scale.ts';
 import { type Line, plainText, spansOf } from '../text.ts';
+import { withAttributes } from './elements.ts';
 import { PAGE_STYLE } from './page-style.ts';
 import { plotChart } from './plot.ts';
 
@@ -23,8 +24,7 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'";
 /** One HTML page that needs no script and no other file. `document` only supplies the elements. */
 export function pageOf({ title, about, blocks, command, versions }: Presentation, document: Document): string {
   function tag(name: string, attributes: Record<string, string>, ...children: (Node | string)[]): HTMLElement {
-    const element = document.createElement(name);
-    for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
+    const element = withAttributes(document.createElement(name), attributes);
     for (const child of children) element.append(child);
     return element;
   }
@@ -32,8 +32,7 @@ export function pageOf({ title, about, blocks, command, versions }: Presentation
     spansOf(line).map(({ text, style }) => (style ? tag('span', { class: style }, text) : text));
 
   function figure(chart: Chart): HTMLElement {
-    const y = { ...chart.y, label: chart.y.label === chart.title ? '' : chart.y.label };
-    const drawing = plotChart({ ...chart, y }, { document, ...CHART_SIZE, titled: false });
+    const drawing = plotChart(chart, { document, ...CHART_SIZE, titled: false });
     const isHeaded = blocks.some((block) => !isLine(block) && block.kind === 'heading' && block.title === chart.title);
     const caption = tag(
       'figcaption',

@@ -1,16 +1,16 @@
 import { chartsIn } from '../blocks.ts';
 import type { Chart } from '../chart.ts';
+import { SVG, withAttributes } from './elements.ts';
 import type { Presentation } from './page.ts';
 import { plotChart } from './plot.ts';
 
-const SVG = 'http://www.w3.org/2000/svg';
 /** At 96 to the inch, a panel fills one column of a paper when scaled by four fifths. */
 const PANEL = { width: 400, height: 260 };
 const GAP = 24;
 const MARGIN = 6;
 
 /** A presentation's charts as one SVG file, black on white, in lettered panels two abreast. `document` must be XML. */
-export function panelsOf({ title: name, blocks, command, versions }: Presentation, document: Document): string {
+export function svgOf({ title: name, blocks, command, versions }: Presentation, document: Document): string {
   const charts = chartsIn(blocks);
   const across = Math.min(2, charts.length);
   const figure = document.createElementNS(SVG, 'svg');
@@ -24,12 +24,12 @@ export function panelsOf({ title: name, blocks, command, versions }: Presentatio
     const panel = figure.appendChild(plotChart({ ...chart, title }, { document, ...PANEL }));
     if (index % across === 0) top = bottom + GAP;
     bottom = Math.max(bottom, top + Number(panel.getAttribute('height')));
-    set(panel, { x: MARGIN + (index % across) * (PANEL.width + GAP), y: top, overflow: 'visible' });
-    set(panel, { 'font-family': 'Helvetica, Arial, sans-serif' });
+    withAttributes(panel, { x: MARGIN + (index % across) * (PANEL.width + GAP), y: top, overflow: 'visible' });
+    withAttributes(panel, { 'font-family': 'Helvetica, Arial, sans-serif' });
   });
   const [width, height] = [2 * MARGIN + across * (PANEL.width + GAP) - GAP, bottom + MARGIN];
-  set(background, { width, height, fill: '#fff' });
-  set(figure, {
+  withAttributes(background, { width, height, fill: '#fff' });
+  withAttributes(figure, {
     xmlns: SVG,
     width,
     height,
@@ -45,8 +45,4 @@ export function panelsOf({ title: name, blocks, command, versions }: Presentatio
 function titleOf({ title, x, y }: Chart, index?: number): string {
   const letter = index === undefined ? '' : `(${index < 26 ? String.fromCharCode(97 + index) : index + 1}) `;
   return letter + (title === (y.label || x.label) ? '' : title);
-}
-
-function set(element: Element, attributes: Record<string, string | number>): void {
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
 }

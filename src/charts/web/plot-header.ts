@@ -1,4 +1,5 @@
 import { formatNumber } from '../text.ts';
+import { type Attributes, SVG, withAttributes } from './elements.ts';
 
 const LINE_HEIGHT = 18;
 /** A generous mean, since text cannot be measured outside a browser. */
@@ -24,15 +25,14 @@ export class Header {
     private readonly document: Document,
     private readonly width: number,
   ) {
-    this.element = document.createElementNS('http://www.w3.org/2000/svg', 'g');
-    this.element.setAttribute('text-anchor', 'start');
+    this.element = withAttributes(document.createElementNS(SVG, 'g'), { 'text-anchor': 'start' });
   }
 
   get height(): number {
     return this.rows * LINE_HEIGHT;
   }
 
-  addText(text: string, attributes: Record<string, string | number>): void {
+  addText(text: string, attributes: Attributes): void {
     const most = Math.floor(this.width / CHARACTER_WIDTH);
     for (const line of text.match(new RegExp(`\\S.{0,${most - 1}}(?=\\s|$)|\\S{${most}}`, 'g')) ?? []) {
       this.rows++;
@@ -69,13 +69,11 @@ export class Header {
     });
   }
 
-  private write(text: string, x: number, attributes: Record<string, string | number> = {}): void {
+  private write(text: string, x: number, attributes: Attributes = {}): void {
     this.draw('text', { x, y: this.height - 5, ...attributes }).textContent = text;
   }
 
-  private draw(tag: string, attributes: Record<string, string | number>): Element {
-    const child = this.document.createElementNS(this.element.namespaceURI, tag);
-    for (const [name, value] of Object.entries(attributes)) child.setAttribute(name, String(value));
-    return this.element.appendChild(child);
+  private draw(tag: string, attributes: Attributes): Element {
+    return this.element.appendChild(withAttributes(this.document.createElementNS(SVG, tag), attributes));
   }
 }

@@ -19,7 +19,7 @@ import {
   type Trace,
 } from '../chart.ts';
 import { MEANINGS, pensOf } from '../palette.ts';
-import { drawablePart, fromSymlog, symlog } from '../scale.ts';
+import { drawablePart, fromSymlog, LARGEST_LINEAR, symlog } from '../scale.ts';
 import { formatNumber } from '../text.ts';
 import { keysOf } from './keys.ts';
 import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
@@ -30,12 +30,10 @@ export interface FigureOptions {
   readonly width?: number;
   /** Of the axes and what they enclose. The title and legend add to it. */
   readonly height?: number;
-  /** Whether the title and note are drawn. Default: true. */
+  /** Whether the title and note are drawn. If not, the caller shows them, and no axis repeats the title. Default: true. */
   readonly titled?: boolean;
 }
 
-/** Beyond this, the difference of two numbers may overflow. */
-const LARGEST = 1e300;
 /** More points than this are a scatter, and drawn small. */
 const MOST_MARKERS = 8;
 /** A line of more points is drawn thinner, or its wiggles would merge. */
@@ -43,13 +41,15 @@ const MOST_BOLD_POINTS = 120;
 const DIGIT_WIDTH = 8;
 const ROW_HEIGHT = 11;
 
-const drawable = (value: number) => (Math.abs(value) < LARGEST ? value : Number.NaN);
+const drawable = (value: number) => (Math.abs(value) < LARGEST_LINEAR ? value : Number.NaN);
 const tickText = (value: number) => formatNumber(value, 6).replace(/^-/, '−');
 
 /** A chart as one SVG element, legend included. Text and axes take the colour of the text around it. */
 export function plotChart(whole: Chart, options: FigureOptions): SVGSVGElement {
-  const chart = drawablePart(whole);
   const { document, width = 640, height = 320, titled = true } = options;
+  const chart = drawablePart(
+    titled || whole.y.label !== whole.title ? whole : { ...whole, y: { ...whole.y, label: '' } },
+  );
   const header = new Header(document, width);
   if (titled) header.addText(chart.title, { 'font-weight': 600, 'font-size': 13 });
   if (titled && chart.note) header.addText(chart.note, { opacity: 0.7 });

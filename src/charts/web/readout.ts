@@ -1,10 +1,19 @@
 // The values of a chart at the place that a pointer is on.
 
 import { indexOfLargest } from '../../math/statistics.ts';
-import { type Band, type Chart, extent, type HeatMap, type Intervals, isPlanar, type Trace } from '../chart.ts';
+import {
+  type Band,
+  type Chart,
+  extent,
+  type HeatMap,
+  type Intervals,
+  isPlanar,
+  isReference,
+  type Trace,
+} from '../chart.ts';
 import { pensOf } from '../palette.ts';
 import { formatNumber, showInterval } from '../text.ts';
-import { isReference, keysOf } from './keys.ts';
+import { keysOf } from './keys.ts';
 
 export interface Readout {
   readonly heading: string;

@@ -1,11 +1,12 @@
 import { columns, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
+import { paramTerm } from '../../scenario/guide/names.ts';
 import { describeRange, type Param } from '../../scenario/param.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import { loadRun } from '../load.ts';
 import type { SharedOptions } from '../options.ts';
-import { showMeanings } from '../output/guide.ts';
+import { meaningOf, showMeanings } from '../output/guide.ts';
 import { loopOf, showLoop } from '../output/loop.ts';
 import { print, printJson } from '../output/print.ts';
 import { showSuggestions, showTitle } from '../output/result.ts';
@@ -32,19 +33,20 @@ export default async function describe(address: string, options: SharedOptions):
   const loop = loopOf(scenario, { params: inputs, until: options.until === undefined ? undefined : end });
   if (options.json) return printJson({ name, about, until, params, suggestions, loop });
 
+  const guide = guideOf(scenario, inputs);
   const rows = params.flatMap((param) => {
     const kind = [KINDS[param.kind], param.options?.join(', ')].filter(Boolean).join(': ');
     const accepts = [kind, describeRange(param), param.lever && 'may change mid-run'].filter(Boolean).join('; ');
     const setting = [styled('bold', param.name), settingText(param.value) || '(none)'];
     const limits = styled('dim', accepts);
-    return param.about
+    const meaning = meaningOf(param.name, { about: param.about, ...paramTerm(guide, param.name) });
+    return meaning
       ? [
-          [...setting, param.about],
+          [...setting, meaning],
           ['', '', limits],
         ]
       : [[...setting, limits]];
   });
-  const guide = guideOf(scenario, inputs);
   print(
     showTitle(scenario),
     ...(guide.lookFor ? ['', `By default: ${guide.lookFor}`] : []),

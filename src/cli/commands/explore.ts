@@ -10,7 +10,7 @@ import { buildPage } from '../../explorer/server/page.ts';
 import { payloadsOf } from '../../explorer/server/payloads.ts';
 import { serve } from '../../explorer/server/server.ts';
 import type { Sources } from '../../explorer/server/worker-bundle.ts';
-import type { View } from '../../explorer/view.ts';
+import { prefixed, type View } from '../../explorer/view.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { parseAddress } from '../../node/code/scenarios.ts';
 import { namesFile } from '../../node/inputs.ts';
@@ -59,8 +59,7 @@ async function subjectOf(address: string | undefined, options: Options): Promise
       Object.entries(scenario.params).flatMap(([name, param]) =>
         param.kind === kind && namesFile(param, set[name]) ? [set[name]] : [],
       );
-    const settings = Object.fromEntries(Object.entries(set).map(([name, text]) => [`set.${name}`, text]));
-    const home = { scenario: scenario.name, ...settings, seed, until };
+    const home = { scenario: scenario.name, ...prefixed(set, 'set.'), seed, until };
     return { file, tables: files('table'), learners: files('learner'), home };
   } catch (error) {
     // A file that is being written is worth watching even while it is broken.

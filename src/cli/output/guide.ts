@@ -9,15 +9,12 @@ import {
   withUnit,
 } from '../../scenario/guide/names.ts';
 
-/** Each name that an option may take, with its meaning. */
-function glossary(names: readonly string[], termOf: (name: string) => Labelled): Block {
-  const rows = names.map((name) => {
-    const term = termOf(name);
-    const label = withUnit(term) === readable(name) ? undefined : withUnit(term);
-    return [name, [label, term.about].filter(Boolean).join(': ')];
-  });
-  return table(rows);
-}
+/** What a term adds to the name in code: its label and unit, unless they only repeat it, and its sentence. */
+export const meaningOf = (name: string, term: Labelled): string =>
+  [withUnit(term) !== readable(name) && withUnit(term), term.about].filter(Boolean).join(': ');
+
+const glossary = (names: readonly string[], termOf: (name: string) => Labelled): Block =>
+  table(names.map((name) => [name, meaningOf(name, termOf(name))]));
 
 /** What a guide says of the series and the populations. */
 export const showMeanings = (guide: Guide): Block[] => [

@@ -18,8 +18,8 @@ export function Gallery() {
   const { themes, failure } = payload.value;
   const themeOf = (id: string) => (Object.hasOwn(themes, id) ? themes[id] : 'your scenarios');
   const shelfOf = (id: string) => `${[...FIRST_THEMES, themeOf(id)].indexOf(themeOf(id))} ${themeOf(id)}`;
-  const { output, error } = useWork<Shelf>(async ({ hire, report }) => {
-    const remote = hire();
+  const { output, error } = useWork<Shelf>(async ({ spawn, report }) => {
+    const remote = spawn();
     const all = await remote.call('list', undefined);
     const shelf = { scenarios: all.sort((a, b) => shelfOf(a.id).localeCompare(shelfOf(b.id))), sketches: new Map() };
     for (const { id } of shelf.scenarios) {

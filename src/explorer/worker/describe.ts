@@ -2,7 +2,7 @@ import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import { paramTerm, withUnit } from '../../scenario/guide/names.ts';
 import type { Param } from '../../scenario/param.ts';
-import { resolveParams, toStored } from '../../scenario/resolve.ts';
+import { resolveParams } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Prefix, prefixed, settingsIn, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
@@ -36,7 +36,7 @@ function controlsOf(scenario: Scenario, settings: Record<string, string>): Contr
   return [...resolveParams(scenario.params, params)].map(([name, { param }]) => {
     const { kind, min, max, lever } = param;
     const term = paramTerm(guide, name);
-    const initial = settingText(toStored(param.default));
+    const initial = settingText(param.default);
     const options =
       kind === 'learner' ? [...new Set([...(param.options ?? []), initial, ...learners.keys()])] : param.options;
     return { name, label: withUnit(term), kind, about: term.about ?? param.about, min, max, options, lever, initial };
@@ -44,7 +44,7 @@ function controlsOf(scenario: Scenario, settings: Record<string, string>): Contr
 }
 
 /** The view that command-line options such as `--set pull=3 --until 80` stand for, unless the page lacks one of them. */
-function viewOf(scenario: string, options: string): View | undefined {
+function viewOfOptions(scenario: string, options: string): View | undefined {
   const words = (options.match(/(?:'[^']*'|\S)+/g) ?? []).map((word) => word.replaceAll("'", ''));
   const interventions: string[] = [];
   let view: View = { scenario };
@@ -80,7 +80,7 @@ export function describe(view: View) {
       isOfOneRun: Boolean(measure ?? predicts),
     })),
     suggestions: Object.entries(scenario.suggestions).flatMap(([options, label]) => {
-      const suggested = viewOf(id, options);
+      const suggested = viewOfOptions(id, options);
       const { about, view: opening } = guide.suggestions?.[options] ?? {};
       return suggested ? [{ label, about, options, view: { ...suggested, ...addressPart(opening) } }] : [];
     }),

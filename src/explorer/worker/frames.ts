@@ -1,12 +1,14 @@
 import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
+import { InputError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
 import { tidyCsv } from '../../node/results/csv.ts';
 import { populationTerm } from '../../scenario/guide/names.ts';
+import type { Intervention } from '../../scenario/interventions.ts';
 import { count } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, Simulation, start } from '../../scenario/simulation.ts';
-import { forkPart, runPart, toAddress, type View } from '../view.ts';
+import { FieldError, forkPart, runPart, toAddress, type View } from '../view.ts';
 import { impactOn } from './agents/affected.ts';
 import { biographiesOf } from './agents/biography.ts';
 import { dotsOf } from './agents/dots.ts';
@@ -15,7 +17,7 @@ import { explain } from './failure.ts';
 import { forkOf, runOf, timeOf } from './inputs.ts';
 import { describeIntervention } from './interventions.ts';
 import { openingOf } from './opening.ts';
-import { scout } from './pilot-run.ts';
+import { pilotRun } from './pilot-run.ts';
 import { panelsOf } from './series-charts.ts';
 import { theoriesFor } from './theory.ts';
 
@@ -30,15 +32,27 @@ function latest<Item>() {
   };
 }
 
+/** Only a world can judge a model that is deployed by hand. */
+function plan(simulation: Simulation, intervention: Intervention): void {
+  try {
+    simulation.intervene(intervention);
+  } catch (error) {
+    throw error instanceof InputError && intervention.deploy !== undefined
+      ? new FieldError(error.message, ['deploy'])
+      : error;
+  }
+}
+
 /** A live run that can be shown at any time. Going back is a replay. */
-function projector() {
+function liveRun() {
   const simulations = latest<{ simulation: Simulation; reader: OutcomeReader }>();
   return (view: View, scenario: Scenario, options: RunOptions, time: number, isForked: boolean) => {
     const key = toAddress(view) + JSON.stringify([options.follow, isForked]);
     const { simulation, reader } = simulations(
       key,
       () => {
-        const started = new Simulation(scenario, options, { isTraced: true });
+        const started = new Simulation(scenario, { ...options, interventions: [] }, { isTraced: true });
+        for (const intervention of options.interventions ?? []) plan(started, intervention);
         return { simulation: started, reader: new OutcomeReader(started.world, isForked) };
       },
       (kept) => kept.simulation.now > time,
@@ -53,32 +67,32 @@ function projector() {
   };
 }
 
-function survey(view: View) {
+function pilotOf(view: View) {
   const { scenario, inputs } = runOf(view);
-  const scouting = scout(scenario, inputs);
-  const theories = theoriesFor(scenario, entryOf(view.scenario).claims, inputs, scouting.sizes);
-  return { ...scouting, theories };
+  const pilot = pilotRun(scenario, inputs);
+  const theories = theoriesFor(scenario, entryOf(view.scenario).claims, inputs, pilot.sizes);
+  return { ...pilot, theories };
 }
 
-const surveys = latest<ReturnType<typeof survey>>();
-const [showBaseline, showChanged] = [projector(), projector()];
+const pilots = latest<ReturnType<typeof pilotOf>>();
+const [baselineAt, changedAt] = [liveRun(), liveRun()];
 
 function futuresOf(view: View) {
   const { scenario, inputs } = runOf(view);
   const time = timeOf(view, inputs.until);
   const fork = forkOf(view);
-  const surveyed = surveys(toAddress(runPart(view)), () => survey(view));
-  const portrait = surveyed.portraits.find(({ name }) => name === view.population) ?? surveyed.portraits.at(0);
+  const pilot = pilots(toAddress(runPart(view)), () => pilotOf(view));
+  const portrait = pilot.portraits.find(({ name }) => name === view.population) ?? pilot.portraits.at(0);
   const id = view.agent === undefined ? undefined : count(0).parse(view.agent, 'agent');
   const follow = portrait && id !== undefined ? [{ population: portrait.name, id }] : [];
-  const baseline = showBaseline(runPart(view), scenario, { ...inputs, follow }, time, Boolean(fork));
-  const changed = fork && showChanged(forkPart(view), scenario, { ...fork.inputs, follow }, time, true);
-  return { inputs, time, at: fork?.at ?? 0, surveyed, portrait, baseline, changed };
+  const baseline = baselineAt(runPart(view), scenario, { ...inputs, follow }, time, Boolean(fork));
+  const changed = fork && changedAt(forkPart(view), scenario, { ...fork.inputs, follow }, time, true);
+  return { inputs, time, at: fork?.at ?? 0, pilot, portrait, baseline, changed };
 }
 
 /** Everything that the page shows of the run at the view's time. */
 export function frame(view: View) {
-  const { inputs, time, at, surveyed, portrait, baseline, changed } = futuresOf(view);
+  const { inputs, time, at, pilot, portrait, baseline, changed } = futuresOf(view);
   const { until, interventions = [] } = inputs;
   const futures = changed ? [baseline, changed] : [baseline];
   const [before, after] = futures.map(({ contents }) => contents.rosters.items.get(portrait?.name ?? ''));
@@ -95,9 +109,9 @@ export function frame(view: View) {
   const crowd = after ?? before;
   const panels = panelsOf(baseline.contents.series.items, {
     until,
-    guide: surveyed.guide,
-    scouted: surveyed.series,
-    theories: surveyed.theories,
+    guide: pilot.guide,
+    pilot: pilot.series,
+    theories: pilot.theories,
     fork: changed && time >= at ? { at, series: changed.contents.series.items } : undefined,
   });
   return {
@@ -105,18 +119,18 @@ export function frame(view: View) {
     time,
     until,
     failure,
-    opening: openingOf(surveyed.guide.view),
-    interventions: interventions.map((one) => describeIntervention(one, surveyed.guide)).join(' '),
-    hasPlatform: surveyed.hasPlatform,
-    populations: surveyed.portraits.map(({ name }) => [name, populationTerm(surveyed.guide, name).label] as const),
+    opening: openingOf(pilot.guide.view),
+    interventions: interventions.map((one) => describeIntervention(one, pilot.guide)).join(' '),
+    hasPlatform: pilot.hasPlatform,
+    populations: pilot.portraits.map(({ name }) => [name, populationTerm(pilot.guide, name).label] as const),
     panels,
-    dots: portrait && crowd && dotsOf(crowd, portrait, surveyed.guide, view, time >= at ? affected : undefined),
+    dots: portrait && crowd && dotsOf(crowd, portrait, pilot.guide, view, time >= at ? affected : undefined),
     impact,
     trace: (changed ?? baseline).contents.engine.wiring?.trace,
     /** One for each future, if an agent is followed. */
     biographies: biographiesOf(
       futures.map(({ contents }) => contents),
-      surveyed.guide,
+      pilot.guide,
     ),
   };
 }

@@ -1,17 +1,17 @@
 import { type Change, changedInputs, changedParams } from '../../analysis/counterfactuals/fork.ts';
 import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
-import { InputError, messageOf } from '../../kernel/errors.ts';
+import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import { commandLine, replayCommand, runArguments } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
-import type { Intervention } from '../../scenario/interventions.ts';
+import { leverValues, parseInterventions } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
 import { flag } from '../../scenario/param.ts';
 import { resolveParams, seedParam, untilParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
-import { forkPart, OTHER_FUTURE, runPart, settingsIn, toAddress, type View } from '../view.ts';
+import { forkPart, type Prefix, runPart, settingsIn, toAddress, type View } from '../view.ts';
 import { entryOf } from './catalogue.ts';
 import { assertFitsInTab } from './checks/limits.ts';
 
@@ -54,14 +54,6 @@ function inputFor(scenario: Scenario, name: string, text: string): unknown {
 export const paramsOf = (scenario: Scenario, settings: Record<string, string>): Record<string, unknown> =>
   Object.fromEntries(Object.entries(settings).map(([name, text]) => [name, inputFor(scenario, name, text)]));
 
-function parseInterventions(text: string): Intervention[] {
-  try {
-    return JSON.parse(text).map(({ at, ...changes }: Intervention) => ({ at, ...changes }));
-  } catch (error) {
-    throw new InputError(`interventions must be a list such as [{"at":10,"set":{"pull":0}}] (${messageOf(error)}).`);
-  }
-}
-
 export interface Inputs extends RunOptions {
   seed: number;
   until: number;
@@ -78,6 +70,7 @@ function parseRun(view: View): { scenario: Scenario; inputs: Inputs } {
     until: untilParam.parse(view.until ?? guideOf(scenario, params).view?.until ?? scenario.until, 'until'),
     interventions: parseInterventions(view.interventions ?? '[]'),
   };
+  for (const intervention of inputs.interventions) leverValues(intervention, scenario.params);
   return { scenario, inputs };
 }
 
@@ -112,27 +105,23 @@ export function parseFork(view: View): { at: number; change: Change; inputs: Inp
 /** The addresses of runs that are known to fit. */
 const admitted = new Set<string>();
 
-function admit(view: View, inputs: Inputs): void {
+function admit(view: View, inputs: Inputs, prefix: Prefix): void {
   const address = toAddress(view);
-  if (!admitted.has(address)) assertFitsInTab(entryOf(view.scenario).scenario, inputs);
+  if (!admitted.has(address)) assertFitsInTab(entryOf(view.scenario).scenario, inputs, prefix);
   admitted.add(address);
 }
 
 /** The checked run that a view stands for. */
 export function runOf(view: View): ReturnType<typeof parseRun> {
   const run = parseRun(view);
-  admit(runPart(view), run.inputs);
+  admit(runPart(view), run.inputs, 'set.');
   return run;
 }
 
 /** The checked inputs of the forked run, if the view has a fork that changes something. */
 export function forkOf(view: View): ReturnType<typeof parseFork> {
   const fork = parseFork(view);
-  try {
-    if (fork?.at === 0) admit(forkPart(view), fork.inputs);
-  } catch (cause) {
-    throw new InputError(OTHER_FUTURE + messageOf(cause), { cause });
-  }
+  if (fork?.at === 0) admit(forkPart(view), fork.inputs, 'change.');
   return fork;
 }
 

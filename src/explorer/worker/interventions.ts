@@ -1,11 +1,12 @@
 import { listOf } from '../../charts/text.ts';
+import { isObject } from '../../kernel/copy.ts';
 import { settingText } from '../../scenario/command.ts';
 import type { Guide } from '../../scenario/guide/guide.ts';
 import { channelTerm, paramTerm } from '../../scenario/guide/names.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
-import { toStored } from '../../scenario/resolve.ts';
 
-const shown = (value: unknown) => settingText(toStored(value));
+/** An event or a model may be any data. */
+const shown = (value: unknown) => ([value].flat().some(isObject) ? JSON.stringify(value) : settingText(value));
 
 /** As in "At time 6, rate becomes 2." */
 export function describeIntervention({ at, set, send, deploy, hold, platform }: Intervention, guide: Guide): string {

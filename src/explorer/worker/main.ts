@@ -4,6 +4,7 @@
 // `pilot-run.ts` makes a pilot run to choose what to plot, `agents/` turns a population into dots, and `studies/` runs
 // analyses and checks claims.
 
+import { FieldError, type FieldName } from '../view.ts';
 import { list } from './catalogue.ts';
 import { faults, repairs } from './checks/faults.ts';
 import { describe } from './describe.ts';
@@ -42,14 +43,16 @@ const services = {
 export type Services = typeof services;
 
 /** What a worker is told once it is ready. */
-interface Briefing {
+interface Setup {
   tables: ReadonlyMap<string, Uint8Array>;
   origins: Record<string, string>;
 }
 
-export type Request = { id: number; service: keyof Services; input: unknown } | Briefing;
+export type Request = { id: number; service: keyof Services; input: unknown } | Setup;
 
-export type Reply = 'ready' | ({ id: number } & ({ output: unknown } | { error: string } | { progress: string }));
+export type Reply =
+  | 'ready'
+  | ({ id: number } & ({ output: unknown } | { error: string; fields: readonly FieldName[] } | { progress: string }));
 
 const reply = (message: Reply) => postMessage(message);
 
@@ -67,7 +70,7 @@ export function serve(): void {
       await tablesReady();
       reply({ id, output: await perform(input as never, (progress) => reply({ id, progress })) });
     } catch (error) {
-      reply({ id, error: explain(error) });
+      reply({ id, error: explain(error), fields: error instanceof FieldError ? error.fields : [] });
     }
   });
   reply('ready');

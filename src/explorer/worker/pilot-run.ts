@@ -1,9 +1,9 @@
 import { spread } from '../../charts/chart.ts';
+import { correlation } from '../../charts/trend.ts';
 import { RunError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { withModelNames } from '../../learning/platform/model-names.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
-import { mean } from '../../math/vectors.ts';
 import { type Guide, guideOf, type LAYOUTS } from '../../scenario/guide/guide.ts';
 import { fieldTerm, populationTerm } from '../../scenario/guide/names.ts';
 import { LOOKS, MOST_REACTIONS } from '../../scenario/loop/survey.ts';
@@ -30,7 +30,7 @@ export interface Portrait {
 const AGENTS_WATCHED = 400;
 
 /** A short pilot run, to find which of the agents' fields change and what range each series covers. */
-export function scout(scenario: Scenario, inputs: Inputs) {
+export function pilotRun(scenario: Scenario, inputs: Inputs) {
   const simulation = start(scenario, inputs);
   const { rosters, engine, series } = World.contentsOf(simulation.world);
   const censuses = new Map<Crowd, Census[]>();
@@ -110,10 +110,4 @@ function portray(crowd: Crowd, declared: readonly Field[]): Portrait {
   const x = cause ?? group ?? outcome ?? fields.at(0);
   const y = isScatter ? outcome : (fields.find((field) => field !== x) ?? x);
   return { name: crowd.name, fields, layout, x, y, colour: colour ?? (crowd.network && outcome) };
-}
-
-function correlation(a: readonly number[], b: readonly number[]): number {
-  const covariance = (u: readonly number[], v: readonly number[]) =>
-    mean(u.map((value, at) => value * v[at])) - mean(u) * mean(v);
-  return covariance(a, b) / Math.sqrt(covariance(a, a) * covariance(b, b));
 }

@@ -28,8 +28,8 @@ export interface Panel {
 interface Context {
   readonly until: number;
   readonly guide?: Guide;
-  /** The same series, as far as it was scouted. */
-  readonly scouted?: Series;
+  /** The same series, in the pilot run. */
+  readonly pilot?: Series;
   readonly theory?: Theory;
   readonly fork?: { readonly at: number; readonly series?: Series };
 }
@@ -38,7 +38,7 @@ type AllSeries = ReadonlyMap<string, Series>;
 
 interface Run extends Pick<Context, 'until'> {
   readonly guide: Guide;
-  readonly scouted: AllSeries;
+  readonly pilot: AllSeries;
   readonly theories: readonly Theory[];
   readonly fork?: { readonly at: number; readonly series: AllSeries };
 }
@@ -85,7 +85,7 @@ function bothFutures(baseline: readonly Trace[], at: number, changed: Series): T
 const inWords = (claim: string, guide: Guide) =>
   claim.replace(/\b[a-z]+[A-Z]\w*/g, (name) => paramTerm(guide, name).label);
 
-export function panelOf(name: string, recorded: Series, { until, guide = {}, scouted, theory, fork }: Context): Panel {
+export function panelOf(name: string, recorded: Series, { until, guide = {}, pilot, theory, fork }: Context): Panel {
   const term = seriesTerm(guide, name);
   const futures = [recorded, fork?.series].flatMap((one) => (one ? withNames(one, term) : []));
   const [series, changed] = futures;
@@ -95,7 +95,7 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
   const layers = traces.map(
     (trace): Layer => (trace.x.length === 1 ? { ...trace, kind: 'points' } : envelopeOf(trace)),
   );
-  const ahead = extent(scouted?.values.flat() ?? []);
+  const ahead = extent(pilot?.values.flat() ?? []);
   // That the guide's leading series stays put is the answer to its question.
   const needsChart = Boolean(theory) || name === guide.view?.series?.[0];
   const notes = [
@@ -127,7 +127,7 @@ export function panelOf(name: string, recorded: Series, { until, guide = {}, sco
 
 /** The panel of what happened, with each prediction drawn at the time of the outcome that it was for. */
 function besidePrediction(own: Panel | undefined, pair: Prediction, all: AllSeries, run: Run): Panel | undefined {
-  const [baseline, changed, scouted] = [all, run.fork?.series, run.scouted].map(
+  const [baseline, changed, pilot] = [all, run.fork?.series, run.pilot].map(
     (one) => one && alignPrediction(pair, Object.fromEntries(one)),
   );
   if (!baseline) return undefined;
@@ -135,7 +135,7 @@ function besidePrediction(own: Panel | undefined, pair: Prediction, all: AllSeri
     // Under the outcome's name, so that each component has the colour of the one that it predicts.
     const named = (one = baseline) => ({ ...one[side], labels: one.happened.labels });
     const fork = run.fork && changed && { at: run.fork.at, series: named(changed) };
-    return panelOf(pair.happened, named(), { ...run, fork, scouted: scouted?.[side] });
+    return panelOf(pair.happened, named(), { ...run, fork, pilot: pilot?.[side] });
   });
   const panel = own ?? outcome;
   const [said, came] = [pair.predicted, pair.happened].map((name) => seriesTerm(run.guide, name).label);
@@ -181,17 +181,14 @@ function coincide(a?: Series, b?: Series): boolean {
 
 /** A panel for each series, led by those that the guide names. No two charts show the same numbers. */
 export function panelsOf(all: AllSeries, run: Run): Panel[] {
-  const { guide, scouted, theories, fork } = run;
+  const { guide, pilot, theories, fork } = run;
   const theoryOf = (name: string) => theories.find(({ series }) => series === name);
   const panels = new Map<string, Panel>();
   for (const name of [...(guide.view?.series ?? []), ...all.keys()]) {
     const series = all.get(name);
     if (!series || panels.has(name)) continue;
     const other = fork && { at: fork.at, series: fork.series.get(name) };
-    panels.set(
-      name,
-      panelOf(name, series, { ...run, scouted: scouted.get(name), theory: theoryOf(name), fork: other }),
-    );
+    panels.set(name, panelOf(name, series, { ...run, pilot: pilot.get(name), theory: theoryOf(name), fork: other }));
   }
   const pairs = (guide.predictions ?? []).filter((pair) => {
     const panel = besidePrediction(panels.get(pair.happened), pair, all, run);
@@ -199,12 +196,12 @@ export function panelsOf(all: AllSeries, run: Run): Panel[] {
   });
 
   const repeats = (name: string, other: string) =>
-    (scouted.get(name)?.times.length ?? 0) > 1 &&
-    [scouted, all, fork?.series ?? all].every((one) => coincide(one.get(name), one.get(other)));
+    (pilot.get(name)?.times.length ?? 0) > 1 &&
+    [pilot, all, fork?.series ?? all].every((one) => coincide(one.get(name), one.get(other)));
   const titleOf = (name: string) => panels.get(name)?.chart.title;
   return [...panels].map(([name, panel], index) => {
     if (panel.isConstant || theoryOf(name) || pairs.some(({ happened }) => happened === name)) return panel;
-    if (panel.latest.length === 0 && !scouted.get(name)?.times.length) return { ...panel, elsewhere: 'no values yet' };
+    if (panel.latest.length === 0 && !pilot.get(name)?.times.length) return { ...panel, elsewhere: 'no values yet' };
     const pair = pairs.find(({ predicted }) => predicted === name || repeats(name, predicted));
     const when = pair?.timing === 'next' ? 'for next time; ' : '';
     if (pair) return { ...panel, elsewhere: `${when}drawn with ${titleOf(pair.happened)}` };

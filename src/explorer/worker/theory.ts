@@ -37,6 +37,12 @@ export function levelLines(name: string, { expected, until }: Pick<Theory, 'expe
   );
 }
 
+/** The series that a claim `predicts`, and where it should end in a case with these values. */
+export function predictionOf(claim: Claim, predicts: NonNullable<Claim['predicts']>, values: Record<string, unknown>) {
+  const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
+  return { series, expected: [inCase(expect, values)].flat() };
+}
+
 function covers(range: Arbitrary<unknown>, value: unknown): boolean {
   if (!(range instanceof Span)) return range.canShrinkWithoutContext(value);
   if (range.landmarks.some((landmark) => keyOf(landmark) === keyOf(value))) return true;
@@ -58,9 +64,8 @@ function theoryOf(claim: Claim, current: Record<string, unknown>, crowds: readon
     keyOf(toStored(values[name])) === keyOf(toStored(current[name])) ||
     (crowds.includes(name) && Number(current[name]) > Number(values[name]));
   if (!Object.keys(current).every(agrees)) return [];
-  const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
   const until = options.until ?? claim.scenario.until;
-  return [{ series, claim: claim.name, until, expected: [inCase(expect, current)].flat() }];
+  return [{ ...predictionOf(claim, predicts, current), claim: claim.name, until }];
 }
 
 /**

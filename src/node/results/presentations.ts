@@ -8,11 +8,11 @@ export async function toHtml(presentation: Presentation): Promise<string> {
 }
 
 export async function toSvg(presentation: Presentation): Promise<string> {
-  const [{ panelsOf }, document] = await Promise.all([
+  const [{ svgOf }, document] = await Promise.all([
     import('../../charts/web/panels.ts'),
     emptyDocument('image/svg+xml'),
   ]);
-  return printable(panelsOf(presentation, document));
+  return printable(svgOf(presentation, document));
 }
 
 async function emptyDocument(type: 'text/html' | 'image/svg+xml'): Promise<Document> {

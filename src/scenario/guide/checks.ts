@@ -1,3 +1,6 @@
+// A scenario is checked as it is defined, in every command and thread, so this does without zod, which is slow to load.
+
+import { isObject } from '../../kernel/copy.ts';
 import { checkOptions, InputError, unknownName } from '../../kernel/errors.ts';
 import { type Guide, LAYOUTS } from './guide.ts';
 
@@ -15,7 +18,7 @@ const areTexts = (value: unknown) => Array.isArray(value) && value.every(isText)
 const text = must('text', isText);
 const time = must('a number from 0 up', (value) => Number.isFinite(value) && Number(value) >= 0);
 const list = must('a list', Array.isArray);
-const record = must('an object', (value) => typeof value === 'object' && value !== null && !Array.isArray(value));
+const record = must('an object', (value) => isObject(value) && !Array.isArray(value));
 
 const oneOf = (options: readonly string[]) =>
   must(`one of ${options.join(', ')}`, (value) => options.includes(value as string));

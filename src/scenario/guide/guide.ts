@@ -3,6 +3,7 @@
 // Read `names.ts` next, through which every display looks things up. `checks.ts` validates a guide, and
 // `predictions.ts` lines up a prediction with its outcome.
 
+import { isPlainObject } from '../../kernel/copy.ts';
 import type { Params } from '../param.ts';
 
 /** A series, an agent's or event's field, or a parameter. */
@@ -118,9 +119,6 @@ export function guideOf(
   return guide(Object.fromEntries(values));
 }
 
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value);
-
 function overlayFields(base: readonly FieldTerm[], own: readonly FieldTerm[]): unknown[] {
   const [under, over] = [base, own].map((fields) => new Map(fields.map((field) => [field.name, field])));
   return [...new Set([...under.keys(), ...over.keys()])].map((name) => overlay(under.get(name), over.get(name)));
@@ -128,7 +126,7 @@ function overlayFields(base: readonly FieldTerm[], own: readonly FieldTerm[]): u
 
 function overlay(base: unknown, own: unknown, key?: string): unknown {
   if (key === 'fields' && Array.isArray(base) && Array.isArray(own)) return overlayFields(base, own);
-  if (!isRecord(base) || !isRecord(own)) return own ?? base;
+  if (!isPlainObject(base) || !isPlainObject(own)) return own ?? base;
   return Object.fromEntries(Object.keys({ ...base, ...own }).map((key) => [key, overlay(base[key], own[key], key)]));
 }
 

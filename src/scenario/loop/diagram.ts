@@ -119,7 +119,7 @@ function withoutRelays(parts: readonly Part[], arrows: readonly Arrow[]) {
 }
 
 /** Samples are wired to their platform, but go to its last hook instead if that has taken every one. */
-function throughScreens(parts: readonly Part[], arrows: readonly Arrow[]): Arrow[] {
+function throughHooks(parts: readonly Part[], arrows: readonly Arrow[]): Arrow[] {
   const hooks = parts.filter(({ kind }) => kind === 'hook').map(({ id }) => id);
   const platforms = parts.filter(({ kind }) => kind === 'platform').map(({ id }) => id);
   return arrows.map((arrow) => {
@@ -144,9 +144,7 @@ export function diagramOf({ trace, influences }: Survey, live: Trace = trace): D
   const relevant = relevantParts(everyPart, everyArrow);
   const { parts, arrows } = withoutRelays(
     everyPart.filter(({ id }) => relevant.has(id)),
-    throughScreens(everyPart, everyArrow).filter(
-      ({ from, to }) => relevant.has(from) && relevant.has(to) && from !== to,
-    ),
+    throughHooks(everyPart, everyArrow).filter(({ from, to }) => relevant.has(from) && relevant.has(to) && from !== to),
   );
   const recorded = leadingTo(
     everyPart.filter(({ kind }) => kind === 'record').map(({ id }) => id),

@@ -22,7 +22,7 @@ export const LOOKS = [0.02, 0.05, 0.1, 0.2, 0.4, 0.7, 1];
 const MOST_TWINS = 12;
 
 /** Switches off all that a population does of its own accord. It still answers its inboxes, which others may await. */
-const paralysing = (name: string): Tamperer => ({
+const switchingOff = (name: string): Tamperer => ({
   modelFault: undefined,
   on: ({ population }, stream, react) => [population === name ? EMPTY : stream, react],
   reaction: ({ population, label }, react) => ({ react, isOff: population === name && label.startsWith('waking') }),
@@ -30,7 +30,7 @@ const paralysing = (name: string): Tamperer => ({
 });
 
 /** By sender and receiver, a hash of all that has been sent. A population's own entry is of its members' states. */
-type Conduct = ReadonlyMap<string, ReadonlyMap<string, number>>;
+type Behaviour = ReadonlyMap<string, ReadonlyMap<string, number>>;
 
 /** A traced run, perhaps `without` one of its parts. */
 function pilot(scenario: Scenario, options: RunOptions, without?: Part) {
@@ -42,8 +42,8 @@ function pilot(scenario: Scenario, options: RunOptions, without?: Part) {
   function prepare(contents: Contents): void {
     const wiring = contents.engine.wiring as Wiring;
     wiring.onSending = fold;
-    if (without?.kind === 'population') contents.tamperer = paralysing(without.name);
-    else if (without?.kind === 'platform') contents.tamperer = { ...paralysing(''), modelFault: 'frozen' };
+    if (without?.kind === 'population') contents.tamperer = switchingOff(without.name);
+    else if (without?.kind === 'platform') contents.tamperer = { ...switchingOff(''), modelFault: 'frozen' };
     else wiring.muted = without?.id;
   }
   const simulation = new Simulation(scenario, options, { isTraced: true, prepare });
@@ -55,7 +55,7 @@ function pilot(scenario: Scenario, options: RunOptions, without?: Part) {
     simulation,
     wiring,
     isLongEnough: () => engine.reactions > MOST_REACTIONS && engine.now >= lastChange + FEWEST_ROUNDS * longestRound,
-    look(time: number): Conduct {
+    look(time: number): Behaviour {
       simulation.advance(time);
       for (const roster of rosters.items.values()) fold(wiring.idOf(roster), wiring.idOf(roster), roster.agents);
       return copy(hashes);
@@ -63,7 +63,7 @@ function pilot(scenario: Scenario, options: RunOptions, without?: Part) {
   };
 }
 
-type Looks = { time: number; hashes: Conduct }[];
+type Looks = { time: number; hashes: Behaviour }[];
 
 /** The `suspects` that behave differently in `twin`, apart from those whose change the known arrows explain. */
 function dependants(

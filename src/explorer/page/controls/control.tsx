@@ -1,9 +1,10 @@
 import { useMemo } from 'preact/hooks';
+import { listOf } from '../../../charts/text.ts';
 import { checkTableSize } from '../../../data/limits.ts';
-import { numberIn } from '../../../scenario/param.ts';
-import type { Prefix, View } from '../../view.ts';
+import { flagIn, numberIn } from '../../../scenario/param.ts';
+import { type Prefix, pick, type View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
-import { complain } from '../state/player.ts';
+import { showProblem } from '../state/player.ts';
 import { replace, tables, view } from '../state/state.ts';
 import { TextBox } from './fields.tsx';
 import { stopsOf } from './slider-stops.ts';
@@ -18,8 +19,7 @@ interface InputProps {
 /** The settings of a parameter, such as `learner.step`, in the future that the prefix stands for and any that follows it. */
 function settingsOf(prefix: Prefix, name: string): View {
   const prefixes = prefix === 'set.' && !view.value[`change.${name}`] ? ['set.', 'change.'] : [prefix];
-  const isSetting = (field: string) => prefixes.some((one) => field.startsWith(`${one}${name}.`));
-  return Object.fromEntries(Object.entries(view.value).filter(([field]) => isSetting(field)));
+  return pick(view.value, (field) => prefixes.some((one) => field.startsWith(`${one}${name}.`)));
 }
 
 /** Gives a parameter a value. Its settings go with the old one. */
@@ -59,14 +59,14 @@ export function ControlRow({ usual, ...props }: InputProps & { usual: string }) 
 function readingOf(list: string): string | undefined {
   const items = list.split(',').map(numberIn);
   if (!/(?<![\d.])\d+,\d+(?![\d.])/.test(list)) return undefined;
-  return `Read as ${items.length} numbers: ${new Intl.ListFormat('en-GB').format(items.map(String))}. A decimal takes a point, as in 1.5.`;
+  return `Read as ${items.length} numbers: ${listOf(items.map(String))}. A decimal takes a point, as in 1.5.`;
 }
 
 function Input({ control, value, fault, onInput }: InputProps) {
   const { label, kind, options } = control;
   if (kind === 'table') return <TableChooser control={control} value={value} onInput={onInput} />;
   if (kind === 'flag') {
-    const isOn = /^(true|yes|on|1)$/i.test(value);
+    const isOn = flagIn(value) === true;
     return <input type="checkbox" aria-label={label} checked={isOn} onChange={() => onInput(String(!isOn))} />;
   }
   // Without spaces, 520,680 would pass for one number.
@@ -112,7 +112,7 @@ function TableChooser({ control, value, onInput }: InputProps) {
       tables.value = new Map(tables.value).set(file.name, new Uint8Array(await file.arrayBuffer()));
       onInput(file.name);
     } catch (error) {
-      complain(error);
+      showProblem(error);
     }
   };
   return (

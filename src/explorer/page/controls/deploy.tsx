@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import { formatNumber } from '../../../charts/text.ts';
 import { readable } from '../../../scenario/guide/names.ts';
-import { numberIn } from '../../../scenario/param.ts';
+import { flagIn, numberIn } from '../../../scenario/param.ts';
 import type { View } from '../../view.ts';
 import { faultOf, forkTime, playFromFork, runView } from '../state/player.ts';
 import type { Output } from '../state/remote.ts';
@@ -22,7 +22,7 @@ export function Deploy() {
   const isOpen = isAsked || view.value.deploy !== undefined;
   const [run, at] = [runView.value, forkTime.value];
   const work = useWork<Deployed[]>(
-    isOpen ? ({ hire }) => hire().call('deployed', { ...run, time: String(at) }) : undefined,
+    isOpen ? ({ spawn }) => spawn().call('deployed', { ...run, time: String(at) }) : undefined,
     [isOpen, run, at],
   );
   const platforms = work.output ?? [];
@@ -82,7 +82,7 @@ function Model({ platform: { json, names, bounds }, onDeploy }: { platform: Depl
       .map((text) => (Number.isFinite(numberIn(text)) ? numberIn(text) : text));
     return JSON.stringify(json.startsWith('[') ? model : model[0]);
   };
-  const isHeld = hold === 'true';
+  const isHeld = flagIn(hold ?? '') === true;
   return (
     <>
       {isNumeric ? (

@@ -1,17 +1,17 @@
 import { useState } from 'preact/hooks';
 import { toAddress } from '../../view.ts';
-import { complain, stage } from '../state/player.ts';
-import { desk } from '../state/remote.ts';
+import { runWorker, showProblem } from '../state/player.ts';
+import { queryWorker } from '../state/remote.ts';
 import { playing, view } from '../state/state.ts';
 import { download } from './download.ts';
 
 const link = async () => new URL(toAddress({ time: '0', ...view.value }), location.href).href;
 
 /** For the moment on show or, while that is moving, for the whole run. */
-const command = () => desk.call('command', { ...view.value, time: playing.value ? undefined : view.value.time });
+const command = () => queryWorker.call('command', { ...view.value, time: playing.value ? undefined : view.value.time });
 
 async function saveCsv(): Promise<void> {
-  download(`${view.value.scenario}.csv`, 'text/csv', await stage.call('csv', view.value));
+  download(`${view.value.scenario}.csv`, 'text/csv', await runWorker.call('csv', view.value));
 }
 
 export function Share() {
@@ -29,10 +29,10 @@ export function Share() {
       <button type="button" onClick={() => link().then(copy)}>
         Copy link
       </button>
-      <button type="button" onClick={() => command().then(copy, complain)}>
+      <button type="button" onClick={() => command().then(copy, showProblem)}>
         Copy command
       </button>
-      <button type="button" onClick={() => saveCsv().catch(complain)}>
+      <button type="button" onClick={() => saveCsv().catch(showProblem)}>
         Download CSV
       </button>
       {shown && (

@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { changePart, cleared, toAddress, type View } from '../../view.ts';
+import { areAlike, changePart, cleared, toAddress, type View } from '../../view.ts';
 import type { Description } from '../../worker/describe.ts';
 import { runView } from '../state/player.ts';
 import { open, view } from '../state/state.ts';
@@ -23,8 +23,7 @@ export function Suggestions({
     if (link) row.current?.scrollBy({ left: link.left + link.width / 2 - innerWidth / 2 });
   }, [id, current?.options]);
   // A fork that came with a suggestion goes with it. The reader's own comes along.
-  const forkOf = (one: View) => toAddress(changePart(one)).slice(1).split('&').sort().join();
-  const hasOwnFork = () => !all.some((one) => forkOf(one.view) === forkOf(view.value));
+  const hasOwnFork = () => !all.some((one) => areAlike(changePart(one.view), changePart(view.value)));
   const kept = (): View => (hasOwnFork() ? view.value : { ...view.value, ...cleared(changePart(view.value)) });
   // What the last suggestion set is expected to go. A key or another button opens the link in the browser's own way.
   const follow = (event: MouseEvent, suggested: View) => {

@@ -31,8 +31,7 @@ export function Figure({ chart, height: tallest, children, onCell }: Props) {
   // Most frames add nothing to a chart, and comparing is far cheaper than drawing.
   useLayoutEffect(() => {
     if (width === 0) return;
-    const y = { ...chart.y, label: chart.y.label === chart.title ? '' : chart.y.label };
-    const figure = plotChart({ ...chart, y }, { document, width, height, titled: false });
+    const figure = plotChart(chart, { document, width, height, titled: false });
     figure.querySelectorAll('[aria-label=cell] rect').forEach((cell, index) => {
       cell.addEventListener('click', () => {
         if (!press.current.isTouch || press.current.cellShown === index) choose.current?.(index);

@@ -1,38 +1,40 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { messageOf } from '../../../kernel/errors.ts';
+import { clamp } from '../../../math/bounds.ts';
 import { numberIn } from '../../../scenario/param.ts';
-import { type FieldName, forkPart, framePart, OTHER_FUTURE, parameterOf, runPart, toAddress } from '../../view.ts';
+import { FieldError, type FieldName, forkPart, framePart, runPart, toAddress } from '../../view.ts';
 import type { Faults } from '../../worker/checks/faults.ts';
 import type { Description } from '../../worker/describe.ts';
 import type { Frame } from '../../worker/frames.ts';
-import { desk, edition, Remote, Stopped } from './remote.ts';
+import { queryWorker, Remote, Stopped, workerVersion } from './remote.ts';
 import { notice, payload, playing, update, view, watch } from './state.ts';
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 const SECONDS_FOR_A_RUN = 15;
-/**
- * In milliseconds: the most wall time that one frame may cover, so that a slow run plays slowly instead of skipping.
- */
-const LONGEST_STRIDE = 200;
+/** In milliseconds: the most wall time that one frame may cover, so that a slow run plays slowly and skips nothing. */
+const LONGEST_FRAME = 200;
 /** In milliseconds: the least time between frames. Dots are interpolated between them, so few are needed. */
-const SHORTEST_STRIDE = 60;
+const SHORTEST_FRAME = 60;
 /** After this long, a run is said to be slow, and one that is no longer wanted is stopped. */
-const PATIENCE = 1000;
+const SLOW_FRAME = 1000;
 
-export const stage = new Remote();
+/** The worker that keeps the live runs. */
+export const runWorker = new Remote();
 export const description = signal<Description | undefined>(undefined);
 const latestFrame = signal<Frame | undefined>(undefined);
 export const frame = computed(() =>
   latestFrame.value?.scenario === view.value.scenario ? latestFrame.value : undefined,
 );
-export const problem = signal<string | undefined>(undefined);
+/** An error, or the text of a run's failure. */
+const failure = signal<unknown>(undefined);
+export const problem = computed(() => (failure.value === undefined ? undefined : messageOf(failure.value)));
 const faults = signal<Faults>({});
 /** Whether the frame on the page is behind the view. */
 export const isBusy = signal(false);
 export const isSlow = signal(false);
 
 export const runView = watch(runPart);
-const forkView = watch(forkPart);
+export const forkView = watch(forkPart);
 const frameView = watch(framePart);
 
 export const until = computed(
@@ -45,26 +47,24 @@ export const stepSize = computed(() => (until.value >= 2 ? 1 : until.value / 4 |
 export const speed = computed(() => SPEEDS.find((one) => String(one) === view.value.speed) ?? 1);
 
 // An error is cleared when the scenario changes.
-computed(() => view.value.scenario).subscribe(() => (problem.value = undefined));
+computed(() => view.value.scenario).subscribe(() => (failure.value = undefined));
 
 effect(() => {
-  const [asked] = [forkView.value, edition.value];
+  const [asked] = [forkView.value, workerVersion.value];
   if (asked.scenario === undefined || payload.value.failure) return;
   // The error is ignored here, since the request for a frame meets the same one and reports it.
-  Promise.all([desk.call('describe', asked), desk.call('faults', asked)]).then(
+  Promise.all([queryWorker.call('describe', asked), queryWorker.call('faults', asked)]).then(
     (answers) => batch(() => ([description.value, faults.value] = answers)),
     () => undefined,
   );
 });
 
-/** What is wrong with a field. A fault that only the run finds is put down to the fields that its message names. */
+/** What is wrong with a field. Some faults are found only once the run is tried. */
 export function faultOf(field: FieldName): string | undefined {
   if (view.value[field] === undefined) return undefined;
   if (Object.keys(faults.value).length > 0) return faults.value[field];
-  const [message] = (problem.value ?? '').split('\n');
-  if (message.startsWith(OTHER_FUTURE) && field.startsWith('set.')) return undefined;
-  const words = message.replace(/^The run failed.*?: /, '').split(/[^\w.]+|\.(?!\w)/);
-  return words.includes(parameterOf(field)) ? message : undefined;
+  const error = failure.value;
+  return error instanceof FieldError && error.fields.includes(field) ? error.message : undefined;
 }
 
 let repairedFor: string | undefined;
@@ -73,7 +73,7 @@ let repairedFor: string | undefined;
 async function repair(): Promise<void> {
   const { isLive, worker } = payload.peek();
   if (!isLive || worker === repairedFor) return;
-  const { changes, reasons } = await desk.call('repairs', view.peek());
+  const { changes, reasons } = await queryWorker.call('repairs', view.peek());
   repairedFor = worker;
   if (view.peek().scenario !== undefined) update(changes);
   if (reasons.length > 0) notice.value = { text: reasons.join('\n') };
@@ -82,16 +82,16 @@ async function repair(): Promise<void> {
 /** Asks for frames, one at a time, until the page has caught up with the view. */
 async function catchUp(): Promise<void> {
   isBusy.value = true;
-  for (let asked: unknown, known: unknown; asked !== frameView.peek() || known !== edition.peek(); ) {
-    [asked, known] = [frameView.peek(), edition.peek()];
+  for (let asked: unknown, known: unknown; asked !== frameView.peek() || known !== workerVersion.peek(); ) {
+    [asked, known] = [frameView.peek(), workerVersion.peek()];
     if (frameView.peek().scenario === undefined || payload.peek().failure) break;
     const run = forkView.peek();
     const watchdog = setInterval(() => {
       isSlow.value = true;
-      if (run !== forkView.peek() || known !== edition.peek()) stage.stop();
-    }, PATIENCE);
+      if (run !== forkView.peek() || known !== workerVersion.peek()) runWorker.stop();
+    }, SLOW_FRAME);
     await repair()
-      .then(() => stage.call('frame', frameView.peek()))
+      .then(() => runWorker.call('frame', frameView.peek()))
       .then(show, fail);
     clearInterval(watchdog);
   }
@@ -104,7 +104,7 @@ async function catchUp(): Promise<void> {
 function show(next: Frame): void {
   batch(() => {
     latestFrame.value = next;
-    problem.value = next.failure;
+    failure.value = next.failure;
     const isBare = toAddress(view.value) === toAddress({ scenario: next.scenario });
     const opening = isBare ? next.opening : {};
     if (Object.keys(opening).length > 0) update(opening);
@@ -112,23 +112,23 @@ function show(next: Frame): void {
   });
 }
 
-export function complain(error: unknown): void {
-  problem.value = messageOf(error);
+export function showProblem(error: unknown): void {
+  failure.value = error;
 }
 
 function fail(error: unknown): void {
   if (error instanceof Stopped) return;
-  complain(error);
+  showProblem(error);
   latestFrame.value = undefined;
 }
 
 effect(() => {
-  void [frameView.value, edition.value];
+  void [frameView.value, workerVersion.value];
   if (!isBusy.peek()) queueMicrotask(() => isBusy.peek() || catchUp());
 });
 
 export function seek(to: number): void {
-  update({ time: String(Math.min(until.peek(), Math.max(0, Number(to.toPrecision(12))))) });
+  update({ time: String(clamp(Number(to.toPrecision(12)), 0, until.peek())) });
 }
 
 effect(() => {
@@ -136,8 +136,8 @@ effect(() => {
   let last = performance.now();
   let request = requestAnimationFrame(function tick(now) {
     request = requestAnimationFrame(tick);
-    if (isBusy.peek() || now - last < SHORTEST_STRIDE) return;
-    const share = (speed.peek() * Math.min(now - last, LONGEST_STRIDE)) / (1000 * SECONDS_FOR_A_RUN);
+    if (isBusy.peek() || now - last < SHORTEST_FRAME) return;
+    const share = (speed.peek() * Math.min(now - last, LONGEST_FRAME)) / (1000 * SECONDS_FOR_A_RUN);
     last = now;
     // The clock shows the exact time, so playback keeps to round ones.
     const grain = 10 ** Math.floor(Math.log10(until.peek() / 1000));
@@ -166,7 +166,7 @@ export function step(direction: 1 | -1): void {
 /** Ends a run that is taking too long. */
 export function stop(): void {
   playing.value = false;
-  for (const remote of [desk, stage])
+  for (const remote of [queryWorker, runWorker])
     remote.stop(new Error('The run was stopped. Change a parameter or the time to try again.'));
 }
 

@@ -1,4 +1,5 @@
 import { computed } from '@preact/signals';
+import { FieldError } from '../../view.ts';
 import type { Reply, Request, Services } from '../../worker/main.ts';
 import { payload, tables } from './state.ts';
 
@@ -16,11 +17,11 @@ export class Stopped extends Error {}
 const script = computed(() => URL.createObjectURL(new Blob([payload.value.worker], { type: 'text/javascript' })));
 
 /** Changes with the workers' script or tables, which invalidates the workers and their results. */
-export const edition = computed(() => ({ script: script.value, tables: tables.value }));
+export const workerVersion = computed(() => ({ script: script.value, tables: tables.value }));
 
 /** A web worker that starts when it is first needed, and can be stopped in the middle of anything. */
 export class Remote {
-  private running: { worker: Worker; edition: object; ready: Promise<void> } | undefined;
+  private running: { worker: Worker; version: object; ready: Promise<void> } | undefined;
   private readonly calls = new Map<number, Call>();
   private nextId = 0;
 
@@ -29,7 +30,7 @@ export class Remote {
     input: Parameters<Services[Name]>[0],
     onProgress?: Call['onProgress'],
   ): Promise<Output<Name>> {
-    if (this.running?.edition !== edition.peek()) this.stop();
+    if (this.running?.version !== workerVersion.peek()) this.stop();
     this.running ??= this.start();
     const { worker, ready } = this.running;
     const id = this.nextId++;
@@ -45,7 +46,7 @@ export class Remote {
   }
 
   private start() {
-    const current = edition.peek();
+    const current = workerVersion.peek();
     const { origins } = payload.peek();
     const worker = new Worker(current.script);
     worker.onerror = (event) => {
@@ -60,7 +61,7 @@ export class Remote {
         resolve();
       };
     });
-    return { worker, edition: current, ready };
+    return { worker, version: current, ready };
   }
 
   private receive(reply: Exclude<Reply, 'ready'>): void {
@@ -70,10 +71,10 @@ export class Remote {
       return;
     }
     this.calls.delete(reply.id);
-    if ('error' in reply) call?.reject(new Error(reply.error));
+    if ('error' in reply) call?.reject(new FieldError(reply.error, reply.fields));
     else call?.resolve(reply.output as never);
   }
 }
 
 /** A worker for calls that need no run, so that they are answered even while a run is stuck. */
-export const desk = new Remote();
+export const queryWorker = new Remote();

@@ -1,8 +1,5 @@
-import { changePart, cleared, pagePart, runPart, toAddress, type View } from '../../view.ts';
+import { areAlike, changePart, cleared, pagePart, pick, runPart, type View } from '../../view.ts';
 import type { Control } from '../../worker/describe.ts';
-
-const pick = (view: View, isWanted: (field: string) => boolean): View =>
-  Object.fromEntries(Object.entries(view).filter(([field]) => isWanted(field)));
 
 /** The seed, and any table with the text that names its columns: the reader's own, on which a suggestion is tried. */
 function ownPart(view: View, controls: readonly Control[]): View {
@@ -23,8 +20,6 @@ export function following(suggested: View, view: View, controls: readonly Contro
   return { ...ownPart(view, controls), ...changePart(view), ...cleared(orphans), ...pagePart(view), ...suggested };
 }
 
-const sorted = (view: View) => toAddress(runPart(view)).slice(1).split('&').sort().join();
-
 /** Whether `view` shows the suggested run. */
 export const isFollowing = (suggested: View, view: View, controls: readonly Control[]): boolean =>
-  sorted(following(suggested, view, controls)) === sorted(view);
+  areAlike(runPart(following(suggested, view, controls)), runPart(view));

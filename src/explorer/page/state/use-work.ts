@@ -1,10 +1,10 @@
 import { computed } from '@preact/signals';
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../kernel/errors.ts';
-import { edition, Remote, Stopped } from './remote.ts';
+import { Remote, Stopped, workerVersion } from './remote.ts';
 
 /** In milliseconds: a debounce, so that work is not started for every value that a slider passes. */
-const HESITATION = 250;
+const DEBOUNCE = 250;
 
 interface State<Output> {
   readonly output?: Output;
@@ -13,9 +13,9 @@ interface State<Output> {
   readonly progress?: string;
 }
 
-interface Workshop<Output> {
+interface WorkContext<Output> {
   /** A worker of the work's own, stopped when the work ends or is no longer wanted. */
-  hire(): Remote;
+  spawn(): Remote;
   report(progress: string, soFar?: Output): void;
 }
 
@@ -25,50 +25,50 @@ export interface Work<Output> extends State<Output> {
 }
 
 /** What outlives the panel that made it, until the scenarios or tables change. */
-const kept = computed(() => edition.value && new Map<string, unknown>());
+const kept = computed(() => workerVersion.value && new Map<string, unknown>());
 
 /**
  * Does long work in workers, and starts it afresh whenever `inputs` or the scenarios change. With a `key`, which must
  * name the work and its inputs, it is done only once.
  */
 export function useWork<Output>(
-  work: ((workshop: Workshop<Output>) => Promise<Output>) | undefined,
+  work: ((workshop: WorkContext<Output>) => Promise<Output>) | undefined,
   inputs: readonly unknown[],
   key?: string,
 ): Work<Output> {
   const [state, setState] = useState<State<Output>>({});
   const [attempt, setAttempt] = useState(0);
-  const [hired] = useState(new Set<Remote>());
-  const dismiss = (reason?: Error) => {
-    for (const remote of hired) remote.stop(reason);
-    hired.clear();
+  const [spawned] = useState(new Set<Remote>());
+  const stopAll = (reason?: Error) => {
+    for (const remote of spawned) remote.stop(reason);
+    spawned.clear();
   };
 
   useEffect(() => {
     const known = key === undefined ? undefined : (kept.value.get(key) as Output | undefined);
     setState(work && !known ? { progress: 'starting' } : { output: known });
     if (!work || known) return;
-    const hire = () => {
+    const spawn = () => {
       const remote = new Remote();
-      hired.add(remote);
+      spawned.add(remote);
       return remote;
     };
     const timer = setTimeout(async () => {
       try {
-        const output = await work({ hire, report: (progress, output) => setState({ progress, output }) });
+        const output = await work({ spawn, report: (progress, output) => setState({ progress, output }) });
         if (key !== undefined) kept.value.set(key, output);
         setState({ output });
       } catch (error) {
         if (error instanceof Stopped) return;
         setState(({ output }) => ({ output, error: messageOf(error) }));
       }
-      dismiss();
-    }, HESITATION);
+      stopAll();
+    }, DEBOUNCE);
     return () => {
       clearTimeout(timer);
-      dismiss();
+      stopAll();
     };
-  }, [...inputs, attempt, edition.value]);
+  }, [...inputs, attempt, workerVersion.value]);
 
-  return { ...state, stop: () => dismiss(new Error('Stopped.')), restart: () => setAttempt(attempt + 1) };
+  return { ...state, stop: () => stopAll(new Error('Stopped.')), restart: () => setAttempt(attempt + 1) };
 }

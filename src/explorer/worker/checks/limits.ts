@@ -9,8 +9,11 @@ import { sum } from '../../../math/vectors.ts';
 import { resolveParams } from '../../../scenario/resolve.ts';
 import type { Scenario } from '../../../scenario/scenario.ts';
 import { type RunOptions, start } from '../../../scenario/simulation.ts';
+import { FieldError, type Prefix } from '../../view.ts';
 
-/** In milliseconds. Data outside agents can be weighed only by the time that they take to make. */
+/** Up to this many times its default size, a run is judged by its agents alone, and so alike on any machine. */
+const COUNTED_GROWTH = 100;
+/** In milliseconds. Beyond that size, data outside agents may fill the tab, and only their set-up time shows them. */
 const SLOWEST_TRIAL = 1000;
 /** Runs up to this length are not tried first. */
 const SHORT_RUN = 1000;
@@ -19,7 +22,12 @@ const TRIAL_NUMBERS = 10_000;
 const MOST_REACTIONS = 2e8;
 const MOST_NUMBERS_RECORDED = 2e6;
 
-const REMEDY = 'Copy command gives the same run for a terminal.';
+/** `prefix` says which future is refused. */
+const refusal = (reason: string, fields: FieldError['fields'], prefix: Prefix) =>
+  new FieldError(
+    `${prefix === 'change.' ? 'In the other future, ' : ''}${reason} Copy command gives the same run for a terminal.`,
+    fields,
+  );
 
 /** A failure says nothing of size, and the run itself will report it. */
 function unlessFailing<Output>(work: () => Output): Output | undefined {
@@ -32,7 +40,7 @@ function unlessFailing<Output>(work: () => Output): Output | undefined {
 }
 
 /** Sets the world up with its counts raised from their defaults, at most tenfold at a time. */
-function assertNotTooLarge(scenario: Scenario, { params, seed }: RunOptions): void {
+function assertNotTooLarge(scenario: Scenario, { params, seed }: RunOptions, prefix: Prefix): void {
   const raised = Object.fromEntries(
     [...resolveParams(scenario.params, params)].flatMap(([name, { param, value }]) => {
       const [from, to] = [Math.max(1, Number(param.default)), Number(value)];
@@ -40,8 +48,10 @@ function assertNotTooLarge(scenario: Scenario, { params, seed }: RunOptions): vo
     }),
   );
   const steps = Math.ceil(sum(Object.values(raised).map(({ from, to }) => Math.log10(to / from))));
-  const refusal = (reason: string) =>
-    new InputError(`${Object.keys(raised).join(' or ')} is too large for a browser. ${reason} ${REMEDY}`);
+  const names = Object.keys(raised);
+  const fields = names.map((name) => `${prefix}${name}` as const);
+  const tooLarge = (reason: string) =>
+    refusal(`${names.join(' or ')} is too large for a browser. ${reason}`, fields, prefix);
   let previous = { sizes: new Map<string, number>(), duration: Infinity };
   for (let step = 0; steps > 1 && step < steps; step++) {
     const counts = mapValues(raised, ({ from, to }) => Math.round(from * (to / from) ** (step / steps)));
@@ -56,17 +66,17 @@ function assertNotTooLarge(scenario: Scenario, { params, seed }: RunOptions): vo
       try {
         if (size >= SAMPLE) assertRoomFor(name, expected, agents.slice(0, SAMPLE));
       } catch (error) {
-        throw refusal(`About ${messageOf(error)}`);
+        throw tooLarge(`About ${messageOf(error)}`);
       }
     }
-    if (duration > Math.max(SLOWEST_TRIAL, 3 * previous.duration))
-      throw refusal('Even a small part is slow to set up.');
+    if (10 ** steps > COUNTED_GROWTH && duration > Math.max(SLOWEST_TRIAL, 3 * previous.duration))
+      throw tooLarge('Even a small part is slow to set up.');
     previous = { sizes: new Map(crowds.map(({ name, size }) => [name, size])), duration };
   }
 }
 
 /** Runs the start, to see how fast work and recorded numbers mount up. */
-function assertNotTooLong(scenario: Scenario, inputs: RunOptions & { until: number }): void {
+function assertNotTooLong(scenario: Scenario, inputs: RunOptions & { until: number }, prefix: Prefix): void {
   const { until } = inputs;
   if (until <= SHORT_RUN) return;
   const longest = unlessFailing(() => {
@@ -84,10 +94,10 @@ function assertNotTooLong(scenario: Scenario, inputs: RunOptions & { until: numb
     return Infinity;
   });
   const most = Math.max(SHORT_RUN, Number((longest ?? Infinity).toPrecision(1)));
-  if (until > most) throw new InputError(`until can be at most ${most} for this run in a browser. ${REMEDY}`);
+  if (until > most) throw refusal(`until can be at most ${most} for this run in a browser.`, ['until'], prefix);
 }
 
-export function assertFitsInTab(scenario: Scenario, inputs: RunOptions & { until: number }): void {
-  assertNotTooLarge(scenario, inputs);
-  assertNotTooLong(scenario, inputs);
+export function assertFitsInTab(scenario: Scenario, inputs: RunOptions & { until: number }, prefix: Prefix): void {
+  assertNotTooLarge(scenario, inputs, prefix);
+  assertNotTooLong(scenario, inputs, prefix);
 }

@@ -11,21 +11,19 @@ import { check, quick } from '../../../claims/check.ts';
 import { type Claim, inCase, type Rival } from '../../../claims/claim.ts';
 import { type Expectation, expectationsFor } from '../../../claims/expectation.ts';
 import { InputError, unknownName } from '../../../kernel/errors.ts';
-import type { Recorded } from '../../../kernel/recording/series.ts';
 import { replayCommand, settingText } from '../../../scenario/command.ts';
 import type { Guide } from '../../../scenario/guide/guide.ts';
 import { componentName, paramTerm, seriesTerm } from '../../../scenario/guide/names.ts';
-import { toStored } from '../../../scenario/resolve.ts';
-import { type Result, toResult } from '../../../scenario/result.ts';
 import { inThisThread } from '../../../scenario/runner.ts';
 import { run } from '../../../scenario/simulation.ts';
 import { runPart, type View } from '../../view.ts';
 import { entryOf } from '../catalogue.ts';
 import { runOf } from '../inputs.ts';
 import { envelopeOf, linesIn } from '../series-charts.ts';
-import { levelLines } from '../theory.ts';
+import { levelLines, predictionOf } from '../theory.ts';
 import { futureOf, type Report } from './futures.ts';
-import { viewOf } from './verdicts.ts';
+import { readingsOf } from './readings.ts';
+import { viewOfCase } from './verdicts.ts';
 
 /** Lines to add to the charts of the run, by series. */
 export type Overlays = Record<string, Trace[]>;
@@ -46,57 +44,14 @@ function caseIn(view: View): { claim: Claim; drawn: Named } {
   throw new InputError('The address does not hold a case of this claim. Check the claim again, under Claims.');
 }
 
-/**
- * For each component of a measure, the recorded number that it is, if it is just that. The measure is shown a run in
- * which every number is a different one, and what it returns is looked up and confirmed on the real run.
- */
-function readingsOf(claim: Claim, values: Named, result: Result) {
-  const places = new Map<number, { series: string; time: number; index: number; isList: boolean; value: number }>();
-  const series = mapValues(result.series, (one, name) => {
-    const marked = one.values.map((recorded, at): Recorded => {
-      const marks = [recorded].flat().map((value, index) => {
-        // Of both signs and in no order, so that neither a size nor an extreme passes for a reading.
-        const mark = Math.sin(places.size + 1);
-        places.set(mark, {
-          series: name,
-          time: at === one.times.length - 1 ? result.until : one.times[at],
-          index,
-          isList: [recorded].flat().length > 1,
-          value,
-        });
-        return mark;
-      });
-      return typeof recorded === 'number' ? marks[0] : marks;
-    });
-    return { ...one, values: marked };
-  });
-  const measure = (sign: number) => {
-    const signed = mapValues(series, (one) => ({
-      ...one,
-      values: one.values.map((mark) => (typeof mark === 'number' ? sign * mark : mark.map((part) => sign * part))),
-    }));
-    const summary = mapValues(result.summary, (_value, name) => signed[name].values.at(-1) ?? Number.NaN);
-    return [claim.measure?.(toResult({ ...result, series: signed, summary }), values) ?? []].flat();
-  };
-  try {
-    const [marks, mirrored, real] = [measure(1), measure(-1), [claim.measure?.(result, values)].flat()];
-    return marks.map((mark, at) =>
-      mirrored[at] === -mark && places.get(mark)?.value === real[at] ? places.get(mark) : undefined,
-    );
-  } catch {
-    // A measure that cannot take arbitrary numbers is no plain reading.
-    return [];
-  }
-}
-
 /** The levels that a claim expects of series: those that it `predicts`, or else those that its measure reads. */
 function levelsOf(claim: Claim, drawn: Named, seed: number, guide: Guide): Overlays {
   const { values, options } = caseOf(claim, drawn);
   const { predicts, scenario } = claim;
   const until = options.until ?? scenario.until;
   if (predicts) {
-    const { series, expect } = typeof predicts === 'string' ? { series: predicts, expect: claim.expect } : predicts;
-    return { [series]: levelLines(EXPECTED, { expected: [inCase(expect, values)].flat(), until }, until) };
+    const { series, expected } = predictionOf(claim, predicts, values);
+    return { [series]: levelLines(EXPECTED, { expected, until }, until) };
   }
   if (!claim.measure) return {};
   const result = run(scenario, { ...options, seed });
@@ -117,7 +72,7 @@ function levelsOf(claim: Claim, drawn: Named, seed: number, guide: Guide): Overl
 export function exhibit(view: View): { isControl: boolean; overlays: Overlays; home?: View } {
   const { claim, drawn } = caseIn(view);
   const { scenario, inputs, guide } = futureOf(runPart(view));
-  const own = { ...viewOf(claim, drawn), seed: view.seed };
+  const own = { ...viewOfCase(claim, drawn), seed: view.seed };
   const isControl = claim.expected === 'refuted';
   const isCase = replayCommand(scenario, inputs) === replayCommand(scenario, runOf(own).inputs);
   return isCase
@@ -140,7 +95,7 @@ function describeRival({ params = {}, until, interventions = [], insteadOf }: Ri
     return `The better rival is the model ${showModel(deployed)}, in place of ${showModel(insteadOf)}. The charts below also show the run in which it is deployed throughout.`;
   }
   const changes = [
-    ...Object.entries(params).map(([name, value]) => `${paramTerm(guide, name).label} ${settingText(toStored(value))}`),
+    ...Object.entries(params).map(([name, value]) => `${paramTerm(guide, name).label} ${settingText(value)}`),
     ...(until === undefined ? [] : [`an end at time ${until}`]),
     ...(interventions.length > 0 ? ['interventions of its own'] : []),
   ];

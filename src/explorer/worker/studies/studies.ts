@@ -13,7 +13,7 @@ import { componentName, paramTerm, readable, seriesTerm } from '../../../scenari
 import type { Runner } from '../../../scenario/runner.ts';
 import { runPart, settingsIn, type View } from '../../view.ts';
 import { paramsOf, runOf } from '../inputs.ts';
-import { scout } from '../pilot-run.ts';
+import { pilotRun } from '../pilot-run.ts';
 import { type Findings, futureOf, type Report } from './futures.ts';
 
 const RESPONSE_INTERVALS = 32;
@@ -97,7 +97,7 @@ export async function drivers({ view, isChanged, vary, measure, samples }: Drive
 export function sketch(view: View) {
   const { scenario, inputs } = runOf(view);
   try {
-    const { series, guide } = scout(scenario, inputs);
+    const { series, guide } = pilotRun(scenario, inputs);
     const leading = [...series].filter(([name]) => name === guide.view?.series?.[0]);
     const charts = chartsOf({ series: Object.fromEntries([...leading, ...series]) }, guide);
     return charts.find(({ layers }) => layers.some((layer) => layer.kind === 'line' && spread(layer.y) > 0));

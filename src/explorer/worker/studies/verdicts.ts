@@ -5,7 +5,6 @@ import type { Claim } from '../../../claims/claim.ts';
 import { evidenceOf, verdictText } from '../../../claims/verdicts/explain.ts';
 import { InputError } from '../../../kernel/errors.ts';
 import { settingText } from '../../../scenario/command.ts';
-import { toStored } from '../../../scenario/resolve.ts';
 import { prefixed, type View } from '../../view.ts';
 import { entryOf, idOf } from '../catalogue.ts';
 import type { Report } from './futures.ts';
@@ -18,13 +17,13 @@ interface Which {
 const claimAt = ({ scenario, index }: Which) => entryOf(scenario).claims[index];
 
 /** The run of one case. There is none if it needs a learner or table that only code can give. */
-export function viewOf(claim: Claim, values: Named): View | undefined {
+export function viewOfCase(claim: Claim, values: Named): View | undefined {
   const { scenario, given = {} } = claim;
   const drawn = mapValues(given, (_range, name) => values[name]);
   const { params = {}, until = scenario.until, interventions } = caseOf(claim, drawn).options;
   const isText = (value: unknown) => Array.isArray(value) || Object(value) !== value;
   if (!Object.values(params).every(isText)) return undefined;
-  const settings = mapValues(params, (value) => settingText(toStored(value)));
+  const settings = mapValues(params, settingText);
   return {
     scenario: idOf(scenario),
     ...prefixed(settings, 'set.'),
@@ -39,7 +38,7 @@ export function viewOf(claim: Claim, values: Named): View | undefined {
 export function example(which: Which): View {
   const claim = claimAt(which);
   const [draw] = drawCases(claim, 1, 1).draws;
-  const view = draw && viewOf(claim, drawnIn(draw));
+  const view = draw && viewOfCase(claim, drawnIn(draw));
   if (view) return view;
   throw new InputError(`No case of "${claim.name}" can be written as an address, so it can only be checked.`);
 }
@@ -52,7 +51,7 @@ export async function verdict(asked: Which & { thorough: boolean }, tell: Report
     onProgress: ({ done, cases }) => tell(`case ${done + 1} of ${cases}`),
   });
   const { counterexample } = report;
-  const view = counterexample && viewOf(claim, counterexample.params);
+  const view = counterexample && viewOfCase(claim, counterexample.params);
   return {
     passed: report.passed,
     text: verdictText(report),

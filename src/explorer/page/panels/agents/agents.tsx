@@ -4,6 +4,7 @@
 
 import { signal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { clamp } from '../../../../math/bounds.ts';
 import type { Column, Dots } from '../../../worker/agents/dots.ts';
 import type { Frame } from '../../../worker/frames.ts';
 import { Select } from '../../controls/fields.tsx';
@@ -101,7 +102,7 @@ function Canvas({ dots }: { dots: Dots }) {
   const [ref, width] = useWidth<HTMLCanvasElement>();
   const swarm = useRef<Swarm>(null);
   const followed = view.value.agent === undefined ? undefined : Number(view.value.agent);
-  const height = Math.round(Math.max(280, Math.min(420, 0.72 * width)));
+  const height = Math.round(clamp(0.72 * width, 280, 420));
 
   useLayoutEffect(() => {
     if (!ref.current || width === 0) return;

@@ -1,4 +1,5 @@
 import { fitScale } from '../../../../charts/scale.ts';
+import { clamp } from '../../../../math/bounds.ts';
 import type { Column, Dots } from '../../../worker/agents/dots.ts';
 
 /** A labelled place on an axis, from 0 at its start to 1 at its end. */
@@ -82,11 +83,11 @@ function along(column: Column, mostTicks: number): Placing {
 }
 
 /** A dot histogram: each bar is a stack of its agents, sorted by colour. */
-function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: number): Arrangement {
+function histogram({ ids, x, colour, size, term: { label } }: Dots, mostTicks: number): Arrangement {
   const { ruler, places, bins, isTally } = along(x, mostTicks);
   const last = isTally ? bins : bins - 1;
   // The allowance keeps a value on the edge between two bins from falling either way.
-  const binOf = (index: number) => Math.max(0, Math.min(last, Math.floor(places[index] * bins + 1e-9)));
+  const binOf = (index: number) => clamp(Math.floor(places[index] * bins + 1e-9), 0, last);
   const counts = Array(last + 1).fill(0);
   const ranks = Array(ids.length).fill(Number.NaN);
   const order = [...ids.keys()].sort((a, b) => (colour ? colour.values[b] - colour.values[a] : 0));
@@ -105,7 +106,7 @@ function heaps({ ids, x, colour, size, term: { label } }: Dots, mostTicks: numbe
 export function arrange(dots: Dots, width: number): Arrangement {
   const { layout, ids } = dots;
   const mostTicks = Math.max(4, Math.floor(width / 55));
-  if (layout === 'histogram') return heaps(dots, mostTicks);
+  if (layout === 'histogram') return histogram(dots, mostTicks);
   if (layout === 'network') {
     const [across, up] = [dots.x, dots.y].map(({ values, range: [low, high] }) =>
       values.map((value) => (high > low ? (value - low) / (high - low) : 0.5)),

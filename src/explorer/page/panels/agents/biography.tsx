@@ -1,3 +1,4 @@
+import { FUTURES } from '../../../../charts/palette.ts';
 import { formatTime } from '../../../../charts/text.ts';
 import type { Frame } from '../../../worker/frames.ts';
 
@@ -26,7 +27,7 @@ export const Biography = ({ name, lives, onClose }: Props) => (
     <div class="lives" tabIndex={0}>
       {lives.map(({ entries, omitted, isAnother }, future) => (
         <div key={future}>
-          {lives.length > 1 && <h4>{future === 0 ? 'as it was' : 'what if'}</h4>}
+          {lives.length > 1 && <h4>{FUTURES[future].label}</h4>}
           <ol>
             {entries.map(({ time, text, differs }, index) => (
               <li key={entries.length - index} class={differs ? 'differs' : undefined}>

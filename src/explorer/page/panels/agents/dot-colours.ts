@@ -3,7 +3,7 @@ import { categoryColour, MEANINGS } from '../../../../charts/palette.ts';
 import { formatNumber } from '../../../../charts/text.ts';
 import type { Dots } from '../../../worker/agents/dots.ts';
 
-const GREY = '#8b939c';
+const GREY = MEANINGS.neutral;
 /** For true. No series or group has this colour, so a flag is not mistaken for one. */
 const MAGENTA = '#c42aa5';
 const SHADES = 5;

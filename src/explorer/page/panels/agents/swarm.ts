@@ -1,3 +1,4 @@
+import { clamp } from '../../../../math/bounds.ts';
 import type { Dots } from '../../../worker/agents/dots.ts';
 import { type Arrangement, arrange } from './arrange.ts';
 import { colouringOf } from './dot-colours.ts';
@@ -91,7 +92,7 @@ export class Swarm {
     }
     pen.stroke();
 
-    const radius = Math.max(1.6, Math.min(6, width / 6 / Math.sqrt(dots.ids.length)));
+    const radius = clamp(width / 6 / Math.sqrt(dots.ids.length), 1.6, 6);
     pen.globalAlpha = 0.85;
     dots.ids.forEach((id, index) => {
       const place = this.places.get(id);

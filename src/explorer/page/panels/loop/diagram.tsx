@@ -2,15 +2,15 @@ import { useMemo } from 'preact/hooks';
 import type { Loop } from '../../../../scenario/loop/words.ts';
 import { playing } from '../../state/state.ts';
 import { useWidth } from '../use-width.ts';
-import { arrange, LINE_HEIGHT, linesOf } from './layout.ts';
+import { LINE_HEIGHT, linesOf, placesOf } from './layout.ts';
 
-type Places = ReturnType<typeof arrange>;
+type Places = ReturnType<typeof placesOf>;
 
 export function Diagram({ loop }: { loop: Loop }) {
   const [ref, room] = useWidth<HTMLDivElement>();
   const { boxes, arrows } = loop;
   const shape = JSON.stringify([boxes, arrows.map(({ from, to, traffic }) => [from, to, traffic])]);
-  const places = useMemo(() => (room > 0 && boxes.length > 0 ? arrange(loop, room) : undefined), [shape, room]);
+  const places = useMemo(() => (room > 0 && boxes.length > 0 ? placesOf(loop, room) : undefined), [shape, room]);
   const scrolls = places && places.width * places.scale > room + 1;
   return (
     <div

@@ -1,4 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel, type Point } from '@dagrejs/dagre';
+import { clamp } from '../../../../math/bounds.ts';
 import type { Loop } from '../../../../scenario/loop/words.ts';
 
 /** In pixels, as `loop.css` has them. */
@@ -60,12 +61,12 @@ function laidOut({ boxes, arrows }: Loop, rankdir: 'LR' | 'TB') {
 }
 
 /** Where each box and arrow goes, in the loop's own order, and the scale at which that fits in `room` pixels. */
-export function arrange(loop: Loop, room: number) {
+export function placesOf(loop: Loop, room: number) {
   const [across, down] = [laidOut(loop, 'LR'), laidOut(loop, 'TB')];
   const places = across.width * COMFORTABLE_SCALE <= room ? across : down;
   return {
     ...places,
-    scale: Math.max(SMALLEST_SCALE, Math.min(1, room / places.width)),
+    scale: clamp(room / places.width, SMALLEST_SCALE, 1),
     leastWidth: Math.min(across.width, down.width),
   };
 }

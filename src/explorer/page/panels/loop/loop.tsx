@@ -5,16 +5,13 @@
 import { useRef } from 'preact/hooks';
 import { diagramOf } from '../../../../scenario/loop/diagram.ts';
 import { inWords, type Loop } from '../../../../scenario/loop/words.ts';
-import { forkPart, toAddress } from '../../../view.ts';
+import { toAddress } from '../../../view.ts';
 import { WorkStatus } from '../../controls/work-status.tsx';
-import { frame } from '../../state/player.ts';
+import { forkView, frame } from '../../state/player.ts';
 import type { Output } from '../../state/remote.ts';
-import { watch } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 import { Diagram } from './diagram.tsx';
 import { Source } from './source.tsx';
-
-const forkView = watch(forkPart);
 
 export function LoopAndSource({ scenario }: { scenario: string }) {
   return (
@@ -28,7 +25,7 @@ export function LoopAndSource({ scenario }: { scenario: string }) {
 function LoopCard() {
   const [shown, asked] = [frame.value, forkView.value];
   const work = useWork<Output<'loop'>>(
-    shown && (({ hire }) => hire().call('loop', asked)),
+    shown && (({ spawn }) => spawn().call('loop', asked)),
     [asked, Boolean(shown)],
     `loop ${toAddress(asked)}`,
   );

@@ -2,8 +2,8 @@ import { signal } from '@preact/signals';
 import type { View } from '../../../view.ts';
 import type { Description } from '../../../worker/describe.ts';
 import { WorkStatus } from '../../controls/work-status.tsx';
-import { complain } from '../../state/player.ts';
-import { desk, type Output } from '../../state/remote.ts';
+import { showProblem } from '../../state/player.ts';
+import { type Output, queryWorker } from '../../state/remote.ts';
 import { open } from '../../state/state.ts';
 import { useWork } from '../../state/use-work.ts';
 
@@ -36,12 +36,12 @@ function ClaimRow({ scenario, index, name, isControl, isOfOneRun }: Props) {
   const setEffort = (wanted: Effort) => (efforts.value = { ...efforts.value, [claim]: wanted });
   const work = useWork<Output<'verdict'>>(
     effort &&
-      (({ hire, report }) => hire().call('verdict', { scenario, index, thorough: effort === 'thorough' }, report)),
+      (({ spawn, report }) => spawn().call('verdict', { scenario, index, thorough: effort === 'thorough' }, report)),
     [effort],
     effort && `${effort} check of ${claim}`,
   );
   const { passed, text, evidence, counterexample } = work.output ?? {};
-  const watch = () => desk.call('example', { scenario, index }).then(show, complain);
+  const watch = () => queryWorker.call('example', { scenario, index }).then(show, showProblem);
   const checkButton = (wanted: Effort, label: string) => (
     <button type="button" disabled={effort === wanted} onClick={() => setEffort(wanted)}>
       {label}

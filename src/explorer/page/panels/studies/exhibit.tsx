@@ -1,6 +1,6 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
-import type { Layer } from '../../../../charts/chart.ts';
+import { isReference, type Layer } from '../../../../charts/chart.ts';
 import { claimPart, runPart, toAddress } from '../../../view.ts';
 import type { Panel } from '../../../worker/series-charts.ts';
 import type { Overlays } from '../../../worker/studies/exhibit.ts';
@@ -13,8 +13,6 @@ import { futures, Sentences } from './futures.tsx';
 
 const exhibited = watch((whole) => ({ ...runPart(whole), ...claimPart(whole) }));
 const overlays = signal<readonly Overlays[]>([]);
-
-const isReference = (layer: Layer) => layer.kind === 'line' && layer.reference;
 
 /** A panel with what the claim on show expects of it, and with the claim's rival unless a fork has that colour. */
 export function withExhibit(panel: Panel): Panel {
@@ -36,11 +34,11 @@ export function withExhibit(panel: Panel): Panel {
 export function Exhibit() {
   const asked = exhibited.value;
   const { claim, check } = asked;
-  const work = useWork<Output<'exhibit'>>(claim ? ({ hire }) => hire().call('exhibit', asked) : undefined, [asked]);
+  const work = useWork<Output<'exhibit'>>(claim ? ({ spawn }) => spawn().call('exhibit', asked) : undefined, [asked]);
   const { home, isControl } = work.output ?? {};
   const isChecked = check !== undefined && work.output !== undefined && !home;
   const judging = useWork<Output<'judgeExhibit'>>(
-    isChecked ? ({ hire, report }) => hire().call('judgeExhibit', asked, report) : undefined,
+    isChecked ? ({ spawn, report }) => spawn().call('judgeExhibit', asked, report) : undefined,
     [asked, isChecked],
   );
   const judged = judging.output;

@@ -2,17 +2,16 @@ import { computed } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { type Chart, extent, heightsOf } from '../../../../charts/chart.ts';
 import { FUTURES } from '../../../../charts/palette.ts';
-import { forkPart, runPart, type View } from '../../../view.ts';
+import type { View } from '../../../view.ts';
 import type { Findings } from '../../../worker/studies/futures.ts';
-import { watch } from '../../state/state.ts';
+import { forkView, runView } from '../../state/player.ts';
 import { Figure } from '../figure.tsx';
-
-const [baseline, changed] = [watch(runPart), watch(forkPart)];
 
 /** The view of each future: the run and, once a fork changes something, the other. */
 export const futures = computed((): View[] => {
-  const isChanged = Object.keys(changed.value).some((field) => field !== 'fork' && !(field in baseline.value));
-  return isChanged && changed.value.fork !== undefined ? [baseline.value, changed.value] : [baseline.value];
+  const [baseline, changed] = [runView.value, forkView.value];
+  const isChanged = Object.keys(changed).some((field) => field !== 'fork' && !(field in baseline));
+  return isChanged && changed.fork !== undefined ? [baseline, changed] : [baseline];
 });
 
 /** Names a study's work, so that what it found outlives its tab. */

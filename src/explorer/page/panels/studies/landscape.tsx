@@ -46,9 +46,9 @@ export function Cobweb() {
   );
 }
 
-type Survey = Output<'landscape'>;
+type Analyzed = Output<'landscape'>;
 
-function chartsOf({ analysis, response }: Survey, future: number, all: readonly Survey[]): Chart[] {
+function chartsOf({ analysis, response }: Analyzed, future: number, all: readonly Analyzed[]): Chart[] {
   const paths = pathsOf('model');
   const stable = analysis.stable.map(({ model }) => model[0]);
   const { curve, names } = analysis;
@@ -63,9 +63,9 @@ function chartsOf({ analysis, response }: Survey, future: number, all: readonly 
 export function Landscape() {
   const views = futures.value;
   const isChanged = (future: number) => Object.keys(settingsIn(views[future], 'change.')).length > 0;
-  const work = useWork<Survey[]>(
-    async ({ hire, report }) => {
-      const remote = hire();
+  const work = useWork<Analyzed[]>(
+    async ({ spawn, report }) => {
+      const remote = spawn();
       const found = [await remote.call('landscape', views[0], report)];
       // Deploying a model by hand changes the path, but not how the agents respond.
       if (views.length > 1) found.push(isChanged(1) ? await remote.call('landscape', views[1], report) : found[0]);
@@ -74,15 +74,15 @@ export function Landscape() {
     [views],
     keyOf('landscape', views),
   );
-  const surveys = work.output ?? [];
-  const charts = surveys.map(chartsOf);
+  const analyses = work.output ?? [];
+  const charts = analyses.map(chartsOf);
   // With more parameters, each future's risk is measured along a line of its own.
-  const comparable = surveys.every(({ analysis }) => analysis.names.length === 1) ? charts.flat() : [];
+  const comparable = analyses.every(({ analysis }) => analysis.names.length === 1) ? charts.flat() : [];
   return (
     <>
       <WorkStatus work={work} />
       <EachFuture>
-        {surveys.map(({ analysis }, future) => (
+        {analyses.map(({ analysis }, future) => (
           <>
             <Sentences>{[...conclusionOf(analysis, ''), ...whyTheyDiffer(analysis)]}</Sentences>
             <div class="figures">
@@ -94,10 +94,10 @@ export function Landscape() {
           </>
         ))}
       </EachFuture>
-      {surveys.length > 0 && (
+      {analyses.length > 0 && (
         <p class="note">
-          {definitionsFor(surveys[0].analysis)} Intervals are at 95%.
-          {surveys.length > 1 && ' The other future is analyzed as if its changes had held from the start.'}
+          {definitionsFor(analyses[0].analysis)} Intervals are at 95%.
+          {analyses.length > 1 && ' The other future is analyzed as if its changes had held from the start.'}
         </p>
       )}
     </>

@@ -14,9 +14,9 @@ import { Found, futures, keyOf } from './futures.tsx';
 export function ExpectedRisk() {
   const views = futures.value;
   const work = useWork<Findings[]>(
-    ({ hire, report }) =>
+    ({ spawn, report }) =>
       Promise.all(
-        views.map((one, future) => hire().call('expectedRisk', { view: one, isChanged: future > 0 }, report)),
+        views.map((one, future) => spawn().call('expectedRisk', { view: one, isChanged: future > 0 }, report)),
       ),
     [views],
     keyOf('expectedRisk', views),
@@ -37,7 +37,7 @@ export function ExpectedRisk() {
 export function OverSeeds() {
   const views = futures.value;
   const work = useWork<Output<'overSeeds'>>(
-    ({ hire, report }) => hire().call('overSeeds', views, report),
+    ({ spawn, report }) => spawn().call('overSeeds', views, report),
     [views],
     keyOf('overSeeds', views),
   );
@@ -78,10 +78,10 @@ export function Drivers({ description }: { description: Description }) {
   const { measure, choice } = chooseMeasure(eachComponent);
   const work = useWork<Findings[]>(
     measure && vary.length > 0
-      ? ({ hire, report }) =>
+      ? ({ spawn, report }) =>
           Promise.all(
             views.map((one, future) =>
-              hire().call('drivers', { view: one, isChanged: future > 0, vary, measure, samples }, report),
+              spawn().call('drivers', { view: one, isChanged: future > 0, vary, measure, samples }, report),
             ),
           )
       : undefined,

@@ -45,14 +45,8 @@ export function axisText(
 export function parseAxis(text: string, controls: readonly Control[]): GridAxis {
   const [name, range = ''] = text.split('=');
   const control = controls.find((one) => one.name === name);
-  if (!control)
-    throw new InputError(
-      unknownName(
-        'parameter',
-        name,
-        controls.map((one) => one.name),
-      ),
-    );
+  const names = controls.map((one) => one.name);
+  if (!control) throw new InputError(unknownName('parameter', name, names));
   const [low = '', high = ''] = range.split(':');
   const [from, to] = [low, high].map((end) =>
     real(0, { min: control.min, max: control.max }).parse(end, `Each end of ${name}`),

@@ -32,12 +32,12 @@ export function PhaseDiagram({ description }: { description: Description }) {
 
   const key = keyOf('phase', bases, texts);
   const work = useWork<Grid>(
-    async ({ hire, report }) => {
+    async ({ spawn, report }) => {
       if (names[0] === names[1]) throw new Error('Choose two different parameters.');
       const axes = [parseAxis(texts[0], controls), parseAxis(texts[1], controls)] as const;
       const waiting = pointsOf(...axes);
       const [total, cells] = [waiting.length, [] as Cell[]];
-      const labour = async (remote = hire()) => {
+      const drain = async (remote = spawn()) => {
         for (let point = waiting.shift(); point; point = waiting.shift()) {
           const place = placeOf(names, point.x, point.y);
           const runs = await Promise.all(bases.map((base) => remote.call('endings', { ...base, ...place })));
@@ -45,7 +45,7 @@ export function PhaseDiagram({ description }: { description: Description }) {
           report(`${cells.length} of ${total} cells`, { axes, cells });
         }
       };
-      await Promise.all(Array.from({ length: WORKERS }, () => labour()));
+      await Promise.all(Array.from({ length: WORKERS }, () => drain()));
       return { axes, cells };
     },
     [key],
