@@ -35,13 +35,7 @@ export function assertSameAnswer(workload, rival, ours, theirs) {
   throw new Error(`${workload}: the scenario ends at ${ours.answer}, but ${rival} at ${theirs.answer}.`);
 }
 
-/** The CPU seconds that `work` takes, over all of this process's threads. */
-export function cpuSeconds(work) {
-  const before = process.cpuUsage();
-  work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1e6;
-}
+export const cpuSeconds = (work) => cpuTimed(work).seconds;
 
 export const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 

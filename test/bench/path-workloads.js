@@ -1,7 +1,7 @@
 // Every way in which agents act, talk, come and go, and store. As a program, this runs one of them and prints its
 // figures. The time includes setting the world up and making the result. `peers/paths.py` has the same table.
 import { run, scenario, smallWorldNetwork } from 'performative';
-import { tap } from 'rxjs';
+import { delay, tap } from 'rxjs';
 import { cpuTimed } from './measure.js';
 
 const exponential = (rate) => (_agent, random) => random.exponential(rate);
@@ -30,6 +30,10 @@ const workloads = {
   },
   delayed: ({ people, rounds }) => people.on(rounds, work, { after: exponential(2) }),
   clocks: ({ people }) => people.wake(exponential(1), (person, random) => work(person, undefined, random)),
+  paced({ world, people, rounds }) {
+    const pace = { rate: () => 0.5 + (Math.floor(world.now) % 2), changesOn: rounds };
+    people.wake(exponential(1), (person, random) => work(person, undefined, random), { pace });
+  },
   each({ world, people, rounds }) {
     const days = world.channel('days');
     rounds.subscribe(days);
@@ -43,6 +47,20 @@ const workloads = {
     const gifts = people.inbox('gifts', receive);
     const after = exponential(2);
     people.on(rounds, (_person, _time, random) => gifts.tell([anyone(people, random)], random.uniform(), { after }));
+  },
+  reply({ people, rounds }) {
+    const gifts = people.inbox('gifts', receive);
+    people.on(rounds, (person, _time, random) => {
+      const onReply = (wealth) => {
+        person.seen = wealth;
+      };
+      gifts.tell([anyone(people, random)], random.uniform(), { onReply });
+    });
+  },
+  'rxjs-delay'({ world, people, rounds }) {
+    const gifts = world.channel('gifts');
+    people.on(rounds, (person, _time, random) => gifts.next([people.idOf(person), random.uniform()]));
+    gifts.pipe(delay(0.5)).subscribe(([id, gift]) => receive(people.get(id), gift));
   },
   ask({ people, rounds }) {
     const gifts = people.inbox('gifts', receive);

@@ -1,6 +1,6 @@
 // Every path through the kernel against the same work in Mesa or SimPy, for a large crowd and a small one. Each side
 // gets a new process, and is timed with its set-up. `npm run bench -- paths ask tell` runs only those workloads.
-import { assertSameAnswer, figuresOf, median, report } from './measure.js';
+import { assertSameAnswer, figuresOf, median, printHeader, printRow, report } from './measure.js';
 import { installPeers, python } from './peers/install.js';
 
 /** Agents and rounds. Either way, a million turns. */
@@ -17,9 +17,12 @@ const PATHS = {
   sample: ['Acts if drawn into a `sample`', 3],
   delayed: ['Reacts after a random delay', 3],
   clocks: ['Wakes on its own clock', 3],
+  paced: ['Wakes at a pace that changes', 3],
   each: ['Runs its own pipeline (`each`)', 0],
   tell: ['Tells one other agent', 3],
   'tell-later': ['Tells one other agent, with a delay', 5],
+  reply: ['Tells one other agent, and gets a reply', 3],
+  'rxjs-delay': ["Sends through rxjs's own `delay`", 0],
   ask: ['Asks one other agent', 3],
   neighbours: ['Reads six neighbours', 4],
   turnover: ['Leaves, and a newcomer joins', 5],
@@ -41,17 +44,14 @@ export const cases = Object.keys(PATHS);
 
 export default function benchmark(names) {
   installPeers();
-  const row = (cells) => console.log(`| ${cells.join(' | ')} |`);
   const sizes = SIZES.flatMap(([agents]) => [`Ours, ${agents.toLocaleString('en')} agents`, 'Times as fast']);
-  const heads = ['Each agent, each round', 'Against', ...sizes, 'Target'];
-  row(heads);
-  console.log(`${'|---'.repeat(heads.length)}|`);
+  printHeader(['Each agent, each round', 'Against', ...sizes, 'Target']);
   const missed = SIZES.map(() => []);
   for (const name of names) {
     const [about, target] = PATHS[name];
     const results = SIZES.map((size) => compare(name, size));
     const figures = results.flatMap(({ cost, speed }) => [`${cost.toFixed(0)} ns`, speed.toFixed(1)]);
-    row([about, results[0].peer, ...figures, target || 'none']);
+    printRow([about, results[0].peer, ...figures, target || 'none']);
     for (const [size, { speed }] of results.entries()) if (speed < target) missed[size].push(name);
   }
   for (const [size, [agents]] of SIZES.entries()) {

@@ -179,8 +179,8 @@ describe('a crowd stream does what the reaction would', () => {
           return sample;
         });
         wire(people, models, (agent, model, random) => {
-          agent.luck = random.uniform();
-          data.next(agent.luck + (model?.[0] ?? 0));
+          agent.noise = random.uniform();
+          data.next(agent.noise + (model?.[0] ?? 0));
           if (agent.id === 0) return;
           if (random.bernoulli(0.1)) people.add();
           if (random.bernoulli(0.1)) people.remove(agent);

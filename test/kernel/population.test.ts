@@ -142,7 +142,7 @@ describe('messages', () => {
     const log = logOf((world, log) => {
       const people = crowd(world, 2);
       const rumour = { hops: 0 };
-      people.inbox('rumours', (_agent, heard) => log(++heard.hops)).tell([...people], rumour);
+      people.inbox('rumours', (_agent, received) => log(++received.hops)).tell([...people], rumour);
       rumour.hops = 100;
     });
     expect(log).toEqual([1, 1]);

@@ -1,4 +1,4 @@
-import type { Random } from 'performative';
+import { firstPassing, type Random } from 'performative';
 import type { Errors } from './builders.ts';
 
 /** The examples wanted, in order. They divide a circle of length 1 into arcs, which end at `ends`. */
@@ -18,17 +18,6 @@ export function callFor(wanted: Errors, weightOf: (example: number) => number): 
   return { examples, ends: totals.map((upToHere) => upToHere / total) };
 }
 
-/** By bisection, the first place in a rising list with a value above `value`, or else the last place. */
-function firstAbove(values: readonly number[], value: number): number {
-  let [low, high] = [0, values.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (values[middle] > value) high = middle;
-    else low = middle + 1;
-  }
-  return low;
-}
-
 export const newWorker = (random: Random, habit: number) => ({
   /** Where on the circle it last looked. Workers are spread evenly, and stay so, so together they sample by weight. */
   place: random.uniform(),
@@ -40,7 +29,7 @@ export const newWorker = (random: Random, habit: number) => ({
 });
 
 export function search(worker: ReturnType<typeof newWorker>, { examples, ends }: Call, random: Random): void {
-  if (worker.repeats && examples[firstAbove(examples, worker.found - 1)] === worker.found) return;
+  if (worker.repeats && examples[firstPassing(examples, (example) => example >= worker.found)] === worker.found) return;
   worker.place = (worker.place + 1 + random.uniform(-worker.range, worker.range)) % 1;
-  worker.found = examples[firstAbove(ends, worker.place)];
+  worker.found = examples[firstPassing(ends, (end) => end > worker.place)];
 }

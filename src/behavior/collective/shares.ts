@@ -9,7 +9,7 @@ const ROUNDING = 1e-9;
 /** Whether an agent now belongs. A caller that knows the agent's id saves a look-up by giving it. */
 export interface Belongs<Agent> {
   (agent: Agent, id?: number): boolean;
-  /** The ids of all members, in order, and perhaps of some who have left. It spares a count asking everyone. */
+  /** The ids of all members, in order. It spares a count asking everyone. */
   candidates?(): readonly number[];
   /** True of an agent who cannot become a member. */
   never?(id: number): boolean;
@@ -22,7 +22,7 @@ interface Claim {
   placed: number;
   start: number;
   end: number;
-  /** Those in the stretch, among the first `searched` ids. */
+  /** The members, among the first `searched` ids. */
   ids: number[];
   searched: number;
 }
@@ -73,9 +73,11 @@ export class Shares<Agent extends object> {
 
   private idsIn(claim: Claim): number[] {
     this.followLevers();
-    for (; claim.searched < this.roster.agents.length; claim.searched++) {
+    const { agents } = this.roster;
+    for (; claim.searched < agents.length; claim.searched++) {
       if (this.covers(claim, claim.searched)) claim.ids.push(claim.searched);
     }
+    claim.ids = claim.ids.filter((id) => agents[id] !== undefined);
     return claim.ids;
   }
 

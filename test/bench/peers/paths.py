@@ -93,6 +93,8 @@ def in_simpy(name, size, until):
     random.seed(1)
     env = simpy.Environment()
     wealth = [random.random() for _ in range(size)]
+    seen = [0] * size
+    waits = [None] * size
     fund = simpy.Container(env)
     day = env.event()
 
@@ -101,7 +103,30 @@ def in_simpy(name, size, until):
         wealth[index] += gift
 
     def send(index, delay):
-        env.timeout(delay, (index, random.random())).callbacks.append(receive)
+        message = env.timeout(delay, (index, random.random()))
+        message.callbacks.append(receive)
+        return message
+
+    def request(index):
+        def note_reply(event):
+            seen[index] = wealth[event.value[0]]
+
+        send(random.randrange(size), 0).callbacks.append(note_reply)
+
+    def wait(index, remaining):
+        rate = 0.5 + int(env.now) % 2
+        timeout = env.timeout(remaining / rate, index)
+        timeout.callbacks.append(wake)
+        waits[index] = (timeout, env.now + remaining / rate, rate)
+
+    def wake(event):
+        if waits[event.value][0] is event:
+            wealth[event.value] += random.random()
+            wait(event.value, random.expovariate(1))
+
+    def change_pace(index):
+        _, due, rate = waits[index]
+        wait(index, (due - env.now) * rate)
 
     def rounds(act):
         while True:
@@ -116,24 +141,30 @@ def in_simpy(name, size, until):
             today, day = day, env.event()
             today.succeed()
 
-    def person(index, wait):
+    def person(index, timer):
         while True:
-            yield wait()
+            yield timer()
             wealth[index] += random.random()
 
     in_rounds = {
         "delayed": lambda index: send(index, random.expovariate(2)),
         "tell": lambda _: send(random.randrange(size), 0),
         "tell-later": lambda _: send(random.randrange(size), random.expovariate(2)),
+        "reply": request,
+        "rxjs-delay": lambda index: send(index, 0.5),
+        "paced": change_pace,
         "store": lambda _: fund.put(random.random()),
     }
-    waits = {"clocks": lambda: env.timeout(random.expovariate(1)), "each": lambda: day}
+    timers = {"clocks": lambda: env.timeout(random.expovariate(1)), "each": lambda: day}
+    if name == "paced":
+        for index in range(size):
+            wait(index, random.expovariate(1))
     if name in in_rounds:
         env.process(rounds(in_rounds[name]))
     else:
         env.process(days())
         for index in range(size):
-            env.process(person(index, waits[name]))
+            env.process(person(index, timers[name]))
     env.run(until + 1e-9)
     return fund.level or sum(wealth)
 
