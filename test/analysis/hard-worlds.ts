@@ -96,13 +96,32 @@ export const shiftedLabels = (truth, shift, correlation = 0.7) =>
     },
   });
 
+const PAYING = { loss: (_model, paid) => paid, train: (_paid, model) => model };
+
 /** The performative risk is the mean of `cost(model, trait)`, whatever a refit would do. */
 export const costing = (cost, bounds, size = 20) =>
-  crowd(
-    cost,
-    { start: zeros(bounds.length), bounds, loss: (_model, paid) => paid, train: (_paid, model) => model },
-    size,
-  );
+  crowd(cost, { start: zeros(bounds.length), bounds, ...PAYING }, size);
+
+/** Each firm chooses one number, and pays its own `cost(choices, trait)`. */
+export const competing = (costs) =>
+  scenario({
+    name: 'competing',
+    until: 10,
+    setup(world) {
+      const choices = zeros(costs.length);
+      const people = world.population('people', 10, (random) => ({ trait: random.normal() }));
+      const rounds = world.channel('rounds');
+      for (const [firm, cost] of costs.entries()) {
+        const [models, data] = [world.channel(`choices ${firm}`), world.channel(`costs ${firm}`)];
+        models.subscribe(([choice]) => {
+          choices[firm] = choice;
+          if (firm === costs.length - 1) rounds.next();
+        });
+        people.on(rounds, ({ trait }) => data.next(cost(choices, trait) + 0.05 * trait), { name: `at ${firm}` });
+        platform(world, { name: `firm${firm}`, models, data, start: [0], bounds: [[-2, 2]], ...PAYING });
+      }
+    },
+  });
 
 /** A line is drawn between two classes under 0-1 loss. They lie on either side of the line `best(model)`. */
 export const dividing = (best, size = 60) =>
@@ -120,14 +139,14 @@ export const dividing = (best, size = 60) =>
   );
 
 /** Milli et al.'s lending: a score is the chance of repaying, and whoever is within 0.25 of the threshold moves up to it. */
-export const lending = ({ size = 2000, honest = 0 }) =>
+export const lending = ({ size = 2000, honest = 0, ...problem }) =>
   crowd(
     ([cut], _trait, random) => {
       const score = random.uniform();
       const label = Number(random.bernoulli(score));
       return { label, features: [random.bernoulli(honest) ? score : gameThreshold(score, cut, 0.25)] };
     },
-    { start: [0.5], bounds: [[0, 1]], loss: thresholdLoss() },
+    { start: [0.5], bounds: [[0, 1]], loss: thresholdLoss(), ...problem },
     size,
   );
 

@@ -1,7 +1,8 @@
+import { thresholdLoss } from 'performative';
 import { equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
 import { conclusionOf } from '../../src/charts/conclusion.ts';
-import { camps, costing, crowd, dividing, labelling, lending, mapping } from './hard-worlds.ts';
+import { camps, competing, costing, crowd, dividing, labelling, lending, mapping } from './hard-worlds.ts';
 
 const once = { samples: 1, wait: 0 };
 const square = (reach) => [0, 1].map(() => [-reach, reach]);
@@ -44,14 +45,20 @@ describe('a 0-1 loss of two parameters', () => {
 });
 
 describe('where the risk is level, a model is stable though the refit leaves it', () => {
-  function expectStretch(stable, [from, to], widest) {
+  function expectStretch(stable, truths, within) {
     expect(stable).toMatchObject([{ isStretch: true, isStable: true }]);
-    for (const end of [from, to]) expectCovers(stable[0], [end], widest);
+    const [{ low, high, ends }] = stable;
+    for (const [axis, pair] of ends.entries()) {
+      for (const [side, end] of pair.entries()) {
+        expect(Math.abs([low, high][side][axis] - truths[side])).toBeLessThan(within);
+        expectCovers({ low: [end.low], high: [end.high] }, [truths[side]], 5 * within);
+      }
+    }
   }
 
   test('over the empty band that gaming leaves below a threshold', async () => {
     const found = await equilibria(lending({}), once);
-    expectStretch(found.stable, [0.625, 0.75], 0.27);
+    expectStretch(found.stable, [0.625, 0.75], 0.03);
     expect(found).toMatchObject({ jumps: [], course: 'wanders', isPartial: false });
     // Gains below the band are a random walk, which ever rises above nil with a chance of 0.6 to 1 along the stretch.
     expect(found.stable[0].leaving).toBeGreaterThan(0.5);
@@ -64,12 +71,38 @@ describe('where the risk is level, a model is stable though the refit leaves it'
 
   test('among scores whose labels are coin flips', async () => {
     const stable = await stableOf(labelling((score) => (score < 0.3 ? 0 : score > 0.7 ? 1 : 0.5), 1000));
-    expectStretch(stable, [0.3, 0.7], 0.5);
+    expectStretch(stable, [0.3, 0.7], 0.01);
     expect(stable[0].leaving).toBe(0);
   });
 
   test('at any median between two camps', async () => {
-    expectStretch(await stableOf(camps()), [1.25, 2.5], 1.5);
+    expectStretch(await stableOf(camps()), [1.25, 2.5], 0.04);
+  });
+
+  test('at any pair of such medians, though only lines through them are traced', async () => {
+    const apart = (value, trait) => value / 5 + trait / 20 + (trait > 0 ? 2 : 1);
+    const world = crowd(
+      (model, trait, random) => [apart(model[0], trait), apart(model[1], random.normal())],
+      {
+        start: [0, 0],
+        bounds: square(4),
+        loss: (model, own) => Math.abs(model[0] - own[0]) + Math.abs(model[1] - own[1]),
+      },
+      40,
+    );
+    expectStretch(await stableOf(world), [1.25, 2.5], 0.15);
+  });
+
+  test("but a platform's own `train` that creeps up a cliff makes no stretch, and one that ties is flagged", async () => {
+    const train = (applicants, model) => {
+      const fit = thresholdLoss().fit(1);
+      for (const applicant of applicants) fit.add(applicant);
+      return fit.solve(model, [[0, 1]]);
+    };
+    const { stable, isPartial } = await equilibria(lending({ size: 500, train }), once);
+    expect(stable.filter(({ high }) => high[0] < 0.625)).toEqual([]);
+    expect(stable.filter(({ isStretch, low }) => isStretch && low[0] < 0.55)).toEqual([]);
+    expect(isPartial).toBe(true);
   });
 
   test.each([1, 2, 3])('but noise in a round valley makes no stretch (seed %i)', async (seed) => {
@@ -91,6 +124,37 @@ test.each([1, 2, 3, 4, 5, 6])(
     expectCovers(stable.at(-1), [0.89673], 0.08);
   },
 );
+
+test.each([1, 2])(
+  'a threshold that often stays between two of 20 samples has one stable point (seed %i)',
+  async (seed) => {
+    const stable = await stableOf(
+      labelling((score, cut) => Number(score > 0.2 + cut / 2), 20),
+      seed,
+    );
+    expect(stable).toMatchObject([{ isStretch: false }]);
+    expectCovers(stable[0], [0.4], 0.1);
+  },
+);
+
+test.each([
+  [
+    'a cliff and a bowl',
+    [2 / 3, 1 / 3],
+    ([x, y]) => (x > 0.5 + y / 2 ? 3 : -x),
+    ([x, y], trait) => (y - x / 2 - trait / 10) ** 2,
+  ],
+  [
+    'a crease and a cliff',
+    [0.72, 0.44],
+    ([x, y]) => Math.max(5 * (x - 0.5 - y / 2), 0.5 + y / 2 - x),
+    ([x, y]) => (y > 0.2 + x / 3 ? 3 : -y),
+  ],
+])('a Nash equilibrium is placed at %s', async (_name, truth, ...costs) => {
+  const { nash } = await equilibria(competing(costs), { ...once, replicates: 4 });
+  expectCovers(nash, truth, 0.2);
+  for (const { value } of nash.risks) expect(value).toBeLessThan(0.1);
+});
 
 describe('a curved stretch among noisy agents is found whole', () => {
   const stableUnder = (respond) => stableOf(mapping(respond, [0.3, 0.1], { bounds: square(2) }));
@@ -144,6 +208,21 @@ describe("the optimum's interval", () => {
     const { optimal } = await equilibria(world, once);
     expect(optimal.isStretch).toBe(false);
     expectCovers(optimal, truth, widest);
+  });
+
+  test.each([
+    ['a ring', [-1, -1, 1, 1], ([x, y], trait) => (Math.hypot(x, y) - 1 + 0.02 * trait) ** 2],
+    ['a curved crease', [-Math.SQRT2, 0, Math.SQRT2, 2], ([x, y], trait) => Math.abs(y - x * x) + 0.05 * trait],
+  ])('spans all of %s, as one stretch', async (_name, corners, risk) => {
+    const { optimal, ties } = await equilibria(costing(risk, square(2)), once);
+    expect([optimal.isStretch, ties]).toEqual([true, []]);
+    expect([...optimal.low, ...optimal.high]).toEqual(close(corners, 0.7));
+  });
+
+  test('is a point in a curved valley that slopes only gently', async () => {
+    const risk = ([x, y], trait) => 100 * (y - x * x) ** 2 + (1 - x) ** 2 + 0.05 * trait;
+    const { optimal } = await equilibria(costing(risk, square(2)), once);
+    expect(optimal).toMatchObject({ isStretch: false, model: close([1, 1], 2) });
   });
 
   test.each([

@@ -169,6 +169,7 @@ async function search(
       contractionMargin: fixed.contractionMargin,
       attracting: fixed.contraction < 1 - 1e-6,
       ...(fixed.leaving !== undefined && { leaving: fixed.leaving }),
+      ...(fixed.ends && { ends: fixed.ends }),
     })),
   );
   tell({ stable });

@@ -19,6 +19,8 @@ export interface StablePoint extends Equilibrium {
   attracting: boolean;
   /** On a stretch whose models tie with others on their own data: the share of refits to one run's samples that leave it. */
   leaving?: number;
+  /** On such a stretch: each parameter's lower and upper end, with the interval in which it lies. */
+  ends?: [Estimate, Estimate][];
   /** A model that is no list of numbers, as the first seed has it. `model`, `low` and `high` are then empty. */
   deployed?: unknown;
 }

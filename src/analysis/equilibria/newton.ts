@@ -1,6 +1,6 @@
 import type { Model } from '../../learning/model.ts';
 import { project } from '../../math/bounds.ts';
-import { leastEigenvector, multiply } from '../../math/matrices.ts';
+import { leastEigenvector, multiply, nullDirections } from '../../math/matrices.ts';
 import { estimate, isSignificant, meanEach, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
 import { AS_LEARNT, compareRisks, isRise } from '../probe/comparison.ts';
@@ -19,8 +19,8 @@ export interface Failure {
 
 /** Where Newton's method ended, with differences of one width. */
 export interface Stationary extends Located {
-  /** The direction in which the risk curves least. */
-  flattest?: Vector;
+  /** The direction in which the risk curves least, and any others in which it hardly curves. */
+  flattest?: Vector[];
   /** The step that the differences called for, if no share of it lowered the risk. */
   refused?: Vector;
   /** Set if the slopes have failed to place it, as they do at a cliff: the deviations that can still be believed. */
@@ -32,6 +32,7 @@ export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give
 const MOST_STEPS = 25;
 /** A step is at most this many scales long. */
 const LONGEST_STEP = 4;
+const MOST_FLAT = 2;
 
 /** The standard error of a point's place. */
 export const noiseOf = (deviations: readonly Vector[]) => norm(transpose(deviations).map(standardError)) || 0;
@@ -150,10 +151,12 @@ export class Newton {
     );
   }
 
-  private flattestAt(profile: Model): Vector | undefined {
+  private flattestAt(profile: Model): Vector[] | undefined {
     const matrix = this.known?.curvature.matrix;
     if (!matrix || matrix.length < 2 || !shareOneRisk(this.aims)) return undefined;
-    return simplexAsBox(this.probe.players, profile).toStep(this.spread(profile, leastEigenvector(matrix)));
+    const { toStep } = simplexAsBox(this.probe.players, profile);
+    const directions = nullDirections(matrix).slice(0, -1).slice(-MOST_FLAT);
+    return [leastEigenvector(matrix), ...directions].map((direction) => toStep(this.spread(profile, direction)));
   }
 
   /** A step in every parameter, from one in those that are searched. */

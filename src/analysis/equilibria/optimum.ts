@@ -3,7 +3,7 @@
 // traces one that is level.
 
 import type { Model } from '../../learning/model.ts';
-import { clamp } from '../../math/bounds.ts';
+import { clamp, isWithin } from '../../math/bounds.ts';
 import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
 import { estimate, standardError } from '../../math/statistics.ts';
@@ -92,11 +92,10 @@ export async function findOptima(
 
   const placed: Stationary[] = [];
   for (const end of ends) {
-    const point = await enclose(probe, end, 2 * affordable, random);
-    placed.push(point.isEnclosed ? point : await withLevelSpan(probe, point));
+    if (placed.some(({ span }) => span && isWithin(end.profile, span))) continue;
+    placed.push(await withLevelSpan(probe, await enclose(probe, aimsOf(probe), end, 2 * affordable, random)));
   }
-  const stretches = await levelStretches(probe, placed[0], tried.filter(isNear));
-  return distinctAsDeployed(probe, [...stretches, ...placed.slice(1)]);
+  return distinctAsDeployed(probe, await levelStretches(probe, placed, tried.filter(isNear)));
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */

@@ -44,7 +44,8 @@ export interface Arm {
 }
 
 /** In scales. */
-const [FIRST_STRIDE, NEAR, FAR] = [0.05, 4, 1024];
+export const FIRST_STRIDE = 0.05;
+const [NEAR, FAR] = [4, 1024];
 /** Of each stride over the last, while the stretch is straight. */
 const [GROWTH, FAR_GROWTH] = [2.5, 16];
 const MOST_STRIDES = 80;
@@ -69,6 +70,8 @@ export async function armsOf(space: ProfileSpace, profile: Model, tangent: Vecto
   if (first.end === 'loop') return [first];
   return [first, await follow(space, { profile, tangent: scale(tangent, -1) }, property)];
 }
+
+export const farEndOf = ({ path }: Arm): Model => path[path.length - 1];
 
 /** The least box that holds the boxes. */
 export const joinSpans = (spans: readonly Bounds[]): Bounds => boxOf(spans.flatMap(transpose));

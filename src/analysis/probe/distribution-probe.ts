@@ -182,7 +182,7 @@ export class DistributionProbe extends ProfileSpace {
 
   /** The first seeds, and then fresh ones if there are too few. */
   firstSeeds(count: number): number[] {
-    return [...this.seeds, ...this.freshSeeds].slice(0, count);
+    return this.seedsAfter(0, count);
   }
 
   /** The `count` seeds that follow the first `skipped`. */

@@ -45,6 +45,8 @@ export const totals = (replicates: readonly Reading[][], pick: (reading: Reading
 
 export const risksOf = (replicates: readonly Reading[][]): number[] => totals(replicates, ({ risk }) => risk);
 
+export const gapsOf = (replicates: readonly Reading[][]): number[] => totals(replicates, ({ gap }) => gap);
+
 export const deployedOf = (readings: readonly Reading[]): Model => readings.flatMap(({ deployed }) => deployed);
 
 /** For each seed, the profile that retraining would deploy next. */
@@ -52,7 +54,7 @@ export const refitsOf = (replicates: readonly Reading[][]): Model[] =>
   replicates.map((readings) => readings.flatMap(({ refit = [] }) => refit as Model));
 
 export function stabilityOf(replicates: readonly Reading[][], risks = risksOf(replicates)): Stability {
-  const gaps = totals(replicates, ({ gap }) => gap);
+  const gaps = gapsOf(replicates);
   const [risk, gap] = [estimate(risks), estimate(gaps)];
   // The gap may rest on fewer seeds, and on others.
   const [value, margin] = [risk.value - gap.value, Math.hypot(risk.high - risk.value, gap.high - gap.value)];

@@ -104,7 +104,7 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
   const totals = new Float64Array(scored.length);
   const fit = questions.refit ? refitFor(problem, random, true) : undefined;
   const isKnownSmooth = loss.gradient && loss.checksSamples;
-  const mayBeRough = questions.refit && parameters.length > 0 && !problem.train && !isKnownSmooth;
+  const mayBeRough = questions.refit && parameters.length > 0 && !isKnownSmooth;
   const namesSenders = questions.samples || questions.gap;
   // A risk that is not a mean, such as the worst group's, needs all the samples at once. So does a batch loss.
   const isPooled = Boolean(loss.risk ?? loss.batch);
@@ -125,7 +125,7 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
       isPooled && count > 0 ? riskOf(loss, model, kept) : totals[index] / count,
     );
     const unknown = parameters.length > 0 ? parameters.map(() => Number.NaN) : undefined;
-    const learnt = fit && count > 0 ? fit.solve(deployed) : undefined;
+    const refit = fit && (count > 0 ? platform.exported(platform.release(fit.solve(deployed))) : unknown);
     const sent = senders.map((sender, index) => ({ sample: kept[index], sender }));
     return {
       deployed: parameters,
@@ -135,8 +135,8 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
         (1 + Math.min(parameters.length, 100) / 8),
       risk,
       risks,
-      refit: fit && (count > 0 ? platform.exported(platform.release(learnt)) : unknown),
-      ...(mayBeRough && count > 0 && roughness(problem as Problem, kept, parameters, learnt as Model)),
+      refit,
+      ...(mayBeRough && count > 0 && roughness(problem as Problem, kept, parameters, refit as Model)),
       gap: questions.gap ? heldOutGap(platform, deployed, sent, random) : undefined,
       gradient: questions.gradient ? (count > 0 ? riskGradient(problem, parameters, kept) : unknown) : undefined,
       samples: questions.samples ? sent : undefined,
@@ -158,7 +158,9 @@ function roughness(problem: Problem, all: readonly unknown[], deployed: Model, r
   const [here, there, near] = [deployed, refit, nudged].map(risk.value);
   // One sample is no cliff.
   const step = Math.abs(here) / Math.sqrt(samples.length);
-  return { isRough: true, isCliff: here - near > Math.max((here - there) / 2, step) };
+  const isCliff = here - near > Math.max((here - there) / 2, step);
+  // A platform's own `train` may be smooth though its loss is not.
+  return { isRough: isCliff || !problem.train, isCliff };
 }
 
 const senderOf = ({ activity: { roster }, member }: Engine): string =>

@@ -16,6 +16,8 @@ export interface Drift {
   /** The standard error of each part of `pooled`. */
   errors: Vector;
   isRough: boolean;
+  /** A rough fit to so few samples that it often stays put by chance, in the space between two of them. */
+  isSparse: boolean;
   /** The share of seeds that are at a cliff. */
   cliffs: number;
 }
@@ -27,6 +29,7 @@ const SURE = 0.995;
 /** With fewer, a t test could tell hardly any drift from none. */
 const FEWEST_SEEDS = 4;
 const SOME_SEEDS = 0.25;
+const FEW_SAMPLES = 100;
 
 /** The mean refit to the data that a profile brings about, or the profile itself if there is none. */
 export async function refitAfter(probe: DistributionProbe, profile: Model): Promise<Model> {
@@ -80,10 +83,10 @@ export class DriftField {
   }
 
   /** No test tells the drift from none. `allowance` is a drift that does not count. */
-  isStill({ profile, bySeed, pooled, isRough, cliffs }: Drift, allowance = 0): boolean {
+  isStill({ profile, bySeed, pooled, isRough, isSparse, cliffs }: Drift, allowance = 0): boolean {
     if (!isUsable(pooled)) return false;
     // Near the end of a stretch, a sample or two can send a rough fit far away, so a few seeds that stay are enough.
-    if (isRough && mean(bySeed.map((own) => Number(norm(own) === 0))) >= SOME_SEEDS) return true;
+    if (isRough && !isSparse && mean(bySeed.map((own) => Number(norm(own) === 0))) >= SOME_SEEDS) return true;
     if (cliffs >= SOME_SEEDS) return false;
     // Its steps are far from normal, so their signs are a better test.
     if (isRough && bySeed.length > 6 && bySeed.every((own) => dot(own, pooled) > 0)) return false;
@@ -112,6 +115,7 @@ export class DriftField {
       pooled: meanEach(bySeed),
       errors: transpose(bySeed).map(standardError),
       isRough: replicates?.flat().some(({ isRough }) => isRough) ?? false,
+      isSparse: replicates?.flat().some(({ isRough, count }) => isRough && count <= FEW_SAMPLES) ?? false,
       cliffs: mean(cliffs),
     };
   }

@@ -1,11 +1,13 @@
 // What the search for stable points finds, and when two findings are one.
 
 import type { Model } from '../../learning/model.ts';
-import { isWithin } from '../../math/bounds.ts';
+import { type Bounds, isWithin } from '../../math/bounds.ts';
+import type { Estimate } from '../../math/statistics.ts';
 import { mean, norm } from '../../math/vectors.ts';
 import type { Located } from '../equilibria/points.ts';
 import { distanceToPath } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import type { Drift } from './drift.ts';
 
 /** A stable point, or with `span` a stretch of them. */
 export interface Fixed extends Located {
@@ -19,8 +21,21 @@ export interface Fixed extends Located {
   isPartial?: boolean;
   /** On a stretch where the risk is level: the share of refits to one run's samples that leave it. */
   leaving?: number;
+  /** On such a stretch: each parameter's lower and upper end. */
+  ends?: [Estimate, Estimate][];
   /** The fixed-point index: −1 if departures grow, without changing side, in an odd number of directions. 0 if unknown. */
   index: number;
+}
+
+export interface Roots {
+  found: Fixed[];
+  /** Models at which the refit leaps over the deployed model without meeting it. */
+  jumps: number[];
+  /** Every first glance, for other searches to start from. */
+  seen: Drift[];
+  region: Bounds;
+  /** The search has reason to think that it missed some. */
+  isPartial: boolean;
 }
 
 /** How far apart single seeds put the point. */

@@ -10,10 +10,9 @@ import { addScaled, dot, inUnits, mean, norm, partWay, scale, sum, type Vector }
 import { doSpansTouch, joinSpans } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf } from './fixed-points.ts';
+import { type Fixed, isPartOf, type Roots } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
 import { locate, STEP } from './locate.ts';
-import type { Roots } from './on-line.ts';
 
 /** Without bounds, the design reaches so many scales from the first refit. */
 const OPEN_REACH = 4;

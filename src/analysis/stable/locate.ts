@@ -3,7 +3,7 @@ import { clamp } from '../../math/bounds.ts';
 import { estimate, isSignificant, median, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { totals } from '../probe/measures.ts';
+import { gapsOf, risksOf } from '../probe/measures.ts';
 import { type Drift, DriftField, isUsable, ROUNDING } from './drift.ts';
 import { type Fixed, isPartOf } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
@@ -109,16 +109,17 @@ async function truncationOf(field: DriftField, profile: Model, local: Linearizat
 }
 
 /**
- * In a small crowd, the seeds may agree only because none of them has an agent who chooses otherwise here. Gives the
- * drift that three such agents would add (the rule of three), from the nearest models at which some do.
+ * In a small crowd, the seeds may agree only because none of them has an agent who chooses otherwise here, or a sample
+ * that moves a rough fit. Gives the drift that three such agents would add (the rule of three), from the nearest models
+ * that have some.
  */
 async function unseenChoices(
   field: DriftField,
   { profile, bySeed, errors, isRough }: Drift,
 ): Promise<Vector | undefined> {
   const { probe } = field;
-  // The steps of a rough fit or a rounded release are not those of agents.
-  if (isRough || probe.altersFits || !(await probe.isSmallCrowd())) return undefined;
+  // The steps of a rounded release are not those of agents.
+  if (probe.altersFits || !(await probe.isSmallCrowd())) return undefined;
   const scatterAt = async (reach: number) => {
     const sides = await Promise.all(probe.scattered(profile, 2, reach).map((side) => field.at(side)));
     const changes = sides
@@ -128,7 +129,8 @@ async function unseenChoices(
     return norm(inUnits(scatter, probe.scaleAt(profile))) > ROUNDING ? scatter : undefined;
   };
   // Responses that are smooth differ between seeds at any distance, or at none.
-  if ((await scatterAt(SLIGHT_REACH)) || !(await scatterAt(Math.max(...CHOICE_REACHES)))) return undefined;
+  if (!isRough && ((await scatterAt(SLIGHT_REACH)) || !(await scatterAt(Math.max(...CHOICE_REACHES)))))
+    return undefined;
   for (const reach of CHOICE_REACHES) {
     const scatter = await scatterAt(reach);
     if (scatter) return scatter.map((own, axis) => Math.max(0, 3 * (own - errors[axis])));
@@ -218,8 +220,7 @@ async function whereIgnored(field: DriftField, { profile, next, bySeed, pooled }
 /** The held-out check, strict enough to overrule a root. */
 async function gainsByRefit(probe: DistributionProbe, profile: Model): Promise<boolean> {
   const replicates = await probe.read(profile, { gap: true }, probe.freshSeeds);
-  const gaps = totals(replicates, ({ gap }) => gap);
-  return estimate(gaps, 0.99).low > 1e-9 * Math.abs(mean(totals(replicates, ({ risk }) => risk)));
+  return estimate(gapsOf(replicates), 0.99).low > 1e-9 * Math.abs(mean(risksOf(replicates)));
 }
 
 /** By how much the refit stretches one short chord through the profile: without limit, if it leaps away. */

@@ -1,23 +1,12 @@
 // The stable points of a model of one number. A scan is refined wherever an interval meets its own image under the
 // refit, until the refit is straight there. Sign changes of the drift then bracket the roots.
 
-import { type Bounds, clamp } from '../../math/bounds.ts';
+import { clamp } from '../../math/bounds.ts';
 import { evenlySpaced, mean, norm } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf } from './fixed-points.ts';
+import { type Fixed, isPartOf, type Roots } from './fixed-points.ts';
 import { locate } from './locate.ts';
-
-export interface Roots {
-  found: Fixed[];
-  /** Models at which the refit leaps over the deployed model without meeting it. */
-  jumps: number[];
-  /** Every first glance, for other searches to start from. */
-  seen: Drift[];
-  region: Bounds;
-  /** The search has reason to think that it missed some. */
-  isPartial: boolean;
-}
 
 /** Without bounds, a scan looks this many scales to each side. */
 const REACHES = [1 / 8, 1 / 4, 1 / 2, 1, 2, 4, 8, 16, 64, 256, 1024];
@@ -27,6 +16,8 @@ const GOLDEN_CUT = 0.382;
 /** A bend of this share of an interval's rise, or an interval of this share of the image, is too small to follow. */
 const [STRAIGHT, FINEST] = [2e-3, 2e-4];
 const MOST_NARROWINGS = 12;
+/** Where most refits stay put, the few that move must be enough for a t interval. */
+const SEEDS_IF_SPARSE = 32;
 
 /** Values of one parameter to scan, in order: across its bounds, or else ever further from `centre`. */
 export function gridOf(
@@ -82,7 +73,10 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
   }
 
   const crossings = seen.filter((drift, at) => pullOf(drift) * pullOf(seen[at + 1]) < 0).length;
-  field = new DriftField(probe, undefined, (await probe.seedsFor((crossings - 1) / 2)).length);
+  const seeds = await probe.seedsFor((crossings - 1) / 2);
+  // A glance at a large crowd may have few samples too.
+  const isSparse = seen.some((drift) => drift.isSparse) && (await field.at(probe.start, seeds)).isSparse;
+  field = new DriftField(probe, undefined, Math.max(seeds.length, isSparse ? SEEDS_IF_SPARSE : 0));
   const roots = { found: [] as Fixed[], jumps: [] as number[] };
   const brackets = await bracketsOf(field, seen);
   for (const [left, right] of brackets) {

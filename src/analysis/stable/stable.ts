@@ -8,11 +8,11 @@ import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
 import type { Orbits } from './cycles.ts';
 import { followOrbits } from './cycles.ts';
 import { DriftField } from './drift.ts';
-import { distinct, isPartOf } from './fixed-points.ts';
+import { distinct, isPartOf, type Roots } from './fixed-points.ts';
 import { stableInSpace } from './in-space.ts';
 import { withLevelStretches } from './level-risk.ts';
 import { locate, STEP } from './locate.ts';
-import { type Roots, stableOnLine } from './on-line.ts';
+import { stableOnLine } from './on-line.ts';
 
 /** What one global search may spend on glances, in simple reactions. */
 const SEARCH_WORK = 1.2e6;
@@ -26,8 +26,7 @@ export async function findStable(probe: DistributionProbe, random: Draws): Promi
   const budget = await budgetOf(probe);
   const isLine = probe.start.length === 1;
   const all = await (isLine ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
-  const roots = { ...all, found: distinct(probe, all.found) };
-  return isLine ? withLevelStretches(probe, roots) : roots;
+  return withLevelStretches(probe, { ...all, found: distinct(probe, all.found) }, budget, random);
 }
 
 /** Adds what retraining does among the roots. It may come to rest at one that the search has missed. */

@@ -4,9 +4,16 @@
 import type { Model } from '../../learning/model.ts';
 import { median } from '../../math/statistics.ts';
 import { addScaled, distance, norm, partWay, scale, type Vector } from '../../math/vectors.ts';
-import { type Arm, armsOf, evenLooks, type Foothold, joinSpans, type Property } from '../probe/continuation.ts';
-import type { Drift, DriftField } from './drift.ts';
-import { isUsable } from './drift.ts';
+import {
+  type Arm,
+  armsOf,
+  evenLooks,
+  type Foothold,
+  farEndOf,
+  joinSpans,
+  type Property,
+} from '../probe/continuation.ts';
+import { type Drift, type DriftField, isUsable } from './drift.ts';
 import type { Fixed } from './fixed-points.ts';
 import type { Linearization } from './linearization.ts';
 
@@ -149,12 +156,11 @@ export async function traceStill(field: DriftField, flat: Flat, seen: readonly D
 async function endsSharply(field: DriftField, line: readonly Arm[], detectable: number): Promise<boolean> {
   const edges = line.filter(({ end }) => end === 'edge');
   if (edges.length === 0) return true;
-  const [first, last] = line.map(({ path }) => path[path.length - 1]);
+  const [first, last] = line.map(farEndOf);
   const middle = partWay(first, last, 0.5);
-  const isSharp = async ({ path }: Arm) => {
-    const end = path[path.length - 1];
+  const isSharp = async (arm: Arm) => {
     // If the other arm is cut off by a bound, the point may lie as far away as that.
-    const beyond = field.probe.allowed(partWay(middle, end, edges.length === 2 ? 2 : 1.5));
+    const beyond = field.probe.allowed(partWay(middle, farEndOf(arm), edges.length === 2 ? 2 : 1.5));
     return !(norm((await field.at(beyond)).pooled) <= SHARP * detectable);
   };
   return (await Promise.all(edges.map(isSharp))).includes(true);

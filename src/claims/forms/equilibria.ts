@@ -1,7 +1,7 @@
 import { aimsOf } from '../../analysis/equilibria/optimum.ts';
 import type { DistributionProbe } from '../../analysis/probe/distribution-probe.ts';
 import { type Profile, partOf } from '../../analysis/probe/joint-models.ts';
-import { risksOf, totals } from '../../analysis/probe/measures.ts';
+import { gapsOf, risksOf } from '../../analysis/probe/measures.ts';
 import { findLeastGaps } from '../../analysis/witnesses/least-gap.ts';
 import { findRivals } from '../../analysis/witnesses/rivals.ts';
 import { InputError } from '../../kernel/errors.ts';
@@ -65,7 +65,7 @@ function gainsNothing<P extends Params, G extends Given, Finalists>(
 }
 
 const gapsAt = async (probe: DistributionProbe, model: Profile, release = false) =>
-  totals(await probe.read(model, { gap: true, release }, [probe.seeds[0]]), ({ gap }) => gap);
+  gapsOf(await probe.read(model, { gap: true, release }, [probe.seeds[0]]));
 
 /** On the data that a model brings about, the best refit does no better, judged on samples that it has not seen. */
 export const isStable = <P extends Params, G extends Given = NothingGiven>(form: AboutModel<P, G>): Claim<P> =>

@@ -68,6 +68,7 @@ export function showAnalysis(analysis: Analysis): Block[] {
     ...(points.length > 0 && !isInline
       ? ['', table(byParameter, ['', ...points.map(({ label }) => label)]), ...more]
       : []),
+    ...showEnds(analysis),
     `  Searched: ${showRegion(analysis)}.`,
     ...MEANINGS,
     ...showDeviations(points, show),
@@ -87,6 +88,18 @@ function showParameter({ point }: Labelled, index: number): string {
 
 const showMethod = ({ settling, horizon }: Analysis) =>
   `95% intervals; samples taken ${settling ? `for ${settling.span} round(s) after a burn-in of ${settling.wait}` : `from round ${horizon?.rounds}`}`;
+
+function showEnds({ stable, names }: Analysis): string[] {
+  const between = ({ low, high }: Estimate) =>
+    [low, high].map((end) => showRounded(end, (high - low) / 4)).join(' and ');
+  const where = (end: Estimate) => (end.low < end.high ? `between ${between(end)}` : `at ${formatNumber(end.value)}`);
+  return stable.flatMap(({ ends = [] }) =>
+    ends.map(
+      ([lower, upper], index) =>
+        `  ${names.length > 1 ? `Along ${names[index]}, the` : 'The'} stretch begins ${where(lower)}, and ends ${where(upper)}.`,
+    ),
+  );
+}
 
 function showRegion({ region, names }: Analysis): string {
   const ranges = region.map((ends) => ends.map((end) => formatNumber(end, 3)).join(' to '));
