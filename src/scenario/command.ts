@@ -30,7 +30,10 @@ const isWindows = () => (nodeProcess ?? globalThis.navigator)?.platform?.toLower
 export const shellWord = (text: string): string => (isWindows() ? windowsWord(text) : posixWord(text));
 
 /** A command to paste. `npx` finds the program in a clone, in a project and where it is installed globally. */
-export const commandLine = (...words: string[]): string => ['npx', 'performative', ...words].map(shellWord).join(' ');
+export const commandLine = (...words: string[]): string => `npx ${bareCommand(...words)}`;
+
+/** Without `npx`, for results and errors, which programs read. */
+export const bareCommand = (...words: string[]): string => ['performative', ...words].map(shellWord).join(' ');
 
 /** A value as `--set` takes it. */
 export const settingText = (value: unknown): string => String(toStored(value) ?? '');
@@ -50,4 +53,4 @@ export function runArguments(scenario: Scenario, { params, seed, until, interven
 
 /** The command that repeats a run. */
 export const replayCommand = (scenario: Scenario, inputs: RunInputs): string =>
-  commandLine('run', ...runArguments(scenario, inputs));
+  bareCommand('run', ...runArguments(scenario, inputs));

@@ -70,7 +70,7 @@ test.each([
   [
     'an error',
     `world.at(2).subscribe(() => { throw new Error('boom'); });`,
-    /time 2.*boom\n {2}at a\.ts:4:\d+\nReplay: npx performative run a\.ts --seed 1/,
+    /time 2.*boom\n {2}at a\.ts:4:\d+\nReplay: performative run a\.ts --seed 1/,
   ],
   [
     'late work',
@@ -106,7 +106,7 @@ test('a built-in scenario that a file runs for itself is replayed by its name', 
   const top = `import { start } from 'performative'; import { election } from 'performative/scenarios';
     start(election, { params: { voters: 5 } }).world.channel('late').next();`;
   const { stderr } = performative('run a.ts', folderWith({ 'a.ts': scenarioSource('', top) }));
-  expect(stderr).toContain('Replay: npx performative run election');
+  expect(stderr).toContain('Replay: performative run election');
 });
 
 test.each([

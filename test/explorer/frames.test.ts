@@ -128,7 +128,7 @@ test("a claim's example is a run with its theory drawn in", () => {
 
 test('a run that fails still shows what came before', () => {
   const { failure, panels } = at(10, { 'set.failAt': '4' });
-  expect(failure).toMatch(/time 4, in people #0.*bust\nReplay: npx performative run savers.ts --set failAt=4/);
+  expect(failure).toMatch(/time 4, in people #0.*bust\nReplay: performative run savers.ts --set failAt=4/);
   expect(panels[0].paths[0]).toHaveLength(3);
 });
 

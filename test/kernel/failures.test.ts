@@ -41,7 +41,7 @@ test.each([
   const attempt = () => runWorld(withNews(setup), { seed: 7 });
   expect(attempt).toThrow(RunError);
   expect(attempt).toThrow(`The run failed at time ${where}`);
-  expect(attempt).toThrow(/: boom\nReplay: npx performative run \S+ --seed 7$/);
+  expect(attempt).toThrow(/: boom\nReplay: performative run \S+ --seed 7$/);
 });
 
 test("catching a reaction's error does not save the run, but handling one's own does", () => {

@@ -85,7 +85,7 @@ test('a pool does on threads what can cross to them unchanged, reports their err
       isOfClass: true,
       name: 'RunError',
       message: expect.stringContaining('too far'),
-      replay: "npx performative run 'claims.ts#twin' --set fault=run --seed 1",
+      replay: "performative run 'claims.ts#twin' --set fault=run --seed 1",
       cause: { name: 'RangeError', threadId: onThread },
     },
     thread: expect.objectContaining({ isOfClass: true, message: expect.stringContaining('only on a thread') }),

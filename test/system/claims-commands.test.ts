@@ -34,7 +34,7 @@ const inShell = (command, cwd) =>
   JSON.parse(
     execute(
       'sh',
-      ['-c', `npx() { shift; "$0" "$MAIN" "$@"; }; MAIN=$1; ${command} --json`, process.execPath, MAIN],
+      ['-c', `performative() { "$0" "$MAIN" "$@"; }; MAIN=$1; ${command} --json`, process.execPath, MAIN],
       cwd,
     ).stdout,
   );

@@ -122,7 +122,7 @@ test('a program that another file starts is not run again', () => {
 test('a failed row has a command that repeats it, also for a named export', () => {
   const { folder, rows, notices } = runProgram('await go(nested.extended, { vary: { x: [13, 0] } })');
   expect(notices).toEqual([]);
-  const [, address, options] = /^npx performative run '(.*#extended)' (.*)$/.exec(rows[0].replay);
+  const [, address, options] = /^performative run '(.*#extended)' (.*)$/.exec(rows[0].replay);
   expect(performative(['run', address, ...options.split(' ')], folder).stderr).toContain('unlucky');
 });
 

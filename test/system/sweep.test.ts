@@ -73,7 +73,7 @@ test('runs that throw, exit or exhaust their memory fail alone', async () => {
   const errors = ['unlucky', 'ended its thread', '64 MB', '64 MB', '64 MB'];
   expect(rows.map(({ error }) => error)).toEqual(['', ...errors.map((text) => expect.stringContaining(text)), '', '']);
   expect(rows.filter(({ status }) => status === 'ok')).toHaveLength(3);
-  expect(performative(rows[1].replay.split(' ').slice(2), folder).stderr).toContain('unlucky');
+  expect(performative(rows[1].replay.split(' ').slice(1), folder).stderr).toContain('unlucky');
 });
 
 test('a run that hangs fails alone', async () => {

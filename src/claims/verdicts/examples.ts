@@ -1,5 +1,5 @@
 import { standardError } from '../../math/statistics.ts';
-import { commandLine } from '../../scenario/command.ts';
+import { bareCommand } from '../../scenario/command.ts';
 import { addressOf } from '../../scenario/locator.ts';
 import { toStored } from '../../scenario/resolve.ts';
 import { keyOf } from '../cases/cases.ts';
@@ -23,7 +23,7 @@ function checkCommand({ claim, drawn }: Trial, { seed, cases, rarest }: Search):
     return `await check(claim, { only: ${keyOf(drawn)}, seed: ${seed}, cases: ${cases}${rarest ? `, rarest: ${rarest}` : ''} })`;
   const options = ['--claim', claim.name, '--only', keyOf(drawn), '--seed', `${seed}`, '--cases', `${cases}`];
   if (rarest) options.push('--rarest', `${rarest}`);
-  return commandLine('check', address, ...options);
+  return bareCommand('check', address, ...options);
 }
 
 export function exampleOf(trial: Trial, runSeed: number, search: Search): Example {

@@ -23,7 +23,7 @@ function exampleLines(example: Example | MeasuredExample): string[] {
     lines.push(`expected  ${expectationText(example.expected)}${of && `, for ${of}`}`);
     lines.push(`measured  ${estimateText(example.measured, example.replicates)}`);
   }
-  return [...lines, `replay    ${example.replay}`];
+  return [...lines, `replay    ${example.replay.replace(/^performative /, 'npx $&')}`];
 }
 
 /** How rare a regime could have been missed, such as "1 run in 100". */

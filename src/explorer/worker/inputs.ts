@@ -3,7 +3,7 @@ import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
 import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
-import { commandLine, replayCommand, runArguments } from '../../scenario/command.ts';
+import { commandLine, runArguments } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import { leverValues, parseInterventions } from '../../scenario/interventions.ts';
 import { setLocator } from '../../scenario/locator.ts';
@@ -130,9 +130,9 @@ export function command(view: View): string {
   const { scenario, inputs } = parseRun(view);
   const until = view.time === undefined ? inputs.until : timeOf(view, inputs.until);
   const fork = parseFork(view);
-  if (!fork || until < fork.at) return replayCommand(scenario, { ...inputs, until });
+  if (!fork || until < fork.at) return commandLine('run', ...runArguments(scenario, { ...inputs, until }));
   // Only `run` takes interventions.
-  if (inputs.interventions?.length) return replayCommand(scenario, { ...fork.inputs, until });
+  if (inputs.interventions?.length) return commandLine('run', ...runArguments(scenario, { ...fork.inputs, until }));
   const { deploy, hold, platform } = fork.change;
   const words = [
     ...Object.entries(settingsIn(view, 'change.')).flatMap(([name, text]) => ['--change', `${name}=${text}`]),
