@@ -141,6 +141,7 @@ scenarioCommand(
     repeated,
   )
   .option('--plot <series>', 'what to chart (default: the first three); repeatable', repeated)
+  .option('--over <series>', 'what to chart it against (default: the parameters)')
   .addOption(chartOption)
   .addOption(logOption)
   .option('--series', 'also keep the full series, as Parquet, and chart them over time')
@@ -153,6 +154,7 @@ scenarioCommand(
 command('merge', 'gather the shards of a sweep', () => import('./commands/merge.ts'))
   .argument('<folders...>', "the shards' folders")
   .requiredOption('--out <folder>', 'where the whole sweep goes')
+  .option('--scenario <file>', "the scenario, if it is your own, so that charts take its guide's words")
   .addOption(jsonOption);
 
 command('worker', 'do the runs of sweeps on a queue', () => import('./commands/worker.ts'))

@@ -20,7 +20,7 @@ export interface PoolOptions {
   workers?: number | string;
   /** Threads start once this many seconds of work have been done without them. */
   startAfter?: number;
-  /** Hears why work stays in the main thread, once for each reason. Default: `console.warn`. */
+  /** Is told why work stays in the main thread, once for each reason. Default: `console.warn`. */
   onNotice?(text: string): void;
 }
 

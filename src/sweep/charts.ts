@@ -1,6 +1,7 @@
 import { bandNote, settingsChart } from '../charts/bands.ts';
 import { type Chart, curveWithBand, extent, type HeatMap, intervals, type Layer } from '../charts/chart.ts';
 import { MOST_LINES } from '../charts/series.ts';
+import { formatNumber } from '../charts/text.ts';
 import { estimate } from '../math/statistics.ts';
 import type { Row } from './journal.ts';
 import type { Manifest } from './manifest.ts';
@@ -35,22 +36,42 @@ function remarksOn(points: readonly PointSummary[], measure: string): string[] {
   ];
 }
 
-/** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
-export function sweepCharts(manifest: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
+function axesOf(manifest: Manifest, points: readonly PointSummary[]) {
   const axes = variedIn(manifest);
   const numeric = axes.filter((axis) =>
     ('values' in axis ? axis.values : points.map(({ params }) => params[axis.name] ?? 0)).every(
       (one) => typeof one === 'number',
     ),
   );
-  const drawn = numeric.filter((axis) => !('values' in axis));
+  return { axes, numeric, drawn: numeric.filter((axis) => !('values' in axis)) };
+}
+
+/** The points at each of the first few combinations of the `others`, with a note if there are more. */
+function groupsOf(points: readonly PointSummary[], others: readonly { name: string }[], most: number) {
+  const groups = new Map<string, PointSummary[]>();
+  for (const point of points) {
+    const label = labelOf(point.params, others);
+    if (!groups.get(label)?.push(point)) groups.set(label, [point]);
+  }
+  const omitted = groups.size > most ? `${most} of ${groups.size} combinations` : '';
+  return { shown: [...groups].slice(0, most), omitted };
+}
+
+const inOrderOf = (name: string, points: readonly PointSummary[]) =>
+  points.toSorted((a, b) => Number(a.params[name]) - Number(b.params[name]));
+
+const noteOf = (...parts: (string | false | undefined)[]) => [...new Set(parts)].filter(Boolean).join('; ');
+
+/** The picture of one measure that suits the design: curves, a phase diagram, or a scatter for each drawn parameter. */
+export function sweepCharts(manifest: Manifest, points: readonly PointSummary[], measure: string): Chart[] {
+  const { axes, numeric, drawn } = axesOf(manifest, points);
   const estimateAt = ({ estimates }: PointSummary) => estimates[measure] ?? estimate([]);
   const across = (some: readonly PointSummary[], name: string) => some.map(({ params }) => Number(params[name] ?? NaN));
   const heights = (some: readonly PointSummary[]) => some.map((point) => estimateAt(point).value);
   const scale = scaleFor(heights(points));
   const chart = (x: string, layers: Layer[], y = measure, note?: string): Chart => ({
     title: measure,
-    note: [note, ...remarksOn(points, measure)].filter(Boolean).join('; '),
+    note: noteOf(note, ...remarksOn(points, measure)),
     x: { label: x, ...(axes.some((axis) => axis.name === x && 'log' in axis) && { scale: 'log' }) },
     y: y === measure ? { label: y, scale } : { label: y },
     layers,
@@ -63,8 +84,7 @@ export function sweepCharts(manifest: Manifest, points: readonly PointSummary[],
   if (numeric.length === 0) {
     const named = points.slice(0, MOST_NAMES).map((point) => [labelOf(point.params, axes), estimateAt(point)] as const);
     const omitted = points.length > named.length && `${named.length} of ${points.length} points`;
-    const note = [band, omitted].filter(Boolean).join('; ');
-    return axes.length > 0 && named.length > 0 ? [chart(measure, [intervals(named)], '', note)] : [];
+    return axes.length > 0 && named.length > 0 ? [chart(measure, [intervals(named)], '', noteOf(band, omitted))] : [];
   }
   const sizeOf = (name: string) => new Set(across(points, name)).size;
   const pair = numeric.slice(0, 2).map(({ name }) => name);
@@ -74,13 +94,7 @@ export function sweepCharts(manifest: Manifest, points: readonly PointSummary[],
   const [x, y] = isNarrow && isWhole ? pair.toSorted((a, b) => sizeOf(b) - sizeOf(a)) : pair;
   const isMap = y !== undefined && isWhole && !isNarrow;
   const others = axes.filter(({ name }) => name !== x && !(isMap && name === y));
-  const groups = new Map<string, PointSummary[]>();
-  for (const point of points) {
-    const label = labelOf(point.params, others);
-    if (!groups.get(label)?.push(point)) groups.set(label, [point]);
-  }
-  const shown = [...groups].slice(0, isMap ? 2 : MOST_LINES);
-  const omitted = groups.size > shown.length ? `${shown.length} of ${groups.size} combinations` : '';
+  const { shown, omitted } = groupsOf(points, others, isMap ? 2 : MOST_LINES);
   if (isMap) {
     return shown.map(([label, some]) => {
       const layer: Layer = {
@@ -90,14 +104,61 @@ export function sweepCharts(manifest: Manifest, points: readonly PointSummary[],
         value: heights(some),
         scale,
       };
-      return chart(x, [layer], y, [label, omitted].filter(Boolean).join('; '));
+      return chart(x, [layer], y, noteOf(label, omitted));
     });
   }
   const layers = shown.flatMap(([label, unsorted]): Layer[] => {
-    const some = unsorted.toSorted((a, b) => Number(a.params[x]) - Number(b.params[x]));
+    const some = inOrderOf(x, unsorted);
     return curveWithBand(across(some, x), some.map(estimateAt), label);
   });
-  return [chart(x, layers, measure, [band, omitted].filter(Boolean).join('; '))];
+  return [chart(x, layers, measure, noteOf(band, omitted))];
+}
+
+/** One measure against another. A curve follows the numeric parameter with the most values; drawn points are a scatter. */
+export function tradeOffChart(manifest: Manifest, points: readonly PointSummary[], y: string, x: string): Chart {
+  const { axes, numeric, drawn } = axesOf(manifest, points);
+  const sizeOf = (axis: (typeof axes)[number]) => ('values' in axis ? axis.values.length : 0);
+  const along = drawn.length > 0 ? undefined : numeric.toSorted((a, b) => sizeOf(b) - sizeOf(a)).at(0);
+  const others = axes.filter((axis) => axis !== along && 'values' in axis);
+  const { shown, omitted } = groupsOf(points, others, MOST_LINES);
+  const means = (some: readonly PointSummary[], measure: string) =>
+    some.map(({ estimates }) => estimates[measure]?.value ?? Number.NaN);
+  const layers = shown.map(([label, unsorted]): Layer => {
+    const some = along ? inOrderOf(along.name, unsorted) : unsorted;
+    return { kind: along ? 'line' : 'points', label, x: means(some, x), y: means(some, y), dotted: true };
+  });
+  const range = along && extent(points.map(({ params }) => Number(params[along.name] ?? Number.NaN)));
+  const { replicates } = manifest.identity;
+  return {
+    title: y,
+    note: noteOf(
+      range && `as ${along.name} goes from ${range.map((end) => formatNumber(end)).join(' to ')}`,
+      replicates > 1 && `means of ${replicates} seeds`,
+      omitted,
+      ...[y, x].flatMap((measure) => remarksOn(points, measure)),
+    ),
+    x: { label: x, scale: scaleFor(means(points, x)) },
+    y: { label: y, scale: scaleFor(means(points, y)) },
+    layers,
+  };
+}
+
+/** The charts of a list's components as one, unless they are maps or would have too many curves. */
+export function overlaid(series: string, parts: readonly { chart: Chart; name: string; label: string }[]) {
+  const joined = (...words: (string | undefined)[]) => words.filter(Boolean).join(', ');
+  const layers = parts.flatMap(({ chart, name, label }) =>
+    chart.layers.map((layer) => ({ ...layer, name: joined(name, layer.label), label: joined(label, layer.label) })),
+  );
+  if (layers.some(({ kind }) => kind === 'heat') || new Set(layers.map(({ name }) => name)).size > MOST_LINES) {
+    return undefined;
+  }
+  const [{ chart, name: first }] = parts;
+  const [x, y] = (['x', 'y'] as const).map((side) => {
+    const { scale } = parts.map((part) => part.chart[side]).find((axis) => axis.scale === 'symlog') ?? chart[side];
+    return { label: chart[side].label === first ? series : chart[side].label, scale };
+  });
+  const note = noteOf(...parts.flatMap((part) => part.chart.note?.split('; ') ?? []));
+  return { title: series + chart.title.slice(first.length), note, x, y, layers } satisfies Chart;
 }
 
 /** For a sweep that kept its series: each measure over time, with a curve for each of the first few points. */

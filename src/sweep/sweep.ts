@@ -5,8 +5,7 @@
 import { checkOptions, InputError } from '../kernel/errors.ts';
 import { versions } from '../node/package.ts';
 import { OUTSIDE_STATE } from '../node/results/saved-run.ts';
-import type { Executor, Order, Outcome } from '../parallel/executor.ts';
-import { onceEach } from '../parallel/executor.ts';
+import { type Executor, type Order, type Outcome, onceEach } from '../parallel/executor.ts';
 import { workersParam } from '../parallel/pool.ts';
 import { onThreads } from '../parallel/threads/executor.ts';
 import { replayCommand } from '../scenario/command.ts';
@@ -36,7 +35,7 @@ export interface SweepOptions extends DesignOptions {
   /** Stops early. The tables then hold the runs that were finished. */
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
-  /** Hears why the sweep waits or cannot use threads, once for each reason. Default: `console.warn`. */
+  /** Is told why the sweep waits or cannot use threads, once for each reason. Default: `console.warn`. */
   onNotice?(text: string): void;
 }
 

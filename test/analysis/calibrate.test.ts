@@ -1,7 +1,7 @@
 import { extend, mean, param, parseTable, run, scenario } from 'performative';
 import { calibrate, compare, deploymentsIn } from 'performative/analysis';
 import { meanEstimation } from 'performative/scenarios';
-import { filter, map, take } from 'rxjs';
+import { filter, map, merge, take } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { likelihoodOf } from '../../src/analysis/calibration/inference/likelihood.ts';
 import { observer, roughness } from '../../src/analysis/calibration/inference/measurement.ts';
@@ -137,6 +137,14 @@ describe('what the data cannot tell', () => {
     expect(Math.max(...draws.map(({ a, b }) => Math.abs(a * b - 1.2)))).toBeLessThan(0.5);
   });
 
+  test('a ridge that cannot be followed gives no draws, and so no predictions', async () => {
+    // Runs diverge away from the ridge, so few descents can even start.
+    const world = recursion(({ a, b }) => (Math.abs(a - b) > 0.03 ? Number.NaN : 100 * (a - b)), 0.5, 5);
+    const calibration = await fitTo(world, { a: 0.5, b: 0.5 }, { a: '0:1', b: '0:1' });
+    expect(calibration).toMatchObject({ fits: true, draws: [], fitted: { a: { confoundedWith: ['b'] } } });
+    await expect(compare(world, { calibration, set: { push: 1 } })).rejects.toThrow('could not be followed');
+  });
+
   test('two sources of noise that add up, which are no measurement error', async () => {
     const world = sketch(({ a, b }, world) => world.random('a').normal(0, a) + world.random('b').normal(0, b), 200);
     const { fitted, draws, noise } = await fitTo(world, { a: 0.4, b: 1.6 }, { a: '0:3', b: '0:3' });
@@ -183,7 +191,7 @@ describe('what the data cannot tell', () => {
 test('an interval rests on the noisiest plausible value of the other parameters', () => {
   const random = namedRandom(1, 'noise');
   const points = Array.from({ length: 400 }, () => [random.uniform(), random.uniform()]);
-  const summary = (value) => ({ path: [value], noise: [], strain: [] });
+  const summary = (value) => ({ path: [value], noise: [], unexplained: [] });
   // As for the mean of an autoregression. Nine points in ten have a standard deviation of 5.3 or less.
   const runs = points.map(([a, b]) => summary(random.normal(30 * a, 1 / (1 - 0.9 * b))));
   const { deviance } = likelihoodOf(summary(15), points, runs);
@@ -194,16 +202,20 @@ test('an interval rests on the noisiest plausible value of the other parameters'
   }
 });
 
-test.each([0, 0.5])('an error of autocorrelation %d is no drift, and runs are given as much', (correlation) => {
+test.each([
+  [0, 30],
+  [0.5, 30],
+  [0.8, 80],
+])('an error of autocorrelation %d at %d times is no drift, and runs are given as much', (correlation, length) => {
   const random = namedRandom(1, 'errors');
-  const times = Array.from({ length: 30 }, (_, time) => time);
+  const times = Array.from({ length }, (_, time) => time);
   const tracks = [{ name: 'x', cells: times, unit: 1e-6 }];
-  const runs = random.normals(20).map((level) => ({ point: [level], history: times.map(() => level) }));
+  const runs = random.normals(20).map((level) => ({ point: [0.5 + level / 10], history: times.map(() => level) }));
   const outcomes = Array.from({ length: 100 }, () => {
     let error = random.normal();
     const history = times.map(() => (error = correlation * error + random.normal(0, Math.sqrt(1 - correlation ** 2))));
     const data = { history, times, tracks };
-    const errors = roughness(data, runs, [mean(history)], [false], random);
+    const errors = roughness(data, runs, [0.5 + mean(history) / 10], [false], random);
     const observe = observer(data, errors);
     const spread = Math.sqrt(
       mean(
@@ -264,6 +276,60 @@ test.each([[['crossing']], [['x', 'crossing']]])(
     );
   },
 );
+
+describe('a series that is recorded at events', () => {
+  /** Records 0 at first, and then `value` whenever a drifting walk passes a further multiple of 5, up to `most` times. */
+  const passages = (most, value) =>
+    scenario({
+      name: 'passages',
+      params: { a: param.real(0.5) },
+      until: 30,
+      setup(world, { a }) {
+        let [x, passed] = [0, 0];
+        const hasPassed = () => {
+          x += world.random('steps').normal(a / 4, 0.05);
+          return x > 5 * (passed + 1) && ++passed;
+        };
+        const events = world.every(0.25).pipe(
+          filter(hasPassed),
+          take(most),
+          map((time) => value(time, passed)),
+        );
+        world.record('x', merge(world.at(0).pipe(map(() => 0)), events));
+      },
+    });
+  const fit = { a: '0:2' };
+  const fitTable = (world, text) => calibrate(world, { observed: table(`time,x\n${text}`), fit });
+
+  test.each([
+    ['the time of a first passage', 1, (time) => time, '0,0\n10.25,10.25'],
+    ['a flag', 1, () => 1, '0,0\n10.25,1'],
+    ['the time of every passage', 99, (time) => time, '0,0\n10.5,10.5\n19.75,19.75'],
+  ])('gives the drift: %s', async (_, most, value, log) => {
+    const found = await fitTable(passages(most, value), log);
+    // The walk covers 5 in a time of 10.
+    expectFound(found, { a: 0.5 }, 0.25);
+    expect(Math.abs(found.fitted.a.value - 0.5)).toBeLessThan(0.03);
+    expect(found.eventLogs).toEqual(['x']);
+  });
+
+  test('may also be read at uneven times', async () => {
+    const found = await fitTable(
+      passages(99, (_, passed) => passed),
+      '0,0\n9,2\n25,7',
+    );
+    expectFound(found, { a: 1.45 }, 0.6);
+    expect(found.eventLogs).toEqual([]);
+  });
+
+  test('is refused if its time may be that of an event or of a reading', () =>
+    expect(
+      fitTable(
+        passages(1, () => 1),
+        '10,1',
+      ),
+    ).rejects.toThrow('begin with its record at time 0'));
+});
 
 const reporting = extend(meanEstimation, {
   name: 'reporting',

@@ -5,7 +5,7 @@ import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { expectNear } from './worlds.ts';
 
-/** Those within reach below a threshold move up to it. Only townsfolk hear of bonuses. */
+/** Those within reach below a threshold move up to it. Only townsfolk receive bonuses. */
 const gaming = scenario({
   name: 'gaming',
   params: { threshold: param.lever(param.real(0)), reach: param.real(0.2) },

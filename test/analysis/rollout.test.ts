@@ -23,7 +23,7 @@ test.each([0, 0.5, 1.5])(
   'the test shows the whole gain, and the rollout what is left when %d is taken',
   async (taken) => {
     const { test, effect } = await rollout(market, { ...options, params: { taken } });
-    // The lift's standard error over eight seeds is 0.006. Pairing removes all luck from the effect.
+    // The lift's standard error over eight seeds is 0.006. Pairing removes all noise from the effect.
     expect(test.value).toBeCloseTo(1, 1);
     expect(test.high - test.low).toBeGreaterThan(0);
     expect([effect.low, effect.high]).toEqual(Array(2).fill(expect.closeTo(1 - taken, 9)));

@@ -2,7 +2,7 @@
 // On a ridge the intervals are the whole range, so there it is the draws that must reach the truth.
 import { mean, param, scenario, sum } from 'performative';
 import { crowdEstimates } from 'performative/scenarios';
-import { map } from 'rxjs';
+import { filter, map, merge, take } from 'rxjs';
 
 const TIMES = 30;
 
@@ -67,6 +67,21 @@ const twoShocks = sketch(
   150,
 );
 
+/** Records 0, and then the time at which a walk first passes 5. */
+const passage = scenario({
+  name: 'passage',
+  params: { drift: param.real(0.5) },
+  until: TIMES,
+  setup(world, { drift }) {
+    let x = 0;
+    const hasPassed = () => {
+      x += world.random('steps').normal(drift, 0.4);
+      return x > 5;
+    };
+    world.record('x', merge(world.at(0), world.every(1).pipe(filter(hasPassed), take(1))));
+  },
+});
+
 /** For the intercept and the slope of `y` on `x`. 2.048 is Student's t for 28 degrees of freedom. */
 function regressionWidths(x, y) {
   const [dx, dy] = [x, y].map((values) => values.map((value) => value - mean(values)));
@@ -123,18 +138,28 @@ export const CASES = [
       return { level, slope };
     },
   },
-  {
-    name: 'the same with errors that have an autocorrelation of 0.5',
+  ...[
+    [0.5, TIMES],
+    [0.8, 100],
+  ].map(([correlation, until]) => ({
+    name: `the same with errors that have an autocorrelation of ${correlation}, at ${until} times`,
     scenario: line,
+    until,
     truth: lineTruth,
     fit: lineFit,
     distort(x, random) {
       let error = random.normal(0, 0.5);
       return x.map((value) => {
-        error = 0.5 * error + random.normal(0, 0.433);
+        error = correlation * error + random.normal(0, 0.5 * Math.sqrt(1 - correlation ** 2));
         return value + error;
       });
     },
+  })),
+  {
+    name: 'the time of a first passage',
+    scenario: passage,
+    truth: (random) => ({ drift: random.uniform(0.3, 1) }),
+    fit: { drift: '0:2' },
   },
   {
     name: 'a product of two parameters, in runs that jump',

@@ -8,7 +8,7 @@ import { median, report } from './measure.js';
 
 const HISTORIES = Number(process.env.HISTORIES ?? 200);
 
-for (const { name, scenario, params, truth, fit, distort, leastSquares, isRidge } of CASES) {
+for (const { name, scenario, params, until, truth, fit, distort, leastSquares, isRidge } of CASES) {
   if (!name.includes(process.env.WORLD ?? '')) continue;
   // Following a ridge takes several times as many runs.
   const histories = isRidge ? Math.ceil(HISTORIES / 4) : HISTORIES;
@@ -17,9 +17,9 @@ for (const { name, scenario, params, truth, fit, distort, leastSquares, isRidge 
   for (let seed = 1; seed <= histories; seed++) {
     const random = namedRandom(seed, 'history');
     const values = truth(random);
-    const { series } = run(scenario, { params: { ...params, ...values }, seed });
+    const { series } = run(scenario, { params: { ...params, ...values }, seed, until });
     if (distort) series.x.values = distort(series.x.values, random);
-    const found = await calibrate(scenario, { params, fit, observed: { series }, seed });
+    const found = await calibrate(scenario, { params, fit, observed: { series }, seed, until });
     outcomes.push({ ...found, values, widths: leastSquares?.(series.x.values) });
   }
   // Where nothing fits the interval is the whole range, which must not count as covering.

@@ -6,10 +6,10 @@ import { csv } from './helpers.ts';
 const source = `import { param, scenario } from 'performative';
 import { filter, map } from 'rxjs';
 export default scenario({ name: 'gaps', params: { x: param.real(0) }, until: 20, setup(world, { x }) {
-  const luck = world.random('luck').uniform();
-  world.record('rare', world.every(1).pipe(filter(() => x > 0 && luck < 0.3), map(() => luck)));
-  world.record('holed', world.every(1).pipe(map(() => (x > 0 && luck < 0.3 ? NaN : luck))));
-  world.record('brief', world.every(1).pipe(filter((time) => x === 0 || luck >= 0.3 || time <= 4)));
+  const draw = world.random('draw').uniform();
+  world.record('rare', world.every(1).pipe(filter(() => x > 0 && draw < 0.3), map(() => draw)));
+  world.record('holed', world.every(1).pipe(map(() => (x > 0 && draw < 0.3 ? NaN : draw))));
+  world.record('brief', world.every(1).pipe(filter((time) => x === 0 || draw >= 0.3 || time <= 4)));
 } });`;
 
 test('a mean says how many runs it rests on, and when their series stopped', () => {

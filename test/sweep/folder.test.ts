@@ -21,10 +21,10 @@ const toy = scenario({
   until: 2,
   setup(world, { x }) {
     started++;
-    const luck = world.random('luck');
-    world.record('x', world.every(1).pipe(map(() => x + luck.uniform())));
+    const noise = world.random('noise');
+    world.record('x', world.every(1).pipe(map(() => x + noise.uniform())));
     world.record('pair', world.at(1).pipe(map(() => [-1 / x, Number.NaN])));
-    if (x === 13) throw new Error('unlucky');
+    if (x === 13) throw new Error('unnoisey');
   },
 });
 

@@ -16,6 +16,6 @@ import { map } from 'rxjs'; ${top}
 export default scenario({ name: 'mine', params: { x: param.real(0), ${params} }, until: 1, setup(world, params) {
   const { x } = params;
   let extra = 0;
-  world.record('y', world.at(1).pipe(map(() => { ${body}; return x + extra + world.random('luck').uniform(); })));
+  world.record('y', world.at(1).pipe(map(() => { ${body}; return x + extra + world.random('noise').uniform(); })));
 } });
 `;

@@ -1,6 +1,6 @@
 // Fits a scenario's parameters to one observed history, and words the answer. `plan.ts` checks the inputs,
-// `observations.ts` and `deployments.ts` read the data, `layout.ts` matches them with the series of the `runs.ts`, and
-// `predictions.ts` tests the fit. Read `inference/infer.ts` next, for the statistics.
+// `observations.ts` and `deployments.ts` read the data, `layout.ts` and `event-logs.ts` match them with the series of
+// `runs.ts`, and `predictions.ts` tests the fit. Read `inference/infer.ts` next, for the statistics.
 
 import { namedRandom } from '../../kernel/random/keys.ts';
 import type { Estimate } from '../../math/statistics.ts';
@@ -10,12 +10,14 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import { type Interval, numberAt } from '../ranges.ts';
 import { seedsOf } from '../study.ts';
 import type { Calibrated } from './draws.ts';
+import { byRecord, type EventLog } from './event-logs.ts';
 import { infer } from './inference/infer.ts';
 import { drawsFrom, type Profile, profiles } from './inference/intervals.ts';
 import { errorsIn, observer } from './inference/measurement.ts';
 import { alongRidges } from './inference/ridges.ts';
 import { StartSearch } from './inference/starts.ts';
 import type { Fault } from './inference/waves.ts';
+import { layoutOf } from './layout.ts';
 import { type CalibrateOptions, planOf } from './plan.ts';
 import { type HeldOutTest, type Prediction, predictionsOf, smootherThan, testHeldOut } from './predictions.ts';
 import { Runs } from './runs.ts';
@@ -42,6 +44,8 @@ export interface Calibration extends Calibrated {
   noise: Record<string, number>;
   /** The series that are far smoother than every fitted run. The scenario's noise, and so the intervals, do not suit them. */
   tooSmooth: string[];
+  /** The series whose observed times are taken as those of all their events. Each has a `ln time of NAME` in `series`. */
+  eventLogs: string[];
   series: Record<string, Prediction>;
   heldOut?: { from: number; tests: Record<string, HeldOutTest> };
   /** How many runs it took. */
@@ -53,22 +57,31 @@ export async function calibrate<P extends Params>(
   options: CalibrateOptions<NoInfer<P>>,
 ): Promise<Calibration> {
   const plan = planOf(scenario as Scenario, options);
-  const { box, all, seen, holdOut, effort, replicates } = plan;
+  const { box, holdOut, effort, replicates } = plan;
   const random = namedRandom(seedsOf(options, 1)[0], 'calibrate');
   const runs = new Runs(scenario as Scenario, options, plan, random);
   await runs.tryOut();
 
-  const { simulate } = runs;
   const grains = box.axes.map(({ low, high, whole }) => (whole ? 1 / (high - low + 1) : 0));
-  const search = new StartSearch(seen, simulate, runs.newSeed(), grains);
-  const setting = { data: seen, simulate, search, random, grains, replicates };
-  const { regions, doubtful, fault } = await infer(setting, effort);
+  async function fitWith(logs: readonly EventLog[]) {
+    const columns = byRecord(plan.all.columns, logs);
+    const [all, seen] = [layoutOf(columns), layoutOf(columns, holdOut)];
+    const simulate = runs.simulator(seen);
+    const search = new StartSearch(seen, simulate, runs.newSeed(), grains);
+    const context = { data: seen, simulate, search, random, grains, replicates };
+    return { ...(await infer(context, effort)), all, seen, context, eventLogs: logs.map(({ series }) => series) };
+  }
+  const logs = await runs.findEventLogs();
+  const sure = logs.filter(({ isDoubtful }) => !isDoubtful);
+  let fit = await fitWith(logs);
+  if ((fit.fault || fit.regions.length === 0) && sure.length < logs.length) fit = await fitWith(sure);
+  const { regions, doubtful, fault, all, seen, context, eventLogs } = fit;
   if (regions.length === 0) throw runs.failure();
 
   const whole: Profile = { extent: [0, 1], isBounded: false, isOnRidge: false };
   const found = fault ? grains.map(() => whole) : profiles(regions, doubtful, grains, random);
   const near = drawsFrom(regions, random);
-  const draws = fault ? [] : await alongRidges(setting, regions, found, near);
+  const draws = fault ? [] : await alongRidges(context, regions, found, near);
   const errors = new Map(errorsIn(regions[0].roughness).map((error, track) => [seen.tracks[track].name, error]));
   const observe = observer(
     all,
@@ -77,7 +90,9 @@ export async function calibrate<P extends Params>(
       return error && { ...error, spreads: cells.map((_, at) => error.spreads[at] ?? error.spreads.at(-1)) };
     }),
   );
-  const fittedRuns = (await runs.predict(draws.length > 0 ? draws : near)).map((history) => observe(history, random));
+  const fittedRuns = (await runs.predict(all, draws.length > 0 ? draws : near)).map((history) =>
+    observe(history, random),
+  );
   const named = (point: Vector) =>
     Object.fromEntries(box.axes.map((axis, index) => [axis.name, numberAt(axis, point[index])]));
   return {
@@ -90,6 +105,7 @@ export async function calibrate<P extends Params>(
     draws: draws.map(named),
     noise: Object.fromEntries([...errors].flatMap(([name, error]) => (error?.size ? [[name, error.size]] : []))),
     tooSmooth: fault ? [] : smootherThan(seen, fittedRuns),
+    eventLogs,
     series: predictionsOf(all, fittedRuns),
     ...(holdOut < Infinity && { heldOut: { from: holdOut, tests: testHeldOut(all, fittedRuns, holdOut) } }),
     runs: runs.count,

@@ -1,8 +1,10 @@
 // Lays observed columns out as one list of numbers, and reads the same numbers from a run.
 
 import { InputError } from '../../kernel/errors.ts';
+import type { Series } from '../../kernel/recording/series.ts';
 import { firstPassing, type Vector } from '../../math/vectors.ts';
 import type { ResultData } from '../../scenario/result.ts';
+import { valueBy } from '../series/over-seeds.ts';
 import type { Data, Track } from './inference/history.ts';
 import type { Column } from './observations.ts';
 
@@ -30,18 +32,18 @@ function unitOf(values: Vector): number {
   return 10 ** power;
 }
 
-/** The values before a time. `errors` are the stated measurement errors, by column. */
-export function layoutOf(all: readonly Column[], errors: ReadonlyMap<string, number>, before = Infinity): Layout {
+/** The values before a time. */
+export function layoutOf(all: readonly Column[], before = Infinity): Layout {
   const columns = all.filter(({ times }) => times[0] < before);
   const cells = columns
     .flatMap(({ times, values }, track) => times.map((time, at) => ({ track, time, value: values[at] })))
     .filter(({ time }) => time < before)
     .sort((a, b) => a.time - b.time);
-  const tracks = columns.map(({ name, values }) => ({
+  const tracks = columns.map(({ name, values, error }) => ({
     name,
     cells: [] as number[],
     unit: unitOf(values),
-    error: errors.get(name),
+    error,
   })) satisfies Track[];
   for (const [cell, { track }] of cells.entries()) tracks[track].cells.push(cell);
   return {
@@ -52,25 +54,37 @@ export function layoutOf(all: readonly Column[], errors: ReadonlyMap<string, num
   };
 }
 
-/** The latest value that a run had recorded by each time, or NaN if it had none. */
+/** A run's number for each cell, or NaN where it has none. */
 export function historyOf({ columns, tracks, times }: Layout, result: ResultData): number[] {
   const history = times.map(() => Number.NaN);
-  columns.forEach(({ series, component }, track) => {
-    const recorded = result.series[series] ?? { times: [], values: [] };
-    for (const cell of tracks[track].cells) {
-      const next = firstPassing(recorded.times, (time) => time > times[cell]);
-      const [due, last] = [recorded.times[next], recorded.times[next - 1] ?? 0];
-      const isDue = due - times[cell] < TIME_SLACK * (due - last);
-      const numbers = [recorded.values[(isDue ? firstPassing(recorded.times, (time) => time > due) : next) - 1]].flat();
-      if (component === undefined && numbers.length > 1) {
-        throw new InputError(
-          `"${series}" is a list of ${numbers.length} numbers. Give a column for each that was observed, as ${series}[0].`,
-        );
-      }
-      history[cell] = numbers[component ?? 0] ?? Number.NaN;
-    }
+  columns.forEach((column, track) => {
+    const recorded = result.series[column.series] ?? { times: [], values: [] };
+    const events = column.byRecord ? [...new Set(recorded.times)] : [];
+    const numberAt = (time: number, at: number) => {
+      if (!column.byRecord) return numberBy(recorded, snapped(time, recorded.times), column);
+      if (result.diverged) return Number.NaN;
+      // An event that never came is put beyond the end, at the run's own pace, and its value tells nothing.
+      if (column.byRecord === 'time')
+        return Math.log(events[at + 1] ?? (result.until * (at + 1)) / (Math.max(1, events.length) - 0.5));
+      return at < events.length ? numberBy(recorded, events[at], column) : column.values[at];
+    };
+    for (const [at, cell] of tracks[track].cells.entries()) history[cell] = numberAt(times[cell], at);
   });
   return history;
+}
+
+/** The time of the next record, if `time` is a rounding of it. */
+function snapped(time: number, recorded: Vector): number {
+  const next = firstPassing(recorded, (one) => one > time);
+  return recorded[next] - time < TIME_SLACK * (recorded[next] - (recorded[next - 1] ?? 0)) ? recorded[next] : time;
+}
+
+function numberBy(recorded: Series, time: number, { series, component }: Column): number {
+  const numbers = [valueBy(recorded, time) ?? []].flat();
+  if (component !== undefined || numbers.length <= 1) return numbers[component ?? 0] ?? Number.NaN;
+  throw new InputError(
+    `"${series}" is a list of ${numbers.length} numbers. Give a column for each that was observed, as ${series}[0].`,
+  );
 }
 
 /** Why runs such as this one cannot be compared with the data. */

@@ -18,6 +18,10 @@ export interface Column {
   readonly component?: number;
   readonly times: readonly number[];
   readonly values: readonly number[];
+  /** The standard deviation of its measurement error, if the user has stated it. */
+  readonly error?: number;
+  /** For a log of events: what to read from a run's first record, its second and so on. Otherwise runs are read by time. */
+  readonly byRecord?: 'value' | 'time';
 }
 
 type Reading = [time: number, value: number];
@@ -163,7 +167,7 @@ function gathered(cells: readonly Cell[]): Map<string, () => Reading[]> {
   const readings = new Map<string, Reading[]>();
   for (const [series, component, ...reading] of cells) {
     const heading = lists.has(series) ? `${series}[${component}]` : series;
-    readings.get(heading)?.push(reading) ?? readings.set(heading, [reading]);
+    if (!readings.get(heading)?.push(reading)) readings.set(heading, [reading]);
   }
   return new Map([...readings].map(([heading, all]) => [heading, () => all]));
 }

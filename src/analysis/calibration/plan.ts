@@ -73,9 +73,10 @@ export function planOf(scenario: Scenario, options: CalibrateOptions): Plan {
     );
   }
   const errors = statedErrors(options.noise ?? {}, columns);
+  const stated = columns.map((column) => ({ ...column, error: errors.get(column.name) }));
   const holdOut =
     options.holdOut === undefined ? Infinity : untilParam.parse(options.holdOut, 'The time to hold out from');
-  const [all, seen] = [layoutOf(columns, errors), layoutOf(columns, errors, holdOut)];
+  const [all, seen] = [layoutOf(stated), layoutOf(stated, holdOut)];
   if (holdOut < Infinity && [0, size].includes(seen.times.length)) {
     throw new InputError(
       `Holding out from time ${holdOut} leaves nothing to ${seen.times.length > 0 ? 'test' : 'fit'}. The data go from time ${all.times[0]} to ${all.times.at(-1)}.`,

@@ -8,11 +8,13 @@ import type { ResultData } from '../../scenario/result.ts';
 import { type Runner, runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { runnerOf, type StudyOptions } from '../study.ts';
+import { asEventLog, type EventLog, possibleLogs } from './event-logs.ts';
 import type { Simulate } from './inference/history.ts';
 import { checkBegun, explainGap, historyOf, type Layout, lateTracks, TIME_SLACK } from './layout.ts';
 import type { Plan } from './plan.ts';
 
 const FIRST_TRIES = 12;
+const LOG_TRIES = 20;
 
 const isUsable = (history: Vector) => history.every((value) => Math.abs(value) < DIVERGED);
 
@@ -22,7 +24,7 @@ export class Runs {
   private readonly runner: Runner;
   private isEnding = false;
   /** The first run that could not be compared with the data. */
-  private unusable: { number: number; result: ResultData } | undefined;
+  private unusable: { number: number; layout: Layout; result: ResultData } | undefined;
 
   constructor(
     private readonly scenario: Scenario,
@@ -40,43 +42,63 @@ export class Runs {
     return this.random.index(2 ** 32);
   }
 
-  readonly simulate: Simulate = async (points, seed) =>
-    (await this.run(this.plan.seen, points, seed)).map(({ history }) => (isUsable(history) ? history : undefined));
+  simulator(layout: Layout): Simulate {
+    return async (points, seed) =>
+      (await this.run(layout, points, seed)).map(({ history }) => (isUsable(history) ? history : undefined));
+  }
 
   /** Refuses data that no run has numbers for, before the search spends its budget on them. */
   async tryOut(): Promise<void> {
     for (const point of spaceFilling(FIRST_TRIES, this.plan.box.axes.length, this.random)) {
-      const [history] = await this.simulate([point]);
+      const [history] = await this.simulator(this.plan.seen)([point]);
       if (history || this.unusable?.result.diverged) return;
     }
     throw this.failure();
   }
 
+  /** Judged by runs all over the box, and at its two extreme corners. */
+  async findEventLogs(): Promise<EventLog[]> {
+    const { all, until, box } = this.plan;
+    const possible = possibleLogs(all.columns, until);
+    if (possible.length === 0) return [];
+    const corners = [0, 1].map((share) => box.axes.map(() => share));
+    const points = [...corners, ...spaceFilling(LOG_TRIES, box.axes.length, this.random)];
+    const results = await Promise.all(points.map((point) => this.resultAt(point, until)));
+    return possible.flatMap((column) => asEventLog(column, results) ?? []);
+  }
+
   /** The last batch, which covers the held-out times too. */
-  async predict(draws: readonly Vector[]): Promise<Vector[]> {
+  async predict(layout: Layout, draws: readonly Vector[]): Promise<Vector[]> {
     this.isEnding = true;
-    const runs = await this.run(this.plan.all, draws.slice(0, LEAST_TO_PREDICT));
+    const runs = await this.run(layout, draws.slice(0, LEAST_TO_PREDICT));
     checkBegun(
-      this.plan.all,
+      layout,
       runs.map(({ late }) => late),
     );
     return runs.map(({ history }) => history);
   }
 
   failure(): InputError {
-    const problem = this.unusable && explainGap(this.plan.seen, this.unusable.result);
+    const problem = this.unusable && explainGap(this.unusable.layout, this.unusable.result);
     return new InputError(problem ?? 'The runs differ too wildly to be fitted. Narrow the ranges.');
   }
 
-  private run(layout: Layout, points: readonly Vector[], commonSeed?: number) {
+  private resultAt(point: Vector, until: number, seed = this.newSeed()): Promise<ResultData> {
     const { interventions } = this.options;
-    const until = Math.min(this.plan.until, (1 + TIME_SLACK) * layout.times[layout.times.length - 1]);
+    this.count++;
+    return this.runner(runJob, this.scenario, { params: this.plan.box.paramsAt(point), seed, until, interventions });
+  }
+
+  private run(layout: Layout, points: readonly Vector[], commonSeed?: number) {
+    const last = layout.columns.some(({ byRecord }) => byRecord) ? Infinity : layout.times[layout.times.length - 1];
+    const until = Math.min(this.plan.until, (1 + TIME_SLACK) * last);
     return Promise.all(
       points.map(async (point) => {
-        const [number, seed, params] = [this.count++, commonSeed ?? this.newSeed(), this.plan.box.paramsAt(point)];
-        const result = await this.runner(runJob, this.scenario, { params, seed, until, interventions });
+        const number = this.count;
+        const result = await this.resultAt(point, until, commonSeed);
         const history = historyOf(layout, result);
-        if (!isUsable(history) && number < (this.unusable?.number ?? Infinity)) this.unusable = { number, result };
+        if (!isUsable(history) && number < (this.unusable?.number ?? Infinity))
+          this.unusable = { number, layout, result };
         return { history, late: lateTracks(layout, result, history) };
       }),
     );

@@ -102,6 +102,7 @@ interface Pair {
 /** Agents' states are bulky, so only this many seeds are under way at once. */
 const SEEDS_AT_ONCE = 8;
 
+const CHANGE_OPTIONS = ['set', 'send', 'deploy', 'hold', 'platform'] as const;
 const FORK_OPTIONS = ['at', 'population', 'outcome', 'by', 'calibration'];
 
 /** Runs the scenario with and without a change, on common random numbers. */
@@ -109,7 +110,7 @@ export async function compare<P extends Params>(
   scenario: Scenario<P>,
   options: ForkOptions<NoInfer<P>> & Change,
 ): Promise<Comparison & { series: Courses }> {
-  checkStudy('compare', options, ['set', 'send', 'deploy', 'hold', 'platform', ...FORK_OPTIONS]);
+  checkStudy('compare', options, [...CHANGE_OPTIONS, ...FORK_OPTIONS]);
   const { set, send, deploy, hold, platform } = options;
   const series: Courses = { baseline: [], changed: [] };
   const [{ comparison }] = await fork(scenario, options, [{ set, send, deploy, hold, platform }], (pair, sides) => {
@@ -124,10 +125,9 @@ export async function power<P extends Params>(
   options: ForkOptions<NoInfer<P>> & { actions: readonly Change[]; outcome: string },
 ): Promise<Power> {
   checkStudy('power', options, ['actions', ...FORK_OPTIONS]);
-  for (const action of options.actions ?? [])
-    checkOptions('an action', action, ['set', 'send', 'deploy', 'hold', 'platform']);
   const { actions } = options;
   if (!actions?.length) throw new InputError('Power is measured over `actions`. Give at least one.');
+  for (const action of actions) checkOptions('an action', action, CHANGE_OPTIONS);
   const forks = await fork(scenario, options, actions);
   const comparisons = forks.map(({ comparison }) => comparison);
   const [population, ...others] = Object.keys(comparisons[0].populations);

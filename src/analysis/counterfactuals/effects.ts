@@ -116,7 +116,7 @@ export function tally(baseline: Outcomes, changed: Outcomes, outcome?: string, g
     const labelOf = group(Object.values(Object.keys(baseline).length > 0 ? baseline : changed));
     for (const agent of everyone) {
       const label = labelOf(baseline[agent.id] ?? changed[agent.id]);
-      groups.get(label)?.push(agent) ?? groups.set(label, [agent]);
+      if (!groups.get(label)?.push(agent)) groups.set(label, [agent]);
     }
   }
   return {

@@ -1,4 +1,4 @@
-import { type Estimate, estimate } from '../../math/statistics.ts';
+import type { Estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
 import { summarize } from '../fields.ts';
@@ -39,7 +39,7 @@ export function endingsOf(baseline: ResultData, changed: ResultData, until: numb
 /** Sums up a number from each pair. */
 export type Interval = (values: readonly number[]) => Estimate;
 
-export function finalEffects(pairs: readonly Endings[], interval: Interval = estimate): FinalEffects {
+export function finalEffects(pairs: readonly Endings[], interval: Interval): FinalEffects {
   const samples = summarize(
     pairs.map(({ differences }) => differences),
     (all) =>

@@ -9,6 +9,7 @@ import type { ResultData } from '../../scenario/result.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, start } from '../../scenario/simulation.ts';
+import type { Settings } from '../ranges.ts';
 import { OutcomeReader, type Outcomes } from './outcomes.ts';
 
 /** What differs in the changed run. */
@@ -40,8 +41,6 @@ export const branchJob: Job<RunOptions & { keepsSamples: boolean }, Branch> = {
     return { result, agents: Object.fromEntries(populations.map((name) => [name, reader.read(name)])) };
   },
 };
-
-type Settings = Record<string, unknown>;
 
 /** `params` with `set` on top, less the settings of a learner that it replaces, which mean nothing to another. */
 export function changedParams(scenario: Scenario, params: Settings, set: Settings): Settings {

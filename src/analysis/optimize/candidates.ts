@@ -1,4 +1,4 @@
-import type { Vector } from '../../math/vectors.ts';
+import { evenlySpaced, type Vector } from '../../math/vectors.ts';
 import { type Stored, toStored } from '../../scenario/resolve.ts';
 import { type Axis, valueAt } from '../ranges.ts';
 import type { Ending, Objective } from '../series/objective.ts';
@@ -85,12 +85,10 @@ const GRID = 8;
 export function allLevels(axis: Axis): number[] | undefined {
   if ('values' in axis) return axis.values.map((_, index) => (index + 0.5) / axis.values.length);
   if (!axis.whole || axis.high - axis.low >= MOST_WHOLE_LEVELS) return undefined;
-  const shares = evenShares(100 * MOST_WHOLE_LEVELS);
+  const shares = evenlySpaced(0, 1, 100 * MOST_WHOLE_LEVELS);
   return [...new Map(shares.map((share) => [valueAt(axis, share), share])).values()];
 }
 
-const evenShares = (steps: number) => Array.from({ length: steps + 1 }, (_, step) => step / steps);
-
 /** Points that differ from `point` along one axis, from end to end. */
 export const lineThrough = (point: Vector, axes: readonly Axis[], index: number): Vector[] =>
-  (allLevels(axes[index]) ?? evenShares(GRID)).map((share) => point.with(index, share));
+  (allLevels(axes[index]) ?? evenlySpaced(0, 1, GRID)).map((share) => point.with(index, share));

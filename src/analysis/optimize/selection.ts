@@ -14,13 +14,14 @@ export interface Effort {
 
 /** The second search reaches so far either way, as a share of each range. */
 const CLOSE_UP = 0.1;
-const FIRST_HEAT = 4;
+/** The seeds of a race's first round. */
+const FIRST_SEEDS = 4;
 
 /** The promising points, each from a basin of its own. Where there are few settings, all of them. */
 export async function explore(candidates: Candidates, { budget, random }: Effort): Promise<Vector[]> {
   const levels = candidates.axes.map((axis) => allLevels(axis) ?? []);
   const settings = levels.reduce((product, { length }) => product * (length || Infinity), 1);
-  if (settings > budget / FIRST_HEAT) return search(candidates, (2 * budget) / 3, random, (point) => point);
+  if (settings > budget / FIRST_SEEDS) return search(candidates, (2 * budget) / 3, random, (point) => point);
   return levels.reduce<Vector[]>(
     (points, shares) => points.flatMap((one) => shares.map((share) => [...one, share])),
     [[]],
@@ -41,7 +42,7 @@ export async function refine(candidates: Candidates, start: Vector, effort: Effo
   return (await race(candidates, [centre, ...found], effort))[0] ?? centre;
 }
 
-/** Each batch shares a seed, so that it is ranked on common random numbers, and no two batches do, so that none is fitted. */
+/** Each batch shares a seed, so that it is ranked on common random numbers, and no two do, so that no seed is overfitted. */
 async function search(candidates: Candidates, budget: number, random: Draws, place: (point: Vector) => Vector) {
   const measure = async (points: readonly Vector[]) =>
     (await candidates.costs(points.map(place), candidates.freshSeeds(1))).flat();
@@ -54,7 +55,7 @@ export async function race(candidates: Candidates, points: readonly Vector[], ef
   const seeds = candidates.freshSeeds(2 * effort.replicates);
   let left = candidates.distinct(points);
   const dropped: Vector[] = [];
-  for (let count = FIRST_HEAT; left.length > 1; count *= 2) {
+  for (let count = FIRST_SEEDS; left.length > 1; count *= 2) {
     const costs = await candidates.costs(left, seeds.slice(0, count));
     const ranked = left
       .map((point, at) => ({ point, value: mean(costs[at]) }))

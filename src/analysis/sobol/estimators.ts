@@ -3,7 +3,7 @@
 // control variate: it is fitted to the other half of the rows, so however badly it fits, it adds no bias.
 
 import { clamp } from '../../math/bounds.ts';
-import { type Estimate, estimate, meanEach } from '../../math/statistics.ts';
+import { type Estimate, estimate, meanEach, meanSquare } from '../../math/statistics.ts';
 import { addScaled, mean, type Vector } from '../../math/vectors.ts';
 import { fitPolynomial } from './polynomial.ts';
 
@@ -34,7 +34,7 @@ function termsOf(values: readonly number[]): number[] {
   // Saltelli's (2010) first-order estimator, and Jansen's (1999) total less the part that only changes the random draws.
   const first = mixed.map((value) => b * (value - a));
   const total = mixed.map((value) => (a - value) * ((a - value) / 2 - (a - again)));
-  return [mean(values), mean(values.map((value) => value * value)), (a - again) ** 2 / 2, ...first, ...total];
+  return [mean(values), meanSquare(values), (a - again) ** 2 / 2, ...first, ...total];
 }
 
 /** Each block's mean terms, less the error that the same points make on a polynomial fitted to `others`. */
@@ -62,8 +62,8 @@ export function sharesOf(blocks: readonly (readonly Row[])[]): Shares | undefine
   );
   const halves = [scaled.slice(0, blocks.length / 2), scaled.slice(blocks.length / 2)];
   const means = halves.flatMap((half, at) => controlledMeans(half, halves[1 - at]));
-  const [offset, meanSquare, ...parts] = meanEach(means);
-  const variance = meanSquare - offset ** 2;
+  const [offset, secondMoment, ...parts] = meanEach(means);
+  const variance = secondMoment - offset ** 2;
   // One more row, as extreme as any seen, would move a share by about this much. Rare outcomes need the allowance.
   const extreme = variance > 0 ? 1 / (variance * blocks.flat().length) : Infinity;
 

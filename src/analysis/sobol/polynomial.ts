@@ -49,8 +49,8 @@ export function fitPolynomial(points: readonly Vector[], values: Vector): Polyno
   }
   const rows = points.map(basisAt);
   const columns = transpose(rows);
-  const gram = columns.map((one) => columns.map((other) => dot(one, other)));
-  const target = columns.map((column) => dot(column, values));
+  const gram = columns.map((column) => multiply(columns, column));
+  const target = multiply(columns, values);
   const roughness = terms.map((degrees) => degrees.reduce((product, degree) => product * (degree + 1) ** 2, 1));
   const fitWith = (ridge: number) =>
     solveSemidefinite(

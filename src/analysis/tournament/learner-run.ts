@@ -9,8 +9,7 @@ import { isDiverged } from '../../math/bounds.ts';
 import { distance, sum } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import { type RunOptions, type Simulation, start } from '../../scenario/simulation.ts';
-import type { Profile } from '../probe/joint-models.ts';
-import { joinModels, playersOf } from '../probe/joint-models.ts';
+import { joinModels, type Profile, playersOf } from '../probe/joint-models.ts';
 import { type Measure, numberIn } from '../series/measure.ts';
 import { spreadOut } from '../series/over-seeds.ts';
 

@@ -15,6 +15,7 @@ import { print, printJson } from '../output/print.ts';
 import { progressBar } from '../output/progress.ts';
 import { showTitle } from '../output/result.ts';
 import { prepareToSave, type SaveOptions } from '../output/save.ts';
+import { optional } from './studies/study.ts';
 
 interface Options extends CalibratedOptions, SaveOptions, Focus {
   change?: Record<string, string[]>;
@@ -69,8 +70,7 @@ export default async function compareCommand(address: string, options: Options):
     population,
     by,
     at: untilParam.parse(options.at ?? 0, '--at'),
-    replicates:
-      options.replicates === undefined ? undefined : replicatesParam(1).parse(options.replicates, '--replicates'),
+    replicates: optional(replicatesParam(1), options.replicates, '--replicates'),
     onProgress: progress.update,
   };
   if (outcome === undefined || count === 1) {

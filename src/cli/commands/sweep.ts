@@ -4,7 +4,6 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { findMeasure } from '../../analysis/series/measure.ts';
 import { InputError } from '../../kernel/errors.ts';
-import { guideOf } from '../../scenario/guide/guide.ts';
 import { Design } from '../../sweep/design.ts';
 import { MANIFEST } from '../../sweep/manifest.ts';
 import { type SweepOptions, sweep } from '../../sweep/sweep.ts';
@@ -18,7 +17,9 @@ import { progressBar } from '../output/progress.ts';
 import { prepareToSave, type SaveOptions } from '../output/save.ts';
 import { reportSweep } from '../output/sweep.ts';
 
-type Options = SharedOptions & SaveOptions & Omit<SweepOptions, 'seed' | 'until' | 'out'> & { plot?: string[] };
+type Options = SharedOptions &
+  SaveOptions &
+  Omit<SweepOptions, 'seed' | 'until' | 'out'> & { plot?: string[]; over?: string };
 
 export default async function sweepCommand(address: string, options: Options): Promise<number> {
   // The sweep checks `--set` itself: whether a setting exists may depend on what is varied.
@@ -27,9 +28,10 @@ export default async function sweepCommand(address: string, options: Options): P
   const plan = { vary, samples, design, points, replicates, params: options.set, seed, until };
   const { folder, files } = splitOutputs(options.out ?? []);
   // Making the design reads its files, which no figure may then replace.
-  const needsDesign = files.length > 0 || options.plot || typeof scenario.guide === 'function';
+  const needsDesign = files.length > 0 || options.plot || options.over !== undefined;
   const first = needsDesign ? (await Design.of(scenario, plan)).paramsAt(0) : {};
-  const plot = options.plot?.map((name) => findMeasure(scenario, { params: first, until }, name));
+  const find = (name: string) => findMeasure(scenario, { params: first, until }, name);
+  const [plot, over] = [options.plot?.map(find), options.over === undefined ? undefined : find(options.over)];
   const save = await prepareToSave({ ...options, out: files, newFolder: folder });
 
   const out = folder ?? join(tmpdir(), `performative-sweep-${randomUUID()}`);
@@ -40,11 +42,12 @@ export default async function sweepCommand(address: string, options: Options): P
     onProgress: progress.update,
     onNotice: printAside,
   }).finally(progress.stop);
-  const guideAt = (params: object) => guideOf(scenario, { ...first, ...params });
-  const status = await reportSweep(out, { ...options, plot, guideAt, save, isTemporary: !folder }).catch((error) => {
-    if (!folder) printAside(`The runs are kept. Add --out ${out} to use them again.`);
-    throw error;
-  });
+  const status = await reportSweep(out, { ...options, plot, over, scenario, save, isTemporary: !folder }).catch(
+    (error) => {
+      if (!folder) printAside(`The runs are kept. Add --out ${out} to use them again.`);
+      throw error;
+    },
+  );
   if (!folder && status === STATUS.done) rmSync(out, { recursive: true });
   return status;
 }

@@ -17,6 +17,7 @@ import { print, printJson } from '../output/print.ts';
 import { progressBar } from '../output/progress.ts';
 import { showTitle } from '../output/result.ts';
 import { prepareToSave, type SaveOptions } from '../output/save.ts';
+import { optional } from './studies/study.ts';
 
 interface Options extends SharedOptions, SaveOptions {
   plot?: string[];
@@ -39,7 +40,7 @@ export default async function tournament(address: string, options: Options): Pro
   for (const name of names)
     learners.push(isLearnerFile(name) ? await loadLearner(name) : builtIn.parse(name, 'learner'));
   const [replicates, wait] = (['replicates', 'wait'] as const).map((name) =>
-    options[name] === undefined ? undefined : count(0).parse(options[name], `--${name}`),
+    optional(count(0), options[name], `--${name}`),
   );
   const settings = settingsOf(options.tune);
   const { out, over, log, plot = out || over || log ? ['regret'] : [] } = options;

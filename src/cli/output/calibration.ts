@@ -26,12 +26,13 @@ const showSetting = (setting: Record<string, number>) =>
     .join(', ');
 
 export function showCalibration(found: Calibration): Block[] {
-  const { series, heldOut, fits } = found;
+  const { series, heldOut, fits, eventLogs } = found;
   const charts = Object.entries(series).map(([name, prediction]) => fitChart(name, prediction, found));
   return [
     figures(charts.slice(0, MOST_CHARTS)),
     ...(charts.length > MOST_CHARTS ? [`  ${charts.length - MOST_CHARTS} more series are fitted, but not drawn.`] : []),
     ...(fits ? showFit(found) : showMisfit(found)),
+    ...eventLogs.map((name) => `  ${name} is taken as a log of every event, so its times are fitted too.`),
     ...(heldOut && fits
       ? [
           heading(`Held out, from time ${heldOut.from}`, 'means over those times; one test at 99% for all series'),

@@ -6,8 +6,7 @@ import { isLearnerFile, loadLearnerModule } from '../../node/code/user-code.ts';
 import { readTable } from '../../node/inputs.ts';
 import { toJson } from '../../node/json.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import type { Limits } from '../executor.ts';
-import { onceEach } from '../executor.ts';
+import { type Limits, onceEach } from '../executor.ts';
 import { Handover } from '../handover.ts';
 import { workersParam } from '../pool.ts';
 import type { FileReference } from '../references.ts';
@@ -24,7 +23,7 @@ export interface WorkerOptions {
   files?: readonly string[];
   /** Stops the worker. Runs that are under way go back to the queue. */
   signal: AbortSignal;
-  /** Hears that the worker is ready, and why it refuses runs. Default: `console.warn`. */
+  /** Is told that the worker is ready, and why it refuses runs. Default: `console.warn`. */
   onNotice?(text: string): void;
 }
 

@@ -3,12 +3,12 @@
 // least favourable one (compare Berger and Boos 1994). Profiling over ρ instead is too narrow, even with the exact
 // likelihood, since a short series that strays far from its mean also seems less persistent than it is.
 
-import { multiply } from '../../../math/matrices.ts';
+import { multiply, orthogonalize } from '../../../math/matrices.ts';
 import { solveSemidefinite } from '../../../math/semidefinite.ts';
 import { transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { quantile } from './history.ts';
-import { outside, Surface, standardizer } from './regression.ts';
+import { Surface, standardizer } from './regression.ts';
 
 const NEWTON_STEPS = 12;
 /** Waves are spread wider than the estimate, so that this share of their points lies beyond an end of a 95% interval. */
@@ -26,7 +26,7 @@ export function atNoisiest(points: readonly Vector[], statistics: readonly Vecto
   let columns = transpose(residuals);
   for (const error of transpose(errors)) {
     // What two estimates have in common is stretched only once.
-    const own = outside(stretched, error);
+    const own = orthogonalize(error, stretched).rest;
     if (!(norm(own) > 1e-6 * norm(error))) continue;
     const axis = scale(own, 1 / norm(own));
     const precisions = fitPrecisions(

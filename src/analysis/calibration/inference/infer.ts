@@ -6,7 +6,7 @@
 import type { Vector } from '../../../math/vectors.ts';
 import { WIDE } from './intervals.ts';
 import type { Start } from './starts.ts';
-import { closeIn, type Fault, type Region, type Setting } from './waves.ts';
+import { type Context, closeIn, type Fault, type Region } from './waves.ts';
 
 export interface Inference {
   /** The regions that fit, the best first; or, with a `fault`, just the nearest. Empty if every run diverged. */
@@ -22,19 +22,19 @@ const RIVAL = 3;
 /** Before saying that nothing fits, the search is repeated with so many times the effort. */
 const SECOND_EFFORT = 3;
 
-export async function infer(setting: Setting, effort: number): Promise<Inference> {
-  const { search, random } = setting;
+export async function infer(context: Context, effort: number): Promise<Inference> {
+  const { search, random } = context;
   const starts = await search.starts(effort, random);
-  const first = await examine(setting, starts);
+  const first = await examine(context, starts);
   if (first.regions.length > 0 && !first.fault) return first;
   const better = (await search.starts(SECOND_EFFORT * effort, random)).filter(
     ({ value }) => value < 0.7 * (starts[0]?.value ?? Infinity),
   );
-  const second = await examine(setting, better);
+  const second = await examine(context, better);
   return second.regions.length > 0 ? second : first;
 }
 
-async function examine(setting: Setting, starts: readonly Start[]): Promise<Inference> {
+async function examine(context: Context, starts: readonly Start[]): Promise<Inference> {
   const seen = new Map<Start, Region | undefined>();
   const regions = () => [...seen.values()].filter((region) => region !== undefined);
   const fitting = () => withoutPoor(regions().filter(({ fault }) => !fault));
@@ -43,9 +43,9 @@ async function examine(setting: Setting, starts: readonly Start[]): Promise<Infe
   const isRival = ({ value }: Start) => value <= RIVAL * (fitting()[0]?.misfits.typical ?? starts[0].value);
   for (const start of starts) {
     if (seen.size >= MOST_REGIONS || !isRival(start) || isKnown(start.point)) continue;
-    let region = await closeIn(setting, start, { mayWithhold: true, isKnown });
+    let region = await closeIn(context, start, { mayWithhold: true, isKnown });
     if (region?.isRejected && region.roughness.includes('withheld')) {
-      region = await closeIn(setting, start, { mayWithhold: false, isKnown });
+      region = await closeIn(context, start, { mayWithhold: false, isKnown });
     }
     seen.set(start, region);
   }

@@ -2,8 +2,8 @@
 // may include the edge of a range. On a ridge they are the whole range.
 
 import type { Random } from '../../../kernel/random/random.ts';
-import { transpose } from '../../../math/statistics.ts';
-import { dot, mean, norm, type Vector } from '../../../math/vectors.ts';
+import { centred, transpose } from '../../../math/statistics.ts';
+import { dot, norm, type Vector } from '../../../math/vectors.ts';
 import { lowest, sample } from './walkers.ts';
 import { type Region, snap } from './waves.ts';
 
@@ -48,6 +48,7 @@ const isConfined = ([extent, wide]: readonly Extent[], grain: number) =>
 
 function profilesIn(region: Region, grains: Vector, random: Random) {
   const draws = drawsFrom([region], random);
+  // How often each coordinate leaves the region if it alone takes another draw's value.
   const blocks = grains.map((_, axis) => {
     const moved = draws.map((draw, at) => draw.with(axis, draws[(at + 1) % draws.length][axis]));
     return moved.filter((point) => region.excess(point) > WIDE).length;
@@ -67,7 +68,7 @@ function profilesIn(region: Region, grains: Vector, random: Random) {
     return levels.map((ends) => hull(isOpen ? [0, 1] : ends.map((end) => end[axis])));
   });
   const areFree = extents.map((own, axis) => !isConfined(own, grains[axis]));
-  const columns = transpose(draws).map((column) => column.map((share) => share - mean(column)));
+  const columns = transpose(draws).map(centred);
   const areTied = (a: Vector, b: Vector) => Math.abs(dot(a, b)) > TIED * norm(a) * norm(b);
   // A ridge takes two: a coordinate that alone is free and blocked drags the other blocked ones along.
   const isDragging = areFree.filter((isFree, axis) => isFree && areBlocked[axis]).length === 1;

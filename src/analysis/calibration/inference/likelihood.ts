@@ -1,12 +1,12 @@
 // The synthetic likelihood (Wood 2010) of the observed statistics: normal, with a mean that is quadratic in the
 // parameters and the covariance of whole runs about it. Whatever the quadratic misses counts as noise.
 
-import { multiply, principalAxes } from '../../../math/matrices.ts';
+import { multiply, orthogonalize, principalAxes } from '../../../math/matrices.ts';
 import { standardDeviation, transpose } from '../../../math/statistics.ts';
 import { tQuantile } from '../../../math/t-quantile.ts';
 import { addScaled, mean, norm, type Vector, zeros } from '../../../math/vectors.ts';
 import { atNoisiest } from './heteroscedasticity.ts';
-import { byChance, outside, Surface, scoreOfF, standardizer } from './regression.ts';
+import { byChance, Surface, scoreOfF, standardizer } from './regression.ts';
 import type { Summary } from './summaries.ts';
 
 export interface Likelihood {
@@ -34,14 +34,14 @@ const UNEVEN_NOISE = 1.15;
 const BLUR = 0.04;
 /** The chance that each of the two tests rejects a scenario that is right. */
 const FALSE_ALARM = 0.0005;
-/** So far out, a run's strain has a heavier tail than Student's t. */
+/** So far out, a run's unexplained part has a heavier tail than Student's t. */
 const HEAVY_TAILS = 1.15;
 
 export function likelihoodOf(observed: Summary, points: readonly Vector[], runs: readonly Summary[]): Likelihood {
   const useful = usefulNoise(observed, points, runs);
   const statisticsOf = ({ path, noise }: Summary) => [...path, ...useful.map((index) => noise[index])];
   const target = statisticsOf(observed);
-  const isUnlike = strainTest(runs);
+  const isUnlike = residualTest(runs);
   if (target.length === 0) {
     return { size: 1, rank: 0, deviance: () => 0, rejects: () => isUnlike(observed), gapOf: () => [], isUnlike };
   }
@@ -73,7 +73,7 @@ export function likelihoodOf(observed: Summary, points: readonly Vector[], runs:
     rank: axes.length,
     deviance: (point) => norm(movedAt(point)) ** 2 * shrinkage * toChiSquared,
     rejects(best) {
-      const squares = norm(movedAt(best)) ** 2 + norm(outside(axes, gapTo(surface.mean))) ** 2;
+      const squares = norm(movedAt(best)) ** 2 + norm(orthogonalize(gapTo(surface.mean), axes).rest) ** 2;
       return (
         scoreOfF((shrinkage * squares) / size, size, freedom) > tQuantile(1 - FALSE_ALARM, 1e6) || isUnlike(observed)
       );
@@ -105,9 +105,9 @@ function usefulNoise(observed: Summary, points: readonly Vector[], runs: readonl
     .map(({ index }) => index);
 }
 
-function strainTest(runs: readonly Summary[]): (one: Summary) => boolean {
-  const all = transpose(runs.map(({ strain }) => strain));
+function residualTest(runs: readonly Summary[]): (one: Summary) => boolean {
+  const all = transpose(runs.map(({ unexplained }) => unexplained));
   const critical = HEAVY_TAILS * tQuantile(1 - FALSE_ALARM / all.length, runs.length - 1);
-  const limits = all.map((strains) => Math.max(1, ...strains, mean(strains) + critical * standardDeviation(strains)));
-  return ({ strain }) => strain.some((size, index) => size > limits[index]);
+  const limits = all.map((sizes) => Math.max(1, ...sizes, mean(sizes) + critical * standardDeviation(sizes)));
+  return ({ unexplained }) => unexplained.some((size, index) => size > limits[index]);
 }

@@ -2,12 +2,12 @@
 // runs, so that the data and the runs are alike under the true parameters.
 
 import type { Random } from '../../../kernel/random/random.ts';
-import { multiply, principalAxes } from '../../../math/matrices.ts';
-import { differences, meanEach, meanSquare, standardDeviation, transpose } from '../../../math/statistics.ts';
-import { addScaled, dot, evenlySpaced, mean, scale, sum, type Vector } from '../../../math/vectors.ts';
+import { combine, orthogonalize, principalAxes } from '../../../math/matrices.ts';
+import { differences, meanSquare, standardDeviation, transpose } from '../../../math/statistics.ts';
+import { addScaled, dot, evenlySpaced, mean, norm, scale, sum, type Vector } from '../../../math/vectors.ts';
 import { dampedStep } from './descent.ts';
 import { along, type Data, movingMean, type Run, roundingVariance, type Track } from './history.ts';
-import { outside, Surface, surfaceOf } from './regression.ts';
+import { Surface, shapeOf, standardizer, surfaceOf } from './regression.ts';
 
 /** The measurement error of one track: a first-order autoregression. */
 export interface MeasurementError {
@@ -30,8 +30,10 @@ export type Roughness = MeasurementError | 'withheld' | undefined;
 const CLEAR = 2.6;
 /** The autocorrelations that an error may have. A short series leaves many open, so each run draws its own. */
 const CORRELATIONS = evenlySpaced(-0.5, 0.9, 14);
-/** Misses that are clearly more persistent than an error of this autocorrelation are a drift. */
-const MOST_CORRELATION = 0.6;
+/** The Mahalanobis distance at which the measures of persistence, taken together, are unlike those of an error. */
+const UNLIKE_ERROR = 4.5;
+/** An error is told from a drift only in a series that spans so many of its correlation times, or if it is this weak. */
+const [LEAST_SPANS, WEAK_CORRELATION] = [7, 0.6];
 /** How many errors are simulated to weigh each autocorrelation. */
 const TRIALS = 48;
 
@@ -61,13 +63,13 @@ function noiseOf(track: Track, history: Vector, surface: Surface, best: Vector, 
   const gaps = addScaled(at(best), along(track, history), -1);
   const slopes = moves.map((move, axis) => scale(move, 1 / steps[axis]));
   const change = addScaled(dampedStep(best, slopes, gaps, 0), best, -1);
-  const observed = outside(axes, gaps);
+  const observed = orthogonalize(gaps, axes).rest;
   const unfitted = Math.sqrt(surface.residuals.length / surface.freedom);
   return {
     axes,
     observed,
-    simulated: surface.residuals.map((residual) => outside(axes, scale(along(track, residual), unfitted))),
-    misses: gaps.length < best.length + 2 ? observed : addScaled(gaps, multiply(transpose(slopes), change), 1),
+    simulated: surface.residuals.map((residual) => orthogonalize(scale(along(track, residual), unfitted), axes).rest),
+    misses: gaps.length < best.length + 2 ? observed : addScaled(gaps, combine(slopes, change), 1),
   };
 }
 
@@ -115,18 +117,30 @@ function autoregression(shocks: Vector, spreads: Vector, correlation: number): n
   });
 }
 
-/** Two measures that rise with the autocorrelation: over two steps, and over the whole series. */
+/** Measures that rise with the autocorrelation: over two steps, over four, and over the whole series. */
 function persistence(values: Vector): number[] {
   const step = variogram(values, 1);
-  return [variogram(values, 2), meanSquare(values)].map((size) => Math.log(size / step + 0.01));
+  const lags = values.length > 8 ? [2, 4] : [2];
+  return [...lags.map((lag) => variogram(values, lag)), meanSquare(values)].map((size) => Math.log(size / step + 0.01));
+}
+
+/** Whether measures of persistence are unlike those of all these trials, which are in order of autocorrelation. */
+function isUnlikeAll(measures: Vector, trials: readonly Vector[][]): boolean {
+  const scoresIn = (cloud: readonly Vector[]) =>
+    transpose(cloud).map((all, at) => (measures[at] - mean(all)) / standardDeviation(all));
+  return (
+    Math.min(...scoresIn(trials[0])) < -CLEAR ||
+    Math.max(...scoresIn(trials[trials.length - 1])) > CLEAR ||
+    // A slow drift under independent noise is persistent over the whole series, but not over a few steps.
+    trials.every((cloud) => norm(standardizer(cloud)(measures)) > UNLIKE_ERROR)
+  );
 }
 
 /** The log density at `point` of the normal distribution that fits `cloud`, less a constant. */
 function logDensity(point: Vector, cloud: readonly Vector[]): number {
-  const centre = meanEach(cloud);
+  const { centre, axes } = shapeOf(cloud);
   const gap = addScaled(point, centre, -1);
-  const axes = principalAxes(cloud.map((one) => addScaled(one, centre, -1)));
-  return -sum(axes.map(({ axis, size }) => Math.log(size) + (cloud.length * (dot(axis, gap) / size) ** 2) / 2));
+  return -sum(axes.map(({ axis, spread }) => Math.log(spread) + (dot(axis, gap) / spread) ** 2 / 2));
 }
 
 /** The error that makes the runs as rough, and as persistent, as the data. */
@@ -140,16 +154,17 @@ function errorIn({ axes, observed, simulated, misses }: Noise, random: Random): 
 
   // Fitting a short series hides much of its error's persistence, so the trials lose the same axes as the data.
   const shocks = Array.from({ length: TRIALS }, () => random.normals(observed.length));
-  const trialsAt = (correlation: number) =>
+  const trials = CORRELATIONS.map((correlation) =>
     shocks.map((some, at) => {
-      const error = outside(axes, autoregression(some, spreads, correlation));
+      const error = orthogonalize(autoregression(some, spreads, correlation), axes).rest;
       return persistence(addScaled(simulated[at % simulated.length], error, 1));
-    });
-  const logs = CORRELATIONS.map((correlation) => logDensity(persistence(observed), trialsAt(correlation)));
+    }),
+  );
+  const logs = trials.map((cloud) => logDensity(persistence(observed), cloud));
   const weights = logs.map((log) => Math.exp(log - Math.max(...logs)));
-  const scoresAt = (correlation: number) =>
-    transpose(trialsAt(correlation)).map((all, at) => (persistence(misses)[at] - mean(all)) / standardDeviation(all));
-  const isPattern = Math.max(...scoresAt(MOST_CORRELATION)) > CLEAR || Math.min(...scoresAt(CORRELATIONS[0])) < -CLEAR;
+  const most = Math.max(WEAK_CORRELATION, 1 - LEAST_SPANS / observed.length);
+  const credible = trials.filter((_, at) => CORRELATIONS[at] < most + 0.05);
+  const isPattern = isUnlikeAll(persistence(misses), credible);
   return {
     size: Math.sqrt(excess / (1 - dot(weights, CORRELATIONS) / sum(weights))),
     spreads,

@@ -1,18 +1,24 @@
 import { multiply, principalAxes } from '../../../math/matrices.ts';
 import { meanEach, transpose } from '../../../math/statistics.ts';
-import { addScaled, dot, type Vector, zeros } from '../../../math/vectors.ts';
+import { addScaled, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import type { Run } from './history.ts';
 
 /** Directions with less than this share of the largest spread are rounding error. */
 const NEGLIGIBLE = 1e-11;
 
-/** The affine map that gives a cloud of points mean 0 and covariance 1. Lengths after it are Mahalanobis distances. */
-export function standardizer(cloud: readonly Vector[]): (point: Vector) => number[] {
+/** The mean of a cloud of points, and its principal axes with the standard deviation along each, the largest first. */
+export function shapeOf(cloud: readonly Vector[]) {
   const centre = meanEach(cloud);
   const axes = principalAxes(cloud.map((point) => addScaled(point, centre, -1)));
+  return { centre, axes: axes.map(({ axis, size }) => ({ axis, spread: size / Math.sqrt(cloud.length) })) };
+}
+
+/** The affine map that gives a cloud of points mean 0 and covariance 1. Lengths after it are Mahalanobis distances. */
+export function standardizer(cloud: readonly Vector[]): (point: Vector) => number[] {
+  const { centre, axes } = shapeOf(cloud);
   const rows = axes
-    .filter(({ size }) => size > NEGLIGIBLE * axes[0].size)
-    .map(({ axis, size }) => axis.map((part) => (part * Math.sqrt(cloud.length)) / size));
+    .filter(({ spread }) => spread > NEGLIGIBLE * axes[0].spread)
+    .map(({ axis, spread }) => scale(axis, 1 / spread));
   return (point) => multiply(rows, addScaled(point, centre, -1));
 }
 
@@ -88,10 +94,6 @@ export function scoreOfF(ratio: number, above: number, below: number): number {
   const [a, b, root] = [2 / (9 * above), 2 / (9 * below), Math.cbrt(ratio)];
   return ((1 - b) * root - (1 - a)) / Math.sqrt(a + b * root ** 2);
 }
-
-/** What is left of a vector outside the span of orthonormal axes. */
-export const outside = (axes: readonly Vector[], vector: Vector): Vector =>
-  axes.reduce((rest, axis) => addScaled(rest, axis, -dot(axis, rest)), vector);
 
 /** A singular value that a matrix of standard normal noise hardly ever exceeds (Davidson and Szarek 2001). */
 export const byChance = (rows: number, columns: number): number => Math.sqrt(rows) + Math.sqrt(columns) + 1.5;

@@ -9,7 +9,7 @@ import type { Vector } from '../../../math/vectors.ts';
 import { descend } from './descent.ts';
 import type { Profile } from './intervals.ts';
 import type { Summary } from './summaries.ts';
-import type { Region, Setting } from './waves.ts';
+import type { Context, Region } from './waves.ts';
 
 /** The mean squared gap, in standard errors, at which a run matches the data. */
 const MATCH = 0.5;
@@ -19,19 +19,19 @@ const [BATCH, MOST_BATCHES] = [20, 20];
 
 /** `near` are the draws that the regions give in turn. Empty if too few descents end on the ridge. */
 export async function alongRidges(
-  setting: Setting,
+  context: Context,
   regions: readonly Region[],
   profiles: readonly Profile[],
   near: readonly Vector[],
 ): Promise<readonly Vector[]> {
   if (!profiles.some(({ isOnRidge }) => isOnRidge)) return near;
-  const { random } = setting;
+  const { random } = context;
   const found: Vector[] = [];
   for (let batch = 0; batch < MOST_BATCHES && found.length < near.length; batch++) {
     const descents = spaceFilling(BATCH, profiles.length, random).map((place, step) => {
       const at = (batch * BATCH + step) % near.length;
       const origin = near[at].map((share, axis) => (profiles[axis].isOnRidge ? place[axis] : share));
-      return matchFrom(setting, regions[at % regions.length], origin, random.index(2 ** 32));
+      return matchFrom(context, regions[at % regions.length], origin, random.index(2 ** 32));
     });
     found.push(...(await Promise.all(descents)).filter((point) => point !== undefined));
     if (found.length === 0) break;
@@ -39,7 +39,7 @@ export async function alongRidges(
   return found.length < LEAST_TO_PREDICT ? [] : found.slice(0, near.length);
 }
 
-async function matchFrom({ simulate, grains }: Setting, region: Region, origin: Vector, seed: number) {
+async function matchFrom({ simulate, grains }: Context, region: Region, origin: Vector, seed: number) {
   const { likelihood, cloud } = region;
   const summaries = new Map<Vector, Summary>();
   const gapsAt = async (points: readonly Vector[]) =>

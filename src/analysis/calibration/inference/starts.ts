@@ -16,7 +16,8 @@ export interface Start extends End {
 const SAME_PLACE = 0.04;
 
 export class StartSearch {
-  private readonly looks = new Map<string, Promise<{ point: Vector; history: Vector | undefined }>>();
+  /** Every run so far, by its point. */
+  private readonly tried = new Map<string, Promise<{ point: Vector; history: Vector | undefined }>>();
   /** Put the tracks on one scale. They are set by the first runs. */
   private weights: Vector | undefined;
 
@@ -47,9 +48,9 @@ export class StartSearch {
     const budget = Math.ceil(effort * 24 * Math.max(2, dimension));
     const [winner] = await searchBox(measure, { dimension, budget, random });
     if (!winner) return [];
-    // Descents run side by side, so the order in which they looked must not matter.
-    const looks = await Promise.all([...this.looks].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, look]) => look));
-    const ranked = looks
+    // Descents run side by side, so the order in which they ran must not matter.
+    const runs = await Promise.all([...this.tried].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, run]) => run));
+    const ranked = runs
       .map(({ point, history }) => ({ point, value: this.misfit(history) }))
       .filter(({ value }) => value < Infinity)
       .sort(byValue);
@@ -70,13 +71,13 @@ export class StartSearch {
   }
 
   private async run(points: readonly Vector[]): Promise<(Vector | undefined)[]> {
-    const looks = points.map((point) => {
-      const look =
-        this.looks.get(`${point}`) ?? this.simulate([point], this.seed).then(([history]) => ({ point, history }));
-      this.looks.set(`${point}`, look);
-      return look;
+    const runs = points.map((point) => {
+      const run =
+        this.tried.get(`${point}`) ?? this.simulate([point], this.seed).then(([history]) => ({ point, history }));
+      this.tried.set(`${point}`, run);
+      return run;
     });
-    const histories = (await Promise.all(looks)).map(({ history }) => history);
+    const histories = (await Promise.all(runs)).map(({ history }) => history);
     const misses = histories.flatMap((history) => (history ? [addScaled(history, this.data.history, -1)] : []));
     if (misses.length > 0) {
       this.weights ??= byCell(this.data, (track) => {

@@ -1,11 +1,11 @@
 // Reduces a history to a few statistics, which are learnt from earlier runs (compare Fearnhead and Prangle 2012).
 // Poor ones cost precision, but not validity: their distribution is measured on other runs.
 
-import { multiply, principalAxes } from '../../../math/matrices.ts';
-import { differences, meanSquare, transpose } from '../../../math/statistics.ts';
-import { addScaled, dot, mean, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
+import { multiply, orthogonalize, principalAxes } from '../../../math/matrices.ts';
+import { centred, differences, meanSquare, transpose } from '../../../math/statistics.ts';
+import { addScaled, dot, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { along, type Data, movingMean, type Run, roundingVariance } from './history.ts';
-import { byChance, outside, surfaceOf } from './regression.ts';
+import { byChance, surfaceOf } from './regression.ts';
 import { whitener } from './whitening.ts';
 
 export interface Summary {
@@ -14,7 +14,7 @@ export interface Summary {
   /** For each track that is long enough, the log variance of the steps of its noise, and that noise's autocorrelation. */
   readonly noise: Vector;
   /** For each track, the size of what no parameter could explain: cell by cell, and over stretches of time. */
-  readonly strain: Vector;
+  readonly unexplained: Vector;
 }
 
 export const LEAST_FOR_NOISE = 6;
@@ -41,28 +41,25 @@ export function summarizer(data: Data, runs: readonly Run[]): (history: Vector) 
 
   return (history) => {
     const deviation = addScaled(history, surface.mean, -1);
-    const white = whiten(deviation);
-    const path = multiply(axes, white);
+    const { parts: path, rest } = orthogonalize(whiten(deviation), axes);
     const noise = rawAxes.reduce((rest, axis, at) => addScaled(rest, axis, -path[at]), deviation);
-    const rest = outside(axes, white);
     return {
       path,
       noise: long.flatMap((track, at) => noiseMoments(along(track, noise), spreads[at])),
-      strain: data.tracks.flatMap((track) => strains(along(track, rest))),
+      unexplained: data.tracks.flatMap((track) => unexplainedSizes(along(track, rest))),
     };
   };
 }
 
 function noiseMoments(noise: Vector, spreads: Vector): number[] {
   const values = noise.map((value, at) => value / spreads[at]);
-  const centre = mean(values);
-  const centred = values.map((value) => value - centre);
-  const correlation = dot(centred.slice(1), centred.slice(0, -1)) / dot(centred, centred) || 0;
+  const deviations = centred(values);
+  const correlation = dot(deviations.slice(1), deviations.slice(0, -1)) / dot(deviations, deviations) || 0;
   return [Math.log(meanSquare(differences(values)) + 1e-12), Math.atanh(0.999 * correlation)];
 }
 
 /** Cube roots make sums of squares about normal (Wilson and Hilferty 1931). The floor is that of rounding. */
-function strains(values: Vector): number[] {
+function unexplainedSizes(values: Vector): number[] {
   const totals = zeros(Math.min(STRETCHES, values.length));
   for (const [at, value] of values.entries()) totals[Math.floor((at * totals.length) / values.length)] += value;
   return [meanSquare(values), sum(totals.map((total) => total ** 2)) / values.length].map((size) =>

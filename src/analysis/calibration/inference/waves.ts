@@ -4,17 +4,18 @@
 import type { Random } from '../../../kernel/random/random.ts';
 import { clamp } from '../../../math/bounds.ts';
 import { principalAxes } from '../../../math/matrices.ts';
-import { meanEach, transpose, variance } from '../../../math/statistics.ts';
+import { transpose, variance } from '../../../math/statistics.ts';
 import { addScaled, isSameVector, norm, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { along, type Data, quantile, type Run, type Simulate, type Track } from './history.ts';
 import { type Likelihood, likelihoodOf } from './likelihood.ts';
 import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
-import { quadraticTerms, standardizer } from './regression.ts';
+import { quadraticTerms, shapeOf, standardizer } from './regression.ts';
 import type { Start, StartSearch } from './starts.ts';
 import { type Summary, summarizer } from './summaries.ts';
 import { lowest, sample } from './walkers.ts';
 
-export interface Setting {
+/** What every stage of one fit shares. */
+export interface Context {
   readonly data: Data;
   readonly simulate: Simulate;
   readonly search: StartSearch;
@@ -70,19 +71,19 @@ export const waveSize = (dimension: number): number => 2 * quadraticTerms(dimens
 
 /** Undefined if too many runs diverge, or as soon as the region turns out to be `known`. */
 export async function closeIn(
-  setting: Setting,
+  context: Context,
   start: Start,
   { mayWithhold, isKnown }: { mayWithhold: boolean; isKnown(point: Vector): boolean },
 ): Promise<Region | undefined> {
-  const { data, simulate, grains, random } = setting;
+  const { data, simulate, grains, random } = context;
   const size = waveSize(start.point.length);
   const [another = start.history] = await simulate([start.point]);
   // A whole number that seems certain must still be compared with its neighbours.
   const widened = (points: readonly Vector[]) =>
     points.map((point) => point.map((share, axis) => clamp(share + grains[axis] * random.uniform(-1, 1), 0, 1)));
 
-  let cloud = widened(firstCloud(setting, start, another));
-  const earlier = await runWave(setting, cloud, size);
+  let cloud = widened(firstCloud(context, start, another));
+  const earlier = await runWave(context, cloud, size);
   if (!earlier) return undefined;
   // Not judged at the start, since the least misfit is often where a parameter has turned the noise off.
   const [{ point, history }] = earlier;
@@ -91,10 +92,10 @@ export async function closeIn(
   const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
   let [best, isLast] = [start.point, false];
   for (let wave = 1; ; wave++) {
-    const runs = await runWave(setting, cloud, isLast ? setting.replicates : size);
+    const runs = await runWave(context, cloud, isLast ? context.replicates : size);
     if (!runs) return undefined;
     const place = standardizer(runs.map(({ point }) => point));
-    const region = regionOf(setting, nearest(earlier, place, size), runs, best, withholds);
+    const region = regionOf(context, nearest(earlier, place, size), runs, best, withholds);
     if (isKnown(region.best)) return undefined;
     [best, cloud] = [region.best, widened(region.cloud)];
     const { isWithin, isFilled } = coverOf(cloud.map(place));
@@ -120,7 +121,7 @@ function faultOf(data: Data, region: Region, areRandom: readonly boolean[]): Fau
 }
 
 /** Laplace's approximation, at its widest: as if all cells shared their noise. */
-function firstCloud({ search, random }: Setting, start: Start, another: Vector): Vector[] {
+function firstCloud({ search, random }: Context, start: Start, another: Vector): Vector[] {
   const { point, slopes, history, value } = start;
   const noise = Math.sqrt(Math.max(value, search.misfit(another, history), search.leastMisfit));
   const withPrior = slopes.map((slope, axis) => [
@@ -147,8 +148,8 @@ export const snap = (share: number, grain: number): number =>
 const snapped = (point: Vector, grains: Vector) => point.map((share, axis) => snap(share, grains[axis]));
 
 /** Nearly `count` runs, each on a new seed, that neither diverge nor stray. */
-async function runWave(setting: Setting, cloud: readonly Vector[], count: number): Promise<Run[] | undefined> {
-  const { simulate, search, grains, random } = setting;
+async function runWave(context: Context, cloud: readonly Vector[], count: number): Promise<Run[] | undefined> {
+  const { simulate, search, grains, random } = context;
   const places = random.shuffle(cloud).map((point) => snapped(point, grains));
   const runs: (Run & { misfit: number })[] = [];
   let kept = runs;
@@ -186,13 +187,13 @@ function nearest(runs: readonly Run[], place: (point: Vector) => Vector, least: 
 
 /** The statistics are learnt from `earlier` runs, since the runs that chose them would flatter them. */
 function regionOf(
-  setting: Setting,
+  context: Context,
   earlier: readonly Run[],
   runs: readonly Run[],
   guess: Vector,
   withholds: readonly boolean[],
 ): Region {
-  const { data, search, grains, random } = setting;
+  const { data, search, grains, random } = context;
   const seenBy = (observe: ReturnType<typeof observer>, some: readonly Run[]) =>
     some.map(({ point, history }) => ({ point, history: observe(history, random) }));
   const errors = roughness(data, seenBy(observer(data, []), runs), guess, withholds, random);
@@ -229,13 +230,10 @@ function regionOf(
 
 /** Whether a cloud, in the standard coordinates of a wave, lies within it and fills much of each direction. */
 function coverOf(cloud: readonly Vector[]) {
-  const centre = meanEach(cloud);
-  const spreads = principalAxes(cloud.map((point) => addScaled(point, centre, -1))).map(
-    ({ size }) => size / Math.sqrt(cloud.length),
-  );
+  const { centre, axes } = shapeOf(cloud);
   const typical = Math.sqrt(centre.length);
   return {
-    isWithin: norm(centre) + spreads[0] < 1.5 + typical / 3,
-    isFilled: spreads[spreads.length - 1] > LEAST_FILLED,
+    isWithin: norm(centre) + axes[0].spread < 1.5 + typical / 3,
+    isFilled: axes[axes.length - 1].spread > LEAST_FILLED,
   };
 }

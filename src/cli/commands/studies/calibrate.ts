@@ -14,6 +14,7 @@ import { print, printAside, printJson } from '../../output/print.ts';
 import { progressBar } from '../../output/progress.ts';
 import { showTitle } from '../../output/result.ts';
 import { prepareToSave, type SaveOptions } from '../../output/save.ts';
+import { optional } from './study.ts';
 
 interface Options extends CalibratedOptions, SaveOptions {
   observed: string;
@@ -26,16 +27,14 @@ interface Options extends CalibratedOptions, SaveOptions {
   workers?: string;
 }
 
-const numberIn = (text: string, option: string) => real(0).parse(text, option);
-
 export default async function calibrateCommand(address: string, options: Options): Promise<number> {
   const observed = await readObserved(options.observed, options.set ?? {});
   // A saved run says how long it was.
   const until = options.until ?? ('until' in observed ? String(observed.until) : undefined);
   const { scenario, calibration: _, ...inputs } = await loadCalibratedRun(address, { ...options, until });
-  const [holdOut, effort, replicates] = (['holdOut', 'effort', 'replicates'] as const).map((name) =>
-    options[name] === undefined ? undefined : numberIn(options[name], name === 'holdOut' ? '--hold-out' : `--${name}`),
-  );
+  const holdOut = optional(real(0), options.holdOut, '--hold-out');
+  const effort = optional(real(0), options.effort, '--effort');
+  const replicates = optional(real(0), options.replicates, '--replicates');
   const save = await prepareToSave({ ...options, inputs: [options.observed] }, { '.json': savedJson });
   printAside(...showOtherInputs(observed, options.observed, scenario, inputs, Object.keys(options.fit)));
 
@@ -45,7 +44,7 @@ export default async function calibrateCommand(address: string, options: Options
     observed,
     fit: options.fit,
     series: options.series === undefined ? undefined : texts([]).parse(options.series, '--series'),
-    noise: mapValues(options.noise ?? {}, (text, name) => numberIn(text, `--noise ${name}`)),
+    noise: mapValues(options.noise ?? {}, (text, name) => real(0).parse(text, `--noise ${name}`)),
     holdOut,
     effort,
     replicates,
