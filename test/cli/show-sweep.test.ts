@@ -62,11 +62,11 @@ test('merge finds the guide of a built-in scenario', () => {
 test('one series is charted against another, in the order of the parameter', () => {
   const folder = folderWith(TOLLS);
   const { stdout } = performative(
-    'sweep mine.ts --vary toll=4,1,2 --plot paid --over waits.0 --workers 1 --out a.csv',
+    'sweep mine.ts --vary toll=4,1,2 --plot paid --plot waits --over waits.0 --workers 1 --out a.csv',
     folder,
   );
   expect(stdout).toContain('as toll goes from 1 to 4');
-  expect(stdout).toMatch(/─┬? wait: north/);
+  expect(stdout.match(/─┬? wait: north/g)).toHaveLength(2);
   expect(readFileSync(join(folder, 'a.csv'), 'utf8')).toContain(
     ['1,4', '2,6', '4,4'].map((point) => `paid,,waits.0,paid,${point},,,\n`).join(''),
   );

@@ -9,7 +9,7 @@ import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { drawChart } from '../../src/charts/terminal/terminal.ts';
 import { plainText } from '../../src/charts/text.ts';
-import { sweepCharts } from '../../src/sweep/charts.ts';
+import { sweepCharts } from '../../src/sweep/figures/charts.ts';
 import { lockFolder } from '../../src/sweep/lock.ts';
 import { folderWith, writeFiles } from '../folder.ts';
 import { contentsOf, csv, read } from './helpers.ts';

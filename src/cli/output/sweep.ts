@@ -5,7 +5,7 @@ import { formatNumber, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { figuresOf } from '../../sweep/figures.ts';
+import { figuresOf } from '../../sweep/figures/figures.ts';
 import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
 import { TABLES } from '../../sweep/tables.ts';

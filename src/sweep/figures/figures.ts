@@ -1,13 +1,14 @@
 // Chooses what a sweep's report shows, and titles the charts of `charts.ts` in the words of the scenario's guide.
 
-import type { Measure } from '../analysis/series/measure.ts';
-import type { Axis, Chart } from '../charts/chart.ts';
-import { MOST_LINES } from '../charts/series.ts';
-import type { Guide } from '../scenario/guide/guide.ts';
-import { componentName, paramTerm, seriesTerm, withUnit } from '../scenario/guide/names.ts';
+import type { Measure } from '../../analysis/series/measure.ts';
+import type { Axis, Chart } from '../../charts/chart.ts';
+import { MOST_LINES } from '../../charts/series.ts';
+import { InputError } from '../../kernel/errors.ts';
+import type { Guide } from '../../scenario/guide/guide.ts';
+import { componentName, paramTerm, seriesTerm, withUnit } from '../../scenario/guide/names.ts';
+import type { StoredSweep } from '../folder.ts';
+import type { PointSummary } from '../summary.ts';
 import { overlaid, sweepCharts, timeCharts, tradeOffChart } from './charts.ts';
-import type { StoredSweep } from './folder.ts';
-import type { PointSummary } from './summary.ts';
 
 const MOST_SERIES = 3;
 
@@ -36,6 +37,12 @@ export function figuresOf(stored: StoredSweep, points: readonly PointSummary[], 
         name === series || (component === undefined ? seriesOf(name) === series : name === `${series}.${component}`),
     );
   const across = over ? namesOf(over) : [];
+  if (over && across.length === 0 && all.length > 0) {
+    const name = [over.series, over.component].filter((part) => part !== undefined).join('.');
+    throw new InputError(
+      `No run ended with a value of ${name}, so --over cannot use it. There are: ${all.join(', ')}.`,
+    );
+  }
   const shown = plot ? [...new Set(plot.flatMap(namesOf))] : firstFew(all.filter((name) => !across.includes(name)));
 
   const finals = (name: string) =>

@@ -1,11 +1,11 @@
-import { bandNote, settingsChart } from '../charts/bands.ts';
-import { type Chart, curveWithBand, extent, type HeatMap, intervals, type Layer } from '../charts/chart.ts';
-import { MOST_LINES } from '../charts/series.ts';
-import { formatNumber } from '../charts/text.ts';
-import { estimate } from '../math/statistics.ts';
-import type { Row } from './journal.ts';
-import type { Manifest } from './manifest.ts';
-import { measuresOf, type PointSummary } from './summary.ts';
+import { bandNote, settingsChart } from '../../charts/bands.ts';
+import { type Chart, curveWithBand, extent, type HeatMap, intervals, type Layer } from '../../charts/chart.ts';
+import { MOST_LINES } from '../../charts/series.ts';
+import { formatNumber } from '../../charts/text.ts';
+import { estimate } from '../../math/statistics.ts';
+import type { Row } from '../journal.ts';
+import type { Manifest } from '../manifest.ts';
+import { measuresOf, type PointSummary } from '../summary.ts';
 
 const MOST_NAMES = 24;
 const MOST_CURVES = 8;
@@ -153,9 +153,10 @@ export function overlaid(series: string, parts: readonly { chart: Chart; name: s
     return undefined;
   }
   const [{ chart, name: first }] = parts;
+  const measured = layers[0]?.kind === 'intervals' ? 'x' : 'y';
   const [x, y] = (['x', 'y'] as const).map((side) => {
     const { scale } = parts.map((part) => part.chart[side]).find((axis) => axis.scale === 'symlog') ?? chart[side];
-    return { label: chart[side].label === first ? series : chart[side].label, scale };
+    return { label: side === measured ? series : chart[side].label, scale };
   });
   const note = noteOf(...parts.flatMap((part) => part.chart.note?.split('; ') ?? []));
   return { title: series + chart.title.slice(first.length), note, x, y, layers } satisfies Chart;
