@@ -1,11 +1,9 @@
 import { copy, isPlainObject } from '../kernel/copy.ts';
 import { counted } from '../kernel/errors.ts';
 import { isDiverged } from '../math/bounds.ts';
-import type { Constraints } from '../math/constraints.ts';
-import { nearestAllowed } from '../math/constraints.ts';
+import { type Constraints, nearestAllowed } from '../math/constraints.ts';
 import { isSameVector } from '../math/vectors.ts';
-import type { Model } from './model.ts';
-import { isVector } from './model.ts';
+import { isVector, type Model } from './model.ts';
 
 /** What a platform needs to know of its models. Only lists of numbers have constraints, or can diverge. */
 export interface ModelSpace<M> {

@@ -4,9 +4,11 @@ import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { isDiverged } from '../math/bounds.ts';
 import { minimizeAllowed, minimizeConvex } from '../math/constraints.ts';
+import type { Objective, SearchMemory } from '../math/minimize.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf, searchingFit } from './losses/loss.ts';
+import { StepTest } from './losses/steps.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';
 import type { Problem } from './problem.ts';
@@ -19,29 +21,40 @@ export interface Refit<Sample, M> {
 }
 
 /**
- * The problem's own `train`, or else empirical risk minimization. Retraining and every analysis refit by this.
- * A loss with no fit of its own is searched from the previous model, and everywhere if it is rough or `isGlobal`.
+ * Makes the refits of one learner, which pass on what they find out about the loss. Each is the problem's own `train`,
+ * or else empirical risk minimization. A loss with no fit of its own is searched from the previous model, and
+ * everywhere if it has steps or `isGlobal`.
  */
-export function refitFor<Sample, M>(problem: Problem<Sample, M>, random: Random, isGlobal = false): Refit<Sample, M> {
-  if (problem.train) return byTraining(problem, problem.train, random);
+export function refitsFor<Sample, M>(
+  problem: Problem<Sample, M>,
+  random: Random,
+  isGlobal = false,
+): () => Refit<Sample, M> {
+  const { train } = problem;
+  if (train) return () => byTraining(problem, train, random);
   // Without `train`, a platform accepts only lists of numbers.
   const ofNumbers = problem as Problem<Sample, unknown> as Problem<Sample>;
-  return byMinimizing(ofNumbers, random, isGlobal) as Refit<Sample, unknown> as Refit<Sample, M>;
+  return byMinimizing(ofNumbers, random, isGlobal) as () => Refit<Sample, unknown> as () => Refit<Sample, M>;
 }
 
-function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): Refit<Sample, Model> {
+function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): () => Refit<Sample, Model> {
   const { loss, simplex, start, bounds } = problem;
-  const fit =
-    (!simplex && loss.fit?.(start.length)) ||
-    searchingFit(loss, (risk, previous, _bounds, samples) => {
-      // A library loss's own fit knows only boxes.
-      const { value, gradient } = risk;
-      if (loss.fit && loss.checksSamples && gradient) return minimizeConvex({ value, gradient }, previous, problem);
-      const local = minimizeAllowed(risk, previous, problem);
-      if (loss.fit || isDiverged(local) || !(isGlobal || isRoughAt(risk, local, problem))) return local;
-      return globalMinimum(problem, samples, local, random);
-    });
-  return { add: (sample) => fit.add(sample), solve: (previous) => fit.solve(previous, bounds) };
+  const memory: SearchMemory = {};
+  const stepTest = new StepTest(problem);
+  function search(risk: Objective, previous: Model, _bounds: unknown, samples: readonly Sample[]): Model {
+    // A library loss's own fit knows only boxes.
+    const { value, gradient } = risk;
+    if (loss.fit && loss.checksSamples && gradient) return minimizeConvex({ value, gradient }, previous, problem);
+    const local = minimizeAllowed(risk, previous, problem, { memory });
+    if (loss.fit || isDiverged(local)) return local;
+    for (const sample of samples) stepTest.add(sample);
+    const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.hasSteps();
+    return looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
+  }
+  return () => {
+    const fit = (!simplex && loss.fit?.(start.length)) || searchingFit(loss, search);
+    return { add: (sample) => fit.add(sample), solve: (previous) => fit.solve(previous, bounds) };
+  };
 }
 
 /** So many samples show whether `train` has changed the previous model. */

@@ -12,6 +12,8 @@ function namesOf(fields: object): readonly string[] {
   return lastNames.sorted;
 }
 
+const isFloatArray = (value: unknown) => value instanceof Float64Array || value instanceof Float32Array;
+
 /** Rebuilds numbers, lists and plain objects with each number replaced, in a fixed order. */
 function mapNumbers(value: unknown, replace: (value: number) => number): unknown {
   if (typeof value === 'number') return replace(value);
@@ -23,19 +25,27 @@ function mapNumbers(value: unknown, replace: (value: number) => number): unknown
     }
     return items;
   }
-  if (value instanceof Float64Array || value instanceof Float32Array) return Float64Array.from(value, replace);
+  if (isFloatArray(value)) return Float64Array.from(value, replace);
   if (!isPlainObject(value)) return value;
   const fields = { ...value };
   for (const name of namesOf(fields)) fields[name] = mapNumbers(fields[name], replace);
   return fields;
 }
 
+/** Reads the numbers in the order of `mapNumbers`, without the cost of rebuilding. */
+function collectNumbers(value: unknown, numbers: number[]): number[] {
+  if (typeof value === 'number') numbers.push(value);
+  else if (Array.isArray(value) || isFloatArray(value)) {
+    for (let at = 0; at < value.length; at++) {
+      if (typeof value[at] === 'number') numbers.push(value[at]);
+      else collectNumbers(value[at], numbers);
+    }
+  } else if (isPlainObject(value)) for (const name of namesOf(value)) collectNumbers(value[name], numbers);
+  return numbers;
+}
+
 export const everyNumber: Coding<unknown> = {
-  toVector(sample) {
-    const numbers: number[] = [];
-    mapNumbers(sample, (value) => numbers.push(value));
-    return numbers;
-  },
+  toVector: (sample) => collectNumbers(sample, []),
   fromVector(vector, original) {
     let next = 0;
     return mapNumbers(original, () => vector[next++]);

@@ -1,7 +1,6 @@
 import { type Bounds, project } from './bounds.ts';
-import { minimize, type Objective } from './minimize.ts';
-import type { Vector } from './vectors.ts';
-import { addScaled, distance, dot, norm, sum } from './vectors.ts';
+import { type MinimizeOptions, minimize, type Objective } from './minimize.ts';
+import { addScaled, distance, dot, norm, sum, type Vector } from './vectors.ts';
 
 /** The models that may be deployed. Default: all. */
 export interface Constraints {
@@ -29,11 +28,16 @@ export function nearestAllowed(model: Vector, { bounds, simplex }: Constraints):
 }
 
 /** Enough for an objective that is itself only an estimate, where following every kink would cost far more. */
-export const FEW_STEPS = 40;
+export const FEW_STEPS = { mostSteps: 40 };
 
-/** A local minimum among the allowed models. A simplex's faces are kinks, so there `mostSteps` does not apply. */
-export function minimizeAllowed(objective: Objective, start: Vector, allowed: Constraints, mostSteps?: number): Vector {
-  if (!allowed.simplex) return minimize(objective, start, allowed.bounds, mostSteps);
+/** A local minimum among the allowed models. A simplex's faces are kinks, so there the options do not apply. */
+export function minimizeAllowed(
+  objective: Objective,
+  start: Vector,
+  allowed: Constraints,
+  options?: MinimizeOptions,
+): Vector {
+  if (!allowed.simplex) return minimize(objective, start, allowed.bounds, options);
   const value = (model: Vector) => {
     const nearest = nearestAllowed(model, allowed);
     return objective.value(nearest) + distance(model, nearest) ** 2;
@@ -44,7 +48,11 @@ export function minimizeAllowed(objective: Objective, start: Vector, allowed: Co
 const MOST_GRADIENT_STEPS = 5000;
 
 /** The minimum of a smooth convex objective, by projected gradient descent with Barzilai and Borwein's steps. */
-export function minimizeConvex({ value, gradient }: Required<Objective>, start: Vector, allowed: Constraints): Vector {
+export function minimizeConvex(
+  { value, gradient }: Required<Pick<Objective, 'value' | 'gradient'>>,
+  start: Vector,
+  allowed: Constraints,
+): Vector {
   let model = nearestAllowed(start, allowed);
   let [height, slope] = [value(model), gradient(model)];
   for (let count = 0, step = 1 / norm(slope); count < MOST_GRADIENT_STEPS && step < Infinity; count++) {

@@ -9,6 +9,8 @@ export const multiply = (rows: Rows, vector: Vector): number[] => rows.map((row)
 
 export const pseudoInverse = (rows: Rows): Rows => new SingularValueDecomposition(toMatrix(rows)).inverse().to2DArray();
 
+export const symmetricEigen = (rows: Rows) => new EigenvalueDecomposition(toMatrix(rows), { assumeSymmetric: true });
+
 export function eigenvalues(rows: Rows): { real: number; imaginary: number }[] {
   const { realEigenvalues, imaginaryEigenvalues } = new EigenvalueDecomposition(toMatrix(rows));
   return realEigenvalues.map((real, index) => ({ real, imaginary: imaginaryEigenvalues[index] }));
@@ -32,9 +34,7 @@ export function orthogonalize(vector: Vector, basis: Rows): { rest: Vector; part
  * that Newton's step is a descent direction.
  */
 export function downhillInverse(hessian: Rows, least: number): Rows {
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(toMatrix(hessian), {
-    assumeSymmetric: true,
-  });
+  const { realEigenvalues, eigenvectorMatrix } = symmetricEigen(hessian);
   const reciprocals = Matrix.diag(realEigenvalues.map((curvature) => 1 / Math.max(Math.abs(curvature), least)));
   return eigenvectorMatrix.mmul(reciprocals).mmul(eigenvectorMatrix.transpose()).to2DArray();
 }
@@ -47,7 +47,7 @@ export function nullDirections(rows: Rows): Vector[] {
 
 /** The unit eigenvector of a symmetric matrix's least eigenvalue. */
 export function leastEigenvector(rows: Rows): Vector {
-  const { realEigenvalues, eigenvectorMatrix } = new EigenvalueDecomposition(toMatrix(rows), { assumeSymmetric: true });
+  const { realEigenvalues, eigenvectorMatrix } = symmetricEigen(rows);
   return eigenvectorMatrix.getColumn(realEigenvalues.indexOf(Math.min(...realEigenvalues)));
 }
 

@@ -1,4 +1,5 @@
-import { zeros } from './vectors.ts';
+import { meanEach } from './statistics.ts';
+import { mean, type Vector, zeros } from './vectors.ts';
 
 const CAPACITY = 2 ** 15;
 const MOST_ROWS = 256;
@@ -58,6 +59,20 @@ export class Moments {
     this.flushed += offset;
     this.offset = 0;
   }
+}
+
+/** The means and the covariance matrix of the columns of `rows`, and of one more column, `last`. */
+export function covarianceOf(rows: readonly Vector[], last: Vector): { centre: Vector; covariance: Vector[] } {
+  const centre = [...meanEach(rows), mean(last)];
+  const width = centre.length - 1;
+  const moments = new Moments(centre.length);
+  rows.forEach((row, index) => {
+    const { block, offset } = moments;
+    for (let at = 0; at < width; at++) block[offset + at] = row[at] - centre[at];
+    block[offset + width] = last[index] - centre[width];
+    moments.commit();
+  });
+  return { centre, covariance: moments.means() };
 }
 
 /** The products of three columns, from `i`, with each other. */

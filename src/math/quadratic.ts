@@ -1,4 +1,5 @@
 import { type Bounds, project } from './bounds.ts';
+import { multiply } from './matrices.ts';
 import { solveSemidefinite } from './semidefinite.ts';
 import { addScaled, dot, type Vector, zeros } from './vectors.ts';
 
@@ -27,7 +28,7 @@ export function minimizeQuadratic(
   bounds: Bounds,
   design: Coordinates,
 ): Vector {
-  const curve = (vector: Vector) => curvature.map((row) => dot(row, vector));
+  const curve = (vector: Vector) => multiply(curvature, vector);
   const slopeAt = (model: Vector) => addScaled(slope, curve(design.toRows(addScaled(model, origin, -1))), 1);
   /** For each parameter, -1 if it is held at its low bound, 1 at its high bound, and 0 if it is free. */
   const sides = zeros(origin.length);
@@ -36,7 +37,7 @@ export function minimizeQuadratic(
     const units = sides.map((_, index) => zeros(sides.length).with(index, 1));
     const axes = sides.at(-1) === 0 ? units : units.map((unit) => design.toRows(unit));
     const free = axes.map((axis, index) => (sides[index] === 0 ? axis : zeros(axis.length)));
-    const along = (vector: Vector) => free.map((axis) => dot(axis, vector));
+    const along = (vector: Vector) => multiply(free, vector);
     const amounts = solveSemidefinite(free.map(curve).map(along), along(slopeAt(model)));
     const retreat = sides.at(-1) === 0 ? design.fromRows(amounts) : amounts;
 

@@ -23,6 +23,9 @@ export function centred(values: readonly number[]): number[] {
   return values.map((value) => value - centre);
 }
 
+/** The root-mean-square distance from the mean, which is 0 for a single value. */
+export const spreadOf = (values: readonly number[]): number => Math.sqrt(meanSquare(centred(values)));
+
 export const differences = (values: readonly number[], lag = 1): number[] =>
   values.slice(lag).map((value, at) => value - values[at]);
 

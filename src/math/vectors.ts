@@ -52,7 +52,8 @@ export const evenlySpaced = (low: number, high: number, intervals: number): numb
   Array.from({ length: intervals + 1 }, (_, step) => (low * (intervals - step) + high * step) / intervals);
 
 /** The point `share` of the way from `a` to `b`. */
-export const partWay = (a: Vector, b: Vector, share: number): number[] => addScaled(a, addScaled(b, a, -1), share);
+export const partWay = (a: Vector, b: Vector, share: number): number[] =>
+  a.map((value, index) => value + share * (b[index] - value));
 
 /** Each part in its own unit. A part whose unit is 0 is 0. */
 export const inUnits = (vector: Vector, units: Vector): number[] =>

@@ -11,7 +11,7 @@ const PROBLEMS = { proximal: 30, 'two-stage': 30, optimistic: 60, 'confidence-bo
 // `retrain` is an exact fit, with nothing to tune. `plug-in` needs a model of the response, and explores as `two-stage`.
 const names =
   process.env.LEARNERS?.split(',') ??
-  learnerNames.filter((name) => !['retrain', 'plug-in', 'median', 'trimmed'].includes(name));
+  learnerNames.filter((name) => !['retrain', 'plug-in', 'median', 'trimmed', 'frozen'].includes(name));
 const chosen = process.env.PROBLEMS?.split(',').map(Number);
 
 for (const learner of names) {

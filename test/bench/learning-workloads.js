@@ -89,7 +89,7 @@ function crossEntropy(model, { features, label }) {
 /** Each row is a problem and a change to it. It is timed against the same problem with only the change `against`. */
 export const LEARNERS = Object.fromEntries(
   learnerNames
-    .filter((learner) => learner !== 'retrain')
+    .filter((learner) => learner !== 'retrain' && learner !== 'frozen')
     .map((learner) => [`\`${learner}\``, { problem: PROBLEMS[learner] ?? regression, change: { learner } }]),
 );
 

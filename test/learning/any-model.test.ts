@@ -118,7 +118,7 @@ describe('what needs a list of numbers says so', () => {
   const market = marketOf(KINDS['an object']);
   const about = { name: 'claim', scenario: market, within: 0.1 };
 
-  test.each(learnerNames.filter((name) => name !== 'retrain'))('the learner %s', (learner) =>
+  test.each(learnerNames.filter((name) => name !== 'retrain' && name !== 'frozen'))('the learner %s', (learner) =>
     expect(() => run(market, { params: { learner } })).toThrow(/list of numbers. Choose "retrain"/),
   );
 
@@ -141,9 +141,9 @@ describe('what needs a list of numbers says so', () => {
 
   test('a tournament ranks the learners that remain', async () => {
     const { standings, unsuitable } = await tournament(market, { replicates: 2, samples: 300 });
-    expect(standings.map(({ learner }) => learner)).toEqual(['retrain']);
+    expect(standings.map(({ learner }) => learner)).toEqual(['retrain', 'frozen']);
     expect(standings[0].risk.value).toBeCloseTo(2 / 3 + 1 / 64);
-    expect(unsuitable).toHaveLength(learnerNames.length - 1);
+    expect(unsuitable).toHaveLength(learnerNames.length - 2);
   });
 });
 

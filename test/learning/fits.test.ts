@@ -13,6 +13,7 @@ import {
 } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { namedRandom } from '../../src/kernel/random/keys.ts';
+import { condensed, riskOf } from '../../src/learning/losses/loss.ts';
 import { project } from '../../src/math/bounds.ts';
 
 function fit(loss, samples, start, bounds) {
@@ -205,6 +206,23 @@ describe('logistic regression', () => {
   });
 });
 
+test.each([
+  ['a regression', squaredLoss({ ridge: 0.1 }), amounts, 4, 3],
+  ['repeated, constant and offset features', squaredLoss(), recode(amounts, ([a, b]) => [a, a, 7, b + 1e4]), 6, 4],
+  ['a mean', meanLoss(), amounts.map(({ label }) => label), 2, 1],
+])('a few condensed samples give every model the same risk: %s', (_name, loss, samples, count, dimension) => {
+  const few = condensed(loss, samples);
+  expect(few).toHaveLength(count);
+  for (const model of [zeros(dimension), random.normals(dimension), random.normals(dimension)]) {
+    expect(riskOf(loss, model, few) / riskOf(loss, model, samples)).toBeCloseTo(1, 10);
+  }
+});
+
+test('condensing hides no invalid sample', () => {
+  const samples = [...amounts, { features: [1, null], label: 1 }];
+  expect(() => riskOf(squaredLoss(), [0, 0], condensed(squaredLoss(), samples))).toThrow('finite numbers');
+});
+
 test('meanLoss fits the mean, within bounds', () => {
   expect(fit(meanLoss(), [1, 2, 6], [0])).toEqual([3]);
   expect(fit(meanLoss(), [1, 2, 6], [0], [[-1, 1]])).toEqual([1]);
@@ -250,6 +268,27 @@ describe('a bare function as a loss', () => {
     const through = ([x, y], [u, v]) => [(v - y) / (u - x), y - ((v - y) / (u - x)) * x];
     const risks = points.flatMap((a, index) => points.slice(0, index).map((b) => risk(through(a, b))));
     expect(risk(fit(loss, points, [0, 0]))).toBeCloseTo(Math.min(...risks), 4);
+  });
+
+  test.each([
+    ['like units', [1, 1, 1, 1, 1, 1], undefined],
+    ['unlike units', [1, 1e4, 1, 1e-3, 1, 1e-2], undefined],
+    ['bounds', [1, 1, 1, 1, 1, 1], zeros(6).map(() => [-0.5, 1.5])],
+  ])('with six parameters in %s, fits as well as least squares', (_name, units, bounds) => {
+    const samples = Array.from({ length: 60 }, () => random.normals(6)).map((draws) => ({
+      features: draws.map((draw, at) => draw * units[at]),
+      label: random.normal(score([1, -2, 0.5, 2, 0, 1], draws)),
+    }));
+    const loss = squaredLoss();
+    const [exact, searched] = [loss, bare(loss)].map((one) =>
+      riskOf(loss, fit(one, samples, zeros(6), bounds), samples),
+    );
+    expect(searched).toBeCloseTo(exact, 8);
+  });
+
+  test('with many parameters, leaves a shallow valley for a deeper one nearby', () => {
+    const loss = ([x, ...rest], depth) => (x * (x - 1)) ** 2 - depth * x + score(rest, rest) + 1;
+    expect(fit(loss, zeros(100).fill(0.01), zeros(6))[0]).toBeCloseTo(1, 1);
   });
 
   test('keeps copies of its samples, and refuses a loss that is NaN', () => {

@@ -8,7 +8,7 @@ function search(value, start, mostSteps?) {
     calls++;
     return value(model);
   };
-  const model = minimize({ value: counted }, start, undefined, mostSteps);
+  const model = minimize({ value: counted }, start, undefined, { mostSteps });
   return { model, gradients: calls / (2 * start.length) };
 }
 
@@ -37,4 +37,19 @@ test('a limit on steps also bounds the search past kinks', () => {
   const { model, gradients } = search(value, zeros(20), 40);
   expect(value(model)).toBeLessThan(value(zeros(20)) / 10);
   expect(gradients).toBeLessThan(60);
+});
+
+test('the curvature that one search has learnt shortens the next', () => {
+  const memory = {};
+  const costs = [0, 0.1, 0.2, 0.3].map((drift) => {
+    let calls = 0;
+    const centre = target.map((value, at) => value + Math.sin(10 * drift * at));
+    const value = (model) => {
+      calls++;
+      return 1 + sum(model.map((part, at) => (1 + at) * (part - centre[at]) ** 2));
+    };
+    expect(distance(minimize({ value }, zeros(20), undefined, { mostSteps: 100, memory }), centre)).toBeLessThan(1e-5);
+    return calls;
+  });
+  expect(costs[3]).toBeLessThan(costs[0] / 2);
 });

@@ -1,4 +1,14 @@
-import { collective, delayEach, diversity, InputError, param, platform, type Random, scenario } from 'performative';
+import {
+  collective,
+  createLearner,
+  delayEach,
+  diversity,
+  InputError,
+  param,
+  platform,
+  type Random,
+  scenario,
+} from 'performative';
 import { map, tap } from 'rxjs';
 import { boxOffice, type Viewing } from './box-office.ts';
 import { checked, type Factorization, fit, predict, type Rating, refit, rmse, squaredError } from './factorization.ts';
@@ -7,7 +17,6 @@ import { filmCalled, generatedHistory, mostRated, opinion, readHistory } from '.
 import { newViewer, pageFor, pickFrom, remember, type Viewer } from './viewer.ts';
 
 const isForTesting = (_rating: Rating, row: number) => row % 5 === 0;
-const neverLearns = () => ({ observe() {}, update: () => undefined });
 
 export default scenario({
   name: 'ratings',
@@ -55,7 +64,7 @@ export default scenario({
     const service = platform(world, {
       models,
       data: ratings,
-      learner: retrains ? learner : neverLearns,
+      learner: retrains ? learner : createLearner('frozen'),
       start: fit(training, shape, ridge, world.random('first fit')),
       train: (fresh, previous, random) => refit([...training, ...fresh], previous, ridge, random),
       loss: squaredError,

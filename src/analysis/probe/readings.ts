@@ -8,7 +8,7 @@ import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
 import type { Problem } from '../../learning/problem.ts';
-import { refitFor } from '../../learning/refit.ts';
+import { refitsFor } from '../../learning/refit.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { thinned } from '../../math/statistics.ts';
 import { addScaled, type Vector } from '../../math/vectors.ts';
@@ -102,7 +102,7 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
   const random = namedRandom(engine.seed, 'refit', platform.name);
   const scored = [deployed, ...(questions.models ?? [])];
   const totals = new Float64Array(scored.length);
-  const fit = questions.refit ? refitFor(problem, random, true) : undefined;
+  const fit = questions.refit ? refitsFor(problem, random, true)() : undefined;
   const isKnownSmooth = loss.gradient && loss.checksSamples;
   const mayBeRough = questions.refit && parameters.length > 0 && !isKnownSmooth;
   const namesSenders = questions.samples || questions.gap;
@@ -173,7 +173,7 @@ function heldOutGap(platform: AnyPlatform, deployed: unknown, sent: readonly Sen
   const halves = halve(sent);
   let gain = 0;
   for (const [side, half] of halves.entries()) {
-    const fit = refitFor(platform.problem, random, true);
+    const fit = refitsFor(platform.problem, random, true)();
     for (const sample of half) fit.add(sample);
     const refit = platform.release(fit.solve(deployed));
     const heldOut = halves[1 - side];

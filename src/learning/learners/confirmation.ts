@@ -1,4 +1,4 @@
-import { addScaled, distance } from '../../math/vectors.ts';
+import { distance, partWay } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
 import { LEAST_SAMPLES, riseBetween, tryModel } from './trial-length.ts';
@@ -26,7 +26,7 @@ export class Confirmation {
   /** The nearest trusted model. */
   nearest(candidate: Model): Model {
     const share = (TRUSTED_SHARE * distance(this.confirmed, this.problem.start)) / distance(candidate, this.confirmed);
-    return share < 1 ? addScaled(this.confirmed, addScaled(candidate, this.confirmed, -1), share) : candidate;
+    return share < 1 ? partWay(this.confirmed, candidate, share) : candidate;
   }
 
   /** Unless `candidate` is trusted, tries it and then the start, for at least so many samples each. */

@@ -3,7 +3,7 @@
 // - `search/` seeks the performative optimum by experiment: zeroth-order descent, or successive elimination on a grid.
 // - `model-based/` estimates the distribution map, and minimizes the performative risk under that estimate.
 // Read `retraining/retrain.ts` next. Most learners are built on `rounds.ts` (one step a round) or on `trials.ts` (a
-// generator that yields the models to try). Defaults take the problem's units from `loss-length.ts` and
+// generator that yields the models to try). Defaults take the problem's units from `losses/loss-length.ts` and
 // `trial-length.ts`, and are kept from harm by `step-limiter.ts` and `confirmation.ts`.
 
 import type { BuiltInLearner } from '../learner.ts';
@@ -17,7 +17,7 @@ import { gradient } from './retraining/gradient.ts';
 import { greedy } from './retraining/greedy.ts';
 import { lazy } from './retraining/lazy.ts';
 import { proximal } from './retraining/proximal.ts';
-import { retrain } from './retraining/retrain.ts';
+import { frozen, retrain } from './retraining/retrain.ts';
 import { median, trimmed } from './retraining/robust.ts';
 import { derivativeFree } from './search/derivative-free.ts';
 import { confidenceBounds, lipschitzBandit } from './search/elimination.ts';
@@ -41,6 +41,7 @@ export const learners = {
   exponentiated,
   median,
   trimmed,
+  frozen,
 } satisfies Record<string, BuiltInLearner>;
 
 export type LearnerName = keyof typeof learners;

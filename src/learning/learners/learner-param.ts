@@ -1,12 +1,12 @@
 import { checkOptions, InputError, unknownName } from '../../kernel/errors.ts';
 import { choice, type Param, type Params, type Values } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
-import type { BuiltInLearner, ChosenLearner, Learner } from '../learner.ts';
-import { UnsuitableLearner } from '../learner.ts';
+import { type BuiltInLearner, type ChosenLearner, type Learner, type Learning, UnsuitableLearner } from '../learner.ts';
+import { hasExactGradient } from '../losses/loss.ts';
+import { StepTest } from '../losses/steps.ts';
 import { isVector } from '../model.ts';
 import type { Problem } from '../problem.ts';
 import { type LearnerName, learnerNames, learners } from './index.ts';
-import { NEEDS_A_SLOPE, refusingSteps } from './stepwise-loss.ts';
 
 export type LearnerSettings<Name extends LearnerName> = Partial<Values<(typeof learners)[Name]['settings']>>;
 
@@ -21,6 +21,25 @@ const NEEDS_A_VECTOR =
 
 const NEEDS_A_REFIT =
   'It needs a `start` that is a list of numbers. For any other model, give `train(samples, previous, random)`, or choose a Python file.';
+
+const NEEDS_A_SLOPE =
+  "It follows the loss's gradient, but this loss moves in steps, as a 0-1 loss does, which a gradient does not see. " +
+  'Choose "retrain" or "derivative-free", or a smooth loss such as `logisticLoss()`.';
+
+function refusingSteps(name: string, problem: Problem, learning: Learning): Learning {
+  const test = new StepTest(problem);
+  return {
+    ...learning,
+    observe(sample, model) {
+      test.add(sample);
+      learning.observe(sample, model);
+    },
+    update() {
+      if (test.hasSteps()) throw new UnsuitableLearner(name, NEEDS_A_SLOPE);
+      return learning.update();
+    },
+  };
+}
 
 function builtIn(name: LearnerName): BuiltInLearner {
   if (!Object.hasOwn(learners, name)) throw new InputError(unknownName('learner', name, learnerNames));
@@ -51,7 +70,7 @@ export function createLearner<Name extends LearnerName>(
   const learner: Learner = (problem, random) => {
     check(problem);
     const learning = start(problem, random, values);
-    return followsGradient ? refusingSteps(name, problem, learning) : learning;
+    return followsGradient && !hasExactGradient(problem.loss) ? refusingSteps(name, problem, learning) : learning;
   };
   return Object.assign(learner as ChosenLearner, { check });
 }

@@ -1,5 +1,5 @@
 import { type Constraints, nearestAllowed } from '../../math/constraints.ts';
-import { addScaled, distance, dot, type Vector } from '../../math/vectors.ts';
+import { addScaled, distance, dot, partWay, type Vector } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 
 /**
@@ -33,7 +33,7 @@ export class StepLimiter {
   /** For a learner that has `reached` a model by a fit or many steps, of size `tried`: how far to go towards it. */
   towards(reached: Model, model: Model, tried: number): Model {
     this.note(model, reached, tried);
-    return this.longest < tried ? addScaled(model, addScaled(reached, model, -1), this.longest / tried) : reached;
+    return this.longest < tried ? partWay(model, reached, this.longest / tried) : reached;
   }
 
   private note(model: Model, reached: Model, tried: number): void {

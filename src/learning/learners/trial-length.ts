@@ -1,12 +1,12 @@
 import type { Random } from '../../kernel/random/random.ts';
 import { clamp } from '../../math/bounds.ts';
 import { lengthScale, nearestAllowed } from '../../math/constraints.ts';
-import { standardError } from '../../math/statistics.ts';
+import { spreadOf, standardError } from '../../math/statistics.ts';
 import { addScaled, norm, scale, type Vector } from '../../math/vectors.ts';
 import { lossesOf, riskOf } from '../losses/loss.ts';
+import { lossLength } from '../losses/loss-length.ts';
 import type { Model } from '../model.ts';
 import type { Deployment, Problem } from '../problem.ts';
-import { lossLength, spreadOf } from './loss-length.ts';
 import type { Plan } from './trials.ts';
 
 /** Fewer say too little of the noise. */

@@ -1,6 +1,6 @@
 import { addScaled, sum, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
-import { empiricalRisk, gradientOf, type Loss, riskGradient } from './loss.ts';
+import { empiricalRisk, gradientOf, hasExactGradient, type Loss, riskGradient } from './loss.ts';
 
 /** A loss of the data alone, such as a welfare term. Every model is stable under it; only steering can lower it. */
 export const dataLoss = <Sample>(lossOf: (sample: Sample) => number): Loss<Sample> =>
@@ -24,6 +24,7 @@ export function sumOfLosses<Sample>(...terms: [Loss<Sample>, ...Loss<Sample>[]])
     ignoresModel: fitted.length === 0,
     isClassifier: terms.some((term) => term.isClassifier),
     isStepwise: terms.some((term) => term.isStepwise),
+    isGradientNumerical: !terms.every(hasExactGradient),
     gradient: (model: Model, sample: Sample) => sumOfVectors(terms.map((term) => gradientOf(term, model, sample))),
     fit: fitted.length <= 1 ? (fitted[0] ?? terms[0]).fit : undefined,
     risk: terms.some((term) => term.risk) ? risk : undefined,
@@ -48,11 +49,12 @@ export function worstGroupLoss<Sample>(loss: Loss<Sample>, groupOf: (sample: Sam
       },
     };
   };
-  const { gradient, isClassifier, isStepwise } = loss;
+  const { gradient, isClassifier, isStepwise, isGradientNumerical } = loss;
   return Object.assign((model: Model, sample: Sample) => loss(model, sample), {
     gradient,
     isClassifier,
     isStepwise,
+    isGradientNumerical,
     risk,
   });
 }

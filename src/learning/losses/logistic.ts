@@ -1,5 +1,6 @@
 import { InputError } from '../../kernel/errors.ts';
 import { type Bounds, isWithin, project } from '../../math/bounds.ts';
+import { multiply } from '../../math/matrices.ts';
 import { minimize } from '../../math/minimize.ts';
 import { Moments } from '../../math/moments.ts';
 import { minimizeQuadratic } from '../../math/quadratic.ts';
@@ -23,11 +24,11 @@ export const logLoss = (score: number, label: number) =>
   Math.log1p(Math.exp(-Math.abs(score))) + (score > 0 ? (1 - label) * score : -label * score);
 
 /** The chance of the less likely label. */
-const doubtOf = (score: number) => logistic(-Math.abs(score));
+const tailChanceOf = (score: number) => logistic(-Math.abs(score));
 
 /** logistic(score) − label, written so that it does not round to 0 for a confident score. */
-export const logLossSlope = (score: number, label: number, doubt = doubtOf(score)) =>
-  score > 0 ? 1 - label - doubt : doubt - label;
+export const logLossSlope = (score: number, label: number, tailChance = tailChanceOf(score)) =>
+  score > 0 ? 1 - label - tailChance : tailChance - label;
 
 function checkedLabel(label: number): number {
   if (label >= 0 && label <= 1) return label;
@@ -122,7 +123,7 @@ class LogisticRegression implements Fit<Example> {
 
   /** Detects quasi-complete separation: weights grow along one direction until its curvature rounds to zero. */
   private hasRunOff(weights: Model, curvature: Vector[]): boolean {
-    const curved = curvature.map((row) => dot(row, weights));
+    const curved = multiply(curvature, weights);
     return this.rows.largestScore(addScaled(weights, solveSemidefinite(curvature, curved), -1)) > 1;
   }
 
@@ -140,11 +141,11 @@ class LogisticRegression implements Fit<Example> {
       const { offset } = moments;
       const score = scoreAt(numbers, row, fastWeights);
       const label = numbers[row + dimension];
-      const doubt = doubtOf(score);
-      const spread = Math.sqrt(doubt * (1 - doubt)) + LEAST_SPREAD;
-      total += 2 * Math.LN2 * doubt + Math.max(score, 0) - label * score;
+      const tailChance = tailChanceOf(score);
+      const spread = Math.sqrt(tailChance * (1 - tailChance)) + LEAST_SPREAD;
+      total += 2 * Math.LN2 * tailChance + Math.max(score, 0) - label * score;
       for (let index = 0; index < dimension; index++) block[offset + index] = spread * numbers[row + index];
-      block[offset + dimension] = logLossSlope(score, label, doubt) / spread;
+      block[offset + dimension] = logLossSlope(score, label, tailChance) / spread;
       moments.commit();
     }
     const means = moments.means().slice(0, dimension);

@@ -2,15 +2,16 @@
 // own gradient and fit, they come from central differences and a numerical search over stored samples.
 // Read `mean.ts` next, the shortest example. `squared.ts` solves the normal equations from streamed moments, and
 // `logistic.ts` uses damped Newton's method; both build on `linear.ts`. `frequencies.ts` is a table of conditional
-// frequencies, `threshold.ts` the 0-1 loss of a cut, `neural-network.ts` has one hidden layer, and `combined.ts` makes sums and worst-group risks.
+// frequencies, `threshold.ts` the 0-1 loss of a cut, `neural-network.ts` has one hidden layer, and `combined.ts` makes
+// sums and worst-group risks. `loss-length.ts` and `steps.ts` find a bare function's scale, and whether it has jumps.
 
 import { copy } from '../../kernel/copy.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
+import { thinned } from '../../math/statistics.ts';
 import { sum, type Vector, zeros } from '../../math/vectors.ts';
-import type { Model } from '../model.ts';
-import { isVector } from '../model.ts';
+import { isVector, type Model } from '../model.ts';
 
 /** A bare function will do. The library's losses add an exact gradient, and a fit that is faster or keeps no samples. */
 export interface Loss<Sample, M = Model> {
@@ -22,6 +23,11 @@ export interface Loss<Sample, M = Model> {
   risk?(samples: readonly Sample[]): Objective;
   /** The losses of many samples at once, for a model that is dear to query. */
   batch?(model: M, samples: readonly Sample[]): Vector;
+  /**
+   * For a quadratic loss: a few samples with the same mean and covariance as these. They give every model the same risk,
+   * also after any linear change to the samples.
+   */
+  condense?(samples: readonly Sample[]): readonly unknown[];
   /** It refuses a sample with a missing number, so the platform need not look. */
   readonly checksSamples?: boolean;
   /** It depends on the sample alone. */
@@ -30,6 +36,8 @@ export interface Loss<Sample, M = Model> {
   readonly isClassifier?: boolean;
   /** It moves in steps as the model changes, and so has no gradient to follow. */
   readonly isStepwise?: boolean;
+  /** Its `gradient` is in part numerical, and so does not show that it has a slope. */
+  readonly isGradientNumerical?: boolean;
 }
 
 /** Finds the model with the least mean loss on the samples added so far. */
@@ -64,6 +72,23 @@ export function batchLoss<Sample, M>(losses: (model: M, samples: readonly Sample
 /** Each sample's loss. */
 export const lossesOf = <Sample, M>(loss: Loss<Sample, M>, model: M, samples: readonly Sample[]): Vector =>
   loss.batch && samples.length > 0 ? loss.batch(model, samples) : samples.map((sample) => loss(model, sample));
+
+/** As few samples as will give every model the same risk. */
+export const condensed = <Sample>(loss: Loss<Sample>, samples: readonly Sample[]): readonly Sample[] =>
+  (loss.condense?.(samples) as readonly Sample[] | undefined) ?? samples;
+
+/** For a model or a sample that we have made up, which the loss may refuse. It then gives NaN. */
+export const tolerant =
+  <Sample>(loss: Loss<Sample>): Loss<Sample> =>
+  (model, sample) => {
+    try {
+      return loss(model, sample);
+    } catch {
+      return Number.NaN;
+    }
+  };
+
+export const hasExactGradient = <Sample>(loss: Loss<Sample>): boolean => !!loss.gradient && !loss.isGradientNumerical;
 
 export const gradientOf = <Sample>(loss: Loss<Sample>, model: Model, sample: Sample): Vector =>
   loss.gradient?.(model, sample) ?? numericalGradient((nearby) => loss(nearby, sample), model);
@@ -103,6 +128,9 @@ export function riskGradient<Sample>(
   return gradient?.(model) ?? numericalGradient(value, model, bounds);
 }
 
+/** A preview of the risk rests on so many samples, and on this share of them besides. */
+const [LEAST_PREVIEWED, PREVIEWED] = [16, 1 / 32];
+
 /** A fit that searches over copies of the samples. */
 export function searchingFit<Sample>(
   loss: Loss<Sample>,
@@ -121,7 +149,8 @@ export function searchingFit<Sample>(
           'The loss gave a function, not a number. Call a library loss first, as in `loss: meanLoss()`.',
         );
       }
-      return search(empiricalRisk(loss, samples), start, bounds, samples);
+      const preview = empiricalRisk(loss, thinned(samples, LEAST_PREVIEWED + Math.floor(PREVIEWED * samples.length)));
+      return search({ ...empiricalRisk(loss, samples), preview: preview.value }, start, bounds, samples);
     },
   };
 }

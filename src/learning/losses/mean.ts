@@ -1,4 +1,6 @@
 import { project } from '../../math/bounds.ts';
+import { spreadOf } from '../../math/statistics.ts';
+import { mean } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Fit, Loss } from './loss.ts';
 
@@ -8,6 +10,10 @@ export const meanLoss = (): Loss<number> =>
     checksSamples: true,
     gradient: (model: Model, sample: number) => [model[0] - checked(sample)],
     fit: runningMean,
+    condense(samples: readonly number[]) {
+      const [centre, spread] = [mean(samples.map(checked)), spreadOf(samples)];
+      return Number.isFinite(spread) ? [centre - spread, centre + spread] : samples;
+    },
   });
 
 function checked(sample: number): number {

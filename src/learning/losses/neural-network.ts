@@ -6,6 +6,7 @@ import type { Model } from '../model.ts';
 import type { Example } from './linear.ts';
 import { logLoss, logLossSlope } from './logistic.ts';
 import { type Loss, searchingFit } from './loss.ts';
+import { squaredError, squaredErrorSlope } from './squared.ts';
 
 export interface NetworkOptions {
   features: number;
@@ -48,8 +49,8 @@ export function neuralNetwork(options: NetworkOptions): NeuralNetwork {
   const outputs = hidden * stride;
   const size = outputs + hidden + 1;
   const isClassifier = output === 'logistic';
-  const lossAt = isClassifier ? logLoss : (score: number, label: number) => (score - label) ** 2 / 2;
-  const slopeAt = isClassifier ? logLossSlope : (score: number, label: number) => score - label;
+  const lossAt = isClassifier ? logLoss : squaredError;
+  const slopeAt = isClassifier ? logLossSlope : squaredErrorSlope;
   /** Left by the latest call of `score`. */
   const activations = new Float64Array(hidden);
 
@@ -86,7 +87,8 @@ export function neuralNetwork(options: NetworkOptions): NeuralNetwork {
 
   const value = (model: Model, { features, label }: Example) =>
     lossAt(score(model, features), label) + (ridge / 2) * dot(model, model);
-  const fit = () => searchingFit(loss, (risk, start, bounds) => minimize(risk, start, bounds, TRAINING_STEPS));
+  const fit = () =>
+    searchingFit(loss, (risk, start, bounds) => minimize(risk, start, bounds, { mostSteps: TRAINING_STEPS }));
   const loss: Loss<Example> = Object.assign(value, { gradient, fit, isClassifier });
 
   return {

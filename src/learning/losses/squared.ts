@@ -1,20 +1,37 @@
 import { type Bounds, isWithin, project } from '../../math/bounds.ts';
-import { Moments } from '../../math/moments.ts';
+import { covarianceOf, Moments } from '../../math/moments.ts';
 import { minimizeQuadratic } from '../../math/quadratic.ts';
-import { solveSemidefinite } from '../../math/semidefinite.ts';
+import { sigmaPoints, solveSemidefinite } from '../../math/semidefinite.ts';
 import { dot } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import { Design, type Example, linearLoss, type Ridge } from './linear.ts';
 import type { Fit, Loss } from './loss.ts';
 
+export const squaredError = (score: number, label: number) => (score - label) ** 2 / 2;
+
+export const squaredErrorSlope = (score: number, label: number) => score - label;
+
 /** (score − label)² / 2 for a linear model. Its fit is exact, and keeps no samples. */
 export function squaredLoss(options: Ridge = {}): Loss<Example> {
-  const loss = linearLoss(
-    (score, label) => (score - label) ** 2 / 2,
-    (score, label) => score - label,
-    options,
+  const loss = linearLoss(squaredError, squaredErrorSlope, options);
+  return Object.assign(loss, { fit: (dimension: number) => new LeastSquares(dimension, options), condense });
+}
+
+function condense(samples: readonly Example[]): readonly Example[] {
+  const width = samples[0]?.features?.length;
+  const isValid = ({ features, label }: Example) =>
+    features?.length === width && features.every(Number.isFinite) && Number.isFinite(label);
+  // Invalid samples are left for the loss to report.
+  if (!(samples.length > 2 * (width + 2) && samples.every(isValid))) return samples;
+  const { centre, covariance } = covarianceOf(
+    samples.map(({ features }) => features),
+    samples.map(({ label }) => label),
   );
-  return Object.assign(loss, { fit: (dimension: number) => new LeastSquares(dimension, options) });
+  return sigmaPoints(centre, covariance).map((point) => ({
+    ...samples[0],
+    features: point.slice(0, width),
+    label: point[width],
+  }));
 }
 
 class LeastSquares implements Fit<Example> {

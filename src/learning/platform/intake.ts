@@ -38,13 +38,14 @@ export class Intake<Sample, M> {
   private isWarmingUp = false;
   /** False while every sample can go straight to the learner. */
   private hasDetours: boolean;
+
   constructor(
     private readonly engine: Engine,
     private readonly source: Source<M>,
   ) {
     this.interception = new Interception(engine, source.platform);
     this.lateLabels = source.labelDelay === 0 ? undefined : new LateLabels(engine, source.labelDelay);
-    this.hasDetours = this.lateLabels !== undefined || source.check !== undefined;
+    this.hasDetours = this.lateLabels !== undefined;
     this.deployed = source.start;
   }
 
@@ -56,6 +57,7 @@ export class Intake<Sample, M> {
       this.takeDetours(sample, model);
       return;
     }
+    this.source.check?.(sample);
     this.samples++;
     this.learning?.observe(sample, model);
   }

@@ -1,7 +1,8 @@
 import { audit, combineLatest, type Observable } from 'rxjs';
 import { World } from '../../kernel/world.ts';
 import type { Model } from '../model.ts';
-import { Platform, type PlatformOptions } from './platform.ts';
+import type { PlatformOptions } from './options.ts';
+import { Platform } from './platform.ts';
 
 /** Declares a learning problem, runs its learner, and records the series `model`. */
 export function platform<Sample, M = Model>(world: World, options: PlatformOptions<Sample, M>): Platform<Sample, M> {

@@ -8,12 +8,15 @@ const isGap = (value: unknown) => value === null || value === undefined || value
 const FILLERS = [1.7, -1.7, 1e6, -1e6];
 /** A place whose gaps did no harm this often is left alone. */
 const MOST_TRIES = 100;
+const DEEPEST = 3;
 
 /**
  * Arithmetic takes null and empty text for 0, so a gap among a sample's numbers would bias a fit without a word. A gap
  * that the loss ignores, or deals with itself, passes.
  */
-export function sampleCheck({ loss, start, ...constraints }: Problem): (sample: unknown) => void {
+export function sampleCheck({ loss, start, train, ...constraints }: Problem): ((sample: unknown) => void) | undefined {
+  // A user's own `train` may expect gaps.
+  if (train || loss.checksSamples) return undefined;
   // Off the start, whose zeros would hide a feature.
   const model = nearestAllowed(
     start.map((value, index) => value + 0.37 / (index + 1)),
@@ -59,8 +62,6 @@ export function sampleCheck({ loss, start, ...constraints }: Problem): (sample: 
     if (hasGap(sample, DEEPEST)) look(sample, '', (replacement) => replacement, DEEPEST);
   };
 }
-
-const DEEPEST = 3;
 
 /** The quick test that nearly every sample passes. */
 function hasGap(value: unknown, depth: number): boolean {

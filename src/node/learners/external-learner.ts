@@ -12,7 +12,7 @@ import type { Learner } from '../../learning/learner.ts';
 import { eachRound } from '../../learning/learners/rounds.ts';
 import { isVector } from '../../learning/model.ts';
 import { modelSpaceOf } from '../../learning/model-space.ts';
-import { kindOf } from '../../learning/platform/checks.ts';
+import { kindOf } from '../../learning/platform/outside-models.ts';
 import type { Source } from '../../scenario/locator.ts';
 import { RemoteEstimator } from './estimators.ts';
 import { LearnerProgram } from './learner-program.ts';

@@ -56,10 +56,13 @@ test('optimistic does not fit the noise of its first samples for good', () => {
   expect(gapLeft('optimistic', { ...convexProblem(1009), rounds: 100 })).toBeLessThan(0.2);
 });
 
-test('perfgd is not held still by an early error in the shift, where the risk is nearly flat', () => {
-  const risk = ([model]) => (1 - 0.1 * model) ** 2;
-  const flat = { ...reports(1, 0.9, 1), people: 20, start: [0], target: [10], risk, rounds: 1000 };
-  expect(Math.max(...overSeeds(20, (seed) => gapLeft('perfgd', flat, seed)))).toBeLessThan(0.25);
+test.each([
+  [0.9, 3],
+  [0.97, 1],
+])('perfgd does not stall on a flat, noisy risk: sensitivity %f, noise %f', (sensitivity, noise) => {
+  const risk = ([model]) => (1 - (1 - sensitivity) * model) ** 2;
+  const flat = { ...reports(1, sensitivity, noise), people: 20, start: [0], target: [1 / (1 - sensitivity)], risk };
+  expect(Math.max(...overSeeds(20, (seed) => gapLeft('perfgd', flat, seed)))).toBeLessThan(0.05);
 });
 
 describe('a loss that moves in steps', () => {
@@ -71,8 +74,17 @@ describe('a loss that moves in steps', () => {
   const bare = ([cut], { features: [x], label }) => Number(Number(x >= cut) !== label);
   const followers = ['gradient', 'proximal', 'greedy', 'lazy', 'performative-gradient', 'perfgd'];
 
+  const ridge = (model) => 0.01 * dot(model, model);
+  const withRidge = (model, sample) => bare(model, sample) + ridge(model);
+
   test.each(followers)('is refused by %s', (learner) => {
-    for (const loss of [thresholdLoss(), bare, sumOfLosses(thresholdLoss(), ([cut]) => cut ** 2)]) {
+    for (const loss of [
+      thresholdLoss(),
+      bare,
+      withRidge,
+      sumOfLosses(thresholdLoss(), ridge),
+      sumOfLosses(bare, ridge),
+    ]) {
       expect(() => learn(learner, {}, { ...problem, loss })).toThrow(/moves in steps.*Choose "retrain"/);
     }
   });
@@ -80,6 +92,48 @@ describe('a loss that moves in steps', () => {
   test.each(['retrain', 'derivative-free', 'two-stage'])('is minimized by %s', (learner) => {
     const { best } = learn(learner, {}, { ...problem, loss: thresholdLoss() }).platform;
     expect(Math.abs(best[0] - 2)).toBeLessThan(0.5);
+  });
+
+  test.each([
+    [
+      'a linear classifier with a ridge',
+      (model, { features: [x], label }) => Number(Number(model[0] * x + model[1] > 0) !== label) + ridge(model),
+      [0, 0],
+    ],
+    [
+      'revenue with a cost',
+      ([price], { features: [worth] }) => Math.exp(price / 4) - price * Number(worth >= price),
+      [1],
+    ],
+    [
+      'squared error with a fine',
+      (model, sample) => (model[0] - sample.features[0]) ** 2 / 9 + bare(model, sample),
+      [0],
+    ],
+  ])('is found in %s', (_name, loss, start) => {
+    expect(() => learn('gradient', {}, { ...problem, loss, start })).toThrow(/moves in steps/);
+  });
+
+  test('is minimized by retraining, also with a smooth term', () => {
+    const samples = Array.from({ length: 40 }, (_, at) => ({
+      features: [at < 20 ? at / 10 : 2 + at / 10],
+      label: Number(at > 27),
+    }));
+    const fixed = { respond: (_model, _random, { id }) => samples[id], people: 40, until: 1 };
+    const loss = (model, sample) => bare(model, sample) + ridge(model) / 10;
+    expect(learn('retrain', {}, { ...fixed, loss }).last('model')).toBeCloseTo(4.7, 2);
+  });
+
+  const chance = (weight, x) => 1 / (1 + Math.exp(-1000 * weight * x));
+  test.each([
+    ['a barrier', ([model], { features: [x] }) => (model < -0.1 ? 1e6 : (model - x) ** 2)],
+    ['a kink', ([model], { features: [x] }) => Math.abs(model - x) + model ** 2],
+    [
+      'rounding',
+      ([weight], { features: [x], label }) => -Math.log(1e-16 + (label ? chance(weight, x) : 1 - chance(weight, x))),
+    ],
+  ])('is not confused with %s', (_name, loss) => {
+    expect(learn('gradient', {}, { ...problem, loss, until: 5 }).last('model')).toBeGreaterThan(0);
   });
 
   test('is not confused with one that is level only where the model starts', () => {

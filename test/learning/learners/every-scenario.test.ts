@@ -13,30 +13,30 @@ const SECTION = readFileSync('docs/learners.md', 'utf8')
   .split('\n## ')[0];
 const quotedIn = (text) => [...text.matchAll(/`([\w-]+)`/g)].map(([, name]) => name);
 
-/** By scenario, the learners that the manual says it refuses. */
-const REFUSALS = Object.fromEntries(
-  [...SECTION.matchAll(/^\| (`.*) \| (.*) \|$/gm)].flatMap(([, names, refused]) =>
-    quotedIn(names).map((name) => [name, quotedIn(refused)]),
-  ),
-);
-
+const ROWS = [...SECTION.matchAll(/^\| (`.*) \| (All but|Only) (.*) \|$/gm)];
 const sentenceOn = (words) => quotedIn(SECTION.split(words)[1].split('.')[0]);
 
-test('the manual lists the refusals of every scenario with a learner, and the scenarios without one', () => {
-  const names = (some) => some.map(({ name }) => name).sort();
-  expect(Object.keys(REFUSALS).sort()).toEqual(names(swappable));
-  expect(sentenceOn('have no `learner`:').sort()).toEqual(
-    names(Object.values(scenarios).filter((one) => !swappable.includes(one))),
+/** The learners that the manual says a scenario refuses. */
+function refusedBy(name) {
+  if (name === 'ratings')
+    return learnerNames.filter((learner) => !sentenceOn('`ratings` takes only').includes(learner));
+  return ROWS.flatMap(([, learners, kind, names]) =>
+    quotedIn(names).includes(name) === (kind === 'Only') ? [] : quotedIn(learners),
   );
+}
+
+test('the manual lists the scenarios without a learner', () => {
+  const without = Object.values(scenarios).filter((one) => !swappable.includes(one));
+  expect(sentenceOn('have no `learner`:').sort()).toEqual(without.map(({ name }) => name).sort());
 });
 
-const settings = [
-  ...swappable.map((scenario) => [scenario.name, {}, REFUSALS[scenario.name] ?? [], scenario]),
-  ['ad-auction', { ranking: 'learnt' }, sentenceOn('and then refuses'), scenarios.adAuction],
-];
+test('ad-auction refuses a learner that its ranking would ignore', () => {
+  expect(() => run(scenarios.adAuction, { params: { learner: 'gradient' } })).toThrow(/ranking=learnt/);
+});
 
-describe.each(settings)('%s with %j', (name, setting, listed, scenario) => {
-  const refused = sentenceOn('and so suit only').includes(name) ? listed : [...listed, 'median', 'trimmed'];
+describe.each(swappable.map((scenario) => [scenario.name, scenario]))('%s', (name, scenario) => {
+  const setting = name === 'ad-auction' ? { ranking: 'learnt' } : {};
+  const refused = refusedBy(name);
 
   function runWith(learner) {
     const params = { ...smallPopulations(scenario), ...setting, learner };

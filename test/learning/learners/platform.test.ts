@@ -22,12 +22,12 @@ test.each([
   [{ after: 1.5 }, [1.5, 2.5, 3.5]],
   [{ after: 1.5, labelDelay: 1 }, [3, 4]],
 ])('with %o, a learner is told the model under which each sample arose', (options, times) => {
-  const heard = [];
+  const received = [];
   echo(
-    (world) => ({ observe: ({ saw }, [model]) => heard.push([world.now, saw, model]), update: () => [world.now] }),
+    (world) => ({ observe: ({ saw }, [model]) => received.push([world.now, saw, model]), update: () => [world.now] }),
     options,
   );
-  expect(heard).toEqual(times.map((time, round) => [time, round, round]));
+  expect(received).toEqual(times.map((time, round) => [time, round, round]));
 });
 
 test('only a changed model counts as a deployment', () => {

@@ -1,4 +1,5 @@
 import { createLearner, InputError, param, run, scenario, squaredLoss } from 'performative';
+import { meanEstimation } from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 import { learn, mean, overSeeds, reports } from './problems.ts';
 
@@ -103,4 +104,13 @@ describe('settings', () => {
     expect(mistake).toThrow(InputError);
     expect(mistake).toThrow(message);
   });
+});
+
+test('frozen keeps its first model, and then one that is deployed by hand', () => {
+  const result = run(meanEstimation, {
+    params: { learner: 'frozen' },
+    until: 6,
+    interventions: [{ at: 3, deploy: [40] }],
+  });
+  expect([2, 3, 6].map((time) => result.at(time, 'model'))).toEqual([result.at(0, 'model'), 40, 40]);
 });

@@ -3,12 +3,12 @@
 // location family fitted by ridge regression (`location-family.ts`). Read `two-stage.ts` next.
 // `optimistic.ts` keeps exploring a location family, by optimism in the face of uncertainty. `from-predictions.ts`
 // regresses outcomes on the predictions shown (`prediction-effect.ts`), and needs no random deployments.
-// Nor does `perfgd.ts`, which descends on a location family fitted to its own past.
+// `perfgd.ts` descends on a location family fitted to its own past, by default with `dithered-descent.ts`.
 
 import type { Random } from '../../../kernel/random/random.ts';
 import { isDiverged } from '../../../math/bounds.ts';
 import { boxAround } from '../../../math/constraints.ts';
-import { addScaled, sum } from '../../../math/vectors.ts';
+import { addScaled, partWay, sum } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Problem, ResponseModel } from '../../problem.ts';
@@ -66,7 +66,7 @@ export function exploreThenCommit(
     for (let retreats = 0; retreats < MOST_RETREATS; retreats++) {
       const { rise, error } = riseBetween(problem, base, yield* tryModel(problem, best, base.samples.length));
       if (rise <= error) return best;
-      best = addScaled(start, addScaled(best, start, -1), RETREAT);
+      best = partWay(start, best, RETREAT);
     }
     return start;
   }

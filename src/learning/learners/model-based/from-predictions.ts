@@ -5,7 +5,7 @@ import { thinned } from '../../../math/statistics.ts';
 import { addScaled, type Vector, zeros } from '../../../math/vectors.ts';
 import { builtInLearner, UnsuitableLearner } from '../../learner.ts';
 import type { Example } from '../../losses/linear.ts';
-import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
+import { condensed, empiricalRisk, riskGradient } from '../../losses/loss.ts';
 import { type Model, score } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
 import { retraining } from '../retraining/retrain.ts';
@@ -49,14 +49,15 @@ function predictedRisk(
 ): Objective {
   const { loss } = problem;
   // Antithetic residuals: each is both added and subtracted, which keeps the noise's size and cancels its sample mean.
-  const people = seen.flatMap(({ sample: { features, label, ...rest }, prediction }) => {
+  const unswayed = seen.flatMap(({ sample: { features, label, ...rest }, prediction }) => {
     const direct = score(weights, features);
     const noise = label - direct - effect * prediction;
-    return [direct + noise, direct - noise].map((unswayed) => ({
-      unswayed,
-      sample: { features, label, prediction, ...rest },
-    }));
+    return [direct + noise, direct - noise].map((label) => ({ features, label, prediction, ...rest }));
   });
+  const people = condensed<(typeof unswayed)[number]>(loss, unswayed).map((sample) => ({
+    unswayed: sample.label,
+    sample,
+  }));
   const samplesUnder = (model: Model) =>
     people.map(({ unswayed, sample }) => {
       sample.prediction = score(model, sample.features);

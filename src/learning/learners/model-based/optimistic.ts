@@ -7,7 +7,6 @@ import { builtInLearner } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
-import { codingOf } from '../../sample-vectors.ts';
 import { Confirmation } from '../confirmation.ts';
 import { Reservoir } from '../reservoir.ts';
 import { findTrialLength, LEAST_SAMPLES } from '../trial-length.ts';
@@ -21,7 +20,7 @@ const MOST_PARAMETERS = 5;
 /** The size of each trial that confirms the estimate, as a share of the samples since the last. */
 const TESTING_SHARE = 1 / 4;
 
-type Regression = ReturnType<LocationFamily<unknown>['fit']>;
+type Regression = ReturnType<LocationFamily['fit']>;
 
 /** Jagadeesan, Zrnic and Mendler-Dünner 2022. The base distribution is learnt, unless the problem has a `baseline`. */
 export const optimistic = builtInLearner({
@@ -46,7 +45,7 @@ export const optimistic = builtInLearner({
       const { length, base, pair } = baseline
         ? { length: 1, base: { model: start, samples: baseline }, pair: [] }
         : yield* findTrialLength(problem, random, Math.max(LEAST_SAMPLES, baseSamples));
-      const family = new LocationFamily('optimistic', codingOf(problem), base, length ** 2, baseline !== undefined);
+      const family = new LocationFamily('optimistic', problem, base, length ** 2, baseline !== undefined);
       const standIns = new Reservoir<Deployment<unknown>>(ESTIMATE_STAND_INS, random);
       const keep = ({ model, samples }: Deployment<unknown>) => {
         for (const sample of samples) standIns.offer(() => ({ model, samples: [sample] }));
@@ -66,14 +65,14 @@ export const optimistic = builtInLearner({
         const information = fit.logDeterminant - 2 * start.length * Math.log(length);
         const deviations = Math.sqrt(Math.max(0, information - 2 * Math.log(failure)));
         const widths = fit.spreads.map((spread) => sensitivity * length + deviations * spread);
-        best = mostHopeful(
+        best = optimisticModel(
           problem,
           family.fit(standIns.items),
           region,
           best,
           widths.map(() => 0),
         );
-        const model = mostHopeful(problem, fit, region, best, widths);
+        const model = optimisticModel(problem, fit, region, best, widths);
         explored = Math.max(explored, distance(model, start));
         const leverage = fit.leverage(model);
         let gathered = 0;
@@ -94,15 +93,17 @@ export const optimistic = builtInLearner({
 });
 
 /**
- * The optimistic model. Minimizes the risk jointly over the model and `offsets`: the position, from −1 to 1, of each
+ * Minimizes the risk jointly over the model and `offsets`: the position, from −1 to 1, of each
  * coordinate of the mean sample within its confidence interval.
  */
-function mostHopeful(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {
+function optimisticModel(problem: Problem, fit: Regression, region: Bounds, from: Model, widths: Vector): Model {
   const modelOf = (point: Vector) => nearestAllowed(point.slice(0, from.length), problem);
   const value = (point: Vector) => {
     const model = modelOf(point);
-    const doubt = Math.sqrt(fit.leverage(model));
-    const mean = fit.meanAt(model).map((centre, index) => centre + point[from.length + index] * widths[index] * doubt);
+    const relativeError = Math.sqrt(fit.leverage(model));
+    const mean = fit
+      .meanAt(model)
+      .map((centre, index) => centre + point[from.length + index] * widths[index] * relativeError);
     return empiricalRisk(problem.loss, fit.samplesAround(mean)).value(model);
   };
   const offsets: Bounds = widths.map((width) => (width > 0 ? [-1, 1] : [0, 0]));

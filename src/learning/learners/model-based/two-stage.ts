@@ -1,7 +1,6 @@
 import { thinned } from '../../../math/statistics.ts';
 import { distance, mean } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
-import { codingOf } from '../../sample-vectors.ts';
 import { objectionToRelease } from '../trials.ts';
 import { explorationSettings, exploreThenCommit } from './explore-then-commit.ts';
 import { LocationFamily } from './location-family.ts';
@@ -19,7 +18,7 @@ export const twoStage = builtInLearner({
     exploreThenCommit(problem, random, settings, (deployments) => {
       const base = deployments[deployments.length - 1];
       const explored = mean(deployments.map(({ model }) => distance(model, base.model) ** 2)) || 1;
-      const family = new LocationFamily('two-stage', codingOf(problem), base, RIDGE * explored);
+      const family = new LocationFamily('two-stage', problem, base, RIDGE * explored);
       for (const deployment of deployments.slice(0, -1)) family.add(deployment);
       const { meanAt, samplesAround } = family.fit([{ ...base, samples: thinned(base.samples, MOST_STAND_INS) }]);
       return (model) => samplesAround(meanAt(model));

@@ -1,12 +1,12 @@
-import { EigenvalueDecomposition, Matrix } from 'ml-matrix';
 import { clamp, project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
+import { symmetricEigen } from '../../../math/matrices.ts';
 import { thinned } from '../../../math/statistics.ts';
 import { addScaled, distance, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
 import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
+import { intervalsAround, lossLength } from '../../losses/loss-length.ts';
 import type { Model } from '../../model.ts';
 import type { Problem } from '../../problem.ts';
-import { intervalsAround, lossLength } from '../loss-length.ts';
 
 /** Eigenvalues of the risk's Hessian, by which step sizes are chosen. All are positive. */
 export interface Curvature {
@@ -127,7 +127,7 @@ function ritzValues(times: (direction: Vector) => Vector, first: Vector, negligi
   const projected = basis.map((_, i) =>
     basis.map((_, j) => (dot(basis[i], products[j]) + dot(basis[j], products[i])) / 2),
   );
-  return new EigenvalueDecomposition(new Matrix(projected), { assumeSymmetric: true }).realEigenvalues;
+  return symmetricEigen(projected).realEigenvalues;
 }
 
 /** The curvature that a step on the mean of `count` samples must allow for. */

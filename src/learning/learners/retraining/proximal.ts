@@ -1,7 +1,7 @@
 import { FEW_STEPS, minimizeAllowed } from '../../../math/constraints.ts';
 import { addScaled, distance } from '../../../math/vectors.ts';
 import { builtInLearner } from '../../learner.ts';
-import { empiricalRisk } from '../../losses/loss.ts';
+import { condensed, empiricalRisk } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import { eachRound } from '../rounds.ts';
 import { StepLimiter } from '../step-limiter.ts';
@@ -19,14 +19,15 @@ export const proximal = builtInLearner({
   start(problem, _random, settings) {
     const gauge = curvatureGauge(problem);
     const limiter = new StepLimiter(problem.start);
+    const options = { ...FEW_STEPS, memory: {} };
     return eachRound(problem.start, (last, samples) => {
       const step = settings.step || limiter.cap(middlingStep(gauge(last, samples)));
-      const { value, gradient } = empiricalRisk(problem.loss, samples);
+      const { value, gradient } = empiricalRisk(problem.loss, condensed(problem.loss, samples));
       const penalized = {
         value: (model: Model) => value(model) + distance(model, last) ** 2 / (2 * step),
         gradient: gradient && ((model: Model) => addScaled(gradient(model), addScaled(model, last, -1), 1 / step)),
       };
-      const refit = minimizeAllowed(penalized, last, problem, FEW_STEPS);
+      const refit = minimizeAllowed(penalized, last, problem, options);
       return settings.step ? refit : limiter.towards(refit, last, step);
     });
   },

@@ -9,7 +9,7 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { choice, count } from '../../../scenario/param.ts';
 import { builtInLearner, type Learning } from '../../learner.ts';
 import type { Problem } from '../../problem.ts';
-import { refitFor } from '../../refit.ts';
+import { refitsFor } from '../../refit.ts';
 import { Reservoir } from '../reservoir.ts';
 import { eachRound } from '../rounds.ts';
 import { settleSetting } from '../trials.ts';
@@ -31,6 +31,13 @@ export const retrain = builtInLearner({
   },
 });
 
+export const frozen = builtInLearner({
+  about: 'Never changes its model: the baseline of not retraining',
+  takesAnyModel: true,
+  settings: {},
+  start: () => ({ observe() {}, update: () => undefined }),
+});
+
 /** Repeated risk minimization. Samples stream into the refit as they come. */
 export function retraining<Sample, M>(
   problem: Problem<Sample, M>,
@@ -38,7 +45,8 @@ export function retraining<Sample, M>(
   keepsAll = false,
 ): Learning<Sample, M> {
   let model = problem.start;
-  let fit = refitFor(problem, random);
+  const newRefit = refitsFor(problem, random);
+  let fit = newRefit();
   let hasSamples = false;
   return {
     observe(sample) {
@@ -48,7 +56,7 @@ export function retraining<Sample, M>(
     update() {
       if (!hasSamples) return undefined;
       model = fit.solve(model);
-      if (!keepsAll) fit = refitFor(problem, random);
+      if (!keepsAll) fit = newRefit();
       hasSamples = false;
       return model;
     },
@@ -59,10 +67,11 @@ export function retraining<Sample, M>(
 }
 
 function onWindow(problem: Problem, random: Random, size: number): Learning {
+  const newRefit = refitsFor(problem, random);
   let batches: (readonly unknown[])[] = [];
   return eachRound(problem.start, (model, samples) => {
     batches = [...batches, samples].slice(-size);
-    const fit = refitFor(problem, random);
+    const fit = newRefit();
     for (const batch of batches) for (const sample of batch) fit.add(sample);
     return fit.solve(model);
   });

@@ -4,7 +4,7 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { real } from '../../../scenario/param.ts';
 import { builtInLearner, type Learning, UnsuitableLearner } from '../../learner.ts';
 import type { Problem } from '../../problem.ts';
-import { refitFor } from '../../refit.ts';
+import { refitsFor } from '../../refit.ts';
 import { eachRound } from '../rounds.ts';
 
 const NEEDS_NUMBERS =
@@ -15,14 +15,13 @@ const ROUNDING = 1e-9;
 
 /** Drops `share` of the samples at each end, but never the middle one or two, and refits to the rest. */
 function trimming(name: string, share: number, problem: Problem, random: Random): Learning {
+  const newRefit = refitsFor(problem, random);
   const learning = eachRound<number>(problem.start, (model, samples) => {
     const count = samples.length;
     const dropped = Math.min(Math.floor(share * count + ROUNDING), (count - 1) >> 1);
-    const fit = refitFor(problem, random);
-    for (const sample of Float64Array.from(samples)
-      .sort()
-      .subarray(dropped, count - dropped))
-      fit.add(sample);
+    const fit = newRefit();
+    const sorted = Float64Array.from(samples).sort();
+    for (const sample of sorted.subarray(dropped, count - dropped)) fit.add(sample);
     return fit.solve(model);
   });
   return {

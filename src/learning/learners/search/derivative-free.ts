@@ -7,7 +7,7 @@
 import type { Random } from '../../../kernel/random/random.ts';
 import type { Bounds } from '../../../math/bounds.ts';
 import { lengthScale, nearestAllowed } from '../../../math/constraints.ts';
-import { addScaled } from '../../../math/vectors.ts';
+import { addScaled, partWay } from '../../../math/vectors.ts';
 import { builtInLearner, type Learning } from '../../learner.ts';
 import { empiricalRisk } from '../../losses/loss.ts';
 import type { Problem } from '../../problem.ts';
@@ -55,7 +55,7 @@ function onePointDescent(problem: Problem, random: Random, settings: DescentSett
       const direction = randomDirection(start.length, random);
       const model = nearestAllowed(addScaled(centre, direction, radius), problem);
       const risk = empiricalRisk(loss, yield { model, samples: settings.samples }).value(model);
-      average = addScaled(average, addScaled(centre, average, -1), 1 / steps);
+      average = partWay(average, centre, 1 / steps);
       centre = nearestAllowed(addScaled(centre, direction, (-settings.step * start.length * risk) / radius), interior);
     }
   }

@@ -1,20 +1,21 @@
 import { type Bounds, clamp } from '../../../math/bounds.ts';
 import { boxAround } from '../../../math/constraints.ts';
-import { thinned } from '../../../math/statistics.ts';
+import { spreadOf, thinned } from '../../../math/statistics.ts';
 import { distance } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import { builtInLearner } from '../../learner.ts';
-import { empiricalRisk, lossesOf } from '../../losses/loss.ts';
+import { condensed, empiricalRisk, lossesOf } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
 import { Confirmation } from '../confirmation.ts';
-import { spreadOf } from '../loss-length.ts';
 import { carryOut, objectionToRelease, type Plan, settleSetting } from '../trials.ts';
 
 /** Points along each axis by default, for models of one, two and three parameters. */
 const GRID_POINTS = [101, 21, 9];
 const MOST_MODELS = 20_000;
 const PILOT_SAMPLES = 500;
+/** So many samples pick so many models, among which the most variable loss is sought. */
+const SHORTLIST = 24;
 const CONFIRMING_SAMPLES = 100;
 /** A long trial is summed up in pieces, so that its samples are not all kept. */
 const PIECE = 10_000;
@@ -128,9 +129,9 @@ class Elimination {
       const centre = nextCentre(uncovered, radius);
       const risks = yield* this.measure(centre, samples);
       this.survivors.forEach((model, index) => {
-        const doubt = slope * distance(model, centre);
-        lower.set(model, Math.max(lower.get(model) ?? -Infinity, risks[index] - doubt));
-        if (risks[index] + doubt < leader.upper) leader = { model, upper: risks[index] + doubt };
+        const margin = slope * distance(model, centre);
+        lower.set(model, Math.max(lower.get(model) ?? -Infinity, risks[index] - margin));
+        if (risks[index] + margin < leader.upper) leader = { model, upper: risks[index] + margin };
       });
       // The model with the least upper bound survives even if too small a Lipschitz constant makes its bounds cross.
       const survives = (model: Model) =>
@@ -182,15 +183,24 @@ class Elimination {
     return new Map(this.survivors.map((model, index) => [model, Math.max(...byFace.map((chords) => chords[index]))]));
   }
 
-  /** The largest standard deviation of a survivor's loss. */
+  /** The largest standard deviation of a survivor's loss. A few samples show which survivors to measure. */
   private lossSpread(): number {
-    const samples = thinned(this.latest, PILOT_SAMPLES);
-    const spreads = this.survivors.map((model) => spreadOf(lossesOf(this.problem.loss, model, samples)));
-    return Math.max(...spreads);
+    const ranked = (models: readonly Model[], count: number) => {
+      const samples = thinned(this.latest, count);
+      return models
+        .map((model) => ({ model, spread: spreadOf(lossesOf(this.problem.loss, model, samples)) }))
+        .sort((a, b) => b.spread - a.spread);
+    };
+    const shortlist = ranked(this.survivors, SHORTLIST).slice(0, SHORTLIST);
+    return ranked(
+      shortlist.map(({ model }) => model),
+      PILOT_SAMPLES,
+    )[0].spread;
   }
 
   private risksFrom({ model, samples }: Deployment<unknown>): number[] {
-    return this.evidence(this.survivors, model, empiricalRisk(this.problem.loss, samples).value);
+    const { loss } = this.problem;
+    return this.evidence(this.survivors, model, empiricalRisk(loss, condensed(loss, samples)).value);
   }
 }
 

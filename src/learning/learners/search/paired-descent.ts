@@ -1,6 +1,6 @@
 import type { Random } from '../../../kernel/random/random.ts';
 import { nearestAllowed } from '../../../math/constraints.ts';
-import { addScaled, distance, dot, scale, type Vector, zeros } from '../../../math/vectors.ts';
+import { addScaled, distance, dot, partWay, scale, type Vector, zeros } from '../../../math/vectors.ts';
 import { count, real } from '../../../scenario/param.ts';
 import type { Learning } from '../../learner.ts';
 import type { Model } from '../../model.ts';
@@ -70,7 +70,7 @@ export function pairedDescent(
       if (squaredSlopes === 0) continue;
       model = nearestAllowed(addScaled(model, slope, -(step || travelled / Math.sqrt(squaredSlopes))), problem);
       travelled = Math.max(travelled, distance(model, start));
-      average = addScaled(average, addScaled(model, average, -1), 4 / (steps + 3));
+      average = partWay(average, model, 4 / (steps + 3));
       untested += Math.min(LEAST_SAMPLES, ahead.samples.length);
       if (confirmation && untested >= STEPS_A_TEST * LEAST_SAMPLES) {
         yield* confirmation.test(average, samples);

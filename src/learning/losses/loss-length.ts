@@ -1,6 +1,6 @@
 import { clamp } from '../../math/bounds.ts';
 import { type Constraints, lengthScale } from '../../math/constraints.ts';
-import { centred, meanSquare, thinned } from '../../math/statistics.ts';
+import { spreadOf, thinned } from '../../math/statistics.ts';
 import { distance, mean } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
@@ -9,9 +9,6 @@ const MOST_SAMPLES = 32;
 /** The search goes up or down from `lengthScale` by so many factors of 4, and then bisects. */
 const MOST_RUNGS = 12;
 const BISECTIONS = 3;
-
-/** The root-mean-square distance from the mean, which is 0 for a single value. */
-export const spreadOf = (values: readonly number[]): number => Math.sqrt(meanSquare(centred(values)));
 
 /** For each parameter, an interval of at most `reach` either way, moved off the model as far as its limits require. */
 export const intervalsAround = (model: Model, reach: number, { bounds, simplex }: Constraints) =>
