@@ -1,8 +1,16 @@
 import type { Report } from '../claims/verdicts/report.ts';
 import type { Chart, Layer } from './chart.ts';
 
+/** What every case measured. A point or deviation that differs between cases is left out. */
+function labelOf(cases: Report['judged'], predicts: string | undefined): string {
+  const labels = cases.map(({ expected }) => expected.of);
+  const stems = labels.map((label) => label?.replace(/ from [-\d{].*/, ''));
+  const shared = [labels, stems].find((own) => new Set(own).size === 1)?.[0];
+  return shared ?? (predicts ? `final ${predicts}` : 'measured value');
+}
+
 /** What a check measured in each case, beside what the claim expects. A list shows the component that decided. */
-export function claimChart({ name, judged }: Report): Chart[] {
+export function claimChart({ name, judged, predicts }: Report): Chart[] {
   if (judged.length === 0) return [];
   const drawn = Object.keys(judged[0].drawn).filter((key) =>
     judged.some((one) => one.drawn[key] !== judged[0].drawn[key]),
@@ -18,7 +26,7 @@ export function claimChart({ name, judged }: Report): Chart[] {
   const [value, low, high] = (['value', 'low', 'high'] as const).map((part) =>
     span.map((_, index) => cases[index % cases.length].expected[part]),
   );
-  const { kind, of = 'measure' } = cases[0].expected;
+  const { kind } = cases[0].expected;
   const expected: Layer[] =
     kind === 'atMost' || kind === 'atLeast'
       ? [
@@ -46,6 +54,5 @@ export function claimChart({ name, judged }: Report): Chart[] {
   ];
   // Four steps keep the ticks whole.
   const across = isCurve ? { label: only } : { label: 'cases, by expected value', covers: [0, 4] };
-  const label = cases.every((one) => one.expected.of === of) ? of : 'measure';
-  return [{ title: name, x: across, y: { label }, layers }];
+  return [{ title: name, x: across, y: { label: labelOf(cases, predicts) }, layers }];
 }

@@ -5,7 +5,7 @@
 
 import { checkOptions, InputError } from '../kernel/errors.ts';
 import { caseOf, drawCases, drawnIn, spreadOf } from './cases/cases.ts';
-import { type Claim, inCase, isClaim } from './claim.ts';
+import { type Claim, inCase, isClaim, naming } from './claim.ts';
 import { type CheckOptions, Inquiry } from './inquiry.ts';
 import type { Report } from './verdicts/report.ts';
 
@@ -14,9 +14,6 @@ export const quick: CheckOptions = { cases: 3, shrink: false, search: false, rar
 
 export const basisOf = ({ exact, range }: Pick<Claim, 'exact' | 'range'>): Report['basis'] =>
   exact ? 'exact' : range ? 'guaranteed' : 'approximate';
-
-const naming = ({ name }: Claim, error: InputError) =>
-  new InputError(`Claim "${name}": ${error.message}`, { cause: error });
 
 /** Refuses a claim whose first cases are malformed, without a run, so that it cannot cut a long series of checks short. */
 export function assertWellFormed(claim: Claim, seed = 1): void {
@@ -44,9 +41,9 @@ export async function check(claim: Claim, options: CheckOptions = {}): Promise<R
   if (!isClaim(claim)) throw new InputError('check needs one claim, as made by claim({ … }).');
   const inquiry = new Inquiry(claim, options);
   const { verdict, ...details } = await inquiry.conclude().catch((error) => {
-    throw error instanceof InputError ? naming(claim, error) : error;
+    throw naming(claim, error);
   });
-  const { name, scenario, expected = 'holds' } = claim;
+  const { name, scenario, expected = 'holds', predicts } = claim;
   return {
     name,
     scenario: scenario.name,
@@ -60,6 +57,7 @@ export async function check(claim: Claim, options: CheckOptions = {}): Promise<R
     coverage: inquiry.coverage,
     spread: spreadOf(inquiry.tried),
     judged: inquiry.judged,
+    ...(typeof predicts === 'string' && { predicts }),
     ...details,
   };
 }

@@ -94,17 +94,8 @@ export type Claim<P extends Params = Params> = Definition<Params, Given> & { rea
 
 const FIELDS = [
   ...['name', 'scenario', 'given', 'params', 'where', 'until', 'interventions', 'outcomes', 'range', 'exact'],
-  ...[
-    'replicates',
-    'rarest',
-    'searchEffort',
-    'expected',
-    'measure',
-    'experiment',
-    'expect',
-    'predicts',
-    'blindBecause',
-  ],
+  ...['replicates', 'rarest', 'searchEffort', 'expected', 'blindBecause'],
+  ...['measure', 'experiment', 'expect', 'predicts'],
 ];
 
 const claims = new WeakSet<object>();
@@ -147,6 +138,10 @@ function faultIn(made: Claim): string | undefined {
   return undefined;
 }
 
+/** The error, with the claim's name in its message if the claim's own input is at fault. */
+export const naming = ({ name }: Claim, error: unknown): unknown =>
+  error instanceof InputError ? new InputError(`Claim "${name}": ${error.message}`, { cause: error }) : error;
+
 /** Settings such as `learner.step` count too. */
 export const setsParameter = (scenario: Scenario, name: string): boolean =>
   Object.hasOwn(scenario.params, name.split('.')[0]);
@@ -161,7 +156,7 @@ export function fixing(original: Claim, values: Record<string, unknown>): Pick<C
   };
 }
 
-interface Breakage<P extends Params> {
+interface ControlChanges<P extends Params> {
   /** A broken variant of the scenario, as made by `extend`. */
   scenario?: Scenario<P>;
   /** These replace what the claim fixes or draws. */
@@ -173,7 +168,7 @@ interface Breakage<P extends Params> {
 export function control<P extends Params, Broken extends Params = P>(
   original: Claim<P>,
   how: string,
-  { params = {}, ...changes }: Breakage<Broken>,
+  { params = {}, ...changes }: ControlChanges<Broken>,
 ): Claim {
   return claim<Params, Given>({
     ...original,

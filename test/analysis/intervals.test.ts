@@ -156,6 +156,13 @@ test.each([
   for (const { value } of nash.risks) expect(value).toBeLessThan(0.1);
 });
 
+test('under a step loss, choices that nobody made on fresh seeds do not overrule a stable point', async () => {
+  const loss = ([model], report) => (Math.round(1000 * model) / 1000 - report) ** 2;
+  const stable = await stableOf(crowd(tipping, { bounds: [[0, 1]], loss }, 40), 2);
+  expect(stable).toMatchObject([{ isStable: true }, {}, { isStable: true }]);
+  expectCovers(stable[0], [0.10327], 0.02);
+});
+
 describe('a curved stretch among noisy agents is found whole', () => {
   const stableUnder = (respond) => stableOf(mapping(respond, [0.3, 0.1], { bounds: square(2) }));
 

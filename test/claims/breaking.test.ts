@@ -80,15 +80,15 @@ const village = scenario({
   until: 4,
   setup(world, { sleepers }) {
     const news = world.channel<number>('news');
-    const totals = { heard: 0, sum: 0, woke: 0, luck: 0, piped: 0, asked: 0, told: 0 };
+    const totals = { received: 0, sum: 0, woke: 0, drawn: 0, piped: 0, asked: 0, told: 0 };
     const folk = world.population('folk', 2, () => ({}));
     folk.on(news, (_one, item) => {
-      totals.heard++;
+      totals.received++;
       totals.sum += item;
     });
     if (sleepers) {
       folk.wake(1, () => totals.woke++);
-      folk.wake(1, (_one, random) => (totals.luck += random.uniform()));
+      folk.wake(1, (_one, random) => (totals.drawn += random.uniform()));
     }
     folk.each(() => world.every(1).pipe(tap(() => totals.piped++)));
     const door = folk.inbox('knocks', () => 1);
@@ -102,13 +102,13 @@ const village = scenario({
 });
 
 test.each([
-  ['off', 'reacting to news', { heard: 0, sum: 0 }],
+  ['off', 'reacting to news', { received: 0, sum: 0 }],
   ['stale', 'reacting to news', { sum: 80 }],
   ['off', 'waking', { woke: 0 }],
-  ['off', 'waking (2)', { luck: 0 }],
+  ['off', 'waking (2)', { drawn: 0 }],
   ['off', 'running its pipeline', { piped: 0 }],
   ['off', 'answering knocks', { asked: 0, told: 0 }],
-])('%s, %s: that behaviour changes, and no other, nor its luck', async (kind, behaviour, changes) => {
+])('%s, %s: that behaviour changes, and no other, nor its random numbers', async (kind, behaviour, changes) => {
   const breakage = { kind, population: 'folk', behaviour };
   const { summary } = run(village);
   const broken = runBroken(village, breakage);
@@ -187,14 +187,14 @@ test('breakages reach analyses and ready-made forms', async () => {
 });
 
 test('noticing only by failing is told apart', async () => {
-  const hears = claim({
-    name: 'hears',
+  const receives = claim({
+    name: 'receives',
     scenario: village,
     exact: true,
-    measure: (result) => result.last('heard') / result.last('heard'),
+    measure: (result) => result.last('received') / result.last('received'),
     expect: atLeast(1),
   });
-  expect(await breakAgents(hears)).toMatchObject({ passed: true, onlyByFailing: [{ name: 'hears' }] });
+  expect(await breakAgents(receives)).toMatchObject({ passed: true, onlyByFailing: [{ name: 'receives' }] });
 });
 
 test('noise is not noticing', async () => {

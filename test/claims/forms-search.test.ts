@@ -98,7 +98,7 @@ test.each([
     params: { bid: param.real(0) },
     until: 1,
     setup(world, { bid }) {
-      const profit = well([2], 1)([bid]) + 1.5 * well([7], 0.3)([bid]) + world.random('luck').normal(0, 0.01) * bid;
+      const profit = well([2], 1)([bid]) + 1.5 * well([7], 0.3)([bid]) + world.random('noise').normal(0, 0.01) * bid;
       world.record('profit', world.at(0).pipe(map(() => profit)));
     },
   });

@@ -26,8 +26,8 @@ export const landscape = (risk, problem, noise = 0) =>
     until: 2,
     setup(world) {
       const models = world.channel('models');
-      const luck = (model) => (noise ? noise * world.random(`${model} at ${world.now}`).normal() : 0);
-      const data = models.pipe(map((model) => risk(model) + luck(model)));
+      const noiseAt = (model) => (noise ? noise * world.random(`${model} at ${world.now}`).normal() : 0);
+      const data = models.pipe(map((model) => risk(model) + noiseAt(model)));
       const loss = defineLoss({
         value: (_model, sample) => sample,
         fit: () => ({ add() {}, solve: (start) => start }),

@@ -137,7 +137,7 @@ test.each([
   ['isOptimal of what is released', (factor) => isOptimal({ ...shaded(factor), rivals: [[1]] }), 1, 0.5],
   ['isNash', pricesOf, [2, 2], [2, 3]],
   ['isNashAmongPlatforms', (model) => isNashAmongPlatforms({ ...forecasters, model }), undefined, [2, 3]],
-  ['beats, with shared luck', (by) => beats({ ...lead, by }), 0.09, 0.11],
+  ['beats, with common random numbers', (by) => beats({ ...lead, by }), 0.09, 0.11],
   ['always', (limit) => always({ name: 'low', scenario: dial, holds: (result) => reading(result) < limit }), 6, 1],
 ])('%s holds of a truth and is refuted of a falsehood', async (_, claimOf, truth, falsehood) => {
   const verdicts = [await check(claimOf(truth), quick), await check(claimOf(falsehood), quick)];

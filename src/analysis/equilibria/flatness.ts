@@ -18,6 +18,7 @@ import {
 } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { risksOf } from '../probe/measures.ts';
+import { distanceIn } from '../probe/profile-space.ts';
 import { isUsable } from '../stable/drift.ts';
 import type { Stationary } from './newton.ts';
 
@@ -62,7 +63,7 @@ class Levelness implements Property {
   /** On ever more seeds, since the first usually says no, and a few agents' choices may cancel on several. */
   async isLevelAt(profile: Model, counts = [1, 3, this.probe.seeds.length], slack = 0): Promise<boolean> {
     const { probe, origin } = this;
-    const away = norm(inUnits(addScaled(profile, origin, -1), probe.scaleAt(origin)));
+    const away = distanceIn(probe.scaleAt(origin), profile, origin);
     // Far below what a run can show, and shrinking near the optimum as a smooth risk's rise does.
     const trifle = this.noise * Math.min(0.01, 0.02 * away ** 2);
     for (const count of counts) {
@@ -86,7 +87,6 @@ class Levelness implements Property {
     const { probe, origin } = this;
     if (start.length === 1 || start.length > MOST_AXES) return undefined;
     const scales = probe.scaleAt(origin);
-    const apart = (a: Model, b: Model) => norm(inUnits(addScaled(a, b, -1), scales));
     const first = await this.misfitAt(start);
     let [profile, misfit] = [start, first];
     for (let step = 0; step < MOST_CORRECTIONS && misfit > (LEFT_OVER / 10) * first; step++) {
@@ -100,7 +100,8 @@ class Levelness implements Property {
       misfit = Math.min(...misfits);
       profile = tried[misfits.indexOf(misfit)];
       // In an ordinary valley the steps lead back to the optimum.
-      if (apart(profile, start) > Math.max(FIRST_STRIDE, apart(origin, start)) / 3) return undefined;
+      if (distanceIn(scales, profile, start) > Math.max(FIRST_STRIDE, distanceIn(scales, origin, start)) / 3)
+        return undefined;
     }
     if (!(misfit < first / 10) || !(await this.isLevelAt(profile, [1, 3], LEFT_OVER * first))) return undefined;
     const correction = addScaled(profile, start, -1);

@@ -7,7 +7,7 @@ import {
   indexOfLargest,
   thinned,
 } from '../../math/statistics.ts';
-import { addScaled, distance, dot, evenlySpaced, norm, scale } from '../../math/vectors.ts';
+import { addScaled, distance, dot, evenlySpaced, norm, partWay } from '../../math/vectors.ts';
 import { meanOfEach, summarize } from '../fields.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, refitsOf, risksOf, type Stability, stabilityOf, totals } from '../probe/measures.ts';
@@ -53,7 +53,7 @@ function lineThrough(probe: DistributionProbe, landmarks: readonly Model[]) {
   const scales = probe.scaleAt(first);
   if (first.length > 1) {
     const apart = landmarks.find((other) => distance(other, first) > 0.02 * norm(scales));
-    const to = apart ?? scale(addScaled(first, probe.awayFrom(first), 1), 0.5);
+    const to = apart ?? partWay(first, probe.awayFrom(first), 0.5);
     // Extending the line past a far smaller model, by half the distance between the two, would reach implausible ones.
     const isFar = distance(first, to) > LONGEST_EXTENDED * Math.min(norm(scales), norm(probe.scaleAt(to)));
     return { from: first, to, low: isFar ? 0 : -0.5, high: isFar ? 1 : 1.5 };
@@ -68,7 +68,7 @@ function lineThrough(probe: DistributionProbe, landmarks: readonly Model[]) {
 export async function surveyLandscape(probe: DistributionProbe, landmarks: readonly Model[]) {
   const { from, to, low, high } = lineThrough(probe, landmarks);
   const seeds = await probe.fewSeeds();
-  const modelAt = (position: number) => probe.allowed(addScaled(from, addScaled(to, from, -1), position));
+  const modelAt = (position: number) => probe.allowed(partWay(from, to, position));
   const points = await Promise.all(
     evenlySpaced(low, high, CURVE_INTERVALS).map(async (position) => {
       const model = modelAt(position);

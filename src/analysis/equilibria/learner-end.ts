@@ -5,6 +5,7 @@ import { addScaled, distance, inUnits, mean, norm } from '../../math/vectors.ts'
 import type { Job } from '../../scenario/runner.ts';
 import { type RunOptions, start } from '../../scenario/simulation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { distanceIn } from '../probe/profile-space.ts';
 import { DriftField } from '../stable/drift.ts';
 import { intervalsOf, type Point } from './points.ts';
 
@@ -62,17 +63,17 @@ export async function findLearnerEnd(
   if (ends.every(isBeside) && new Set(ends.map((end) => nearestTo(end)[0])).size > 1)
     return { ...place, state: 'rests', at: 'several' };
   const holds =
-    (risk: number) =>
+    (error: number) =>
     ({ low, high }: Point) =>
       transpose(ends).every((own, axis) => {
-        const interval = estimate(own, 1 - risk / scales.length);
+        const interval = estimate(own, 1 - error / scales.length);
         return (
           interval.low - NEGLIGIBLE * scales[axis] <= high[axis] &&
           interval.high + NEGLIGIBLE * scales[axis] >= low[axis]
         );
       });
   // Ends that are widely scattered would pass for any point.
-  const isTight = norm(inUnits(addScaled(place.high, place.model, -1), scales)) <= RESTLESS * Math.sqrt(scales.length);
+  const isTight = distanceIn(scales, place.high, place.model) <= RESTLESS * Math.sqrt(scales.length);
   const gapTo = ({ model }: Point) => distance(model, place.model);
   const near = (['stable', 'nash', 'optimal'] as const).flatMap((kind) =>
     (isTight ? points[kind] : []).filter(holds(0.05)).map((point) => ({ kind, gap: gapTo(point) })),

@@ -2,10 +2,11 @@ import type { Model } from '../../learning/model.ts';
 import { project } from '../../math/bounds.ts';
 import { leastEigenvector, multiply, nullDirections } from '../../math/matrices.ts';
 import { estimate, isSignificant, meanEach, standardError, transpose } from '../../math/statistics.ts';
-import { addScaled, distance, inUnits, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
+import { addScaled, distance, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
 import { AS_LEARNT, compareRisks, isRise } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { simplexAsBox } from '../probe/joint-models.ts';
+import { distanceIn } from '../probe/profile-space.ts';
 import { Curvature, shareOneRisk } from './curvature.ts';
 import { type Aim, Stencil } from './finite-differences.ts';
 import type { Located } from './points.ts';
@@ -175,7 +176,7 @@ export class Newton {
       stencil.aims.length <= 3 ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
     );
     const key = String([few.length, stencil.aims.map(({ index }) => index)]);
-    const way = known && norm(inUnits(addScaled(profile, known.profile, -1), scales)) / Math.sqrt(stencil.aims.length);
+    const way = known && distanceIn(scales, profile, known.profile) / Math.sqrt(stencil.aims.length);
     if (known?.key === key && (way ?? 0) <= (isSmooth ? 4 : 1) * width) return known.curvature;
     const typical = Math.abs(await this.riskAt(profile, few)) / norm(scales) ** 2;
     const curvature = await Curvature.at(stencil, few, 1e-9 * typical + 1e-100);

@@ -51,7 +51,7 @@ export async function toPoint(
     probe.read(
       profile,
       { release, gap: true },
-      probe.freshSeeds.slice(0, Math.max(4, (await probe.fewSeeds()).length)),
+      probe.freshSeedsFor(seeds, Math.max(4, (await probe.fewSeeds()).length)),
     ),
     Promise.all(alone.map(async (own, seed) => (await probe.read(probe.allowed(own), { release }, [seeds[seed]]))[0])),
   ]);

@@ -8,7 +8,7 @@ export const stepsOf = (path: Path): Vector[] => path.slice(1).map((point, at) =
 
 const energyOf = (rows: Path) => sum(rows.map((row) => dot(row, row)));
 
-function centred(rows: Path): Vector[] {
+function centredRows(rows: Path): Vector[] {
   const centre = meanEach(rows);
   return rows.map((row) => addScaled(row, centre, -1));
 }
@@ -18,7 +18,7 @@ function centred(rows: Path): Vector[] {
  * or -1 when noise is all that moves the path (Dickey and Fuller 1979), so `factor` is its size with that bias added.
  */
 export function autoregression(path: Path): { factor: number; noise: number } {
-  const [before, after] = [centred(path.slice(0, -1)), centred(path.slice(1))];
+  const [before, after] = [centredRows(path.slice(0, -1)), centredRows(path.slice(1))];
   const spread = energyOf(before);
   const slope = spread && sum(before.map((point, at) => dot(point, after[at]))) / spread;
   const residual = energyOf(after.map((point, at) => addScaled(point, before[at], -slope)));

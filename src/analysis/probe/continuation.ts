@@ -15,7 +15,7 @@ import {
   scale,
   type Vector,
 } from '../../math/vectors.ts';
-import type { ProfileSpace } from './profile-space.ts';
+import { distanceIn, type ProfileSpace } from './profile-space.ts';
 
 /** A profile on a stretch, and the way in which the stretch goes on from there. */
 export interface Foothold {
@@ -59,7 +59,7 @@ const FINEST_GAP = 0.03;
 
 /** At most `most` evenly spaced looks within a stride. */
 export function evenLooks(space: ProfileSpace, from: Model, to: Model, most: number): Model[] {
-  const length = norm(inUnits(addScaled(to, from, -1), space.scaleAt(from)));
+  const length = distanceIn(space.scaleAt(from), to, from);
   const shares = evenlySpaced(0, 1, Math.ceil(Math.min(most + 1, length / FINEST_GAP)));
   return shares.slice(1, -1).map((share) => partWay(from, to, share));
 }

@@ -38,8 +38,8 @@ const USUAL_SAMPLES = 10_000;
 /** The share of the window that a glance takes. */
 const GLANCE = 0.1;
 /** Unless `samples` is given, the sampling window stops short of them rather than cost more than this in one run. */
-const MOST_REACTIONS_LISTENING = 60_000;
-const MOST_ROUNDS_LISTENING = 2000;
+const MOST_REACTIONS_SAMPLED = 60_000;
+const MOST_ROUNDS_SAMPLED = 2000;
 const MOST_ROUNDS_ASKED = 1e5;
 /** With more parameters, the search for the optimum takes many runs, so all but refits get a shorter window. */
 const FEW_PARAMETERS = 6;
@@ -143,7 +143,7 @@ export class DistributionProbe extends ProfileSpace {
     // The burn-in is known only to within a bin, and has a margin, so a slightly longer one invalidates nothing.
     if (this.readings.size > 0 && wait <= 1.5 * this.window.wait) return false;
     const spans = settled.map(({ isStill, samplesPerRound, reactionsPerRound }) =>
-      isStill ? 1 : this.spanFor(samplesPerRound, MOST_REACTIONS_LISTENING / reactionsPerRound),
+      isStill ? 1 : this.spanFor(samplesPerRound, MOST_REACTIONS_SAMPLED / reactionsPerRound),
     );
     this.window = { wait, span: Math.max(...spans) };
     return true;
@@ -183,6 +183,11 @@ export class DistributionProbe extends ProfileSpace {
   /** The first seeds, and then fresh ones if there are too few. */
   firstSeeds(count: number): number[] {
     return this.seedsAfter(0, count);
+  }
+
+  /** Up to `most` seeds to check a search on. One that needed more seeds than usual gets as many again. */
+  freshSeedsFor({ length }: readonly number[], most = Infinity): number[] {
+    return length > this.seeds.length ? this.seedsAfter(length, length) : this.freshSeeds.slice(0, most);
   }
 
   /** The `count` seeds that follow the first `skipped`. */
@@ -266,6 +271,6 @@ export class DistributionProbe extends ProfileSpace {
     const rounds = this.samples / samplesPerRound;
     if (this.options.samples !== undefined && Number.isFinite(rounds))
       return Math.ceil(Math.min(rounds, MOST_ROUNDS_ASKED));
-    return Math.ceil(Math.min(rounds, most, MOST_ROUNDS_LISTENING));
+    return Math.ceil(Math.min(rounds, most, MOST_ROUNDS_SAMPLED));
   }
 }

@@ -1,7 +1,11 @@
 import { InputError } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { type Bounds, clamp } from '../../math/bounds.ts';
+import { addScaled, inUnits, norm, type Vector } from '../../math/vectors.ts';
 import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
+
+/** The distance between two profiles, with each parameter in its own unit. */
+export const distanceIn = (units: Vector, a: Model, b: Model): number => norm(inUnits(addScaled(a, b, -1), units));
 
 /** The profiles that some platforms may deploy, and how to move among them. */
 export class ProfileSpace {

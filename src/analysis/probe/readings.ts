@@ -2,6 +2,7 @@ import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import type { Random } from '../../kernel/random/random.ts';
+import { toTicks } from '../../kernel/time.ts';
 import { isRoughAt } from '../../learning/losses/global-minimum.ts';
 import { empiricalRisk, riskGradient, riskOf } from '../../learning/losses/loss.ts';
 import type { Model } from '../../learning/model.ts';
@@ -11,7 +12,7 @@ import type { Problem } from '../../learning/problem.ts';
 import { refitsFor } from '../../learning/refit.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { thinned } from '../../math/statistics.ts';
-import { addScaled, type Vector } from '../../math/vectors.ts';
+import { partWay, type Vector } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
@@ -108,7 +109,8 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
   const namesSenders = questions.samples || questions.gap;
   // A risk that is not a mean, such as the worst group's, needs all the samples at once. So does a batch loss.
   const isPooled = Boolean(loss.risk ?? loss.batch);
-  const keeps = namesSenders || questions.gradient || mayBeRough || isPooled;
+  const keeps = namesSenders || questions.gradient || isPooled;
+  const firstRoundEnds = engine.tick + toTicks(platform.every, 'A round');
   const [kept, senders]: [unknown[], string[]] = [[], []];
   let count = 0;
 
@@ -116,7 +118,9 @@ function listen(platform: AnyPlatform, deployed: unknown, questions: Questions, 
     count++;
     for (let index = 0; index < scored.length && !isPooled; index++) totals[index] += loss(scored[index], sample);
     fit?.add(sample);
-    if (keeps) kept.push(copy(sample));
+    // Settled rounds are alike, so the first few show roughness as well as all would.
+    const showsRoughness = mayBeRough && (count <= MOST_FOR_ROUGHNESS || engine.tick <= firstRoundEnds);
+    if (keeps || showsRoughness) kept.push(copy(sample));
     if (namesSenders) senders.push(senderOf(engine));
   });
 
@@ -154,7 +158,7 @@ function roughness(problem: Problem, all: readonly unknown[], deployed: Model, r
   const samples = thinned(all, MOST_FOR_ROUGHNESS);
   const risk = empiricalRisk(problem.loss, samples);
   if (isDiverged(refit) || !isRoughAt(risk, refit, problem)) return {};
-  const nudged = addScaled(deployed, addScaled(refit, deployed, -1), LEAST_MOVE);
+  const nudged = partWay(deployed, refit, LEAST_MOVE);
   const [here, there, near] = [deployed, refit, nudged].map(risk.value);
   // One sample is no cliff.
   const step = Math.abs(here) / Math.sqrt(samples.length);

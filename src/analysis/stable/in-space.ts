@@ -9,6 +9,7 @@ import { indexOfLargest } from '../../math/statistics.ts';
 import { addScaled, dot, inUnits, mean, norm, partWay, scale, sum, type Vector } from '../../math/vectors.ts';
 import { doSpansTouch, joinSpans } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { distanceIn } from '../probe/profile-space.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
 import { type Fixed, isPartOf, type Roots } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
@@ -137,7 +138,7 @@ class RootSearch {
   }
 
   private apart(a: Model, b: Model): number {
-    return norm(inUnits(addScaled(a, b, -1), this.unitsAt(a)));
+    return distanceIn(this.unitsAt(a), a, b);
   }
 
   private glance(profile: Model): Promise<Drift> {

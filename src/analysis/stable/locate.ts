@@ -4,6 +4,7 @@ import { estimate, isSignificant, median, standardError, transpose } from '../..
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { gapsOf, risksOf } from '../probe/measures.ts';
+import { distanceIn } from '../probe/profile-space.ts';
 import { type Drift, DriftField, isUsable, ROUNDING } from './drift.ts';
 import { type Fixed, isPartOf } from './fixed-points.ts';
 import { Linearization } from './linearization.ts';
@@ -64,7 +65,7 @@ export async function locate(
     if (!(size(next) < size(drift))) next = await after(move, 0.3);
     if (!(size(next) < size(drift))) break;
     drift = next;
-    if (norm(inUnits(addScaled(drift.profile, centre, -1), units)) < 2 * Math.max(STEP, steps.least)) continue;
+    if (distanceIn(units, drift.profile, centre) < 2 * Math.max(STEP, steps.least)) continue;
     centre = drift.profile;
     local = await linearize(centre);
   }
@@ -72,7 +73,7 @@ export async function locate(
   const isOnStretch = stretches.some((stretch) => isPartOf(probe, stretch, drift.profile));
   if (isOnStretch && local.weakest.size < Math.max(WEAK, 3.5 * local.noise)) return undefined;
   const isDoubtful = drift.isRough || field.rate !== undefined;
-  if (isDoubtful && (await gainsByRefit(probe, drift.profile))) return undefined;
+  if (isDoubtful && (await gainsByRefit(field, drift.profile))) return undefined;
   const count = flatDirections(probe, local, isCoarse) || (await flatOnOwnSeeds(field, drift, local, units));
   if (count > 0) return traceStill(field, { drift, local, count, linearize }, seen);
 
@@ -218,8 +219,8 @@ async function whereIgnored(field: DriftField, { profile, next, bySeed, pooled }
 }
 
 /** The held-out check, strict enough to overrule a root. */
-async function gainsByRefit(probe: DistributionProbe, profile: Model): Promise<boolean> {
-  const replicates = await probe.read(profile, { gap: true }, probe.freshSeeds);
+async function gainsByRefit({ probe, seeds }: DriftField, profile: Model): Promise<boolean> {
+  const replicates = await probe.read(profile, { gap: true }, probe.freshSeedsFor(seeds));
   return estimate(gapsOf(replicates), 0.99).low > 1e-9 * Math.abs(mean(risksOf(replicates)));
 }
 

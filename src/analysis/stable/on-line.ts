@@ -2,6 +2,7 @@
 // refit, until the refit is straight there. Sign changes of the drift then bracket the roots.
 
 import { clamp } from '../../math/bounds.ts';
+import { standardDeviation } from '../../math/statistics.ts';
 import { evenlySpaced, mean, norm } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
@@ -86,7 +87,8 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
     const others = brackets.flatMap(([other]) => (other === left ? [] : Math.abs(placeOf(other) - placeOf(left))));
     const [scale] = probe.scaleAt(drift.profile);
     // Many changes of sign close together are one root, seen through noise.
-    const room = Math.min(...others.filter((apart) => !drift.isRough && apart > 2 * (placeOf(right) - placeOf(left))));
+    const blur = Math.max(2 * (placeOf(right) - placeOf(left)), 3 * standardDeviation(drift.bySeed.flat()) || 0);
+    const room = Math.min(...others.filter((apart) => !drift.isRough && apart > blur));
     const unit = Math.min(scale, width > 1e-6 * scale && !drift.isRough ? width : scale, 4 * room);
     // Under a linear loss the refit leaps even at a stable point.
     const smooth = isJump ? await gradientField(probe, [drift, left, right, seen[0]]) : field;

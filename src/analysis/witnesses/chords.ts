@@ -3,10 +3,21 @@
 
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
-import { leastEigenvector, multiply } from '../../math/matrices.ts';
+import { combine, leastEigenvector } from '../../math/matrices.ts';
 import { type Draws, spaceFilling } from '../../math/search.ts';
 import { indexOfLargest, standardDeviation, transpose } from '../../math/statistics.ts';
-import { addScaled, distance, evenlySpaced, mean, norm, scale, sum, type Vector, zeros } from '../../math/vectors.ts';
+import {
+  addScaled,
+  distance,
+  evenlySpaced,
+  mean,
+  norm,
+  partWay,
+  scale,
+  type Vector,
+  zeros,
+} from '../../math/vectors.ts';
+import { totalRisk } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { risksOf } from '../probe/measures.ts';
 import { refitAfter } from '../stable/drift.ts';
@@ -36,7 +47,7 @@ const SCATTERED = 8;
 const FEW_PARAMETERS = 4;
 const ROUNDING = 1e-12;
 /** A chord stays a suspect while its mean sag lies so many standard errors below 0, on so many seeds. */
-const HEATS = [
+const STAGES = [
   { seeds: 4, errors: 1 },
   { seeds: 16, errors: 3 },
 ];
@@ -79,7 +90,7 @@ class Survey {
   async around(anchor: Model, share: number, isThorough: boolean, intervals = 8): Promise<Scanned[]> {
     const { spokes, random } = this;
     // Drawn towards the middle, so that there is room on every side.
-    const inward = addScaled(anchor, addScaled(this.middle, anchor, -1), share);
+    const inward = partWay(anchor, this.middle, share);
     const hasRoom = spokes.every((spoke) => [-share, share].every((by) => this.allows(addScaled(anchor, spoke, by))));
     const centre = hasRoom ? anchor : inward;
     const directions = [spokes.map(() => random.normal())];
@@ -87,7 +98,7 @@ class Survey {
       directions.push(...(await this.leastCurved(centre, share / 2)));
     if (spokes.length > 1 && isThorough) directions.push(...spokes.map((_, at) => zeros(spokes.length).with(at, 1)));
     const lines = directions.map((weights) => {
-      const step = multiply(transpose(spokes), scale(weights, share / Math.max(...weights.map(Math.abs))));
+      const step = combine(spokes, scale(weights, share / Math.max(...weights.map(Math.abs))));
       return this.along(centre, step, share, intervals);
     });
     return (await Promise.all(lines)).flat();
@@ -99,7 +110,7 @@ class Survey {
 
   private async riskAt(model: Model): Promise<number> {
     const readings = this.allows(model) ? await this.probe.glance(this.probe.allowed(model)) : undefined;
-    return readings ? sum(risksOf([readings])) : Number.NaN;
+    return readings ? totalRisk(readings) : Number.NaN;
   }
 
   private async along(centre: Model, step: Vector, share: number, intervals: number): Promise<Scanned[]> {
@@ -145,8 +156,8 @@ async function scan(probe: DistributionProbe, random: Draws): Promise<Scanned[]>
     probe.allowed(
       addScaled(
         middle,
-        multiply(
-          transpose(spokes),
+        combine(
+          spokes,
           shares.map((share) => 2 * share - 1),
         ),
         1,
@@ -185,9 +196,9 @@ export async function findWorstChords(probe: DistributionProbe, seeds: number[],
     .slice(1)
     .filter(({ sag }) => sag < 0)
     .map(({ chord, sag }) => ({ chord, sag, noise: 0 }));
-  for (const heat of HEATS) {
-    const results = await Promise.all(suspects.map((suspect) => tried(suspect, heat.seeds)));
-    suspects = results.filter(({ errors }) => errors > heat.errors);
+  for (const stage of STAGES) {
+    const results = await Promise.all(suspects.map((suspect) => tried(suspect, stage.seeds)));
+    suspects = results.filter(({ errors }) => errors > stage.errors);
   }
   const deepest = suspects.toSorted((a, b) => a.sag - b.sag).slice(0, 1);
   const clearest = suspects.toSorted((a, b) => b.noise / b.sag - a.noise / a.sag).slice(0, 1);
@@ -196,4 +207,4 @@ export async function findWorstChords(probe: DistributionProbe, seeds: number[],
 }
 
 /** As many as `findWorstChords` can use. */
-export const CHORD_SEEDS = Math.max(...HEATS.map(({ seeds }) => seeds));
+export const CHORD_SEEDS = Math.max(...STAGES.map(({ seeds }) => seeds));

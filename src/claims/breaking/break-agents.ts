@@ -7,7 +7,7 @@ import { seedParam } from '../../scenario/resolve.ts';
 import { inThisThread } from '../../scenario/runner.ts';
 import { drawCases, drawnIn } from '../cases/cases.ts';
 import { Breakdown, type Workplace } from '../cases/trial.ts';
-import { type Claim, isClaim } from '../claim.ts';
+import { type Claim, isClaim, naming } from '../claim.ts';
 import { type CheckOptions, casesParam } from '../inquiry.ts';
 import { type Breakage, breakageText, distinctBreakages } from './breakage.ts';
 import { FalseUnbroken, firstLineOf, PairedCase, type Seeds } from './paired-case.ts';
@@ -16,7 +16,7 @@ import { type Attempt, type BreakingReport, type ClaimUnderBreakage, isNoticed }
 export interface BreakingOptions extends Pick<CheckOptions, 'seed' | 'runner' | 'signal'> {
   /** How many cases to look into for behaviours, and to try before a claim is called blind. Default 12. */
   cases?: number;
-  /** Hears of each claim as it is finished. */
+  /** Called with each claim as it is finished. */
   onClaim?(claim: ClaimUnderBreakage): void;
   /** Within one claim. */
   onProgress?(progress: { done: number; breakages: number }): void;
@@ -100,7 +100,7 @@ async function testClaim(claim: Claim, options: BreakingOptions): Promise<ClaimU
   } catch (error) {
     if (error instanceof FalseUnbroken) return report('untested', { reason: error.message });
     if (error instanceof Breakdown) return report('untested', { reason: firstLineOf(error), crashed: error.isCrash });
-    throw error instanceof InputError ? new InputError(`Claim "${name}": ${error.message}`, { cause: error }) : error;
+    throw naming(claim, error);
   }
 }
 

@@ -3,8 +3,8 @@ import type { Runner } from '../../scenario/runner.ts';
 import { keyOf, type Named } from '../cases/cases.ts';
 import { Breakdown, Trial, type Workplace } from '../cases/trial.ts';
 import type { Claim } from '../claim.ts';
+import { type Look, lookAt } from '../verdicts/look.ts';
 import { type Breakage, breakageText } from './breakage.ts';
-import { type Look, lookAt } from './look.ts';
 import type { Finding } from './report.ts';
 import { tampered } from './tampered-job.ts';
 

@@ -41,7 +41,7 @@ interface Gains<Values, Finalists> {
 }
 
 /** A claim that no gain that can be found at a model exceeds the tolerance. */
-function gainsNothing<P extends Params, G extends Given, Finalists>(
+function claimOfNoGain<P extends Params, G extends Given, Finalists>(
   { model, within, wait, samples, ...statement }: AboutModel<P, G>,
   gains: Gains<CaseValues<P, G>, Finalists>,
 ): Claim<P> {
@@ -69,7 +69,7 @@ const gapsAt = async (probe: DistributionProbe, model: Profile, release = false)
 
 /** On the data that a model brings about, the best refit does no better, judged on samples that it has not seen. */
 export const isStable = <P extends Params, G extends Given = NothingGiven>(form: AboutModel<P, G>): Claim<P> =>
-  gainsNothing(form, {
+  claimOfNoGain(form, {
     of: 'the risk that a refit saves',
     scout: async () => undefined,
     measure: (probe, model) => gapsAt(probe, model),
@@ -113,14 +113,14 @@ export function hasNoStablePoint<P extends Params, G extends Given = NothingGive
 }
 
 /** What may be deployed instead. One that a search found is as learnt, and is yet to be released. */
-interface Rival {
+interface RivalModel {
   profile: Profile;
   isLearnt: boolean;
   /** The platform that deviates alone. */
   player?: number;
 }
 
-async function rivalsOf(probe: DistributionProbe, model: Model, player?: number): Promise<Rival[]> {
+async function rivalsOf(probe: DistributionProbe, model: Model, player?: number): Promise<RivalModel[]> {
   for (;;) {
     const found = await findRivals(probe, model, scoutingRandom(), player);
     const finalists = finalistsOf(found, model);
@@ -134,7 +134,7 @@ async function rivalsOf(probe: DistributionProbe, model: Model, player?: number)
 function gainsFrom(
   probe: DistributionProbe,
   model: Profile,
-  rivals: readonly Rival[],
+  rivals: readonly RivalModel[],
   bench: Bench,
 ): Promise<number[]> {
   const read = (profile: Profile, release: boolean) => probe.read(profile, { release }, [probe.seeds[0]]);
@@ -180,7 +180,7 @@ interface IsOptimal<P extends Params, G extends Given> extends AboutModel<P, G> 
 /** No rival, once deployed, has a lower risk than the model. */
 export function isOptimal<P extends Params, G extends Given = NothingGiven>(form: IsOptimal<P, G>): Claim<P> {
   const { rivals, ...rest } = form;
-  return gainsNothing<P, G, Rival[]>(
+  return claimOfNoGain<P, G, RivalModel[]>(
     { ...(!rivals && SEARCHING), ...rest },
     {
       of: 'the risk that a rival saves',
@@ -198,13 +198,13 @@ export function isOptimal<P extends Params, G extends Given = NothingGiven>(form
 export const isNashAmongPlatforms = <P extends Params, G extends Given = NothingGiven>(
   form: AboutModel<P, G>,
 ): Claim<P> =>
-  gainsNothing<P, G, Rival[]>(
+  claimOfNoGain<P, G, RivalModel[]>(
     { ...SEARCHING, ...form },
     {
       of: 'the risk that a deviation saves',
       async scout(probe, model) {
         probe.requireVectors('isNashAmongPlatforms');
-        const rivals: Rival[] = [];
+        const rivals: RivalModel[] = [];
         // In turn, since each search may lengthen the probe's burn-in.
         for (const player of probe.players.keys()) rivals.push(...(await rivalsOf(probe, model as Model, player)));
         return rivals;

@@ -50,15 +50,15 @@ export function rerun(claim: Claim, params: Named, seed: number): Simulation {
   return start(claim.scenario, { ...caseOf(claim, drawn).options, seed }).advance();
 }
 
-type Listening = Pick<LabOptions, 'wait' | 'samples'>;
+type Sampling = Pick<LabOptions, 'wait' | 'samples'>;
 
 /** `wait` and `samples` are as for any analysis. */
-export interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Listening {}
+export interface AboutRisk<P extends Params, G extends Given> extends Statement<P, G>, Sampling {}
 
-const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples }: Listening) =>
+const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples }: Sampling) =>
   DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES }, SAMPLES);
 
-interface Probing<Values, Finalists> extends Listening {
+interface Probing<Values, Finalists> extends Sampling {
   /** Settles the probe, and finds what is worth measuring. */
   scout(probe: DistributionProbe, params: Values): Promise<Finalists>;
   /** On the probe's first seed, which is the one being judged. */

@@ -1,5 +1,5 @@
 import type { Estimate } from '../../math/statistics.ts';
-import { indexOfLargest, standardError } from '../../math/statistics.ts';
+import { indexOfLargest } from '../../math/statistics.ts';
 import { mean } from '../../math/vectors.ts';
 import type { Trial } from '../cases/trial.ts';
 import { growAll } from '../cases/trial.ts';
@@ -7,6 +7,7 @@ import type { Expectation } from '../expectation.ts';
 import { boundedMean } from './confidence-bounds.ts';
 import type { Scatter } from './coverage.ts';
 import { jumpIn, plausibleRange, scatterOf } from './coverage.ts';
+import { lookAt } from './look.ts';
 
 export type Verdict = 'holds' | 'refuted' | 'inconclusive';
 
@@ -161,12 +162,8 @@ export async function looksFalse(trial: Trial, most: number): Promise<boolean> {
   if (trial.claim.exact) return (await judgeExactly([trial], most))[0].verdict === 'refuted';
   for (let count = FIRST_LOOK; ; count *= 2) {
     await trial.growTo(count);
-    const excesses = trial.expectations().map(({ low, high }, component) => {
-      const values = trial.valuesOf(component);
-      return { by: Math.max(low - mean(values), mean(values) - high), noise: 3 * standardError(values) };
-    });
-    if (excesses.some(({ by, noise }) => by > noise)) return true;
-    if (count >= most || excesses.every(({ by, noise }) => by <= -noise)) return false;
+    const { side } = lookAt(trial);
+    if (side !== 'unclear' || count >= most) return side === 'outside';
   }
 }
 

@@ -59,6 +59,8 @@ export interface Report {
   spread: Record<string, Spread>;
   /** In the order tried. Shrinking is left out. */
   judged: JudgedCase[];
+  /** The series whose final value is measured, if the claim names one. */
+  predicts?: string;
   /** Why it is inconclusive, and the remedy. */
   reason?: string;
   counterexample?: MeasuredExample;
