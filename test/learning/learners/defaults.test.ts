@@ -65,6 +65,13 @@ test.each([
   expect(Math.max(...overSeeds(20, (seed) => gapLeft('perfgd', flat, seed)))).toBeLessThan(0.05);
 });
 
+test.each([2188, 2248])(
+  'perfgd keeps its dither small where a loss is straight and the units tiny: problem %i',
+  (index) => {
+    expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5, 10]))).toBeLessThan(0.3);
+  },
+);
+
 describe('a loss that moves in steps', () => {
   const respond = (_model, random) => {
     const label = Number(random.bernoulli());

@@ -2,7 +2,7 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { clamp } from '../../../math/bounds.ts';
 import { nearestAllowed } from '../../../math/constraints.ts';
 import { thinned } from '../../../math/statistics.ts';
-import { addScaled, partWay, scale, type Vector } from '../../../math/vectors.ts';
+import { addScaled, distance, partWay, scale, type Vector } from '../../../math/vectors.ts';
 import { riskOf, tolerant } from '../../losses/loss.ts';
 import type { Model } from '../../model.ts';
 import type { Deployment, Problem } from '../../problem.ts';
@@ -33,6 +33,8 @@ export class DitheredDescent {
   private direction: Vector = [];
   /** The performative risk's curvature as a share of the loss's, if less. Steps and dither grow as it falls. */
   private curvatureShare = 1;
+  /** Its latest measured curvature. Where the loss is straight, nothing else keeps the dither small. */
+  private steepness = 0;
   private steps = 0;
   private seen = 0;
   private averaged = 0;
@@ -56,9 +58,15 @@ export class DitheredDescent {
     const { problem, centre } = this;
     const isNewPair = this.steps++ % 2 === 0;
     if (isNewPair && this.steps > 1) {
-      const measured = curvatureShareOf(problem, trial, centre, shiftOf(addScaled(centre, trial.model, -1)));
+      const { performative, own } = curvaturesTowards(
+        problem,
+        trial,
+        centre,
+        shiftOf(addScaled(centre, trial.model, -1)),
+      );
       // One measurement may be low by chance.
-      this.curvatureShare = clamp(measured, Math.max(this.curvatureShare / 2, LEAST_SHARE), 1);
+      this.curvatureShare = clamp(performative / own || 1, Math.max(this.curvatureShare / 2, LEAST_SHARE), 1);
+      this.steepness = Number.isFinite(performative) ? performative : 0;
     }
     const curvature = this.curvatureShare * batchCurvature(this.gauge(centre, trial.samples), trial.samples.length);
     // The limiter remembers the steep first gradients, so on a flat risk it must not undercut Robbins and Monro's steps.
@@ -67,7 +75,7 @@ export class DitheredDescent {
     this.centre = nearestAllowed(addScaled(centre, slope, -step), problem);
     this.seen += trial.samples.length;
     this.direction = isNewPair ? this.random.normals(centre.length) : scale(this.direction, -1);
-    const dither = ditherFor(variance / this.seen, curvature, centre.length);
+    const dither = ditherFor(variance / this.seen, Math.max(curvature, this.steepness), centre.length);
     return nearestAllowed(addScaled(this.centre, this.direction, dither), problem);
   }
 
@@ -79,19 +87,19 @@ export class DitheredDescent {
   }
 }
 
-/** The risk's second difference from a trial's model to `end` if samples move by `shift`, over that if they stay. */
-function curvatureShareOf(problem: Problem, trial: Deployment<unknown>, end: Model, shift: Vector): number {
+/** The risk's curvature from a trial's model to `end`, if samples move by `shift` and if they stay. */
+function curvaturesTowards(problem: Problem, trial: Deployment<unknown>, end: Model, shift: Vector) {
   const [coding, loss, samples] = [codingOf(problem), tolerant(problem.loss), thinned(trial.samples, SHARE_SAMPLES)];
   const vectors = samples.map((sample) => coding.toVector(sample));
   const shifted = (share: number) =>
     samples.map((sample, at) => coding.fromVector(addScaled(vectors[at], shift, share), sample));
-  const [moving, staying] = [shifted, () => samples].map((samplesAt) => {
+  const [performative, own] = [shifted, () => samples].map((samplesAt) => {
     const [near, middle, far] = [0, 0.5, 1].map((share) =>
       riskOf(loss, partWay(trial.model, end, share), samplesAt(share)),
     );
-    return Math.abs(near + far - 2 * middle) + ROUNDING * Math.abs(middle);
+    return (Math.abs(near + far - 2 * middle) + ROUNDING * Math.abs(middle)) / (distance(trial.model, end) / 2) ** 2;
   });
-  return moving / staying || 1;
+  return { performative, own };
 }
 
 /** The size at which the risk that dither adds about equals that of the error which it leaves in the shift. */
