@@ -53,11 +53,13 @@ function movesInSteps<Sample>(problem: Problem<Sample>, samples: readonly Sample
   const isOnPlateau = isRoughAt({ value: (model) => sum(lossesAt(model)) }, start, problem);
   // Beyond the loss's own length its smooth part prevails, and a jump is more likely a guard against impossible models.
   const longest = (!isOnPlateau && lossLength(problem, start, samples)) || FAR * lengthScale(start, problem);
-  const oblique = start.map((_, index) => 1 / (index + 1));
+  // Two unlike directions, since a line through a model of zeros would never turn a classifier's boundary.
+  const ahead = start.map((_, index) => 1 / (index + 1));
+  const behind = start.map((_, index) => -1 / (start.length - index));
   const endAt = (direction: Vector, reach: number) =>
     nearestAllowed(addScaled(start, direction, (reach * longest) / norm(direction)), problem);
   return REACHES.some((reach) => {
-    const signs = jumpBetween(endAt(oblique, reach), endAt(oblique.toReversed(), -reach), lossesAt);
+    const signs = jumpBetween(endAt(ahead, reach), endAt(behind, reach), lossesAt);
     // A jump that all samples share is a barrier, and the gradient is right on either side of it.
     return signs !== undefined && (isOnPlateau || new Set(signs).size > 1);
   });

@@ -72,6 +72,10 @@ test.each([2188, 2248])(
   },
 );
 
+test('perfgd does not take a kinked loss for a flat risk where it is straight', () => {
+  expect(gapLeft('perfgd', convexProblem(2371, [1, 2, 3, 5, 10]))).toBeLessThan(0.3);
+});
+
 describe('a loss that moves in steps', () => {
   const respond = (_model, random) => {
     const label = Number(random.bernoulli());

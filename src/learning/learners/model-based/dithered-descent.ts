@@ -20,8 +20,8 @@ const RECENCY = 8;
 const SHARE_SAMPLES = 32;
 const LEAST_SHARE = 1e-6;
 
-/** A smaller relative second difference may be rounding error. */
-const ROUNDING = 1e-12;
+/** Added to both curvatures, as a share of the risk, so that they count as equal where both are 0 but for rounding. */
+const ROUNDING = 1e-10;
 
 /**
  * The default steps of `perfgd`. A model that stands still reveals nothing more of the shift, so an early error could
@@ -97,7 +97,7 @@ function curvaturesTowards(problem: Problem, trial: Deployment<unknown>, end: Mo
     const [near, middle, far] = [0, 0.5, 1].map((share) =>
       riskOf(loss, partWay(trial.model, end, share), samplesAt(share)),
     );
-    return (Math.abs(near + far - 2 * middle) + ROUNDING * Math.abs(middle)) / (distance(trial.model, end) / 2) ** 2;
+    return (Math.abs(near + far - 2 * middle) + ROUNDING * Math.abs(near)) / (distance(trial.model, end) / 2) ** 2;
   });
   return { performative, own };
 }
