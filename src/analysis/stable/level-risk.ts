@@ -50,7 +50,7 @@ export async function withLevelStretches(
     ...found.map(({ profile }) => profile),
     ...jumps.map((jump) => [jump]),
     ...(isLine ? await flattestAmong(probe, seen) : []),
-    ...(!isLine && isRough ? await searchGaps(probe, random, MOST_DENIALS, budget) : []),
+    ...(!isLine && isRough ? await nearLeastGap(field, random, budget) : []),
   ];
   const judged: Fixed[] = [];
   let denials = 0;
@@ -77,23 +77,28 @@ export async function withLevelStretches(
   return { ...roots, found: distinct(probe, found), jumps, isPartial };
 }
 
+/** One seed's least gap may lie just outside a stretch, so models on the way to its refit are tried too. */
+async function nearLeastGap(field: DriftField, random: Draws, budget: number): Promise<Model[]> {
+  const [least] = await searchGaps(field.probe, random, { budget });
+  const next = least && (await field.at(least)).next;
+  return next && isUsable(next) ? [0, 0.25, 0.5].map((share) => partWay(least, next, share)) : [];
+}
+
 export const GAP = { gap: true, release: true };
 
-/** The `count` profiles, as learnt, of least stability gap that a global search finds, best first. */
+/** The profiles, as learnt, of least stability gap that a global search finds, best first. */
 export async function searchGaps(
   probe: DistributionProbe,
   random: Draws,
-  count: number,
-  budget?: number,
-  hints: readonly Model[] = [],
+  options: { budget?: number; hints?: readonly Model[] },
 ): Promise<Model[]> {
   const glance = async (point: Model) => {
     const readings = await probe.glance(probe.allowed(point), GAP);
     return readings ? gapsOf([readings])[0] : Infinity;
   };
-  const search = searchAround({ centre: probe.start, bounds: probe.bounds, random, hints, budget });
+  const search = searchAround({ centre: probe.start, bounds: probe.bounds, random, ...options });
   const lowest = await runSearch(search, (points) => Promise.all(points.map(glance)));
-  return lowest.slice(0, count).map(({ point }) => probe.allowed(point));
+  return lowest.map(({ point }) => probe.allowed(point));
 }
 
 const widened = (stretch: Fixed): Fixed => ({

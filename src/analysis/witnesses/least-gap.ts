@@ -13,7 +13,7 @@ import { findStable } from '../stable/stable.ts';
  * left out if the search has found a gap below `enough`.
  */
 export async function findLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
-  const lowest = await searchGaps(probe, random, 2, undefined, [await refitAfter(probe, probe.start)]);
+  const lowest = (await searchGaps(probe, random, { hints: [await refitAfter(probe, probe.start)] })).slice(0, 2);
   const ranked = async (points: readonly Model[]) => {
     const gaps = points.map(async (point) => ({ point, value: mean(gapsOf(await probe.read(point, GAP))) }));
     return (await Promise.all(gaps)).filter(({ value }) => value < Infinity).sort(byValue);
