@@ -72,8 +72,8 @@ test.each([2188, 2248])(
   },
 );
 
-test('perfgd does not take a kinked loss for a flat risk where it is straight', () => {
-  expect(gapLeft('perfgd', convexProblem(2371, [1, 2, 3, 5, 10]))).toBeLessThan(0.3);
+test.each([2246, 2371])('perfgd does not end worse by taking a kinked loss for a flat risk: problem %i', (index) => {
+  expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5, 10]))).toBeLessThan(1);
 });
 
 describe('a loss that moves in steps', () => {

@@ -33,7 +33,7 @@ export class DitheredDescent {
   private direction: Vector = [];
   /** The performative risk's curvature as a share of the loss's, if less. Steps and dither grow as it falls. */
   private curvatureShare = 1;
-  /** Its latest measured curvature. Where the loss is straight, nothing else keeps the dither small. */
+  /** Its curvature over the latest dither. The gauge may give far less, for a loss that is straight or kinked. */
   private steepness = 0;
   private steps = 0;
   private seen = 0;
@@ -66,16 +66,17 @@ export class DitheredDescent {
       );
       // One measurement may be low by chance.
       this.curvatureShare = clamp(performative / own || 1, Math.max(this.curvatureShare / 2, LEAST_SHARE), 1);
-      this.steepness = Number.isFinite(performative) ? performative : 0;
+      this.steepness = Math.max(performative, this.curvatureShare * own) || 0;
     }
     const curvature = this.curvatureShare * batchCurvature(this.gauge(centre, trial.samples), trial.samples.length);
+    const cautious = Math.max(curvature, this.steepness);
     // The limiter remembers the steep first gradients, so on a flat risk it must not undercut Robbins and Monro's steps.
-    const least = (1 - this.curvatureShare) / (this.steps * curvature);
+    const least = (1 - this.curvatureShare) / (this.steps * cautious);
     const step = Math.max(least, this.limiter.stepOn(slope, centre, 1 / curvature));
     this.centre = nearestAllowed(addScaled(centre, slope, -step), problem);
     this.seen += trial.samples.length;
     this.direction = isNewPair ? this.random.normals(centre.length) : scale(this.direction, -1);
-    const dither = ditherFor(variance / this.seen, Math.max(curvature, this.steepness), centre.length);
+    const dither = ditherFor(variance / this.seen, cautious, centre.length);
     return nearestAllowed(addScaled(this.centre, this.direction, dither), problem);
   }
 
