@@ -68,9 +68,7 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
     ...onCycles(analysis),
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
     ...(horizon ? [`${horizon.reason} So all of this describes that horizon only${onHorizon}.`] : []),
-    ...(isPartial
-      ? ['There are signs of more stable points than were found. Narrower bounds would help the search.']
-      : []),
+    ...(isPartial ? ['The search was not complete, so more models may be stable than were found.'] : []),
     ...(failure ? [`Models under which a run fails were left out. ${failure}`] : []),
   ];
 }
@@ -146,7 +144,7 @@ function onLevelRisk({ stable, names }: Analysis): string[] {
         ? `need not stay: ${Math.round(100 * point.leaving)}% of the refits tried left the stretch`
         : 'moves about, though none of the refits tried left the stretch';
     return [
-      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. Its ends are rough, and more agents sharpen them.`,
+      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. Its ends are estimates.`,
     ];
   });
 }

@@ -156,6 +156,17 @@ test.each([
   for (const { value } of nash.risks) expect(value).toBeLessThan(0.1);
 });
 
+const undercutting = (own, rival) => -(own + 2) * (own < rival ? 1 : own > rival ? 0.4 : 0.7);
+const mismatch = ([x, y]) => Number(x > 0.3 !== y > 0.3);
+
+test.each([
+  ['each firm would undercut the other', ([x, y]) => undercutting(x, y), ([x, y]) => undercutting(y, x)],
+  ['matching pennies carries a fixed cost', (both) => 2000 + mismatch(both), (both) => 2001 - mismatch(both)],
+])('no Nash equilibrium is claimed where %s', async (_name, ...costs) => {
+  const { nash } = await equilibria(competing(costs), { ...once, replicates: 4 });
+  expect(nash).toBeNull();
+});
+
 test('under a step loss, choices that nobody made on fresh seeds do not overrule a stable point', async () => {
   const loss = ([model], report) => (Math.round(1000 * model) / 1000 - report) ** 2;
   const stable = await stableOf(crowd(tipping, { bounds: [[0, 1]], loss }, 40), 2);
@@ -230,6 +241,12 @@ describe("the optimum's interval", () => {
     const risk = ([x, y], trait) => 100 * (y - x * x) ** 2 + (1 - x) ** 2 + 0.05 * trait;
     const { optimal } = await equilibria(costing(risk, square(2)), once);
     expect(optimal).toMatchObject({ isStretch: false, model: close([1, 1], 2) });
+  });
+
+  test('is reached along a narrow winding valley', async () => {
+    const risk = ([x, y], trait) => 30 * (y - Math.sin(2 * x) - 0.05 * trait) ** 2 + 0.05 * (x - 0.7) ** 2;
+    const { optimal } = await equilibria(costing(risk, square(2), 100), once);
+    expect(optimal).toMatchObject({ isStretch: false, model: close([0.7, Math.sin(1.4)], 1) });
   });
 
   test.each([

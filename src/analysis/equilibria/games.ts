@@ -6,10 +6,11 @@ import type { Model } from '../../learning/model.ts';
 import { multiply, pseudoInverse } from '../../math/matrices.ts';
 import { spaceFilling } from '../../math/search.ts';
 import { type Estimate, estimate, indexOfLargest, transpose } from '../../math/statistics.ts';
-import { addScaled, scale, type Vector, zeros } from '../../math/vectors.ts';
+import { addScaled, distance, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import { AS_LEARNT, compareRisks, glanceAtRisks, totalRisk } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
+import { isUsable } from '../stable/drift.ts';
 import { gridOf } from '../stable/on-line.ts';
 import { budgetOf } from '../stable/stable.ts';
 import { Descent } from './descent.ts';
@@ -30,6 +31,8 @@ type Nash = Point & { deviations: Deviation[] };
 
 /** A smaller share of a platform's risk may be the search's own error. */
 const NEGLIGIBLE_GAIN = 1e-3;
+/** In slacks: a misstep that costs more than the search's error can, even on the gentle side of a lopsided crease. */
+const MISSTEP = 4;
 const MOST_STEPS = 6;
 /** As shares of the scale: the step of the best replies' differences, and the least error of a best reply. */
 const [WIDTH, PRECISION] = [0.05, 1e-4];
@@ -71,18 +74,38 @@ export async function findNash(probe: DistributionProbe, start: Model): Promise<
   return byReplies && 'model' in byReplies ? byReplies : bySlopes;
 }
 
-/** The point, unless a platform gains by a move that is longer than `slack`. */
+/** The point, unless a platform gains more by deviating than the search's own error explains. */
 async function verified(probe: DistributionProbe, found: Located, slack?: Vector): Promise<Nash | Failure> {
   const [point, deviations] = await Promise.all([toPoint(probe, found), findDeviations(probe, found.profile)]);
-  const tempted = deviations.find(({ to, gain }, player) => {
+  for (const [player, { platform, to, gain }] of deviations.entries()) {
+    if (gain.low <= 0) continue;
     const { offset } = probe.players[player];
-    const stays =
-      slack && to.every((value, at) => Math.abs(value - point.model[offset + at]) <= 2 * slack[offset + at]);
-    return !stays && !(gain.low <= NEGLIGIBLE_GAIN * Math.abs(point.risks?.[player].value ?? 0));
+    const reply = point.model.toSpliced(offset, to.length, ...to);
+    const move = addScaled(point.model, reply, -1);
+    const isSlight = gain.low <= NEGLIGIBLE_GAIN * Math.abs(point.risks?.[player].value ?? 0);
+    const isNear = slack && move.every((part, axis) => Math.abs(part) <= 2 * slack[axis]);
+    // Neither is enough: a fixed cost makes any gain look slight, and undercutting a rival gains much by a short move.
+    if (isSlight || isNear) {
+      const scales = probe.scaleAt(reply);
+      const length = Math.min(WIDTH, slack && !isSlight ? MISSTEP * norm(inUnits(slack, scales)) : Infinity);
+      const misstep = scale(move, length / (norm(inUnits(move, scales)) || 1));
+      if (gain.low <= (await costOfMisstep(probe, player, reply, misstep))) continue;
+    }
+    const place = point.model.map((value) => Number(value.toPrecision(4))).join(', ');
+    return { reason: `The search ended at [${place}], where ${platform} still gains by deviating.` };
+  }
+  return { ...point, deviations };
+}
+
+/** The most that a platform may lose by missing its best reply by `misstep`, on the gentler side, where no cliff is. */
+async function costOfMisstep(probe: DistributionProbe, player: number, reply: Model, misstep: Vector): Promise<number> {
+  const costs = [1, -1].map(async (sign) => {
+    const missed = probe.allowed(addScaled(reply, misstep, sign));
+    if (!(distance(missed, reply) > norm(misstep) / 2)) return Infinity;
+    const { rises, rounding } = await compareRisks(probe, reply, missed, probe.freshSeeds, aimsOf(probe, player)[0]);
+    return isUsable(rises) ? Math.max(0, estimate(rises).high) + rounding : Infinity;
   });
-  return tempted
-    ? { reason: `The search ended at [${point.model}], where ${tempted.platform} still gains by deviating.` }
-    : { ...point, deviations };
+  return Math.min(...(await Promise.all(costs)));
 }
 
 /** Every platform's best reply to the profile, end to end. */

@@ -30,7 +30,8 @@ export interface Stationary extends Located {
 
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
 
-const MOST_STEPS = 25;
+/** The second is for a descent that is not running off, since a narrow curved valley takes many short steps. */
+const [MOST_STEPS, MOST_STEPS_NEARBY] = [25, 150];
 /** A step is at most this many scales long. */
 const LONGEST_STEP = 4;
 const MOST_FLAT = 2;
@@ -53,7 +54,12 @@ export class Newton {
   async iterate(start: Model, width: number, seeds: number[]): Promise<Stationary | Failure> {
     const isShared = shareOneRisk(this.aims);
     let profile = start;
-    for (let count = 0; count < MOST_STEPS; count++) {
+    const isRunningOff = () =>
+      this.aims.some(({ index }) => {
+        const way = (profile[index] - start[index]) / this.probe.scaleAt(start)[index];
+        return Math.abs(way) > LONGEST_STEP && !Number.isFinite(this.probe.bounds[index][way > 0 ? 1 : 0]);
+      });
+    for (let count = 0; count < (isShared && !isRunningOff() ? MOST_STEPS_NEARBY : MOST_STEPS); count++) {
       const scales = this.scaleAt(profile);
       const size = norm(this.aims.map(({ index }) => scales[index]));
       const steps = await this.newtonSteps(profile, width, seeds);
@@ -88,7 +94,11 @@ export class Newton {
       profile = next;
       if (share < 1 && this.aims.length <= 2) this.known = undefined;
     }
-    return { reached: profile, reason: isShared ? KEEPS_FALLING : 'The search for it did not converge.' };
+    if (!isShared) return { reached: profile, reason: 'The search for it did not converge.' };
+    return {
+      reached: profile,
+      reason: isRunningOff() ? KEEPS_FALLING : 'The search for the optimum did not converge.',
+    };
   }
 
   /** Keeps the known curvature, which is less noisy, only if it still serves for differences of this width. */
