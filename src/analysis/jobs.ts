@@ -1,3 +1,4 @@
+import { fittedRunJob } from './calibration/stopping.ts';
 import { branchJob } from './counterfactuals/fork.ts';
 import { lateProfilesJob } from './equilibria/learner-end.ts';
 import { playersJob } from './probe/distribution-probe.ts';
@@ -17,4 +18,5 @@ export const analysisJobs = [
   lateProfilesJob,
   branchJob,
   endingJob,
+  fittedRunJob,
 ];

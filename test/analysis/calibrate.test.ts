@@ -145,6 +145,19 @@ describe('what the data cannot tell', () => {
     await expect(compare(world, { calibration, set: { push: 1 } })).rejects.toThrow('could not be followed');
   });
 
+  test.each([1, 2, 3])('a ridge far thinner than the first wave fits, with no draws off it: seed %d', async (seed) => {
+    const world = recursion(({ a, b }) => Math.exp(-(((a - b) / 0.02) ** 2)), 0.05, 8);
+    const { fits, fitted, draws } = await fitTo(world, { a: 0.5, b: 0.5 }, { a: '0:1', b: '0:1' }, { seed });
+    expect([fits, fitted.a.identified, fitted.b.identified]).toEqual([true, false, false]);
+    expect(draws.filter(({ a, b }) => Math.abs(a - b) > 0.02)).toEqual([]);
+  });
+
+  test('a search that finds only a plateau does not blame the scenario', async () => {
+    const world = recursion(({ a }) => (a === 0.123456 ? 5 : 0), 0.05, 3);
+    const found = await fitTo(world, { a: 0.123456 }, { a: '0:1' });
+    expect(found).toMatchObject({ fits: false, undecided: true, reason: expect.stringContaining('may still fit') });
+  });
+
   test('two sources of noise that add up, which are no measurement error', async () => {
     const world = sketch(({ a, b }, world) => world.random('a').normal(0, a) + world.random('b').normal(0, b), 200);
     const { fitted, draws, noise } = await fitTo(world, { a: 0.4, b: 1.6 }, { a: '0:3', b: '0:3' });
@@ -251,6 +264,29 @@ test('the time at which a run stopped is left out of the fit', async () => {
   await expect(calibrate(world, { observed, fit: BOTH, series: ['stopTime'] })).rejects.toThrow('cannot be fitted');
 });
 
+test('runs do not stop while the data go on', async () => {
+  const world = scenario({
+    name: 'stopping',
+    params: { a: param.real(0.5) },
+    until: 30,
+    setup(world, { a }) {
+      world.record('x', world.every(1).pipe(map((time) => world.random('polls').normal(a * time, 0.1))));
+      world.stopWhen(world.every(1).pipe(filter(() => world.random('stops').bernoulli(0.3))));
+    },
+  });
+  const times = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+  const values = times.map((time) => namedRandom(time, 'data').normal(time / 2, 0.1));
+  // Least squares gives a width of 0.02.
+  expectFound(
+    await calibrate(world, { observed: { series: { x: { times, values } } }, fit: { a: '0:2' } }),
+    { a: 0.5 },
+    0.04,
+  );
+  // Values that stand still may come from a run that has stopped.
+  const held = { series: { x: { times: [30], values: [1.52] } } };
+  expect((await calibrate(world, { observed: held, fit: { a: '0.4:0.6' } })).fits).toBe(true);
+});
+
 test.each([[['crossing']], [['x', 'crossing']]])(
   'a series that begins at a first crossing is refused: %j',
   async (series) => {
@@ -313,12 +349,45 @@ describe('a series that is recorded at events', () => {
     expect(found.eventLogs).toEqual(['x']);
   });
 
+  test('narrows the drift though many runs pass at the very same tick', async () => {
+    const world = scenario({
+      name: 'steady',
+      params: { a: param.real(0.5) },
+      until: 30,
+      setup(world, { a }) {
+        const passage = world.every(1).pipe(
+          filter((time) => a * time > 5),
+          take(1),
+        );
+        world.record('x', merge(world.at(0), passage));
+      },
+    });
+    // Any drift from 5/11 to 5/10 passes at 11.
+    expectFound(await fitTable(world, '0,0\n11,11'), { a: 0.47 }, 0.2);
+  });
+
   test('may also be read at uneven times', async () => {
     const found = await fitTable(
       passages(99, (_, passed) => passed),
       '0,0\n9,2\n25,7',
     );
     expectFound(found, { a: 1.45 }, 0.6);
+    expect(found.eventLogs).toEqual([]);
+  });
+
+  test('is no log if its counts skip, though slow runs have as few records', async () => {
+    const world = scenario({
+      name: 'arrivals',
+      params: { a: param.real(0.5) },
+      until: 30,
+      setup(world, { a }) {
+        const arrivals = world.every(0.25).pipe(filter(() => world.random('arrivals').bernoulli(a / 4)));
+        world.record('x', merge(world.at(0), arrivals).pipe(map((_, count) => count)));
+      },
+    });
+    const found = await fitTable(world, '0,0\n7,4\n18,9\n29,14');
+    expectFound(found, { a: 0.5 }, 0.9);
+    expect(Math.abs(found.fitted.a.value - 14 / 29)).toBeLessThan(0.15);
     expect(found.eventLogs).toEqual([]);
   });
 
@@ -348,7 +417,8 @@ test.each([
   const world = recursion(linear, shock);
   const calibration = await fitTo(world, TRUTH, fit, { distort });
   expect(calibration).toMatchObject({ fits: false, fitted: { a: { low: 0, high: 5, identified: false } } });
-  await expect(compare(world, { calibration, set: { push: 1 } })).rejects.toThrow('No setting fitted');
+  expect(calibration.undecided).toBeUndefined();
+  await expect(compare(world, { calibration, set: { push: 1 } })).rejects.toThrow('No setting was found');
 });
 
 test.each([

@@ -71,3 +71,24 @@ test('one series is charted against another, in the order of the parameter', () 
     ['1,4', '2,6', '4,4'].map((point) => `paid,,waits.0,paid,${point},,,\n`).join(''),
   );
 });
+
+test('legends take the labels given to record, unless they differ between points', () => {
+  const folder = folderWith({
+    'mine.ts': `import { param, scenario } from 'performative';
+export default scenario({
+  name: 'mine',
+  params: { toll: param.real(1) },
+  until: 1,
+  setup(world, { toll }) {
+    const shares = world.channel('shares');
+    world.record('fixed', shares, { labels: ['north', 'south'] });
+    world.record('moving', shares, { labels: toll > 1 ? ['east', 'west'] : ['west', 'east'] });
+    world.every(1).subscribe(() => shares.next([toll, 3]));
+  },
+});`,
+  });
+  const { stdout } = performative('sweep mine.ts --vary toll=1,2 --workers 1 --out runs', folder);
+  expect(stdout).toMatch(/ south$.* north$/ms);
+  expect(stdout).not.toMatch(/east|west/);
+  expect(performative('merge runs --scenario mine.ts --out copy', folder).stdout).toContain(' north\n');
+});

@@ -15,7 +15,7 @@ import { infer } from './inference/infer.ts';
 import { drawsFrom, type Profile, profiles } from './inference/intervals.ts';
 import { errorsIn, observer } from './inference/measurement.ts';
 import { alongRidges } from './inference/ridges.ts';
-import { StartSearch } from './inference/starts.ts';
+import { StartSearch } from './inference/search/starts.ts';
 import type { Fault } from './inference/waves.ts';
 import { layoutOf } from './layout.ts';
 import { type CalibrateOptions, planOf } from './plan.ts';
@@ -35,6 +35,8 @@ export interface Calibration extends Calibrated {
   scenario: string;
   /** If not, each `value` is only the nearest setting, and each interval is the whole range. */
   fits: boolean;
+  /** Nothing fits, but only since the search did not close in. Some setting may fit all the same. */
+  undecided?: true;
   /** Why nothing fits. */
   reason?: string;
   fitted: Record<string, Fitted>;
@@ -99,6 +101,7 @@ export async function calibrate<P extends Params>(
     scenario: scenario.name,
     params: box.fixed,
     fits: !fault,
+    ...(fault?.kind === 'undecided' && { undecided: true }),
     ...(fault && { reason: explainFault(fault) }),
     fitted: fittedOf(box.axes, regions[0].best, found),
     solutions: fault ? [] : regions.map(({ best }) => named(best)),
@@ -127,6 +130,8 @@ function fittedOf(axes: readonly Interval[], best: Vector, found: readonly Profi
 }
 
 function explainFault(fault: Fault): string {
+  if (fault.kind === 'undecided')
+    return 'The search did not close in, so some setting may still fit. Narrow the ranges, or raise --effort.';
   if (fault.kind === 'unlike') return 'Even the nearest runs differ from the data by more than chance allows.';
   const { name } = fault.track;
   return fault.kind === 'pattern'

@@ -26,7 +26,7 @@ export function drawnParams(
   if (!Array.isArray(draws)) throw new InputError('`calibration` must be what calibrate returns.');
   if (draws.length === 0) {
     throw new InputError(
-      'No setting fitted the data, or those that did lie on a ridge that could not be followed, so this calibration predicts nothing. Change the scenario or the ranges, or fix a confounded parameter, and fit again.',
+      'No setting was found to fit the data, or those that do lie on a ridge that could not be followed, so this calibration predicts nothing. Change the scenario or the ranges, or fix a confounded parameter, and fit again.',
     );
   }
   const length = replicatesParam(LEAST_TO_PREDICT).parse(replicates, 'With a calibration, replicates');

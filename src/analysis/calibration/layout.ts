@@ -39,10 +39,11 @@ export function layoutOf(all: readonly Column[], before = Infinity): Layout {
     .flatMap(({ times, values }, track) => times.map((time, at) => ({ track, time, value: values[at] })))
     .filter(({ time }) => time < before)
     .sort((a, b) => a.time - b.time);
-  const tracks = columns.map(({ name, values, error }) => ({
+  const tracks = columns.map(({ name, times, values, error, byRecord }) => ({
     name,
     cells: [] as number[],
-    unit: unitOf(values),
+    // A logarithm has all its digits, but is no finer than the time that it was taken of.
+    unit: byRecord === 'time' ? unitOf(times) / times[times.length - 1] : unitOf(values),
     error,
   })) satisfies Track[];
   for (const [cell, { track }] of cells.entries()) tracks[track].cells.push(cell);
@@ -63,10 +64,10 @@ export function historyOf({ columns, tracks, times }: Layout, result: ResultData
     const numberAt = (time: number, at: number) => {
       if (!column.byRecord) return numberBy(recorded, snapped(time, recorded.times), column);
       if (result.diverged) return Number.NaN;
-      // An event that never came is put beyond the end, at the run's own pace, and its value tells nothing.
+      // An event that never came is put beyond the end, at the run's own pace, and leaves the last value standing.
       if (column.byRecord === 'time')
         return Math.log(events[at + 1] ?? (result.until * (at + 1)) / (Math.max(1, events.length) - 0.5));
-      return at < events.length ? numberBy(recorded, events[at], column) : column.values[at];
+      return numberBy(recorded, events[at] ?? result.until, column);
     };
     for (const [at, cell] of tracks[track].cells.entries()) history[cell] = numberAt(times[cell], at);
   });
@@ -79,7 +80,7 @@ function snapped(time: number, recorded: Vector): number {
   return recorded[next] - time < TIME_SLACK * (recorded[next] - (recorded[next - 1] ?? 0)) ? recorded[next] : time;
 }
 
-function numberBy(recorded: Series, time: number, { series, component }: Column): number {
+export function numberBy(recorded: Series, time: number, { series, component }: Column): number {
   const numbers = [valueBy(recorded, time) ?? []].flat();
   if (component !== undefined || numbers.length <= 1) return numbers[component ?? 0] ?? Number.NaN;
   throw new InputError(
@@ -99,7 +100,8 @@ export function explainGap(layout: Layout, result: ResultData): string {
     return `There is no ${name}: "${series}" has ${width} component(s), counted from 0.`;
   }
   const problem = `The runs have no number for ${name} at time ${layout.times[cell]}`;
-  if (times[0] <= layout.times[cell]) return `${problem}. Leave that cell of the data empty.`;
+  if (times[0] <= layout.times[cell])
+    return `${problem}. Narrow the ranges to where they have one, or leave that cell of the data empty.`;
   return `${problem}, as it is first recorded ${times.length > 0 ? `at time ${times[0]}` : 'later, if at all'}. ${IF_LATE}`;
 }
 

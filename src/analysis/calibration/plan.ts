@@ -12,6 +12,7 @@ import { checkStudy, type StudyOptions } from '../study.ts';
 import { waveSize } from './inference/waves.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { type Column, checkTime, columnsOf, type Observed, sourceOf } from './observations.ts';
+import { lastRunningTime } from './stopping.ts';
 
 export interface CalibrateOptions<P extends Params = Params> extends StudyOptions<P> {
   observed: Observed;
@@ -30,6 +31,8 @@ export interface CalibrateOptions<P extends Params = Params> extends StudyOption
 export interface Plan {
   box: Box<Interval>;
   until: number;
+  /** No run stops by this time. */
+  runsPast?: number;
   /** What was observed, and the part of it that is fitted. */
   all: Layout;
   seen: Layout;
@@ -85,6 +88,7 @@ export function planOf(scenario: Scenario, options: CalibrateOptions): Plan {
   return {
     box,
     until,
+    runsPast: lastRunningTime(stated),
     all,
     seen,
     holdOut,

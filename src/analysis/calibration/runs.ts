@@ -5,13 +5,14 @@ import { spaceFilling } from '../../math/search.ts';
 import { LEAST_TO_PREDICT } from '../../math/statistics.ts';
 import type { Vector } from '../../math/vectors.ts';
 import type { ResultData } from '../../scenario/result.ts';
-import { type Runner, runJob } from '../../scenario/runner.ts';
+import type { Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { runnerOf, type StudyOptions } from '../study.ts';
 import { asEventLog, type EventLog, possibleLogs } from './event-logs.ts';
 import type { Simulate } from './inference/history.ts';
 import { checkBegun, explainGap, historyOf, type Layout, lateTracks, TIME_SLACK } from './layout.ts';
 import type { Plan } from './plan.ts';
+import { fittedRunJob } from './stopping.ts';
 
 const FIRST_TRIES = 12;
 const LOG_TRIES = 20;
@@ -86,7 +87,9 @@ export class Runs {
   private resultAt(point: Vector, until: number, seed = this.newSeed()): Promise<ResultData> {
     const { interventions } = this.options;
     this.count++;
-    return this.runner(runJob, this.scenario, { params: this.plan.box.paramsAt(point), seed, until, interventions });
+    const { box, runsPast } = this.plan;
+    const input = { params: box.paramsAt(point), seed, until, interventions, runsPast };
+    return this.runner(fittedRunJob, this.scenario, input);
   }
 
   private run(layout: Layout, points: readonly Vector[], commonSeed?: number) {

@@ -29,7 +29,8 @@ export default async function sweepCommand(address: string, options: Options): P
   const { folder, files } = splitOutputs(options.out ?? []);
   // Making the design reads its files, which no figure may then replace.
   const needsDesign = files.length > 0 || options.plot || options.over !== undefined;
-  const first = needsDesign ? (await Design.of(scenario, plan)).paramsAt(0) : {};
+  const firstParams = async () => (await Design.of(scenario, plan)).paramsAt(0);
+  const first = needsDesign ? await firstParams() : {};
   const find = (name: string) => findMeasure(scenario, { params: first, until }, name);
   const [plot, over] = [options.plot?.map(find), options.over === undefined ? undefined : find(options.over)];
   const save = await prepareToSave({ ...options, out: files, newFolder: folder });
@@ -42,12 +43,11 @@ export default async function sweepCommand(address: string, options: Options): P
     onProgress: progress.update,
     onNotice: printAside,
   }).finally(progress.stop);
-  const status = await reportSweep(out, { ...options, plot, over, scenario, save, isTemporary: !folder }).catch(
-    (error) => {
-      if (!folder) printAside(`The runs are kept. Add --out ${out} to use them again.`);
-      throw error;
-    },
-  );
+  const report = { ...options, plot, over, scenario, firstParams, save, isTemporary: !folder };
+  const status = await reportSweep(out, report).catch((error) => {
+    if (!folder) printAside(`The runs are kept. Add --out ${out} to use them again.`);
+    throw error;
+  });
   if (!folder && status === STATUS.done) rmSync(out, { recursive: true });
   return status;
 }

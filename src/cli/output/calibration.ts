@@ -102,7 +102,7 @@ function remarkOn({ identified, confoundedWith, edge }: Fitted): string {
   return edge ? `cut short by the ${edge} end of its range` : '';
 }
 
-function showMisfit({ reason, fitted, series, heldOut }: Calibration): Block[] {
+function showMisfit({ undecided, reason, fitted, series, heldOut }: Calibration): Block[] {
   const nearest = Object.fromEntries(Object.entries(fitted).map(([name, { value }]) => [name, value]));
   const atEnds = Object.keys(fitted).filter((name) => {
     const { value, low, high } = fitted[name];
@@ -124,7 +124,7 @@ function showMisfit({ reason, fitted, series, heldOut }: Calibration): Block[] {
     .filter(({ size }, rank) => rank === 0 || (rank < MOST_MISSES && size > 0.5));
   return [
     '',
-    [styled('red', 'No setting fits.'), ` ${reason}`],
+    [styled('red', undecided ? 'No fit was found.' : 'No setting fits.'), ` ${reason}`],
     `The nearest is ${showSetting(nearest)}, which is no estimate.`,
     ...atEnds.map((name) => `There ${name} is at an end of its range, so a wider one may help.`),
     heading('Largest misses'),

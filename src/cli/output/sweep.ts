@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Settings } from '../../analysis/ranges.ts';
 import type { Measure } from '../../analysis/series/measure.ts';
 import { type Block, figures, heading, onLogAxes, table } from '../../charts/blocks.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
@@ -6,6 +7,7 @@ import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { figuresOf } from '../../sweep/figures/figures.ts';
+import { recordedLabels, withLabels } from '../../sweep/figures/labels.ts';
 import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
 import { TABLES } from '../../sweep/tables.ts';
@@ -37,6 +39,8 @@ interface ReportOptions extends Pick<SaveOptions, 'log'> {
   over?: Measure;
   /** For the words of its guide. */
   scenario?: Scenario;
+  /** The first point's parameters, with their tables, which a folder only describes. */
+  firstParams?(): Promise<Settings>;
   save?: Awaited<ReturnType<typeof prepareToSave>>;
   /** The folder goes once all its runs have succeeded. */
   isTemporary?: boolean;
@@ -45,7 +49,7 @@ interface ReportOptions extends Pick<SaveOptions, 'log'> {
 /** Prints what a sweep's folder holds. Returns the exit status. */
 export async function reportSweep(
   folder: string,
-  { json, plot, over, scenario, log, save, isTemporary }: ReportOptions,
+  { json, plot, over, scenario, firstParams, log, save, isTemporary }: ReportOptions,
 ): Promise<number> {
   const stored = await openSweep(folder);
   const { manifest, runs, ok, failed } = stored;
@@ -54,7 +58,11 @@ export async function reportSweep(
   const failures = take(failuresOf(stored), MOST_FAILURES);
   const [first] = take(stored.rows(), 1);
   const guides = scenario ? new Set(points.map(({ params }) => guideOf(scenario, { ...first.params, ...params }))) : [];
-  const { measures, charts } = figuresOf(stored, points, { plot, over, guides: [...guides] });
+  const hasLists = points.some(({ estimates }) => Object.keys(estimates).some((name) => name.endsWith('.0')));
+  const fixed = hasLists && ((await firstParams?.().catch(() => undefined)) ?? manifest.identity.params);
+  const labels = scenario && fixed ? recordedLabels(scenario, fixed, points) : [];
+  const labelled = [...guides].map((guide) => withLabels(guide, labels));
+  const { measures, charts } = figuresOf(stored, points, { plot, over, guides: labelled });
   stored.close();
   const missing = runs - ok - failed;
   const results = isTemporary && ok === runs ? null : join(folder, TABLES.results);

@@ -1,12 +1,13 @@
 // Fits points of the unit box to one observed history, by the method of simulated moments. It knows nothing of
-// scenarios. `starts.ts` finds where runs come near the data, and `waves.ts` closes in on each such place, with the
-// statistics of `summaries.ts` and their `likelihood.ts`. `intervals.ts` reads the answer off the regions that fit,
-// and `ridges.ts` draws settings where the data leave a ridge.
+// scenarios. `search/starts.ts` finds where runs come near the data, and `waves.ts` closes in on each such place, with the
+// statistics of `summaries.ts` and their `likelihood.ts`. `convergence.ts` checks that it did. `intervals.ts` reads the
+// answer off the regions that fit, and `ridges.ts` draws settings where the data leave a ridge.
 
 import type { Vector } from '../../../math/vectors.ts';
+import { RIVAL, regionAt, UNDECIDED } from './convergence.ts';
 import { WIDE } from './intervals.ts';
-import type { Start } from './starts.ts';
-import { type Context, closeIn, type Fault, type Region } from './waves.ts';
+import type { Start } from './search/starts.ts';
+import type { Context, Fault, Region } from './waves.ts';
 
 export interface Inference {
   /** The regions that fit, the best first; or, with a `fault`, just the nearest. Empty if every run diverged. */
@@ -17,8 +18,6 @@ export interface Inference {
 }
 
 const MOST_REGIONS = 5;
-/** A start is examined if its misfit is within this factor of a fitting run's. */
-const RIVAL = 3;
 /** Before saying that nothing fits, the search is repeated with so many times the effort. */
 const SECOND_EFFORT = 3;
 
@@ -31,7 +30,9 @@ export async function infer(context: Context, effort: number): Promise<Inference
     ({ value }) => value < 0.7 * (starts[0]?.value ?? Infinity),
   );
   const second = await examine(context, better);
-  return second.regions.length > 0 ? second : first;
+  const last = second.regions.length > 0 ? second : first;
+  // A search that improved with effort may improve again.
+  return last.fault && better.length > 0 ? { ...last, fault: UNDECIDED } : last;
 }
 
 async function examine(context: Context, starts: readonly Start[]): Promise<Inference> {
@@ -43,11 +44,7 @@ async function examine(context: Context, starts: readonly Start[]): Promise<Infe
   const isRival = ({ value }: Start) => value <= RIVAL * (fitting()[0]?.misfits.typical ?? starts[0].value);
   for (const start of starts) {
     if (seen.size >= MOST_REGIONS || !isRival(start) || isKnown(start.point)) continue;
-    let region = await closeIn(context, start, { mayWithhold: true, isKnown });
-    if (region?.isRejected && region.roughness.includes('withheld')) {
-      region = await closeIn(context, start, { mayWithhold: false, isKnown });
-    }
-    seen.set(start, region);
+    seen.set(start, await regionAt(context, start, isKnown));
   }
   if (fitting().length > 0) {
     const least = Math.min(
@@ -62,7 +59,8 @@ async function examine(context: Context, starts: readonly Start[]): Promise<Infe
     return { regions: fitting(), doubtful: doubtful.map(({ point }) => point) };
   }
   const nearest = regions().slice(0, 1);
-  return { regions: nearest, doubtful: [], fault: nearest[0]?.fault };
+  const isOpen = regions().some(({ fault }) => fault === UNDECIDED);
+  return { regions: nearest, doubtful: [], fault: isOpen ? UNDECIDED : nearest[0]?.fault };
 }
 
 /** A poor region can pass its own test by blaming measurement, or by being too wide for its surface. */

@@ -4,7 +4,7 @@
 import type { Random } from '../../../kernel/random/random.ts';
 import { centred, transpose } from '../../../math/statistics.ts';
 import { dot, norm, type Vector } from '../../../math/vectors.ts';
-import { lowest, sample } from './walkers.ts';
+import { lowest, sample } from './search/walkers.ts';
 import { type Region, snap } from './waves.ts';
 
 type Extent = [low: number, high: number];

@@ -5,9 +5,9 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { combine, orthogonalize, principalAxes } from '../../../math/matrices.ts';
 import { differences, meanSquare, standardDeviation, transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, evenlySpaced, mean, norm, scale, sum, type Vector } from '../../../math/vectors.ts';
-import { dampedStep } from './descent.ts';
 import { along, type Data, movingMean, type Run, roundingVariance, type Track } from './history.ts';
 import { Surface, shapeOf, standardizer, surfaceOf } from './regression.ts';
+import { dampedStep } from './search/descent.ts';
 
 /** The measurement error of one track: a first-order autoregression. */
 export interface MeasurementError {

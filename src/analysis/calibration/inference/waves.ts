@@ -10,9 +10,9 @@ import { along, type Data, quantile, type Run, type Simulate, type Track } from 
 import { type Likelihood, likelihoodOf } from './likelihood.ts';
 import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
 import { quadraticTerms, shapeOf, standardizer } from './regression.ts';
-import type { Start, StartSearch } from './starts.ts';
+import type { Start, StartSearch } from './search/starts.ts';
+import { lowest, sample } from './search/walkers.ts';
 import { type Summary, summarizer } from './summaries.ts';
-import { lowest, sample } from './walkers.ts';
 
 /** What every stage of one fit shares. */
 export interface Context {
@@ -26,8 +26,11 @@ export interface Context {
   readonly replicates: number;
 }
 
-/** Why a region does not fit. A track's supposed measurement error may be too regular, or swamp its own noise. */
-export type Fault = { kind: 'unlike' } | { kind: 'pattern' | 'rough'; track: Track };
+/**
+ * Why a region does not fit. A track's supposed measurement error may be too regular, or swamp its own noise.
+ * `undecided` is a failure of the search, which says nothing about the scenario.
+ */
+export type Fault = { kind: 'unlike' } | { kind: 'undecided' } | { kind: 'pattern' | 'rough'; track: Track };
 
 /** What one wave shows. */
 export interface Region {
@@ -46,6 +49,10 @@ export interface Region {
   readonly isRejected: boolean;
   /** Whether it was still moving or spreading when the waves ran out. */
   readonly isLost?: boolean;
+  /** Whether it may be only part of what fits, since its waves had to be kept small. */
+  readonly isPartial?: boolean;
+  /** The misfit between two of its runs at one point: a rough measure of the scenario's own noise. */
+  readonly noise?: number;
   readonly fault?: Fault;
   /** The misfits of its better and of its typical runs. */
   readonly misfits: { better: number; typical: number };
@@ -64,16 +71,34 @@ const LEAST_FILLED = 0.3;
 const LEAST_THICKNESS = 0.1;
 /** Measurement error may account for this share of a random track's variance, and no more, unless it is stated. */
 const MOST_ERROR = 2 / 3;
+/** A first wave whose runs are too far from the data is shrunk by this factor, at most so many times. */
+const [SHRINKING, MOST_SHRINKINGS] = [0.25, 10];
 /** The standard deviation of a uniform draw from the unit interval. */
 const WHOLE_RANGE = 0.29;
 
 export const waveSize = (dimension: number): number => 2 * quadraticTerms(dimension) + 14;
 
+interface Approach {
+  mayWithhold: boolean;
+  isKnown(point: Vector): boolean;
+  /** Keeps the waves so small that their `levelOf` misfit stays below this. */
+  mostMisfit?: number;
+}
+
+/** The typical misfit, or the better one if many runs are at neighbouring whole numbers, which may be far off. */
+export const levelOf = ({ better, typical }: Region['misfits'], grains: Vector): number =>
+  grains.some((grain) => grain > 0) ? better : typical;
+
+function misfitsOf({ search }: Context, histories: readonly Vector[]): Region['misfits'] {
+  const misfits = histories.map((history) => search.misfit(history));
+  return { better: quantile(misfits, 0.05), typical: quantile(misfits, 0.5) };
+}
+
 /** Undefined if too many runs diverge, or as soon as the region turns out to be `known`. */
 export async function closeIn(
   context: Context,
   start: Start,
-  { mayWithhold, isKnown }: { mayWithhold: boolean; isKnown(point: Vector): boolean },
+  { mayWithhold, isKnown, mostMisfit }: Approach,
 ): Promise<Region | undefined> {
   const { data, simulate, grains, random } = context;
   const size = waveSize(start.point.length);
@@ -82,26 +107,44 @@ export async function closeIn(
   const widened = (points: readonly Vector[]) =>
     points.map((point) => point.map((share, axis) => clamp(share + grains[axis] * random.uniform(-1, 1), 0, 1)));
 
-  let cloud = widened(firstCloud(context, start, another));
-  const earlier = await runWave(context, cloud, size);
+  async function runNear(cloud: readonly Vector[], count = size) {
+    const runs = await runWave(context, cloud, count);
+    if (!runs || !mostMisfit) return runs;
+    const histories = runs.map(({ history }) => history);
+    return levelOf(misfitsOf(context, histories), grains) > mostMisfit ? undefined : runs;
+  }
+
+  let first = firstCloud(context, start, another);
+  let cloud = widened(first);
+  let earlier = await runNear(cloud);
+  for (let turn = 0; mostMisfit && !earlier && turn < MOST_SHRINKINGS; turn++) {
+    first = first.map((point) => addScaled(scale(start.point, 1 - SHRINKING), point, SHRINKING));
+    cloud = widened(first);
+    earlier = await runNear(cloud);
+  }
   if (!earlier) return undefined;
   // Not judged at the start, since the least misfit is often where a parameter has turned the noise off.
   const [{ point, history }] = earlier;
   const [again = history] = await simulate([point]);
   const areRandom = data.tracks.map((track) => !isSameVector(along(track, again), along(track, history)));
   const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
-  let [best, isLast] = [start.point, false];
+  let [best, previous, isLast] = [start.point, cloud, false];
   for (let wave = 1; ; wave++) {
-    const runs = await runWave(context, cloud, isLast ? context.replicates : size);
+    let runs = await runNear(cloud, isLast ? context.replicates : size);
+    const isTooWide = !runs && mostMisfit !== undefined;
+    if (isTooWide) runs = await runWave(context, previous, context.replicates);
     if (!runs) return undefined;
     const place = standardizer(runs.map(({ point }) => point));
     const region = regionOf(context, nearest(earlier, place, size), runs, best, withholds);
     if (isKnown(region.best)) return undefined;
-    [best, cloud] = [region.best, widened(region.cloud)];
+    [best, previous, cloud] = [region.best, cloud, widened(region.cloud)];
     const { isWithin, isFilled } = coverOf(cloud.map(place));
     const isSettled = isWithin && isFilled;
-    if (isLast && (isSettled || wave >= MOST_WAVES)) {
-      return { ...region, isLost: !isWithin, fault: faultOf(data, region, areRandom) };
+    if (isTooWide || (isLast && (isSettled || wave >= MOST_WAVES))) {
+      // Small waves can seem to settle where a ridge bends away from them.
+      const isPartial = mostMisfit !== undefined && (isTooWide || !isWithin || best.length > 1);
+      const noise = context.search.misfit(again, history);
+      return { ...region, isLost: isPartial || !isWithin, isPartial, noise, fault: faultOf(data, region, areRandom) };
     }
     isLast = isSettled || wave >= MOST_WAVES - 1;
     earlier.push(...runs);
@@ -162,7 +205,8 @@ async function runWave(context: Context, cloud: readonly Vector[], count: number
     const [nearest, near] = [0.05, 1 / 3].map((share) => Math.max(quantile(misfits, share), search.leastMisfit));
     // The fewer independent cells there are, the more the misfit varies by chance alone.
     const most = near * clamp((near / nearest) ** 4, LEAST_STRAY, MOST_STRAY);
-    kept = runs.filter(({ misfit }) => misfit <= most);
+    // Runs that move in steps of the data's last digit must be seen to take a few.
+    kept = runs.filter(({ misfit }) => misfit <= Math.max(most, MOST_STRAY * search.leastMisfit));
     // The neighbours of a whole number may all be far off, and are needed to show that.
     if (!spansBox(kept)) kept = [...runs];
     if (kept.length >= 0.85 * count) return spansBox(kept) ? kept : undefined;
@@ -193,7 +237,7 @@ function regionOf(
   guess: Vector,
   withholds: readonly boolean[],
 ): Region {
-  const { data, search, grains, random } = context;
+  const { data, grains, random } = context;
   const seenBy = (observe: ReturnType<typeof observer>, some: readonly Run[]) =>
     some.map(({ point, history }) => ({ point, history: observe(history, random) }));
   const errors = roughness(data, seenBy(observer(data, []), runs), guess, withholds, random);
@@ -213,7 +257,6 @@ function regionOf(
   const { point: found, value: least } = lowest(deviance, cloud, random);
   const best = snapped(found, grains);
   const isRejected = likelihood.rejects(best);
-  const misfits = histories.map((history) => search.misfit(history));
   return {
     best,
     excess: (point) => deviance(point) - least,
@@ -224,7 +267,7 @@ function regionOf(
     likelihood,
     summarize: (history, own) => summarize(observe(history, own)),
     isRejected,
-    misfits: { better: quantile(misfits, 0.05), typical: quantile(misfits, 0.5) },
+    misfits: misfitsOf(context, histories),
   };
 }
 

@@ -1,11 +1,11 @@
 // Finds every region of the box whose runs come near the data: the shared search, and then Levenberg–Marquardt
 // descents from its winner and from good points far apart. All use one seed, which makes the misfit smooth.
 
-import { byValue, type Draws, searchBox } from '../../../math/search.ts';
-import { indexOfLargest, meanSquare } from '../../../math/statistics.ts';
-import { addScaled, distance, dot, type Vector } from '../../../math/vectors.ts';
+import { byValue, type Draws, searchBox } from '../../../../math/search.ts';
+import { indexOfLargest, meanSquare } from '../../../../math/statistics.ts';
+import { addScaled, distance, dot, mean, type Vector } from '../../../../math/vectors.ts';
+import { along, byCell, type Data, quantile, roundingVariance, type Simulate } from '../history.ts';
 import { descend, type End } from './descent.ts';
-import { along, byCell, type Data, quantile, roundingVariance, type Simulate } from './history.ts';
 
 /** Where a descent ended. `value` is its misfit. */
 export interface Start extends End {
@@ -14,6 +14,9 @@ export interface Start extends End {
 
 /** A descent that is bound for a point this near an earlier start has found nothing new. */
 const SAME_PLACE = 0.04;
+/** A squared slope below this share of the misfit counts as none. */
+const FLAT = 1e-6;
+const REPEATS = 8;
 
 export class StartSearch {
   /** Every run so far, by its point. */
@@ -41,6 +44,24 @@ export class StartSearch {
     return this.misfit(addScaled(this.data.history, errors, 1));
   }
 
+  /** The mean misfit of new runs at a start, with rounding and stated errors. */
+  async usualMisfit({ point, history }: Start): Promise<number> {
+    const runs = await this.simulate(Array.from({ length: REPEATS }, () => point));
+    return this.errorMisfit + mean(runs.map((one) => this.misfit(one ?? history)));
+  }
+
+  /** The mean misfit between two runs at the same point of a cloud, with rounding and stated errors. */
+  async noiseIn(cloud: readonly Vector[]): Promise<number> {
+    const points = cloud.slice(0, REPEATS);
+    const [first, second] = [await this.simulate(points), await this.simulate(points)];
+    return this.errorMisfit + mean(first.map((one, at) => (one && second[at] ? this.misfit(one, second[at]) : 0)));
+  }
+
+  /** Whether no parameter has any effect at a start, so that its descent had nothing to follow. */
+  isFlat({ slopes, value }: Start): boolean {
+    return slopes.every((slope) => dot(slope, slope) < FLAT * value);
+  }
+
   /** The best first. Empty if every run diverged. */
   async starts(effort: number, random: Draws): Promise<Start[]> {
     const dimension = this.grains.length;
@@ -64,6 +85,11 @@ export class StartSearch {
     const others = await Promise.all(origins.slice(1).map((origin) => this.descend(origin, first)));
     const all = [...first, ...others.flat()].sort(byValue);
     return all.filter(({ point }, rank) => !isNear(point, all.slice(0, rank)));
+  }
+
+  private get errorMisfit(): number {
+    const errors = byCell(this.data, ({ error = 0 }) => error);
+    return this.leastMisfit + this.misfit(addScaled(this.data.history, errors, 1));
   }
 
   private gaps(history: Vector, target = this.data.history): number[] {

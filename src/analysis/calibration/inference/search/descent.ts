@@ -1,10 +1,10 @@
 // Levenberg–Marquardt descent in the unit box, with derivatives by finite differences.
 
-import { clamp } from '../../../math/bounds.ts';
-import type { Found } from '../../../math/search.ts';
-import { solveSemidefinite } from '../../../math/semidefinite.ts';
-import { indexOfLargest } from '../../../math/statistics.ts';
-import { addScaled, distance, dot, scale, type Vector } from '../../../math/vectors.ts';
+import { clamp } from '../../../../math/bounds.ts';
+import type { Found } from '../../../../math/search.ts';
+import { solveSemidefinite } from '../../../../math/semidefinite.ts';
+import { indexOfLargest } from '../../../../math/statistics.ts';
+import { addScaled, distance, dot, scale, type Vector } from '../../../../math/vectors.ts';
 
 /** Where a descent ended. `value` is the sum of the squared gaps. */
 export interface End extends Found {
@@ -42,7 +42,10 @@ export async function descend(
   let slopes: Vector[] = [];
   for (let step = 0; step < MOST_STEPS; step++) {
     const before = dot(gaps, gaps);
-    slopes = await slopesAt(point, gaps, probe);
+    // Where runs move in steps, a fine probe may fall within one, and the coarser slope is the truer.
+    slopes = (await slopesAt(point, gaps, probe)).map((slope, axis) =>
+      probe < FIRST_PROBE && dot(slope, slope) === 0 ? slopes[axis] : slope,
+    );
     let next: Vector | undefined;
     for (let attempt = 0; attempt < 3 && !next; attempt++) {
       const target = dampedStep(point, slopes, gaps, damping);

@@ -1,11 +1,11 @@
 // Explores a cheap function on the unit box with a population of points. Moves are differences between members
 // (differential evolution), so they adapt to a ridge of any width or direction.
 
-import type { Random } from '../../../kernel/random/random.ts';
-import { clamp } from '../../../math/bounds.ts';
-import { byValue, type Found } from '../../../math/search.ts';
-import type { Vector } from '../../../math/vectors.ts';
-import { quantile } from './history.ts';
+import type { Random } from '../../../../kernel/random/random.ts';
+import { clamp } from '../../../../math/bounds.ts';
+import { byValue, type Found } from '../../../../math/search.ts';
+import type { Vector } from '../../../../math/vectors.ts';
+import { quantile } from '../history.ts';
 
 type Cost = (point: Vector) => number;
 
