@@ -243,10 +243,11 @@ describe("the optimum's interval", () => {
     expect(optimal).toMatchObject({ isStretch: false, model: close([1, 1], 2) });
   });
 
-  test('is reached along a narrow winding valley', async () => {
+  test.each([1, 6, 9])('holds in a narrow winding valley (seed %i)', async (seed) => {
     const risk = ([x, y], trait) => 30 * (y - Math.sin(2 * x) - 0.05 * trait) ** 2 + 0.05 * (x - 0.7) ** 2;
-    const { optimal } = await equilibria(costing(risk, square(2), 100), once);
-    expect(optimal).toMatchObject({ isStretch: false, model: close([0.7, Math.sin(1.4)], 1) });
+    const { optimal, ties } = await equilibria(costing(risk, square(2), 100), { ...once, seed });
+    expect([optimal.isStretch, ties]).toEqual([false, []]);
+    expectCovers(optimal, [0.7, Math.sin(1.4)], 0.05);
   });
 
   test.each([

@@ -126,8 +126,9 @@ export class Descent {
       const tolerance = PRECISION * norm(scales);
       const unplaced = (end: Located, mostStalls: number) =>
         stalls > mostStalls || !this.isCredible(end, ROUGH_WIDTH) ? credible : undefined;
-      // Seeds agree on the bias of a smooth risk, so one is enough to measure it.
-      const bias = newton.isSmooth && !wide.refused ? await newton.biasAt(wide.profile, width) : undefined;
+      // Seeds agree on the bias of a smooth risk, so one is enough to measure it, unless each has its own valley floor.
+      const isOneEnough = newton.isSmooth && !wide.refused && !newton.isInNarrowValley;
+      const bias = isOneEnough ? await newton.biasAt(wide.profile, width) : undefined;
       if (bias && norm(bias) <= noiseOf(wide.deviations) / 2 + tolerance) {
         const slack = bias.map((part) => Math.abs(part) / 2);
         return { ...wide, profile: newton.moved(wide.profile, bias, 9 / 8), slack, unplaced: unplaced(wide, 0) };

@@ -35,6 +35,12 @@ const [MOST_STEPS, MOST_STEPS_NEARBY] = [25, 150];
 /** A step is at most this many scales long. */
 const LONGEST_STEP = 4;
 const MOST_FLAT = 2;
+/** A valley is narrow if it curves so many times more across than along. */
+const NARROW = 100;
+/** In such a valley: how often the curvature is measured again, and within what share of the scale of the end. */
+const [MOST_REMEASURED, AT_END] = [4, 1e-4];
+/** With more parameters, the curvature is too dear to measure often. */
+const FEW_PARAMETERS = 3;
 
 /** The standard error of a point's place. */
 export const noiseOf = (deviations: readonly Vector[]) => norm(transpose(deviations).map(standardError)) || 0;
@@ -53,7 +59,7 @@ export class Newton {
 
   async iterate(start: Model, width: number, seeds: number[]): Promise<Stationary | Failure> {
     const isShared = shareOneRisk(this.aims);
-    let profile = start;
+    let [profile, repeats] = [start, 0];
     const isRunningOff = () =>
       this.aims.some(({ index }) => {
         const way = (profile[index] - start[index]) / this.probe.scaleAt(start)[index];
@@ -76,7 +82,15 @@ export class Newton {
       const isClose =
         length <=
         Math.max(2 * noiseOf(found.deviations), (width / (this.isSmooth || seeds.length === 1 ? 5 : 20)) * size);
-      if (isClose && length <= width * size) return { ...found, profile: this.moved(profile, step, 1) };
+      if (isClose && length <= width * size) {
+        profile = this.moved(profile, step, 1);
+        // Just off the floor of a narrow winding valley, the curvature along it is wrong, and so is the step.
+        const isStale = distanceIn(scales, profile, this.known?.profile ?? profile) > AT_END;
+        if (!isStale || seeds.length === 1 || !this.isInNarrowValley || repeats++ === MOST_REMEASURED)
+          return { ...found, profile };
+        this.known = undefined;
+        continue;
+      }
 
       const risk = await this.riskAt(profile, seeds);
       const isLowerAt = async (share: number) =>
@@ -123,6 +137,13 @@ export class Newton {
   async deviationsAt(profile: Model, width: number, seeds: number[]): Promise<Vector[] | undefined> {
     const steps = await this.newtonSteps(profile, width, seeds);
     return steps && this.deviationsOf(profile, steps);
+  }
+
+  /** Judged by the curvature last measured, and only among few parameters. */
+  get isInNarrowValley(): boolean {
+    const matrix = this.known?.curvature.matrix;
+    if (!matrix || matrix.length < 2 || matrix.length > FEW_PARAMETERS || !shareOneRisk(this.aims)) return false;
+    return NARROW * norm(multiply(matrix, leastEigenvector(matrix))) < norm(matrix.flat());
   }
 
   private deviationsOf(profile: Model, steps: readonly Vector[]): Vector[] {
@@ -183,7 +204,7 @@ export class Newton {
     const scales = this.scaleAt(profile);
     const few = seeds.slice(
       0,
-      stencil.aims.length <= 3 ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
+      stencil.aims.length <= FEW_PARAMETERS ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
     );
     const key = String([few.length, stencil.aims.map(({ index }) => index)]);
     const way = known && distanceIn(scales, profile, known.profile) / Math.sqrt(stencil.aims.length);
