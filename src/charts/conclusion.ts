@@ -79,7 +79,7 @@ export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>
     names.length > 1 && !point.isStretch ? showModel(point.model) : showBriefly(point, names),
   );
   const [only] = stable;
-  if (stable.length === 1 && only.leaving !== undefined)
+  if (stable.length === 1 && only.isStretch && only.leaving !== undefined)
     return `a whole stretch of models is stable, as far as the seeds can tell: ${showBriefly(only, names)}`;
   if (stable.length === 1 && only.isStretch)
     return `retraining leaves a whole stretch of models in place${names.length > 1 ? ', which spans' : ':'} ${showBriefly(only, names)}`;
@@ -139,12 +139,13 @@ function onLevelRisk({ stable, names }: Analysis): string[] {
   return stable.flatMap((point) => {
     if (point.leaving === undefined) return [];
     const where = stable.length > 1 ? ` (${showBriefly(point, names)})` : '';
+    const span = point.isStretch ? 'the stretch' : "the stable point's interval";
     const refits =
       point.leaving > 0
-        ? `need not stay: ${Math.round(100 * point.leaving)}% of the refits tried left the stretch`
-        : 'moves about, though none of the refits tried left the stretch';
+        ? `need not stay: ${Math.round(100 * point.leaving)}% of the refits tried left it`
+        : 'moves about, though none of the refits tried left it';
     return [
-      `On the stretch${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. Its ends are estimates.`,
+      `On ${span}${where} no refit gains measurably on new samples, but other models do as well. So retraining on a finite sample ${refits}. Its ends are estimates.`,
     ];
   });
 }

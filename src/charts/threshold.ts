@@ -24,7 +24,7 @@ export function thresholdChart(claim: string, { parameter, flip, steps }: Thresh
     title: claim,
     ...(flip && { note: `flips between ${formatNumber(flip.low)} and ${formatNumber(flip.high)}` }),
     x: { label: parameter },
-    y: { label: 'measure' },
+    y: { label: 'measured value' },
     layers: [...measured, ...marker, ...verdicts],
   };
 }

@@ -47,8 +47,7 @@ function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal
     if (loss.fit && loss.checksSamples && gradient) return minimizeConvex({ value, gradient }, previous, problem);
     const local = minimizeAllowed(risk, previous, problem, { memory });
     if (loss.fit || isDiverged(local)) return local;
-    for (const sample of samples) stepTest.add(sample);
-    const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.hasSteps();
+    const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.add(samples).hasSteps();
     return looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
   }
   return () => {

@@ -152,7 +152,7 @@ test('those with no value are in no quarter', async () => {
 
 test('effects on series say how many pairs they rest on, and when the series stopped', async () => {
   const subject = dialled((world, dial) => {
-    const isUnlucky = world.random('luck').bernoulli(0.4);
+    const isUnlucky = world.random('mishaps').bernoulli(0.4);
     const ticks = world.every(1);
     world.recordAll(ticks, {
       holed: () => (isUnlucky && dial.value ? Number.NaN : dial.value),

@@ -138,13 +138,13 @@ export const dividing = (best, size = 60) =>
     size,
   );
 
-/** Milli et al.'s lending: a score is the chance of repaying, and whoever is within 0.25 of the threshold moves up to it. */
-export const lending = ({ size = 2000, honest = 0, ...problem }) =>
+/** Milli et al.'s lending: a score is the chance of repaying, and whoever is within `reach` of the threshold moves up to it. */
+export const lending = ({ reach = 0.25, size = 2000, honest = 0, ...problem }) =>
   crowd(
     ([cut], _trait, random) => {
       const score = random.uniform();
       const label = Number(random.bernoulli(score));
-      return { label, features: [random.bernoulli(honest) ? score : gameThreshold(score, cut, 0.25)] };
+      return { label, features: [random.bernoulli(honest) ? score : gameThreshold(score, cut, reach)] };
     },
     { start: [0.5], bounds: [[0, 1]], loss: thresholdLoss(), ...problem },
     size,

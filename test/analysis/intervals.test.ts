@@ -65,6 +65,17 @@ describe('where the risk is level, a model is stable though the refit leaves it'
     expect(conclusionOf(found).join(' ')).toMatch(/stretch of models is stable.*need not stay: \d+% of the refits/);
   });
 
+  test('as a point whose interval covers the stretch, if that is too short for its ends to be told apart', async () => {
+    const stable = await stableOf(lending({ reach: 0.1, size: 1000 }));
+    expect(stable).toMatchObject([{ isStretch: false }]);
+    for (const end of [0.55, 0.6]) expectCovers(stable[0], [end], 0.25);
+  });
+
+  test('but not if a ridge tilts the band, so that a lower threshold always does better', async () => {
+    const loss = ([cut], { features, label }) => Number(features[0] >= cut !== (label === 1)) + 0.05 * cut ** 2;
+    expect(await stableOf(lending({ reach: 0.1, size: 500, loss, bounds: [[0.45, 0.65]] }))).toEqual([]);
+  });
+
   test('but not once honest people fill that band', async () => {
     expect(await stableOf(lending({ size: 1000, honest: 0.5 }))).toEqual([]);
   });

@@ -12,7 +12,7 @@ import {
   type Vector,
   type World,
 } from 'performative';
-import { Observable } from 'rxjs';
+import { map, type Observable } from 'rxjs';
 
 /** What firms have to go by. A booking is one rider's number of rides with each firm. */
 interface Market {
@@ -45,10 +45,6 @@ function lostProfit(ridge: number): Loss<number> {
   });
 }
 
-/** `map` would do, but a run traces each event through an operator, which here would double its time. */
-const ridesWith = (firm: number, bookings: Observable<Vector>) =>
-  new Observable<number>((subscriber) => bookings.subscribe((rides) => subscriber.next(rides[firm])));
-
 /** Each firm sees only its own bookings. */
 export const rivals = (
   world: World,
@@ -59,7 +55,7 @@ export const rivals = (
     platform(world, {
       name: `firm${firm + 1}`,
       models: world.channel<Model>(`firm${firm + 1} prices`),
-      data: ridesWith(firm, bookings),
+      data: bookings.pipe(map((rides) => rides[firm])),
       learner: learnerOf(firm),
       start: [price],
       names: ['price'],

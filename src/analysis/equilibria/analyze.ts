@@ -15,6 +15,7 @@ import type { Profile } from '../probe/joint-models.ts';
 import { moveOf } from '../probe/measures.ts';
 import { retrainFrom } from '../stable/any-model.ts';
 import { refitAfter } from '../stable/drift.ts';
+import { hasLength } from '../stable/fixed-points.ts';
 import { findStable, withOrbits } from '../stable/stable.ts';
 import { checkStudy } from '../study.ts';
 import type { Analysis, Equilibria, Equilibrium } from './findings.ts';
@@ -169,7 +170,7 @@ async function search(
       contractionMargin: fixed.contractionMargin,
       attracting: fixed.contraction < 1 - 1e-6,
       ...(fixed.leaving !== undefined && { leaving: fixed.leaving }),
-      ...(fixed.ends && { ends: fixed.ends }),
+      ...(fixed.ends && (fixed.ends.some(hasLength) ? { ends: fixed.ends } : { isStretch: false })),
     })),
   );
   tell({ stable });

@@ -5,6 +5,7 @@ import type { Random } from '../../kernel/random/random.ts';
 import { toTicks } from '../../kernel/time.ts';
 import { isRoughAt } from '../../learning/losses/global-minimum.ts';
 import { empiricalRisk, riskGradient, riskOf } from '../../learning/losses/loss.ts';
+import { StepTest } from '../../learning/losses/steps.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Platform } from '../../learning/platform/platform.ts';
@@ -157,7 +158,8 @@ const MOST_FOR_ROUGHNESS = 4000;
 function roughness(problem: Problem, all: readonly unknown[], deployed: Model, refit: Model) {
   const samples = thinned(all, MOST_FOR_ROUGHNESS);
   const risk = empiricalRisk(problem.loss, samples);
-  if (isDiverged(refit) || !isRoughAt(risk, refit, problem)) return {};
+  const hasSteps = () => new StepTest({ ...problem, start: refit }).add(samples).hasSteps();
+  if (isDiverged(refit) || !(isRoughAt(risk, refit, problem) || hasSteps())) return {};
   const nudged = partWay(deployed, refit, LEAST_MOVE);
   const [here, there, near] = [deployed, refit, nudged].map(risk.value);
   // One sample is no cliff.

@@ -27,6 +27,9 @@ export interface Fixed extends Located {
   index: number;
 }
 
+/** False if the ends cannot be told apart. Only an interval can then be given, as for a point. */
+export const hasLength = ([lower, upper]: [Estimate, Estimate]): boolean => lower.high < upper.low;
+
 export interface Roots {
   found: Fixed[];
   /** Models at which the refit leaps over the deployed model without meeting it. */

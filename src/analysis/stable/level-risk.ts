@@ -13,7 +13,7 @@ import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { gapsOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
 import { type Drift, DriftField, isUsable } from './drift.ts';
-import { distinct, type Fixed, isPartOf, type Roots } from './fixed-points.ts';
+import { distinct, type Fixed, hasLength, isPartOf, type Roots } from './fixed-points.ts';
 import { gainsNothing, gainsOf, onsetOfGain, refitsAt } from './gains.ts';
 import { STEP } from './locate.ts';
 import { scannedBetween } from './stretch.ts';
@@ -181,9 +181,8 @@ async function traceNoGain(field: DriftField, start: Model, seen: readonly Drift
   return {
     profile,
     deviations: field.seeds.map(() => zeros(start.length)),
-    // A parameter along which the stretch may have no length gets an interval, as a point would.
     span: ends.map(([lower, upper]) =>
-      start.length > 1 && lower.high >= upper.low ? [lower.low, upper.high] : [lower.value, upper.value],
+      hasLength([lower, upper]) ? [lower.value, upper.value] : [lower.low, upper.high],
     ),
     ends,
     isPartial,

@@ -32,8 +32,10 @@ export class StepTest<Sample> {
     this.found = problem.loss.isStepwise ?? false;
   }
 
-  add(sample: Sample): void {
-    if (this.samples.length < MOST_SAMPLES) this.samples.push(copy(sample));
+  add(samples: readonly Sample[]): this {
+    for (let at = 0; at < samples.length && this.samples.length < MOST_SAMPLES; at++)
+      this.samples.push(copy(samples[at]));
+    return this;
   }
 
   /** Looks again whenever the samples have doubled. A loss with its own gradient is taken at its word. */

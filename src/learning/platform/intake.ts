@@ -1,6 +1,7 @@
 import { noop } from 'rxjs';
 import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
+import { Backlog } from '../../kernel/streams/backlog.ts';
 import { type Cause, ListCause, narrowed, type Stamp } from '../../kernel/streams/causes.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
@@ -129,7 +130,7 @@ export class Intake<Sample, M> {
 
 /** Holds samples back from a learner for a fixed time, with the models under which they arose. */
 class LateLabels<Sample, M> {
-  private readonly waiting: { due: number; sample: Sample; model: M }[] = [];
+  private readonly waiting = new Backlog<{ due: number; sample: Sample; model: M }>();
   private readonly ticks: number;
 
   constructor(
@@ -144,13 +145,15 @@ class LateLabels<Sample, M> {
   }
 
   clear(): void {
-    this.waiting.length = 0;
+    this.waiting.keepLast(0);
   }
 
   /** Learners act only as a round ends, so that is soon enough. Labels that fall due with no learner are lost. */
   deliverTo(learning: Learning<Sample, M> | undefined): void {
-    const firstEarly = this.waiting.findIndex(({ due }) => due > this.engine.tick);
-    const due = this.waiting.splice(0, firstEarly < 0 ? this.waiting.length : firstEarly);
-    for (const { sample, model } of due) learning?.observe(sample, model);
+    const { waiting, engine } = this;
+    for (let first = waiting.at(0); first && first.due <= engine.tick; first = waiting.at(0)) {
+      waiting.shift();
+      learning?.observe(first.sample, first.model);
+    }
   }
 }
