@@ -121,6 +121,9 @@ export function choice<const Option extends string>(
   described: Described = {},
 ): Param<Option> {
   const { about } = checkOptions('param.choice', described, DESCRIBED);
+  if (!Array.isArray(options)) {
+    throw new InputError("param.choice takes a default and then a list, as in param.choice('a', ['a', 'b']).");
+  }
   const parse = (input: unknown, name: string) => {
     const option = options.find((candidate) => candidate === String(input).trim());
     if (option === undefined) throw new InputError(unknownName(name, String(input), options));

@@ -13,7 +13,7 @@ test("a long list does not crowd other series out of a sweep's report", () => {
       world.every(1).subscribe(() => list.next([1, 2, 3, 4, 5, 6, 7]));`),
   });
   expect(performative('sweep mine.ts --workers 1 --out out', folder).stdout).toMatch(
-    /runs +weights\.0 +weights\.1 +weights\.2 +weights\.3 +weights\.4 +clock$/m,
+    /runs +weights\.0 +weights\.1 +weights\.2 +weights\.3 +weights\.4 +weights\.4\.count +clock +clock\.count$/m,
   );
 });
 

@@ -118,3 +118,7 @@ describe('extend', () => {
     expect(() => run(lost)).toThrow('Did you mean "pull"?');
   });
 });
+
+test('a choice without a default is refused, with the way to write it', () => {
+  expect(() => param.choice(['calm', 'angry'])).toThrow(/takes a default and then a list/);
+});

@@ -87,18 +87,26 @@ export async function reportSweep(
 function showPoints(points: readonly PointSummary[], measures: readonly string[]): Block[] {
   if (points.length === 0) return [];
   const listed = points.slice(0, MOST_POINTS_LISTED);
-  const needsCount = (measure: string) =>
-    listed.some(({ ok, counts, stopped }) => (counts[measure] ?? 0) < ok || stopped[measure]);
-  const means = measures.flatMap((measure) => (needsCount(measure) ? [measure, `${measure}.count`] : measure));
+  const countOf = ({ counts, stopped }: PointSummary, measure: string) =>
+    `${counts[measure] ?? 0}${stopped[measure] ? ` (${showStops(stopped[measure])})` : ''}`;
+  const seriesOf = (measure = '') => measure.replace(/\.\d+$/, '');
+  /** A list's components share one count, after the last of them, unless theirs differ. */
+  const counted = measures.filter((measure, at) => {
+    const next = measures[at + 1];
+    return (
+      seriesOf(next) !== seriesOf(measure) || listed.some((point) => countOf(point, next) !== countOf(point, measure))
+    );
+  });
+  const means = measures.flatMap((measure) => (counted.includes(measure) ? [measure, `${measure}.count`] : measure));
   const header = [...Object.keys(points[0].params), 'runs', ...means];
-  const rows = listed.map(({ params, ok, failed, estimates, counts, stopped }) => [
-    ...Object.values(params).map((value) => (typeof value === 'number' ? formatNumber(value) : settingText(value))),
-    failed > 0 ? `${ok} of ${ok + failed}` : String(ok),
+  const rows = listed.map((point) => [
+    ...Object.values(point.params).map((value) =>
+      typeof value === 'number' ? formatNumber(value) : settingText(value),
+    ),
+    point.failed > 0 ? `${point.ok} of ${point.ok + point.failed}` : String(point.ok),
     ...measures.flatMap((measure) => [
-      counts[measure] > 0 ? showEstimate(estimates[measure]) : '',
-      ...(needsCount(measure)
-        ? [`${counts[measure] ?? 0}${stopped[measure] ? ` (${showStops(stopped[measure])})` : ''}`]
-        : []),
+      point.counts[measure] > 0 ? showEstimate(point.estimates[measure]) : '',
+      ...(counted.includes(measure) ? [countOf(point, measure)] : []),
     ]),
   ]);
   return [
