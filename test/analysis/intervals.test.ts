@@ -261,6 +261,26 @@ describe("the optimum's interval", () => {
     expectCovers(optimal, [0.7, Math.sin(1.4)], 0.05);
   });
 
+  test.each([2, 9])('and in one among four parameters (seed %i)', async (seed) => {
+    const risk = ([x, y, u, v], trait) =>
+      100 * (y - Math.sin(2 * x) - 0.05 * trait) ** 2 + (x - 0.7) ** 2 + (u - 0.3) ** 2 + (v - 0.3) ** 2;
+    const { optimal } = await equilibria(costing(risk, [...square(2), ...square(2)], 40), { ...once, seed });
+    expectCovers(optimal, [0.7, Math.sin(1.4), 0.3, 0.3], 0.05);
+  });
+
+  test('reaches the steep side of a lopsided valley', async () => {
+    const world = labelling((score) => (score < 0.3 ? 0 : score < 0.7 ? 0.48 : 1));
+    const { optimal } = await equilibria(world, { ...once, seed: 2 });
+    expectCovers(optimal, [0.7], 0.5);
+  });
+
+  test('spans a floor that is level only on average over seeds', async () => {
+    const world = labelling((score) => (score < 0.3 ? 0 : score < 0.7 ? 0.5 : 1));
+    const { optimal, ties } = await equilibria(world, once);
+    expect(ties).toEqual([]);
+    for (const end of [0.3, 0.7]) expectCovers(optimal, [end], 0.5);
+  });
+
   test.each([
     [0, 1.6, 2.2, 6],
     [-3, 0.9, 1.1, 3],

@@ -4,7 +4,7 @@ import { addScaled, dot, inUnits, norm, scale, type Vector, zeros } from '../../
 import type { Aim, Stencil } from './finite-differences.ts';
 
 /** With more parameters, the Hessian is guessed, and then corrected only along the directions that steps take. */
-const MOST_MEASURED = 10;
+export const MOST_MEASURED = 10;
 /** A correction that changes a step by less than this share ends the corrections. */
 const SETTLED = 0.02;
 

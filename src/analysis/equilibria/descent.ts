@@ -1,5 +1,5 @@
 import type { Model } from '../../learning/model.ts';
-import { meanEach, standardError } from '../../math/statistics.ts';
+import { meanEach, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, mean, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
 import { compareRisks, isRise } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
@@ -97,7 +97,8 @@ export class Descent {
   private async finishOnce(profile: Model, valleys: number): Promise<Stationary | Failure> {
     const seeds = await this.probe.seedsFor(valleys * this.aims.length);
     const exact = await this.withoutSearch(profile);
-    if (exact) return exact;
+    if (exact)
+      return { ...exact, isRough: profile.length === 1 && !(await this.isSmoothAt(exact.profile, [seeds[0]])) };
     if (this.newton.isSmooth && !(await this.isSmoothAt(profile, await this.probe.fewSeeds())))
       this.newton = this.newtonFor(false);
     const end = await this.narrowDown(profile, seeds);
@@ -117,7 +118,11 @@ export class Descent {
     const growth = (await this.probe.isSmallCrowd()) ? NOISIER_IF_NARROWER : 1;
     const grown = (deviations: Vector[]) => deviations.map((own) => scale(own, growth));
     let width = this.firstWidth;
-    let wide = await newton.iterate(profile, width, seeds);
+    const iterate = async (start: Model, ownWidth: number) => {
+      const end = await newton.iterate(start, ownWidth, seeds);
+      return 'profile' in end && (await newton.findsWinding()) ? newton.iterate(end.profile, ownWidth, seeds) : end;
+    };
+    let wide = await iterate(profile, width);
     /** The noisiest so far, since differences within which few agents' choices change look precise, and are not. */
     let credible: Vector[] = seeds.map(() => zeros(profile.length));
     let stalls = 0;
@@ -134,13 +139,18 @@ export class Descent {
         return { ...wide, profile: newton.moved(wide.profile, bias, 9 / 8), slack, unplaced: unplaced(wide, 0) };
       }
       await newton.checkCurvature(wide.profile, width / 3, seeds);
-      const narrow = await newton.iterate(wide.profile, width / 3, seeds);
+      const narrow = await iterate(wide.profile, width / 3);
       if ('reason' in narrow) return narrow;
       if (wide.refused) stalls++;
       if (!newton.isSmooth && this.isCredible(wide, width)) credible = noisier(grown(wide.deviations), credible);
       const deviations = noisier(narrow.deviations, credible);
       const change = addScaled(narrow.profile, wide.profile, -1);
-      const isSame = !narrow.refused && norm(change) <= 2 * noiseOf(deviations) + tolerance;
+      // In a winding valley, the noise across it would hide a bias along it, and a refused step moves nothing.
+      const hidesBias =
+        newton.isWinding &&
+        (wide.refused ||
+          transpose(deviations).some((own, axis) => Math.abs(change[axis]) > 2 * standardError(own) + tolerance));
+      const isSame = !narrow.refused && !hidesBias && norm(change) <= 2 * noiseOf(deviations) + tolerance;
       if (isSame || narrowing === (isDear ? 1 : MOST_NARROWINGS)) {
         // A step of a rough risk may be refused only because the search sits between two agents' choices.
         const { refused = [] } = newton.isSmooth ? {} : wide;

@@ -1,13 +1,13 @@
 import type { Model } from '../../learning/model.ts';
-import { project } from '../../math/bounds.ts';
-import { leastEigenvector, multiply, nullDirections } from '../../math/matrices.ts';
+import { isWithin, project } from '../../math/bounds.ts';
+import { leastEigenvector, multiply, nullDirections, principalAxes } from '../../math/matrices.ts';
 import { estimate, isSignificant, meanEach, standardError, transpose } from '../../math/statistics.ts';
-import { addScaled, distance, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
+import { addScaled, distance, inUnits, mean, norm, type Vector, zeros } from '../../math/vectors.ts';
 import { AS_LEARNT, compareRisks, isRise } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { simplexAsBox } from '../probe/joint-models.ts';
 import { distanceIn } from '../probe/profile-space.ts';
-import { Curvature, shareOneRisk } from './curvature.ts';
+import { Curvature, MOST_MEASURED, shareOneRisk } from './curvature.ts';
 import { type Aim, Stencil } from './finite-differences.ts';
 import type { Located } from './points.ts';
 
@@ -26,6 +26,8 @@ export interface Stationary extends Located {
   refused?: Vector;
   /** Set if the slopes have failed to place it, as they do at a cliff: the deviations that can still be believed. */
   unplaced?: Vector[];
+  /** The risk is not quadratic over the differences. */
+  isRough?: boolean;
 }
 
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
@@ -39,8 +41,12 @@ const MOST_FLAT = 2;
 const NARROW = 100;
 /** In such a valley: how often the curvature is measured again, and within what share of the scale of the end. */
 const [MOST_REMEASURED, AT_END] = [4, 1e-4];
-/** With more parameters, the curvature is too dear to measure often. */
+/** With more parameters, the curvature is too dear to measure often or on all seeds, unless the valley winds. */
 const FEW_PARAMETERS = 3;
+/** Shares of the greatest curvature: the most along a valley, and what a line gains by climbing a winding one's wall. */
+const [ALONG_VALLEY, WINDING] = [0.2, 0.02];
+/** How far that line reaches, and a short one to compare it with, as shares of the scale. */
+const [LONG_LINE, SHORT_LINE] = [0.4, 0.1];
 
 /** The standard error of a point's place. */
 export const noiseOf = (deviations: readonly Vector[]) => norm(transpose(deviations).map(standardError)) || 0;
@@ -48,6 +54,8 @@ export const noiseOf = (deviations: readonly Vector[]) => norm(transpose(deviati
 /** Newton's method on finite differences. A `width` is their step, as a share of the scale. */
 export class Newton {
   private known: { curvature: Curvature; profile: Model; key: string } | undefined;
+  /** Set by `findsWinding`. */
+  isWinding = false;
 
   constructor(
     private readonly probe: DistributionProbe,
@@ -75,6 +83,7 @@ export class Newton {
       const found = {
         deviations: this.deviationsOf(profile, steps),
         release: true,
+        isRough: !this.isSmooth,
         flattest: this.flattestAt(profile),
       };
       const length = distance(this.moved(profile, step, 1), profile);
@@ -106,7 +115,7 @@ export class Newton {
       if (mayWander && !isRise(await compareRisks(this.probe, next, profile, seeds, this.aims[0])))
         return { ...found, profile: next };
       profile = next;
-      if (share < 1 && this.aims.length <= 2) this.known = undefined;
+      if (share < 1 && (this.aims.length <= 2 || this.isWinding)) this.known = undefined;
     }
     if (!isShared) return { reached: profile, reason: 'The search for it did not converge.' };
     return {
@@ -139,8 +148,43 @@ export class Newton {
     return steps && this.deviationsOf(profile, steps);
   }
 
-  /** Judged by the curvature last measured, and only among few parameters. */
+  /** Whether the valley now turns out to wind, and is not merely long, as with correlated features. */
+  async findsWinding(): Promise<boolean> {
+    if (!this.known || this.isWinding || !shareOneRisk(this.aims)) return false;
+    const { profile, curvature } = this.known;
+    const { matrix } = curvature;
+    if (matrix.length < 2 || matrix.length > MOST_MEASURED) return false;
+    const axes = principalAxes(matrix);
+    const greatest = axes[0].size;
+    const along = axes.filter(({ size }) => size < ALONG_VALLEY * greatest);
+    const gains = await Promise.all(along.map(({ axis }) => this.curvatureGained(profile, axis)));
+    this.isWinding = gains.some((gain) => gain > WINDING * greatest);
+    return this.isWinding;
+  }
+
+  /** How much more the risk curves along a long line than along a short one, on one seed. It is nil for a quadratic. */
+  private async curvatureGained(profile: Model, axis: Vector): Promise<number> {
+    const step = this.spread(profile, axis);
+    const [short, long] = [SHORT_LINE, LONG_LINE].map((share) => share / norm(inUnits(step, this.scaleAt(profile))));
+    const lineOf = (middle: number, length: number) => [-1, 0, 1].map((way) => (middle + way) * length);
+    // Near a bound, the lines lie to one side.
+    const middle = [0, 1, -1].find((one) =>
+      lineOf(one, long).every((way) => isWithin(addScaled(profile, step, way), this.probe.bounds)),
+    );
+    if (middle === undefined) return 0;
+    const bendOver = async (length: number) => {
+      const [before, at, after] = await Promise.all(
+        lineOf(middle, length).map((way) => this.riskAt(this.moved(profile, step, way), this.probe.firstSeeds(1))),
+      );
+      return (before - 2 * at + after) / length ** 2;
+    };
+    const [near, far] = await Promise.all([short, long].map(bendOver));
+    return far - near;
+  }
+
+  /** Judged by the curvature last measured. Among more than a few parameters, only a valley that winds counts. */
   get isInNarrowValley(): boolean {
+    if (this.isWinding) return true;
     const matrix = this.known?.curvature.matrix;
     if (!matrix || matrix.length < 2 || matrix.length > FEW_PARAMETERS || !shareOneRisk(this.aims)) return false;
     return NARROW * norm(multiply(matrix, leastEigenvector(matrix))) < norm(matrix.flat());
@@ -202,10 +246,8 @@ export class Newton {
   private async curvatureAt(stencil: Stencil, profile: Model, width: number, seeds: number[]): Promise<Curvature> {
     const { known, isSmooth } = this;
     const scales = this.scaleAt(profile);
-    const few = seeds.slice(
-      0,
-      stencil.aims.length <= FEW_PARAMETERS ? undefined : isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)),
-    );
+    const takesAll = stencil.aims.length <= FEW_PARAMETERS || this.isWinding;
+    const few = takesAll ? seeds : seeds.slice(0, isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)));
     const key = String([few.length, stencil.aims.map(({ index }) => index)]);
     const way = known && distanceIn(scales, profile, known.profile) / Math.sqrt(stencil.aims.length);
     if (known?.key === key && (way ?? 0) <= (isSmooth ? 4 : 1) * width) return known.curvature;

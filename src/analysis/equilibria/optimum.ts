@@ -20,6 +20,7 @@ import { isFlat, levelStretches, withLevelSpan } from './flatness.ts';
 import { type Failure, KEEPS_FALLING, type Stationary } from './newton.ts';
 import type { Located } from './points.ts';
 import { enclose } from './sublevel.ts';
+import { withFloor } from './uneven-valley.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
@@ -92,8 +93,9 @@ export async function findOptima(
 
   const placed: Stationary[] = [];
   for (const end of ends) {
-    if (placed.some(({ span }) => span && isWithin(end.profile, span))) continue;
-    placed.push(await withLevelSpan(probe, await enclose(probe, aimsOf(probe), end, 2 * affordable, random)));
+    if (placed.some(({ floor, span = floor }) => span && isWithin(end.profile, span))) continue;
+    const enclosed = await enclose(probe, aimsOf(probe), end, 2 * affordable, random);
+    placed.push(await withFloor(probe, await withLevelSpan(probe, enclosed)));
   }
   return distinctAsDeployed(probe, await levelStretches(probe, placed, tried.filter(isNear)));
 }

@@ -16,6 +16,8 @@ export interface Located {
   slack?: Vector;
   /** The box that a stretch of such profiles spans. */
   span?: Bounds;
+  /** The box of the profiles that the seeds cannot tell from it, where `deviations` may understate that. */
+  floor?: Bounds;
   /** The profile is as learnt, not as deployed. */
   release?: boolean;
 }
@@ -42,7 +44,7 @@ export function intervalsOf(profiles: readonly Model[]): Pick<Point, 'model' | '
 
 export async function toPoint(
   probe: DistributionProbe,
-  { profile, deviations, slack, span, release }: Located,
+  { profile, deviations, slack, span, floor, release }: Located,
 ): Promise<Point> {
   const alone = deviations.map((deviation) => addScaled(profile, deviation, 1));
   const seeds = probe.firstSeeds(alone.length);
@@ -63,6 +65,7 @@ export async function toPoint(
   const margins = estimateEach(isAltered ? there.map(deployedOf) : alone).map(
     ({ value, high }, index) => high - value + (slack?.[index] ?? 0) + bending * scales[index],
   );
+  const box = span ?? floor;
   const end = (sign: number) => project(addScaled(model, margins, sign), isAltered ? undefined : probe.bounds);
 
   // Each seed's risk is taken at its own point, so that the interval includes the uncertainty in the point's location.
@@ -71,8 +74,8 @@ export async function toPoint(
   const ownRisks = byPlatform(there);
   return {
     model,
-    low: end(-1).map((value, index) => Math.min(value, span?.[index][0] ?? value)),
-    high: end(1).map((value, index) => Math.max(value, span?.[index][1] ?? value)),
+    low: end(-1).map((value, index) => Math.min(value, box?.[index][0] ?? value)),
+    high: end(1).map((value, index) => Math.max(value, box?.[index][1] ?? value)),
     isStretch: span !== undefined,
     onBounds: probe.bounds.flatMap(([low, high], index) =>
       low < high && [low, high].includes(profile[index]) ? [index] : [],
