@@ -45,6 +45,8 @@ const [MOST_REMEASURED, AT_END] = [4, 1e-4];
 const FEW_PARAMETERS = 3;
 /** Shares of the greatest curvature: the most along a valley, and what a line gains by climbing a winding one's wall. */
 const [ALONG_VALLEY, WINDING] = [0.2, 0.02];
+/** That gain is also this multiple of the line's own curvature. A smaller one is only a bowl that steepens. */
+const STEEPENING = 3;
 /** How far that line reaches, and a short one to compare it with, as shares of the scale. */
 const [LONG_LINE, SHORT_LINE] = [0.4, 0.1];
 
@@ -158,7 +160,7 @@ export class Newton {
     const greatest = axes[0].size;
     const along = axes.filter(({ size }) => size < ALONG_VALLEY * greatest);
     const gains = await Promise.all(along.map(({ axis }) => this.curvatureGained(profile, axis)));
-    this.isWinding = gains.some((gain) => gain > WINDING * greatest);
+    this.isWinding = gains.some((gain, at) => gain > Math.max(WINDING * greatest, STEEPENING * along[at].size));
     return this.isWinding;
   }
 
