@@ -6,7 +6,7 @@ import { formatNumber, styled } from '../../charts/text.ts';
 import { settingText } from '../../scenario/command.ts';
 import { guideOf } from '../../scenario/guide/guide.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { figuresOf } from '../../sweep/figures/figures.ts';
+import { figuresOf, seriesOf } from '../../sweep/figures/figures.ts';
 import { recordedLabels, withLabels } from '../../sweep/figures/labels.ts';
 import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
@@ -89,10 +89,9 @@ function showPoints(points: readonly PointSummary[], measures: readonly string[]
   const listed = points.slice(0, MOST_POINTS_LISTED);
   const countOf = ({ counts, stopped }: PointSummary, measure: string) =>
     `${counts[measure] ?? 0}${stopped[measure] ? ` (${showStops(stopped[measure])})` : ''}`;
-  const seriesOf = (measure = '') => measure.replace(/\.\d+$/, '');
   /** A list's components share one count, after the last of them, unless theirs differ. */
   const counted = measures.filter((measure, at) => {
-    const next = measures[at + 1];
+    const next = measures[at + 1] ?? '';
     return (
       seriesOf(next) !== seriesOf(measure) || listed.some((point) => countOf(point, next) !== countOf(point, measure))
     );

@@ -25,7 +25,7 @@ function measureOf(name: string): Measure {
   return series === undefined ? { series: name } : { series, component: Number(index) };
 }
 
-const seriesOf = (name: string) => measureOf(name).series;
+export const seriesOf = (name: string) => measureOf(name).series;
 
 /** The measures that are shown, by their names in the tables, and their charts. */
 export function figuresOf(stored: StoredSweep, points: readonly PointSummary[], { plot, over, guides }: Choices) {
