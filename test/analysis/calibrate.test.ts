@@ -249,6 +249,40 @@ test.each([
   expect(outcomes.filter(({ isCovered }) => isCovered).length).toBeGreaterThanOrEqual(92);
 });
 
+describe('data that leave the course of the scenario', () => {
+  const line = ({ a, b }, _x, time) => a + b * time;
+  const [truth, fit] = [
+    { a: 1, b: 0.2 },
+    { a: '-20:20', b: '-2:2' },
+  ];
+  /** The noise has a standard deviation of 0.25, and is either the scenario's own or an error of measurement. */
+  const fitWith = (shock, departure, seed) =>
+    fitTo(recursion(line, shock, 30), truth, fit, {
+      seed,
+      distort: (value, time) => namedRandom(seed, `${time}`).normal(value + departure(time), 0.25 - shock),
+    });
+
+  test.each([
+    ['a shift of level', 0, (time) => 1.5 * Number(time > 15)],
+    ['a change of slope', 0, (time) => 0.12 * Math.max(0, time - 15)],
+    ["a late shift under the scenario's own noise", 0.25, (time) => Number(time > 22)],
+  ])('are refused, or get intervals that hold the truth: %s', async (_, shock, departure) => {
+    for (const seed of [1, 2, 3]) {
+      const { fits, fitted, departures } = await fitWith(shock, departure, seed);
+      if (!fits) continue;
+      expect(Object.keys(departures)).toEqual(['x']);
+      expect(fitted.b.low).toBeLessThan(truth.b);
+      expect(fitted.b.high).toBeGreaterThan(truth.b);
+    }
+  });
+
+  test('are told when they do, and the draws spread as far as the interval', async () => {
+    const { departures, draws } = await fitWith(0, (time) => 1.5 * Number(time > 15), 1);
+    expect(departures).toEqual({ x: 16 });
+    expect(Math.min(...draws.map(({ b }) => b))).toBeLessThan(truth.b);
+  });
+});
+
 test('data that are far smoother than every run are named', async () => {
   const [quiet, loud] = [0.1, 3].map((shock) => recursion(({ a }) => a, shock, 40));
   const fitOf = (source) => calibrate(loud, { observed: run(source, { params: { a: 1 } }), fit: { a: '-5:5' } });
@@ -285,6 +319,43 @@ test('runs do not stop while the data go on', async () => {
   // Values that stand still may come from a run that has stopped.
   const held = { series: { x: { times: [30], values: [1.52] } } };
   expect((await calibrate(world, { observed: held, fit: { a: '0.4:0.6' } })).fits).toBe(true);
+});
+
+describe('noisy readings of a run that has stopped', () => {
+  /** Grows by `a` at each step, and is read with an error at 30 times. */
+  function fitReadings(shock, error, stops) {
+    const world = scenario({
+      name: 'growing',
+      params: { a: param.real(0.47) },
+      until: 30,
+      setup(world, { a }) {
+        let x = 0;
+        const ticks = world.every(1);
+        world.record('x', ticks.pipe(map(() => (x += a + shock * world.random('steps').normal()))));
+        world.stopWhen(ticks.pipe(filter((time) => stops(x, time, world))));
+      },
+    });
+    const result = run(world);
+    const times = Array.from({ length: 30 }, (_, at) => at + 1);
+    const values = times.map((time) =>
+      namedRandom(time, 'error').normal(result.trace('x')[time - 1] ?? result.last('x'), error),
+    );
+    return calibrate(world, { observed: { series: { x: { times, values } } }, fit: { a: '0.1:2' } });
+  }
+
+  test.each([
+    ['at a threshold', 0, 0.2, (x) => x > 5],
+    ["at a time, under an error smaller than the scenario's noise", 0.1, 0.05, (_, time) => time >= 10],
+  ])('give the rate: %s', async (_, shock, error, stops) => {
+    const found = await fitReadings(shock, error, stops);
+    expectFound(found, { a: 0.47 }, 0.4);
+    expect(Math.abs(Math.log2(found.noise.x / error))).toBeLessThan(1);
+  });
+
+  test('bound nothing if they never move', async () => {
+    const found = await fitReadings(0, 0.2, (_, time) => time >= 1);
+    expect(found).toMatchObject({ fits: true, fitted: { a: { low: 0.1, high: 2, identified: false } } });
+  });
 });
 
 test.each([[['crossing']], [['x', 'crossing']]])(
@@ -334,6 +405,18 @@ describe('a series that is recorded at events', () => {
         world.record('x', merge(world.at(0).pipe(map(() => 0)), events));
       },
     });
+  const waiting = scenario({
+    name: 'waiting',
+    params: { a: param.real(0.5) },
+    until: 30,
+    setup(world, { a }) {
+      const arrival = world.every(0.25).pipe(
+        filter(() => world.random('arrivals').bernoulli(a / 4)),
+        take(1),
+      );
+      world.record('x', merge(world.at(0), arrival).pipe(map((_, count) => count)));
+    },
+  });
   const fit = { a: '0:2' };
   const fitTable = (world, text) => calibrate(world, { observed: table(`time,x\n${text}`), fit });
 
@@ -364,6 +447,30 @@ describe('a series that is recorded at events', () => {
     });
     // Any drift from 5/11 to 5/10 passes at 11.
     expectFound(await fitTable(world, '0,0\n11,11'), { a: 0.47 }, 0.2);
+  });
+
+  test.each([
+    ['a passage', passages(1, () => 1), '0:2', 0.1],
+    ['an arrival', waiting, '0.001:0.5', 0.03],
+  ])('fits a wait that never ended, and keeps the slow settings: %s', async (_, world, a, slow) => {
+    // On seed 16 the waves reject the arrival's data, though a run of the search gave just those.
+    for (const seed of [15, 16]) {
+      const { fits, fitted } = await calibrate(world, { observed: table('time,x\n0,0\n30,0'), fit: { a }, seed });
+      expect(fits).toBe(true);
+      expect(fitted.a.low).toBeLessThan(slow);
+      expect(fitted.a.high).toBeGreaterThan(slow);
+    }
+  });
+
+  test('bounds the drift by a passage so late that half of the runs never make it', async () => {
+    const { fitted } = await fitTable(
+      passages(1, () => 1),
+      '0,0\n29.5,1',
+    );
+    expect(Math.abs(fitted.a.value - 5 / 29.5)).toBeLessThan(0.02);
+    expect(fitted.a.low).toBeLessThan(5 / 29.5);
+    expect(fitted.a.high).toBeGreaterThan(5 / 29.5);
+    expect(fitted.a.high).toBeLessThan(0.3);
   });
 
   test('may also be read at uneven times', async () => {

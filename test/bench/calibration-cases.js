@@ -155,6 +155,17 @@ export const CASES = [
       });
     },
   })),
+  ...Object.entries({
+    'shifts halfway by 5 standard deviations': (time) => 5 * Number(time > TIMES / 2),
+    'bends halfway, to end 6 standard deviations off': (time) => 6 * Math.max(0, (2 * time) / TIMES - 1),
+  }).map(([how, departure]) => ({
+    name: `a measured series that ${how}`,
+    scenario: line,
+    truth: lineTruth,
+    fit: lineFit,
+    distort: (x, random) => x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), 1)),
+    isMisfit: true,
+  })),
   {
     name: 'the time of a first passage',
     scenario: passage,

@@ -8,7 +8,7 @@ import { median, report } from './measure.js';
 
 const HISTORIES = Number(process.env.HISTORIES ?? 200);
 
-for (const { name, scenario, params, until, truth, fit, distort, leastSquares, isRidge } of CASES) {
+for (const { name, scenario, params, until, truth, fit, distort, leastSquares, isRidge, isMisfit } of CASES) {
   if (!name.includes(process.env.WORLD ?? '')) continue;
   // Following a ridge takes several times as many runs.
   const histories = isRidge ? Math.ceil(HISTORIES / 4) : HISTORIES;
@@ -34,13 +34,15 @@ for (const { name, scenario, params, until, truth, fit, distort, leastSquares, i
       const allowed = isRidge ? draws.map((draw) => draw[key]) : [fitted[key].low, fitted[key].high];
       return Math.min(...allowed) <= values[key] && values[key] <= Math.max(...allowed);
     });
+    // To refuse data that the scenario cannot produce is right too.
+    const right = covered.length + (isMisfit ? histories - fitting.length : 0);
     const identified = fitting.filter(({ fitted }) => fitted[key].identified);
     const ratio =
       leastSquares && median(fitting.map(({ fitted, widths }) => (fitted[key].high - fitted[key].low) / widths[key]));
     report(
-      `${key}: ${covered.length} covered (at least 92%), ${identified.length} identified` +
+      `${key}: ${right} covered${isMisfit ? ' or refused' : ''} (at least 92%), ${identified.length} identified` +
         (ratio ? `, a median of ${ratio.toFixed(2)} times as wide as least squares (at most 2)` : ''),
-      covered.length >= 0.92 * histories && !(ratio > 2),
+      right >= 0.92 * histories && !(ratio > 2),
     );
   }
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith, scenarioSource } from '../folder.ts';
@@ -15,6 +15,18 @@ test("a long list does not crowd other series out of a sweep's report", () => {
   expect(performative('sweep mine.ts --workers 1 --out out', folder).stdout).toMatch(
     /runs +weights\.0 +weights\.1 +weights\.2 +weights\.3 +weights\.4 +weights\.4\.count +clock +clock\.count$/m,
   );
+});
+
+test.each(['late', 'clock.3'])('--plot %s, which no run recorded, is an error that keeps the runs', (name) => {
+  const folder = folderWith({
+    'mine.ts': scenarioSource("world.record('clock', world.every(1)); world.record('late', world.at(1e6));"),
+  });
+  const { status, stderr } = performative(`sweep mine.ts --workers 1 --plot ${name} --out a.svg`, folder);
+  expect(status).toBe(2);
+  expect(stderr).toContain(`No run ended with a value of ${name}, so --plot cannot use it. There are: clock.`);
+  const [, kept] = /Add --out (\S+) to use them again/.exec(stderr);
+  expect(readFileSync(join(kept, 'results.csv'), 'utf8')).toContain('clock');
+  rmSync(kept, { recursive: true });
 });
 
 const TOLLS = {

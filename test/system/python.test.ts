@@ -114,6 +114,23 @@ def fit(samples, previous):
   expect(modelsOf(learner, [{ a: 1, b: 0.5 }])[0]).toEqual({ types: ['int', 'float'], 3: [[Infinity, 1]], on: true });
 });
 
+test("a package of the user's finds its data files", async () => {
+  const learner = await learnerOf(
+    `import importlib.resources, pkgutil
+def fit(samples, previous):
+    return [int(pkgutil.get_data("tables", "n.txt")), int(importlib.resources.files("tables").joinpath("n.txt").read_text())]`,
+    { 'tables/__init__.py': '', 'tables/n.txt': '7' },
+  );
+  expect(modelsOf(learner)[0]).toEqual([7, 7]);
+});
+
+test('an import that is never reached may exit, and PYTHONSAFEPATH may be set', async () => {
+  vi.stubEnv('PYTHONSAFEPATH', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const learner = await learnerOf(`${MEAN}def unused():\n    import script`, { 'script.py': 'raise SystemExit(3)' });
+  expect(modelsOf(learner, [1, 3])[0]).toEqual([2]);
+});
+
 test('variables last for one run, even when runs take turns', async () => {
   const learner = await learnerOf(
     `import helper

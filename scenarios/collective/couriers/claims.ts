@@ -35,7 +35,7 @@ const TABLE = new Map([
 
 const table = claim({
   ...common,
-  name: 'when half hold out for three raises, pay is 4.90, 5.48 or 5.98 as 2%, 40% or 80% are busy, and others earn more',
+  name: "when half hold out for three raises, pay is 4.90, 5.48 or 5.98 as 2%, 40% or 80% are busy, and others' lead fades",
   given: { busy: oneOf(...TABLE.keys()) },
   params: { couriers: 400 },
   until: ({ busy }) => (busy < 0.1 ? 30 : 10),

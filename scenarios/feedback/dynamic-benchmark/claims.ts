@@ -103,7 +103,7 @@ const treesGain = claim({
   given: { depth: between(3, 4, { whole: true }) },
   params: { ...trees, rounds: 5 },
   measure: (result) => error(result) - result.at(1, 'error'),
-  expect: atMost(0),
+  expect: atMost(-0.005),
 });
 
 const filtering = claim({

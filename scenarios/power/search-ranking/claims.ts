@@ -84,13 +84,14 @@ export default [
     given: readers,
     async experiment(_params, bench) {
       const { groups } = await exactly(bench);
-      return [groups.true.power.value, groups.false.power.value];
+      const [phones, desktops] = [groups.true.power.value, groups.false.power.value];
+      return [phones, desktops, phones - desktops];
     },
-    expect: ({ appeal, sceptics }) =>
-      near(
-        [0.5, 0.8].map((patience) => swapPower(appeal, sceptics, patience)),
-        { within: 0.035 },
-      ),
+    // The two tolerances overlap, so the lead is stated too.
+    expect: ({ appeal, sceptics }) => [
+      ...[0.5, 0.8].map((patience) => near(swapPower(appeal, sceptics, patience), { within: 0.035 })),
+      atLeast(0.005),
+    ],
   }),
   ...(['at most', 'equal to'] as const).map((relation) =>
     claim({

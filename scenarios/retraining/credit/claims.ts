@@ -31,8 +31,11 @@ const fooled = claim({
   params: { applicants, spread: 0 },
   given: { strength: between(5, 100) },
   until: 2,
-  measure: (result) => result.at(2, 'accuracy') - result.at(1, 'accuracy'),
-  expect: atLeast(0.03),
+  async experiment(_params, { run }) {
+    const [gamed, honest] = [await run(), await run({ params: { strength: 0 }, until: 1 })];
+    return [gamed, honest].map((result) => gamed.at(2, 'accuracy') - result.at(1, 'accuracy'));
+  },
+  expect: [atLeast(0.03), near(0, { within: 0.005 })],
 });
 
 const cycling = cycles({

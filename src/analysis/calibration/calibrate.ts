@@ -11,16 +11,18 @@ import { type Interval, numberAt } from '../ranges.ts';
 import { seedsOf } from '../study.ts';
 import type { Calibrated } from './draws.ts';
 import { byRecord, type EventLog } from './event-logs.ts';
-import { infer } from './inference/infer.ts';
+import { type Inference, infer } from './inference/infer.ts';
 import { drawsFrom, type Profile, profiles } from './inference/intervals.ts';
 import { errorsIn, observer } from './inference/measurement.ts';
 import { alongRidges } from './inference/ridges.ts';
 import { StartSearch } from './inference/search/starts.ts';
 import type { Fault } from './inference/waves.ts';
 import { layoutOf } from './layout.ts';
+import type { Column } from './observations.ts';
 import { type CalibrateOptions, planOf } from './plan.ts';
 import { type HeldOutTest, type Prediction, predictionsOf, smootherThan, testHeldOut } from './predictions.ts';
 import { Runs } from './runs.ts';
+import { withErrorsAfter } from './stopping.ts';
 
 export interface Fitted extends Estimate {
   /** Whether the data, rather than the ranges, confine it to one place. */
@@ -44,6 +46,8 @@ export interface Calibration extends Calibrated {
   solutions: Record<string, number>[];
   /** The standard deviation of the measurement error, for the series that have one. */
   noise: Record<string, number>;
+  /** The series that may shift or bend as no run does, each with the likeliest time. The intervals allow for it. */
+  departures: Record<string, number>;
   /** The series that are far smoother than every fitted run. The scenario's noise, and so the intervals, do not suit them. */
   tooSmooth: string[];
   /** The series whose observed times are taken as those of all their events. Each has a `ln time of NAME` in `series`. */
@@ -65,8 +69,8 @@ export async function calibrate<P extends Params>(
   await runs.tryOut();
 
   const grains = box.axes.map(({ low, high, whole }) => (whole ? 1 / (high - low + 1) : 0));
-  async function fitWith(logs: readonly EventLog[]) {
-    const columns = byRecord(plan.all.columns, logs);
+  async function fitWith(observed: readonly Column[], logs: readonly EventLog[]) {
+    const columns = byRecord(observed, logs);
     const [all, seen] = [layoutOf(columns), layoutOf(columns, holdOut)];
     const simulate = runs.simulator(seen);
     const search = new StartSearch(seen, simulate, runs.newSeed(), grains);
@@ -75,8 +79,29 @@ export async function calibrate<P extends Params>(
   }
   const logs = await runs.findEventLogs();
   const sure = logs.filter(({ isDoubtful }) => !isDoubtful);
-  let fit = await fitWith(logs);
-  if ((fit.fault || fit.regions.length === 0) && sure.length < logs.length) fit = await fitWith(sure);
+  async function fitTo(observed: readonly Column[]) {
+    const fit = await fitWith(observed, logs);
+    return isFailed(fit) && sure.length < logs.length ? fitWith(observed, sure) : fit;
+  }
+  /** What looked like a run that goes on may be noisy readings of one that has stopped. */
+  async function fitAsStopped() {
+    runs.runsPast = plan.runsPastIfNoisy;
+    let fit = await fitTo(plan.all.columns);
+    // An error that is small beside the scenario's own noise goes unseen, yet stopped runs cannot do without it.
+    if (isFailed(fit) || !estimatesError(fit)) fit = await fitTo(withErrorsAfter(plan.all.columns, runs.runsPast));
+    if (isFailed(fit)) {
+      runs.runsPast = plan.runsPast;
+      return undefined;
+    }
+    // Data that never clearly move do not show when the run stopped, and so bound nothing.
+    const isLost = runs.runsPast === undefined;
+    return isLost ? { ...fit, regions: fit.regions.map((region) => ({ ...region, isLost })) } : fit;
+  }
+  let fit = await fitTo(plan.all.columns);
+  const mayHaveStopped =
+    isFailed(fit) ||
+    (plan.runsPastIfNoisy !== undefined && (estimatesError(fit) || fit.regions[0].departures.some(Boolean)));
+  if (mayHaveStopped && plan.runsPastIfNoisy !== plan.runsPast) fit = (await fitAsStopped()) ?? fit;
   const { regions, doubtful, fault, all, seen, context, eventLogs } = fit;
   if (regions.length === 0) throw runs.failure();
 
@@ -107,6 +132,9 @@ export async function calibrate<P extends Params>(
     solutions: fault ? [] : regions.map(({ best }) => named(best)),
     draws: draws.map(named),
     noise: Object.fromEntries([...errors].flatMap(([name, error]) => (error?.size ? [[name, error.size]] : []))),
+    departures: Object.fromEntries(
+      regions[0].departures.flatMap((one, track) => (one && !fault ? [[seen.tracks[track].name, one.time]] : [])),
+    ),
     tooSmooth: fault ? [] : smootherThan(seen, fittedRuns),
     eventLogs,
     series: predictionsOf(all, fittedRuns),
@@ -114,6 +142,10 @@ export async function calibrate<P extends Params>(
     runs: runs.count,
   };
 }
+
+const isFailed = ({ fault, regions }: Inference) => fault !== undefined || regions.length === 0;
+
+const estimatesError = ({ regions }: Inference) => errorsIn(regions[0].roughness).some((error) => error?.weights);
 
 function fittedOf(axes: readonly Interval[], best: Vector, found: readonly Profile[]): Record<string, Fitted> {
   const confounded = axes.filter((_, index) => found[index].isOnRidge).map(({ name }) => name);

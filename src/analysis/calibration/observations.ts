@@ -31,7 +31,7 @@ type Known = Readonly<Record<string, Pick<Series, 'labels'>>>;
 const TIDY = ['series', 'time', 'component', 'value'];
 
 /** What `stopWhen` records. Runs that stop later have no value to compare, and to drop them would bias the fit. */
-const STOP_TIME = 'stopTime';
+export const STOP_TIME = 'stopTime';
 
 export const sourceOf = (observed: Observed): string => (observed instanceof Table ? observed.source : 'the data');
 

@@ -11,7 +11,7 @@ import { Box, type Interval, type Variation } from '../ranges.ts';
 import { checkStudy, type StudyOptions } from '../study.ts';
 import { waveSize } from './inference/waves.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { type Column, checkTime, columnsOf, type Observed, sourceOf } from './observations.ts';
+import { type Column, checkTime, columnsOf, type Observed, STOP_TIME, sourceOf } from './observations.ts';
 import { lastRunningTime } from './stopping.ts';
 
 export interface CalibrateOptions<P extends Params = Params> extends StudyOptions<P> {
@@ -33,6 +33,8 @@ export interface Plan {
   until: number;
   /** No run stops by this time. */
   runsPast?: number;
+  /** The same, if the readings are noisy. It is earlier only if the scenario can stop. */
+  runsPastIfNoisy?: number;
   /** What was observed, and the part of it that is fitted. */
   all: Layout;
   seen: Layout;
@@ -85,10 +87,13 @@ export function planOf(scenario: Scenario, options: CalibrateOptions): Plan {
       `Holding out from time ${holdOut} leaves nothing to ${seen.times.length > 0 ? 'test' : 'fit'}. The data go from time ${all.times[0]} to ${all.times.at(-1)}.`,
     );
   }
+  // Data that stay within their stated error are first taken as those of a run that goes on at one level.
+  const runsPast = lastRunningTime(stated) ?? lastRunningTime(columns);
   return {
     box,
     until,
-    runsPast: lastRunningTime(stated),
+    runsPast,
+    runsPastIfNoisy: STOP_TIME in known ? lastRunningTime(stated, true) : runsPast,
     all,
     seen,
     holdOut,

@@ -22,6 +22,8 @@ const isUsable = (history: Vector) => history.every((value) => Math.abs(value) <
 /** The runs of one calibration. None has the study's own seed, which may be the one that generated the data. */
 export class Runs {
   count = 0;
+  /** No run stops by this time. */
+  runsPast: number | undefined;
   private readonly runner: Runner;
   private isEnding = false;
   /** The first run that could not be compared with the data. */
@@ -33,6 +35,7 @@ export class Runs {
     private readonly plan: Plan,
     private readonly random: Random,
   ) {
+    this.runsPast = plan.runsPast;
     // Each batch is planned from the one before, so until the last the total is a guess.
     const onProgress = (done: number, total: number) =>
       options.onProgress?.(done, this.isEnding ? total : Math.max(plan.usualRuns, total + LEAST_TO_PREDICT));
@@ -87,8 +90,7 @@ export class Runs {
   private resultAt(point: Vector, until: number, seed = this.newSeed()): Promise<ResultData> {
     const { interventions } = this.options;
     this.count++;
-    const { box, runsPast } = this.plan;
-    const input = { params: box.paramsAt(point), seed, until, interventions, runsPast };
+    const input = { params: this.plan.box.paramsAt(point), seed, until, interventions, runsPast: this.runsPast };
     return this.runner(fittedRunJob, this.scenario, input);
   }
 

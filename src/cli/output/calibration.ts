@@ -61,7 +61,7 @@ function fitChart(title: string, { times, observed, predicted }: Prediction, { h
   };
 }
 
-function showFit({ fitted, solutions, draws, noise, tooSmooth, runs }: Calibration): Block[] {
+function showFit({ fitted, solutions, draws, noise, departures, tooSmooth, runs }: Calibration): Block[] {
   const all = Object.entries(fitted);
   const rows = all.map(([name, one]) => {
     const [value, span] = showSpan(one);
@@ -83,6 +83,10 @@ function showFit({ fitted, solutions, draws, noise, tooSmooth, runs }: Calibrati
     ...Object.entries(noise).map(
       ([name, size]) =>
         `  ${name} is taken to have a measurement error of ${formatNumber(size, 2)}, beyond the scenario's own noise.`,
+    ),
+    ...Object.entries(departures).map(
+      ([name, time]) =>
+        `  ${name} may leave the scenario's course near time ${formatNumber(time)}. That may be chance, but the intervals allow for it.`,
     ),
     ...tooSmooth.flatMap((name): Line[] => [
       [

@@ -34,16 +34,21 @@ export function figuresOf(stored: StoredSweep, points: readonly PointSummary[], 
   const namesOf = ({ series, component }: Measure) =>
     all.filter(
       (name) =>
-        name === series || (component === undefined ? seriesOf(name) === series : name === `${series}.${component}`),
+        (name === series && !component) ||
+        (component === undefined ? seriesOf(name) === series : name === `${series}.${component}`),
     );
-  const across = over ? namesOf(over) : [];
-  if (over && across.length === 0 && all.length > 0) {
-    const name = [over.series, over.component].filter((part) => part !== undefined).join('.');
-    throw new InputError(
-      `No run ended with a value of ${name}, so --over cannot use it. There are: ${all.join(', ')}.`,
-    );
+  function recorded(measure: Measure, option: string): string[] {
+    const names = namesOf(measure);
+    // If no run succeeded, the failures are the news.
+    if (names.length > 0 || points.every(({ ok }) => ok === 0)) return names;
+    const name = [measure.series, measure.component].filter((part) => part !== undefined).join('.');
+    const others = all.length > 0 ? `There are: ${all.join(', ')}.` : 'They recorded nothing.';
+    throw new InputError(`No run ended with a value of ${name}, so ${option} cannot use it. ${others}`);
   }
-  const shown = plot ? [...new Set(plot.flatMap(namesOf))] : firstFew(all.filter((name) => !across.includes(name)));
+  const across = over ? recorded(over, '--over') : [];
+  const shown = plot
+    ? [...new Set(plot.flatMap((measure) => recorded(measure, '--plot')))]
+    : firstFew(all.filter((name) => !across.includes(name)));
 
   const finals = (name: string) =>
     over ? across.map((x) => tradeOffChart(manifest, points, name, x)) : sweepCharts(manifest, points, name);

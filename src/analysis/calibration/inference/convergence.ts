@@ -17,6 +17,14 @@ const NEAR_ENOUGH = 0.01;
 
 /** Undefined if too many runs diverge, or if the region turns out to be known. */
 export async function regionAt(context: Context, start: Start, isKnown: (point: Vector) => boolean) {
+  const region = await checkedRegionAt(context, start, isKnown);
+  // A run that gives the very data proves that they fit. It is the waves that failed, as they do on data that are far
+  // from normal, such as a wait that never ended. So they bound nothing.
+  const isDisproved = region?.fault && start.value <= context.search.leastMisfit;
+  return isDisproved ? { ...region, best: start.point, fault: undefined, isLost: true, isPartial: true } : region;
+}
+
+async function checkedRegionAt(context: Context, start: Start, isKnown: (point: Vector) => boolean) {
   const { data, search, grains } = context;
   let isOld = false;
   async function approach(mostMisfit?: number) {

@@ -5,6 +5,7 @@ import type { Random } from '../../../kernel/random/random.ts';
 import { combine, orthogonalize, principalAxes } from '../../../math/matrices.ts';
 import { differences, meanSquare, standardDeviation, transpose } from '../../../math/statistics.ts';
 import { addScaled, dot, evenlySpaced, mean, norm, scale, sum, type Vector } from '../../../math/vectors.ts';
+import { type Departure, departureOf, type Residuals } from './departures.ts';
 import { along, type Data, movingMean, type Run, roundingVariance, type Track } from './history.ts';
 import { Surface, shapeOf, standardizer, surfaceOf } from './regression.ts';
 import { dampedStep } from './search/descent.ts';
@@ -40,12 +41,7 @@ const TRIALS = 48;
 /** Half the mean squared change over a lag. Unlike a variance, it ignores noise that lasts the whole run. */
 const variogram = (values: Vector, lag: number) => meanSquare(differences(values, lag)) / 2;
 
-/** How the data, and each run, differ from the surface on one track. */
-interface Noise {
-  /** The directions in which a small change of the parameters moves the track. Noise along them is fitted away. */
-  readonly axes: readonly Vector[];
-  readonly observed: Vector;
-  readonly simulated: readonly Vector[];
+interface Noise extends Residuals {
   /** What least squares leaves of the data within the ranges, which may forbid the change that fits a drift away. */
   readonly misses: Vector;
 }
@@ -73,6 +69,25 @@ function noiseOf(track: Track, history: Vector, surface: Surface, best: Vector, 
   };
 }
 
+function noiseNear(data: Data, runs: readonly Run[], best: Vector): (track: Track) => Noise {
+  const surface = surfaceOf(runs);
+  const steps = transpose(runs.map(({ point }) => point)).map((shares) => 2 * standardDeviation(shares));
+  return (track) => noiseOf(track, data.history, surface, best, steps);
+}
+
+/** For each track, how the data may depart from the runs near `best`. The runs have their `errors` already. */
+export function departuresIn(
+  data: Data,
+  runs: readonly Run[],
+  best: Vector,
+  errors: readonly Roughness[],
+): (Departure | undefined)[] {
+  const noiseOn = noiseNear(data, runs, best);
+  return data.tracks.map((track, at) =>
+    departureOf(data, track, noiseOn(track), track.error !== undefined || errorsIn(errors)[at] === undefined),
+  );
+}
+
 /**
  * For each track, by how much the data are rougher than the runs near `best`. The runs are rounded already.
  * `mayWithhold` says of each track whether the scenario's own noise comes first.
@@ -85,15 +100,14 @@ export function roughness(
   random: Random,
 ): Roughness[] {
   const points = runs.map(({ point }) => point);
-  const surface = surfaceOf(runs);
-  const steps = transpose(points).map((shares) => 2 * standardDeviation(shares));
+  const noiseOn = noiseNear(data, runs, best);
   return data.tracks.map((track, index) => {
     const { cells, error } = track;
     if (error !== undefined) {
       return { size: error, spreads: cells.map(() => error), sizeError: 0, isPattern: false };
     }
     if (cells.length < 4) return undefined;
-    const noise = noiseOf(track, data.history, surface, best, steps);
+    const noise = noiseOn(track);
     const { observed, simulated } = noise;
     const level = (values: Vector) => Math.log(variogram(values, 1) + 3 * roundingVariance(track));
     const levels = new Surface(

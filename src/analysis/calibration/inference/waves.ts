@@ -6,9 +6,10 @@ import { clamp } from '../../../math/bounds.ts';
 import { principalAxes } from '../../../math/matrices.ts';
 import { transpose, variance } from '../../../math/statistics.ts';
 import { addScaled, isSameVector, norm, scale, type Vector, zeros } from '../../../math/vectors.ts';
+import { type Departure, departed } from './departures.ts';
 import { along, type Data, quantile, type Run, type Simulate, type Track } from './history.ts';
 import { type Likelihood, likelihoodOf } from './likelihood.ts';
-import { errorsIn, observer, type Roughness, roughness } from './measurement.ts';
+import { departuresIn, errorsIn, observer, type Roughness, roughness } from './measurement.ts';
 import { quadraticTerms, shapeOf, standardizer } from './regression.ts';
 import type { Start, StartSearch } from './search/starts.ts';
 import { lowest, sample } from './search/walkers.ts';
@@ -42,6 +43,8 @@ export interface Region {
   /** Points spread over a little more than the uncertainty. */
   readonly cloud: readonly Vector[];
   readonly roughness: readonly Roughness[];
+  /** By track, the departures that it allows for. */
+  readonly departures: readonly (Departure | undefined)[];
   readonly likelihood: Likelihood;
   /** The statistics of a run, as it would have been observed. */
   summarize(history: Vector, random: Random): Summary;
@@ -129,13 +132,15 @@ export async function closeIn(
   const areRandom = data.tracks.map((track) => !isSameVector(along(track, again), along(track, history)));
   const withholds = areRandom.map((isRandom) => isRandom && mayWithhold);
   let [best, previous, isLast] = [start.point, cloud, false];
+  let departures: Region['departures'] = [];
+  let plain: Region | undefined;
   for (let wave = 1; ; wave++) {
     let runs = await runNear(cloud, isLast ? context.replicates : size);
     const isTooWide = !runs && mostMisfit !== undefined;
     if (isTooWide) runs = await runWave(context, previous, context.replicates);
-    if (!runs) return undefined;
+    if (!runs) return plain && { ...plain, departures, isLost: true };
     const place = standardizer(runs.map(({ point }) => point));
-    const region = regionOf(context, nearest(earlier, place, size), runs, best, withholds);
+    const region = regionOf(context, nearest(earlier, place, size), runs, best, withholds, departures);
     if (isKnown(region.best)) return undefined;
     [best, previous, cloud] = [region.best, cloud, widened(region.cloud)];
     const { isWithin, isFilled } = coverOf(cloud.map(place));
@@ -144,11 +149,23 @@ export async function closeIn(
       // Small waves can seem to settle where a ridge bends away from them.
       const isPartial = mostMisfit !== undefined && (isTooWide || !isWithin || best.length > 1);
       const noise = context.search.misfit(again, history);
-      return { ...region, isLost: isPartial || !isWithin, isPartial, noise, fault: faultOf(data, region, areRandom) };
+      const ended = { ...region, isLost: isPartial || !isWithin, isPartial, noise };
+      // Whether the data fit is judged without departures, which would excuse any misfit. They only widen the region.
+      if (plain) return { ...ended, isRejected: false, misfits: plain.misfits, roughness: plain.roughness };
+      const fault = faultOf(data, region, areRandom);
+      departures = fault ? [] : departuresFrom(context, runs, region);
+      if (!departures.some(Boolean)) return { ...ended, fault };
+      [plain, wave] = [region, 0];
     }
-    isLast = isSettled || wave >= MOST_WAVES - 1;
+    isLast = wave > 0 && (isSettled || wave >= MOST_WAVES - 1);
     earlier.push(...runs);
   }
+}
+
+function departuresFrom({ data, random }: Context, runs: readonly Run[], { best, roughness }: Region) {
+  const observe = observer(data, errorsIn(roughness));
+  const seen = runs.map(({ point, history }) => ({ point, history: observe(history, random) }));
+  return departuresIn(data, seen, best, roughness);
 }
 
 function faultOf(data: Data, region: Region, areRandom: readonly boolean[]): Fault | undefined {
@@ -236,13 +253,16 @@ function regionOf(
   runs: readonly Run[],
   guess: Vector,
   withholds: readonly boolean[],
+  departures: Region['departures'],
 ): Region {
   const { data, grains, random } = context;
   const seenBy = (observe: ReturnType<typeof observer>, some: readonly Run[]) =>
     some.map(({ point, history }) => ({ point, history: observe(history, random) }));
   const errors = roughness(data, seenBy(observer(data, []), runs), guess, withholds, random);
-  const observe = observer(data, errorsIn(errors));
-  const summarize = summarizer(data, seenBy(observe, earlier));
+  const measure = observer(data, errorsIn(errors));
+  const observe = (history: Vector, own: Random) => measure(departed(data, departures, history, own), own);
+  // Statistics that knew of the departures would trust their shapes, and lean on the part of the data that they spare.
+  const summarize = summarizer(data, seenBy(measure, earlier));
   const points = runs.map(({ point }) => point);
   const histories = runs.map(({ history }) => observe(history, random));
   const likelihood = likelihoodOf(summarize(data.history), points, histories.map(summarize));
@@ -264,6 +284,7 @@ function regionOf(
     // A likelihood that the data contradict is too sharp to steer by.
     cloud: isRejected && least > likelihood.size ? sampleAt((TEMPERATURE * least) / likelihood.size) : cloud,
     roughness: errors,
+    departures,
     likelihood,
     summarize: (history, own) => summarize(observe(history, own)),
     isRejected,

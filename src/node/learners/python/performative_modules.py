@@ -16,6 +16,17 @@ def holds_packages(folder):
     return is_named_so or bool(glob.glob(os.path.join(glob.escape(folder), "*.dist-info")))
 
 
+class Loader(importlib.machinery.SourceFileLoader):
+    """Python's own loader, through which a package also finds its data files, but with the code as first read."""
+
+    def __init__(self, code, name, path):
+        super().__init__(name, path)
+        self.code = code
+
+    def get_code(self, _name):
+        return self.code.code_of(self.path)
+
+
 class OwnCode:
     """The learner's file and the user's modules that it imports. Each is read once, so a later edit changes no run."""
 
@@ -41,22 +52,18 @@ class OwnCode:
         if spec is None:
             return None
         if isinstance(spec.loader, importlib.machinery.SourceFileLoader) and self.is_own(spec.origin):
-            spec.loader = self
+            spec.loader = Loader(self, name, spec.origin)
             self.names.add(name)
         elif spec.origin is None and all(map(self.is_own, spec.submodule_search_locations)):
             self.names.add(name)  # A folder without __init__.py.
         return spec
 
-    def create_module(self, _spec):
-        return None
-
-    def exec_module(self, module):
-        path = module.__file__
+    def code_of(self, path):
         if path not in self.compiled:
             with open(path, "rb") as file:
                 self.sources[path] = file.read()
             self.compiled[path] = compile(self.sources[path], path, "exec", dont_inherit=True)
-        exec(self.compiled[path], vars(module))
+        return self.compiled[path]
 
     def import_ahead(self):
         """Does the imports that wait inside functions, so that their files are hashed and their generators seeded.
@@ -73,7 +80,7 @@ class OwnCode:
                 for statement in imports_in(function):
                     try:
                         exec(compile(ast.Module([statement], []), module.__file__, "exec"), dict(vars(module)))
-                    except Exception:
+                    except (Exception, SystemExit):
                         continue  # It may never be reached. If it is, it fails there.
             for statement in imports_in(tree):
                 named = [alias.name for alias in statement.names] if isinstance(statement, ast.Import) else [statement.module]
@@ -94,9 +101,10 @@ class Instance:
         self.modules = {}
         self.search_path = list(code.search_path)
         self.activate()
-        spec = importlib.util.spec_from_file_location(code.name, code.path, loader=code)
+        loader = Loader(code, code.name, code.path)
+        spec = importlib.util.spec_from_file_location(code.name, code.path, loader=loader)
         self.module = sys.modules[code.name] = importlib.util.module_from_spec(spec)
-        code.exec_module(self.module)
+        loader.exec_module(self.module)
 
     def activate(self):
         """Puts them in sys.modules, where imports and pickle look."""

@@ -12,6 +12,10 @@ import traceback
 import zlib
 from collections import OrderedDict
 
+# PYTHONSAFEPATH keeps this folder off the path.
+if getattr(sys.flags, "safe_path", False):
+    sys.path.insert(0, os.path.dirname(__file__))
+
 from performative_encoding import Exchange
 from performative_modules import Instance, OwnCode
 from performative_seeds import Seeds
