@@ -38,9 +38,10 @@ export { dataLoss, sumOfLosses, worstGroupLoss } from './learning/losses/combine
 export { type FrequencyTable, frequencyTable, type Observation } from './learning/losses/frequencies.ts';
 export type { Example } from './learning/losses/linear.ts';
 export { logisticLoss } from './learning/losses/logistic.ts';
-export { batchLoss, defineLoss, type Fit, fitOf, gradientOf, type Loss } from './learning/losses/loss.ts';
+export { batchLoss, defineLoss, type Fit, gradientOf, type Loss } from './learning/losses/loss.ts';
 export { meanLoss } from './learning/losses/mean.ts';
 export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
+export { fitOf } from './learning/losses/searching-fit.ts';
 export { squaredLoss } from './learning/losses/squared.ts';
 export { thresholdLoss } from './learning/losses/threshold.ts';
 export { logistic, type Model, score } from './learning/model.ts';

@@ -1,6 +1,6 @@
 import { type Bounds, project } from './bounds.ts';
 import { type MinimizeOptions, minimize, type Objective } from './minimize.ts';
-import { addScaled, distance, dot, norm, sum, type Vector } from './vectors.ts';
+import { addScaled, dot, isSameVector, norm, scale, sum, type Vector } from './vectors.ts';
 
 /** The models that may be deployed. Default: all. */
 export interface Constraints {
@@ -30,7 +30,7 @@ export function nearestAllowed(model: Vector, { bounds, simplex }: Constraints):
 /** Enough for an objective that is itself only an estimate, where following every kink would cost far more. */
 export const FEW_STEPS = { mostSteps: 40 };
 
-/** A local minimum among the allowed models. A simplex's faces are kinks, so there the options do not apply. */
+/** A local minimum among the allowed models. On a simplex the options do not apply. */
 export function minimizeAllowed(
   objective: Objective,
   start: Vector,
@@ -38,11 +38,18 @@ export function minimizeAllowed(
   options?: MinimizeOptions,
 ): Vector {
   if (!allowed.simplex) return minimize(objective, start, allowed.bounds, options);
-  const value = (model: Vector) => {
-    const nearest = nearestAllowed(model, allowed);
-    return objective.value(nearest) + distance(model, nearest) ** 2;
-  };
-  return nearestAllowed(minimize({ value }, start), allowed);
+  // Weights are shares of amounts, so that the faces are bounds. A penalty keeps the amounts' total near 1.
+  const first = nearestAllowed(start, allowed);
+  const penalty = Math.abs(objective.value(first)) || 1;
+  const sharesOf = (amounts: Vector) => scale(amounts, 1 / sum(amounts));
+  const value = (amounts: Vector) =>
+    sum(amounts) > 0 ? objective.value(sharesOf(amounts)) + penalty * (sum(amounts) - 1) ** 2 : Infinity;
+  const amounts = minimize(
+    { value },
+    first,
+    first.map(() => [0, Infinity]),
+  );
+  return isSameVector(amounts, first) ? first : sharesOf(amounts);
 }
 
 const MOST_GRADIENT_STEPS = 5000;

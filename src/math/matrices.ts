@@ -20,8 +20,13 @@ export const spectralRadius = (rows: Rows): number =>
   Math.max(...eigenvalues(rows).map(({ real, imaginary }) => Math.hypot(real, imaginary)));
 
 /** The sum of the rows, each times its weight. */
-export const combine = (rows: Rows, weights: Vector): number[] =>
-  rows.reduce<number[]>((total, row, index) => addScaled(total, row, weights[index]), zeros(rows[0].length));
+export function combine(rows: Rows, weights: Vector): number[] {
+  const total = zeros(rows[0].length);
+  rows.forEach((row, index) => {
+    for (let at = 0; at < total.length; at++) total[at] += weights[index] * row[at];
+  });
+  return total;
+}
 
 /** What is left of `vector` at right angles to an orthonormal basis, and how much of each basis vector was removed. */
 export function orthogonalize(vector: Vector, basis: Rows): { rest: Vector; parts: Vector } {

@@ -17,6 +17,16 @@ export const norm = (vector: Vector): number => Math.sqrt(dot(vector, vector));
 
 export const scale = (vector: Vector, factor: number): number[] => vector.map((value) => value * factor);
 
+/** A copy with one part replaced. `Array.prototype.with` boxes every number, which slows whatever reads them. */
+export function withPart(vector: Vector, index: number, value: number): number[] {
+  const result = vector.slice();
+  result[index] = value;
+  return result;
+}
+
+/** Part by part. */
+export const times = (a: Vector, b: Vector): number[] => a.map((value, index) => value * b[index]);
+
 /** a + factor × b */
 export function addScaled(a: Vector, b: Vector, factor: number): number[] {
   const result = new Array<number>(a.length);

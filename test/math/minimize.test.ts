@@ -1,6 +1,9 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { namedRandom } from '../../src/kernel/random/keys.ts';
+import { minimizeAllowed } from '../../src/math/constraints.ts';
 import { minimize } from '../../src/math/minimize.ts';
-import { distance, sum, zeros } from '../../src/math/vectors.ts';
+import { differences } from '../../src/math/statistics.ts';
+import { addScaled, distance, dot, sum, zeros } from '../../src/math/vectors.ts';
 
 function search(value, start, mostSteps?) {
   let calls = 0;
@@ -46,10 +49,62 @@ test('the curvature that one search has learnt shortens the next', () => {
     const centre = target.map((value, at) => value + Math.sin(10 * drift * at));
     const value = (model) => {
       calls++;
-      return 1 + sum(model.map((part, at) => (1 + at) * (part - centre[at]) ** 2));
+      // Oblique, since the parameters' units alone would make a bowl along the axes round.
+      const errors = addScaled(model, centre, -1);
+      return 1 + dot(errors, errors) + 5 * sum(differences(errors).map((gap) => gap ** 2));
     };
     expect(distance(minimize({ value }, zeros(20), undefined, { mostSteps: 100, memory }), centre)).toBeLessThan(1e-5);
     return calls;
   });
   expect(costs[3]).toBeLessThan(costs[0] / 2);
+});
+
+describe.each([
+  ['a sum of kinks', (errors) => sum(errors.map(Math.abs))],
+  ['the greatest of many planes', (errors) => Math.max(...errors.map(Math.abs))],
+  ['a steep crease in a bowl', (errors) => 1000 * Math.abs(errors[0]) + dot(errors, errors)],
+  ['a smooth valley', (errors) => sum(errors.map((error) => Math.hypot(1, error) - 1))],
+])('%s has its minimum found', (_name, height) => {
+  const random = namedRandom(1);
+  /** A convex function that is 0 at `lowest`, and nowhere else. */
+  function planted(lowest) {
+    const rows = [...lowest, 0, 0].map(() => random.normals(lowest.length));
+    return (model) => height(rows.map((row) => dot(row, addScaled(model, lowest, -1))));
+  }
+
+  test.each([2, 3, 10])('with %d parameters in units from 1e-6 to 1e6', (count) => {
+    for (const constant of [0, 1, -5]) {
+      const value = planted(random.normals(count));
+      const units = zeros(count).map((_, at) => 10 ** (6 - (12 * at) / (count - 1)));
+      const inUnits = (model) => value(model.map((part, at) => part * units[at]));
+      expect(inUnits(minimize({ value: (model) => constant + inUnits(model) }, zeros(count)))).toBeLessThan(1e-6);
+    }
+  });
+
+  test('far from the start', () => {
+    const value = planted(random.normals(6, 1e5, 1));
+    expect(value(minimize({ value }, zeros(6)))).toBeLessThan(1e-5);
+  });
+
+  test('on the walls of a box, which it never leaves', () => {
+    const value = planted([0, 0.5, 0, 0.2, 1, 0.7]);
+    const bounds = zeros(6).map(() => [0, 1] as const);
+    const pulled = (model) => {
+      if (model.some((part) => part < 0 || part > 1)) throw new RangeError('Outside the box');
+      return value(model) + model[0] + model[2] + 1 - model[4];
+    };
+    expect(pulled(minimize({ value: pulled }, zeros(6).fill(0.4), bounds))).toBeLessThan(1e-6);
+  });
+
+  test('on a face of the simplex', () => {
+    const value = planted([0.1, 0, 0.4, 0.3, 0, 0.2]);
+    const model = minimizeAllowed({ value: (weights) => 1 + value(weights) }, zeros(6).fill(1 / 6), { simplex: true });
+    expect(value(model)).toBeLessThan(1e-6);
+  });
+});
+
+test('a shortcut that is wrong does not change the minimum', () => {
+  const bowl = (model) => 1 + distance(model, target) ** 2;
+  const shortcut = (model) => model.map((part, at) => 2 * (part - target[at]) + (at === 17 ? 0.01 : 0));
+  expect(distance(minimize({ value: bowl, shortcut }, zeros(20)), target)).toBeLessThan(1e-4);
 });

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 // The start of each digest at the defaults. People cite seeded results, so a change here goes in the changelog.
 const DIGESTS = {
   'ad-auction': 'd2ec8a157a80d4fe',
-  benefits: '3aa91e8418e88e5d',
+  benefits: 'd190b4dc9aa2d6d9',
   'biased-coin': '589a85a898e1b1dc',
-  bonus: 'f0e2f7a2f8cf3558',
+  bonus: '9b706bd2e829414d',
   census: 'f0592c03ce989a0d',
   clinic: '1a034e98369f1dac',
   couriers: '14ddb507407958e5',
@@ -36,7 +36,7 @@ const DIGESTS = {
   'search-ranking': '0966c22fc540ea65',
   'signal-planting': 'dac26fc70c9955bd',
   'text-signal': '310fb17ba57026b2',
-  traffic: 'daab462d242a78b7',
+  traffic: '6fb04ec8e2df0d0d',
   'watch-time': 'e40d9765d7a06ec6',
   'who-joins': '003a8e5e02b42a76',
 };

@@ -31,7 +31,7 @@ function refusingSteps(name: string, problem: Problem, learning: Learning): Lear
   return {
     ...learning,
     observe(sample, model) {
-      test.add([sample]);
+      test.observe(sample);
       learning.observe(sample, model);
     },
     update() {

@@ -19,6 +19,7 @@ const CUTS = 120;
 
 /** The risk is a step function here: a tiny move leaves it exactly as it is. */
 export function isRoughAt(risk: Objective, model: Model, allowed: Constraints): boolean {
+  if (risk.preview && !isRoughAt({ value: risk.preview }, model, allowed)) return false;
   const here = risk.value(model);
   const isLevel = (share: number) => {
     const moved = model.map((value, index) => value + (share * Math.max(1, Math.abs(value))) / (index + 1));

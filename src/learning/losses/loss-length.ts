@@ -1,7 +1,7 @@
 import { clamp } from '../../math/bounds.ts';
 import { type Constraints, lengthScale } from '../../math/constraints.ts';
 import { spreadOf, thinned } from '../../math/statistics.ts';
-import { distance, mean } from '../../math/vectors.ts';
+import { distance, mean, withPart } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
 
@@ -33,7 +33,7 @@ export function lossLength<Sample>(problem: Problem<Sample>, model: Model, all: 
     let [bend, squaredSlope] = [0, 0];
     for (const [index, { centre, ends }] of intervalsAround(model, length, problem).entries()) {
       const [middle, below, above] = [centre, ...ends].map((moved) =>
-        moved === model[index] ? here : lossesAt(model.with(index, moved)),
+        moved === model[index] ? here : lossesAt(withPart(model, index, moved)),
       );
       bend += (mean(above) + mean(below) - 2 * mean(middle)) / model.length;
       squaredSlope += (distance(above, below) / 2) ** 2 / (samples.length * model.length);

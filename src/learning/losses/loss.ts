@@ -1,15 +1,14 @@
 // Losses, and empirical risk minimization for each. A loss is a function of a model and a sample; unless it brings its
-// own gradient and fit, they come from central differences and a numerical search over stored samples.
+// own gradient and fit, they come from central differences and a numerical search (`searching-fit.ts`).
 // Read `mean.ts` next, the shortest example. `squared.ts` solves the normal equations from streamed moments, and
 // `logistic.ts` uses damped Newton's method; both build on `linear.ts`. `frequencies.ts` is a table of conditional
 // frequencies, `threshold.ts` the 0-1 loss of a cut, `neural-network.ts` has one hidden layer, and `combined.ts` makes
 // sums and worst-group risks. `loss-length.ts` and `steps.ts` find a bare function's scale, and whether it has jumps.
 
-import { copy } from '../../kernel/copy.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import type { Bounds } from '../../math/bounds.ts';
-import { minimize, numericalGradient, type Objective } from '../../math/minimize.ts';
-import { thinned } from '../../math/statistics.ts';
+import { numericalGradient } from '../../math/descent/derivatives.ts';
+import type { Objective } from '../../math/minimize.ts';
 import { sum, type Vector, zeros } from '../../math/vectors.ts';
 import { isVector, type Model } from '../model.ts';
 
@@ -127,34 +126,3 @@ export function riskGradient<Sample>(
   const { value, gradient } = empiricalRisk(loss, samples);
   return gradient?.(model) ?? numericalGradient(value, model, bounds);
 }
-
-/** A preview of the risk rests on so many samples, and on this share of them besides. */
-const [LEAST_PREVIEWED, PREVIEWED] = [16, 1 / 32];
-
-/** A fit that searches over copies of the samples. */
-export function searchingFit<Sample>(
-  loss: Loss<Sample>,
-  search: (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model = (
-    risk,
-    start,
-    bounds,
-  ) => minimize(risk, start, bounds),
-): Fit<Sample> {
-  const samples: Sample[] = [];
-  return {
-    add: (sample) => void samples.push(copy(sample)),
-    solve(start, bounds) {
-      if (typeof loss(start, samples[0]) === 'function') {
-        throw new TypeError(
-          'The loss gave a function, not a number. Call a library loss first, as in `loss: meanLoss()`.',
-        );
-      }
-      const preview = empiricalRisk(loss, thinned(samples, LEAST_PREVIEWED + Math.floor(PREVIEWED * samples.length)));
-      return search({ ...empiricalRisk(loss, samples), preview: preview.value }, start, bounds, samples);
-    },
-  };
-}
-
-/** The loss's own fit, or else a search. */
-export const fitOf = <Sample>(loss: Loss<Sample>, dimension: number): Fit<Sample> =>
-  loss.fit?.(dimension) ?? searchingFit(loss);

@@ -5,7 +5,8 @@ import { dot, scale, type Vector, zeros } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Example } from './linear.ts';
 import { logLoss, logLossSlope } from './logistic.ts';
-import { type Loss, searchingFit } from './loss.ts';
+import type { Loss } from './loss.ts';
+import { searchingFit } from './searching-fit.ts';
 import { squaredError, squaredErrorSlope } from './squared.ts';
 
 export interface NetworkOptions {

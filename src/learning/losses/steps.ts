@@ -32,9 +32,12 @@ export class StepTest<Sample> {
     this.found = problem.loss.isStepwise ?? false;
   }
 
+  observe(sample: Sample): void {
+    if (this.samples.length < MOST_SAMPLES) this.samples.push(copy(sample));
+  }
+
   add(samples: readonly Sample[]): this {
-    for (let at = 0; at < samples.length && this.samples.length < MOST_SAMPLES; at++)
-      this.samples.push(copy(samples[at]));
+    for (const sample of samples.slice(0, MOST_SAMPLES)) this.observe(sample);
     return this;
   }
 

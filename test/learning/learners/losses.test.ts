@@ -14,7 +14,7 @@ import {
 import { describe, expect, test } from 'vitest';
 import { namedRandom } from '../../../src/kernel/random/keys.ts';
 import { empiricalRisk } from '../../../src/learning/losses/loss.ts';
-import { numericalGradient } from '../../../src/math/minimize.ts';
+import { numericalGradient } from '../../../src/math/descent/derivatives.ts';
 import { crowd, runWorld } from '../../kernel/worlds.ts';
 import { learn, reports } from './problems.ts';
 
