@@ -76,6 +76,10 @@ test.each([2246, 2371])('perfgd does not end worse by taking a kinked loss for a
   expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5, 10]))).toBeLessThan(1);
 });
 
+test.each([454, 3349, 3984])('perfgd does not run off along the flat tail of a logistic loss: problem %i', (index) => {
+  expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3]))).toBeLessThan(1);
+});
+
 describe('a loss that moves in steps', () => {
   const respond = (_model, random) => {
     const label = Number(random.bernoulli());

@@ -35,6 +35,8 @@ export class DitheredDescent {
   private curvatureShare = 1;
   /** Its curvature over the latest dither. The gauge may give far less, for a loss that is straight or kinked. */
   private steepness = 0;
+  /** The loss's greatest curvature over any dither. Sized for a flat tail alone, dither would grow and drive the centre out. */
+  private steepestLoss = 0;
   private steps = 0;
   private seen = 0;
   private averaged = 0;
@@ -67,6 +69,7 @@ export class DitheredDescent {
       // One measurement may be low by chance.
       this.curvatureShare = clamp(performative / own || 1, Math.max(this.curvatureShare / 2, LEAST_SHARE), 1);
       this.steepness = Math.max(performative, this.curvatureShare * own) || 0;
+      this.steepestLoss = Math.max(this.steepestLoss, own || 0);
     }
     const curvature = this.curvatureShare * batchCurvature(this.gauge(centre, trial.samples), trial.samples.length);
     const cautious = Math.max(curvature, this.steepness);
@@ -76,7 +79,8 @@ export class DitheredDescent {
     this.centre = nearestAllowed(addScaled(centre, slope, -step), problem);
     this.seen += trial.samples.length;
     this.direction = isNewPair ? this.random.normals(centre.length) : scale(this.direction, -1);
-    const dither = ditherFor(variance / this.seen, cautious, centre.length);
+    const steepest = Math.max(cautious, this.curvatureShare * this.steepestLoss);
+    const dither = ditherFor(variance / this.seen, steepest, centre.length);
     return nearestAllowed(addScaled(this.centre, this.direction, dither), problem);
   }
 
