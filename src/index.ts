@@ -29,7 +29,7 @@ export type { Channel } from './kernel/streams/channel.ts';
 export type { Store } from './kernel/streams/store.ts';
 export type { World } from './kernel/world.ts';
 export type { Estimator } from './learning/estimator.ts';
-export type { Learner, Learning } from './learning/learner.ts';
+export { type Learner, type Learning, overriding } from './learning/learner.ts';
 export { type LearnerName, learnerNames } from './learning/learners/index.ts';
 export { createLearner, type LearnerSettings } from './learning/learners/learner-param.ts';
 export { optimumUnder } from './learning/learners/model-based/optimum-under.ts';

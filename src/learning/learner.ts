@@ -24,6 +24,20 @@ export interface Learning<Sample = unknown, M = Model> {
   findings?(): Record<string, Recordable>;
 }
 
+/** `learning` with some parts replaced. Unlike a spread, it keeps the methods of an instance of a class. */
+export const overriding = <Sample, M>(
+  learning: Learning<Sample, M>,
+  changes: Partial<Learning<Sample, M>>,
+): Learning<Sample, M> => ({
+  first: learning.first,
+  observe: learning.observe.bind(learning),
+  update: learning.update.bind(learning),
+  adopt: learning.adopt?.bind(learning),
+  best: learning.best?.bind(learning),
+  findings: learning.findings?.bind(learning),
+  ...changes,
+});
+
 // Declared as a method, so that a learner written for one kind of sample can be the value of a parameter.
 export type Learner<Sample = unknown, M = Model> = {
   learner(problem: Problem<Sample, M>, random: Random): Learning<Sample, M>;

@@ -1,4 +1,4 @@
-import { clamp, InputError, type Learner } from 'performative';
+import { clamp, InputError, type Learner, overriding } from 'performative';
 
 /**
  * A pollster who looks for a forecast that comes true, knowing only what it published and what the poll then showed.
@@ -24,12 +24,7 @@ export function withSearch(
   return (problem, random) => {
     const learning = learner(problem, random);
     const search = fixedPointSearch();
-    return {
-      first: learning.first,
-      observe: (answer, model) => learning.observe(answer, model),
-      adopt: learning.adopt?.bind(learning),
-      best: learning.best?.bind(learning),
-      findings: learning.findings?.bind(learning),
+    return overriding(learning, {
       update() {
         const learnt = learning.update();
         if (!isSearching()) return learnt;
@@ -44,6 +39,6 @@ export function withSearch(
         learning.adopt?.(forecast);
         return forecast;
       },
-    };
+    });
   };
 }

@@ -1,4 +1,13 @@
-import { bestChoice, type Learner, type LearnerName, learnerNames, type Param, param, sum } from 'performative';
+import {
+  bestChoice,
+  type Learner,
+  type LearnerName,
+  learnerNames,
+  overriding,
+  type Param,
+  param,
+  sum,
+} from 'performative';
 import { type Application, custom, ungamed, worth } from './applications.ts';
 
 const [FIRST_STEP, LAST_STEP] = [0.1, 1e-6];
@@ -46,14 +55,7 @@ export const naively =
   (learner: Learner<Application>): Learner<Application> =>
   (problem, random) => {
     const learning = learner(problem, random);
-    return {
-      first: learning.first,
-      observe: (application, model) => learning.observe(ungamed(application), model),
-      update: learning.update.bind(learning),
-      adopt: learning.adopt?.bind(learning),
-      best: learning.best?.bind(learning),
-      findings: learning.findings?.bind(learning),
-    };
+    return overriding(learning, { observe: (application, model) => learning.observe(ungamed(application), model) });
   };
 
 const anyLearner = param.learner('retrain', { about: 'How the first firm sets its threshold' });

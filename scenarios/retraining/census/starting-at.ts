@@ -1,4 +1,4 @@
-import type { Learner, World } from 'performative';
+import { type Learner, overriding, type World } from 'performative';
 
 /** Keeps the problem's first model until `time`, a whole number of rounds, and only then lets `learner` begin. */
 export const startingAt =
@@ -6,10 +6,8 @@ export const startingAt =
   (problem, random) => {
     const learning = learner(problem, random);
     if (time === 0) return learning;
-    return {
-      best: learning.best?.bind(learning),
-      findings: learning.findings?.bind(learning),
-      adopt: learning.adopt?.bind(learning),
+    return overriding(learning, {
+      first: undefined,
       observe(sample, model) {
         if (world.now >= time) learning.observe(sample, model);
       },
@@ -17,5 +15,5 @@ export const startingAt =
         if (world.now < time) return undefined;
         return world.now === time ? learning.first : learning.update();
       },
-    };
+    });
   };
