@@ -32,7 +32,7 @@ export interface MinimizeOptions {
 }
 
 interface Search extends Objective, Pick<Terrain, 'bounds' | 'mayStep'> {
-  unitsAt(point: Point, value: Objective['value']): Vector;
+  unitsAt(point: Point, likenesses: Objective['value'][]): Vector;
 }
 
 /** Balances a forward difference's truncation error against the rounding in a long sum. */
@@ -70,9 +70,9 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds, o
     ...objective,
     bounds,
     mayStep: () => steps++ < mostSteps,
-    unitsAt(point, value) {
+    unitsAt(point, likenesses) {
       const isTooDear = objective.gradient && !isThorough;
-      memory.units = isTooDear ? point.model.map(sizeOf) : unitsAt(value, point, bounds, memory.units);
+      memory.units = isTooDear ? point.model.map(sizeOf) : unitsAt(likenesses, point, bounds, memory.units);
       return memory.units;
     },
   };
@@ -121,8 +121,8 @@ function cheapGradient(
 
 /** Starts from the remembered curvature, and stops one step after the slope is level. */
 function descendQuickly(start: Point, search: Search, memory: SearchMemory) {
-  const { value, bounds, mayStep } = search;
-  const units = search.unitsAt(start, search.preview ?? value);
+  const { value, preview, bounds, mayStep } = search;
+  const units = search.unitsAt(start, preview ? [preview, value] : [value]);
   const sizeAt = (point: Point) => Math.max(Math.abs(start.value), Math.abs(point.value));
   const isLevel = (point: SlopedPoint, gain: number, leastGain = LAST_GAIN) =>
     gain <= leastGain * sizeAt(point) &&
@@ -157,7 +157,7 @@ function descendPastKinks(start: Point, search: Search): Point {
   const { value, gradient, shortcut, bounds, mayStep } = search;
   let best = start;
   for (let restart = 0; restart < MOST_RESTARTS && !isDiverged(best.model); restart++) {
-    const units = search.unitsAt(best, value);
+    const units = search.unitsAt(best, [value]);
     const guess = (gradient || shortcut) && ((point: Point) => cheapGradient(search, units, point, KINK_STEP));
     const end = descendByDilation(best, { value, units, bounds, mayStep }, REACHES[restart % 2], guess);
     const hasGained = gains(end, best, SLIGHT);

@@ -81,6 +81,11 @@ function squaredErrorGradient(model, { features, label }) {
   return features.map((feature) => error * feature);
 }
 
+function huber(model, { features, label }) {
+  const error = Math.abs(dot(model, features) - label);
+  return error < 1 ? error ** 2 / 2 : error - 0.5;
+}
+
 function crossEntropy(model, { features, label }) {
   const score = dot(model, features);
   return Math.log1p(Math.exp(score)) - label * score + (RIDGE / 2) * dot(model, model);
@@ -105,6 +110,7 @@ export const LOSSES = {
     change: { loss: squaredError, learner: 'gradient' },
     against: { learner: 'gradient' },
   },
+  "Huber's loss, against squared error": { problem: regression, change: { loss: huber } },
   'Logistic loss': { problem: classes, change: { loss: crossEntropy } },
 };
 

@@ -119,3 +119,11 @@ test('features far from 0 are fitted as well as by least squares', () => {
   );
   expect(found).toBeCloseTo(least, 6);
 });
+
+test.each([1e-9, 1e-6, 1e6])('a feature of size %d that only one sample has is fitted to that sample', (size) => {
+  const samples = examples(200, 3).map(({ features, label }, at) => ({
+    features: [...features, at === 7 ? size : 0],
+    label,
+  }));
+  expect(errorOf(fit(squared, samples, 4).model, samples[7])).toBeCloseTo(0, 3);
+});

@@ -5,9 +5,9 @@ import { expect, test } from 'vitest';
 // The start of each digest at the defaults. People cite seeded results, so a change here goes in the changelog.
 const DIGESTS = {
   'ad-auction': 'd2ec8a157a80d4fe',
-  benefits: 'd190b4dc9aa2d6d9',
+  benefits: 'e08de0ce5155bfc2',
   'biased-coin': '589a85a898e1b1dc',
-  bonus: '9b706bd2e829414d',
+  bonus: '83dd073bc1b85591',
   census: 'f0592c03ce989a0d',
   clinic: '1a034e98369f1dac',
   couriers: '14ddb507407958e5',
@@ -36,7 +36,7 @@ const DIGESTS = {
   'search-ranking': '0966c22fc540ea65',
   'signal-planting': 'dac26fc70c9955bd',
   'text-signal': '310fb17ba57026b2',
-  traffic: '6fb04ec8e2df0d0d',
+  traffic: '71a55d5ea2dc51b9',
   'watch-time': 'e40d9765d7a06ec6',
   'who-joins': '003a8e5e02b42a76',
 };

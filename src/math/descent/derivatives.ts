@@ -14,7 +14,8 @@ export interface Point {
 const CENTRAL_STEP = Math.cbrt(Number.EPSILON);
 /** A second difference shows curvature well from about this share of the function's value, give or take the factor. */
 const [BEND, BEND_FACTOR] = [1e-4, 100];
-const MOST_TRIES = 12;
+/** The search for such a difference changes its reach by this factor, at most so many times. */
+const [STRIDE, MOST_TRIES] = [100, 9];
 
 export const sizeOf = (parameter: number) => Math.max(1, Math.abs(parameter));
 
@@ -54,29 +55,43 @@ export const stepInside = (model: Vector, steps: Vector, bounds?: Bounds): numbe
   });
 
 /**
- * Each parameter's unit: how far it must move for the curvature of `value` to add as much as the point's own value. Where
- * the function is straight, it is the parameter's size.
+ * Each parameter's unit: how far it must move for curvature to add as much as the point's own value. It is measured on
+ * the first of the `likenesses` of a function to bend that way, and is the parameter's size if none does.
  */
-export function unitsAt(value: Value, { model, value: size }: Point, bounds?: Bounds, guesses?: Vector): number[] {
-  const here = value(model);
-  return model.map((centre, axis) => {
+export function unitsAt(likenesses: readonly Value[], point: Point, bounds?: Bounds, guesses?: Vector): number[] {
+  const { model, value: size } = point;
+  const units: (number | undefined)[] = model.map(() => undefined);
+  for (const value of likenesses) {
+    if (size === 0 || !units.includes(undefined)) break;
+    const here = value(model);
+    model.forEach((centre, axis) => {
+      const at = (place: number) => (place === centre ? here : value(withPart(model, axis, place))) / size;
+      units[axis] ??= unitOf(at, centre, limitsOf(axis, bounds), guesses?.[axis] ?? sizeOf(centre));
+    });
+  }
+  return units.map((unit, axis) => {
     const [low, high] = limitsOf(axis, bounds);
-    const at = (place: number) => (place === centre ? here : value(withPart(model, axis, clamp(place, low, high))));
-    let [tooShort, tooLong, unit] = [0, Infinity, sizeOf(centre)];
-    let reach = Math.sqrt(BEND) * (guesses?.[axis] ?? unit);
-    for (let tries = 0; tries < MOST_TRIES && size !== 0 && low < high; tries++) {
-      reach = Math.min(reach, (high - low) / 2);
-      const middle = clamp(centre, low + reach, high - reach);
-      const [below, between, above] = [middle - reach, middle, middle + reach].map(at);
-      const bend = Math.abs((below + above - 2 * between) / size);
-      // Far out on a straight line, rounding alone would pass for a bend.
-      const isSlight = bend < BEND / BEND_FACTOR + 1e-12 * Math.abs(above / size);
-      if (isSlight) tooShort = reach;
-      else [tooLong, unit] = [reach, reach / Math.sqrt(Math.min(1, bend || 1))];
-      if (isSlight ? 2 * reach >= high - low : bend <= BEND * BEND_FACTOR) break;
-      if (tooLong < 4 * tooShort) break;
-      reach = tooShort === 0 ? reach / 30 : tooLong === Infinity ? reach * 30 : Math.sqrt(tooShort * tooLong);
-    }
-    return Math.min(unit, high - low || unit);
+    return Math.min(unit ?? sizeOf(model[axis]), high - low || 1);
   });
+}
+
+/** One over the root of the second derivative, from a difference that is neither lost in rounding nor too wide. */
+function unitOf(at: (place: number) => number, centre: number, [low, high]: Bounds[number], guess: number) {
+  let unit: number | undefined;
+  let [tooShort, reach, tooLong] = [0, Math.sqrt(BEND) * guess, Infinity];
+  for (let tries = 0; tries < MOST_TRIES && tooLong > 4 * tooShort && 2 * tooShort < high - low; tries++) {
+    reach = Math.min(reach, (high - low) / 2);
+    const middle = clamp(centre, low + reach, high - reach);
+    const above = at(Math.min(high, middle + reach));
+    const bend = Math.abs(at(Math.max(low, middle - reach)) + above - 2 * at(middle));
+    // Far out on a straight line, rounding alone would pass for a bend.
+    if (bend < BEND / BEND_FACTOR + 1e-12 * Math.abs(above)) tooShort = reach;
+    else {
+      tooLong = reach;
+      unit = reach / Math.sqrt(Math.min(1, bend || 1));
+      if (bend <= BEND * BEND_FACTOR) break;
+    }
+    reach = tooShort === 0 ? reach / STRIDE : tooLong === Infinity ? reach * STRIDE : Math.sqrt(tooShort * tooLong);
+  }
+  return unit;
 }
