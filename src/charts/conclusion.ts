@@ -10,7 +10,9 @@ const MOST_LISTED = 4;
 /** The table has the names of many parameters. */
 const showBriefly: typeof showPlace = (point, names) => {
   if (names.length <= 2 || point.isStretch) return showPlace(point, names);
-  const margin = Math.max(...point.model.map((value, index) => point.high[index] - value));
+  const margin = Math.max(
+    ...point.model.map((value, index) => Math.max(point.high[index] - value, value - point.low[index])),
+  );
   return `${showModel(point.model)}${margin > 1e-9 ? ` ± ${formatNumber(margin, 2)}` : ''}`;
 };
 

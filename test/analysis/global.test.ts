@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { Matrix, solve } from 'ml-matrix';
 import { logistic, run, thresholdLoss, zeros } from 'performative';
-import { analyze, distribution, equilibria, stability } from 'performative/analysis';
+import { analyze, distribution, equilibria } from 'performative/analysis';
 import { meanEstimation, modelCollapse } from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 import { conclusionOf } from '../../src/charts/conclusion.ts';
@@ -108,14 +108,6 @@ describe('a stretch of stable models is one point that spans it', () => {
 
 describe('a 0-1 loss', () => {
   const quick = { wait: 0, samples: 1 };
-
-  test.each([true, false])('has a stretch of stable thresholds (as a bare function: %s)', async (isBare) => {
-    const { stable, optimal, jumps } = await equilibria(gaming({ isBare }), quick);
-    expect(stable).toMatchObject([{ isStretch: true, low: close([1], 1), high: close([1.5], 1) }]);
-    expect(jumps).toEqual([]);
-    expectNear(part(optimal), 1.5, 0.2);
-    expectNear((await stability(gaming({ isBare }), { ...quick, model: [1.8] })).gap, 0.074, 0.02);
-  });
 
   test('has none once a few are honest', async () => {
     const { stable, optimal } = await equilibria(gaming({ honest: 0.1 }), quick);

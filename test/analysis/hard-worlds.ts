@@ -99,8 +99,11 @@ export const shiftedLabels = (truth, shift, correlation = 0.7) =>
 const PAYING = { loss: (_model, paid) => paid, train: (_paid, model) => model };
 
 /** The performative risk is the mean of `cost(model, trait)`, whatever a refit would do. */
-export const costing = (cost, bounds, size = 20) =>
-  crowd(cost, { start: zeros(bounds.length), bounds, ...PAYING }, size);
+export const costing = (cost, bounds, size = 20, problem = {}) => {
+  const start = zeros(bounds.length);
+  // One stable point is found far sooner than a box full of them.
+  return crowd(cost, { start, bounds, ...PAYING, train: () => start, ...problem }, size);
+};
 
 /** Each firm chooses one number, and pays its own `cost(choices, trait)`. */
 export const competing = (costs) =>
@@ -151,13 +154,13 @@ export const lending = ({ reach = 0.25, size = 2000, honest = 0, ...problem }) =
   );
 
 /** A threshold on uniform scores, whose labels are 1 with the chance `chance(score, threshold)`. */
-export const labelling = (chance, size = 2000) =>
+export const labelling = (chance, size = 2000, problem = {}) =>
   crowd(
     ([cut], _trait, random) => {
       const score = random.uniform();
       return { features: [score], label: Number(random.uniform() < chance(score, cut)) };
     },
-    { start: [0.1], bounds: [[0, 1]], loss: thresholdLoss() },
+    { start: [0.1], bounds: [[0, 1]], loss: thresholdLoss(), ...problem },
     size,
   );
 

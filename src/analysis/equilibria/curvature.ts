@@ -25,7 +25,7 @@ export class Curvature {
   }
 
   private constructor(
-    private readonly stencil: Stencil,
+    readonly stencil: Stencil,
     private readonly seeds: number[],
     public matrix: Vector[],
     private readonly undone: Vector[],
@@ -51,7 +51,8 @@ export class Curvature {
     return slopes.map(solve);
   }
 
-  private solver(free: readonly number[]): (slopes: Vector) => Vector {
+  /** The same from the matrix as it stands, with no more runs. */
+  solver(free: readonly number[]): (slopes: Vector) => Vector {
     const across = (vector: Vector) => orthogonalize(vector, this.undone).rest;
     const stiffness = norm(this.matrix.flat());
     const pinned = this.undone.reduce(

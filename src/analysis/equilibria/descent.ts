@@ -5,9 +5,9 @@ import { compareRisks, isRise } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitsOf } from '../probe/measures.ts';
 import { isUsable } from '../stable/drift.ts';
-import { shareOneRisk } from './curvature.ts';
+import { MOST_MEASURED, shareOneRisk } from './curvature.ts';
 import type { Aim } from './finite-differences.ts';
-import { type Failure, Newton, noiseOf, type Stationary } from './newton.ts';
+import { type Failure, Newton, noiseOf, type Stationary, undetermined } from './newton.ts';
 import type { Located } from './points.ts';
 
 const MOST_NARROWINGS = 7;
@@ -97,8 +97,12 @@ export class Descent {
   private async finishOnce(profile: Model, valleys: number): Promise<Stationary | Failure> {
     const seeds = await this.probe.seedsFor(valleys * this.aims.length);
     const exact = await this.withoutSearch(profile);
-    if (exact)
-      return { ...exact, isRough: profile.length === 1 && !(await this.isSmoothAt(exact.profile, [seeds[0]])) };
+    if (exact) {
+      const isRough = exact.isRough || (this.aims.length > 0 && !(await this.isSmoothAt(exact.profile, [seeds[0]])));
+      if (!isRough) return exact;
+      const curvature = await this.newton.curvatureNear(exact.profile, this.firstWidth, seeds.slice(0, 3));
+      return { ...exact, isRough, curvature };
+    }
     if (this.newton.isSmooth && !(await this.isSmoothAt(profile, await this.probe.fewSeeds())))
       this.newton = this.newtonFor(false);
     const end = await this.narrowDown(profile, seeds);
@@ -120,7 +124,11 @@ export class Descent {
     let width = this.firstWidth;
     const iterate = async (start: Model, ownWidth: number) => {
       const end = await newton.iterate(start, ownWidth, seeds);
-      return 'profile' in end && (await newton.findsWinding()) ? newton.iterate(end.profile, ownWidth, seeds) : end;
+      if ('reason' in end || !(await newton.findsWinding())) return end;
+      // A guessed Hessian does not follow the bends, so steps stall short of the optimum and look precise.
+      if (this.aims.length > MOST_MEASURED)
+        return undetermined(end.profile, `its valley winds or meets a cliff, among over ${MOST_MEASURED} parameters`);
+      return newton.iterate(end.profile, ownWidth, seeds);
     };
     let wide = await iterate(profile, width);
     /** The noisiest so far, since differences within which few agents' choices change look precise, and are not. */
@@ -200,11 +208,13 @@ export class Descent {
     if (probe.altersFits || !(await probe.isIgnored(start))) return undefined;
     // Any model with the same samples will do, and the first one's are shared by all descents.
     const source = (await probe.isIgnored(start, [probe.start])) ? probe.start : start;
-    const refits = refitsOf(await probe.read(source, { refit: true }));
+    const isRough = (await probe.read(source, { refit: true })).flat().some((reading) => reading.isRough);
+    // But a rough fit breaks ties towards the model deployed, which would pull the answer towards the first.
+    const refits = refitsOf(await probe.read(isRough ? start : source, { refit: true }));
     const found = located(refits.map((refit) => aims.reduce((end, { index }) => end.with(index, refit[index]), start)));
     if (!isUsable(found.profile)) return undefined;
     return (await probe.isIgnored(found.profile, [start, ...probe.scattered(found.profile, 2, 0.25)]))
-      ? found
+      ? { ...found, isRough }
       : undefined;
   }
 

@@ -1,5 +1,5 @@
 import type { Model } from '../../learning/model.ts';
-import { clamp } from '../../math/bounds.ts';
+import { clamp, project } from '../../math/bounds.ts';
 import { nullDirections } from '../../math/matrices.ts';
 import { meanEach, transpose } from '../../math/statistics.ts';
 import { addScaled, mean, scale, type Vector, zeros } from '../../math/vectors.ts';
@@ -91,6 +91,13 @@ export class Stencil {
     for (const [at, { index }] of this.aims.entries()) moved[index] += shift[at];
     const stencil = new Stencil(this.probe, moved, this.aims, this.steps);
     return { stencil, shift: this.aims.map(({ index }) => stencil.centre[index] - this.centre[index]) };
+  }
+
+  /** The allowed profile that a move leads to, with one part for each aim. */
+  allowedAfter(profile: Model, move: Vector): Model {
+    const moved = [...profile];
+    for (const [at, { index }] of this.aims.entries()) moved[index] += move[at];
+    return this.probe.allowed(this.toProfile(project(moved, this.probe.bounds)));
   }
 
   /** Directions that `release` undoes, such as the length of a model that is deployed normalized. */

@@ -69,15 +69,9 @@ export async function surveyLandscape(probe: DistributionProbe, landmarks: reado
   const { from, to, low, high } = lineThrough(probe, landmarks);
   const seeds = await probe.fewSeeds();
   const modelAt = (position: number) => probe.allowed(partWay(from, to, position));
-  const points = await Promise.all(
-    evenlySpaced(low, high, CURVE_INTERVALS).map(async (position) => {
-      const model = modelAt(position);
-      return { position, model, risk: estimate(risksOf(await probe.read(model, {}, seeds))) };
-    }),
-  );
-
   // Samples are bulky, so only two models' are held at a time.
-  const models = evenlySpaced(low, high, MAP_INTERVALS).map(modelAt);
+  const positions = evenlySpaced(low, high, CURVE_INTERVALS);
+  const models = positions.filter((_, at) => at % (CURVE_INTERVALS / MAP_INTERVALS) === 0).map(modelAt);
   const map: MapEntry[] = [];
   const slopes: number[][] = [];
   let previous: Reading[][] | undefined;
@@ -88,6 +82,13 @@ export async function surveyLandscape(probe: DistributionProbe, landmarks: reado
     previous = replicates;
   }
   if (from.length > 1) slopes.push(...(await slopesAlongAxes(probe, from, seeds)));
+  // After the map, whose runs serve the curve too.
+  const points = await Promise.all(
+    positions.map(async (position) => {
+      const model = modelAt(position);
+      return { position, model, risk: estimate(risksOf(await probe.read(model, {}, seeds))) };
+    }),
+  );
   const curve: Curve = { from, to, points };
   return { curve, map, sensitivity: estimateLargest(slopes) };
 }

@@ -7,7 +7,7 @@ import { AS_LEARNT, compareRisks, isRise } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { simplexAsBox } from '../probe/joint-models.ts';
 import { distanceIn } from '../probe/profile-space.ts';
-import { Curvature, MOST_MEASURED, shareOneRisk } from './curvature.ts';
+import { Curvature, shareOneRisk } from './curvature.ts';
 import { type Aim, Stencil } from './finite-differences.ts';
 import type { Located } from './points.ts';
 
@@ -28,9 +28,17 @@ export interface Stationary extends Located {
   unplaced?: Vector[];
   /** The risk is not quadratic over the differences. */
   isRough?: boolean;
+  /** As last measured. An exact minimum of a smooth risk has none. */
+  curvature?: Curvature;
 }
 
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
+
+/** A search that has a best model, and no interval to trust. */
+export const undetermined = (reached: Model, why: string): Failure => ({
+  reached,
+  reason: `The optimum is not determined: ${why}. The search ended at [${reached.map((value) => Number(value.toPrecision(4))).join(', ')}].`,
+});
 
 /** The second is for a descent that is not running off, since a narrow curved valley takes many short steps. */
 const [MOST_STEPS, MOST_STEPS_NEARBY] = [25, 150];
@@ -42,7 +50,7 @@ const NARROW = 100;
 /** In such a valley: how often the curvature is measured again, and within what share of the scale of the end. */
 const [MOST_REMEASURED, AT_END] = [4, 1e-4];
 /** With more parameters, the curvature is too dear to measure often or on all seeds, unless the valley winds. */
-const FEW_PARAMETERS = 3;
+const MOST_CHEAPLY_CURVED = 3;
 /** Shares of the greatest curvature: the most along a valley, and what a line gains by climbing a winding one's wall. */
 const [ALONG_VALLEY, WINDING] = [0.2, 0.02];
 /** That gain is also this multiple of the line's own curvature. A smaller one is only a bowl that steepens. */
@@ -87,6 +95,7 @@ export class Newton {
         release: true,
         isRough: !this.isSmooth,
         flattest: this.flattestAt(profile),
+        curvature: this.known?.curvature,
       };
       const length = distance(this.moved(profile, step, 1), profile);
       // A smooth risk is quadratic over the stencil, so a step within it lands where the next would.
@@ -144,6 +153,11 @@ export class Newton {
     if (bends.some(differs)) this.known = undefined;
   }
 
+  /** For a point that was found without a search. */
+  curvatureNear(profile: Model, width: number, seeds: number[]): Promise<Curvature | undefined> {
+    return this.curvatureAt(this.stencilAt(profile, width), profile, width, seeds).catch(this.probe.noteFailure);
+  }
+
   /** How each seed's step from here differs from the mean step, with slopes that are measured this wide. */
   async deviationsAt(profile: Model, width: number, seeds: number[]): Promise<Vector[] | undefined> {
     const steps = await this.newtonSteps(profile, width, seeds);
@@ -155,17 +169,24 @@ export class Newton {
     if (!this.known || this.isWinding || !shareOneRisk(this.aims)) return false;
     const { profile, curvature } = this.known;
     const { matrix } = curvature;
-    if (matrix.length < 2 || matrix.length > MOST_MEASURED) return false;
+    if (matrix.length < 2) return false;
     const axes = principalAxes(matrix);
     const greatest = axes[0].size;
     const along = axes.filter(({ size }) => size < ALONG_VALLEY * greatest);
-    const gains = await Promise.all(along.map(({ axis }) => this.curvatureGained(profile, axis)));
-    this.isWinding = gains.some((gain, at) => gain > Math.max(WINDING * greatest, STEEPENING * along[at].size));
+    const windsAlong = async ({ axis, size }: (typeof axes)[number]) => {
+      // On one seed, a rough risk may gain by chance.
+      for (const seed of this.probe.firstSeeds(this.isSmooth ? 1 : 3)) {
+        const gain = await this.curvatureGained(profile, axis, seed);
+        if (!(gain > Math.max(WINDING * greatest, STEEPENING * size))) return false;
+      }
+      return true;
+    };
+    this.isWinding = (await Promise.all(along.map(windsAlong))).includes(true);
     return this.isWinding;
   }
 
-  /** How much more the risk curves along a long line than along a short one, on one seed. It is nil for a quadratic. */
-  private async curvatureGained(profile: Model, axis: Vector): Promise<number> {
+  /** How much more the risk curves along a long line than along a short one. It is nil for a quadratic. */
+  private async curvatureGained(profile: Model, axis: Vector, seed: number): Promise<number> {
     const step = this.spread(profile, axis);
     const [short, long] = [SHORT_LINE, LONG_LINE].map((share) => share / norm(inUnits(step, this.scaleAt(profile))));
     const lineOf = (middle: number, length: number) => [-1, 0, 1].map((way) => (middle + way) * length);
@@ -176,7 +197,7 @@ export class Newton {
     if (middle === undefined) return 0;
     const bendOver = async (length: number) => {
       const [before, at, after] = await Promise.all(
-        lineOf(middle, length).map((way) => this.riskAt(this.moved(profile, step, way), this.probe.firstSeeds(1))),
+        lineOf(middle, length).map((way) => this.riskAt(this.moved(profile, step, way), [seed])),
       );
       return (before - 2 * at + after) / length ** 2;
     };
@@ -188,7 +209,7 @@ export class Newton {
   get isInNarrowValley(): boolean {
     if (this.isWinding) return true;
     const matrix = this.known?.curvature.matrix;
-    if (!matrix || matrix.length < 2 || matrix.length > FEW_PARAMETERS || !shareOneRisk(this.aims)) return false;
+    if (!matrix || matrix.length < 2 || matrix.length > MOST_CHEAPLY_CURVED || !shareOneRisk(this.aims)) return false;
     return NARROW * norm(multiply(matrix, leastEigenvector(matrix))) < norm(matrix.flat());
   }
 
@@ -248,7 +269,7 @@ export class Newton {
   private async curvatureAt(stencil: Stencil, profile: Model, width: number, seeds: number[]): Promise<Curvature> {
     const { known, isSmooth } = this;
     const scales = this.scaleAt(profile);
-    const takesAll = stencil.aims.length <= FEW_PARAMETERS || this.isWinding;
+    const takesAll = stencil.aims.length <= MOST_CHEAPLY_CURVED || this.isWinding;
     const few = takesAll ? seeds : seeds.slice(0, isSmooth ? 1 : Math.min(3, Math.ceil(seeds.length / 2)));
     const key = String([few.length, stencil.aims.map(({ index }) => index)]);
     const way = known && distanceIn(scales, profile, known.profile) / Math.sqrt(stencil.aims.length);

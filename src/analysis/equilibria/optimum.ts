@@ -1,6 +1,6 @@
 // The performative optimum. The shared search looks everywhere on one seed, a descent starts in each valley that it
-// shows, and the valleys are then compared on all seeds. `sublevel.ts` places an optimum at a cliff, and `flatness.ts`
-// traces one that is level.
+// shows, and the valleys are then compared on all seeds. `sublevel.ts` places an optimum at a cliff, `flatness.ts`
+// traces one that is level, and `profile-interval.ts` checks the interval.
 
 import type { Model } from '../../learning/model.ts';
 import { clamp, isWithin } from '../../math/bounds.ts';
@@ -19,15 +19,17 @@ import type { Aim } from './finite-differences.ts';
 import { isFlat, levelStretches, withLevelSpan } from './flatness.ts';
 import { type Failure, KEEPS_FALLING, type Stationary } from './newton.ts';
 import type { Located } from './points.ts';
+import { isBowl, withCheckedInterval } from './profile-interval.ts';
 import { enclose } from './sublevel.ts';
-import { withFloor } from './uneven-valley.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
 /** With more, random search finds little. */
-const FEW_PARAMETERS = 10;
+const MOST_SEARCHED_WIDELY = 10;
 const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
 const MOST_VALLEYS = 8;
+/** Where a ridge is looked for, as shares of the way from one valley to another. */
+const RIDGE_LOOKS = [0.15, 0.38, 0.7];
 /** Two descents have met if they end within this share of their first distance, and of the scale. */
 const SAME_VALLEY = 0.02;
 /** In scales from the first model. Far away, a descent may have stopped only because the risk ran out of digits. */
@@ -60,7 +62,7 @@ export async function findOptima(
   };
   const affordable = Math.min(
     await budgetOf(probe, {}),
-    start.length > FEW_PARAMETERS ? MOST_GLANCES_IN_SPACE : Infinity,
+    start.length > MOST_SEARCHED_WIDELY ? MOST_GLANCES_IN_SPACE : Infinity,
   );
   const known = await runSearch(measureAll([...stable, start, ...seen]), glance);
   const centre = known.slice(0, stable.length).toSorted(byValue).at(0)?.point ?? start;
@@ -86,16 +88,23 @@ export async function findOptima(
     ...basinHeads(inScales, MOST_VALLEYS).map(({ original }) => original),
     ...known.slice(0, stable.length + 1),
   ];
-  const most = clamp(Math.floor(affordable / 8 / start.length), start.length > FEW_PARAMETERS ? 1 : 2, MOST_VALLEYS);
+  const most = clamp(
+    Math.floor(affordable / 8 / start.length),
+    start.length > MOST_SEARCHED_WIDELY ? 1 : 2,
+    MOST_VALLEYS,
+  );
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
-  const ends = await descendAll(probe, await valleysOf(probe, nearer.sort(byValue), most));
+  const ends = await descendAll(probe, await valleysOf(probe, nearer.sort(byValue), [...known, ...searched], most));
   if ('reason' in ends) return ends;
 
   const placed: Stationary[] = [];
   for (const end of ends) {
     if (placed.some(({ floor, span = floor }) => span && isWithin(end.profile, span))) continue;
     const enclosed = await enclose(probe, aimsOf(probe), end, 2 * affordable, random);
-    placed.push(await withFloor(probe, await withLevelSpan(probe, enclosed)));
+    const traced = (await isBowl(probe, enclosed)) ? enclosed : await withLevelSpan(probe, enclosed);
+    const checked = await withCheckedInterval(probe, traced);
+    if ('reason' in checked) return checked;
+    placed.push(checked);
   }
   return distinctAsDeployed(probe, await levelStretches(probe, placed, tried.filter(isNear)));
 }
@@ -104,7 +113,7 @@ export async function findOptima(
 async function pulledBack(probe: DistributionProbe, head: Found, centre: Model): Promise<Found> {
   let best = head;
   for (const [axis, size] of probe.scaleAt(centre).entries()) {
-    if (Math.abs(best.point[axis] - centre[axis]) < 4 * size || centre.length > FEW_PARAMETERS) continue;
+    if (Math.abs(best.point[axis] - centre[axis]) < 4 * size || centre.length > MOST_SEARCHED_WIDELY) continue;
     const point = best.point.with(axis, centre[axis]);
     const [value] = await glanceAtRisks(probe)([point]);
     if (value <= best.value + 1e-4 * Math.abs(best.value)) best = { point, value };
@@ -113,13 +122,26 @@ async function pulledBack(probe: DistributionProbe, head: Found, centre: Model):
 }
 
 /** The best of the heads that a ridge parts from every better one (Ursem's hill-valley test). */
-async function valleysOf(probe: DistributionProbe, heads: readonly Found[], most: number): Promise<Model[]> {
+async function valleysOf(
+  probe: DistributionProbe,
+  heads: readonly Found[],
+  seen: readonly Found[],
+  most: number,
+): Promise<Model[]> {
+  const risksBetween = (from: Model, to: Model) => {
+    // With one parameter, the search has usually been there already.
+    const known = from.length > 1 ? [] : seen.filter(({ point }) => (point[0] - from[0]) * (point[0] - to[0]) < 0);
+    const risks = known.map(({ value }) => value);
+    // On level ground any gap matters, however narrow, so more looks are taken.
+    if (risks.length >= RIDGE_LOOKS.length && new Set(risks).size === risks.length) return risks;
+    return glanceAtRisks(probe)(RIDGE_LOOKS.map((share) => partWay(from, to, share)));
+  };
   const valleys: Model[] = [];
   for (const { point, value } of heads) {
     if (valleys.length === most || !Number.isFinite(value)) break;
     let isNew = true;
     for (const other of valleys.toSorted((a, b) => distance(a, point) - distance(b, point))) {
-      const between = await glanceAtRisks(probe)([0.15, 0.38, 0.7].map((share) => partWay(point, other, share)));
+      const between = await risksBetween(point, other);
       isNew = distance(point, other) > 0 && between.some((risk) => !(risk <= value + ROUNDING * Math.abs(value)));
       if (!isNew) break;
     }

@@ -3,6 +3,7 @@ import type { Bounds } from '../../math/bounds.ts';
 import { project } from '../../math/bounds.ts';
 import { type Estimate, estimate, estimateEach, transpose } from '../../math/statistics.ts';
 import { addScaled, inUnits, mean, norm, type Vector } from '../../math/vectors.ts';
+import { joinSpans } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { deployedOf, risksOf, type Stability, stabilityOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
@@ -65,7 +66,7 @@ export async function toPoint(
   const margins = estimateEach(isAltered ? there.map(deployedOf) : alone).map(
     ({ value, high }, index) => high - value + (slack?.[index] ?? 0) + bending * scales[index],
   );
-  const box = span ?? floor;
+  const box = span && floor ? joinSpans([span, floor]) : (span ?? floor);
   const end = (sign: number) => project(addScaled(model, margins, sign), isAltered ? undefined : probe.bounds);
 
   // Each seed's risk is taken at its own point, so that the interval includes the uncertainty in the point's location.

@@ -42,13 +42,15 @@ const MOST_REACTIONS_SAMPLED = 60_000;
 const MOST_ROUNDS_SAMPLED = 2000;
 const MOST_ROUNDS_ASKED = 1e5;
 /** With more parameters, the search for the optimum takes many runs, so all but refits get a shorter window. */
-const FEW_PARAMETERS = 6;
+const MOST_FULLY_SAMPLED = 6;
 const SMALL_CROWD = 1000;
 const WITNESSES = 3;
 /** What any run costs, in simple reactions. */
 const SETTING_UP = 2000;
 /** What one reading on all of the seeds chosen may cost, and one along each axis. */
 const [WORK_FOR_FEW, WORK_FOR_AXES] = [1e5, 8e5];
+/** What a reading may cost that checks an end of an interval, and the most seeds that this may add up to. */
+const [WORK_FOR_CHECK, MOST_CHECKING] = [1.5e5, 32];
 
 export type Asked = Questions & {
   /** Treat the profile as learnt, and deploy what the platforms would release for it. */
@@ -163,7 +165,7 @@ export class DistributionProbe extends ProfileSpace {
     const isShort = this.options.samples === undefined && (!asked.refit || asked.samples || asked.isLandmark);
     const share =
       Math.min(1, asked.samples ? this.samplesKept / this.samples : 1) *
-      Math.min(1, isShort ? FEW_PARAMETERS / this.start.length : 1);
+      Math.min(1, isShort ? MOST_FULLY_SAMPLED / this.start.length : 1);
     return Promise.all(seeds.map((seed) => this.readOnce(deployed, asked, seed, share)));
   }
 
@@ -188,6 +190,12 @@ export class DistributionProbe extends ProfileSpace {
   /** Up to `most` seeds to check a search on. One that needed more seeds than usual gets as many again. */
   freshSeedsFor({ length }: readonly number[], most = Infinity): number[] {
     return length > this.seeds.length ? this.seedsAfter(length, length) : this.freshSeeds.slice(0, most);
+  }
+
+  /** As many fresh seeds as a search has used or, where runs are cheap, up to `MOST_CHECKING`. */
+  async checkingSeedsFor({ length }: readonly number[]): Promise<number[]> {
+    const [[{ work }]] = await this.read(this.start, {}, this.seeds.slice(0, 1));
+    return this.seedsAfter(length, Math.max(length, Math.min(MOST_CHECKING, Math.floor(WORK_FOR_CHECK / work))));
   }
 
   /** The `count` seeds that follow the first `skipped`. */
@@ -226,8 +234,10 @@ export class DistributionProbe extends ProfileSpace {
     // In a small crowd, it may be chance that nobody responds on one seed.
     for (const seed of (await this.isSmallCrowd()) ? this.seeds : this.seeds.slice(0, 1)) {
       const scores = async (at: Model) => String((await this.glance(at, asked, seed))?.map(({ risks }) => risks));
-      const [own, ...rest] = await Promise.all([profile, ...others].map(scores));
-      if (/NaN|undefined/.test(own) || rest.some((other) => other !== own)) return false;
+      const own = await scores(profile);
+      if (/NaN|undefined/.test(own)) return false;
+      // One at a time, since the first usually differs.
+      for (const other of others) if ((await scores(other)) !== own) return false;
     }
     return true;
   }
@@ -262,8 +272,16 @@ export class DistributionProbe extends ProfileSpace {
     const reading =
       this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...run, ...questions });
     // Every reading has the risk, so one run serves both searches.
-    if (!questions.samples) this.readings.set(keyOf({}), this.readings.get(keyOf({})) ?? reading).set(key, reading);
-    return reading;
+    if (!questions.samples) {
+      this.readings.set(keyOf({}), this.readings.get(keyOf({})) ?? reading).set(key, reading);
+      return reading;
+    }
+    return reading.then((readings) => {
+      // Samples are too bulky to keep.
+      const risks = Promise.resolve(readings.map(({ samples: _, ...rest }) => rest));
+      if (!this.readings.has(keyOf({}))) this.readings.set(keyOf({}), risks);
+      return readings;
+    });
   }
 
   /** The rounds that bring the samples wanted. `most` limits only the default. */
