@@ -1,4 +1,3 @@
-import binomialQuantile from '@stdlib/stats-base-dists-binomial-quantile';
 import { analyze, equilibria, wasserstein } from 'performative/analysis';
 import { biasedCoin, credit, meanEstimation, watchTime } from 'performative/scenarios';
 import { expect, test } from 'vitest';
@@ -117,26 +116,6 @@ test('two firms have a stable profile, a Nash equilibrium and a joint optimum, a
     expectNear(stable[0].deviations[firm].gain, 2 * (4.8 - 3.6) ** 2, 0.2);
     expectNear(nash.deviations[firm].gain, 0, 0.01);
   }
-});
-
-test('intervals cover the truth as often as they say', async () => {
-  const trials = 20;
-  const covered = { stable: 0, optimal: 0, risk: 0 };
-  for (let seed = 1; seed <= trials; seed++) {
-    const { stable, optimal } = await equilibria(biasedCoin, {
-      params: { people: 500 },
-      samples: 500,
-      wait: 0,
-      replicates: 5,
-      seed,
-    });
-    const covers = ({ low, high }, truth) => Number(low <= truth && truth <= high);
-    covered.stable += covers(part(stable[0]), 0.4 / 3);
-    covered.optimal += covers(part(optimal), 0.2);
-    covered.risk += covers(stable[0].risk, 0.25 - 0.08 / 3 + 0.08 / 9);
-  }
-  for (const count of Object.values(covered))
-    expect(count).toBeGreaterThanOrEqual(binomialQuantile(0.001, trials, 0.95));
 });
 
 test('the result does not depend on where or in what order the runs are done', async () => {

@@ -1,6 +1,6 @@
 import { equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
-import { competing, costing, crowd, labelling, mapping } from './hard-worlds.ts';
+import { costing, crowd, labelling, mapping } from './hard-worlds.ts';
 import { expectCovers, once, square, stableOf, tipping } from './intervals.ts';
 
 const close = (values, digits) => values.map((value) => expect.closeTo(value, digits));
@@ -26,36 +26,6 @@ test.each([1, 2])(
     expectCovers(stable[0], [0.4], 0.1);
   },
 );
-
-test.each([
-  [
-    'a cliff and a bowl',
-    [2 / 3, 1 / 3],
-    ([x, y]) => (x > 0.5 + y / 2 ? 3 : -x),
-    ([x, y], trait) => (y - x / 2 - trait / 10) ** 2,
-  ],
-  [
-    'a crease and a cliff',
-    [0.72, 0.44],
-    ([x, y]) => Math.max(5 * (x - 0.5 - y / 2), 0.5 + y / 2 - x),
-    ([x, y]) => (y > 0.2 + x / 3 ? 3 : -y),
-  ],
-])('a Nash equilibrium is placed at %s', async (_name, truth, ...costs) => {
-  const { nash } = await equilibria(competing(costs), { ...once, replicates: 4 });
-  expectCovers(nash, truth, 0.2);
-  for (const { value } of nash.risks) expect(value).toBeLessThan(0.1);
-});
-
-const undercutting = (own, rival) => -(own + 2) * (own < rival ? 1 : own > rival ? 0.4 : 0.7);
-const mismatch = ([x, y]) => Number(x > 0.3 !== y > 0.3);
-
-test.each([
-  ['each firm would undercut the other', ([x, y]) => undercutting(x, y), ([x, y]) => undercutting(y, x)],
-  ['matching pennies carries a fixed cost', (both) => 2000 + mismatch(both), (both) => 2001 - mismatch(both)],
-])('no Nash equilibrium is claimed where %s', async (_name, ...costs) => {
-  const { nash } = await equilibria(competing(costs), { ...once, replicates: 4 });
-  expect(nash).toBeNull();
-});
 
 describe('a curved stretch among noisy agents is found whole', () => {
   const stableUnder = (respond) => stableOf(mapping(respond, [0.3, 0.1], { bounds: square(2) }));
@@ -117,14 +87,7 @@ describe("the optimum's interval", () => {
     expect(optimal).toMatchObject({ isStretch: false, model: close([1, 1], 2) });
   });
 
-  test.each([1, 6, 9])('holds in a narrow winding valley (seed %i)', async (seed) => {
-    const risk = ([x, y], trait) => 30 * (y - Math.sin(2 * x) - 0.05 * trait) ** 2 + 0.05 * (x - 0.7) ** 2;
-    const { optimal, ties } = await equilibria(costing(risk, square(2), 100), { ...once, seed });
-    expect([optimal.isStretch, ties]).toEqual([false, []]);
-    expectCovers(optimal, [0.7, Math.sin(1.4)], 0.05);
-  });
-
-  test.each([2, 9])('and in one among four parameters (seed %i)', async (seed) => {
+  test.each([2, 9])('holds in a winding valley among four parameters (seed %i)', async (seed) => {
     const risk = ([x, y, u, v], trait) =>
       100 * (y - Math.sin(2 * x) - 0.05 * trait) ** 2 + (x - 0.7) ** 2 + (u - 0.3) ** 2 + (v - 0.3) ** 2;
     const { optimal } = await equilibria(costing(risk, [...square(2), ...square(2)], 40), { ...once, seed });

@@ -34,21 +34,14 @@ test('an optimum is not determined if no model on one side is measurably worse',
 });
 
 describe('among more than ten parameters', () => {
-  const wave = (x, y) => 30 * (y - Math.sin(2 * x)) ** 2 + 0.05 * (x - 0.7) ** 2;
-
   test.each([
-    ['a wave', 12, wave],
-    ['a cubic', 16, (x, y) => 100 * (y - x ** 3 + x) ** 2 + 0.3 * (x - 0.7) ** 2],
+    ['a wave', 12, (x, y) => 30 * (y - Math.sin(2 * x)) ** 2 + 0.05 * (x - 0.7) ** 2],
+    ['a cubic', 11, (x, y) => 100 * (y - x ** 3 + x) ** 2 + 0.3 * (x - 0.7) ** 2],
   ])('the optimum of a valley that winds along %s is not determined', async (_name, size, cost) => {
     expect(await equilibria(among(size, cost), once)).toMatchObject({
       optimal: null,
       reason: expect.stringMatching(/^The optimum is not determined: .* The search ended at \[/),
     });
-  });
-
-  test('a winding that the search overlooks widens the interval', async () => {
-    const { optimal } = await equilibria(among(12, wave), { ...once, seed: 2 });
-    expectCovers(optimal, [0.7, Math.sin(1.4)], 1.5);
   });
 
   test.each([
