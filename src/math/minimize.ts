@@ -50,6 +50,8 @@ const LAST_GAIN = 1e-11;
 const SLIGHT = 1e-8;
 /** A slope is level if it changes the objective by a smaller share, over its parameter's unit. */
 const LEVEL = 1e-6;
+/** A change to a parameter by a smaller share is of no account. */
+const LAST_DIGITS = 1e-11;
 /** Steps that may reach another valley, as shares of a parameter's size. */
 const WIDE_STEPS = [1, 0.3, 0.1];
 const ACROSS = [...WIDE_STEPS.map((step) => -step), 0, ...WIDE_STEPS.toReversed()];
@@ -81,13 +83,13 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds, o
     throw new RangeError(`The loss is ${best.value} at the model [${best.model}]. Check the loss and the samples.`);
   }
   for (let restart = 0; restart < MOST_RESTARTS; restart++) {
-    const { end, isSmooth } = descendQuickly(best, search, memory);
+    const { end, isSmooth, isExact } = descendQuickly(best, search, memory);
     const hasResized = Math.abs(Math.log10(Math.abs(end.value / best.value))) > 2;
     best = end;
     if (isDiverged(best.model) || steps > mostSteps) break;
     // Steps and tolerances were sized for the objective as it was.
-    if (hasResized && restart < MOST_RESIZINGS) continue;
-    if (!isSmooth) best = descendPastKinks(best, search);
+    if (hasResized && !isExact && restart < MOST_RESIZINGS) continue;
+    if (!isSmooth && !isExact) best = descendPastKinks(best, search);
     const better = isSmooth
       ? isThorough && probe(best, search, WIDE_STEPS, doubtfulAxes(best.model, search))
       : probe(best, search, [...WIDE_STEPS, ...OTHER_STEPS]);
@@ -134,7 +136,10 @@ function descendQuickly(start: Point, search: Search, memory: SearchMemory) {
   const leastGain = memory.inverseHessian ? LAST_GAIN : LAST_GAIN / 1000;
   const terrain = { value, units, bounds, mayStep, gradientAt: (point: Point) => cheapGradient(search, units, point) };
   const { end, last, gain } = descend(start, terrain, memory, (point, gain) => isLevel(point, gain, leastGain));
-  return { end, isSmooth: isLevel(last, gain) && isSmoothAt(last, search, units, sizeAt(last)) };
+  // A perfect fit has no level slope, beside a value that falls to 0. It is done once the value is lost in the last digits.
+  const isExact =
+    end.value >= 0 && start.value > 0 && units.every((unit, axis) => unit < LAST_DIGITS * Math.abs(end.model[axis]));
+  return { end, isExact, isSmooth: isLevel(last, gain) && isSmoothAt(last, search, units, sizeAt(last)) };
 }
 
 /**

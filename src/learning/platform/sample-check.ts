@@ -67,9 +67,7 @@ export function sampleCheck({ loss, start, train, ...constraints }: Problem): ((
 function hasGap(value: unknown, depth: number): boolean {
   if (typeof value !== 'object' || value === null) return isGap(value);
   if (depth === 0) return false;
-  if (Array.isArray(value)) {
-    for (let at = 0; at < value.length; at++)
-      if (!Number.isFinite(value[at]) && hasGap(value[at], depth - 1)) return true;
-  } else if (isPlainObject(value)) for (const name in value) if (hasGap(value[name], depth - 1)) return true;
+  if (Array.isArray(value)) return !value.every(Number.isFinite) && value.some((item) => hasGap(item, depth - 1));
+  if (isPlainObject(value)) for (const name in value) if (hasGap(value[name], depth - 1)) return true;
   return false;
 }
