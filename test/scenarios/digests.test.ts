@@ -36,7 +36,7 @@ const DIGESTS = {
   'search-ranking': '0966c22fc540ea65',
   'signal-planting': 'dac26fc70c9955bd',
   'text-signal': '310fb17ba57026b2',
-  traffic: '71a55d5ea2dc51b9',
+  traffic: 'f77c8af9ca1276ef',
   'watch-time': 'e40d9765d7a06ec6',
   'who-joins': '003a8e5e02b42a76',
 };
