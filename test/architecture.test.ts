@@ -64,7 +64,8 @@ test("what runs in a browser does not import Node's modules", () => {
   const inBrowser = imports.filter(
     ({ from }) => layerOf(from) < LAYERS.indexOf('node') || /^src\/explorer\/(?!server)/.test(from),
   );
-  expect(inBrowser.filter(({ name }) => name.startsWith('node:'))).toEqual([]);
+  const needsNode = ({ name, to = '' }) => name.startsWith('node:') || /^src\/(node|parallel|sweep|cli)\//.test(to);
+  expect(inBrowser.filter(needsNode)).toEqual([]);
 });
 
 test('a scenario imports only its own folder and the public entry points, so that it can be copied', () => {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError, messageOf } from '../kernel/errors.ts';
 import { checkShape } from '../scenario/interventions.ts';
 
@@ -70,3 +70,6 @@ export function parseJson<Value>(text: string, schema: z.ZodType<Value>, complai
     throw new InputError(`${complaint} (${place}${issue.message}). ${remedy}`);
   }
 }
+
+/** The values of a claim's ranges, by name. */
+export const caseSchema = z.record(z.string(), z.unknown());

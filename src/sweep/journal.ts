@@ -1,5 +1,5 @@
 import { appendFileSync, closeSync, createReadStream, fdatasyncSync, openSync, readSync, truncateSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { toJson } from '../node/json.ts';
 import { outcomeSchema, savedResultSchema } from '../node/schemas.ts';
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../kernel/errors.ts';
 import { hashOf, sourceDigest } from '../node/code/digests.ts';
 import { readInput } from '../node/files.ts';

@@ -1,6 +1,6 @@
 import { appendFileSync, closeSync, fsyncSync, openSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { toCsv } from '../node/results/csv.ts';
+import { toCsv } from '../charts/web/csv.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import type { Journal } from './journal.ts';
 import type { Manifest } from './manifest.ts';

@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { curveWithBand } from '../../src/charts/chart.ts';
 import { drawChart } from '../../src/charts/terminal/terminal.ts';
 import { plainText } from '../../src/charts/text.ts';
+import { chartsCsv } from '../../src/charts/web/csv.ts';
 import { plotChart } from '../../src/charts/web/plot.ts';
-import { chartsCsv } from '../../src/node/results/csv.ts';
 
 const chartOf = (x, y) => ({
   title: 'decay',

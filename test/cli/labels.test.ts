@@ -7,9 +7,9 @@ import { map } from 'rxjs';
 import { expect, test } from 'vitest';
 import { replicatesCharts } from '../../src/charts/bands.ts';
 import { chartsOf } from '../../src/charts/series.ts';
+import { chartsCsv } from '../../src/charts/web/csv.ts';
 import { showComparison } from '../../src/cli/output/comparison.ts';
 import { showResult } from '../../src/cli/output/result.ts';
-import { chartsCsv } from '../../src/node/results/csv.ts';
 import { folderWith } from '../folder.ts';
 import { runWorld } from '../kernel/worlds.ts';
 

@@ -127,7 +127,7 @@ function showTally(reports: Report[]): string {
 }
 
 async function parseCase(text: string): Promise<Record<string, unknown>> {
-  const [{ z }, { parseJson }] = await Promise.all([import('zod'), import('../../node/schemas.ts')]);
+  const { caseSchema, parseJson } = await import('../../node/schemas.ts');
   const remedy = `Write it as in --only '{"sensitivity":0.5}'.`;
-  return parseJson(text, z.record(z.string(), z.unknown()), `${text} is not a case`, remedy);
+  return parseJson(text, caseSchema, `${text} is not a case`, remedy);
 }

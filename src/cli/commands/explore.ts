@@ -6,7 +6,7 @@ import { mapValues } from '../../analysis/counterfactuals/fork.ts';
 import { styled } from '../../charts/text.ts';
 import type { Payload } from '../../explorer/payload.ts';
 import { exportSite } from '../../explorer/server/export.ts';
-import { buildPage } from '../../explorer/server/page.ts';
+import { renderPage } from '../../explorer/server/page.ts';
 import { payloadsOf } from '../../explorer/server/payloads.ts';
 import { serve } from '../../explorer/server/server.ts';
 import type { Sources } from '../../explorer/server/worker-bundle.ts';
@@ -75,9 +75,9 @@ async function host(subject: Subject, { port, json }: Options): Promise<void> {
   const payloads = new ReplaySubject<Payload>(1);
   const watching = payloadsOf(subject, { home: subject.home, isLive }).subscribe(payloads);
   try {
-    const [render] = await Promise.all([buildPage(), firstValueFrom(payloads)]);
+    await firstValueFrom(payloads);
     if (!isLive) watching.unsubscribe();
-    const { url, close } = await serve({ payloads, render }, chosen);
+    const { url, close } = await serve({ payloads, render: renderPage }, chosen);
     const interrupted = once(interruption(), 'abort');
     if (json) printJson({ url });
     else print(['Open ', styled('cyan', url)]);
@@ -103,12 +103,9 @@ async function publish(subject: Subject, folder: string, { publishTables, json }
     throw new InputError(`A site names files without their folders, so rename one of ${given.join(', ')}.`);
   }
   const home = mapValues(subject.home, (text) => (text && given.includes(text) ? basename(text) : text));
-  const [render, payload] = await Promise.all([
-    buildPage(),
-    firstValueFrom(payloadsOf(subject, { home, isLive: false })),
-  ]);
+  const payload = await firstValueFrom(payloadsOf(subject, { home, isLive: false }));
   if (payload.failure) throw new InputError(payload.failure);
-  const path = await exportSite(folder, render(payload));
+  const path = await exportSite(folder, renderPage(payload));
   const code = [subject.file ?? [], subject.learners].flat().join(' and ');
   if (json) printJson({ path });
   else print(`Saved ${path}. Open it, or put it on any file host.${code && ` It holds the code of ${code}.`}`);

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import type { Metafile } from 'esbuild';
+import { ownFile } from '../../node/package.ts';
 import type { Listing } from '../payload.ts';
-import { ownFile } from './worker-bundle.ts';
 
 const CODE = /\.[cm]?[jt]sx?$/;
 

@@ -1,27 +1,20 @@
 import { createHash } from 'node:crypto';
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
+import { ownFile } from '../../node/package.ts';
 import type { Payload } from '../payload.ts';
-import { ownFile } from './worker-bundle.ts';
 
 /** Marks a page as exported, so that a later export may overwrite it. */
 export const SIGNATURE = '<meta name="generator" content="performative explore">';
 
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><circle cx="8" cy="8" r="5.5" fill="none" stroke="#0b7fc7" stroke-width="2.5"/><circle cx="12" cy="4" r="3" fill="#e06c00"/></svg>`;
 
-async function bundled(path: string): Promise<string> {
-  const { outputFiles } = await build({ entryPoints: [ownFile(path)], bundle: true, write: false, minify: true });
-  return outputFiles[0].text;
-}
-
 const hashOf = (text: string) => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
 
-/** Bundles the app. What it returns puts a payload into it, making one HTML file that needs nothing else. */
-export async function buildPage(): Promise<(payload: Payload) => string> {
-  const [script, style] = await Promise.all(
-    ['page/main.js', 'styles/index.css'].map((path) => bundled(`src/explorer/${path}`)),
-  );
+/** Puts a payload into the app, making one HTML file that needs nothing else. */
+export function renderPage(payload: Payload): string {
+  const [script, style] = ['script.js', 'style.css'].map((name) => readFileSync(ownFile(`page/${name}`), 'utf8'));
   const policy = `default-src 'none'; script-src ${hashOf(script)}; style-src ${hashOf(style)}; worker-src blob:; img-src data:; connect-src 'self'`;
-  return (payload) => `<!doctype html>
+  return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">

@@ -3,9 +3,10 @@ import { SourceMap, type SourceMapPayload } from 'node:module';
 import { type BuildResult, context, type Plugin } from 'esbuild';
 import { Observable } from 'rxjs';
 import { describeFault } from '../../node/code/bundle.ts';
+import { ownFile } from '../../node/package.ts';
 import type { Payload } from '../payload.ts';
 import { builtInListings, exportedListings, isUsersFile, liveListings } from './listings.ts';
-import { ownFile, type Sources, workerBuild } from './worker-bundle.ts';
+import { type Sources, workerBuild } from './worker-bundle.ts';
 
 const foldersIn = (path: string) =>
   readdirSync(ownFile(path), { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
 import { readmes } from '../../node/code/catalogue.ts';
 import { userImports } from '../../node/code/imports.ts';
+import { ownFile } from '../../node/package.ts';
 
 /** The user's files that a site holds, by their paths as typed. Without a `file`, it holds the built-in scenarios. */
 export interface Sources {
@@ -10,8 +10,6 @@ export interface Sources {
   readonly tables: readonly string[];
   readonly learners: readonly string[];
 }
-
-export const ownFile = (path: string): string => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
 
 /** An exported site names a user's files without their folders, to keep the author's paths private. */
 function entryOf({ file, tables, learners }: Sources, isLive: boolean): string {

@@ -1,8 +1,8 @@
 import { OutcomeReader } from '../../analysis/counterfactuals/outcomes.ts';
+import { tidyCsv } from '../../charts/web/csv.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { World } from '../../kernel/world.ts';
 import { platformsOf } from '../../learning/platform/platforms.ts';
-import { tidyCsv } from '../../node/results/csv.ts';
 import { populationTerm } from '../../scenario/guide/names.ts';
 import type { Intervention } from '../../scenario/interventions.ts';
 import { count } from '../../scenario/param.ts';

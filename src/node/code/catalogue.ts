@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { setLocator } from '../../scenario/locator.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { ownFile } from '../package.ts';
 
 export interface CatalogueEntry {
   readonly name: string;
@@ -9,7 +11,7 @@ export interface CatalogueEntry {
   readonly file: string;
 }
 
-export const CATALOGUE = new URL('../../../scenarios/catalogue.json', import.meta.url);
+export const CATALOGUE = pathToFileURL(ownFile('scenarios/catalogue.json'));
 
 /** The built-in scenarios, by name. The build writes this list, so that a command loads only the one that it needs. */
 export const catalogue = (): readonly CatalogueEntry[] => JSON.parse(readFileSync(CATALOGUE, 'utf8'));

@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
-import { dirname, extname, join, sep } from 'node:path';
-import { fileURLToPath, pathToFileURL } from 'node:url';
+import { sep } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build, type ImportKind, type OnResolveResult, type Plugin, type PluginBuild } from 'esbuild';
+import { ownFile } from '../package.ts';
 
 /** A second copy of these would escape simulated time, or not be recognized. */
 const SHARED_PACKAGES = /^(rxjs|immer|fast-check)(\/|$)/;
 const NODE_ONLY = /^performative\/(node|sweep|vitest)$/;
 const IN_PACKAGE = /[\\/]node_modules[\\/].*js$/;
-const HERE = dirname(fileURLToPath(import.meta.url));
-const LIBRARY = join(HERE, '../..', sep);
+const LIBRARY = ownFile(sep);
 const ALREADY_ASKED = Symbol();
 
 /** By our layout, not by name: the name may lead to another installation, or through a tsconfig's `paths`. */
 export function ownEntryPoint(specifier: string): string {
   const part = specifier.slice('performative/'.length);
-  return join(LIBRARY, part === 'scenarios' ? '..' : '.', part, `index${extname(import.meta.url)}`);
+  return ownFile(`${part === 'scenarios' ? '.' : 'src'}/${part}/index.js`);
 }
 
 const refusal = (text: string) => ({ errors: [{ text }] });
@@ -51,7 +51,7 @@ export const userImports = (target: 'node' | 'browser'): Plugin => ({
       }
       const ask = (from: object) => bundler.resolve(path, { ...from, kind, pluginData: ALREADY_ASKED });
       if (SHARED_PACKAGES.test(path)) {
-        const found = await ask({ resolveDir: HERE });
+        const found = await ask({ resolveDir: LIBRARY });
         return found.errors.length > 0 ? notFound(path) : { ...link(found.path, kind), sideEffects: found.sideEffects };
       }
       const isPackagesOwn = target === 'browser' && (IN_PACKAGE.test(importer) || importer.startsWith(LIBRARY));

@@ -1,4 +1,5 @@
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import { ownFile } from '../package.ts';
 import type { Answer, Frame, RelaySettings } from './relay.ts';
 
 const KILL_SECONDS = 5;
@@ -12,7 +13,7 @@ export class BlockingProcess {
   constructor(command: readonly string[], env: NodeJS.ProcessEnv) {
     const port = this.channel.port2;
     const workerData: RelaySettings = { command, env, port, answered: this.answered };
-    this.relay = new Worker(new URL('./relay.js', import.meta.url), { workerData, transferList: [port], execArgv: [] });
+    this.relay = new Worker(ownFile('src/node/learners/relay.js'), { workerData, transferList: [port], execArgv: [] });
     this.relay.unref();
   }
 

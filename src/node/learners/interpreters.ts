@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { ownFile } from '../package.ts';
 
 interface Interpreter {
   /** The environment variable that chooses another program. */
@@ -13,7 +13,7 @@ const INTERPRETERS: Record<string, Interpreter | undefined> = {
   '.py': {
     variable: 'PERFORMATIVE_PYTHON',
     program: process.platform === 'win32' ? 'python' : 'python3',
-    flags: ['-B', '-u', fileURLToPath(new URL('python/serve.py', import.meta.url))],
+    flags: ['-B', '-u', ownFile('src/node/learners/python/serve.py')],
   },
   '.r': { variable: 'PERFORMATIVE_R', program: 'Rscript', flags: [] },
   '.jl': { variable: 'PERFORMATIVE_JULIA', program: 'julia', flags: [] },

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { InputError } from '../../kernel/errors.ts';
 import type { Source } from '../../scenario/locator.ts';
 import { real } from '../../scenario/param.ts';

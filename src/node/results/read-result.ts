@@ -1,3 +1,4 @@
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { ZodType } from 'zod';
 import { InputError } from '../../kernel/errors.ts';
 import { type Result, toResult } from '../../scenario/result.ts';
@@ -17,7 +18,6 @@ export async function readSaved<Saved>(path: string, schema: ZodType<Saved>, com
   const bytes = await readInput(path, checkResultSize);
   const { parseJson } = await import('../schemas.ts');
   // The `>` of Windows PowerShell writes UTF-16.
-  const { legacyHookDecode } = await import('@exodus/bytes/encoding-lite.js');
   return parseJson(legacyHookDecode(bytes), schema, complaint, remedy);
 }
 

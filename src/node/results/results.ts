@@ -1,4 +1,5 @@
 import { dirname, relative, resolve, sep } from 'node:path';
+import { tidyCsv } from '../../charts/web/csv.ts';
 import { addressOf, sourceOf } from '../../scenario/locator.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
@@ -6,7 +7,6 @@ import { formatOf, writeOutput } from '../files.ts';
 import { inputDigests, inputFiles } from '../inputs.ts';
 import { toJson } from '../json.ts';
 import { versions } from '../package.ts';
-import { tidyCsv } from './csv.ts';
 
 /** What a replay needs besides the result, and what it compares to explain a mismatch. */
 export interface Provenance {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hashOf } from '../../node/code/digests.ts';
 import { versions } from '../../node/package.ts';
 import { byName, stored } from '../../node/schemas.ts';

@@ -1,10 +1,11 @@
 import type { ResourceLimits } from 'node:worker_threads';
 import { Piscina } from 'piscina';
+import { ownFile } from '../../node/package.ts';
 
 /** Threads that run the default export of a module of this folder. They start as work arrives. */
 export function startPiscina(module: string, size: number, resourceLimits?: ResourceLimits): Piscina {
   const piscina = new Piscina({
-    filename: new URL(`./${module}.js`, import.meta.url).href,
+    filename: ownFile(`src/parallel/threads/${module}.js`),
     minThreads: 1,
     maxThreads: size,
     idleTimeout: Infinity,

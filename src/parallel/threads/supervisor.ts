@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
+import { ownFile } from '../../node/package.ts';
 import type { Limits, Order } from '../executor.ts';
 import type { PackedParams, ScenarioReference } from '../references.ts';
 import { CRASHED, type HostMessage, type HostReply, type HostSettings } from './host-protocol.ts';
@@ -27,7 +28,7 @@ class Host {
   }
 
   private start(): ChildProcess {
-    const child = fork(new URL('./host-process.js', import.meta.url), [JSON.stringify(this.settings)], {
+    const child = fork(ownFile('src/parallel/threads/host-process.js'), [JSON.stringify(this.settings)], {
       serialization: 'advanced',
       execArgv: [],
       // A heap size in here would override the threads' own.

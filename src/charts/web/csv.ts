@@ -1,6 +1,6 @@
 import Papa from 'papaparse';
-import type { Band, Chart, Layer } from '../../charts/chart.ts';
 import type { ResultData } from '../../scenario/result.ts';
+import type { Band, Chart, Layer } from '../chart.ts';
 
 const NUMBER = /-?\d+(\.\d+)?(e[+-]\d+)?/.source;
 const FORMULA = new RegExp(`^(?!${NUMBER}(,${NUMBER})+$)(\\s*[=+\\-@]|[\\t\\r])`);
