@@ -60,6 +60,7 @@ async function buildModules() {
       chunkFileNames: 'chunks/[name].js',
       codeSplitting: { groups },
       keepNames: true,
+      minify: false,
       minifyInternalExports: false,
       comments: { jsdoc: false },
     },
