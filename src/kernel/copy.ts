@@ -49,3 +49,6 @@ function copyAtDepth(value: unknown, depth: number, isShared: Exemption): unknow
   if (value instanceof Set) return new Set([...value].map((item) => copyAtDepth(item, depth + 1, isShared)));
   return value;
 }
+
+export const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string, at: number) => To) =>
+  Object.fromEntries(Object.entries(record).map(([key, value], at) => [key, map(value, key, at)]));

@@ -138,8 +138,8 @@ for (const [name, prepare] of chosen(READINGS)) {
   printRow([name, ...ratios]);
 }
 
-if (only.test('two threads')) {
-  const line = 'sweep mean-estimation --set people=20000 --vary sensitivity=0:0.9:10 --replicates 10';
+for (const people of only.test('two threads') ? [5_000, 20_000] : []) {
+  const line = `sweep mean-estimation --set people=${people} --vary sensitivity=0:0.9:10 --replicates 10`;
   const on = (workers) => secondsOf(() => made(`${line} --workers ${workers}`));
   const pairs = [];
   while (pairs.length < 3) pairs.push([await on(1), await on(2)]);

@@ -1,7 +1,8 @@
+import { mapValues } from '../../kernel/copy.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import { mean } from '../../math/vectors.ts';
 import { type Fields, meanFields } from '../fields.ts';
-import { type Branch, mapValues } from './fork.ts';
+import type { Branch } from './fork.ts';
 import { Differences, isUnder, type Outcomes } from './outcomes.ts';
 
 /** Which agents to compare, and on what. */

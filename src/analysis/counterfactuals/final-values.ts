@@ -1,8 +1,8 @@
+import { mapValues } from '../../kernel/copy.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
 import { summarize } from '../fields.ts';
-import { mapValues } from './fork.ts';
 import { subtraction } from './rounding.ts';
 
 /** How the series end in one pair of runs. */

@@ -27,9 +27,6 @@ export interface Branch {
   agents: Record<string, Outcomes>;
 }
 
-export const mapValues = <From, To>(record: Record<string, From>, map: (value: From, key: string, at: number) => To) =>
-  Object.fromEntries(Object.entries(record).map(([key, value], at) => [key, map(value, key, at)]));
-
 export const branchJob: Job<RunOptions & { keepsSamples: boolean }, Branch> = {
   name: 'branch',
   perform(scenario, { keepsSamples, ...input }) {

@@ -19,7 +19,7 @@ import {
   type Trace,
 } from '../chart.ts';
 import { MEANINGS, pensOf } from '../palette.ts';
-import { drawablePart, fromSymlog, LARGEST_LINEAR, symlog } from '../scale.ts';
+import { drawablePart, fromSymlog, LARGEST_LINEAR, roundStep, symlog } from '../scale.ts';
 import { formatNumber } from '../text.ts';
 import { keysOf } from './keys.ts';
 import { CHARACTER_WIDTH, Header, type Key } from './plot-header.ts';
@@ -172,9 +172,7 @@ function scaleOf({ scale = 'linear', covers = [] }: Axis, values: readonly numbe
 }
 
 function roundNumbers(least: number, greatest: number, count: number): number[] {
-  const rough = (greatest - least) / count;
-  const unit = 10 ** Math.floor(Math.log10(rough));
-  const step = unit * ([1, 2, 5].find((digit) => digit * unit * 1.4 >= rough) ?? 10);
+  const step = roundStep((greatest - least) / count / 1.4);
   // An end within a third of a step of a round number is extended to it.
   const [first, last] = [Math.ceil(least / step - 1 / 3), Math.floor(greatest / step + 1 / 3)];
   return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);

@@ -1,6 +1,5 @@
 import { Arbitrary, type Random, Stream, sample, Value } from 'fast-check';
-import { mapValues } from '../../analysis/counterfactuals/fork.ts';
-import { copy, isPlainObject } from '../../kernel/copy.ts';
+import { copy, isPlainObject, mapValues } from '../../kernel/copy.ts';
 import type { Params } from '../../scenario/param.ts';
 import { resolveParams } from '../../scenario/resolve.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';

@@ -1,4 +1,4 @@
-import { mapValues } from '../../analysis/counterfactuals/fork.ts';
+import { mapValues } from '../../kernel/copy.ts';
 import type { Random } from '../../kernel/random/random.ts';
 import { spaceFilling } from '../../math/search.ts';
 import type { Vector } from '../../math/vectors.ts';

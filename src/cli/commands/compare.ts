@@ -1,8 +1,9 @@
 import { type Comparison, compare, power } from '../../analysis/counterfactuals/compare.ts';
 import type { Focus } from '../../analysis/counterfactuals/effects.ts';
-import { type Change, changedParams, mapValues } from '../../analysis/counterfactuals/fork.ts';
+import { type Change, changedParams } from '../../analysis/counterfactuals/fork.ts';
 import { replicatesParam } from '../../analysis/study.ts';
 import type { Block } from '../../charts/blocks.ts';
+import { mapValues } from '../../kernel/copy.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { loadParams } from '../../node/inputs.ts';
 import { withPool } from '../../parallel/pool.ts';

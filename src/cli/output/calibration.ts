@@ -4,6 +4,7 @@ import type { HeldOutTest, Prediction } from '../../analysis/calibration/predict
 import { type Block, figures, heading, table } from '../../charts/blocks.ts';
 import { type Chart, curveWithBand, type Trace } from '../../charts/chart.ts';
 import { formatNumber, type Line, styled } from '../../charts/text.ts';
+import { mapValues } from '../../kernel/copy.ts';
 import { type Estimate, indexOfLargest } from '../../math/statistics.ts';
 import { settingText } from '../../scenario/command.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
@@ -107,7 +108,7 @@ function remarkOn({ identified, confoundedWith, edge }: Fitted): string {
 }
 
 function showMisfit({ undecided, reason, fitted, series, heldOut }: Calibration): Block[] {
-  const nearest = Object.fromEntries(Object.entries(fitted).map(([name, { value }]) => [name, value]));
+  const nearest = mapValues(fitted, ({ value }) => value);
   const atEnds = Object.keys(fitted).filter((name) => {
     const { value, low, high } = fitted[name];
     return Math.min(value - low, high - value) < (high - low) / 100;

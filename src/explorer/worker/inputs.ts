@@ -1,6 +1,7 @@
 import { type Change, changedInputs, changedParams } from '../../analysis/counterfactuals/fork.ts';
 import { unpack } from '../../data/formats/unpack.ts';
 import { type Table, tableOf } from '../../data/table.ts';
+import { mapValues } from '../../kernel/copy.ts';
 import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
 import { commandLine, runArguments } from '../../scenario/command.ts';
@@ -52,7 +53,7 @@ function inputFor(scenario: Scenario, name: string, text: string): unknown {
 }
 
 export const paramsOf = (scenario: Scenario, settings: Record<string, string>): Record<string, unknown> =>
-  Object.fromEntries(Object.entries(settings).map(([name, text]) => [name, inputFor(scenario, name, text)]));
+  mapValues(settings, (text, name) => inputFor(scenario, name, text));
 
 export interface Inputs extends RunOptions {
   seed: number;

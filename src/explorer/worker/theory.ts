@@ -1,11 +1,11 @@
 import type { Arbitrary } from 'fast-check';
-import { mapValues } from '../../analysis/counterfactuals/fork.ts';
 import { extent, type Trace } from '../../charts/chart.ts';
 import { formatNumber } from '../../charts/text.ts';
 import { caseOf, keyOf } from '../../claims/cases/cases.ts';
 import { Span } from '../../claims/cases/ranges.ts';
 import { type Claim, inCase } from '../../claims/claim.ts';
 import type { Expectation } from '../../claims/expectation.ts';
+import { mapValues } from '../../kernel/copy.ts';
 import { resolveParams, toStored } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { Inputs } from './inputs.ts';

@@ -1,6 +1,6 @@
 import { enablePatches, Immer, type Patch } from 'immer';
 import type { Act, Activity, Actors } from '../activity.ts';
-import { copy, isPlainObject } from '../copy.ts';
+import { copy, isPlainObject, mapValues } from '../copy.ts';
 
 export interface BiographyEntry {
   time: number;
@@ -100,7 +100,7 @@ function imitate(draft: object, target: object): void {
 /** Typed arrays, maps and sets become arrays, which patches can describe. */
 function asPlainData(value: unknown): unknown {
   if (isPlainObject(value)) {
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, asPlainData(item)]));
+    return mapValues(value, (item) => asPlainData(item));
   }
   const isList = Array.isArray(value) || ArrayBuffer.isView(value) || value instanceof Map || value instanceof Set;
   return isList ? Array.from(value as Iterable<unknown>, asPlainData) : value;

@@ -1,6 +1,6 @@
 import { calibrate } from '../../../analysis/calibration/calibrate.ts';
-import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { onLogAxes } from '../../../charts/blocks.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import { readObserved } from '../../../node/results/calibrations.ts';
 import { provenanceOf, savedJson } from '../../../node/results/results.ts';
 import { withPool } from '../../../parallel/pool.ts';

@@ -1,3 +1,4 @@
+import { roundStep } from '../../../charts/scale.ts';
 import type { Control } from '../../worker/describe.ts';
 
 const STEPS = 200;
@@ -14,8 +15,7 @@ function rangeOf({ kind, initial, min, max }: Control): [number, number] {
 }
 
 function evenStops(low: number, high: number, isWhole: boolean): number[] {
-  const unit = 10 ** Math.floor(Math.log10((high - low) / STEPS));
-  const step = Math.max(Number(isWhole), unit * ([1, 2, 5].find((digit) => digit * unit * STEPS >= high - low) ?? 10));
+  const step = Math.max(Number(isWhole), roundStep((high - low) / STEPS));
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, index) => (first + index) * step);
 }

@@ -1,8 +1,8 @@
 // A worker that runs out of memory takes its tab with it, and cannot ask how much is left. So a run that is far larger
 // or longer than its scenario's default is first tried small, and refused if the extrapolation does not fit.
 
-import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { assertRoomFor, SAMPLE } from '../../../kernel/agents/memory.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import { InputError, messageOf, RunError } from '../../../kernel/errors.ts';
 import { World } from '../../../kernel/world.ts';
 import { sum } from '../../../math/vectors.ts';

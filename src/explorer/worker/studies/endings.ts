@@ -1,6 +1,7 @@
 import { extent, spread } from '../../../charts/chart.ts';
 import { componentsOf, MOST_MEASURED } from '../../../charts/series.ts';
 import { describeTrend } from '../../../charts/trend.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import { RunError } from '../../../kernel/errors.ts';
 import type { Series } from '../../../kernel/recording/series.ts';
 import { run } from '../../../scenario/simulation.ts';
@@ -41,7 +42,7 @@ export function endings(view: View): Endings {
       componentsOf(one)
         .slice(0, MOST_MEASURED)
         .map((values) => endingOf(one, values, inputs.until));
-    return Object.fromEntries(Object.entries(series).map(([name, one]) => [name, endingsOf(one)]));
+    return mapValues(series, (one) => endingsOf(one));
   } catch (error) {
     if (error instanceof RunError) return 'failed';
     throw error;

@@ -1,6 +1,5 @@
 // One case of a claim, as an address names it: what the claim expects of the run on the page, and what a check finds.
 
-import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { showModel } from '../../../charts/analysis.ts';
 import { type Chart, intervals, type Trace } from '../../../charts/chart.ts';
 import { seriesChart, withNames } from '../../../charts/series.ts';
@@ -10,6 +9,7 @@ import { Trial } from '../../../claims/cases/trial.ts';
 import { check, quick } from '../../../claims/check.ts';
 import { type Claim, inCase, type Rival } from '../../../claims/claim.ts';
 import { type Expectation, expectationsFor } from '../../../claims/expectation.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import { InputError, unknownName } from '../../../kernel/errors.ts';
 import { replayCommand, settingText } from '../../../scenario/command.ts';
 import type { Guide } from '../../../scenario/guide/guide.ts';

@@ -1,6 +1,6 @@
-import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import type { Named } from '../../../claims/cases/cases.ts';
 import type { Claim } from '../../../claims/claim.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import type { Recorded } from '../../../kernel/recording/series.ts';
 import { type Result, toResult } from '../../../scenario/result.ts';
 

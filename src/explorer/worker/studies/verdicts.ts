@@ -1,8 +1,8 @@
-import { mapValues } from '../../../analysis/counterfactuals/fork.ts';
 import { caseOf, drawCases, drawnIn, identityOf, keyOf, type Named } from '../../../claims/cases/cases.ts';
 import { check, quick } from '../../../claims/check.ts';
 import type { Claim } from '../../../claims/claim.ts';
 import { evidenceOf, verdictText } from '../../../claims/verdicts/explain.ts';
+import { mapValues } from '../../../kernel/copy.ts';
 import { InputError } from '../../../kernel/errors.ts';
 import { settingText } from '../../../scenario/command.ts';
 import { prefixed, type View } from '../../view.ts';
