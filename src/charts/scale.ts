@@ -85,5 +85,5 @@ function roundSteps(least: number, greatest: number, most: number, whole: boolea
 /** The least step that is 1, 2 or 5 times a power of ten, and no shorter than `rough`. */
 export function roundStep(rough: number): number {
   const unit = 10 ** Math.floor(Math.log10(rough));
-  return unit * ([1, 2, 5].find((digit) => digit * unit >= rough) ?? 10);
+  return unit * ([1, 2, 5].find((digit) => digit * unit >= rough * (1 - 1e-9)) ?? 10);
 }
