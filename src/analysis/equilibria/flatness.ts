@@ -88,8 +88,6 @@ class Levelness implements Property {
     if (start.length === 1 || start.length > MOST_AXES) return undefined;
     const scales = probe.scaleAt(origin);
     const first = await this.misfitAt(start);
-    // A step function has no slope to follow, which one nudge shows as well as one along each axis.
-    if ((await this.misfitAt(probe.scattered(start, 1, NUDGE)[0])) === first) return undefined;
     let [profile, misfit] = [start, first];
     for (let step = 0; step < MOST_CORRECTIONS && misfit > (LEFT_OVER / 10) * first; step++) {
       const nudged = profile.map((value, axis) => profile.with(axis, value + NUDGE * scales[axis]));
