@@ -9,6 +9,7 @@ import * as rolldown from 'rolldown';
 
 /** Each holds these files of src/ and all that they import, unless an earlier one does. */
 const CHUNKS = {
+  package: ['node/package', 'parallel/threads/host-protocol'],
   basics: ['node/json', 'node/code/catalogue', 'node/code/user-code', 'scenario/command'],
   program: ['cli/program', 'cli/failure'],
   library: ['index'],
@@ -41,7 +42,7 @@ const groups = Object.keys(CHUNKS)
   .flatMap((name) => [name, `${name}-node`])
   .map((name) => ({ debugName: name, name: (path, graph) => (chunkOf(path, graph) === name ? name : null) }));
 
-/** Returns the files that it read. */
+/** Returns the files that it holds. */
 async function buildModules() {
   const { dependencies, peerDependencies, devDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
   const packages = Object.keys({ ...dependencies, ...peerDependencies, ...devDependencies });
@@ -68,7 +69,7 @@ async function buildModules() {
   return output.flatMap((chunk) => chunk.moduleIds);
 }
 
-/** Returns the files that it read. */
+/** Returns the files that it holds. */
 async function buildPage() {
   const { metafile } = await esbuild.build({
     entryPoints: { script: 'src/explorer/page/main.tsx', style: 'src/explorer/styles/index.css' },
@@ -77,7 +78,9 @@ async function buildPage() {
     minify: true,
     metafile: true,
   });
-  return Object.keys(metafile.inputs);
+  return Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs).filter((file) => inputs[file].bytesInOutput > 0),
+  );
 }
 
 /** The licence of each package of which the build holds a copy. */
@@ -88,6 +91,8 @@ function licencesOf(files) {
   const namesByText = new Map();
   for (const folder of [...new Set(folders)].sort()) {
     const notices = readdirSync(folder).filter((name) => /^(licen[cs]e|notice)/i.test(name));
+    // Some packages give it only in their README.
+    if (notices.length === 0) notices.push('README.md');
     const text = notices.map((name) => readFileSync(join(folder, name), 'utf8')).join('\n');
     namesByText.set(text, [...(namesByText.get(text) ?? []), folder.replace(/.*node_modules./, '')]);
   }
@@ -96,8 +101,8 @@ function licencesOf(files) {
 
 rmSync('dist', { recursive: true, force: true });
 execSync('tsc', { stdio: 'inherit' });
-const filesRead = await Promise.all([buildModules(), buildPage()]);
-writeFileSync('dist/licences.txt', licencesOf(filesRead.flat()));
+const files = await Promise.all([buildModules(), buildPage()]);
+writeFileSync('dist/licences.txt', licencesOf(files.flat()));
 cpSync('src/node/learners/python', 'dist/src/node/learners/python', { recursive: true });
 chmodSync('dist/src/cli/main.js', 0o755);
 await import('./dist/src/node/code/write-catalogue.js');
