@@ -44,7 +44,7 @@ const LEVELS = 9;
 const OPEN_REACH = 16;
 const SCATTERED = 8;
 /** With more parameters, curvature costs too much to take at every anchor and level. */
-const MOST_ALWAYS_COMBINED = 4;
+const MOST_CHEAPLY_CURVED = 4;
 const ROUNDING = 1e-12;
 /** A chord stays a suspect while its mean sag lies so many standard errors below 0, on so many seeds. */
 const STAGES = [
@@ -94,7 +94,7 @@ class Survey {
     const hasRoom = spokes.every((spoke) => [-share, share].every((by) => this.allows(addScaled(anchor, spoke, by))));
     const centre = hasRoom ? anchor : inward;
     const directions = [spokes.map(() => random.normal())];
-    if (spokes.length > 1 && (isThorough || spokes.length <= MOST_ALWAYS_COMBINED))
+    if (spokes.length > 1 && (isThorough || spokes.length <= MOST_CHEAPLY_CURVED))
       directions.push(...(await this.leastCurved(centre, share / 2)));
     if (spokes.length > 1 && isThorough) directions.push(...spokes.map((_, at) => zeros(spokes.length).with(at, 1)));
     const lines = directions.map((weights) => {
