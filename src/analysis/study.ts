@@ -1,5 +1,6 @@
 import { checkOptions } from '../kernel/errors.ts';
 import { rootKey } from '../kernel/random/keys.ts';
+import { clamp } from '../math/bounds.ts';
 import { count, type Params } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread, type Runner } from '../scenario/runner.ts';
@@ -18,6 +19,13 @@ export interface StudyOptions<P extends Params = Params> extends Omit<RunOptions
 const MOST_REPLICATES = 10_000;
 
 export const replicatesParam = (least: number) => count(8, { min: least, max: MOST_REPLICATES });
+
+/** About a second's work. It is counted in reactions, so that results do not depend on the machine. */
+const SPARE_REACTIONS = 1e7;
+
+/** A default number of seeds that each cost so many `reactions`. Few miss rare and skewed outcomes, so cheap ones are many. */
+export const seedsAffordable = (reactions: number, fewest: number, most: number): number =>
+  clamp(Math.floor(SPARE_REACTIONS / reactions), fewest, most);
 
 /** The seed itself and then others derived from it, so that studies with neighbouring seeds share no runs. */
 export function seedsOf({ seed }: StudyOptions, replicates: number, from = 0): number[] {

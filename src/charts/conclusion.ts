@@ -13,7 +13,10 @@ const showBriefly: typeof showPlace = (point, names) => {
   const margin = Math.max(
     ...point.model.map((value, index) => Math.max(point.high[index] - value, value - point.low[index])),
   );
-  return `${showModel(point.model)}${margin > 1e-9 ? ` ± ${formatNumber(margin, 2)}` : ''}`;
+  if (!(margin > 1e-9)) return showModel(point.model);
+  // The margin is for the numbers as shown, which have four digits.
+  const rounding = Math.max(...point.model.map((value) => Math.abs(Number(formatNumber(value)) - value)));
+  return `${showModel(point.model)} ± ${formatNumber(rounding > margin / 10 ? margin + rounding : margin, 2)}`;
 };
 
 export const STABLE_AND_OPTIMAL =
@@ -68,6 +71,9 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
     ...onLevelRisk(analysis),
     ...onLearner(analysis),
     ...onCycles(analysis),
+    ...(analysis.nash
+      ? [`A Nash equilibrium was found at ${showBriefly(analysis.nash, analysis.names)}. There may be others.`]
+      : []),
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
     ...(horizon ? [`${horizon.reason} So all of this describes that horizon only${onHorizon}.`] : []),
     ...(isPartial ? ['The search was not complete, so more models may be stable than were found.'] : []),

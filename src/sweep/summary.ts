@@ -1,4 +1,5 @@
-import { type Estimate, estimate } from '../math/statistics.ts';
+import { isConstant, meanOverSeeds, Possibilities } from '../analysis/series/intervals.ts';
+import type { Estimate } from '../math/statistics.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../scenario/stopped.ts';
 import type { Journal, Row } from './journal.ts';
@@ -40,8 +41,9 @@ export function stoppedIn(row: Row, { identity: { until } }: Manifest): Map<stri
   return new Map(Object.entries(row.stopped ?? stoppedSeries({ series: row.series ?? {}, until })));
 }
 
-export function* summarize(journal: Journal, manifest: Manifest): Generator<PointSummary> {
-  const { replicates, vary } = manifest.identity;
+/** The finished runs of each point that has any. */
+function* pointsIn(journal: Journal, manifest: Manifest) {
+  const { replicates } = manifest.identity;
   for (let point = 0; point < manifest.points; point++) {
     const samples = new Map<string, { values: number[]; stops: number[] }>();
     const runs = { ok: 0, failed: 0 };
@@ -59,12 +61,35 @@ export function* summarize(journal: Journal, manifest: Manifest): Generator<Poin
         if (time !== undefined) sample.stops.push(time);
       }
     }
-    if (!params) continue;
-    const all = [...samples];
+    if (params) yield { params, runs, all: [...samples] };
+  }
+}
+
+function possibilitiesIn(journal: Journal, manifest: Manifest): Map<string, Possibilities> {
+  const byMeasure = new Map<string, Possibilities>();
+  for (const { all } of pointsIn(journal, manifest)) {
+    for (const [name, { values }] of all) {
+      const possibilities = byMeasure.get(name) ?? new Possibilities();
+      byMeasure.set(name, possibilities);
+      possibilities.add(values);
+    }
+  }
+  return byMeasure;
+}
+
+export function* summarize(journal: Journal, manifest: Manifest): Generator<PointSummary> {
+  let possibilities: Map<string, Possibilities> | undefined;
+  const estimateOf = (name: string, values: readonly number[]) => {
+    if (values.length < 2 || !isConstant(values)) return meanOverSeeds(values);
+    // Only now, since it reads every run again.
+    possibilities ??= possibilitiesIn(journal, manifest);
+    return meanOverSeeds(values, 0.95, possibilities.get(name)?.around(values[0]));
+  };
+  for (const { params, runs, all } of pointsIn(journal, manifest)) {
     yield {
-      params: Object.fromEntries(vary.map(({ name }) => [name, params[name] ?? null])),
+      params: Object.fromEntries(manifest.identity.vary.map(({ name }) => [name, params[name] ?? null])),
       ...runs,
-      estimates: Object.fromEntries(all.map(([name, { values }]) => [name, estimate(values)])),
+      estimates: Object.fromEntries(all.map(([name, { values }]) => [name, estimateOf(name, values)])),
       counts: Object.fromEntries(all.map(([name, { values }]) => [name, values.length])),
       stopped: Object.fromEntries(
         all.flatMap(([name, { stops }]) => (stops.length > 0 ? [[name, stopsOf(stops)]] : [])),

@@ -176,7 +176,7 @@ test('effects on series say how many pairs they rest on, and when the series sto
   expect([effects.holed, effects.rare, effects.rounded].map(([{ value }]) => value)).toEqual([1, 1, 0]);
   expect(stopped).toEqual({ baseline: {}, changed: { brief: { count: 20, earliest: 4, latest: 4 } } });
   const text = textOf(comparison);
-  expect(text).toMatch(new RegExp(`rare .* 1 +${few} of 20`));
+  expect(text).toMatch(new RegExp(`rare .* 1 \\(0.18\\d+ to 1\\) +${few} of 20`));
   expect(text).toMatch(/novel +none +1 +unknown +0 of 20/);
-  expect(text).toMatch(/brief +1 +1 +0 +20; stopped at time 4 in 20 changed runs/);
+  expect(text).toMatch(/brief +1 +1 +0 ± 0.17 +20; stopped at time 4 in 20 changed runs/);
 });

@@ -30,3 +30,16 @@ test('a mean says how many runs it rests on, and when their series stopped', () 
   expect(stdout).toMatch(new RegExp(` ${whole} .* 20 \\(stopped at time 4 in ${few}\\) .* ${few}$`, 'm'));
   expect(stdout).toContain(`from ${few} of 40 runs`);
 });
+
+test('an event that no run of a point met keeps an interval, and a constant does not', () => {
+  const rare = `import { param, scenario } from 'performative';
+export default scenario({ name: 'rare', params: { chance: param.real(0) }, until: 1, setup(world, { chance }) {
+  const fails = Number(world.random('draw').bernoulli(chance));
+  world.recordAll(world.every(1), { fails: () => fails, loss: () => 50 * fails, fee: () => 7 * chance });
+} });`;
+  const folder = folderWith({ 'rare.ts': rare });
+  performative('sweep rare.ts --vary chance=0,0.5 --replicates 10 --workers 1 --out out', folder);
+  const [never] = csv(folder, 'out/summary.csv');
+  const highs = ['fails', 'loss', 'fee'].map((name) => Number(never[`${name}.high`]));
+  expect(highs).toEqual([expect.closeTo(0.3085, 3), expect.closeTo(15.42, 1), 0]);
+});

@@ -6,15 +6,8 @@
 // `rollout.ts` sets an A/B test's estimate beside the effect of treating everyone.
 
 import { checkOptions, InputError } from '../../kernel/errors.ts';
-import {
-  type Estimate,
-  estimate,
-  estimateLargest,
-  indexOfLargest,
-  predictionInterval,
-  transpose,
-} from '../../math/statistics.ts';
-import { mean, sum } from '../../math/vectors.ts';
+import { type Estimate, indexOfLargest, predictionInterval, transpose } from '../../math/statistics.ts';
+import { addScaled, mean, sum } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { untilParam } from '../../scenario/resolve.ts';
 import { type Result, type ResultData, toResult } from '../../scenario/result.ts';
@@ -22,7 +15,8 @@ import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Calibrated, drawnParams } from '../calibration/draws.ts';
 import { summarize } from '../fields.ts';
-import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
+import { meanOverSeeds } from '../series/intervals.ts';
+import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsAffordable, seedsOf } from '../study.ts';
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
 import { type Endings, endingsOf, type FinalEffects, finalEffects, type Interval } from './final-values.ts';
 import { assertSamePast, type Branch, branchJob, type Change, changedInputs } from './fork.ts';
@@ -83,6 +77,8 @@ export type Courses = Record<'baseline' | 'changed', ResultData['series'][]>;
 export interface Reach {
   power: Estimate;
   action: Change;
+  /** The other actions that are not weaker beyond chance. */
+  ties: Change[];
   /** How many seeds it rests on. */
   pairs: number;
 }
@@ -101,6 +97,12 @@ interface Pair {
 
 /** Agents' states are bulky, so only this many seeds are under way at once. */
 const SEEDS_AT_ONCE = 8;
+const [FEWEST_USUAL_PAIRS, MOST_USUAL_PAIRS] = [8, 64];
+/** In reactions: the cost of comparing one agent's final states. */
+const AGENT_COST = 100;
+
+const costOf = ({ result, agents }: Branch) =>
+  result.stats.reactions + AGENT_COST * sum(Object.values(agents).map((one) => Object.keys(one).length));
 
 const CHANGE_OPTIONS = ['set', 'send', 'deploy', 'hold', 'platform'] as const;
 const FORK_OPTIONS = ['at', 'population', 'outcome', 'by', 'calibration'];
@@ -143,17 +145,33 @@ export async function power<P extends Params>(
     const distances = byAction.map((tallies) =>
       tallies.flatMap((one, seed) => (isFilled(seed) ? [one?.size ? one.distance : 0] : [])),
     );
-    const action = actions[indexOfLargest(distances.map(mean))];
+    const best = indexOfLargest(distances.map(mean));
+    // Any action could have come out on top, so every pair of them counts as a comparison.
+    const confidence = 1 - 0.1 / (actions.length * (actions.length - 1));
+    const isTied = (_: Change, at: number) =>
+      at !== best && !(meanOverSeeds(addScaled(distances[best], distances[at], -1), confidence).low > 0);
     const largest = options.calibration
       ? predictionInterval(transpose(distances).map((all) => Math.max(...all)))
-      : estimateLargest(distances);
-    return { power: within(largest, Infinity), action, pairs: distances[0].length };
+      : largestMean(distances);
+    return {
+      power: within(largest, Infinity),
+      action: actions[best],
+      ties: actions.filter(isTied),
+      pairs: distances[0].length,
+    };
   };
   const labels = comparisons.flatMap(({ populations }) => Object.keys(populations[population].groups));
   const groups = Object.fromEntries(
     [...new Set(labels)].map((label) => [label, reachOver(({ groups }) => groups[label])]),
   );
   return { population, ...reachOver((all) => all), groups, comparisons };
+}
+
+/** The interval allows for the largest having been picked, by Bonferroni's correction. */
+function largestMean(candidates: readonly number[][]): Estimate {
+  const estimates = candidates.map((values) => meanOverSeeds(values, 1 - 0.05 / candidates.length));
+  const largest = (part: keyof Estimate) => estimates[indexOfLargest(estimates.map((one) => one[part]))][part];
+  return { value: largest('value'), low: largest('low'), high: largest('high') };
 }
 
 async function fork(
@@ -168,10 +186,9 @@ async function fork(
   if (at > until)
     throw new InputError(`The change at time ${at} comes after the end, ${until}. Make it earlier, or run for longer.`);
   const drawn = calibration && drawnParams(scenario, calibration, params, options.replicates);
-  const replicates =
-    drawn?.length ?? replicatesParam(1).parse(options.replicates ?? replicatesParam(1).default, 'replicates');
-  const interval = drawn ? predictionInterval : estimate;
-  const seeds = seedsOf(options, replicates);
+  const asked = drawn?.length ?? options.replicates;
+  const seeds = seedsOf(options, drawn?.length ?? replicatesParam(1).parse(asked ?? MOST_USUAL_PAIRS, 'replicates'));
+  const interval: Interval = drawn ? predictionInterval : (values, possible) => meanOverSeeds(values, 0.95, possible);
   const inputsOf = (pair: number) => ({ params: drawn?.[pair] ?? params, until, interventions, seed: seeds[pair] });
   const runner = runnerOf(options);
   const keepsSamples = isUnder(outcome ?? SENT, SENT) || isUnder(by ?? '', SENT);
@@ -183,6 +200,7 @@ async function fork(
   };
 
   const first = await runSides(0);
+  if (asked === undefined) seeds.length = seedsAffordable(sum(first.map(costOf)), FEWEST_USUAL_PAIRS, MOST_USUAL_PAIRS);
   const names = populationsIn(first, options);
   const everyoneIn = (name: string) =>
     Object.values(first.reduceRight<Outcomes>((all, { agents }) => Object.assign(all, agents[name]), {}));
@@ -197,7 +215,7 @@ async function fork(
       return { endings: endingsOf(baseline.result, result, until), populations: Object.fromEntries(tallies) };
     });
   const bySeed = [toPairs(first)];
-  for (let from = 1; from < replicates; from += SEEDS_AT_ONCE) {
+  for (let from = 1; from < seeds.length; from += SEEDS_AT_ONCE) {
     const some = seeds.slice(from, from + SEEDS_AT_ONCE);
     bySeed.push(...(await Promise.all(some.map(async (_, later) => toPairs(await runSides(from + later))))));
   }

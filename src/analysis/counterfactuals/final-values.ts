@@ -3,12 +3,13 @@ import type { Estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
 import { summarize } from '../fields.ts';
+import { type Extent, isFlag } from '../series/intervals.ts';
 import { subtraction } from './rounding.ts';
 
 /** How the series end in one pair of runs. */
 export interface Endings {
-  /** Changed minus baseline, for each component. NaN where either run has no number. */
-  differences: Record<string, number[]>;
+  /** For each component: changed minus baseline, or NaN where either run has no number, and whether both end on 0 or 1. */
+  differences: Record<string, { difference: number; areFlags: boolean }[]>;
   stopped: Record<'baseline' | 'changed', Record<string, number>>;
 }
 
@@ -29,7 +30,8 @@ export function endingsOf(baseline: ResultData, changed: ResultData, until: numb
     const histories = runs.map(({ series }) => series[name]?.values ?? []);
     return Array.from({ length: Math.max(before.length, after.length) }, (_, component) => {
       const subtract = subtraction(histories, (value) => (typeof value === 'number' ? value : value[component]));
-      return subtract(before[component] ?? Number.NaN, after[component] ?? Number.NaN);
+      const [from, to] = [before[component] ?? Number.NaN, after[component] ?? Number.NaN];
+      return { difference: subtract(from, to), areFlags: isFlag(from) && isFlag(to) };
     });
   });
   const stoppedIn = ({ series }: ResultData) => stoppedSeries({ series, until });
@@ -37,14 +39,14 @@ export function endingsOf(baseline: ResultData, changed: ResultData, until: numb
 }
 
 /** Sums up a number from each pair. */
-export type Interval = (values: readonly number[]) => Estimate;
+export type Interval = (values: readonly number[], possible?: Extent) => Estimate;
 
 export function finalEffects(pairs: readonly Endings[], interval: Interval): FinalEffects {
   const samples = summarize(
     pairs.map(({ differences }) => differences),
     (all) =>
       Array.from({ length: Math.max(...all.map(({ length }) => length)) }, (_, component) =>
-        all.map((one) => one[component] ?? Number.NaN).filter((difference) => !Number.isNaN(difference)),
+        all.flatMap((one) => one[component] ?? []).filter(({ difference }) => !Number.isNaN(difference)),
       ),
   );
   const stops = (side: keyof Endings['stopped']) =>
@@ -53,7 +55,14 @@ export function finalEffects(pairs: readonly Endings[], interval: Interval): Fin
       stopsOf,
     );
   return {
-    effects: mapValues(samples, (components) => components.map((values) => interval(values))),
+    effects: mapValues(samples, (components) =>
+      components.map((ends) =>
+        interval(
+          ends.map(({ difference }) => difference),
+          ends.every(({ areFlags }) => areFlags) ? [-1, 1] : undefined,
+        ),
+      ),
+    ),
     counts: mapValues(samples, (components) => components.map(({ length }) => length)),
     stopped: { baseline: stops('baseline'), changed: stops('changed') },
   };

@@ -1,6 +1,8 @@
-import { evenlySpaced, type Vector } from '../../math/vectors.ts';
+import type { Estimate } from '../../math/statistics.ts';
+import { evenlySpaced, mean, type Vector } from '../../math/vectors.ts';
 import { type Stored, toStored } from '../../scenario/resolve.ts';
 import { type Axis, valueAt } from '../ranges.ts';
+import { meanOverSeeds, Possibilities } from '../series/intervals.ts';
 import type { Ending, Objective } from '../series/objective.ts';
 import { type StudyOptions, seedsOf } from '../study.ts';
 
@@ -12,6 +14,7 @@ export class Candidates {
   /** How many runs ended on no finite number. */
   ruledOut = 0;
   private readonly endings = new Map<string, Ending>();
+  private readonly valuesBySetting = new Map<string, number[]>();
   private seedsUsed = 0;
 
   constructor(
@@ -33,8 +36,8 @@ export class Candidates {
   /** For each point, how it ends on each of the seeds. */
   async run(points: readonly Vector[], seeds: readonly number[]): Promise<Ending[][]> {
     const rows = points.map((point) => {
-      const key = this.keyOf(point);
-      return seeds.map((seed) => ({ point: rounded(point), seed, key: `${seed} ${key}` }));
+      const setting = this.keyOf(point);
+      return seeds.map((seed) => ({ point: rounded(point), seed, setting, key: `${seed} ${setting}` }));
     });
     const looks = [...new Map(rows.flat().map((look) => [look.key, look])).values()].filter(
       ({ key }) => !this.endings.has(key),
@@ -43,6 +46,8 @@ export class Candidates {
       const isNumber = Number.isFinite(ending.value);
       this.endings.set(looks[at].key, isNumber ? ending : { ...ending, value: Number.NaN });
       if (!isNumber) this.ruledOut++;
+      const { setting } = looks[at];
+      this.valuesBySetting.get(setting)?.push(ending.value) ?? this.valuesBySetting.set(setting, [ending.value]);
     }
     return rows.map((row) => row.map(({ key }) => this.endings.get(key) as Ending));
   }
@@ -50,6 +55,21 @@ export class Candidates {
   /** The same as costs: lower is better, and NaN rules a point out. */
   async costs(points: readonly Vector[], seeds: readonly number[]): Promise<number[][]> {
     return (await this.run(points, seeds)).map((row) => row.map(({ value }) => this.sign * value));
+  }
+
+  /** The mean of each list of endings, in the light of all runs so far. */
+  meansOf(rows: readonly Ending[][]): Estimate[] {
+    const possibilities = new Possibilities();
+    for (const values of this.valuesBySetting.values()) possibilities.add(values);
+    return rows.map((endings) => {
+      const values = endings.map(({ value }) => value).filter((value) => !Number.isNaN(value));
+      return meanOverSeeds(values, 0.95, possibilities.around(values[0]));
+    });
+  }
+
+  /** In a run so far, on average. */
+  get reactions(): number {
+    return mean([...this.endings.values()].map(({ reactions }) => reactions));
   }
 
   /** The first of those that stand for each setting. */

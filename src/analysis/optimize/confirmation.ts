@@ -1,7 +1,7 @@
-import { type Estimate, estimate } from '../../math/statistics.ts';
+import type { Estimate } from '../../math/statistics.ts';
 import { addScaled, type Vector } from '../../math/vectors.ts';
 import type { Stored } from '../../scenario/resolve.ts';
-import { meanOverSeeds } from '../series/over-seeds.ts';
+import { meanOverSeeds } from '../series/intervals.ts';
 import { type Candidates, lineThrough } from './candidates.ts';
 
 /** One parameter from end to end, with the others at their best. */
@@ -40,11 +40,12 @@ export async function confirm(
   const [own] = costs;
   const confidence = 1 - 0.05 / (candidates.distinct(points).length - 1);
   const least = ROUNDING * Math.abs(meanOverSeeds(own).value);
+  const values = candidates.meansOf(endings);
   const outcomes = points.map((point, at) => {
     const differences = addScaled(costs[at], own, -1).filter((_, seed) => !Number.isNaN(own[seed]));
-    const excess = estimate(differences, confidence);
-    const value = meanOverSeeds(endings[at].map((ending) => ending.value));
-    return { point, params: candidates.settingAt(point), value, excess, isTied: excess.low <= least };
+    // A point that ends on no number where the winner has one is ruled out.
+    const excess = meanOverSeeds(differences.some(Number.isNaN) ? [] : differences, confidence);
+    return { point, params: candidates.settingAt(point), value: values[at], excess, isTied: excess.low <= least };
   });
   const outcomeAt = (point: Vector) => outcomes[points.indexOf(point)];
 

@@ -11,8 +11,7 @@ import { type Stored, seedParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Axis, Box, type Variation } from '../ranges.ts';
 import { Objective } from '../series/objective.ts';
-import { meanOverSeeds } from '../series/over-seeds.ts';
-import { checkStudy, replicatesParam, type StudyOptions } from '../study.ts';
+import { checkStudy, replicatesParam, type StudyOptions, seedsAffordable } from '../study.ts';
 import { Candidates, rounded } from './candidates.ts';
 import { confirm, type Rival, type Slice } from './confirmation.ts';
 import { explore, race, refine } from './selection.ts';
@@ -54,6 +53,10 @@ export interface Optimum {
 }
 
 const USUAL_REPLICATES = 16;
+/** Where runs are cheap: the default seeds of the test, and of the value. */
+const [MOST_TESTING, MOST_MEASURING] = [128, 256];
+/** About how many points along each axis are tested. */
+const TESTED = 10;
 const MOST_ATTEMPTS = 3;
 /** As a share of the range. */
 const AT_THE_EDGE = 0.02;
@@ -87,13 +90,16 @@ export async function optimize<P extends Params>(
       `${measure} ended on no finite number in ${candidates.ruledOut} of ${objective.runs} runs, which rules out every setting found. Narrow the ranges, or change --until.`,
     );
   }
-  let tested = await confirm(candidates, await refine(candidates, leader, effort), finalists, replicates);
+  const seedsFor = (points: number, most: number) =>
+    options.replicates === undefined ? seedsAffordable(points * candidates.reactions, replicates, most) : replicates;
+  const testing = seedsFor(TESTED * axes.length, MOST_TESTING);
+  let tested = await confirm(candidates, await refine(candidates, leader, effort), finalists, testing);
   for (let attempt = 1; tested.better && attempt < MOST_ATTEMPTS; attempt++) {
-    tested = await confirm(candidates, await refine(candidates, tested.better, effort), finalists, replicates);
+    tested = await confirm(candidates, await refine(candidates, tested.better, effort), finalists, testing);
   }
 
   const { winner, slices, rivals, better } = tested;
-  const seeds = candidates.freshSeeds(replicates);
+  const seeds = candidates.freshSeeds(seedsFor(1, MOST_MEASURING));
   const [endings] = await candidates.run([winner], seeds);
   const params = candidates.settingAt(winner);
   const indifferent = Object.keys(slices).filter((name) => slices[name].points.every(({ isTied }) => isTied));
@@ -107,7 +113,7 @@ export async function optimize<P extends Params>(
     measure,
     goal,
     best: { params, replay },
-    value: meanOverSeeds(endings.map(({ value }) => value)),
+    value: candidates.meansOf([endings])[0],
     edges: Object.fromEntries(edges),
     indifferent,
     rivals,

@@ -1,6 +1,7 @@
 import type { Recorded, Series } from '../../kernel/recording/series.ts';
-import { type Estimate, estimate, predictionInterval, thinned } from '../../math/statistics.ts';
+import { type Estimate, predictionInterval, thinned } from '../../math/statistics.ts';
 import { firstPassing } from '../../math/vectors.ts';
+import { meanOverSeeds } from './intervals.ts';
 
 const POINTS_PER_SCALE = 100;
 
@@ -21,10 +22,6 @@ export const valueBy = ({ times, values }: Series, time: number): Recorded | und
 export const commonTimes = (runs: readonly Series[]): number[] =>
   spreadOut([...new Set(runs.flatMap(({ times }) => times))].sort((a, b) => a - b));
 
-/** The mean and its interval, over the runs that have a number. */
-export const meanOverSeeds = (values: readonly number[]): Estimate =>
-  estimate(values.filter((value) => !Number.isNaN(value)));
-
 /** How the runs' numbers are summed up, and the words for it. */
 export interface Pooling {
   summarize(values: readonly number[]): Estimate;
@@ -32,7 +29,7 @@ export interface Pooling {
 }
 
 export const OVER_SEEDS: Pooling = {
-  summarize: meanOverSeeds,
+  summarize: (values) => meanOverSeeds(values),
   note: (runs) => (runs > 1 ? `means of ${runs} seeds, with 95% intervals` : ''),
 };
 

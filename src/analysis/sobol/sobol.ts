@@ -11,7 +11,7 @@ import { seedParam } from '../../scenario/resolve.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { Box, type Variation } from '../ranges.ts';
 import { type Look, Objective } from '../series/objective.ts';
-import { checkStudy, type StudyOptions } from '../study.ts';
+import { checkStudy, type StudyOptions, seedsAffordable } from '../study.ts';
 import { type Row, rowPoints, type Shares, sharesOf } from './estimators.ts';
 import { sobolAxis } from './sequence.ts';
 
@@ -42,7 +42,7 @@ export interface Sensitivity {
 const BLOCKS = 16;
 const samplesParam = count(256, { min: 64, max: 2 ** 20 });
 const WANTED_MARGIN = 0.02;
-const MOST_USUAL_SAMPLES = 8192;
+const [FEWEST_IF_CHEAP, MOST_USUAL_SAMPLES] = [2048, 8192];
 /** About a minute's work. It is counted in reactions, so that results do not depend on the machine. */
 const MOST_USUAL_REACTIONS = 2e8;
 const HEAVY_TAIL = 0.1;
@@ -90,7 +90,9 @@ export async function sobol<P extends Params>(
   await extendTo(size);
   let shares = sharesOf(blocks);
   const mayDouble = () => size * BLOCKS < MOST_USUAL_SAMPLES && 2 * spent.reactions <= MOST_USUAL_REACTIONS;
-  while (options.samples === undefined && shares && !isPrecise(shares) && mayDouble()) {
+  // Intervals look narrow until a rare outcome first turns up, so cheap runs go on looking for one.
+  const isEarly = () => 2 * size * BLOCKS <= seedsAffordable(spent.reactions / (size * BLOCKS), 0, FEWEST_IF_CHEAP);
+  while (options.samples === undefined && (isEarly() || (shares && !isPrecise(shares))) && mayDouble()) {
     size *= 2;
     await extendTo(size);
     shares = sharesOf(blocks);

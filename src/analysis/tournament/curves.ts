@@ -8,8 +8,8 @@ import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { equilibria } from '../equilibria/analyze.ts';
 import type { LabOptions } from '../probe/distribution-probe.ts';
+import { meanOverSeeds } from '../series/intervals.ts';
 import { findMeasure, type Measure } from '../series/measure.ts';
-import { meanOverSeeds } from '../series/over-seeds.ts';
 import type { Checkpoint, Performance } from './learner-run.ts';
 
 export const DISTANCES = { 'distance-to-stable': 'stable point', 'distance-to-optimum': 'optimum' };

@@ -26,8 +26,11 @@ export function entrantsOf(scenario: Scenario, { learners = learnerNames, settin
   const stray = Object.keys(settings).find((learner) => !values.some((value) => toStored(value) === learner));
   if (stray !== undefined) throw new InputError(`There are settings for "${stray}", which is not among the learners.`);
 
-  const entrants = values.flatMap((value) => {
-    const learner = String(toStored(value));
+  const labels = values.map((value) => String(toStored(value)));
+  const entrants = values.flatMap((value, at) => {
+    // Functions that come from no file of their own share one label, and only their places tell them apart.
+    const isShared = labels.indexOf(labels[at]) !== labels.lastIndexOf(labels[at]);
+    const learner = isShared ? `${labels[at]} #${at + 1}` : labels[at];
     let variants = [{ learner, params: { ...(value === chosen ? given : shared), [name]: value } }];
     for (const [setting, input] of Object.entries(settings[learner] ?? {})) {
       if (input === undefined) continue;

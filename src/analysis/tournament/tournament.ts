@@ -10,6 +10,7 @@ import { addScaled, mean, sum } from '../../math/vectors.ts';
 import { choice, type Params, texts } from '../../scenario/param.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { DistributionProbe, type LabOptions } from '../probe/distribution-probe.ts';
+import { meanOverSeeds } from '../series/intervals.ts';
 import { checkStudy, runnerOf } from '../study.ts';
 import { curveOf, DISTANCES, findSeries, findTargets, type LearningCurve } from './curves.ts';
 import { type Entries, entrantsOf } from './entrants.ts';
@@ -120,21 +121,29 @@ export async function tournament<P extends Params>(
   const regretOf = ({ incurred }: Pick<Performance, 'incurred'>, at: number) =>
     sum(incurred.map(({ total, rounds }, player) => total - rounds * benchmark[at][player]));
 
+  const totals = finals.map((risks) => risks.map(sum));
+  const excessOf = (index: number) => addScaled(totals[index], totals[leader], -1);
+  // The benchmark is the luckiest of those that could have led, so intervals allow for as many comparisons (Bonferroni).
+  const allowingFor = (comparisons: number) => 1 - 0.05 / Math.max(1, comparisons);
+  const rivals = [...finishers.keys()]
+    .map((index) => meanOverSeeds(excessOf(index), allowingFor(finishers.length - 1)))
+    .filter(({ low, high }) => low <= 0 && high > ROUNDING * Math.abs(meanRisks[leader]));
+  const confidence = allowingFor(rivals.length);
+
   const standings = finishers.flatMap(({ learner, runs }, index): Standing | [] => {
     if (Number.isNaN(meanRisks[index])) {
       result.unmeasured.push(learner);
       return [];
     }
-    const rise = riseBeyondChance(atStart, finals[index].map(sum));
+    const rise = riseBeyondChance(atStart, totals[index], allowingFor(finishers.length));
     if (rise) result.worsened.push({ learner, rise });
-    const over = (measure: (run: Performance, at: number) => number) => estimate(runs.map(measure));
     return {
       learner,
-      regret: over(regretOf),
-      risk: over((_, at) => sum(finals[index][at])),
-      excessRisk: over((_, at) => sum(finals[index][at]) - sum(finals[leader][at])),
-      samples: over(({ samples }) => samples),
-      deployments: over(({ deployments }) => deployments),
+      regret: meanOverSeeds(runs.map(regretOf), confidence),
+      risk: meanOverSeeds(totals[index], index === leader ? confidence : 0.95),
+      excessRisk: meanOverSeeds(excessOf(index), confidence),
+      samples: meanOverSeeds(runs.map(({ samples }) => samples)),
+      deployments: meanOverSeeds(runs.map(({ deployments }) => deployments)),
       model: probe.hasVectors ? estimateEach(runs.map(({ best }) => best as Model)) : [],
     };
   });
@@ -153,11 +162,15 @@ const ROUNDING = 1e-9;
 const SIGN_TEST_SEEDS = 6;
 
 /** The paired rise, if significant. The sign test catches a learner so erratic that its interval includes 0. */
-function riseBeyondChance(before: readonly number[], after: readonly number[]): Estimate | undefined {
+function riseBeyondChance(
+  before: readonly number[],
+  after: readonly number[],
+  confidence: number,
+): Estimate | undefined {
   const rises = addScaled(after, before, -1);
-  const rise = estimate(rises);
   const least = ROUNDING * Math.abs(mean(before));
-  return rise.low > least || (rises.length >= SIGN_TEST_SEEDS && Math.min(...rises) > least) ? rise : undefined;
+  const isAlways = rises.length >= SIGN_TEST_SEEDS && Math.min(...rises) > least;
+  return isAlways || estimate(rises, confidence).low > least ? meanOverSeeds(rises) : undefined;
 }
 
 /** For each run, each platform's risk under its first or final model, on the matching seed. */

@@ -2,6 +2,7 @@ import type { Progress } from '../../analysis/tournament/curves.ts';
 import { tournament as play, rankings, type Tournament } from '../../analysis/tournament/tournament.ts';
 import { type Block, figures, onLogAxes, table } from '../../charts/blocks.ts';
 import { MOST_LINES } from '../../charts/series.ts';
+import { listOf } from '../../charts/text.ts';
 import { curveCharts, standingsChart } from '../../charts/tournament.ts';
 import { InputError } from '../../kernel/errors.ts';
 import type { Learner } from '../../learning/learner.ts';
@@ -76,11 +77,15 @@ function showTournament({ benchmark, standings, worsened, diverged, unmeasured, 
     learner,
     ...[regret, risk, excessRisk, samples, deployments].map(showEstimate),
   ]);
+  const tied = standings.filter(({ learner, excessRisk }) => learner !== benchmark && !(excessRisk.low > 0));
   const ranking = [
     '',
     table(rows, heads),
     '',
     `Intervals are 95%. Regret is counted against the final models of ${benchmark}, which had the least risk.`,
+    ...(tied.length > 0
+      ? [`The final risk of ${listOf(tied.map(({ learner }) => learner))} cannot be told from that.`]
+      : []),
   ];
   const reasons = table(unsuitable.map(({ learner, reason }) => [learner, reason]));
   const rises = table(worsened.map(({ learner, rise }) => [learner, showEstimate(rise)]));

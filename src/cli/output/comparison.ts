@@ -7,6 +7,7 @@ import type { Chart } from '../../charts/chart.ts';
 import { formatNumber, styled } from '../../charts/text.ts';
 import { isVector } from '../../learning/model.ts';
 import type { Estimate } from '../../math/statistics.ts';
+import { tQuantile } from '../../math/t-quantile.ts';
 import { mean } from '../../math/vectors.ts';
 import { settingText } from '../../scenario/command.ts';
 import type { Guide } from '../../scenario/guide/guide.ts';
@@ -19,7 +20,7 @@ import {
   withUnit,
 } from '../../scenario/guide/names.ts';
 import { toStored } from '../../scenario/resolve.ts';
-import { showEstimate, showStops } from './estimate.ts';
+import { showEstimate, showStops, showUnseen } from './estimate.ts';
 import { showUnfed } from './result.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
@@ -39,6 +40,24 @@ function largest<Key>(effects: [Key, Estimate][], count: number): [Key, Estimate
   const kept = effects.toSorted(([, a], [, b]) => size(b) - size(a)).slice(0, count);
   return effects.filter((effect) => kept.includes(effect));
 }
+
+/** The largest of many effects tend to be the luckiest. This widens their intervals as Benjamini and Yekutieli (2005) do. */
+function asPicked(effect: Estimate, pairs: number, among: number): Estimate {
+  if (among <= MOST_EFFECTS_SHOWN || pairs < 2) return effect;
+  const factor = tQuantile(1 - (0.025 * MOST_EFFECTS_SHOWN) / among, pairs - 1) / tQuantile(0.975, pairs - 1);
+  const { value, low, high } = effect;
+  return { value, low: value + factor * (low - value), high: value + factor * (high - value) };
+}
+
+const showPicking = (what: string, among: number): string[] =>
+  among > MOST_EFFECTS_SHOWN
+    ? [
+        `  Of ${among} effects on ${what}, the ${MOST_EFFECTS_SHOWN} largest are shown, and their intervals allow for that.`,
+      ]
+    : [];
+
+/** One pair gives every effect an infinite interval, moved or not. */
+const hasMoved = ({ value, high }: Estimate) => value !== 0 || (high > 0 && high < Infinity);
 
 /** As data files name it. */
 const codeName = ({ baseline, changed, effects }: Comparison, name: string, index: number): string =>
@@ -72,6 +91,9 @@ function showFinalMeans({ series, counts }: Compared, name: string, index: numbe
 const showBasis = ({ calibrated, pairs }: Comparison) =>
   calibrated ? OVER_DRAWS.note(pairs) : '95% intervals over paired seeds';
 
+const showLimit = ({ calibrated, pairs }: Comparison): Block[] =>
+  calibrated || pairs < 2 ? [] : [[styled('dim', `  ${showUnseen(pairs, 'pairs')}`)]];
+
 const showCount = (count: number, all: number) => (count === all ? String(count) : `${count} of ${all}`);
 
 export function showComparison(comparison: Compared, guide: Guide = {}, by?: string): Block[] {
@@ -80,11 +102,15 @@ export function showComparison(comparison: Compared, guide: Guide = {}, by?: str
     Object.entries(stopped).flatMap(([side, all]) =>
       all[name] ? `${showStops(all[name])} ${side} run${all[name].count > 1 ? 's' : ''}` : [],
     );
+  // Intervals from a calibration hold single pairs, and do not come from the luck of a few seeds.
+  const among = (all: readonly Estimate[]) => (comparison.calibrated ? 0 : all.filter(hasMoved).length);
   const rows = Object.entries(effects).flatMap(([name, components]) =>
     largest([...components.entries()], MOST_EFFECTS_SHOWN).map(([index, effect]) => [
       name + componentSuffix(comparison, name, index, guide),
       ...showFinalMeans(comparison, name, index),
-      counts[name][index] > 0 ? styled('bold', showEstimate(effect)) : 'unknown',
+      counts[name][index] > 0
+        ? styled('bold', showEstimate(asPicked(effect, counts[name][index], among(components))))
+        : 'unknown',
       [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
   );
@@ -92,8 +118,12 @@ export function showComparison(comparison: Compared, guide: Guide = {}, by?: str
     figures(Object.keys(baseline.summary).flatMap((name) => forkChart(comparison, name, guide))),
     heading(`Effect of ${showChange(change)} at time ${at}`, `at time ${until}; ${showBasis(comparison)}`),
     table(rows, ['', 'baseline', 'changed', 'effect', 'pairs']),
+    ...Object.entries(effects).flatMap(([name, components]) => showPicking(name, among(components))),
+    ...showLimit(comparison),
     ...showUnfed({ unfed: baseline.unfed?.filter((name) => changed.unfed?.includes(name)) }),
-    ...Object.entries(populations).flatMap(([name, population]) => showPopulation(name, population, pairs, guide, by)),
+    ...Object.entries(populations).flatMap(([name, population]) =>
+      showPopulation(name, population, pairs, among(Object.values(population.effects)), guide, by),
+    ),
   ];
 }
 
@@ -115,15 +145,13 @@ function showPopulation(
   name: string,
   population: Comparison['populations'][string],
   allPairs: number,
+  among: number,
   guide: Guide,
   by?: string,
 ): Block[] {
   const { groups, left, joined } = population;
   if (population.pairs === 0) return [heading(name, 'none is left in any run')];
-  // One pair gives every field an infinite interval, moved or not.
-  const moved = Object.entries(population.effects).filter(
-    ([, { value, high }]) => value !== 0 || (high > 0 && high < Infinity),
-  );
+  const moved = Object.entries(population.effects).filter(([, effect]) => hasMoved(effect));
   const fields = largest(moved, MOST_EFFECTS_SHOWN).map(([field]) => field);
   const row = ([label, { pairs, size, affected, effects, counts }]: [string, GroupEffects]) => [
     label,
@@ -134,7 +162,7 @@ function showPopulation(
       const { agents, pairs: own } = counts[field];
       const basis =
         own < pairs ? ` (over ${formatNumber(agents)}, in ${own} pairs)` : ` (over ${formatNumber(agents)})`;
-      return showEstimate(effects[field]) + (own < pairs || agents < size ? basis : '');
+      return showEstimate(asPicked(effects[field], own, among)) + (own < pairs || agents < size ? basis : '');
     }),
   ];
   // A field keeps the name that `--outcome` takes. An item of a list has only a number there, so it is named too.
@@ -152,6 +180,7 @@ function showPopulation(
   return [
     heading(name, comings.join('; ')),
     table([row(['all', population]), ...groupRows], [by ?? '', 'agents', 'share affected', ...fields.map(titleOf)]),
+    ...showPicking(name, among),
   ];
 }
 
@@ -190,17 +219,23 @@ export function showPower(found: Power, outcome: string): Block[] {
     showEstimate(effects.affected),
     showEstimate(effects.distance),
   ]);
-  const reaches = [['all', found] as const, ...Object.entries(groups)].map(([label, { power, action, pairs }]) => [
-    label,
-    styled('bold', showEstimate(power)),
-    showChange(action),
-    showCount(pairs, comparisons[0].pairs),
-  ]);
+  const reaches = [['all', found] as const, ...Object.entries(groups)].map(
+    ([label, { power, action, ties, pairs }]) => [
+      label,
+      styled('bold', showEstimate(power)),
+      showChange(action) +
+        (ties.length > 0
+          ? `; cannot be told from ${ties.length > 1 ? `${ties.length} others` : showChange(ties[0])}`
+          : ''),
+      showCount(pairs, comparisons[0].pairs),
+    ],
+  );
   return [
     figures([powerChart(found, outcome)]),
     heading('Actions', `at time ${comparisons[0].at}; ${showBasis(comparisons[0])}`),
     table(actions, ['', 'share affected', `mean distance in ${outcome}`]),
     heading(`Performative power over ${population}`),
     table(reaches, ['', 'power', 'strongest action', 'pairs']),
+    ...showLimit(comparisons[0]),
   ];
 }

@@ -1,4 +1,4 @@
-import { meanOverSeeds } from '../../../analysis/series/over-seeds.ts';
+import { meanOverSeeds } from '../../../analysis/series/intervals.ts';
 import { seedsOf } from '../../../analysis/study.ts';
 import { replicatesCharts, settingsChart } from '../../../charts/bands.ts';
 import { type Chart, extent } from '../../../charts/chart.ts';
