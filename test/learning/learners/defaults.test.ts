@@ -80,6 +80,10 @@ test.each([454, 3349, 3984])('perfgd does not run off along the flat tail of a l
   expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3]))).toBeLessThan(1);
 });
 
+test.each([6151, 7311, 7821])('perfgd does not leap where the slopes of kinked losses cancel: problem %i', (index) => {
+  expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5]))).toBeLessThan(1);
+});
+
 describe('a loss that moves in steps', () => {
   const respond = (_model, random) => {
     const label = Number(random.bernoulli());

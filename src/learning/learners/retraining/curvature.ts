@@ -2,7 +2,18 @@ import { clamp, project } from '../../../math/bounds.ts';
 import { lengthScale } from '../../../math/constraints.ts';
 import { symmetricEigen } from '../../../math/matrices.ts';
 import { thinned } from '../../../math/statistics.ts';
-import { addScaled, distance, dot, norm, scale, sum, type Vector, zeros } from '../../../math/vectors.ts';
+import {
+  addScaled,
+  distance,
+  dot,
+  mean,
+  norm,
+  scale,
+  sum,
+  type Vector,
+  withPart,
+  zeros,
+} from '../../../math/vectors.ts';
 import { empiricalRisk, riskGradient } from '../../losses/loss.ts';
 import { intervalsAround, lossLength } from '../../losses/loss-length.ts';
 import type { Model } from '../../model.ts';
@@ -89,22 +100,27 @@ function measure<Sample>(
     (STRAIGHT * slope) / step,
   );
   const greatest = Math.max(...values.map(Math.abs));
-  if (!(greatest * step > STRAIGHT * slope)) {
+  const { value } = empiricalRisk(problem.loss, samples);
+  const bendsOver = (sides: typeof box) => {
+    const middle = sides.map((side) => side.centre);
+    const here = value(middle);
+    return sides.map(({ radius, ends }, index) => {
+      const [below, above] = ends.map((end) => value(withPart(middle, index, end)));
+      return radius && Math.abs(below + above - 2 * here) / radius ** 2;
+    });
+  };
+  // Between the kinks of a few samples their slopes may cancel, so that neither slope nor curvature shows from nearby.
+  const wide = length ? mean(bendsOver(intervalsAround(model, length, problem)).filter(Number.isFinite)) || 0 : 0;
+  if (!(greatest > STRAIGHT * Math.max(slope / step, wide))) {
     // A loss with no curvature here is given one that moves each parameter by about half of the length.
-    const assumed = (2 * slope) / ((length ?? usual) * Math.sqrt(model.length)) || 1;
+    const assumed = Math.max((2 * slope) / ((length ?? usual) * Math.sqrt(model.length)), wide) || 1;
     return { least: LEAST_SHARE * assumed, greatest: assumed, total: assumed };
   }
 
-  const { value } = empiricalRisk(problem.loss, samples);
-  const middle = value(centre);
-  const diagonal = box.map(({ radius }, index) => {
-    const axis = zeros(model.length).with(index, 1);
-    return radius && Math.abs(value(within(axis, radius)) + value(within(axis, -radius)) - 2 * middle) / radius ** 2;
-  });
   return {
     least: Math.max(Math.min(...values), LEAST_SHARE * greatest),
     greatest,
-    total: Math.max(sum(diagonal), greatest),
+    total: Math.max(sum(bendsOver(box)), greatest),
   };
 }
 
