@@ -9,6 +9,8 @@ export interface Expectation {
   readonly high: number;
   /** What is measured, where a ready-made form has chosen that. */
   readonly of?: string;
+  /** A form's condition for trusting its measure. If it is not met the claim is undecided, for this reason. */
+  readonly doubt?: string;
 }
 
 /** A number, or a list to be judged component by component. */

@@ -36,6 +36,8 @@ export interface CheckOptions {
 }
 
 export const casesParam = count(25, { max: 10_000 });
+/** Further cases bring runs of their own, or a regime that is confined to one would grow ever easier to miss. */
+const MOST_SHARING = 30;
 const SHRINK_ATTEMPTS = 40;
 const MOST_REPLICATES_TO_SHRINK = 32;
 
@@ -221,7 +223,7 @@ export class Inquiry {
   private leastRuns(cases: number): number {
     const { range, exact, rarest } = this.claim;
     const runs = range && !exact ? 0 : runsToMeet(this.rarest ?? rarest ?? rarestParam.default);
-    return Math.max(FIRST_LOOK, Math.ceil(runs / cases));
+    return Math.max(FIRST_LOOK, Math.ceil(runs / Math.min(cases, MOST_SHARING)));
   }
 
   private get exactRuns(): number {

@@ -4,9 +4,11 @@ import { count, real } from '../scenario/param.ts';
 import { seedParam } from '../scenario/resolve.ts';
 import { inThisThread } from '../scenario/runner.ts';
 import type { Named } from './cases/cases.ts';
+import { Span } from './cases/ranges.ts';
 import { Trial } from './cases/trial.ts';
 import { basisOf } from './check.ts';
 import { type Claim, fixing, setsParameter } from './claim.ts';
+import { rounded } from './expectation.ts';
 import type { CheckOptions } from './inquiry.ts';
 import { rarestMetIn, rarestParam, runsToMeet } from './verdicts/coverage.ts';
 import { ERROR, FIRST_LOOK, judge, type Verdict } from './verdicts/judge.ts';
@@ -28,7 +30,7 @@ export interface ThresholdOptions extends Pick<CheckOptions, 'seed' | 'rarest' |
 
 export interface Threshold {
   parameter: string;
-  /** With a 99% interval, if the verdict flips just once. Null if the ends of the range do not disagree. */
+  /** With a 99% interval. Null unless the ends of the range disagree, and the verdict is seen to flip just once. */
   flip: Estimate | null;
   /** The side of the flip on which the claim holds. */
   holds?: 'below' | 'above';
@@ -42,9 +44,11 @@ export interface Threshold {
 
 /** The chance of error is shared out among this many judgements. */
 const MOST_STEPS = 32;
+/** Bisection alone would never see a second flip, so the range is first cut into so many parts. */
+const PARTS = 8;
 
 /**
- * Finds where a claim stops holding, by bisection. Near the flip noise leaves values undecided; the search then closes
+ * Finds where a claim stops holding, by a scan and bisection. Near the flip noise leaves values undecided; the search then closes
  * in on those from both sides, and the interval runs between the nearest values that were decided.
  */
 export async function threshold(claim: Claim, options: ThresholdOptions): Promise<Threshold> {
@@ -73,7 +77,9 @@ export async function threshold(claim: Claim, options: ThresholdOptions): Promis
   const most = count(1).parse(options.replicates ?? usual, 'replicates');
   const least = claim.exact ? most : Math.max(FIRST_LOOK, isGuaranteed ? 0 : Math.min(most, guard));
   const seed = seedParam.parse(options.seed ?? seedParam.default, 'seed');
-  const round = claim.scenario.params[vary]?.kind === 'count' ? Math.round : Number;
+  const drawn = claim.given?.[vary];
+  const isWhole = claim.scenario.params[vary]?.kind === 'count' || (drawn instanceof Span && drawn.isWhole);
+  const round = isWhole ? Math.round : Number;
 
   const steps: Threshold['steps'] = [];
   async function verdictAt(at: number): Promise<Verdict> {
@@ -91,22 +97,35 @@ export async function threshold(claim: Claim, options: ThresholdOptions): Promis
 
   const found = { parameter: vary, basis: basisOf(claim), rarest: isGuaranteed ? null : rarestMetIn(least), steps };
   const [below, above] = [await verdictAt(from), await verdictAt(to)];
-  if (below === above || below === 'inconclusive' || above === 'inconclusive') {
-    const reason = `The verdict is "${below}" at ${from} and "${above}" at ${to}. Give a range where it clearly flips.`;
-    return { ...found, flip: null, reason };
+  const isNew = (value: number) => !steps.some(({ at }) => at === value);
+  for (let part = 1; part < PARTS; part++) {
+    const at = round(from + ((to - from) * part) / PARTS);
+    if (isNew(at)) await verdictAt(at);
   }
-  let [low, high] = [from, to];
+  const flips = flipsIn(steps);
+  if (flips.length !== 1 || below === 'inconclusive' || above === 'inconclusive') {
+    const seen = flips.map((ends) => `between ${ends.map(rounded).join(' and ')}`).join(', and ');
+    const advice = seen ? `It flips ${seen}. Give a range around one flip.` : 'Give a range where it clearly flips.';
+    return { ...found, flip: null, reason: `The verdict is "${below}" at ${from} and "${above}" at ${to}. ${advice}` };
+  }
+  let [[low, high]] = flips;
   while (steps.length < MOST_STEPS) {
     const undecided = steps.map(({ at }) => at).filter((at) => at > low && at < high);
-    const at = nextValues(low, undecided, high, resolution)
-      .map(round)
-      .find((value) => !steps.some((step) => step.at === value));
+    const at = nextValues(low, undecided, high, resolution).map(round).find(isNew);
     if (at === undefined) break;
     const verdict = await verdictAt(at);
     if (verdict === below) low = at;
     if (verdict === above) high = at;
   }
   return { ...found, flip: { value: (low + high) / 2, low, high }, holds: below === 'holds' ? 'below' : 'above' };
+}
+
+/** The pairs of neighbouring decided values whose verdicts differ. */
+function flipsIn(steps: Threshold['steps']): number[][] {
+  const decided = steps.filter(({ verdict }) => verdict !== 'inconclusive');
+  return decided
+    .slice(1)
+    .flatMap(({ at, verdict }, before) => (verdict === decided[before].verdict ? [] : [[decided[before].at, at]]));
 }
 
 /** The middles of the gaps that are still worth halving. */

@@ -111,8 +111,8 @@ const echo = scenario({
 });
 
 test.each([
-  [0.1, 2.5, 1],
-  [-3, 0, -1],
+  [0.1, 2.5, 0.999],
+  [-3, 0, -0.999],
 ])('within bounds, the threshold between %d and %d is %d', async (from, to, truth) => {
   const { flip } = await threshold(contracts({ name: 'shrinks', scenario: echo }), {
     vary: 'gain',

@@ -12,8 +12,8 @@ export const iterating = (next, start, { noise = 0, until = 20 } = {}) =>
       let state = start;
       world.record('model', states);
       world.at(0).subscribe(() => states.next(state));
-      world.every(1).subscribe(() => {
-        state = next(state, random).map((value) => value + noise * random.normal());
+      world.every(1).subscribe((time) => {
+        state = next(state, random, time).map((value) => value + noise * random.normal());
         states.next(state);
       });
     },

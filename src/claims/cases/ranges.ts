@@ -17,6 +17,7 @@ export class Span<T> extends Arbitrary<T> {
     private readonly simplerThan: (value: T) => T[],
     /** Whether the landmarks are the ends of a range, rather than all of its values. */
     readonly isRange = false,
+    readonly isWhole = false,
   ) {
     super();
   }
@@ -83,7 +84,7 @@ export function between(
     const value = log ? low * (top / low) ** share : low + (top - low) * share;
     return Math.min(high, Math.max(low, whole ? Math.floor(value) : value));
   };
-  return new Span([low, high], axis, valueAt, (value) => rounderThan(value, low, high).filter(isAllowed), true);
+  return new Span([low, high], axis, valueAt, (value) => rounderThan(value, low, high).filter(isAllowed), true, whole);
 }
 
 /** Each of these in turn, then any of them. It shrinks towards the first. */

@@ -1,3 +1,4 @@
+import type { Path } from '../../analysis/paths/linear-fits.ts';
 import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
 import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
@@ -15,21 +16,22 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, type Expectation, labelled, type Measured, near } from '../expectation.ts';
+import { fadeIntoScatter, isPassing, isUnabated, paceOf, withoutPauses } from './path-endings.ts';
 import { oncePerCase, rerun, scoutingSeeds } from './scouting.ts';
 
-interface AboutSeries<P extends Params, G extends Given> extends Statement<P, G> {
+export interface AboutSeries<P extends Params, G extends Given> extends Statement<P, G> {
   /** Default `model`. */
   series?: string;
 }
 
 /** The values of a series, each as a list. */
-function pathOf(result: Result, series: string, fewest: number): Vector[] {
+export function pathOf(result: Result, series: string, fewest: number): Vector[] {
   const { length } = result.trace(series);
   if (length >= fewest) return result.series[series].values.map((value) => [value].flat());
   throw new InputError(`Series "${series}" has ${length} values, but ${fewest} are needed. Run for longer.`);
 }
 
-function pointLike(point: Measured, path: Vector[]): Vector {
+export function pointLike(point: Measured, path: Vector[]): Vector {
   const list = [point].flat();
   if (list.length === path[0].length) return list;
   throw new InputError(`The point [${list}] has ${list.length} components, but the series has ${path[0].length}.`);
@@ -64,110 +66,129 @@ function isStarved({ unfed = [], series: all }: Result, series: string): boolean
   return unfed.length > 0 && values.every((value) => String(value) === String(values[0]));
 }
 
-/** Noise alone makes a few runs look as if they were leaving. */
+/** Noise alone makes a few runs look as if they were leaving, and fewer as if their steps went on. */
 const MOST_LEAVING = 0.2;
+const MOST_UNABATED = 0.05;
+/** How many other seeds show the size of the noise, how the typical step changes, and how common a sign is. */
+const SCOUTS = { noise: 3, steps: 16, share: 64 };
+
+/** A case's paths on so many other seeds. They are run only when asked for. */
+function otherPaths(series: string) {
+  const known = oncePerCase((_: Named): Path[] => []);
+  return (own: Claim, params: Named, count: number): Path[] => {
+    const paths = known(params);
+    for (const seed of scoutingSeeds(count).slice(paths.length))
+      paths.push(pathOf(rerun(own, params, seed).result(), series, 1));
+    return paths.slice(0, count);
+  };
+}
+
+/** The components of a claim that speak of the share of runs in which some sign shows. */
+function sharesOfRuns<P extends Params, G extends Given>({ range, exact }: Statement<P, G>, series: string) {
+  const scouts = otherPaths(series);
+  // A stated range bounds every component, so a share is measured along it.
+  const along = (share: number, params: CaseValues<P, G>) => {
+    const [low, high] = inCase(range, params) ?? [0, 1];
+    return low * (1 - share) + high * share;
+  };
+  // One run decides an exact claim, and noise shows any sign in a few. So there it must be common on other seeds too.
+  const shows = (sign: (path: Path) => boolean, most: number, path: Path, own: Claim, params: Named) =>
+    sign(path) && (!exact || scouts(own, params, SCOUTS.share).filter(sign).length > most * SCOUTS.share);
+  return { scouts, along, shows };
+}
 
 /**
- * The last two values of a series lie near a point, and are not leaving it. Distances are averaged, so runs that scatter
- * around it fail.
+ * The last two values of a series lie near a point, and are not leaving or passing it. Distances are averaged, so runs
+ * that scatter around it fail.
  */
 export function converges<P extends Params, G extends Given = NothingGiven>(form: Converges<P, G>): Claim<P> {
   const { series = 'model', to, within, rate, ...statement } = form;
-  // A stated range bounds every component, so a share is measured along it.
-  const alongRange = (share: number, params: CaseValues<P, G>) => {
-    const [low, high] = inCase(statement.range, params) ?? [0, 1];
-    return low * (1 - share) + high * share;
-  };
+  const { along, shows } = sharesOfRuns(statement, series);
   return claim<P, G>({
     ...statement,
-    measure(result, params) {
+    measure(this: Claim, result, params) {
       const path = pathOf(result, series, 2);
       const target = pointLike(inCase(to, params), path);
       const gap = mean(path.slice(-2).map((point) => distance(point, target)));
-      const isAdrift = isLeaving(path, target) || isStarved(result, series);
+      const isAdrift =
+        shows((one) => isLeaving(one, target), MOST_LEAVING, path, this, params) || isStarved(result, series);
+      const passes = shows((one) => isPassing(one, target, inCase(within, params)), MOST_LEAVING, path, this, params);
       return [
         gap,
         ...(rate ? [contraction(result, { series, to: target })] : []),
-        alongRange(Number(isAdrift), params),
+        along(Number(isAdrift), params),
+        along(Number(passes), params),
       ];
     },
     expect: (params) => [
       labelled(`the distance of ${series} from`, atMost(inCase(within, params)), inCase(to, params)),
       ...(rate ? [labelled('the factor of contraction', inCase(rate, params))] : []),
-      labelled(
-        'the share of runs that are leaving the point or had no sample',
-        atMost(alongRange(MOST_LEAVING, params)),
-      ),
+      labelled('the share of runs that are leaving the point or had no sample', atMost(along(MOST_LEAVING, params))),
+      {
+        ...labelled('the share of runs that are only passing the point', atMost(along(MOST_LEAVING, params))),
+        doubt: 'Runs end near the point, but have kept straying from it or are not slowing down. Run for longer.',
+      },
     ],
     predicts: { series, expect: (params) => near(inCase(to, params), { within: inCase(within, params) }) },
   });
 }
 
-/** So many other seeds show how much noise there is. */
-const SCOUTS = 3;
-
 /** The steps of a series shrink, until they are lost in its noise. */
 export function contracts<P extends Params, G extends Given = NothingGiven>(form: AboutSeries<P, G>): Claim<P> {
   const { series = 'model', ...statement } = form;
-  const otherPaths = oncePerCase((params: Named, own: Claim) =>
-    scoutingSeeds(SCOUTS).map((seed) => pathOf(rerun(own, params, seed).result(), series, 1)),
-  );
+  const { scouts, along, shows } = sharesOfRuns(statement, series);
+  const fades = oncePerCase((params: Named, own: Claim) => fadeIntoScatter(scouts(own, params, SCOUTS.steps)));
+  const shrinking = labelled('the factor by which steps change', atMost(SHRINKING));
   return claim<P, G>({
     ...statement,
     measure(this: Claim, result, params) {
       const path = pathOf(result, series, 3);
-      return isStarved(result, series) ? 1 : stepFactor(path, () => otherPaths(params, this));
+      if (isStarved(result, series)) return [1, 1, along(0, params)];
+      const factor = stepFactor(withoutPauses(path), () => scouts(this, params, SCOUTS.noise).map(withoutPauses));
+      // Within one run, noise that comes in jumps looks like growth. Only other seeds can tell them apart.
+      const mayBeNoise = factor > SHRINKING && fades(params, this);
+      const goesOn = shows(isUnabated, MOST_UNABATED, path, this, params);
+      return [mayBeNoise ? SHRINKING : factor, factor, along(Number(goesOn), params)];
     },
-    expect: labelled('the factor by which steps change', atMost(SHRINKING)),
+    expect: (params) => [
+      shrinking,
+      { ...shrinking, doubt: 'Steps grow within single runs, but no more than seeds differ, so that may be noise.' },
+      {
+        ...labelled('the share of runs whose steps go on unabated', atMost(along(MOST_UNABATED, params))),
+        doubt: 'Steps shrink on average, but some runs end with steps that do not. Run for longer.',
+      },
+    ],
   });
 }
 
 interface Diverges<P extends Params, G extends Given> extends AboutSeries<P, G> {
-  /** Default: a million. */
+  /** Default: a million, and growth that is not dying away. */
   beyond?: PerCase<number, CaseValues<P, G>>;
 }
 
+const MILLION = 1e6;
+
 /** On every run, a series ends at least `beyond` from the origin. */
 export function diverges<P extends Params, G extends Given = NothingGiven>(form: Diverges<P, G>): Claim<P> {
-  const { series = 'model', beyond = 1e6, ...statement } = form;
+  const { series = 'model', beyond, ...statement } = form;
+  const size = (least: number) => labelled(`the final size of ${series}`, atLeast(least));
+  const pace = (least: number) => labelled(`the late growth of ${series}, as a share of that before`, atLeast(least));
+  const doubt = 'It is still growing, but not yet plainly without end. Run for longer, or state `beyond`.';
   return claim<P, G>({
     exact: true,
     ...statement,
-    measure: (result) => norm(pathOf(result, series, 1).slice(-1)[0]),
-    expect: (params) => labelled(`the final size of ${series}`, atLeast(inCase(beyond, params))),
-  });
-}
-
-type Cycles<P extends Params, G extends Given> = AboutSeries<P, G> & {
-  within: PerCase<number, CaseValues<P, G>>;
-} & (
-    | { period: PerCase<number, CaseValues<P, G>>; through?: undefined }
-    | { through: PerCase<readonly Measured[], CaseValues<P, G>>; period?: undefined }
-  );
-
-const upTo = (count: number) => Array.from({ length: count }, (_, index) => index);
-
-/** A series ends by repeating itself after `period` steps and no sooner, or by visiting the points of `through` in turn. */
-export function cycles<P extends Params, G extends Given = NothingGiven>(form: Cycles<P, G>): Claim<P> {
-  const { series = 'model', within, period, through, ...statement } = form;
-  return claim<P, G>({
-    ...statement,
-    measure(result, params) {
-      const points = inCase(through, params);
-      const steps = points?.length ?? inCase(period, params) ?? 0;
-      if (!Number.isInteger(steps) || steps < 2) throw new InputError(`A cycle has 2 steps or more, not ${steps}.`);
-      const path = pathOf(result, series, 2 * steps);
-      const meanDistance = (other: (at: number) => Vector) =>
-        mean(upTo(steps).map((back) => distance(path[path.length - 1 - back], other(path.length - 1 - back))));
-      const afterLag = (lag: number) => meanDistance((at) => path[at - lag]);
-      const misses = points
-        ? upTo(steps).map((phase) => meanDistance((at) => pointLike(points[(at + phase) % steps], path)))
-        : [afterLag(steps)];
-      return [Math.min(...misses), Math.min(...upTo(steps).slice(1).map(afterLag))];
+    measure(result) {
+      const path = pathOf(result, series, 1);
+      const last = norm(path[path.length - 1]);
+      if (beyond !== undefined) return last;
+      // A million is large only in some units, so the growth must speak too.
+      const first = path.map(norm).find((one) => one > 0) ?? 0;
+      const growth = last >= MILLION * Math.max(1, first) ? 2 : paceOf(path);
+      return [growth, growth, last];
     },
-    expect: (params) => [
-      labelled(`the distance of ${series} from the cycle`, atMost(inCase(within, params))),
-      labelled('its change over any shorter period', atLeast(2 * inCase(within, params))),
-    ],
+    expect: (params) =>
+      beyond === undefined
+        ? [pace(0.5), { ...pace(SHRINKING), doubt }, { ...size(MILLION), doubt }]
+        : size(inCase(beyond, params)),
   });
 }

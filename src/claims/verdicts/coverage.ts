@@ -1,4 +1,5 @@
 import { median } from '../../math/statistics.ts';
+import { mean } from '../../math/vectors.ts';
 import { real } from '../../scenario/param.ts';
 
 // No test of a mean is valid for every distribution: a regime that no run has met can move it anywhere. So a measure
@@ -25,6 +26,8 @@ export interface Scatter {
   readonly scale: number;
   readonly below: number;
   readonly above: number;
+  /** Every deviation that is not 0, in units of the median size of those. */
+  readonly deviations: readonly number[];
 }
 
 /** `extras` are values of the same case that must not count towards its mean, since they got it chosen. */
@@ -33,7 +36,10 @@ export function scatterOf(values: readonly number[], extras: readonly number[] =
   let [below, above] = [0, 0];
   for (const value of [...values, ...extras])
     [below, above] = [Math.max(below, centre - value), Math.max(above, value - centre)];
-  return { centre, scale: median(values.map((value) => Math.abs(value - centre))), below, above };
+  const deviations = values.map((value) => value - centre);
+  const apart = deviations.filter((deviation) => deviation !== 0);
+  const unit = apart.length && median(apart.map(Math.abs));
+  return { centre, scale: median(deviations.map(Math.abs)), below, above, deviations: apart.map((one) => one / unit) };
 }
 
 /**
@@ -51,6 +57,34 @@ export function plausibleRange(own: Scatter, all: readonly Scatter[]): [number, 
     (reach) => reach * (own.scale > 0 && reach > JUMP * own.scale ? STRETCH.heavy : STRETCH.light),
   );
   return [own.centre - below, own.centre + above];
+}
+
+const FEWEST_IN_TAIL = 6;
+
+/**
+ * Whether sizes may fall off as slowly as 1 / x, which leaves no mean. Hill's estimator of the inverse power, plus 1.5
+ * standard errors. The widest gap counts only as the next widest, since a lone gap is a second regime and no tail.
+ */
+function isEndless(sizes: readonly number[]): boolean {
+  const count = Math.floor(Math.sqrt(2 * sizes.length));
+  if (count < FEWEST_IN_TAIL) return false;
+  const sorted = sizes.toSorted((a, b) => b - a);
+  const gaps = sorted.slice(0, count).map((size, at) => Math.log(size / sorted[at + 1]));
+  const [, widest] = gaps.toSorted((a, b) => b - a);
+  const inversePower = mean(gaps.map((gap, at) => (at + 1) * Math.min(gap, widest)));
+  return inversePower * (1 + 1.5 / Math.sqrt(count)) >= 1;
+}
+
+/** The ends of a mean's interval that no run seen so far can bound. The cases pool their runs, as each has few. */
+export function endlessTails(own: Scatter, all: readonly Scatter[]): { low?: number; high?: number } {
+  const [below, above] = reachesOf(own, all).map(
+    (reach, isAbove) =>
+      reach > JUMP * own.scale &&
+      isEndless(
+        all.flatMap(({ deviations }) => deviations.filter((one) => (isAbove ? one > 0 : one < 0))).map(Math.abs),
+      ),
+  );
+  return { ...(below && { low: -Infinity }), ...(above && { high: Infinity }) };
 }
 
 /** The size of the largest jump that a case is taken to make, if it lies far beyond its ordinary noise. */

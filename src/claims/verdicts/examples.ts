@@ -46,7 +46,8 @@ export function measuredExampleOf(judgement: Judgement, search: Search): Measure
   };
 }
 
-export function whyUndecided({ verdict, measured, expected, jump, trial, component }: Judgement): string {
+export function whyUndecided({ verdict, measured, expected, jump, obstacle, trial, component }: Judgement): string {
+  if (obstacle) return obstacle;
   if (verdict === 'refuted') return 'A case looked false, but fresh seeds did not confirm it. Allow more `replicates`.';
   if (jump !== undefined) {
     return `Some runs land ${rounded(jump)} from the rest, and there are too few to weigh them. Allow more \`replicates\`, or claim how often that happens.`;

@@ -6,7 +6,7 @@ import { growAll } from '../cases/trial.ts';
 import type { Expectation } from '../expectation.ts';
 import { boundedMean } from './confidence-bounds.ts';
 import type { Scatter } from './coverage.ts';
-import { jumpIn, plausibleRange, scatterOf } from './coverage.ts';
+import { endlessTails, jumpIn, plausibleRange, scatterOf } from './coverage.ts';
 import { lookAt } from './look.ts';
 
 export type Verdict = 'holds' | 'refuted' | 'inconclusive';
@@ -27,6 +27,8 @@ export interface Judgement {
   measured: Estimate;
   /** How far some runs land from the rest, if that is far beyond ordinary noise. */
   jump?: number;
+  /** Why the case is undecided, if not for noise. */
+  obstacle?: string;
   /** The run that broke an exact claim, or else the one nearest the mean. */
   seed: number;
 }
@@ -46,8 +48,25 @@ export interface Effort {
   earlier?(trial: Trial): Trial | undefined;
 }
 
-const isInside = ({ low, high }: Estimate, expected: Expectation) => low >= expected.low && high <= expected.high;
-const isOutside = ({ low, high }: Estimate, expected: Expectation) => low > expected.high || high < expected.low;
+type Interval = Pick<Estimate, 'low' | 'high'>;
+
+/** As a share of the bound. A formula and a simulation reach one number by different sums. */
+const ROUNDING = 1e-12;
+const BY_ROUNDING = 'The measure misses its bound by no more than rounding. Give the expectation a `within`.';
+const ENDLESS =
+  'A few runs outweigh all the rest, so the mean may be far off, or not exist. Measure a logarithm or a share, or state a `range`.';
+
+const isOutside = ({ low, high }: Interval, expected: Expectation, slack = 0) =>
+  low > expected.high + slack || high < expected.low - slack;
+
+function verdictOn(measured: Interval, expected: Expectation): Pick<Judgement, 'verdict' | 'obstacle'> {
+  if (measured.low >= expected.low && measured.high <= expected.high) return { verdict: 'holds' };
+  if (!isOutside(measured, expected)) return { verdict: 'inconclusive' };
+  const bound = measured.low > expected.high ? expected.high : expected.low;
+  const slack = Number.isFinite(bound) ? ROUNDING * Math.abs(bound) : 0;
+  const obstacle = expected.doubt ?? (isOutside(measured, expected, slack) ? undefined : BY_ROUNDING);
+  return obstacle ? { verdict: 'inconclusive', obstacle } : { verdict: 'refuted' };
+}
 
 const decisive = (judgements: Judgement[]) =>
   judgements.find(({ verdict }) => verdict === 'refuted') ??
@@ -60,14 +79,7 @@ function judgeEveryRun(trial: Trial): Judgement {
     trial.replicates.flatMap(({ seed, values }) =>
       values.map((value, component): Judgement => {
         const [measured, expected] = [{ value, low: value, high: value }, expectations[component]];
-        return {
-          verdict: isInside(measured, expected) ? 'holds' : 'refuted',
-          trial,
-          component,
-          expected,
-          measured,
-          seed,
-        };
+        return { ...verdictOn(measured, expected), trial, component, expected, measured, seed };
       }),
     ),
   );
@@ -90,14 +102,12 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
       const error = looksTrue ? errors.holds : errors.refuted / (2 * expectations.length);
       // Without a stated range, half of the chance of error is left for a range that is too narrow.
       const measured = boundedMean(values, range, trial.range ? error : error / 2);
-      const verdict = isInside(measured, expected)
-        ? 'holds'
-        : isOutside(measured, expected)
-          ? 'refuted'
-          : 'inconclusive';
+      const endless = trial.range ? {} : endlessTails(own[component], others);
+      const [seen, allowed] = [measured, { ...measured, ...endless }].map((one) => verdictOn(one, expected));
+      const outcome = seen.verdict === allowed.verdict ? seen : { ...allowed, obstacle: ENDLESS };
       const { seed } = replicates[indexOfLargest(values.map((value) => -Math.abs(value - average)))];
       const jump = trial.range ? undefined : jumpIn(own[component], others);
-      return { verdict, trial, component, expected, measured, seed, jump };
+      return { ...outcome, trial, component, expected, measured, seed, jump };
     }),
   );
 }
@@ -106,8 +116,11 @@ const scattersOf = (trial: Trial, earlier?: Trial): Scatter[] =>
   trial.replicates[0].values.map((_, part) => scatterOf(trial.valuesOf(part), earlier?.valuesOf(part)));
 
 /** How many seeds an undecided case should have next. */
-function nextCount({ trial, expected, measured: { value, low, high } }: Judgement, most: number | undefined): number {
+function nextCount({ trial, expected, measured, obstacle }: Judgement, most: number | undefined): number {
+  const { value, low, high } = measured;
   const count = trial.replicates.length;
+  // More seeds may show that a tail ends, but remove no other obstacle.
+  if (obstacle && obstacle !== ENDLESS) return count;
   const gap = Math.min(Math.abs(value - expected.low), Math.abs(expected.high - value));
   const isInSight = gap > ((high - low) / 2) * (count / MOST_REPLICATES);
   const limit = most ?? (isInSight ? MOST_REPLICATES : USUAL_REPLICATES);

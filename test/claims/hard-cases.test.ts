@@ -1,0 +1,190 @@
+// Statements on which a plain reading of the last values, or of the runs seen, gives the wrong verdict.
+import {
+  alwaysAfter,
+  alwaysUntil,
+  atLeast,
+  atMost,
+  between,
+  check,
+  contracts,
+  converges,
+  cycles,
+  diverges,
+  eventually,
+  near,
+  quick,
+  threshold,
+} from 'performative/claims';
+import { describe, expect, test } from 'vitest';
+import { iterating } from './forms-worlds.ts';
+import { about } from './synthetic.ts';
+
+const verdictOf = async (claim) => (await check(claim, quick)).verdict;
+const name = 'hard';
+
+/** A single number that follows `next(x, time, random)`. */
+const following = (next, start, options?) =>
+  iterating(([x], random, time) => [next(x, time, random)], [start], options);
+const wave = (period) => (_, time) => Math.sin((2 * Math.PI * time) / period);
+
+describe.each([0, 0.003])('with noise of %d', (noise) => {
+  const path = (next, start, until = 30) => ({ name, scenario: following(next, start, { noise, until }) });
+
+  test.each([
+    ['a slow wave', 'inconclusive', path(wave(60), 0, 120)],
+    ['bursts', 'inconclusive', path((x, time) => (time % 8 === 1 ? 5 : 0.2 * x), 0)],
+    ['a drift through the point', 'inconclusive', path((x) => x - 1 / 30, 1)],
+    ['one late shock', 'holds', path((x, time) => (time === 20 ? 1 : 0.2 * x), 5)],
+    ['a damped wave', 'holds', path((_, time) => 0.85 ** time * Math.cos(time), 1)],
+  ])('converges, after %s: %s', async (_, verdict, setting) => {
+    expect(await verdictOf(converges({ ...setting, to: 0, within: 0.1 }))).toBe(verdict);
+  });
+
+  const counting = path((_, time) => time % 8, 0);
+  test.each([
+    ['a long wave', 'holds', path(wave(50), 0, 200), { period: 50 }],
+    ['a spike', 'holds', path((_, time) => Number(time % 12 === 0), 1), { period: 12 }],
+    ['twice the period of a wave', 'refuted', path(wave(25), 0, 200), { period: 50 }],
+    ['nearly the period of a wave', 'inconclusive', path(wave(50), 0, 200), { period: 49 }],
+    ['rest', 'refuted', path(() => 1, 1, 100), { period: 47 }],
+    ['a fading alternation', 'inconclusive', path((x) => -0.97 * x, 1), { period: 2 }],
+    ['a drifting alternation', 'inconclusive', path((_, time) => (time % 2) + 0.04 * time, 0), { period: 2 }],
+    ['eight points', 'holds', counting, { through: [3, 4, 5, 6, 7, 0, 1, 2] }],
+    ['one wrong point in eight', 'refuted', counting, { through: [0, 1, 2, 3, 4, 5, 6, 7.7] }],
+  ])('cycles, of %s: %s', async (_, verdict, setting, cycle) => {
+    expect(await verdictOf(cycles({ ...setting, ...cycle, within: 0.1 }))).toBe(verdict);
+  });
+
+  test.each([
+    ['settling at two million', 'refuted', path((x) => 1e6 + 0.5 * x, 0)],
+    ['slowly settling at fifty million', 'inconclusive', path((x) => 1e6 + 0.98 * x, 0)],
+    ['growth in large units', 'holds', path((x) => 1e6 + 1.1 * x, 0)],
+    ['growth in small units', 'inconclusive', path((x) => 1 + 1.1 * x, 0)],
+    ['a cycle', 'refuted', path((x) => 1 - x, 0)],
+  ])('diverges, of %s: %s', async (_, verdict, setting) => {
+    expect(await verdictOf(diverges(setting))).toBe(verdict);
+  });
+
+  /** Each run draws its factor once. */
+  const either = (chance, factor) => ({
+    name,
+    scenario: iterating(
+      ([x, drawn], random, time) => {
+        const isOther = time === 1 ? random.bernoulli(chance) : drawn > 0.5;
+        return [(isOther ? factor : 0.5) * x, Number(isOther)];
+      },
+      [1, 0],
+      { noise },
+    ),
+  });
+  test.each([
+    ['growth in a third of the runs', either(0.3, 1.2)],
+    ['a cycle in half of the runs', either(0.5, -1)],
+    ['a slow wave', path(wave(40), 0, 100)],
+    ['a slow drift', path((_, time) => 0.5 ** time + 0.01 * time, 1)],
+  ])('contracts does not hold of %s', async (_, setting) => {
+    expect(await verdictOf(contracts(setting))).not.toBe('holds');
+  });
+});
+
+test.each([
+  ['noise that comes in jumps', 'inconclusive', (x, _, random) => 0.5 * x + 0.05 * Number(random.bernoulli(0.1))],
+  ['a random factor', 'inconclusive', (x, _, random) => x * random.uniform(0.2, 1.1)],
+  ['shrinking steps every fifth round', 'holds', (x, time) => (time % 5 ? x : 0.3 * x)],
+  ['growing steps every third round', 'refuted', (x, time) => (time % 3 ? x : 1.2 * x)],
+])('contracts, of %s: %s', async (_, verdict, next) => {
+  expect(await verdictOf(contracts({ name, scenario: following(next, 1, { until: 30 }) }))).toBe(verdict);
+});
+
+test.each([
+  [0.97, 0, 'holds'],
+  [0.9, 0, 'holds'],
+  [1, 0.01, 'refuted'],
+])('on every run, a factor of %d and a drift of %d, converges: %s', async (factor, drift, verdict) => {
+  const scenario = following((x) => factor * x + drift, 0, { noise: 0.005, until: 30 });
+  const claim = converges({ name, scenario, to: 0, within: 0.5, exact: true, replicates: 200 });
+  expect(await verdictOf(claim)).toBe(verdict);
+});
+
+describe('in time', () => {
+  const counting = { name, scenario: following((x) => x + 1, 0) };
+  // 0, 1, NaN, 3, 4, …
+  const gappy = { name, scenario: following((_, time) => (time === 2 ? Number.NaN : time), 0) };
+
+  test.each([
+    ['the value in force counts', 'refuted', alwaysAfter({ ...counting, time: 2.5, holds: ({ value }) => value >= 3 })],
+    ['but no earlier one', 'holds', alwaysAfter({ ...counting, time: 2.5, holds: ({ value }) => value >= 2 })],
+    ['NaN does not pass', 'inconclusive', alwaysAfter({ ...gappy, time: 0, holds: ({ value }) => !(value < 0) })],
+    ['NaN does not fail', 'inconclusive', eventually({ ...gappy, holds: ({ read }) => read('model') < 0 })],
+    ['a later failure decides', 'refuted', alwaysAfter({ ...gappy, time: 0, holds: ({ value }) => value < 9 })],
+    ['a later success decides', 'holds', eventually({ ...gappy, holds: ({ value }) => value > 9 })],
+    [
+      'NaN on the way',
+      'inconclusive',
+      alwaysUntil({ ...gappy, holds: ({ value }) => value >= 0, reaches: ({ time }) => time > 5 }),
+    ],
+    ['success before a late deadline', 'holds', eventually({ ...counting, by: 100, holds: ({ value }) => value > 9 })],
+  ])('%s: %s', async (_, verdict, claim) => expect(await verdictOf(claim)).toBe(verdict));
+
+  test('a deadline after the end of the run refutes nothing', () =>
+    expect(verdictOf(eventually({ ...counting, by: 100, holds: ({ value }) => value > 50 }))).rejects.toThrow(
+      /Run for longer/,
+    ));
+});
+
+test.each([true, false])('rounding refutes nothing, in any units (exact: %s)', async (exact) => {
+  const verdicts = [
+    about(() => 0.1 + 0.2, { exact, expect: atMost(0.3) }),
+    about(() => 2 ** 70 * (0.7 + 0.1), { exact, expect: atLeast(2 ** 70 * 0.8) }),
+    about(() => 3.001e-20, { exact, expect: atMost(3e-20) }),
+  ].map(verdictOf);
+  expect(await Promise.all(verdicts)).toEqual(['inconclusive', 'inconclusive', 'refuted']);
+});
+
+describe('a mean that a few runs carry', () => {
+  const fairBets = (random) =>
+    Array.from({ length: 100 }, () => (random.bernoulli(0.5) ? 1.5 : 0.5)).reduce((a, b) => a * b);
+
+  test.each([
+    ['fair bets keep their mean', fairBets, atLeast(0.95)],
+    ['fair bets lose', fairBets, atMost(0.9)],
+    ['a random walk arrives soon on average', (random) => 1 / random.normal() ** 2, atMost(1e5)],
+    ['a ratio of normals has a mean of 0', (random) => random.normal() / random.normal(), near(0, { within: 10 })],
+  ])('decides nothing: %s', async (_, draw, expected) => {
+    expect((await check(about(draw, { expect: expected }))).verdict).toBe('inconclusive');
+  });
+
+  test('is still bounded on its other side', async () => {
+    const claim = about((random) => Math.exp(random.normal(0, 4)), { expect: atLeast(0) });
+    expect((await check(claim)).verdict).toBe('holds');
+  });
+});
+
+test('each of many cases gets enough runs to meet a regime of its own', async () => {
+  const claim = about(() => 0, { given: { level: between(1, 100, { whole: true }) }, expect: atMost(1) });
+  expect((await check(claim)).coverage.runs).toBe(1_600);
+});
+
+describe('threshold', () => {
+  const range = { vary: 'level', from: 0, to: 1, rarest: 0.2 };
+
+  test.each([
+    ['three flips', (level) => level > 0.8 || Math.abs(level - 0.25) < 0.1, 3],
+    ['two flips, between ends that agree', (level) => Math.abs(level - 0.6) < 0.1, 2],
+  ])('lists %s, and names no side', async (_, fails, flips) => {
+    const found = await threshold(
+      about((_, { level }) => Number(fails(level)), { expect: atMost(0.5) }),
+      range,
+    );
+    expect([found.flip, found.holds, found.reason.match(/between/g).length]).toEqual([null, undefined, flips]);
+  });
+
+  test('keeps a drawn count whole', async () => {
+    const claim = about((_, { rounds }) => Math.ceil(rounds), {
+      given: { rounds: between(1, 10, { whole: true }) },
+      expect: atMost(4.5),
+    });
+    const { flip } = await threshold(claim, { ...range, vary: 'rounds', from: 1, to: 10 });
+    expect([flip.low, flip.high]).toEqual([4, 5]);
+  });
+});
