@@ -11,14 +11,33 @@ const small = { people: 1_000, profiles: 4 };
 const resistance = (rarity: number, markedRate: number, error: number) =>
   (rarity * (1 - 2 * markedRate + 2 * error)) / (1 - 2 * error);
 
+/** For small shares the bounds fall below 0, where nothing could break them. So only cases that promise this much count. */
+const LEAST_PROMISE = 0.5;
+
+const withLabels = ({ size, rarity, markedRate, error }: Record<'size' | 'rarity' | 'markedRate' | 'error', number>) =>
+  1 - (resistance(rarity, markedRate, error) * (1 - size)) / size;
+
+const withoutLabels = ({ size, rarity, markedRate }: Record<'size' | 'rarity' | 'markedRate', number>) =>
+  1 - ((1 - markedRate) * rarity) / (markedRate * size);
+
 const planting = claim({
   ...oneRefit,
   name: 'with features and labels, success is at least 1 - resistance × (1 - share) / share',
   given: { size: between(0.05, 0.3), rarity: between(0.01, 0.1), markedRate: between(0, 0.3), error: between(0, 0.2) },
+  where: (drawn) => withLabels(drawn) >= LEAST_PROMISE,
   params: ({ size }) => ({ ...small, share: size }),
   measure: score,
-  expect: ({ size, rarity, markedRate, error }) =>
-    atLeast(1 - (resistance(rarity, markedRate, error) * (1 - size)) / size),
+  expect: (drawn) => atLeast(withLabels(drawn)),
+});
+
+const featuresOnly = claim({
+  ...oneRefit,
+  name: 'with features only, success is at least 1 - (1 - p) × rarity / (p × share), p being the least good rate',
+  given: { size: between(0.2, 0.5), rarity: between(0.005, 0.05), markedRate: between(0.15, 0.2) },
+  where: (drawn) => withoutLabels(drawn) >= LEAST_PROMISE,
+  params: ({ size }) => ({ ...small, people: 500, strategy: 'feature-only' as const, share: size }),
+  measure: score,
+  expect: (drawn) => atLeast(withoutLabels(drawn)),
 });
 
 const erasure = claim({
@@ -64,14 +83,8 @@ export default [
     measure: score,
     expect: atLeast(0.9),
   }),
-  claim({
-    ...oneRefit,
-    name: 'with features only, success is at least 1 - (1 - p) × rarity / (p × share), p being the least good rate',
-    given: { share: between(0.2, 0.5), rarity: between(0.005, 0.05), markedRate: between(0.15, 0.2) },
-    params: { ...small, people: 500, strategy: 'feature-only' },
-    measure: score,
-    expect: ({ share, rarity, markedRate: p }) => atLeast(1 - ((1 - p) * rarity) / (p * share)),
-  }),
+  featuresOnly,
+  control(featuresOnly, 'even if nobody joins', { params: { share: 0 } }),
   erasure,
   control(erasure, 'even if nobody joins', { params: { share: 0 } }),
   criticalMass,

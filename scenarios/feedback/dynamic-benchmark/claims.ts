@@ -6,19 +6,24 @@ const error = (result: Result) => result.last('error');
 const worstPoolError = (result: Result) => Math.max(...result.trace('poolError'));
 
 // A pool is a sample, so now and then a trap's model fails to pass. Otherwise only rounding parts an error from its formula.
-const matches = (value: number, formula: number) => Number(Math.abs(value - formula) < 1e-9);
+const ROUNDING = 1e-9;
+const matches = (value: number, formula: number) => Number(Math.abs(value - formula) < ROUNDING);
 const nearlyAlways = atLeast(0.95);
 
 const few = { workers: 500, examples: 300 };
 const traps = oneOf('stall', 'sharp', 'layers', 'decoys');
 
+// The second model errs on b, of which x is shared with the first, and b + x / ε ≤ 2ε. The third can repeat 3εb / (1 + b)
+// of b, or 3ε² / (1 + ε) of the first's errors. For ε up to a quarter the vote errs most at x = 0, by repeating part of b.
+const worstOfThree = (allowed: number) => (6 * allowed ** 2) / (1 + 2 * allowed);
+
 const threeRounds = claim({
   scenario,
-  name: 'after three rounds the vote errs at most 6ε², where ε is the allowed error',
-  given: { allowed: between(0.05, 0.33), trap: traps, builders: oneOf('worst-case', 'random') },
+  name: 'after three rounds the vote errs at most 6ε² / (1 + 2ε), where ε is an allowed error of up to a quarter',
+  given: { allowed: between(0.05, 0.25), trap: traps, builders: oneOf('worst-case', 'random') },
   params: { ...few, rounds: 3 },
-  measure: error,
-  expect: ({ allowed }) => atMost(6 * allowed ** 2),
+  measure: (result, { allowed }) => Number(error(result) < worstOfThree(allowed) + ROUNDING),
+  expect: nearlyAlways,
 });
 
 const sharp = claim({
@@ -26,7 +31,7 @@ const sharp = claim({
   name: 'that bound is sharp: builders can keep the error at 6ε² / (1 + 2ε)',
   given: { allowed: between(0.02, 0.3) },
   params: { rounds: 3, trap: 'sharp', workers: 4_000 },
-  measure: (result, { allowed }) => matches(error(result), (6 * allowed ** 2) / (1 + 2 * allowed)),
+  measure: (result, { allowed }) => matches(error(result), worstOfThree(allowed)),
   expect: nearlyAlways,
 });
 
@@ -134,6 +139,7 @@ export default [
   control(threeRounds, 'even if workers sample errors uniformly by count', {
     params: { hunt: 'count', trap: 'decoys', builders: 'worst-case' },
   }),
+  control(threeRounds, 'even if workers do not hunt for errors', { params: { hunt: 'none' } }),
   control(stall, 'even if workers do not hunt for errors', { params: { hunt: 'none' } }),
   control(filtering, 'even if the original data are pooled in', { params: { design: 'path' } }),
 ];

@@ -1,5 +1,5 @@
 import { dot } from 'performative';
-import { equilibria, risk } from 'performative/analysis';
+import { equilibria, risk, stability } from 'performative/analysis';
 import { atLeast, atMost, type Bench, between, claim, isStable, near, oneOf } from 'performative/claims';
 import { everyRun, ROUNDING, stablePoint, unanimous } from './claims-convergence.ts';
 import scenario from './scenario.ts';
@@ -66,16 +66,16 @@ const welfare = [
       return near([mean / slack, optimum], { within: 0.001 });
     },
   }),
-  isStable({
-    name: 'every model is stable under a loss of the data alone',
-    scenario,
-    exact: true,
-    given: { model: between(-10, 10) },
-    params: () => ({ people: 6, loss: 'none' as const, welfare: 1 }),
-    model: ({ model }) => [model],
-    wait: 0,
-    samples: 6,
-    ...ROUNDING,
+  claim({
+    name: 'under a loss of the data alone a refit saves nothing, yet the model steers the risk to -(mean + sensitivity × model)² / 2',
+    ...everyRun,
+    given: { model: between(-10, 10), sensitivity: between(-2, 2) },
+    params: { ...unanimous, loss: 'none', welfare: 1 },
+    async experiment({ model }, { inputs, runner }) {
+      const found = await stability(scenario, { ...inputs, runner, ...atOnce, model: [model] });
+      return [found.gap.value, found.risk.value];
+    },
+    expect: ({ mean, sensitivity, model }) => near([0, -((mean + sensitivity * model) ** 2) / 2], ROUNDING),
   }),
 ];
 
