@@ -95,6 +95,29 @@ test("one platform's risk can be picked from a profile", async () => {
   await expect(risk(searchRanking, { model: [0] })).rejects.toThrow(/no learning problem/);
 });
 
+test.each([
+  ['smoothing', 2000, (person, model) => (person.habit += 0.05 * (model - person.habit))],
+  ['inattention', 2000, (person, model, random) => (person.habit = random.bernoulli(0.2) ? model : person.habit)],
+  [
+    'a change that first gathers speed',
+    300,
+    (person, model) => {
+      person.intent += 0.04 * (model - person.intent);
+      person.habit += 0.04 * (person.intent - person.habit);
+    },
+  ],
+])('agents settle by %s, though their samples pass the model on the way', async (_, size, adapt) => {
+  const world = estimation((world, models, data) => {
+    const people = world.population('people', size, () => ({ intent: 0, habit: 0 }));
+    people.on(models, (person, [model], random) => {
+      adapt(person, model, random);
+      data.next(random.normal(1 + 0.6 * person.habit, 0.3));
+    });
+  });
+  const { value } = await risk(world, { model: [2], samples: 4000, replicates: 2 });
+  expect(value).toBeCloseTo((0.2 ** 2 + 0.3 ** 2) / 2, 2);
+});
+
 test('a flood of samples that never settle is not watched for thousands of rounds', async () => {
   const flood = estimation((world, _models, data) => {
     world.every(1).subscribe((time) => {

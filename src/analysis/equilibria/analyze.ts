@@ -18,6 +18,8 @@ import { refitAfter } from '../stable/drift.ts';
 import { hasLength } from '../stable/fixed-points.ts';
 import { findStable, withOrbits } from '../stable/stable.ts';
 import { checkStudy } from '../study.ts';
+import { inOwnUnits } from '../units/own-units.ts';
+import { standardized } from '../units/standardized.ts';
 import type { Analysis, Equilibria, Equilibrium } from './findings.ts';
 import { findDeviations, findNash } from './games.ts';
 import { surveyLandscape } from './landscape.ts';
@@ -52,7 +54,8 @@ export async function equilibria<P extends Params>(
   options: AnalysisOptions<NoInfer<P>> = {},
 ): Promise<Equilibria> {
   checkStudy('equilibria', options, OPTIONS);
-  return findEquilibria(await DistributionProbe.open(scenario, options), options);
+  const { probe, found } = await findEquilibria(scenario, options);
+  return inOwnUnits(probe, found);
 }
 
 /** The equilibria, and the landscape around them. */
@@ -61,8 +64,7 @@ export async function analyze<P extends Params>(
   options: AnalysisOptions<NoInfer<P>> = {},
 ): Promise<Analysis> {
   checkStudy('analyze', options, OPTIONS);
-  const probe = await DistributionProbe.open(scenario, options);
-  const found = await findEquilibria(probe, options);
+  const { probe, found } = await findEquilibria(scenario, options);
   if (found.region.length === 0)
     return { ...found, sensitivity: estimate([Number.NaN]), curve: null, map: [], moves: {} };
 
@@ -78,10 +80,13 @@ export async function analyze<P extends Params>(
     moveOf(readAt, probe.start, next),
     reached && optimal ? moveOf(readAt, reached.model, optimal.model) : undefined,
   ]);
-  return { ...found, learner, ...landscape, moves: { firstRefit: first, ...(last && { stableToOptimal: last }) } };
+  const moves = { firstRefit: first, ...(last && { stableToOptimal: last }) };
+  return inOwnUnits(probe, { ...found, learner, ...landscape, moves });
 }
 
-async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisOptions): Promise<Equilibria> {
+/** What is found is in the units of the probe that comes with it. */
+async function findEquilibria(scenario: Scenario, options: AnalysisOptions) {
+  let probe = await DistributionProbe.open(scenario, options);
   const platforms = probe.players.map(({ name }) => name);
   const names = probe.hasVectors ? probe.players.flatMap((player) => player.names) : [];
   let horizon: Equilibria['horizon'];
@@ -100,6 +105,7 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
   let found: Found | undefined;
   if (probe.hasVectors) {
     await settle([probe.start], true);
+    probe = await standardized(probe);
     // Agents may be slower to settle at the points found than at the start.
     const checked: Model[] = [];
     const isTooSoon = async (models: readonly Model[]) => {
@@ -109,7 +115,7 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
       for (const model of models) if (checked.length < count + MOST_CHECKED && isApart(model)) checked.push(model);
       return checked.length > count && settle(checked.slice(count));
     };
-    const tell = (part: Partial<Found>) => onFinding?.({ platforms, names, ...part });
+    const tell = (part: Partial<Found>) => options.onFinding?.({ platforms, names, ...inOwnUnits(probe, part) });
     while (!found) found = await search(probe, isTooSoon, tell);
   } else {
     const seeds = probe.seeds.slice(0, 4);
@@ -118,7 +124,7 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
     found = await retrainAnyModel(probe, ends);
   }
   const [failure] = [...probe.failures].sort();
-  return {
+  const all: Equilibria = {
     platforms,
     names,
     settling: horizon ? null : probe.window,
@@ -126,6 +132,7 @@ async function findEquilibria(probe: DistributionProbe, { onFinding }: AnalysisO
     ...(failure && { failure }),
     ...found,
   };
+  return { probe, found: all };
 }
 
 async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[]): Promise<Found> {

@@ -127,7 +127,11 @@ export class Descent {
       if ('reason' in end || !(await newton.findsWinding())) return end;
       // A guessed Hessian does not follow the bends, so steps stall short of the optimum and look precise.
       if (this.aims.length > MOST_MEASURED)
-        return undetermined(end.profile, `its valley winds or meets a cliff, among over ${MOST_MEASURED} parameters`);
+        return undetermined(
+          this.probe,
+          end.profile,
+          `its valley winds or meets a cliff, among over ${MOST_MEASURED} parameters`,
+        );
       return newton.iterate(end.profile, ownWidth, seeds);
     };
     let wide = await iterate(profile, width);

@@ -78,7 +78,7 @@ export async function surveyLandscape(probe: DistributionProbe, landmarks: reado
   for (const model of models) {
     const replicates = await probe.read(model, { models, refit: true, gap: true, samples: true }, seeds);
     map.push(toEntry(probe, model, replicates));
-    if (previous) slopes.push(slopesBetween(previous, replicates));
+    if (previous) slopes.push(slopesBetween(probe, previous, replicates));
     previous = replicates;
   }
   if (from.length > 1) slopes.push(...(await slopesAlongAxes(probe, from, seeds)));
@@ -97,7 +97,7 @@ async function slopesAlongAxes(probe: DistributionProbe, from: Model, seeds: num
   const slopesTo = async (ends: readonly Model[], some: number[]) => {
     const centre = await probe.read(from, { samples: true }, some);
     const slopes: number[][] = [];
-    for (const end of ends) slopes.push(slopesBetween(centre, await probe.read(end, { samples: true }, some)));
+    for (const end of ends) slopes.push(slopesBetween(probe, centre, await probe.read(end, { samples: true }, some)));
     return slopes;
   };
   const ends = thinned(
@@ -134,8 +134,8 @@ function toEntry(probe: DistributionProbe, model: Model, replicates: Reading[][]
 }
 
 /** For each seed, the sensitivity: Wasserstein distance over distance between profiles, maximized over platforms. */
-function slopesBetween(here: Reading[][], there: Reading[][]): number[] {
-  const [from, to] = [here, there].map(([readings]) => deployedOf(readings));
+function slopesBetween(probe: DistributionProbe, here: Reading[][], there: Reading[][]): number[] {
+  const [from, to] = [here, there].map(([readings]) => probe.toOwn(deployedOf(readings)));
   return here.map((readings, seed) => {
     const shifts = readings.map(({ samples = [] }, player) => wasserstein(samples, there[seed][player].samples ?? []));
     return Math.max(...shifts) / distance(from, to);

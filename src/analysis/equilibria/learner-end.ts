@@ -42,7 +42,7 @@ export async function findLearnerEnd(
 ): Promise<LearnerEnd> {
   const seeds = probe.seeds.slice(0, Math.max(4, (await probe.fewSeeds()).length));
   const runs = await Promise.all(seeds.map((seed) => probe.perform(lateProfilesJob, seed)));
-  const paths = runs.filter((path) => path !== null);
+  const paths = runs.filter((path) => path !== null).map((path) => path.map(probe.fromOwn));
   if (paths.length < runs.length) return { ...intervalsOf([probe.start.map(() => Number.NaN)]), state: 'diverges' };
 
   const ends = paths.map(([, , end]) => end);

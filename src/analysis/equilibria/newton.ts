@@ -35,9 +35,12 @@ export interface Stationary extends Located {
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
 
 /** A search that has a best model, and no interval to trust. */
-export const undetermined = (reached: Model, why: string): Failure => ({
+export const undetermined = (probe: DistributionProbe, reached: Model, why: string): Failure => ({
   reached,
-  reason: `The optimum is not determined: ${why}. The search ended at [${reached.map((value) => Number(value.toPrecision(4))).join(', ')}].`,
+  reason: `The optimum is not determined: ${why}. The search ended at [${probe
+    .toOwn(reached)
+    .map((value) => Number(value.toPrecision(4)))
+    .join(', ')}].`,
 });
 
 /** The second is for a descent that is not running off, since a narrow curved valley takes many short steps. */
@@ -88,7 +91,9 @@ export class Newton {
       const size = norm(this.aims.map(({ index }) => scales[index]));
       const steps = await this.newtonSteps(profile, width, seeds);
       if (!steps)
-        return { reason: `The risk cannot be measured near [${profile}]: no samples come, or the loss is not finite.` };
+        return {
+          reason: `The risk cannot be measured near [${this.probe.toOwn(profile)}]: no samples come, or the loss is not finite.`,
+        };
       const step = meanEach(steps);
       const found = {
         deviations: this.deviationsOf(profile, steps),

@@ -41,6 +41,7 @@ export async function withCheckedInterval(probe: DistributionProbe, point: Stati
   if (!curvature) return point;
   if (unplaced && profile.length > MOST_MEASURED)
     return undetermined(
+      probe,
       profile,
       `slopes do not place it, as at a cliff, and there are over ${MOST_MEASURED} parameters`,
     );
@@ -50,7 +51,7 @@ export async function withCheckedInterval(probe: DistributionProbe, point: Stati
   const sides = await Promise.all(
     doubtful.flatMap((aim) => [-1, 1].map((side) => valley.floorTowards(aim, side, isProfiled))),
   );
-  if (sides.includes(undefined)) return undetermined(profile, 'models far from it are not measurably worse');
+  if (sides.includes(undefined)) return undetermined(probe, profile, 'models far from it are not measurably worse');
   const models = sides.flatMap((side) => side ?? []);
   return models.length > 0 ? { ...point, floor: boxOf(models) } : point;
 }

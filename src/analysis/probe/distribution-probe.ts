@@ -7,15 +7,16 @@
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
+import { inUnits, times, type Vector } from '../../math/vectors.ts';
 import { count, type Params } from '../../scenario/param.ts';
 import type { Job, Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { finalProfileJob, HeldWorld } from './held-world.ts';
-import type { Player, Profile } from './joint-models.ts';
+import { type Player, type Profile, partOf, playerInUnits } from './joint-models.ts';
 import { ProfileSpace } from './profile-space.ts';
-import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
+import { type ProbeInput, probeJob, type Questions, type Reading, readingInUnits, type Window } from './readings.ts';
 import { settlingJob } from './settling.ts';
 
 export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
@@ -75,8 +76,6 @@ export class DistributionProbe extends ProfileSpace {
   /** Held-out seeds, which no search has used. */
   readonly freshSeeds: number[];
   window: Window = { wait: 0, span: 1 };
-  /** Why runs failed under the models that searches left out. */
-  readonly failures = new Set<string>();
   /** A burn-in that is not measured. */
   private fixedWait: number | undefined;
   private readonly samples: number;
@@ -101,7 +100,11 @@ export class DistributionProbe extends ProfileSpace {
     players: readonly Player[],
     /** The length of an ordinary run. */
     readonly usualRounds: number,
-    usualSamples?: number,
+    private readonly usualSamples?: number,
+    /** What 1 stands for in each parameter, if profiles are not in the platforms' own units. */
+    readonly units?: Vector,
+    /** Why runs failed under the models that searches left out. */
+    readonly failures = new Set<string>(),
   ) {
     super(players);
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
@@ -112,6 +115,30 @@ export class DistributionProbe extends ProfileSpace {
     this.samplesKept = options.samples ?? usualSamples ?? USUAL_SAMPLES;
     if (options.wait !== undefined) this.fixedWait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
   }
+
+  /** A probe with this one's window, whose profiles count each parameter in its unit. */
+  inUnits(units: Vector): DistributionProbe {
+    const { scenario, options, inputs, runner, usualRounds, usualSamples, failures, window, fixedWait } = this;
+    const players = this.players.map((player) => playerInUnits(player, units));
+    const twin = new DistributionProbe(
+      scenario,
+      options,
+      inputs,
+      runner,
+      players,
+      usualRounds,
+      usualSamples,
+      units,
+      failures,
+    );
+    return Object.assign(twin, { window, fixedWait });
+  }
+
+  /** A profile in the platforms' own units. */
+  readonly toOwn = <Own extends Profile>(profile: Own): Own | Model =>
+    this.units ? times(profile as Model, this.units) : profile;
+
+  readonly fromOwn = (profile: Model): Model => (this.units ? inUnits(profile, this.units) : profile);
 
   /**
    * Sets the burn-in to what the agents need under these profiles. Returns true if earlier readings must be retaken.
@@ -126,11 +153,11 @@ export class DistributionProbe extends ProfileSpace {
       profiles.map((deployed) =>
         this.runner(settlingJob, this.scenario, {
           ...this.inputs,
-          deployed,
-          earlier: this.hasVectors && isVector(deployed) ? this.awayFrom(deployed) : undefined,
+          deployed: this.toOwn(deployed),
+          earlier: this.hasVectors && isVector(deployed) ? this.toOwn(this.awayFrom(deployed)) : undefined,
           witnesses:
             this.hasVectors && isVector(deployed)
-              ? this.scattered(deployed, Math.min(WITNESSES, deployed.length + 1), 0.1)
+              ? this.scattered(deployed, Math.min(WITNESSES, deployed.length + 1), 0.1).map(this.toOwn)
               : [],
           otherSeed,
           isBrief,
@@ -269,8 +296,7 @@ export class DistributionProbe extends ProfileSpace {
     // JSON identifies a list of numbers, but not a function or a private field, so other models get a fresh key.
     const keyOf = (asked: Questions) => (this.hasVectors ? JSON.stringify([run, asked]) : String(this.readings.size));
     const key = keyOf(questions);
-    const reading =
-      this.readings.get(key) ?? this.runner(probeJob, this.scenario, { ...this.inputs, ...run, ...questions });
+    const reading = this.readings.get(key) ?? this.run({ ...this.inputs, ...run, ...questions });
     // Every reading has the risk, so one run serves both searches.
     if (!questions.samples) {
       this.readings.set(keyOf({}), this.readings.get(keyOf({})) ?? reading).set(key, reading);
@@ -282,6 +308,15 @@ export class DistributionProbe extends ProfileSpace {
       if (!this.readings.has(keyOf({}))) this.readings.set(keyOf({}), risks);
       return readings;
     });
+  }
+
+  private async run(input: ProbeInput): Promise<Reading[]> {
+    const { units, players } = this;
+    const own = units
+      ? { ...input, deployed: this.toOwn(input.deployed), models: input.models?.map(this.toOwn) }
+      : input;
+    const readings = await this.runner(probeJob, this.scenario, own);
+    return units ? readings.map((reading, at) => readingInUnits(reading, partOf(units, players[at]))) : readings;
   }
 
   /** The rounds that bring the samples wanted. `most` limits only the default. */

@@ -4,6 +4,9 @@ import { type Bounds, clamp } from '../../math/bounds.ts';
 import { addScaled, inUnits, norm, type Vector } from '../../math/vectors.ts';
 import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
 
+/** Below this share of the scale, finite differences and tolerances are too coarse for a model. */
+export const TINY = 1e-3;
+
 /** The distance between two profiles, with each parameter in its own unit. */
 export const distanceIn = (units: Vector, a: Model, b: Model): number => norm(inUnits(addScaled(a, b, -1), units));
 
@@ -45,10 +48,12 @@ export class ProfileSpace {
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
   }
 
-  /** Models are taken to be of size 1 or more, unless the first and all of these refits are far smaller. */
-  learnScale(refits: readonly Model[]): void {
-    const size = Math.max(...[this.start, ...refits].map((profile) => Math.max(...profile.map(Math.abs))));
-    if (size > 1e-14 && size < 1e-3) this.leastScale = 2 * size;
+  /** Models are taken to be of size 1 or more, unless all of these are far smaller. True if that lowers the scale. */
+  learnScale(profiles: readonly Model[]): boolean {
+    const size = Math.max(...profiles.map((profile) => Math.max(...profile.map(Math.abs))));
+    const isSmaller = size > 1e-14 && size < TINY * this.leastScale;
+    if (isSmaller) this.leastScale = 2 * size;
+    return isSmaller;
   }
 
   allowed(profile: Model): Model {

@@ -43,6 +43,8 @@ const MOST_WORK_IN_VAIN = 5e5;
 const SEVERAL_RUNS = 4;
 /** A change counts as fading if at most this share of it persists from one part of the watch to the next. */
 const FADING = 0.9;
+/** A smaller share is too noisy to show how the change fades. */
+const NEARLY_FADED = 0.05;
 /** A transient is tracked until this share of it is left; the burn-in is then extrapolated to `LEFT_OVER`. */
 const FOLLOWED_TO = 1e-3;
 const LEFT_OVER = 1e-4;
@@ -64,14 +66,14 @@ export const settlingJob: Job<SettlingInput, Settling> = {
       : 'this model';
     const unsettled = (rounds: number, symptom: string): Settling => ({
       settled: false,
-      reason: `The agents do not settle: after ${rounds} rounds under ${under}, ${symptom}.`,
+      reason: `The agents have not settled after ${rounds} rounds under ${under}: ${symptom}.`,
     });
     const steady = watch().hold();
     const twin = watch(input.otherSeed).hold();
     const { world } = steady;
     const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
     const usualRounds = Math.min(world.usualRounds || 1, mostRounds);
-    let persisted = 1;
+    let [persisted, wasHopeful] = [1, true];
     for (let rounds = BINS * Math.ceil((input.isBrief ? 1 : usualRounds / 2) / BINS); ; rounds *= 2) {
       steady.runTo(2 * rounds);
       const samples = steady.fewestSamples(rounds, 2 * rounds);
@@ -104,10 +106,12 @@ export const settlingJob: Job<SettlingInput, Settling> = {
         };
       }
       // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
-      const isHopeful = persists <= Math.min(FADING, persisted ** 1.4);
-      persisted = Math.min(1, persists);
+      const isHopeful = persists <= Math.min(FADING, Math.max(NEARLY_FADED, persisted ** 1.4));
+      // One watch may mislead, by noise or because the change is still gathering speed.
+      const isInVain = !isHopeful && !wasHopeful;
+      [persisted, wasHopeful] = [Math.min(1, persists), isHopeful];
       const inVain = MOST_WORK_IN_VAIN / (2 * rounds >= SEVERAL_RUNS * usualRounds ? 5 : 1);
-      if (!hasSpent(isHopeful ? MOST_WORK : inVain)) continue;
+      if (!hasSpent(isInVain ? inVain : MOST_WORK)) continue;
       const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
       const symptom = drift === Infinity ? 'their samples are still changing' : 'they still remember an earlier model';
       return unsettled(rounds, isSilent ? 'they send no usable samples' : symptom);
@@ -142,20 +146,21 @@ function binsDrifting(own: number[], twin: number[], rounding: number): number {
   return binsToFade(departures, largest(departures), noise);
 }
 
-/** For a drifting total, how far it moves in the last quarter of the watch, as a share of the quarter before. */
+/** For a drifting total, how far it moves in the last quarter of the watch, as a share of its largest earlier move. */
 function driftPersisting(own: number[], twin: number[], rounding: number): number {
   if (binsDrifting(own, twin, rounding) < Infinity) return 0;
   const quarter = (part: number) =>
     mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
-  const [first, second, third] = [0, 1, 2].map((part) => quarter(part + 1) - quarter(part));
-  return first * second > 0 && second * third > 0 ? third / second : 1;
+  const [first, second, third] = [0, 1, 2].map((part) => Math.abs(quarter(part + 1) - quarter(part)));
+  // A total may turn on its way, as a loss does when the samples pass the model.
+  return third / Math.max(first, second);
 }
 
-/** For a remembered model, the trace in the last quarter of the stretch, as a share of that in the quarter before. */
+/** For a remembered model, the trace in the last quarter of the stretch, as a share of that in the first. */
 function memoryPersisting(own: number[], switched: number[], rounding: number): number {
   if (binsRemembered(own, switched, rounding) < Infinity) return 0;
   const traces = switched.map((value, bin) => value - own[bin]);
-  return Math.abs(mean(traces.slice(-BINS / 4)) / mean(traces.slice(-BINS / 2, -BINS / 4)));
+  return Math.abs(mean(traces.slice(-BINS / 4)) / mean(traces.slice(BINS, 1.25 * BINS)));
 }
 
 /** A cycle shorter than a bin averages out in it, but shows as steps from round to round that two seeds share. */

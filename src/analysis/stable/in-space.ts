@@ -31,7 +31,7 @@ const MOST_ROOTS = 100;
 export async function stableInSpace(probe: DistributionProbe, budget: number, random: Draws): Promise<Roots> {
   const refits = new DriftField(probe);
   const { seen, region, widths } = await survey(refits, budget, random);
-  probe.learnScale(seen.map(({ next }) => next));
+  probe.learnScale([probe.start, ...seen.map(({ next }) => next)]);
   const search = (field: DriftField) => new RootSearch(field, widths, budget).from(seen);
   const onBounds = ({ next }: Drift) =>
     next.filter((value, axis) => probe.bounds[axis].includes(value) || isDiverged([value]));

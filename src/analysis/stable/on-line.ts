@@ -53,7 +53,7 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
   const images = seen.flatMap((drift) => (isUsable(drift.next) ? drift.next : []));
   const width = Math.max(...images) - Math.min(...images);
 
-  probe.learnScale(images.map((image) => [image]));
+  probe.learnScale([probe.start, ...images.map((image) => [image])]);
   // Stable points lie in the image. If the scan has all but missed that, it gets one of its own.
   const within = evenlySpaced(Math.min(...images), Math.max(...images), Math.ceil(intervals / 2));
   if (width > 1e-6 * probe.scaleAt([within[0]])[0] && width < 0.02 * Math.min(1, grid[grid.length - 1] - grid[0])) {

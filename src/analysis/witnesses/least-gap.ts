@@ -6,6 +6,7 @@ import { gapsOf } from '../probe/measures.ts';
 import { refitAfter } from '../stable/drift.ts';
 import { GAP, searchGaps } from '../stable/level-risk.ts';
 import { findStable } from '../stable/stable.ts';
+import { standardized } from '../units/standardized.ts';
 
 /**
  * The allowed profiles, as learnt, that come closest to being stable, best first. A search of the stability gap finds
@@ -13,6 +14,12 @@ import { findStable } from '../stable/stable.ts';
  * left out if the search has found a gap below `enough`.
  */
 export async function findLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
+  const standard = await standardized(probe);
+  const lowest = await searchLeastGaps(standard, random, enough);
+  return lowest.map(({ point, value }) => ({ point: standard.toOwn(point), value }));
+}
+
+async function searchLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
   const lowest = (await searchGaps(probe, random, { hints: [await refitAfter(probe, probe.start)] })).slice(0, 2);
   const ranked = async (points: readonly Model[]) => {
     const gaps = points.map(async (point) => ({ point, value: mean(gapsOf(await probe.read(point, GAP))) }));

@@ -8,6 +8,7 @@ import { aimsOf } from '../equilibria/optimum.ts';
 import { AS_LEARNT, glanceAtRisks } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitAfter } from '../stable/drift.ts';
+import { standardized } from '../units/standardized.ts';
 
 /** A descent that has ended this many best steps from a better model was looking at too large a scale. */
 const STEPS_IN_A_SCALE = 16;
@@ -17,6 +18,17 @@ const STEPS_IN_A_SCALE = 16;
  * platform's parameters move from `profile`, and only its risk counts.
  */
 export async function findRivals(
+  probe: DistributionProbe,
+  profile: Model,
+  random: Draws,
+  player?: number,
+): Promise<Found[]> {
+  const standard = await standardized(probe);
+  const rivals = await searchRivals(standard, standard.fromOwn(profile), random, player);
+  return rivals.map(({ point, value }) => ({ point: standard.toOwn(point), value }));
+}
+
+async function searchRivals(
   probe: DistributionProbe,
   profile: Model,
   random: Draws,

@@ -1,0 +1,83 @@
+import { squaredLoss } from 'performative';
+import { analyze, equilibria } from 'performative/analysis';
+import { describe, expect, test } from 'vitest';
+import { estimation } from './worlds.ts';
+
+const small = { samples: 1000, replicates: 4 };
+
+const reporting = (report, problem) =>
+  estimation((world, models, data) => {
+    const people = world.population('people', 200, () => ({}));
+    people.on(models, (_, model, random) => data.next(report(model, random)));
+  }, problem);
+
+/** A regression on one feature in this unit. `respond` gives the slope, the level and the noise, as for a unit of 1. */
+const regression = (unit, respond, problem = {}) =>
+  reporting(
+    ([weight, intercept], random) => {
+      const [slope, level, noise = 0.1] = respond(weight * unit, intercept);
+      const feature = random.normal();
+      return { features: [feature * unit], label: slope * feature + level + random.normal(0, noise) };
+    },
+    { start: [0, 0], loss: squaredLoss(), ...problem },
+  );
+
+const close = (values, digits = 1) => values.map((value) => expect.closeTo(value, digits));
+
+describe.each([1e6, 1e-4])('a feature in units of %f, beside an intercept', (unit) => {
+  const plain = ([weight, intercept]) => [weight * unit, intercept];
+
+  test('has every finding in its own units', async () => {
+    const found = await analyze(
+      regression(unit, (weight, intercept) => [1 + 0.5 * weight, 3 + 0.25 * intercept]),
+      small,
+    );
+    const { stable, optimal, learner, moves, curve, map, region } = found;
+    const places = [stable[0], optimal, learner].flatMap(({ model, low, high }) => [model, low, high]);
+    for (const model of [...places, curve.from, moves.stableToOptimal.to]) expect(plain(model)).toEqual(close([2, 4]));
+    expect(stable[0].contraction).toBeCloseTo(0.5, 2);
+    expect(learner.at).toBe('stable');
+    expect(plain(moves.firstRefit.to)).toEqual(close([1, 3]));
+    for (const { model, refit } of map) expect(refit[0].value * unit).toBeCloseTo(1 + 0.5 * model[0] * unit, 1);
+    expect(curve.points[0].model).toEqual(map[0].model);
+    expect(region[0].map((end) => Math.sign(end * unit - 2))).toEqual([-1, 1]);
+    // The labels move by the intercept's 0.25, or by the weight's 0.5 times a feature.
+    expect(found.sensitivity.value / Math.max(0.25, 0.4 * unit)).toBeCloseTo(1, 0);
+  });
+
+  test('does not hide a far valley', async () => {
+    const respond = (weight) => [0.5 + 0.7 * weight, 1, 1.5 - 1.3 * Math.exp(-((weight + 1.5) ** 2))];
+    const { optimal } = await equilibria(regression(unit, respond), small);
+    expect(plain(optimal.model)).toEqual(close([-1.17, 1]));
+  });
+
+  test('does not make a repelling point attract, or hide the cycle around it', async () => {
+    const world = regression(unit, (weight) => [1 - 1.5 * Math.tanh(weight - 1), 1]);
+    const { stable, course, cycles } = await equilibria(world, small);
+    expect(stable).toMatchObject([{ attracting: false, contraction: expect.closeTo(1.5, 1) }]);
+    expect(course).toBe('cycles');
+    expect(cycles[0].map(({ model }) => model[0] * unit).toSorted((a, b) => a - b)).toEqual(close([-0.288, 2.288]));
+  });
+});
+
+test('gaming of incomes in dollars has the contraction of gaming of standard scores', async () => {
+  const contractionIn = async (unit) => {
+    const report = ([weight], random) => {
+      const income = random.normal(1, 0.5);
+      const stated = income + 0.5 * weight * unit * random.normal(1, 0.5);
+      return { features: [stated * unit], label: income + random.normal(0, 0.3) };
+    };
+    const { stable } = await equilibria(reporting(report, { start: [0, 0], loss: squaredLoss() }), small);
+    return stable[0].contraction;
+  };
+  expect(await contractionIn(5e4)).toBeCloseTo(await contractionIn(1), 1);
+});
+
+test.each([
+  [1e-7, undefined],
+  [1e-4, [[0, 1]]],
+])('a model of size %f is found, though larger models bring larger refits', async (unit, bounds) => {
+  const report = ([model], random) => random.normal(unit + 0.2 * model + 2 * unit * Math.tanh(model / unit), unit / 10);
+  const { stable, optimal } = await equilibria(reporting(report, { bounds }), small);
+  for (const { model } of [stable.at(-1), optimal]) expect(model[0] / unit).toBeCloseTo(3.747, 1.5);
+});
