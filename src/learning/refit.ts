@@ -4,11 +4,11 @@ import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { isDiverged } from '../math/bounds.ts';
 import { minimizeAllowed, minimizeConvex } from '../math/constraints.ts';
-import type { Objective, SearchMemory } from '../math/minimize.ts';
+import type { Objective } from '../math/minimize.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf } from './losses/loss.ts';
-import { searchingFit } from './losses/searching-fit.ts';
+import { localSearch, searchingFit } from './losses/searching-fit.ts';
 import { StepTest } from './losses/steps.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';
@@ -40,13 +40,13 @@ export function refitsFor<Sample, M>(
 
 function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): () => Refit<Sample, Model> {
   const { loss, simplex, start, bounds } = problem;
-  const memory: SearchMemory = {};
+  const searchLocally = localSearch(loss);
   const stepTest = new StepTest(problem);
   function search(risk: Objective, previous: Model, _bounds: unknown, samples: readonly Sample[]): Model {
     // A library loss's own fit knows only boxes.
     const { value, gradient } = risk;
     if (loss.fit && loss.checksSamples && gradient) return minimizeConvex({ value, gradient }, previous, problem);
-    const local = minimizeAllowed(risk, previous, problem, { memory });
+    const local = simplex ? minimizeAllowed(risk, previous, problem) : searchLocally(risk, previous, bounds, samples);
     if (loss.fit || isDiverged(local)) return local;
     const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.add(samples).hasSteps();
     return looksEverywhere ? globalMinimum(problem, samples, local, random) : local;

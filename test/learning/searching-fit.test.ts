@@ -1,4 +1,4 @@
-import { addScaled, dot, fitOf, score, squaredLoss, zeros } from 'performative';
+import { addScaled, dot, fitOf, logisticLoss, score, squaredLoss, zeros } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { namedRandom } from '../../src/kernel/random/keys.ts';
 import { riskGradient, riskOf } from '../../src/learning/losses/loss.ts';
@@ -110,14 +110,50 @@ describe.each([
   });
 });
 
-test('features far from 0 are fitted as well as by least squares', () => {
-  const samples = examples(200, 2).map(({ features: [a, b], label }) => ({ features: [a + 1e4, b], label }));
-  const exact = fitOf(squaredLoss(), 3);
-  for (const sample of samples) exact.add(sample);
-  const [least, found] = [exact.solve(zeros(3)), fit(squared, samples, 3).model].map((model) =>
-    riskOf(squared, model, samples),
-  );
-  expect(found).toBeCloseTo(least, 6);
+describe('a feature far from 0', () => {
+  const near = examples(100, 2);
+  const moved = (offset, ...more) =>
+    near.map(({ features: [a, b], label }) => ({ features: [a + offset, b, ...more], label }));
+  function leastRisk(loss, samples, bounds?) {
+    const fitting = fitOf(loss, 3);
+    for (const sample of samples) fitting.add(sample);
+    return riskOf(loss, fitting.solve(zeros(3), bounds), samples);
+  }
+  const absolute = (model, sample) => Math.abs(errorOf(model, sample));
+  const logistic = (model, { features, label }) => Math.log1p(Math.exp(-Math.sign(label) * score(model, features)));
+
+  // The intercept can absorb the offset, so the least risk is the same.
+  describe.each([1e4, 1e7, 1e9])('by %d spreads', (offset) => {
+    test.each([squared, absolute, logistic])('is fitted as well as a centred one: %o', (loss) => {
+      expect(leastRisk(loss, moved(offset))).toBeCloseTo(leastRisk(loss, near), 5);
+    });
+
+    test.each([
+      [-5, -4],
+      [0, 9],
+      [-9, 0],
+    ])('is fitted as well as by least squares, with its weight from %d to %d', (low, high) => {
+      const bounds = [
+        [low, high],
+        [-9, 9],
+        [-Infinity, Infinity],
+      ];
+      expect(leastRisk(squared, moved(offset), bounds)).toBeCloseTo(leastRisk(squaredLoss(), near, bounds), 4);
+    });
+  });
+
+  test('is refused where too few digits are left', () => {
+    expect(() => leastRisk(squared, moved(1e13))).toThrow(/varies too little/);
+    expect(() => leastRisk(squaredLoss(), moved(1e8, 1))).toThrow(/varies too little/);
+    const classes = moved(1e8, 1).map(({ features, label }) => ({ features, label: Number(label > 0) }));
+    expect(() => leastRisk(logisticLoss(), classes)).toThrow(/varies too little/);
+  });
+
+  test('is fitted by a library loss that can centre it, or that has enough digits', () => {
+    const least = leastRisk(squaredLoss(), near);
+    expect(leastRisk(squaredLoss(), moved(1e9))).toBeCloseTo(least, 6);
+    expect(leastRisk(squaredLoss(), moved(1e5, 1))).toBeCloseTo(least, 6);
+  });
 });
 
 test.each([1e-9, 1e-6, 1e6])('a feature of size %d that only one sample has is fitted to that sample', (size) => {

@@ -1,4 +1,5 @@
-import { checkOptions } from '../../kernel/errors.ts';
+import { checkOptions, InputError } from '../../kernel/errors.ts';
+import { solveSemidefinite } from '../../math/semidefinite.ts';
 import { dot, type Vector, zeros } from '../../math/vectors.ts';
 import { type Model, score } from '../model.ts';
 
@@ -14,6 +15,19 @@ export interface Ridge {
   /** Count the intercept among the weights. */
   penalizeIntercept?: boolean;
 }
+
+/** Numbers that differ by a smaller share are the same but for rounding. */
+export const ROUNDING = 4 * Number.EPSILON;
+/** The products of a feature that varies by a smaller share of itself may hide its variation. */
+const STEADY = 1e-4;
+/** A column needs this share of its mean square to itself, for its weight to have about four digits. */
+const LEAST_OWN = 1e-11;
+
+export const tooSteady = (feature: number) =>
+  new InputError(
+    `A feature near ${feature} varies too little beside its size for its weight to be fitted. ` +
+      'Subtract a typical value from it, such as the first timestamp.',
+  );
 
 const ridgeAt = (index: number, featureCount: number, { ridge = 0, penalizeIntercept }: Ridge): number =>
   index < featureCount || penalizeIntercept ? ridge : 0;
@@ -57,6 +71,8 @@ export class Design {
   private featureCount = -1;
   /** Undefined unless rows have been centred. */
   private origin: Vector | undefined = undefined;
+  /** If rows are not centred: the features that have stayed close to their first value. */
+  private steady: { index: number; first: number; varies: boolean }[] | undefined = undefined;
 
   constructor(
     private readonly dimension: number,
@@ -69,9 +85,12 @@ export class Design {
 
   /** The mean products of the rows' entries, without any further column, plus the ridge. */
   curvature(means: readonly Vector[]): Vector[] {
-    return this.ridges.map((ridge, index) =>
+    const curvature = this.ridges.map((ridge, index) =>
       means[index].slice(0, this.dimension).with(index, means[index][index] + ridge),
     );
+    const lost = this.steady?.find(({ index, varies }) => varies && ownShare(curvature, index) < LEAST_OWN);
+    if (lost) throw tooSteady(lost.first);
+    return curvature;
   }
 
   /** Writes the features and, `dimension` places on, the label. `into` must already hold the intercept's 1. */
@@ -84,7 +103,11 @@ export class Design {
   /** Must see every written row once, before it is used. */
   centre(rows: Float64Array, stride: number, end = rows.length): void {
     const last = this.dimension - 1;
-    if (end === 0 || this.featureCount !== last || ridgeAt(last, last, this.options) > 0) return;
+    if (end === 0) return;
+    if (this.featureCount !== last || ridgeAt(last, last, this.options) > 0) {
+      this.watchSteady(rows, stride, end);
+      return;
+    }
     this.origin ??= Array.from(rows.subarray(0, last));
     const origin = Float64Array.from(this.origin);
     for (let row = 0; row < end; row += stride) {
@@ -99,6 +122,18 @@ export class Design {
 
   fromRows(model: Model): Model {
     return this.shiftIntercept(model, -1);
+  }
+
+  private watchSteady(rows: Float64Array, stride: number, end: number): void {
+    this.steady ??= zeros(this.featureCount).map((_, index) => ({ index, first: rows[index], varies: false }));
+    this.steady = this.steady.filter((feature) => {
+      for (let at = feature.index; at < end; at += stride) {
+        const share = Math.abs(rows[at] / feature.first - 1);
+        if (!(share < STEADY)) return false;
+        feature.varies ||= share > ROUNDING;
+      }
+      return true;
+    });
   }
 
   private writeFeatures(features: Vector, into: Float64Array, offset: number): void {
@@ -124,6 +159,13 @@ export class Design {
     const last = this.dimension - 1;
     return this.origin ? model.with(last, model[last] + sign * dot(this.origin, model)) : model;
   }
+}
+
+/** The share of a column's mean square that the other columns do not explain. */
+function ownShare(products: readonly Vector[], index: number): number {
+  const rows = products.map((row) => row.toSpliced(index, 1));
+  const explained = rows.length > 1 ? dot(rows[index], solveSemidefinite(rows.toSpliced(index, 1), rows[index])) : 0;
+  return 1 - explained / products[index][index];
 }
 
 const badLabel = (label: unknown) =>

@@ -6,24 +6,30 @@
 import { copy, isObject } from '../../kernel/copy.ts';
 import type { Bounds } from '../../math/bounds.ts';
 import { forwardGradient, sizeOf, stepInside } from '../../math/descent/derivatives.ts';
-import { minimize, type Objective } from '../../math/minimize.ts';
+import { minimize, type Objective, type SearchMemory } from '../../math/minimize.ts';
 import { thinned } from '../../math/statistics.ts';
 import { addScaled, dot, norm, times, type Vector, withPart } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import { empiricalRisk, type Fit, type Loss, tolerant } from './loss.ts';
+import { Valleys } from './valleys.ts';
 
 /** A preview of the risk rests on so many samples, and on this share of them besides. */
 const [LEAST_PREVIEWED, PREVIEWED] = [8, 1 / 64];
 
+type Search<Sample> = (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model;
+
+/** A search for the nearest minimum, which passes on what it learns of the loss from one call to the next. */
+export function localSearch<Sample>(loss: Loss<Sample>): Search<Sample> {
+  const memory: SearchMemory = {};
+  const valleys = new Valleys(loss);
+  return (risk, start, bounds, samples) => {
+    const stop = minimize(risk, start, bounds, { memory });
+    return valleys.follow(risk, stop, bounds, samples, memory.units ?? stop.map(sizeOf));
+  };
+}
+
 /** A fit that searches over copies of the samples. */
-export function searchingFit<Sample>(
-  loss: Loss<Sample>,
-  search: (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model = (
-    risk,
-    start,
-    bounds,
-  ) => minimize(risk, start, bounds),
-): Fit<Sample> {
+export function searchingFit<Sample>(loss: Loss<Sample>, search = localSearch(loss)): Fit<Sample> {
   const samples: Sample[] = [];
   return {
     add: (sample) => void samples.push(copy(sample)),
