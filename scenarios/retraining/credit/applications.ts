@@ -19,6 +19,8 @@ interface Applications {
 
 /** What each generated feature adds to the log-odds of default. */
 const GENERATED = { utilization: 0.9, loans: 0.5, savings: -0.6, arrears: 0.8, age: -0.3 };
+/** How many features are strategic, unless some are named. */
+const MOVABLE = 3;
 
 export function readApplications(table: Table, columns: Columns): Applications {
   const label = table.column(columns.label);
@@ -46,12 +48,14 @@ export function generatedApplications(size: number, columns: Columns, world: Wor
     },
   );
   const random = world.random('applications');
+  const [weights, chosen] = [Object.values(GENERATED), features.map((name) => names.indexOf(name))];
   const applications = Array.from({ length: size }, () => {
     const traits = random.normals(names.length);
-    const defaults = random.bernoulli(logistic(dot(traits, Object.values(GENERATED)) - 1.2));
-    return { features: features.map((name) => traits[names.indexOf(name)]), label: Number(defaults) };
+    const defaults = random.bernoulli(logistic(dot(traits, weights) - 1.2));
+    return { features: chosen.map((index) => traits[index]), label: Number(defaults) };
   });
-  return { applications, features, movable: strategic ?? finestFeatures(applications) };
+  // Generated traits are all equally fine.
+  return { applications, features, movable: strategic ?? [...features.keys()].slice(0, MOVABLE) };
 }
 
 function choose(columns: Columns, available: () => string[], spelling: (name: string) => string) {
@@ -78,12 +82,12 @@ function defaultFeatures(table: Table, label: string): string[] {
   return features;
 }
 
-/** The three features that take the most different values: an amount can be nudged, but a coded category cannot. */
+/** The features that take the most different values: an amount can be nudged, but a coded category cannot. */
 function finestFeatures(applications: readonly Example[]): number[] {
   const counts = applications[0].features.map(
     (_, index) => new Set(applications.map(({ features }) => features[index])).size,
   );
-  return [...counts.keys()].sort((first, second) => counts[second] - counts[first]).slice(0, 3);
+  return [...counts.keys()].sort((first, second) => counts[second] - counts[first]).slice(0, MOVABLE);
 }
 
 /** Scales each feature to mean 0 and population standard deviation 1. A constant feature becomes 0. */

@@ -126,12 +126,13 @@ export class Causes {
     if (!this.isTracing || !isObject(value) || value instanceof CrowdItem) return undefined;
     let cause = this.byEvent.get(value);
     if (cause !== undefined || ArrayBuffer.isView(value)) return cause;
-    const parts: unknown[] = Array.isArray(value) ? value : Object.values(value);
-    for (let index = 0; index < parts.length; index++) {
-      const part = parts[index];
-      if (isObject(part)) cause = newest(cause, this.byEvent.get(part));
-    }
+    if (Array.isArray(value)) for (const item of value) cause = this.joined(cause, item);
+    else for (const name in value) cause = this.joined(cause, value[name as keyof object]);
     return cause;
+  }
+
+  private joined(cause: Cause | undefined, part: unknown): Cause | undefined {
+    return isObject(part) ? newest(cause, this.byEvent.get(part)) : cause;
   }
 
   /** The cause of `value` as it is passed on under `cause`. A list's items keep their own. */
