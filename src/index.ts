@@ -41,7 +41,7 @@ export { logisticLoss } from './learning/losses/logistic.ts';
 export { batchLoss, defineLoss, type Fit, gradientOf, type Loss } from './learning/losses/loss.ts';
 export { meanLoss } from './learning/losses/mean.ts';
 export { type NeuralNetwork, neuralNetwork } from './learning/losses/neural-network.ts';
-export { fitOf } from './learning/losses/searching-fit.ts';
+export { fitOf } from './learning/losses/search/searching-fit.ts';
 export { squaredLoss } from './learning/losses/squared.ts';
 export { thresholdLoss } from './learning/losses/threshold.ts';
 export { logistic, type Model, score } from './learning/model.ts';

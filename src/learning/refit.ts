@@ -8,7 +8,7 @@ import type { Objective } from '../math/minimize.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf } from './losses/loss.ts';
-import { localSearch, searchingFit } from './losses/searching-fit.ts';
+import { localSearch, searchingFit } from './losses/search/searching-fit.ts';
 import { StepTest } from './losses/steps.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';

@@ -1,5 +1,5 @@
 // Losses, and empirical risk minimization for each. A loss is a function of a model and a sample; unless it brings its
-// own gradient and fit, they come from central differences and a numerical search (`searching-fit.ts`).
+// own gradient and fit, they come from central differences and a numerical search (`search/searching-fit.ts`).
 // Read `mean.ts` next, the shortest example. `squared.ts` solves the normal equations from streamed moments, and
 // `logistic.ts` uses damped Newton's method; both build on `linear.ts`. `frequencies.ts` is a table of conditional
 // frequencies, `threshold.ts` the 0-1 loss of a cut, `neural-network.ts` has one hidden layer, and `combined.ts` makes

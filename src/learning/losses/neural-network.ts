@@ -6,7 +6,7 @@ import type { Model } from '../model.ts';
 import type { Example } from './linear.ts';
 import { logLoss, logLossSlope } from './logistic.ts';
 import type { Loss } from './loss.ts';
-import { searchingFit } from './searching-fit.ts';
+import { searchingFit } from './search/searching-fit.ts';
 import { squaredError, squaredErrorSlope } from './squared.ts';
 
 export interface NetworkOptions {

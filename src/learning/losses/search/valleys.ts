@@ -3,11 +3,11 @@
 // are, but the samples' losses do: they respond almost alike to the two parameters. Gram and Schmidt's method on those
 // responses gives directions that run along such valleys, and the search goes on in these.
 
-import { type Bounds, isDiverged, project } from '../../math/bounds.ts';
-import { oblique, stepInside } from '../../math/descent/derivatives.ts';
-import { combine, orthogonalize } from '../../math/matrices.ts';
-import { minimize, type Objective } from '../../math/minimize.ts';
-import { spreadOf, thinned } from '../../math/statistics.ts';
+import { type Bounds, isDiverged, project } from '../../../math/bounds.ts';
+import { oblique, stepInside } from '../../../math/descent/derivatives.ts';
+import { combine, orthogonalize } from '../../../math/matrices.ts';
+import { minimize, type Objective } from '../../../math/minimize.ts';
+import { spreadOf, thinned } from '../../../math/statistics.ts';
 import {
   addScaled,
   distance,
@@ -18,11 +18,11 @@ import {
   type Vector,
   withPart,
   zeros,
-} from '../../math/vectors.ts';
-import type { Model } from '../model.ts';
-import { everyNumber } from '../sample-vectors.ts';
-import { ROUNDING, tooSteady } from './linear.ts';
-import { type Loss, tolerant } from './loss.ts';
+} from '../../../math/vectors.ts';
+import type { Model } from '../../model.ts';
+import { everyNumber } from '../../sample-vectors.ts';
+import { ROUNDING, tooSteady } from '../linear.ts';
+import { type Loss, tolerant } from '../loss.ts';
 
 /** A direction lies in a valley if less than this share of its response is its own. */
 const NARROW = 1e-2;

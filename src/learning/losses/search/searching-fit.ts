@@ -3,14 +3,14 @@
 // penalty that all samples share. A sample's gradient is then that list times one number, so one difference gives it,
 // however many weights there are. A bare function does not say whether it is of this kind, so that is tried out.
 
-import { copy, isObject } from '../../kernel/copy.ts';
-import type { Bounds } from '../../math/bounds.ts';
-import { forwardGradient, sizeOf, stepInside } from '../../math/descent/derivatives.ts';
-import { minimize, type Objective, type SearchMemory } from '../../math/minimize.ts';
-import { thinned } from '../../math/statistics.ts';
-import { addScaled, dot, norm, times, type Vector, withPart } from '../../math/vectors.ts';
-import type { Model } from '../model.ts';
-import { empiricalRisk, type Fit, type Loss, tolerant } from './loss.ts';
+import { copy, isObject } from '../../../kernel/copy.ts';
+import type { Bounds } from '../../../math/bounds.ts';
+import { forwardGradient, sizeOf, stepInside } from '../../../math/descent/derivatives.ts';
+import { minimize, type Objective, type SearchMemory } from '../../../math/minimize.ts';
+import { thinned } from '../../../math/statistics.ts';
+import { addScaled, dot, norm, times, type Vector, withPart } from '../../../math/vectors.ts';
+import type { Model } from '../../model.ts';
+import { empiricalRisk, type Fit, type Loss, tolerant } from '../loss.ts';
 import { Valleys } from './valleys.ts';
 
 /** A preview of the risk rests on so many samples, and on this share of them besides. */
@@ -137,7 +137,9 @@ function riskUnder<Sample>(layout: Layout, loss: Loss<Sample>, samples: readonly
     const moved = steps.map((_, weight) => withPart(model, first + weight, ahead[first + weight]));
     // With features of 0, only the penalty responds to a weight.
     const unmoved = tolerant(loss)(model, blank);
-    const penalties = moved.map((near) => tolerant(loss)(near, blank) - unmoved);
+    const penaltyAt = (near: Model) => tolerant(loss)(near, blank) - unmoved;
+    const hasPenalty = penaltyAt(model.toSpliced(first, count, ...ahead.slice(first, first + count))) !== 0;
+    const penalties = moved.map((near) => (hasPenalty ? penaltyAt(near) : 0));
     leading ??= lists.map((list) => largestProduct(steps, list));
     const sums = new Float64Array(count);
     let total = 0;
