@@ -23,6 +23,16 @@ export type PerCase<T, From> = T | ((params: From) => T);
 export const inCase = <T, From>(value: PerCase<T, From>, params: From): T =>
   typeof value === 'function' ? (value as (params: From) => T)(params) : value;
 
+/** A stated range bounds every component of a measure, so a share is measured along it. */
+export function alongRange<From>(
+  range: PerCase<readonly [number, number], From> | undefined,
+  share: number,
+  params: From,
+): number {
+  const [low, high] = inCase(range, params) ?? [0, 1];
+  return low * (1 - share) + high * share;
+}
+
 /** A run that a claim weighs against the case's own. */
 export interface Rival extends Pick<RunOptions, 'params' | 'until' | 'interventions'> {
   /** If the rival is a model, which its interventions deploy: the model that it challenges. */

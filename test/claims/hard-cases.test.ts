@@ -11,13 +11,17 @@ import {
   cycles,
   diverges,
   eventually,
+  hasNoStablePoint,
+  isNash,
+  isOptimal,
+  isStable,
   near,
   quick,
   threshold,
 } from 'performative/claims';
 import { describe, expect, test } from 'vitest';
-import { iterating } from './forms-worlds.ts';
-import { about } from './synthetic.ts';
+import { crowd, iterating } from './forms-worlds.ts';
+import { about, dial } from './synthetic.ts';
 
 const verdictOf = async (claim) => (await check(claim, quick)).verdict;
 const name = 'hard';
@@ -163,6 +167,48 @@ describe('a mean that a few runs carry', () => {
 test('each of many cases gets enough runs to meet a regime of its own', async () => {
   const claim = about(() => 0, { given: { level: between(1, 100, { whole: true }) }, expect: atMost(1) });
   expect((await check(claim)).coverage.runs).toBe(1_600);
+});
+
+describe('a refit to few samples', () => {
+  const few = { name, wait: 0, samples: 50 };
+  const noisy = (centre, problem = {}) => crowd(([model], trait) => centre(model) + 5 * trait, problem, 50);
+
+  // At 3 the best model saves 0.5² / 2, and a refit to 25 samples loses 5² / 25 / 2.
+  test('does not make a model stable', async () => {
+    const claim = isStable({ ...few, scenario: noisy((model) => 1 + model / 2), model: [3], within: 0.02 });
+    expect(await verdictOf(claim)).toBe('inconclusive');
+  });
+
+  test('does not make a stable point, where the best model saves a half', async () => {
+    const scenario = noisy((model) => (model < 0 ? 1 : -1), { bounds: [[-5, 5]] });
+    expect(await verdictOf(hasNoStablePoint({ ...few, scenario, within: 0.3 }))).toBe('inconclusive');
+  });
+});
+
+test('a stable point that each crowd has elsewhere is not absent', async () => {
+  const scenario = crowd(([model], trait) => 3 * trait + model / 2, {}, 2);
+  expect(await verdictOf(hasNoStablePoint({ name, scenario, wait: 0, samples: 2, within: 0.5 }))).not.toBe('holds');
+});
+
+test.each([
+  [0, 'holds'],
+  [0.02, 'refuted'],
+])('a model that suits its own crowd, under a welfare term of %d, is optimal: %s', async (welfare, verdict) => {
+  const loss = ([model], report) => ((model - report) ** 2 - welfare * report ** 2) / 2;
+  const scenario = crowd(([model], trait) => 5 + 2 * trait + model / 2, { loss }, 20);
+  expect(await verdictOf(isOptimal({ name, scenario, wait: 0, samples: 20, within: 0.005 }))).toBe(verdict);
+});
+
+test.each([1, -1])('a gamble that pays on average is no equilibrium, whatever the scouts drew (%d)', async (sign) => {
+  // The reading is a standard normal draw, so a stake of 10 gains 1 on average.
+  const claim = isNash({
+    name,
+    scenario: dial,
+    deviations: [{ player: 0, over: [[0, 10]], to: (level) => ({ params: { level } }) }],
+    payoff: (result, _, { level }) => level * (0.1 + sign * (result.last('reading') - level)),
+    within: 0.3,
+  });
+  expect(await verdictOf(claim)).not.toBe('holds');
 });
 
 describe('threshold', () => {

@@ -2,7 +2,8 @@ import { InputError } from '../../kernel/errors.ts';
 import { type Bounds, project } from '../../math/bounds.ts';
 import { runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
-import { mean, type Vector, zeros } from '../../math/vectors.ts';
+import { standardError } from '../../math/statistics.ts';
+import { addScaled, mean, type Vector, zeros } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -92,6 +93,8 @@ interface IsNash<P extends Params, G extends Given, Player> extends Statement<P,
 
 /** The best deviation in a range is the best on average over so many seeds. */
 const SCOUTS = 4;
+/** In standard errors: the 99% point of Student's t for so few. */
+const OPTIMISM = 4.5;
 
 function checkRanges(over: Bounds): void {
   if (Array.isArray(over) && over.length > 0 && over.every((ends) => ends?.[0] < ends?.[1])) return;
@@ -107,18 +110,32 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
   const payoffOf = async ({ player, ...change }: Listed<P, Player>, params: Values, { run, seed }: Bench<P>) =>
     payoff(await run({ ...change, seed }), player, { ...params, ...change.params });
 
+  /** The deviation that gained most on the scouts, and the one that might gain most, for all that so few can tell. */
   async function bestOf({ player, over, to }: Ranging<P, Player>, params: Values, bench: Bench<P>) {
     checkRanges(over);
     const scouts = scoutsOf(bench, SCOUTS);
-    const lossAt = async (point: Vector) =>
-      -mean(await Promise.all(scouts.map((scout) => payoffOf({ ...to(...point), player }, params, scout))));
+    const payoffsOf = (change: Change<P>) =>
+      Promise.all(scouts.map((scout) => payoffOf({ ...change, player }, params, scout)));
+    const staying = await payoffsOf({});
+    const hopes: { point: Vector; hope: number }[] = [];
+    async function lossesAt(points: readonly Vector[]) {
+      const all = await Promise.all(points.map((point) => payoffsOf(to(...point))));
+      for (const [at, payoffs] of all.entries()) {
+        const gains = addScaled(payoffs, staying, -1);
+        hopes.push({ point: points[at], hope: mean(gains) + OPTIMISM * standardError(gains) });
+      }
+      return all.map((payoffs) => -mean(payoffs));
+    }
     const centre = project(zeros(over.length), over);
-    const search = searchAround({ centre, bounds: over, random: scoutingRandom() });
-    const [best] = await runSearch(search, (points) => Promise.all(points.map(lossAt)));
-    return { ...to(...(best?.point ?? centre)), player };
+    const [found] = await runSearch(searchAround({ centre, bounds: over, random: scoutingRandom() }), lossesAt);
+    const best = found?.point ?? centre;
+    const { point } = hopes.reduce((a, b) => (b.hope > a.hope ? b : a), { point: best, hope: -Infinity });
+    return [best, point].map((one) => ({ ...to(...one), player }));
   }
-  const finalistsOf = oncePerCase((params: Values, bench: Bench<P>) =>
-    Promise.all(inCase(deviations, params).map((one) => ('over' in one ? bestOf(one, params, bench) : one))),
+  const finalistsOf = oncePerCase(async (params: Values, bench: Bench<P>) =>
+    (
+      await Promise.all(inCase(deviations, params).map((one) => ('over' in one ? bestOf(one, params, bench) : [one])))
+    ).flat(),
   );
 
   return claim<P, G>({
@@ -131,8 +148,9 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
       );
     },
     expect: (params) =>
-      inCase(deviations, params).map((deviation) =>
-        labelled(`the gain from ${JSON.stringify(deviation)}`, atMost(inCase(within, params))),
-      ),
+      inCase(deviations, params).flatMap((deviation) => {
+        const gain = labelled(`the gain from ${JSON.stringify(deviation)}`, atMost(inCase(within, params)));
+        return 'over' in deviation ? [gain, gain] : [gain];
+      }),
   });
 }

@@ -6,6 +6,7 @@ import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import type { Named } from '../cases/cases.ts';
 import {
+  alongRange,
   type CaseValues,
   type Claim,
   claim,
@@ -86,11 +87,7 @@ function otherPaths(series: string) {
 /** The components of a claim that speak of the share of runs in which some sign shows. */
 function sharesOfRuns<P extends Params, G extends Given>({ range, exact }: Statement<P, G>, series: string) {
   const scouts = otherPaths(series);
-  // A stated range bounds every component, so a share is measured along it.
-  const along = (share: number, params: CaseValues<P, G>) => {
-    const [low, high] = inCase(range, params) ?? [0, 1];
-    return low * (1 - share) + high * share;
-  };
+  const along = (share: number, params: CaseValues<P, G>) => alongRange(range, share, params);
   // One run decides an exact claim, and noise shows any sign in a few. So there it must be common on other seeds too.
   const shows = (sign: (path: Path) => boolean, most: number, path: Path, own: Claim, params: Named) =>
     sign(path) && (!exact || scouts(own, params, SCOUTS.share).filter(sign).length > most * SCOUTS.share);
