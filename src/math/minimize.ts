@@ -23,6 +23,8 @@ export interface Objective {
 /** What a search has learnt, for the next search of a similar objective. */
 export interface SearchMemory extends Curvature {
   units?: Vector;
+  /** How many searches in a row have ended where the objective looked convex. */
+  convexEnds?: number;
 }
 
 export interface MinimizeOptions {
@@ -91,7 +93,7 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds, o
     if (hasResized && !isExact && restart < MOST_RESIZINGS) continue;
     if (!isSmooth && !isExact) best = descendPastKinks(best, search);
     const better = isSmooth
-      ? isThorough && probe(best, search, WIDE_STEPS, doubtfulAxes(best.model, search))
+      ? isThorough && probe(best, search, WIDE_STEPS, doubtfulAxes(best.model, search, memory))
       : probe(best, search, [...WIDE_STEPS, ...OTHER_STEPS]);
     if (better || !isSmooth) memory.inverseHessian = undefined;
     if (!better) break;
@@ -174,12 +176,21 @@ function descendPastKinks(start: Point, search: Search): Point {
 
 const gains = (next: Point, from: Point, share: number) => from.value - next.value > share * Math.abs(from.value);
 
-/** The axes along which a wide step might find another valley. */
-function doubtfulAxes(model: Vector, { preview, bounds }: Search): number[] {
+/**
+ * The axes along which a wide step might find another valley. While similar objectives have been convex along all, a
+ * few axes take turns to show that this still holds.
+ */
+function doubtfulAxes(model: Vector, { preview, bounds }: Search, memory: SearchMemory): number[] {
   const axes = [...model.keys()];
   if (!preview) return axes;
   const point = { model, value: preview(model) };
-  return axes.filter((axis) => !isConvexAlong(axis, point, preview, bounds));
+  const isDoubtful = (axis: number) => !isConvexAlong(axis, point, preview, bounds);
+  const { convexEnds = 0 } = memory;
+  const turns = Math.ceil(axes.length / FEW_PARAMETERS);
+  const stillHolds = convexEnds > 0 && !axes.some((axis) => axis % turns === convexEnds % turns && isDoubtful(axis));
+  const doubtful = stillHolds ? [] : axes.filter(isDoubtful);
+  memory.convexEnds = doubtful.length === 0 ? convexEnds + 1 : 0;
+  return doubtful;
 }
 
 /** Whether `value` is convex, and not straight, over the wide steps along an axis. */

@@ -108,3 +108,14 @@ test('a shortcut that is wrong does not change the minimum', () => {
   const shortcut = (model) => model.map((part, at) => 2 * (part - target[at]) + (at === 17 ? 0.01 : 0));
   expect(distance(minimize({ value: bowl, shortcut }, zeros(20)), target)).toBeLessThan(1e-4);
 });
+
+test.each([0, 4, 8])('a deeper valley that opens along axis %i is found after convex searches', (axis) => {
+  const bowl = (model) => model.reduce((total, value) => total + value ** 2, 1);
+  const withWell = (model) => bowl(model) - 5 * Math.exp(-100 * (model[axis] - 1) ** 2);
+  const memory = {};
+  let model: readonly number[] = new Array(9).fill(0.1);
+  for (const value of [bowl, bowl, withWell, withWell, withWell]) {
+    model = minimize({ value, preview: value }, model, undefined, { memory });
+  }
+  expect(model[axis]).toBeCloseTo(1, 2);
+});
