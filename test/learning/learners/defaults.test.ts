@@ -84,6 +84,10 @@ test.each([6151, 7311, 7821])('perfgd does not leap where the slopes of kinked l
   expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5]))).toBeLessThan(1);
 });
 
+test.each([20154, 20224])('optimistic does not run off when it imagines labels beyond 0 and 1: problem %i', (index) => {
+  expect(gapLeft('optimistic', convexProblem(index, [1, 2, 3, 5]))).toBeLessThanOrEqual(1);
+});
+
 describe('a loss that moves in steps', () => {
   const respond = (_model, random) => {
     const label = Number(random.bernoulli());

@@ -40,6 +40,7 @@ export const optimistic = builtInLearner({
     const { start, baseline } = problem;
     let best = start;
     const confirmation = baseline ? undefined : new Confirmation(problem);
+    const recommended = () => confirmation?.nearest(best) ?? best;
 
     function* plan(): Plan {
       const { length, base, pair } = baseline
@@ -60,7 +61,7 @@ export const optimistic = builtInLearner({
       let untested = 0;
       for (;;) {
         const fit = family.fit(thinned(standIns.items, TRIAL_STAND_INS));
-        // A trust region, since intervals grow without limit far from the data: at most triple the distance explored.
+        // A trust region, since intervals grow without limit far from the data: at most triple the distance trusted.
         const region = boxAround(start, 3 * explored, problem.bounds);
         const information = fit.logDeterminant - 2 * start.length * Math.log(length);
         const deviations = Math.sqrt(Math.max(0, information - 2 * Math.log(failure)));
@@ -73,7 +74,8 @@ export const optimistic = builtInLearner({
           widths.map(() => 0),
         );
         const model = optimisticModel(problem, fit, region, best, widths);
-        explored = Math.max(explored, distance(model, start));
+        // A wrong family may favour the region's edge however far out that lies, so only a confirmed gain widens it.
+        explored = Math.max(explored, distance(recommended(), start));
         const leverage = fit.leverage(model);
         let gathered = 0;
         do {
@@ -88,7 +90,7 @@ export const optimistic = builtInLearner({
         }
       }
     }
-    return carryOut(plan(), settle, () => confirmation?.nearest(best) ?? best);
+    return carryOut(plan(), settle, recommended);
   },
 });
 
