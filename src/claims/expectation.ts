@@ -11,6 +11,8 @@ export interface Expectation {
   readonly of?: string;
   /** A form's condition for trusting its measure. If it is not met the claim is undecided, for this reason. */
   readonly doubt?: string;
+  /** The form caps its measure, so however heavy a tail looks, it ends. */
+  readonly isCapped?: boolean;
 }
 
 /** A number, or a list to be judged component by component. */

@@ -19,6 +19,7 @@ import {
   quick,
   threshold,
 } from 'performative/claims';
+import { meanEstimation } from 'performative/scenarios';
 import { describe, expect, test } from 'vitest';
 import { crowd, iterating } from './forms-worlds.ts';
 import { about, dial } from './synthetic.ts';
@@ -108,6 +109,29 @@ test.each([
   const scenario = following((x) => factor * x + drift, 0, { noise: 0.005, until: 30 });
   const claim = converges({ name, scenario, to: 0, within: 0.5, exact: true, replicates: 200 });
   expect(await verdictOf(claim)).toBe(verdict);
+});
+
+test.each([
+  ['a noisy drift', 'inconclusive', 1, 1],
+  ['growth out of noise', 'inconclusive', 1.1, 0],
+  ['noise at rest', 'refuted', 0.5, 0],
+])('one run that stalls does not decide whether %s diverges: %s', async (_, verdict, factor, push) => {
+  const scenario = following((x) => push + factor * x, 0, { noise: 1, until: 30 });
+  expect(await verdictOf(diverges({ name, scenario }))).toBe(verdict);
+});
+
+// Each round multiplies the error by 1 - refresh × (1 - sensitivity), though the second step outgrows the first.
+test.each([
+  [-2.7, 'inconclusive'],
+  [-3.5, 'refuted'],
+])('with lagging people and a sensitivity of %d, contracts: %s', async (sensitivity, verdict) => {
+  const params = { people: 100, refresh: 0.5, sensitivity };
+  expect(await verdictOf(contracts({ name, scenario: meanEstimation, params, replicates: 256 }))).toBe(verdict);
+});
+
+test('a factor that is mostly very precise is not taken for a heavy tail', async () => {
+  const scenario = following((x, time, random) => (time === 1 ? random.normal() : 0.5 * x), 9, { noise: 0.001 });
+  expect((await check(contracts({ name, scenario }))).verdict).toBe('holds');
 });
 
 describe('in time', () => {

@@ -4,6 +4,7 @@
 import { autoregression, type Path, stepsOf, typicalLength } from '../../analysis/paths/linear-fits.ts';
 import { SHRINKING } from '../../analysis/paths/shrinkage.ts';
 import { isDiverged } from '../../math/bounds.ts';
+import { indexOfLargest } from '../../math/statistics.ts';
 import { distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 
 const ROUNDING = 1e-11;
@@ -65,7 +66,13 @@ export function fadeIntoScatter(paths: readonly Path[]): boolean {
   const differences = across.slice(0, 3).flatMap((steps) => stepsOf(steps));
   const floor = 2 * typicalLength(differences);
   const sizes = across.map(typicalLength);
-  const shrink = sizes.every((size, at) => at === 0 || size <= floor || size < 0.98 * sizes[at - 1]);
+  // Steps may lengthen at first and then fade by degrees, as when agents lag. At a bound they would stop dead.
+  const peak = indexOfLargest(sizes);
+  const isGradual = [1, 2, 3].every((after) => sizes[peak + after] > 0.3 * sizes[peak + after - 1]);
+  const from = isGradual && peak < sizes.length / 4 ? peak : 0;
+  const shrink = sizes.every(
+    (size, at) => at <= from || size <= floor || size < 0.98 * Math.max(sizes[at - 1], sizes[at - 2] ?? 0),
+  );
   return shrink && sizes[sizes.length - 1] <= floor;
 }
 

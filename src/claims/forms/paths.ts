@@ -135,7 +135,7 @@ export function contracts<P extends Params, G extends Given = NothingGiven>(form
   const { series = 'model', ...statement } = form;
   const { scouts, along, shows } = sharesOfRuns(statement, series);
   const fades = oncePerCase((params: Named, own: Claim) => fadeIntoScatter(scouts(own, params, SCOUTS.steps)));
-  const shrinking = labelled('the factor by which steps change', atMost(SHRINKING));
+  const shrinking = { ...labelled('the factor by which steps change', atMost(SHRINKING)), isCapped: true };
   return claim<P, G>({
     ...statement,
     measure(this: Claim, result, params) {
@@ -164,6 +164,8 @@ interface Diverges<P extends Params, G extends Given> extends AboutSeries<P, G> 
 }
 
 const MILLION = 1e6;
+/** Growth that keeps less than this share of its pace is dying away. */
+const SLOWED = 0.5;
 
 /** On every run, a series ends at least `beyond` from the origin. */
 export function diverges<P extends Params, G extends Given = NothingGiven>(form: Diverges<P, G>): Claim<P> {
@@ -171,21 +173,23 @@ export function diverges<P extends Params, G extends Given = NothingGiven>(form:
   const size = (least: number) => labelled(`the final size of ${series}`, atLeast(least));
   const pace = (least: number) => labelled(`the late growth of ${series}, as a share of that before`, atLeast(least));
   const doubt = 'It is still growing, but not yet plainly without end. Run for longer, or state `beyond`.';
+  const { shows } = sharesOfRuns({ exact: true, ...statement }, series);
   return claim<P, G>({
     exact: true,
     ...statement,
-    measure(result) {
+    measure(this: Claim, result, params) {
       const path = pathOf(result, series, 1);
       const last = norm(path[path.length - 1]);
       if (beyond !== undefined) return last;
       // A million is large only in some units, so the growth must speak too.
       const first = path.map(norm).find((one) => one > 0) ?? 0;
       const growth = last >= MILLION * Math.max(1, first) ? 2 : paceOf(path);
-      return [growth, growth, last];
+      const hasSlowed = growth < SLOWED && shows((one) => paceOf(one) < SLOWED, 1 / 2, path, this, params);
+      return [hasSlowed ? growth : Math.max(growth, SLOWED), growth, last];
     },
     expect: (params) =>
       beyond === undefined
-        ? [pace(0.5), { ...pace(SHRINKING), doubt }, { ...size(MILLION), doubt }]
+        ? [pace(SLOWED), { ...pace(SHRINKING), doubt }, { ...size(MILLION), doubt }]
         : size(inCase(beyond, params)),
   });
 }

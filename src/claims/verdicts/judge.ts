@@ -102,7 +102,7 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
       const error = looksTrue ? errors.holds : errors.refuted / (2 * expectations.length);
       // Without a stated range, half of the chance of error is left for a range that is too narrow.
       const measured = boundedMean(values, range, trial.range ? error : error / 2);
-      const endless = trial.range ? {} : endlessTails(own[component], others);
+      const endless = trial.range || expected.isCapped ? {} : endlessTails(own[component], others);
       const [seen, allowed] = [measured, { ...measured, ...endless }].map((one) => verdictOn(one, expected));
       const outcome = seen.verdict === allowed.verdict ? seen : { ...allowed, obstacle: ENDLESS };
       const { seed } = replicates[indexOfLargest(values.map((value) => -Math.abs(value - average)))];
