@@ -72,7 +72,9 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
     ...onLearner(analysis),
     ...onCycles(analysis),
     ...(analysis.nash
-      ? [`A Nash equilibrium was found at ${showBriefly(analysis.nash, analysis.names)}. There may be others.`]
+      ? [
+          `As far as the seeds can tell, ${showBriefly(analysis.nash, analysis.names)} is a Nash equilibrium. There may be others.`,
+        ]
       : []),
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
     ...(horizon ? [`${horizon.reason} So all of this describes that horizon only${onHorizon}.`] : []),
@@ -169,7 +171,7 @@ function onLearner({ learner, names, platforms }: Analysis): string[] {
   const remarks = {
     stable: ', which cannot be told from a stable point',
     optimal: ', which cannot be told from the optimum',
-    nash: ', which cannot be told from the Nash equilibrium',
+    nash: ', which cannot be told from the Nash equilibrium found',
     elsewhere: ', which is not where exact risk minimization would rest',
   };
   return [`${who} rests at ${place}${learner.at ? remarks[learner.at] : ''}.`];

@@ -1,5 +1,5 @@
 // Finds the equilibria of a learning problem from simulated samples alone: the stable points (`../stable/`), the
-// optimum (`optimum.ts`) and, among several platforms, a Nash equilibrium (`games.ts`). The last two rest on Newton's
+// optimum (`optimum.ts`) and, among several platforms, a Nash equilibrium (`games/`). The last two rest on Newton's
 // method (`descent.ts`, `newton.ts`). Read `findings.ts` next, for what is reported.
 // `points.ts` gives each point its confidence interval, `learner-end.ts` says where ordinary runs end, and
 // `landscape.ts` measures the risk curve and the sensitivity.
@@ -21,7 +21,8 @@ import { checkStudy } from '../study.ts';
 import { inOwnUnits } from '../units/own-units.ts';
 import { standardized } from '../units/standardized.ts';
 import type { Analysis, Equilibria, Equilibrium } from './findings.ts';
-import { findDeviations, findNash } from './games.ts';
+import { findDeviations } from './games/best-reply.ts';
+import { findNash } from './games/nash.ts';
 import { surveyLandscape } from './landscape.ts';
 import { findLearnerEnd } from './learner-end.ts';
 import { findOptima, MOST_PARAMETERS } from './optimum.ts';

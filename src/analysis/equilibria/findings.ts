@@ -3,7 +3,7 @@ import type { Estimate } from '../../math/statistics.ts';
 import type { Move, Stability } from '../probe/measures.ts';
 import type { Window } from '../probe/readings.ts';
 import type { Course, Cycle } from '../stable/cycles.ts';
-import type { Deviation } from './games.ts';
+import type { Deviation } from './games/best-reply.ts';
 import type { Curve, MapEntry } from './landscape.ts';
 import type { LearnerEnd } from './learner-end.ts';
 import type { Point } from './points.ts';

@@ -34,13 +34,17 @@ export interface Stationary extends Located {
 
 export const KEEPS_FALLING = 'The risk keeps falling as the search goes on. Give the platform `bounds`.';
 
+/** A profile as a message shows it. */
+export const placeOf = (probe: DistributionProbe, profile: Model): string =>
+  `[${probe
+    .toOwn(profile)
+    .map((value) => Number(value.toPrecision(4)))
+    .join(', ')}]`;
+
 /** A search that has a best model, and no interval to trust. */
 export const undetermined = (probe: DistributionProbe, reached: Model, why: string): Failure => ({
   reached,
-  reason: `The optimum is not determined: ${why}. The search ended at [${probe
-    .toOwn(reached)
-    .map((value) => Number(value.toPrecision(4)))
-    .join(', ')}].`,
+  reason: `The optimum is not determined: ${why}. The search ended at ${placeOf(probe, reached)}.`,
 });
 
 /** The second is for a descent that is not running off, since a narrow curved valley takes many short steps. */
@@ -92,7 +96,7 @@ export class Newton {
       const steps = await this.newtonSteps(profile, width, seeds);
       if (!steps)
         return {
-          reason: `The risk cannot be measured near [${this.probe.toOwn(profile)}]: no samples come, or the loss is not finite.`,
+          reason: `The risk cannot be measured near ${placeOf(this.probe, profile)}: no samples come, or the loss is not finite.`,
         };
       const step = meanEach(steps);
       const found = {
