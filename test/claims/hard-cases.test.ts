@@ -86,6 +86,7 @@ describe.each([0, 0.003])('with noise of %d', (noise) => {
     ['growth in a third of the runs', either(0.3, 1.2)],
     ['a cycle in half of the runs', either(0.5, -1)],
     ['a slow wave', path(wave(40), 0, 100)],
+    ['a cycle that is slowly approached from outside', path((x) => -Math.tanh(1.06 * x), 1)],
     ['a slow drift', path((_, time) => 0.5 ** time + 0.01 * time, 1)],
   ])('contracts does not hold of %s', async (_, setting) => {
     expect(await verdictOf(contracts(setting))).not.toBe('holds');

@@ -43,7 +43,18 @@ function isUnderWay(path: Path, within: number): boolean {
 export const isPassing = (path: Path, point: Vector, within: number): boolean =>
   keepsStraying(path, point, within) || isUnderWay(path, within);
 
-/** The last steps are no shorter than those before, and are too regular or too long for noise. */
+/** The steps shrink, but by Aitken's extrapolation keep most of their length, as on the way to a cycle. */
+function levelsOff(path: Path, noise: number): boolean {
+  const steps = stepsOf(path);
+  // An even number, since the steps of an alternation may be long and short by turns.
+  const block = 2 * Math.floor(steps.length / 8);
+  const [first, second, third] = [3, 2, 1].map((back) => typicalLength(steps.slice(-back * block).slice(0, block)));
+  const [fall, slowing] = [second - third, first - 2 * second + third];
+  const isClear = third > 2 * BEYOND_NOISE * noise && slowing > BEYOND_NOISE * noise;
+  return isClear && fall > 0 && fall ** 2 / slowing < third / 4;
+}
+
+/** The last steps are no shorter than those before, or soon will not be, and are too regular or too long for noise. */
 export function isUnabated(path: Path): boolean {
   if (path.some(isDiverged)) return true;
   const tail = secondHalf(path);
@@ -51,11 +62,14 @@ export function isUnabated(path: Path): boolean {
   if (steps.length < 6) return false;
   const half = steps.length >> 1;
   const [later, size] = [longest(steps.slice(-half)), typicalLength(steps)];
-  if (later <= ROUNDING * longest(tail) || later < SHRINKING ** half * longest(steps.slice(0, -half))) return false;
+  if (later <= ROUNDING * longest(tail)) return false;
+  const { noise } = autoregression(tail);
+  if (levelsOff(path, noise)) return true;
+  if (later < SHRINKING ** half * longest(steps.slice(0, -half))) return false;
   const persistence = mean(steps.slice(1).map((step, at) => dot(step, steps[at]))) / size ** 2;
   // Independent steps give a correlation of 0, give or take one over the root of their number.
   const isSmooth = persistence > Math.max(0.5, 2.2 / Math.sqrt(steps.length));
-  const isPatterned = size > BEYOND_NOISE * autoregression(tail).noise;
+  const isPatterned = size > BEYOND_NOISE * noise;
   return isSmooth || isPatterned || size > 10 * longest(stepsOf(path.slice(0, -tail.length)));
 }
 
