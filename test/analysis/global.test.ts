@@ -334,6 +334,14 @@ describe('no scale, shape or shortage of seeds misleads', () => {
     expect((await equilibria(world, small)).optimal.model).toEqual(close([1], 1));
   });
 
+  test.each([3, 5])('a risk with a log-normal tail of spread %d is not flat', async (spread) => {
+    const cost = ([model], trait) => (1 + (model - 1) ** 2) * Math.exp(spread * trait);
+    const world = crowd(cost, { loss: (_model, own) => own, bounds: [[-3, 3]] }, 50);
+    for (const seed of [1, 2, 3]) {
+      expect((await equilibria(world, { ...small, seed })).optimal.model).toEqual(close([1], 1));
+    }
+  });
+
   test('a model of another kind that moves on steadily is in no cycle', async () => {
     const moving = crowd(({ level }, trait) => level + 1 + trait, {
       start: { level: 0 },

@@ -31,6 +31,11 @@ const MOST_CORRECTIONS = 20;
 /** The step of a correction's differences, as a share of the scale, and the share of a rise that it may leave. */
 const [NUDGE, LEFT_OVER] = [1e-8, 1e-7];
 
+/** The sign test, at 99%, sees through heavy tails, where one seed's outlier swamps the t test. */
+const differs = ({ rises, rounding }: Comparison) =>
+  isSignificant(rises, 0.99, rounding) ||
+  (2 * 0.5 ** rises.length <= 0.01 && rises.every((rise) => rise * Math.sign(rises[0]) > rounding));
+
 /** Whether none of the `ranked` profiles is measurably worse than the first. */
 export async function isFlat(probe: DistributionProbe, ranked: readonly Found[]): Promise<boolean> {
   const [best] = ranked;
@@ -43,7 +48,6 @@ export async function isFlat(probe: DistributionProbe, ranked: readonly Found[])
     // Fresh seeds, since the first has picked both. Three usually show a slope.
     const riseOn = (count?: number, waitsTwice = false) =>
       compareRisks(probe, from, to, probe.freshSeeds.slice(0, count), { waitsTwice });
-    const differs = ({ rises, rounding }: Comparison) => isSignificant(rises, 0.99, rounding);
     if (!differs(await riseOn(3)) && !differs(await riseOn())) continue;
     // What the burn-in leaves over slopes a flat risk, and all but vanishes when the burn-in is doubled.
     const [[rise], [later]] = [await riseOn(1), await riseOn(1, true)].map(({ rises }) => rises);
