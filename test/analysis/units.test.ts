@@ -1,6 +1,7 @@
-import { squaredLoss } from 'performative';
+import { logistic, squaredLoss } from 'performative';
 import { analyze, equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
+import { crowd, mapping } from './hard-worlds.ts';
 import { estimation } from './worlds.ts';
 
 const small = { samples: 1000, replicates: 4 };
@@ -80,4 +81,19 @@ test.each([
   const report = ([model], random) => random.normal(unit + 0.2 * model + 2 * unit * Math.tanh(model / unit), unit / 10);
   const { stable, optimal } = await equilibria(reporting(report, { bounds }), small);
   for (const { model } of [stable.at(-1), optimal]) expect(model[0] / unit).toBeCloseTo(3.747, 1.5);
+});
+
+describe.each([5e-3, 1e-3, 1e-8])('three stable points of size %f are told apart', (unit) => {
+  const tipping = (model) => 0.2 * model + 0.8 * unit * (1 + 8 * logistic(1.5 * (model / unit - 5)));
+
+  test.each([
+    ['on a line', crowd(([model], trait) => tipping(model) + 0.05 * unit * trait)],
+    ['within wide bounds', crowd(([model], trait) => tipping(model) + 0.05 * unit * trait, { bounds: [[0, 1]] })],
+    ['in a plane', mapping(([first, second]) => [tipping(first), unit + 0.3 * second], [0, 0], {}, 0.05 * unit)],
+  ])('%s', async (_name, world) => {
+    const { stable, ties } = await equilibria(world, { samples: 200, wait: 0 });
+    expect(stable.map(({ model }) => model[0] / unit)).toEqual(close([1.02, 5, 8.98]));
+    // At each, only the noise is left of the risk.
+    expect(ties).toHaveLength(2);
+  });
 });

@@ -5,7 +5,7 @@ import { addScaled, inUnits, norm, type Vector } from '../../math/vectors.ts';
 import { allowedProfile, areVectors, type Player, partOf } from './joint-models.ts';
 
 /** Below this share of the scale, finite differences and tolerances are too coarse for a model. */
-export const TINY = 1e-3;
+const TINY = 1e-3;
 
 /** The distance between two profiles, with each parameter in its own unit. */
 export const distanceIn = (units: Vector, a: Model, b: Model): number => norm(inUnits(addScaled(a, b, -1), units));
@@ -48,10 +48,15 @@ export class ProfileSpace {
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
   }
 
-  /** Models are taken to be of size 1 or more, unless all of these are far smaller. True if that lowers the scale. */
-  learnScale(profiles: readonly Model[]): boolean {
+  /** The size of models, if they have turned out to be far smaller than 1. */
+  get tinyScale(): number | undefined {
+    return this.leastScale < 1 ? this.leastScale : undefined;
+  }
+
+  /** Models are taken to be of size 1 or more, unless all of these are below a `share` of that. True if that lowers the scale. */
+  learnScale(profiles: readonly Model[], share = TINY): boolean {
     const size = Math.max(...profiles.map((profile) => Math.max(...profile.map(Math.abs))));
-    const isSmaller = size > 1e-14 && size < TINY * this.leastScale;
+    const isSmaller = size > 1e-14 && size < share * this.leastScale;
     if (isSmaller) this.leastScale = 2 * size;
     return isSmaller;
   }

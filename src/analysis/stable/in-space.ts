@@ -29,8 +29,39 @@ const MOST_ROOTS = 100;
 
 /** `budget` is in glances. */
 export async function stableInSpace(probe: DistributionProbe, budget: number, random: Draws): Promise<Roots> {
+  const { start, bounds, tinyScale } = probe;
+  const first = await new DriftField(probe).glance(start);
+  const ends = boxOf(isUsable(first.next) ? [start, first.next] : [start]);
+  const reach = probe.scaleAt(ends.map(([low, high]) => Math.max(1, -low, high)));
+  const region: Bounds = bounds.map(([low, high], axis) => [
+    Number.isFinite(low) ? low : ends[axis][0] - OPEN_REACH * reach[axis],
+    Number.isFinite(high) ? high : ends[axis][1] + OPEN_REACH * reach[axis],
+  ]);
+  const wide = await stableWithin(probe, region, first, budget, random);
+  if (!tinyScale) return wide;
+  // The wide design has next to no points among models of that size.
+  const near: Bounds = bounds.map(([low, high]) => [
+    clamp(-OPEN_REACH * tinyScale, low, high),
+    clamp(OPEN_REACH * tinyScale, low, high),
+  ]);
+  const { found, seen, isPartial } = await stableWithin(probe, near, first, budget, random);
+  return {
+    ...wide,
+    found: [...found, ...wide.found],
+    seen: [...wide.seen, ...seen],
+    isPartial: isPartial || wide.isPartial,
+  };
+}
+
+async function stableWithin(
+  probe: DistributionProbe,
+  region: Bounds,
+  first: Drift,
+  budget: number,
+  random: Draws,
+): Promise<Roots> {
   const refits = new DriftField(probe);
-  const { seen, region, widths } = await survey(refits, budget, random);
+  const { seen, widths } = await survey(refits, region, first, budget, random);
   probe.learnScale([probe.start, ...seen.map(({ next }) => next)]);
   const search = (field: DriftField) => new RootSearch(field, widths, budget).from(seen);
   const onBounds = ({ next }: Drift) =>
@@ -44,17 +75,9 @@ export async function stableInSpace(probe: DistributionProbe, budget: number, ra
   return { ...roots, jumps: [], seen, region };
 }
 
-async function survey(field: DriftField, budget: number, random: Draws) {
+async function survey(field: DriftField, region: Bounds, first: Drift, budget: number, random: Draws) {
   const { probe } = field;
-  const { start, bounds } = probe;
-  const first = await field.glance(start);
-  const ends = boxOf(isUsable(first.next) ? [start, first.next] : [start]);
-  const reach = probe.scaleAt(ends.map(([low, high]) => Math.max(1, -low, high)));
-  let box: Bounds = bounds.map(([low, high], axis) => [
-    Number.isFinite(low) ? low : ends[axis][0] - OPEN_REACH * reach[axis],
-    Number.isFinite(high) ? high : ends[axis][1] + OPEN_REACH * reach[axis],
-  ]);
-  const region = box;
+  let box = region;
   const seen = [first];
   const widthsOf = (own: Bounds) => own.map(([low, high]) => high - low);
   const count = clamp(Math.round(budget / 12), FEWEST_POINTS, MOST_POINTS);
@@ -62,7 +85,7 @@ async function survey(field: DriftField, budget: number, random: Draws) {
     const widths = widthsOf(box);
     const place = (shares: Vector) => probe.allowed(shares.map((share, axis) => box[axis][0] + share * widths[axis]));
     const drifts = await Promise.all(
-      spaceFilling(count, start.length, random).map((shares) => field.glance(place(shares))),
+      spaceFilling(count, box.length, random).map((shares) => field.glance(place(shares))),
     );
     seen.push(...drifts);
     const images = drifts.map(({ next }) => next).filter(isUsable);
@@ -77,7 +100,7 @@ async function survey(field: DriftField, budget: number, random: Draws) {
     box = image;
     if (!widthsOf(image).some((width, axis) => width < widths[axis] / 2)) break;
   }
-  return { seen: seen.filter(({ pooled }) => !pooled.some(Number.isNaN)), region, widths: widthsOf(box) };
+  return { seen: seen.filter(({ pooled }) => !pooled.some(Number.isNaN)), widths: widthsOf(box) };
 }
 
 class RootSearch {

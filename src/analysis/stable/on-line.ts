@@ -32,10 +32,12 @@ export function gridOf(
   const size = Math.max(1, probe.scaleAt(centre)[index], ...others.map((value) => Math.abs(value - centre[index])));
   // Slightly uneven, so that a periodic response cannot hide between the points.
   const uneven = (share: number, at: number) => share + (at % intervals && Math.sin(2.4 * at) / (5 * intervals));
+  const ladder = (from: number, unit: number) => REACHES.flatMap((reach) => [from - reach * unit, from + reach * unit]);
   const values = Number.isFinite(high - low)
     ? evenlySpaced(0, 1, intervals).map((share, at) => low + (high - low) * uneven(share, at))
-    : REACHES.flatMap((reach) => [centre[index] - reach * size, centre[index] + reach * size]);
-  const allowed = [...values, centre[index], ...others].map((value) => clamp(value, low, high));
+    : ladder(centre[index], size);
+  const tiny = probe.tinyScale ? ladder(0, probe.tinyScale) : [];
+  const allowed = [...values, ...tiny, centre[index], ...others].map((value) => clamp(value, low, high));
   return [...new Set(allowed)].sort((a, b) => a - b);
 }
 

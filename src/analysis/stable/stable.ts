@@ -8,7 +8,6 @@ import type { Draws } from '../../math/search.ts';
 import { isSignificant, transpose } from '../../math/statistics.ts';
 import { addScaled, inUnits, norm } from '../../math/vectors.ts';
 import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
-import { TINY } from '../probe/profile-space.ts';
 import type { Orbits } from './cycles.ts';
 import { followOrbits } from './cycles.ts';
 import { DriftField } from './drift.ts';
@@ -32,19 +31,19 @@ export async function findStable(probe: DistributionProbe, random: Draws): Promi
   const all = await (isLine ? stableOnLine(probe, budget) : stableInSpace(probe, budget, random));
   for (const { profile } of all.found) {
     const refit = await tinyRefitAt(probe, profile);
-    if (refit && probe.learnScale([profile, refit])) return findStable(probe, random);
+    if (refit && probe.learnScale([profile, refit], STEP)) return findStable(probe, random);
   }
   return withLevelStretches(probe, { ...all, found: distinct(probe, all.found) }, budget, random);
 }
 
 /** The refit at a root, if the root is near 0 because its units are small, and not by chance or rounding. */
 async function tinyRefitAt(probe: DistributionProbe, profile: Model): Promise<Model | undefined> {
-  if (norm(inUnits(profile, probe.scaleAt(profile))) >= TINY) return undefined;
+  if (norm(inUnits(profile, probe.scaleAt(profile))) >= STEP) return undefined;
   const { next, bySeed } = await new DriftField(probe).at(profile);
   const refits = bySeed.map((own) => addScaled(profile, own, 1));
   if (!transpose(refits).some((own) => isSignificant(own, 0.999))) return undefined;
   // In small units, a hundredth of the scale is a large move, which more than doubles the loss.
-  const readings = await probe.glance(profile, { models: probe.scattered(profile, 2, 10 * TINY) });
+  const readings = await probe.glance(profile, { models: probe.scattered(profile, 2, STEP / 2) });
   return readings?.some(({ risk, risks }) => Math.max(...risks) - risk > Math.abs(risk)) ? next : undefined;
 }
 
