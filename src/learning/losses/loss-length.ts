@@ -1,7 +1,7 @@
 import { clamp } from '../../math/bounds.ts';
 import { type Constraints, lengthScale } from '../../math/constraints.ts';
 import { spreadOf, thinned } from '../../math/statistics.ts';
-import { distance, mean, withPart } from '../../math/vectors.ts';
+import { addScaled, distance, mean, scale, withPart } from '../../math/vectors.ts';
 import type { Model } from '../model.ts';
 import type { Problem } from '../problem.ts';
 
@@ -9,6 +9,8 @@ const MOST_SAMPLES = 32;
 /** The search goes up or down from `lengthScale` by so many factors of 4, and then bisects. */
 const MOST_RUNGS = 12;
 const BISECTIONS = 3;
+/** A loss that rises on one side alone bends by twice its slope. It explodes if that is also so many times the noise. */
+const [ONE_SIDED, EXPLOSION] = [1.9, 100];
 
 /** For each parameter, an interval of at most `reach` either way, moved off the model as far as its limits require. */
 export const intervalsAround = (model: Model, reach: number, { bounds, simplex }: Constraints) =>
@@ -30,16 +32,19 @@ export function lossLength<Sample>(problem: Problem<Sample>, model: Model, all: 
   const noise = spreadOf(here);
 
   function bendsWithin(length: number): boolean {
-    let [bend, squaredSlope] = [0, 0];
+    let [bend, squaredBend, squaredSlope] = [0, 0, 0];
     for (const [index, { centre, ends }] of intervalsAround(model, length, problem).entries()) {
       const [middle, below, above] = [centre, ...ends].map((moved) =>
         moved === model[index] ? here : lossesAt(withPart(model, index, moved)),
       );
       bend += (mean(above) + mean(below) - 2 * mean(middle)) / model.length;
+      squaredBend += distance(addScaled(above, below, 1), scale(middle, 2)) ** 2 / (samples.length * model.length);
       squaredSlope += (distance(above, below) / 2) ** 2 / (samples.length * model.length);
     }
+    // If one loss explodes, as an exponential may, its slope outweighs the mean bend at any length.
+    const explodes = Math.sqrt(squaredBend) > ONE_SIDED * Math.sqrt(squaredSlope) + EXPLOSION * noise;
     // A loss that is not finite there counts as bent.
-    return !(Number.isFinite(bend) && bend <= Math.sqrt(squaredSlope) + noise);
+    return explodes || !(Number.isFinite(bend + squaredSlope) && bend <= Math.sqrt(squaredSlope) + noise);
   }
 
   let length = lengthScale(model, problem);

@@ -1,4 +1,4 @@
-import { distance, dot, scale, squaredLoss, sumOfLosses, thresholdLoss, zeros } from 'performative';
+import { distance, dot, logistic, scale, squaredLoss, sumOfLosses, thresholdLoss, zeros } from 'performative';
 import { describe, expect, test } from 'vitest';
 import { median } from '../../../src/math/statistics.ts';
 import { convexProblem, gapLeft, study } from '../../bench/convex-problems.js';
@@ -86,6 +86,31 @@ test.each([6151, 7311, 7821])('perfgd does not leap where the slopes of kinked l
 
 test.each([20154, 20224])('optimistic does not run off when it imagines labels beyond 0 and 1: problem %i', (index) => {
   expect(gapLeft('optimistic', convexProblem(index, [1, 2, 3, 5]))).toBeLessThanOrEqual(1);
+});
+
+describe.each([1, 1e5])('with features of size %d, an exponential loss', (unit) => {
+  const target = [1 / unit, -0.5 / unit];
+  const withLabel = (draw) => (_model, random) => {
+    const features = scale(random.normals(2), unit / 2);
+    return { features, label: draw(dot(target, features), random) };
+  };
+  const kinds = {
+    poisson: {
+      respond: withLabel((score, random) => random.poisson(Math.exp(score))),
+      loss: (model, { features, label }) => Math.exp(dot(model, features)) - label * dot(model, features),
+    },
+    boosting: {
+      respond: withLabel((score, random) => (random.bernoulli(logistic(2 * score)) ? 1 : -1)),
+      loss: (model, { features, label }) => Math.exp(-label * dot(model, features)),
+    },
+  };
+  const shared = { people: 20, rounds: 200, start: [0, 0], target, risk: (model) => distance(model, target) ** 2 };
+
+  test.each(['gradient', 'greedy', 'perfgd', 'two-stage'])('neither stalls nor ruins %s', (learner) => {
+    for (const kind of Object.values(kinds)) {
+      expect(median(overSeeds(5, (seed) => gapLeft(learner, { ...shared, ...kind }, seed)))).toBeLessThan(0.1);
+    }
+  });
 });
 
 describe('a loss that moves in steps', () => {

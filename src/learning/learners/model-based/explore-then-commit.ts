@@ -19,6 +19,8 @@ import { optimumUnder } from './optimum-under.ts';
 /** The share of the way from the start that is kept, each time that a model proves worse than the start. */
 const RETREAT = 1 / 3;
 const MOST_RETREATS = 6;
+/** In standard errors. It is below 1, since a single enormous loss gives a rise of just one. */
+const TOLERATED_RISE = 0.9;
 
 export const explorationSettings = {
   deployments: count(0, { about: 'The least number of random models to try. 0: enough for the size of the model' }),
@@ -59,14 +61,15 @@ export function exploreThenCommit(
     const map = response([...seen, base], random);
     best = optimumUnder(map, problem);
     // A fitted risk may fall without limit, far from anything tried.
-    if (isDiverged(best))
-      best = optimumUnder(map, { ...problem, bounds: boxAround(start, 3 * length, problem.bounds) });
+    const nearby = () => optimumUnder(map, { ...problem, bounds: boxAround(start, 3 * length, problem.bounds) });
+    if (isDiverged(best)) best = nearby();
 
     if (base.samples.length < LEAST_SAMPLES) return best;
     for (let retreats = 0; retreats < MOST_RETREATS; retreats++) {
       const { rise, error } = riseBetween(problem, base, yield* tryModel(problem, best, base.samples.length));
-      if (rise <= error) return best;
-      best = partWay(start, best, RETREAT);
+      if (rise <= TOLERATED_RISE * error) return best;
+      // A loss that overflows there is too far out for retreats by thirds.
+      best = Number.isFinite(error) || retreats > 0 ? partWay(start, best, RETREAT) : nearby();
     }
     return start;
   }
