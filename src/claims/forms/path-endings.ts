@@ -50,7 +50,8 @@ function levelsOff(path: Path, noise: number): boolean {
   const block = 2 * Math.floor(steps.length / 8);
   const [first, second, third] = [3, 2, 1].map((back) => typicalLength(steps.slice(-back * block).slice(0, block)));
   const [fall, slowing] = [second - third, first - 2 * second + third];
-  const isClear = third > 2 * BEYOND_NOISE * noise && slowing > BEYOND_NOISE * noise;
+  // Noise adds up over a block where the path forgets it slowly.
+  const isClear = third > 2 * BEYOND_NOISE * noise && slowing > BEYOND_NOISE * noise * Math.sqrt(block);
   return isClear && fall > 0 && fall ** 2 / slowing < third / 4;
 }
 
