@@ -9,7 +9,7 @@ import { addScaled, partWay, scale, type Vector, zeros } from '../../../math/vec
 import { glanceAtRisks } from '../../probe/comparison.ts';
 import type { DistributionProbe } from '../../probe/distribution-probe.ts';
 import { partOf } from '../../probe/joint-models.ts';
-import { noiseOf } from '../newton.ts';
+import { noiseOf, type Stationary } from '../newton.ts';
 import type { Located } from '../points.ts';
 import { bestReply } from './best-reply.ts';
 
@@ -46,7 +46,7 @@ export async function afterReplies(probe: DistributionProbe, start: Model): Prom
 }
 
 /** A fixed point of the best replies, by Newton's method. Their errors are carried through its Jacobian. */
-export async function mutualReplies(probe: DistributionProbe, start: Model): Promise<Located | undefined> {
+export async function mutualReplies(probe: DistributionProbe, start: Model): Promise<Stationary | undefined> {
   let profile: Model | undefined = (await repliesTo(probe, start))?.profile;
   for (let step = 0; profile && step < MOST_STEPS; step++) {
     const replies = await repliesTo(probe, profile);
@@ -66,6 +66,7 @@ export async function mutualReplies(probe: DistributionProbe, start: Model): Pro
       deviations: replies.deviations.map((own) => multiply(inverse, own)),
       slack: scale(reach, 2),
       release: true,
+      isRough: true,
     };
   }
   return undefined;
