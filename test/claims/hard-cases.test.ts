@@ -183,6 +183,14 @@ describe('a mean that a few runs carry', () => {
     expect((await check(about(draw, { expect: expected }))).verdict).toBe('inconclusive');
   });
 
+  test.each([
+    ['a cap', (random, { steepness }) => Math.min(1, Math.exp(steepness * random.normal(-2, 1)))],
+    ['saturation', (random, { steepness }) => 1 / (1 + Math.exp(-steepness * random.normal(-2, 1)))],
+  ])('is not mistaken for tails that %s ends, in cases of unlike noise', async (_, draw) => {
+    const claim = about(draw, { given: { steepness: between(2, 30) }, expect: atMost(0.5) });
+    expect((await check(claim)).verdict).toBe('holds');
+  });
+
   test('is still bounded on its other side', async () => {
     const claim = about((random) => Math.exp(random.normal(0, 4)), { expect: atLeast(0) });
     expect((await check(claim)).verdict).toBe('holds');

@@ -87,7 +87,9 @@ export default [
     given: { taste: between(5, 15), shareOfLimit: between(1.2, 1.5) },
     params: ({ taste, shareOfLimit }) => damped(shareOfLimit * largestStep(taste), 200),
     until: 20,
-    measure: (result) => Math.abs(result.last('model') - result.at(result.until - 1, 'model')),
+    // The cap can only lower the mean, and gives the measure a range.
+    measure: (result) => Math.min(6, Math.abs(result.last('model') - result.at(result.until - 1, 'model'))),
+    range: [0, 6],
     expect: atLeast(3),
   }),
   claim({

@@ -73,10 +73,11 @@ export default [
     params: { applicants: 300, penalizeIntercept: true },
     given: { strength: between(0.1, 1), spread: between(0, 0.5) },
     measure: (result, { strength }) => [
-      lastStep(result),
+      // A share of runs, since last steps span too many orders of magnitude for their mean to be judged.
+      Number(lastStep(result) > 0.001),
       distance(modelAt(result, result.until), modelAt(result, 0)) / strength,
     ],
-    expect: [atMost(0.001), atLeast(0.3)],
+    expect: [atMost(0.02), atLeast(0.3)],
   }),
   cycling,
   control(cycling, 'even if nobody games', { params: { strength: 0 } }),

@@ -60,6 +60,8 @@ export function plausibleRange(own: Scatter, all: readonly Scatter[]): [number, 
 }
 
 const FEWEST_IN_TAIL = 6;
+/** So many runs on one side of the median show a case's own tail. */
+const ENOUGH_ALONE = 500;
 
 /**
  * Whether sizes may fall off as slowly as 1 / x, which leaves no mean. Hill's estimator of the inverse power, plus 1.5
@@ -75,15 +77,18 @@ function isEndless(sizes: readonly number[]): boolean {
   return inversePower * (1 + 1.5 / Math.sqrt(count)) >= 1;
 }
 
-/** The ends of a mean's interval that no run seen so far can bound. The cases pool their runs, as each has few. */
+/**
+ * The ends of a mean's interval that no run seen so far can bound. A case with few runs pools them with the others'.
+ * One with enough does not, since tails that end at different sizes look endless together.
+ */
 export function endlessTails(own: Scatter, all: readonly Scatter[]): { low?: number; high?: number } {
-  const [below, above] = reachesOf(own, all).map(
-    (reach, isAbove) =>
-      reach > JUMP * own.scale &&
-      isEndless(
-        all.flatMap(({ deviations }) => deviations.filter((one) => (isAbove ? one > 0 : one < 0))).map(Math.abs),
-      ),
-  );
+  const [below, above] = reachesOf(own, all).map((reach, isAbove) => {
+    if (!(reach > JUMP * own.scale)) return false;
+    const sizesIn = ({ deviations }: Scatter) =>
+      deviations.filter((one) => (isAbove ? one > 0 : one < 0)).map(Math.abs);
+    const sizes = sizesIn(own);
+    return isEndless(sizes.length >= ENOUGH_ALONE ? sizes : all.flatMap(sizesIn));
+  });
   return { ...(below && { low: -Infinity }), ...(above && { high: Infinity }) };
 }
 
