@@ -1,4 +1,4 @@
-import { debounceTime, finalize, interval, map, tap } from 'rxjs';
+import { debounceTime, finalize, interval, map, Subject, tap } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { crowd, logOf, runWorld } from './worlds.ts';
 
@@ -94,6 +94,20 @@ describe('audiences', () => {
     for (const count of counts) expect(Math.abs(count - 200)).toBeLessThan(4 * 13);
     const withFourth = audiences(4, { shuffle: true }).map((order) => String(order.filter((id) => id < 3)));
     expect(withFourth).toEqual(orders.slice(0, 10));
+  });
+
+  test.each([1, 256, 700])('a shuffled event reaches each of %d once, though another interrupts it', (size) => {
+    const served = { outer: [], inner: [] };
+    runWorld((world) => {
+      const news = new Subject();
+      const react = ({ id }, event) => {
+        if (served[event].push(id) === 1 && event === 'outer') news.next('inner');
+      };
+      crowd(world, size).on(news, react, { shuffle: true, name: 'news' });
+      world.at(1).subscribe(() => news.next('outer'));
+    });
+    const everyone = [...Array(size).keys()];
+    for (const ids of Object.values(served)) expect(ids.toSorted((a, b) => a - b)).toEqual(everyone);
   });
 
   test.each([2, 6, 20])('a sample of %d holds different members, all equally likely', (count) => {

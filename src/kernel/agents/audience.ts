@@ -5,12 +5,18 @@ import type { Roster } from './roster.ts';
 /** Substreams of one event's key, so that no kind of draw shifts another. The reaction itself uses stream 0. */
 export const STREAM = { delay: 1, share: 2, order: 3 } as const;
 
+/** So many agents are fetched into the processor's cache at a time, when their order is random. */
+const BATCH = 256;
+
+type Serve = (ids: readonly number[]) => void;
+
 /** Who gets each event of one reaction, and in which order. */
 export class Audience {
-  private sort: CountingSort | undefined = undefined;
+  /** A sort that is in use is not here, since a reaction may cause the next event before this one is over. */
+  private readonly spareSorts: CountingSort[] = [];
 
   constructor(
-    private readonly roster: Pick<Roster<object>, 'ids' | 'random'>,
+    private readonly roster: Pick<Roster<object>, 'ids' | 'random' | 'prefetcher'>,
     private readonly share = 1,
     private readonly isShuffled = false,
   ) {
@@ -18,10 +24,11 @@ export class Audience {
     throw new RangeError(`A reaction's share must be from 0 to 1, but is ${share}.`);
   }
 
-  /** The ids for the event with this key, some of which may have left. */
-  of(key: Key): readonly number[] {
+  /** Gives `serve` the ids for the event with this key, in one list or several. Some of them may have left. */
+  reach(key: Key, serve: Serve): void {
     const ids = this.share < 1 ? this.reached(key) : this.roster.ids;
-    return this.isShuffled ? this.shuffled(ids, key) : ids;
+    if (this.isShuffled) this.serveShuffled(ids, key, serve);
+    else serve(ids);
   }
 
   private reached(key: Key): number[] {
@@ -35,15 +42,30 @@ export class Audience {
   }
 
   /** Sorting by each agent's own draw keeps the others in the same order when someone joins. */
-  private shuffled(ids: readonly number[], key: Key): number[] {
-    if (!this.sort || this.sort.capacity < ids.length) this.sort = new CountingSort(2 * ids.length);
-    const { roster, sort } = this;
-    const { keys, order } = sort;
-    for (let index = 0; index < ids.length; index++)
-      keys[index] = roster.random(key, ids[index], STREAM.order).uniform();
-    sort.trySort(ids.length, 0, 1, Infinity);
-    const shuffled = ids.slice();
-    for (let rank = 0; rank < ids.length; rank++) shuffled[rank] = ids[order[rank]];
-    return shuffled;
+  private serveShuffled(ids: readonly number[], key: Key, serve: Serve): void {
+    const { length: count } = ids;
+    const spare = this.spareSorts.pop();
+    const sort = spare && spare.capacity >= count ? spare : new CountingSort(2 * count);
+    this.drawPlaces(ids, key, sort.keys);
+    sort.trySort(count, 0, 1, Infinity);
+    const batch = ids.slice(0, BATCH);
+    for (let from = 0; from < count; from += BATCH) {
+      if (count - from < BATCH) batch.length = count - from;
+      gather(ids, sort.order, from, batch);
+      this.roster.prefetcher.fetch(batch, batch.length);
+      serve(batch);
+    }
+    this.spareSorts.push(sort);
   }
+
+  private drawPlaces(ids: readonly number[], key: Key, places: Float64Array): void {
+    const { roster } = this;
+    for (let index = 0; index < ids.length; index++) {
+      places[index] = roster.random(key, ids[index], STREAM.order).uniform();
+    }
+  }
+}
+
+function gather(ids: readonly number[], order: Int32Array, from: number, batch: number[]): void {
+  for (let at = 0; at < batch.length; at++) batch[at] = ids[order[from + at]];
 }

@@ -1,5 +1,3 @@
-const BATCH = 128;
-
 /**
  * Reads agents shortly before their events, to pull them into the processor's cache. Many reads in a tight loop
  * overlap their waits for memory, which one read at the start of each reaction cannot. Without it, `run election` with
@@ -12,15 +10,6 @@ export class Prefetcher {
   private field: string | undefined = undefined;
 
   constructor(private readonly agents: readonly (object | undefined)[]) {}
-
-  /** For ids in random order: a few dozen at a time, each fetched just before it is given. */
-  *inBatches(ids: readonly number[]): Generator<readonly number[]> {
-    for (let from = 0; from < ids.length; from += BATCH) {
-      const batch = ids.slice(from, from + BATCH);
-      this.fetch(batch, batch.length);
-      yield batch;
-    }
-  }
 
   fetch(ids: ArrayLike<number>, count: number): void {
     const agents = this.agents as readonly (Record<string, unknown> | undefined)[];

@@ -89,7 +89,7 @@ export function reactToStream<Agent extends object, Event>(
   const guard = new EventGuard(engine);
   let events = 0;
 
-  const reactLater = (ids: readonly number[], delay: Delay<Agent>, event: Event, key: Key, verify: () => void) => {
+  const reactLater = (delay: Delay<Agent>, event: Event, key: Key, verify: () => void) => {
     const { activity } = engine;
     const { current: cause } = causes;
     const eventNumber = ++events;
@@ -109,13 +109,15 @@ export function reactToStream<Agent extends object, Event>(
         if (++fired === 1) verify();
       },
     };
-    for (let index = 0, count = ids.length; index < count; index++) {
-      engine.member = ids[index];
-      if (!roster.agents[ids[index]]) continue;
-      const due = engine.tick + delayInTicks(delayOf(roster, ids[index], delay, key));
-      engine.scheduleAt(due, task, ids[index], 0);
-      engine.prolong(activity, due);
-    }
+    audience.reach(key, (ids) => {
+      for (let index = 0, count = ids.length; index < count; index++) {
+        engine.member = ids[index];
+        if (!roster.agents[ids[index]]) continue;
+        const due = engine.tick + delayInTicks(delayOf(roster, ids[index], delay, key));
+        engine.scheduleAt(due, task, ids[index], 0);
+        engine.prolong(activity, due);
+      }
+    });
   };
 
   const broadcast = (event: Event) => {
@@ -124,9 +126,8 @@ export function reactToStream<Agent extends object, Event>(
     const verify = () => guard.verify(seal);
     const activity = { label, roster, event, lastTick: seal && -1 };
     engine.actAs(activity, 0, () => {
-      if (after !== undefined) return reactLater(audience.of(key), after, event, key, verify);
-      const ids = audience.of(key);
-      for (const turn of shuffle ? roster.prefetcher.inBatches(ids) : [ids]) reactNow(roster, turn, react, event, key);
+      if (after !== undefined) return reactLater(after, event, key, verify);
+      audience.reach(key, (ids) => reactNow(roster, ids, react, event, key));
       verify();
     });
     engine.keepOpen(verify, activity);

@@ -19,21 +19,14 @@ export class CountingSort {
 
   /** Sorts the first `count` keys, which are from `low` to just below `high`. Gives up if a bin is overfull. */
   trySort(count: number, low: number, high: number, fullest = FULLEST_BIN): boolean {
-    if (this.countBins(count, low, (count - 1) / (high - low)) > fullest) return false;
-    const { keys, order, binOf, binStarts } = this;
-    for (let index = 0; index < count; index++) order[binStarts[binOf[index]]++] = index;
-    // An insertion sort only has to mend the order within each bin.
-    for (let from = 1; from < count; from++) {
-      const index = order[from];
-      let to = from;
-      for (; to > 0 && keys[order[to - 1]] > keys[index]; to--) order[to] = order[to - 1];
-      order[to] = index;
-    }
+    this.countBins(count, low, (count - 1) / (high - low));
+    if (this.findBinStarts(count) > fullest) return false;
+    this.fillBins(count);
+    this.sortWithinBins(count);
     return true;
   }
 
-  /** Finds each key's bin and each bin's start. Returns the size of the fullest. */
-  private countBins(count: number, low: number, binsPerUnit: number): number {
+  private countBins(count: number, low: number, binsPerUnit: number): void {
     const { keys, binOf, binStarts } = this;
     binStarts.fill(0, 0, count + 1);
     for (let index = 0; index < count; index++) {
@@ -41,11 +34,32 @@ export class CountingSort {
       binOf[index] = bin;
       binStarts[bin + 1]++;
     }
+  }
+
+  /** Returns the size of the fullest bin. */
+  private findBinStarts(count: number): number {
+    const { binStarts } = this;
     let fullest = 0;
     for (let bin = 1; bin <= count; bin++) {
       fullest = Math.max(fullest, binStarts[bin]);
       binStarts[bin] += binStarts[bin - 1];
     }
     return fullest;
+  }
+
+  private fillBins(count: number): void {
+    const { order, binOf, binStarts } = this;
+    for (let index = 0; index < count; index++) order[binStarts[binOf[index]]++] = index;
+  }
+
+  /** An insertion sort, which moves no key out of its bin. */
+  private sortWithinBins(count: number): void {
+    const { keys, order } = this;
+    for (let from = 1; from < count; from++) {
+      const index = order[from];
+      let to = from;
+      for (; to > 0 && keys[order[to - 1]] > keys[index]; to--) order[to] = order[to - 1];
+      order[to] = index;
+    }
   }
 }
