@@ -12,6 +12,7 @@ const CHUNKS = {
   package: ['node/package', 'parallel/threads/host-protocol'],
   basics: ['node/json', 'node/code/catalogue', 'node/code/user-code', 'scenario/command'],
   program: ['cli/program', 'cli/failure'],
+  threads: ['cli/head-start'],
   library: ['index'],
   loader: ['node/code/scenarios', 'node/inputs', 'parallel/references'],
   analysis: ['analysis/index', 'analysis/jobs'],

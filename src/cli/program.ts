@@ -149,7 +149,8 @@ scenarioCommand(
   .option('--time-limit <seconds>', 'for each run (default: 3600)')
   .option('--memory-limit <megabytes>', 'for each run (default: 2048)')
   .option('--queue <url>', 'let workers do the runs, through this Redis')
-  .option('--shard <i/n>', 'do only the i-th of n parts, counted from 1');
+  .option('--shard <i/n>', 'do only the i-th of n parts, counted from 1')
+  .hook('preAction', async (sweep) => (await import('./head-start.ts')).startThreadsAhead(sweep.opts()));
 
 command('merge', 'gather the shards of a sweep', () => import('./commands/merge.ts'))
   .argument('<folders...>', "the shards' folders")

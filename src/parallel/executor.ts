@@ -14,11 +14,6 @@ export interface Order<Params = Record<string, unknown>> {
   series: boolean;
 }
 
-export interface Limits {
-  seconds: number;
-  megabytes: number;
-}
-
 export type Outcome =
   | ({ status: 'ok'; stopped?: Record<string, number> } & Pick<ResultData, 'digest' | 'summary'> &
       Partial<Pick<ResultData, 'series'>>)

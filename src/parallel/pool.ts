@@ -3,14 +3,11 @@
 // to files (references.ts, handover.ts), after a check of whatever the program imported itself (imported/). Results never
 // depend on where a run was done. Work that threads cannot do is done in the main thread, and the user is told why.
 import { checkOptions } from '../kernel/errors.ts';
-import { count } from '../scenario/param.ts';
 import type { Runner } from '../scenario/runner.ts';
-import { usableCores } from './cores.ts';
 import { onceEach, ThreadObstacle } from './executor.ts';
 import { Handover } from './handover.ts';
+import { threadCount } from './settings.ts';
 import type { JobPool } from './threads/job-pool.ts';
-
-export const workersParam = count(usableCores(), { max: 1024 });
 
 /** About what it costs to start threads and warm them up. */
 const SMALL_WORK_SECONDS = 0.5;
@@ -30,7 +27,7 @@ export async function withPool<Outcome>(
   work: (runner: Runner) => Promise<Outcome>,
 ): Promise<Outcome> {
   const { workers, startAfter, onNotice } = checkOptions('withPool', options, ['workers', 'startAfter', 'onNotice']);
-  const size = workersParam.parse(workers ?? workersParam.default, '--workers');
+  const size = threadCount(workers);
   const notify = onceEach(onNotice);
   const handover = new Handover();
   let pool: Promise<JobPool> | undefined;

@@ -6,10 +6,9 @@ import { checkOptions, InputError } from '../kernel/errors.ts';
 import { versions } from '../node/package.ts';
 import { OUTSIDE_STATE } from '../node/results/saved-run.ts';
 import { type Executor, type Order, type Outcome, onceEach } from '../parallel/executor.ts';
-import { workersParam } from '../parallel/pool.ts';
+import { type LimitOptions, limitsOf, threadCount } from '../parallel/settings.ts';
 import { onThreads } from '../parallel/threads/executor.ts';
 import { replayCommand } from '../scenario/command.ts';
-import { count, real } from '../scenario/param.ts';
 import { resolveParams, toStored } from '../scenario/resolve.ts';
 import type { Scenario } from '../scenario/scenario.ts';
 import { Design, type DesignOptions } from './design.ts';
@@ -17,7 +16,7 @@ import { countRuns, type Folder, fillFolder, type RunCounts } from './folder.ts'
 import type { Row } from './journal.ts';
 import { manifestOf, parseShard, runsOf, WHOLE } from './manifest.ts';
 
-export interface SweepOptions extends DesignOptions {
+export interface SweepOptions extends DesignOptions, LimitOptions {
   /** The folder for the results. If it holds part of this sweep, the rest is done. */
   out: string;
   /** Keep every run's full series, in series.parquet. */
@@ -28,10 +27,6 @@ export interface SweepOptions extends DesignOptions {
   queue?: string;
   /** `i/n`: only the i-th of n parts, counted from 1. */
   shard?: string;
-  /** Seconds for each run. Default 3600. */
-  timeLimit?: number | string;
-  /** Megabytes for each run. Default 2048. */
-  memoryLimit?: number | string;
   /** Stops early. The tables then hold the runs that were finished. */
   signal?: AbortSignal;
   onProgress?(done: number, total: number): void;
@@ -39,9 +34,6 @@ export interface SweepOptions extends DesignOptions {
   onNotice?(text: string): void;
 }
 
-/** The maximum is about the longest delay that setTimeout takes. */
-const timeLimitParam = real(3600, { min: 0.001, max: 2_000_000 });
-const memoryLimitParam = count(2048, { min: 64 });
 /** How many runs other versions must reproduce before they may add to a sweep. */
 const CHECKS_OF_OTHER_VERSIONS = 5;
 
@@ -72,15 +64,10 @@ export async function sweep(scenario: Scenario, options: SweepOptions): Promise<
 }
 
 async function executorFor(scenario: Scenario, options: SweepOptions): Promise<Executor> {
-  const { queue, workers, timeLimit, memoryLimit } = options;
+  const { queue, workers } = options;
   const notify = onceEach(options.onNotice);
-  const limits = {
-    seconds: timeLimitParam.parse(timeLimit ?? timeLimitParam.default, '--time-limit'),
-    megabytes: memoryLimitParam.parse(memoryLimit ?? memoryLimitParam.default, '--memory-limit'),
-  };
-  if (queue === undefined) {
-    return onThreads(scenario, workersParam.parse(workers ?? workersParam.default, '--workers'), limits, notify);
-  }
+  const limits = limitsOf(options);
+  if (queue === undefined) return onThreads(scenario, threadCount(workers), limits, notify);
   if (workers !== undefined) throw new InputError('With --queue, give --workers to each `performative worker`.');
   const { onQueue } = await import('../parallel/queue/executor.ts');
   return onQueue(scenario, queue, limits, notify);

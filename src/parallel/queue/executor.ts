@@ -4,8 +4,9 @@ import { InputError, messageOf } from '../../kernel/errors.ts';
 import { hashOf } from '../../node/code/digests.ts';
 import { outcomeSchema } from '../../node/schemas.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { type Executor, type Limits, type Order, type Outcome, outcomeOf } from '../executor.ts';
+import { type Executor, type Order, type Outcome, outcomeOf } from '../executor.ts';
 import { confirmRun, Handover } from '../handover.ts';
+import type { Limits } from '../settings.ts';
 import { connect } from './connection.ts';
 import { makeOf, queueName } from './protocol.ts';
 

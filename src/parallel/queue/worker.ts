@@ -6,10 +6,11 @@ import { isLearnerFile, loadLearnerModule } from '../../node/code/user-code.ts';
 import { readTable } from '../../node/inputs.ts';
 import { toJson } from '../../node/json.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
-import { type Limits, onceEach } from '../executor.ts';
+import { onceEach } from '../executor.ts';
 import { Handover } from '../handover.ts';
-import { workersParam } from '../pool.ts';
 import type { FileReference } from '../references.ts';
+import type { Limits } from '../settings.ts';
+import { threadCount } from '../settings.ts';
 import { Supervisor } from '../threads/supervisor.ts';
 import { connect } from './connection.ts';
 import { jobSchema, makeOf, queueName } from './protocol.ts';
@@ -37,7 +38,7 @@ const REFUSAL_MILLISECONDS = 500;
 export async function serve(scenario: Scenario, options: WorkerOptions): Promise<void> {
   checkOptions('serve', options, ['queue', 'workers', 'files', 'signal', 'onNotice']);
   const { signal } = options;
-  const threads = workersParam.parse(options.workers ?? workersParam.default, '--workers');
+  const threads = threadCount(options.workers);
   const notify = onceEach(options.onNotice);
   const { scenario: reference } = await new Handover().pack(scenario);
   /** Paths, by the hash of their contents. */

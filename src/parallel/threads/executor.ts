@@ -1,6 +1,7 @@
 import type { Scenario } from '../../scenario/scenario.ts';
-import { type Executor, type Limits, type Order, type Outcome, outcomeOf, ThreadObstacle } from '../executor.ts';
+import { type Executor, type Order, type Outcome, outcomeOf, ThreadObstacle } from '../executor.ts';
 import { confirmRun, Handover } from '../handover.ts';
+import type { Limits } from '../settings.ts';
 import { Supervisor } from './supervisor.ts';
 
 /** Does runs on this machine: on threads, or here if a thread could not load just what this one has. */

@@ -1,4 +1,4 @@
-import type { Limits } from '../executor.ts';
+import type { Limits } from '../settings.ts';
 import type { Reply } from './run-thread.ts';
 
 export interface HostSettings extends Limits {
