@@ -179,6 +179,7 @@ describe('a mean that a few runs carry', () => {
     ['fair bets lose', fairBets, atMost(0.9)],
     ['a random walk arrives soon on average', (random) => 1 / random.normal() ** 2, atMost(1e5)],
     ['a ratio of normals has a mean of 0', (random) => random.normal() / random.normal(), near(0, { within: 10 })],
+    ['a rare loss is small', (random) => Number(random.bernoulli(0.02)) / random.normal() ** 2, atMost(1e9)],
   ])('decides nothing: %s', async (_, draw, expected) => {
     expect((await check(about(draw, { expect: expected }))).verdict).toBe('inconclusive');
   });
@@ -189,6 +190,11 @@ describe('a mean that a few runs carry', () => {
   ])('is not mistaken for tails that %s ends, in cases of unlike noise', async (_, draw) => {
     const claim = about(draw, { given: { steepness: between(2, 30) }, expect: atMost(0.5) });
     expect((await check(claim)).verdict).toBe('holds');
+  });
+
+  test('is not suspected of small counts, which need no more runs', async () => {
+    const report = await check(about((random) => random.poisson(0.5), { expect: atMost(1) }));
+    expect(report).toMatchObject({ verdict: 'holds', replicates: 460 });
   });
 
   test('is still bounded on its other side', async () => {

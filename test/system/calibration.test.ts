@@ -42,6 +42,15 @@ describe.each(Object.entries(noises))('%s', (_, { draw, range, within, mean = 1 
   test('its true twin holds', () => mostly('holds', claimOf(near(mean, { within }))));
 });
 
+test.each([
+  ['Pareto, of power 1', (random) => 1 / (1 - random.uniform())],
+  ['a ratio of normals', (random) => Math.abs(random.normal() / random.normal())],
+  ['a 2% regime of Pareto sizes', (random) => Number(random.bernoulli(0.02)) / (1 - random.uniform())],
+  ['a prize that doubles until heads', (random) => 2 ** Math.ceil(-Math.log2(1 - random.uniform()))],
+])('an infinite mean is seldom found to be bounded: %s', (_, draw) =>
+  seldom('holds', about(draw, { expect: atMost(1e4) })),
+);
+
 describe.each([0.02, 0.1])('a regime of %f over a range of cases', (chance) => {
   const draw = (random, { level }) => level + tipping(chance)(random);
   const claimOf = (target, within) =>

@@ -59,22 +59,34 @@ export function plausibleRange(own: Scatter, all: readonly Scatter[]): [number, 
   return [own.centre - below, own.centre + above];
 }
 
-const FEWEST_IN_TAIL = 6;
 /** So many runs on one side of the median show a case's own tail. */
 const ENOUGH_ALONE = 500;
+/** Up to so many runs apart from the rest are a rare regime, which the range allows for, and no tail. */
+const STRAYS = 2;
+/** The powers of x that are bet on, against a tail of 1 / x. */
+const POWERS = [2, 1.4];
+/** The chance of missing such a tail, at each of the six or seven looks that a case gets. */
+const MISS = 0.001;
 
 /**
- * Whether sizes may fall off as slowly as 1 / x, which leaves no mean. Hill's estimator of the inverse power, plus 1.5
- * standard errors. The widest gap counts only as the next widest, since a lone gap is a second regime and no tail.
+ * Whether sizes may fall off as slowly as 1 / x, which leaves no mean. In a tail of some power, the gaps between the
+ * logarithms of the largest sizes, times their ranks, are independent and exponential with that rate (Rényi). So this is a
+ * sequential likelihood ratio test, from the largest size down, which must reject a power of 1.
  */
 function isEndless(sizes: readonly number[]): boolean {
-  const count = Math.floor(Math.sqrt(2 * sizes.length));
-  if (count < FEWEST_IN_TAIL) return false;
   const sorted = sizes.toSorted((a, b) => b - a);
-  const gaps = sorted.slice(0, count).map((size, at) => Math.log(size / sorted[at + 1]));
-  const [, widest] = gaps.toSorted((a, b) => b - a);
-  const inversePower = mean(gaps.map((gap, at) => (at + 1) * Math.min(gap, widest)));
-  return inversePower * (1 + 1.5 / Math.sqrt(count)) >= 1;
+  const last = sorted.length - 1;
+  // The chance that such a tail keeps all sizes this close together, as small counts do.
+  if (last < STRAYS || (1 - sorted[last] / sorted[0]) ** last < MISS) return false;
+  const gaps = sorted.slice(1, 1 + 3 * Math.sqrt(sizes.length)).map((size, at) => Math.log(sorted[at] / size));
+  const [, nextWidest] = gaps.toSorted((a, b) => b - a);
+  let total = 0;
+  return !gaps.some((gap, at) => {
+    total += (at + 1) * (at < STRAYS ? Math.min(gap, nextWidest) : gap);
+    // Ties at the top show a cap. Further down, as with repeated doubling, they count only with the gap after them.
+    if (gap === 0 && total > 0) return false;
+    return mean(POWERS.map((power) => Math.exp((at + 1) * Math.log(power) - (power - 1) * total))) * MISS >= 1;
+  });
 }
 
 /**

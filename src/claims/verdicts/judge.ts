@@ -17,6 +17,8 @@ export const FIRST_LOOK = 8;
 /** A case may have this many seeds, and more while a verdict is in sight. */
 const USUAL_REPLICATES = 1024;
 const MOST_REPLICATES = 4096;
+/** It takes about so many to tell a lognormal tail with σ = 2 from one that has no mean. */
+const MOST_FOR_TAIL = 16_384;
 
 export interface Judgement {
   verdict: Verdict;
@@ -27,6 +29,8 @@ export interface Judgement {
   measured: Estimate;
   /** How far some runs land from the rest, if that is far beyond ordinary noise. */
   jump?: number;
+  /** The runs do not yet show that their tail has a mean. */
+  isTailOpen?: boolean;
   /** Why the case is undecided, if not for noise. */
   obstacle?: string;
   /** The run that broke an exact claim, or else the one nearest the mean. */
@@ -107,7 +111,8 @@ function judgeMean(trial: Trial, errors: Errors, own: readonly Scatter[], all: r
       const outcome = seen.verdict === allowed.verdict ? seen : { ...allowed, obstacle: ENDLESS };
       const { seed } = replicates[indexOfLargest(values.map((value) => -Math.abs(value - average)))];
       const jump = trial.range ? undefined : jumpIn(own[component], others);
-      return { ...outcome, trial, component, expected, measured, seed, jump };
+      const isTailOpen = Object.keys(endless).length > 0;
+      return { ...outcome, trial, component, expected, measured, seed, jump, isTailOpen };
     }),
   );
 }
@@ -116,14 +121,15 @@ const scattersOf = (trial: Trial, earlier?: Trial): Scatter[] =>
   trial.replicates[0].values.map((_, part) => scatterOf(trial.valuesOf(part), earlier?.valuesOf(part)));
 
 /** How many seeds an undecided case should have next. */
-function nextCount({ trial, expected, measured, obstacle }: Judgement, most: number | undefined): number {
+function nextCount({ trial, expected, measured, obstacle, isTailOpen }: Judgement, most: number | undefined): number {
   const { value, low, high } = measured;
   const count = trial.replicates.length;
   // More seeds may show that a tail ends, but remove no other obstacle.
   if (obstacle && obstacle !== ENDLESS) return count;
   const gap = Math.min(Math.abs(value - expected.low), Math.abs(expected.high - value));
-  const isInSight = gap > ((high - low) / 2) * (count / MOST_REPLICATES);
-  const limit = most ?? (isInSight ? MOST_REPLICATES : USUAL_REPLICATES);
+  const utmost = isTailOpen ? MOST_FOR_TAIL : MOST_REPLICATES;
+  const isInSight = gap > ((high - low) / 2) * (count / utmost);
+  const limit = most ?? (isInSight ? utmost : USUAL_REPLICATES);
   return Math.max(count, Math.min(2 * count, limit));
 }
 
@@ -140,7 +146,10 @@ function nextCounts(judgements: readonly Judgement[], most: number | undefined):
   const open = undecided.filter((one) => nextCount(one, most) > one.trial.replicates.length);
   const worst = open[indexOfLargest(open.map(excessOf))];
   const isOver = !worst || judgements.some(({ verdict }) => verdict === 'refuted');
-  const chosen = isOver ? [] : excessOf(worst) > 0 ? [worst] : open.length === undecided.length ? open : [];
+  const hopeful = open.length === undecided.length ? open : [];
+  // Long tails are followed one at a time, since the first that shows no end settles the claim.
+  const next = hopeful.every(({ trial }) => trial.replicates.length >= MOST_REPLICATES) ? hopeful.slice(0, 1) : hopeful;
+  const chosen = isOver ? [] : excessOf(worst) > 0 ? [worst] : next;
   return judgements.map((one) => (chosen.includes(one) ? nextCount(one, most) : 0));
 }
 
