@@ -9,6 +9,7 @@ import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf } from './losses/loss.ts';
 import { localSearch, searchingFit } from './losses/search/searching-fit.ts';
+import { divergedIfSeparated } from './losses/search/separation.ts';
 import { StepTest } from './losses/steps.ts';
 import type { Model } from './model.ts';
 import { modelSpaceOf } from './model-space.ts';
@@ -49,7 +50,8 @@ function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal
     const local = simplex ? minimizeAllowed(risk, previous, problem) : searchLocally(risk, previous, bounds, samples);
     if (loss.fit || isDiverged(local)) return local;
     const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.add(samples).hasSteps();
-    return looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
+    const best = looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
+    return simplex ? best : divergedIfSeparated(loss, samples, best, bounds);
   }
   return () => {
     const fit = (!simplex && loss.fit?.(start.length)) || searchingFit(loss, search);

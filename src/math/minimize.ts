@@ -8,7 +8,7 @@ import { type Bounds, clamp, isDiverged, project } from './bounds.ts';
 import { type Curvature, descend, isHeld, type SlopedPoint, type Terrain } from './descent/bfgs.ts';
 import { forwardGradient, limitsOf, oblique, type Point, sizeOf, stepInside, unitsAt } from './descent/derivatives.ts';
 import { descendByDilation } from './descent/dilation.ts';
-import { addScaled, dot, partWay, type Vector, withPart } from './vectors.ts';
+import { addScaled, dot, partWay, type Vector, withPart, zeros } from './vectors.ts';
 
 export interface Objective {
   value(model: Vector): number;
@@ -80,9 +80,11 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds, o
       return memory.units;
     },
   };
-  let best = evaluate(start, search);
+  const first = evaluate(start, search);
+  // A warm start may be so confidently wrong that an exponential overflows.
+  let best = first.value < Infinity ? first : evaluate(zeros(start.length), search);
   if (!Number.isFinite(best.value)) {
-    throw new RangeError(`The loss is ${best.value} at the model [${best.model}]. Check the loss and the samples.`);
+    throw new RangeError(`The loss is ${first.value} at the model [${first.model}]. Check the loss and the samples.`);
   }
   for (let restart = 0; restart < MOST_RESTARTS; restart++) {
     const { end, isSmooth, isExact } = descendQuickly(best, search, memory);

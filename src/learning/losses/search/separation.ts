@@ -1,0 +1,65 @@
+// On separable samples an exponential or logistic loss falls for ever as the weights grow, so it has no minimum. A search
+// stops all the same, wherever rounding hides the rest of the fall, and that point would pass for a fit.
+
+import { type Bounds, DIVERGED, project } from '../../../math/bounds.ts';
+import { limitsOf } from '../../../math/descent/derivatives.ts';
+import { firstPassing, partWay, withPart } from '../../../math/vectors.ts';
+import type { Model } from '../../model.ts';
+import { type Loss, tolerant } from '../loss.ts';
+
+/** A ray is followed to so many times the distance at which the search stopped. */
+const FURTHEST = 2 ** 20;
+/** Points on it, as multiples of that distance, four to each doubling. */
+const MULTIPLES = Array.from({ length: 256 }, (_, at) => FURTHEST / 2 ** ((255 - at) / 4));
+/** A smaller relative change in a loss may be rounding error. */
+const NOISE = 1e-12;
+/** A smaller share of the losses' fall is negligible. */
+const TAIL = 1e-5;
+
+/**
+ * `stop`, or a diverged model if the losses approach an asymptote as its weights grow: all together (complete
+ * separation), or one alone (quasi-complete separation, as by a rare group with one label).
+ */
+export function divergedIfSeparated<Sample>(
+  loss: Loss<Sample>,
+  samples: readonly Sample[],
+  stop: Model,
+  bounds?: Bounds,
+): Model {
+  const origin = project(
+    stop.map((weight, axis) => (Number.isFinite(limitsOf(axis, bounds)[Number(weight > 0)]) ? weight : 0)),
+    bounds,
+  );
+  const axes = [...stop.keys()].filter((axis) => origin[axis] !== stop[axis]);
+  const bases = axes.map((axis) => withPart(stop, axis, origin[axis]));
+  const base = (axes.length > 1 ? [origin, ...bases] : bases).find((from) =>
+    hasAsymptote(tolerant(loss), samples, from, stop),
+  );
+  if (!base) return stop;
+  const longest = Math.max(...stop.map((weight, axis) => Math.abs(weight - base[axis])));
+  return partWay(base, stop, (2 * DIVERGED) / longest);
+}
+
+/** Whether the losses fall along the ray from `base` through `stop` towards a limit that they reach only by rounding. */
+function hasAsymptote<Sample>(loss: Loss<Sample>, samples: readonly Sample[], base: Model, stop: Model): boolean {
+  const lossAt = (multiple: number, sample: Sample) => loss(partWay(base, stop, multiple), sample);
+  const limits: number[] = [];
+  for (const sample of samples) {
+    // A formula such as log(1 + exp(score)) - score overflows on the way, so its limit is its last finite value.
+    const overflows = (multiple: number) => multiple > 1 && !Number.isFinite(lossAt(multiple, sample));
+    const last = overflows(FURTHEST) ? MULTIPLES[firstPassing(MULTIPLES, overflows) - 1] : FURTHEST;
+    const [first, here, limit] = [0, 1, last].map((multiple) => lossAt(multiple, sample));
+    // At a true minimum about every other sample's loss rises, so this ends after a few samples.
+    if (!(limit - here <= NOISE * (Math.abs(first) + Math.abs(here)))) return false;
+    limits.push(limit);
+  }
+  const excessAt = (multiple: number) => {
+    const excesses = samples.map((sample, at) => lossAt(multiple, sample) - limits[at]);
+    return excesses.filter(Number.isFinite).reduce((most, excess) => Math.max(most, excess), 0);
+  };
+  const fall = excessAt(0);
+  if (!limits.every((limit) => TAIL * Math.abs(limit) < fall)) return false;
+  // A hinge or a step ends at a true minimum, and is still far above it a little before. A tail has all but vanished.
+  const end = firstPassing(MULTIPLES, (multiple) => excessAt(multiple) <= NOISE * fall);
+  return end >= 2 && excessAt(MULTIPLES[end - 2]) < TAIL * fall;
+}
