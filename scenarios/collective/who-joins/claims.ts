@@ -37,6 +37,21 @@ export default [
   control(takesOff, 'even if success is worth nothing', { params: { benefit: 0 } }),
   claim({
     scenario,
+    name: 'it grows until all belong whose cost is covered by the reserved part of its final success',
+    until: 10,
+    outcomes: true,
+    // At these costs, the founders' own success is too small for many who join later.
+    given: { cost: between(0.3, 0.4) },
+    params: { ...small, reserved: 0.6 },
+    measure(result, { benefit, reserved }) {
+      const gain = benefit * reserved * result.last('success');
+      return members(result) - mean(result.agents<Person>('people').map(({ cost }) => Number(cost <= gain)));
+    },
+    // One person, since the gain leaves out a member's own tiny part in the public benefit.
+    expect: near(0, { within: 1 / small.people }),
+  }),
+  claim({
+    scenario,
     exact: true,
     name: 'with nothing reserved, members who more than break even leave to ride free',
     until: 2,

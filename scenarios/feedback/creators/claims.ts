@@ -99,6 +99,16 @@ const specialize = claim({
   expect: atLeast(0.4),
 });
 
+const crowded = claim({
+  ...adapting,
+  name: "in ten rounds they compete away over half of a new specialist's profit",
+  given: { angle: angles, times: oneOf(1.5, 3) },
+  params: marketAt,
+  until: 10,
+  measure: (result) => result.last('probe') / result.at(1, 'probe'),
+  expect: atMost(0.5),
+});
+
 const staying = {
   ...adapting,
   // Noise in the analytics can pass for a gain, and scatters creators a little: the more, the smaller the market.
@@ -126,6 +136,7 @@ export default [
   loses,
   example,
   specialize,
+  crowded,
   stay,
   blended,
   control(specialize, 'even if they try no ideas', { params: { adapt: 0, creators: 100 } }),

@@ -59,10 +59,10 @@ export default scenario({
       expected: start,
       app: id % count,
     }));
-    const mornings = world.channel<number>('mornings');
+    const mornings = world.channel('mornings');
     const traffic = world.channel<number>('traffic');
 
-    drivers.on(mornings, (driver, _day, random) => {
+    drivers.on(mornings, (driver, _morning, random) => {
       if (random.bernoulli(attention.value)) driver.expected = apps[driver.app].forecast();
       driver.takesA = driver.expected + driver.dislikeOfA < MINUTES_ON_B;
     });
@@ -72,7 +72,7 @@ export default scenario({
     });
 
     // Drivers leave between rounds, when every app has published.
-    timer(0.5, 1).subscribe(mornings);
+    timer(0.5, 1).subscribe(() => mornings.next());
     mornings.pipe(map(() => drivers.mean((driver) => Number(driver.takesA)))).subscribe(traffic);
     world.recordAll(traffic, {
       shareOnA: (share) => share,

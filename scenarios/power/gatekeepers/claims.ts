@@ -53,6 +53,22 @@ export default [
   }),
   claim({
     ...anyReach,
+    name: 'the monopolist accepts the best third, and those within reach below its threshold bunch on it',
+    params: { people },
+    until: 15,
+    outcomes: true,
+    measure(result) {
+      const everyone = result.agents<{ shown: number; accepted: boolean }>('people');
+      const threshold = result.last('threshold');
+      return [
+        mean(everyone.map(({ accepted }) => Number(accepted))),
+        mean(everyone.map(({ shown }) => Number(shown === threshold))),
+      ];
+    },
+    expect: ({ reach }) => [near(1 / 3, { within: TWO_PEOPLE }), near(reach, { within: TWO_PEOPLE })],
+  }),
+  claim({
+    ...anyReach,
     name: 'personal thresholds raise the power to the whole reach',
     params: { people, market: 'personalized' },
     until: 1,
