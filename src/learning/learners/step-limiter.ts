@@ -23,10 +23,13 @@ export class StepLimiter {
     return Math.min(proposed, this.longest);
   }
 
-  /** Takes note of a gradient, or of as much as the constraints let through, and gives the step size to use on it. */
-  stepOn(slope: Vector, model: Model, proposed: number): number {
+  /**
+   * Takes note of a gradient, or of as much as the constraints let through, and gives the step size to use on it. Trials
+   * that `stray` from the model count as travel, or steps would dwindle to nothing whenever it passed the start.
+   */
+  stepOn(slope: Vector, model: Model, proposed: number, stray = 0): number {
     const tried = this.cap(proposed);
-    this.note(model, nearestAllowed(addScaled(model, slope, -tried), this.allowed), tried);
+    this.note(model, nearestAllowed(addScaled(model, slope, -tried), this.allowed), tried, stray);
     return this.cap(proposed);
   }
 
@@ -36,13 +39,13 @@ export class StepLimiter {
     return this.longest < tried ? partWay(model, reached, this.longest / tried) : reached;
   }
 
-  private note(model: Model, reached: Model, tried: number): void {
+  private note(model: Model, reached: Model, tried: number, stray = 0): void {
     const move = distance(model, reached);
     if (move === 0) return;
     this.firstMove ||= move;
     this.squaredSlopes += (move / tried) ** 2;
     // The first move may be mostly noise, so it counts for ever less.
-    const travelled = Math.max(distance(model, this.start), this.firstMove / Math.sqrt(++this.moves));
+    const travelled = Math.max(distance(model, this.start), this.firstMove / Math.sqrt(++this.moves), stray);
     const turnsBack = dot(addScaled(reached, model, -1), addScaled(model, this.start, -1)) < 0;
     if (turnsBack || this.longest < Infinity) this.longest = travelled / Math.sqrt(this.squaredSlopes);
   }

@@ -84,6 +84,14 @@ test.each([6151, 7311, 7821])('perfgd does not leap where the slopes of kinked l
   expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5]))).toBeLessThan(1);
 });
 
+test.each([14684, 15189, 18056])('perfgd does not recommend where noise has led it: problem %i', (index) => {
+  expect(gapLeft('perfgd', convexProblem(index, [1, 2, 3, 5]))).toBeLessThanOrEqual(1);
+});
+
+test("perfgd's steps do not dwindle to nothing beside the start", () => {
+  expect(gapLeft('perfgd', convexProblem(3531))).toBeLessThan(0.5);
+});
+
 test.each([20154, 20224])('optimistic does not run off when it imagines labels beyond 0 and 1: problem %i', (index) => {
   expect(gapLeft('optimistic', convexProblem(index, [1, 2, 3, 5]))).toBeLessThanOrEqual(1);
 });

@@ -10,10 +10,11 @@ import { codingOf } from '../../sample-vectors.ts';
 import { batchCurvature, curvatureGauge } from '../retraining/curvature.ts';
 import { StepLimiter } from '../step-limiter.ts';
 import { riseBetween } from '../trial-length.ts';
+import { GainCheck } from './gain-check.ts';
 
 /** On generated problems, less leaves the shift unknown for longer, and more adds too much noise to the steps. */
 const DITHER = 1.4;
-/** The estimate weighs step k's centre by about k to this power. */
+/** The average weighs step k's centre by about k to this power. */
 const RECENCY = 8;
 
 /** So many samples show how much flatter than the loss the performative risk is. */
@@ -25,12 +26,15 @@ const ROUNDING = 1e-10;
 
 /**
  * The default steps of `perfgd`. A model that stands still reveals nothing more of the shift, so an early error could
- * hold it for good. Deployments are therefore dithered on either side of a centre, and the estimate averages the centres.
+ * hold it for good. Deployments are therefore dithered on either side of a centre. The estimate is an average of the
+ * centres while that seems to beat the start, and otherwise the start.
  */
 export class DitheredDescent {
   estimate: Model;
+  private average: Model;
   private centre: Model;
   private direction: Vector = [];
+  private dither = 0;
   /** The performative risk's curvature as a share of the loss's, if less. Steps and dither grow as it falls. */
   private curvatureShare = 1;
   /** Its curvature over the latest dither. The gauge may give far less, for a loss that is straight or kinked. */
@@ -42,14 +46,16 @@ export class DitheredDescent {
   private averaged = 0;
   private readonly gauge: ReturnType<typeof curvatureGauge<unknown>>;
   private readonly limiter: StepLimiter;
+  private readonly check: GainCheck;
 
   constructor(
     private readonly problem: Problem,
     private readonly random: Random,
   ) {
-    this.estimate = this.centre = problem.start;
+    this.estimate = this.average = this.centre = problem.start;
     this.gauge = curvatureGauge(problem);
     this.limiter = new StepLimiter(problem.start, problem);
+    this.check = new GainCheck(problem, random);
   }
 
   /**
@@ -58,6 +64,7 @@ export class DitheredDescent {
    */
   step(trial: Deployment<unknown>, slope: Vector, variance: number, shiftOf: (move: Vector) => Vector): Model {
     const { problem, centre } = this;
+    this.check.add(trial);
     const isNewPair = this.steps++ % 2 === 0;
     if (isNewPair && this.steps > 1) {
       const { performative, own } = curvaturesTowards(
@@ -75,20 +82,22 @@ export class DitheredDescent {
     const cautious = Math.max(curvature, this.steepness);
     // The limiter remembers the steep first gradients, so on a flat risk it must not undercut Robbins and Monro's steps.
     const least = (1 - this.curvatureShare) / (this.steps * cautious);
-    const step = Math.max(least, this.limiter.stepOn(slope, centre, 1 / curvature));
+    const stray = this.dither * Math.sqrt(centre.length);
+    const step = Math.max(least, this.limiter.stepOn(slope, centre, 1 / curvature, stray));
     this.centre = nearestAllowed(addScaled(centre, slope, -step), problem);
     this.seen += trial.samples.length;
     this.direction = isNewPair ? this.random.normals(centre.length) : scale(this.direction, -1);
     const steepest = Math.max(cautious, this.curvatureShare * this.steepestLoss);
-    const dither = ditherFor(variance / this.seen, steepest, centre.length);
-    return nearestAllowed(addScaled(this.centre, this.direction, dither), problem);
+    this.dither = ditherFor(variance / this.seen, steepest, centre.length);
+    return nearestAllowed(addScaled(this.centre, this.direction, this.dither), problem);
   }
 
   /** The first steps may overshoot far, so the average begins with a trial that is no worse than the start's. */
-  updateEstimate(base: Deployment<unknown>, trial: Deployment<unknown>): void {
+  updateEstimate(base: Deployment<unknown>, trial: Deployment<unknown>, shiftOf: (move: Vector) => Vector): void {
     const change = this.averaged === 0 && riseBetween(this.problem, base, trial);
     if (change && change.rise > change.error) return;
-    this.estimate = partWay(this.estimate, this.centre, (RECENCY + 1) / (RECENCY + ++this.averaged));
+    this.average = partWay(this.average, this.centre, (RECENCY + 1) / (RECENCY + ++this.averaged));
+    this.estimate = this.check.passes(this.average, shiftOf) ? this.average : this.problem.start;
   }
 }
 

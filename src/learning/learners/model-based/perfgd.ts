@@ -60,12 +60,13 @@ export const perfgd = builtInLearner({
         const paperRidge = steps < model.length ? Infinity : 0;
         const solve = ridgeSolver(gram, descent ? ridgeFor(gram, target, variance) : paperRidge);
         const slope = addScaled(riskGradient(problem, model, samples), solve(target), 1);
+        const shiftOf = (move: Vector) => combine(products, solve(move));
         model = descent
-          ? descent.step({ model, samples }, slope, variance, (move) => combine(products, solve(move)))
+          ? descent.step({ model, samples }, slope, variance, shiftOf)
           : nearestAllowed(addScaled(model, slope, -settings.step), problem);
         samples = yield { model, samples: wanted };
         vectors = family.add({ model, samples });
-        descent?.updateEstimate(base, { model, samples });
+        descent?.updateEstimate(base, { model, samples }, shiftOf);
       }
     }
     const learning = carryOut(plan(), settings.settle, () => descent?.estimate ?? problem.start);
