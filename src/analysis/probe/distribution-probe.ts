@@ -161,6 +161,7 @@ export class DistributionProbe extends ProfileSpace {
               : [],
           otherSeed,
           isBrief,
+          span: this.window.span,
         }),
       ),
     );

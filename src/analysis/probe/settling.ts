@@ -6,6 +6,7 @@ import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
 import type { Profile } from './joint-models.ts';
+import { binsOfTrend } from './trend.ts';
 import { BINS, Watch } from './watch.ts';
 
 export interface SettlingInput extends RunOptions {
@@ -17,6 +18,8 @@ export interface SettlingInput extends RunOptions {
   witnesses: readonly Profile[];
   /** Begin with the shortest stretch, not one that takes the watch to the length of a run. For a first look. */
   isBrief?: boolean;
+  /** The rounds that a run samples. A trend is looked for over twice as many, since it would bias their mean. */
+  span: number;
 }
 
 export type Settling =
@@ -53,9 +56,10 @@ const NOISE_WIDTHS = 5;
 const ROUNDING = 1e-10;
 
 /**
- * Chooses the burn-in under a model, by two tests. Memory, a coupling test: a world that first faced another model must
+ * Chooses the burn-in under a model, by three tests. Memory, a coupling test: a world that first faced another model must
  * come to agree with one that never did; common random numbers expose even a small difference. Drift, a stationarity
- * test: the samples must stop changing by more than two seeds differ. The stretch doubles until both pass.
+ * test: the samples must stop changing by more than two seeds differ. Trend: what follows must have no slope, which
+ * shows a drift too slow for any one bin. The stretch doubles until all pass.
  */
 export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
@@ -81,9 +85,10 @@ export const settlingJob: Job<SettlingInput, Settling> = {
         rounds >= mostRounds || (2 * rounds >= usualRounds && world.engine.reactions + 2 * samples > work);
       if (samples < FEWEST_SAMPLES && !hasSpent(MOST_WORK)) continue;
 
-      const [own, others] = [steady, twin].map((one) => one.runTo(2 * rounds).binned(rounds));
-      const drift = longest(own, others, binsDrifting);
-      let [memory, persists] = [Infinity, longest(own, others, driftPersisting)];
+      const binned = () => [steady, twin].map((one) => one.runTo(2 * rounds).binned(rounds));
+      let [own, others] = binned();
+      let drift = longest(own, others, binsDrifting);
+      let [memory, persists] = [Infinity, longest(own, others, driftPersisting(binsDrifting))];
       if (drift < Infinity) {
         const switched = watch();
         if (input.earlier) switched.hold(input.earlier);
@@ -97,13 +102,18 @@ export const settlingJob: Job<SettlingInput, Settling> = {
         const isQuick = drift > 0 && drift <= MOST_EXTRAPOLATION && rounds <= BINS * BINS;
         const closer = isQuick ? longest(steady.binned(BINS), twin.binned(BINS), binsDrifting) : Infinity;
         const waits = [(memory * rounds) / BINS, Math.min((drift * rounds) / BINS, closer || Infinity)];
-        return {
-          settled: true,
-          wait: Math.ceil(Math.max(...waits)),
+        const usual = {
           samplesPerRound: samples / rounds,
           reactionsPerRound: world.engine.reactions / (2 * rounds),
           isStill: steady.isStill(rounds),
         };
+        rounds = Math.max(rounds, BINS * Math.ceil(Math.min(input.span, mostRounds) / BINS));
+        [own, others] = binned();
+        const trending = binsTrending(Math.min(BINS, Math.ceil((Math.max(...waits) * BINS) / rounds)));
+        drift = longest(own, others, trending);
+        const wait = Math.ceil(Math.max(...waits, (drift * rounds) / BINS));
+        if (drift < Infinity) return { settled: true, wait, ...usual };
+        persists = longest(own, others, driftPersisting(trending));
       }
       // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
       const isHopeful = persists <= Math.min(FADING, Math.max(NEARLY_FADED, persisted ** 1.4));
@@ -146,15 +156,26 @@ function binsDrifting(own: number[], twin: number[], rounding: number): number {
   return binsToFade(departures, largest(departures), noise);
 }
 
-/** For a drifting total, how far it moves in the last quarter of the watch, as a share of its largest earlier move. */
-function driftPersisting(own: number[], twin: number[], rounding: number): number {
-  if (binsDrifting(own, twin, rounding) < Infinity) return 0;
-  const quarter = (part: number) =>
-    mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
-  const [first, second, third] = [0, 1, 2].map((part) => Math.abs(quarter(part + 1) - quarter(part)));
-  // A total may turn on its way, as a loss does when the samples pass the model.
-  return third / Math.max(first, second);
-}
+/** Tests the bins that follow the first `skipped`. Infinite unless the burn-in that it gives fits into a stretch. */
+const binsTrending =
+  (skipped: number): Test =>
+  (own, twin, rounding) => {
+    const size = Math.max(...own) - Math.min(...own);
+    const bins = MOST_EXTRAPOLATION * binsOfTrend(own, twin, skipped, Math.max(FOLLOWED_TO * size, rounding));
+    return bins > BINS ? Infinity : bins;
+  };
+
+/** For a total that fails `test`, how far it moves in the last quarter of the watch, as a share of its largest earlier move. */
+const driftPersisting =
+  (test: Test): Test =>
+  (own, twin, rounding) => {
+    if (test(own, twin, rounding) < Infinity) return 0;
+    const quarter = (part: number) =>
+      mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
+    const [first, second, third] = [0, 1, 2].map((part) => Math.abs(quarter(part + 1) - quarter(part)));
+    // A total may turn on its way, as a loss does when the samples pass the model.
+    return third / Math.max(first, second);
+  };
 
 /** For a remembered model, the trace in the last quarter of the stretch, as a share of that in the first. */
 function memoryPersisting(own: number[], switched: number[], rounding: number): number {
