@@ -33,6 +33,45 @@ test('an optimum is not determined if no model on one side is measurably worse',
   });
 });
 
+describe('among several valleys', () => {
+  const square = zeros(2).map(() => [-5, 5]);
+  const noisy = (cost, bounds) => costing((model, trait) => cost(...model) + 0.3 * trait, bounds, 1000);
+  const wave = (x) => Math.cos(2 * Math.PI * x);
+
+  test.each([
+    ['a wave', noisy(wave, [[0, 5]]), [[0.5], [1.5], [2.5], [3.5], [4.5]]],
+    [
+      "Himmelblau's function, whose least value is 0",
+      noisy((x, y) => (x * x + y - 11) ** 2 + (x + y * y - 7) ** 2, square),
+      [
+        [-3.779, -3.283],
+        [-2.805, 3.131],
+        [3, 2],
+        [3.584, -1.848],
+      ],
+    ],
+  ])('all that tie are named in %s', async (_name, world, optima) => {
+    const { optimal, ties, hasManyValleys } = await equilibria(world, once);
+    const models = [optimal, ...ties].map(({ model }) => model).sort(([a], [b]) => a - b);
+    expect(models).toEqual(optima.map((model) => model.map((value) => expect.closeTo(value, 2))));
+    expect(hasManyValleys).toBe(true);
+  });
+
+  test('the deepest is found, though it is only slightly deeper', async () => {
+    const world = noisy((x) => wave(x) + 0.002 * (x - 8.5) ** 2, [[0, 12]]);
+    expect(await equilibria(world, once)).toMatchObject({ optimal: { model: [expect.closeTo(8.5, 2)] }, ties: [] });
+  });
+
+  test('the dips that noise makes in one valley are not counted', async () => {
+    expect(
+      await equilibria(
+        labelling((score) => score, 300),
+        once,
+      ),
+    ).not.toHaveProperty('hasManyValleys');
+  });
+});
+
 describe('among more than ten parameters', () => {
   test.each([
     ['a wave', 12, (x, y) => 30 * (y - Math.sin(2 * x)) ** 2 + 0.05 * (x - 0.7) ** 2],

@@ -193,7 +193,7 @@ async function search(
     ),
     isGame ? findNash(probe, profiles[0] ?? (await refitAfter(probe, probe.start))) : undefined,
   ]);
-  const [optimal = null, ...ties] = 'reason' in optima ? [] : await Promise.all(optima.map(describe));
+  const [optimal = null, ...ties] = 'reason' in optima ? [] : await Promise.all(optima.lowest.map(describe));
   if (await isTooSoon([optimal, nash].flatMap((point) => (point && 'model' in point ? [point.model] : []))))
     return undefined;
   if (optimal) tell({ optimal });
@@ -202,7 +202,7 @@ async function search(
     ...rest,
     optimal,
     ties,
-    ...('reason' in optima && { reason: optima.reason }),
+    ...('reason' in optima ? { reason: optima.reason } : optima.hasManyValleys && { hasManyValleys: true }),
     ...(nash && ('reason' in nash ? { nash: null, nashReason: nash.reason } : { nash })),
   };
 }

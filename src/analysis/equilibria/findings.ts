@@ -49,6 +49,8 @@ export interface Equilibria {
   optimal: Equilibrium | null;
   /** Other valleys, whose risk the seeds cannot tell from the optimum's. */
   ties: Equilibrium[];
+  /** The risk has so many valleys that one as low as the optimum, or lower, may have been missed. */
+  hasManyValleys?: boolean;
   /** Why `optimal` is null. */
   reason?: string;
   /** Only with several platforms. */

@@ -1,5 +1,5 @@
 // The performative optimum. The shared search looks everywhere on one seed, a descent starts in each valley that it
-// shows, and the valleys are then compared on all seeds. `sublevel.ts` places an optimum at a cliff, `flatness.ts`
+// shows (`valleys.ts`), and the ends are compared on all seeds. `sublevel.ts` places an optimum at a cliff, `flatness.ts`
 // traces one that is level, and `profile-interval.ts` checks the interval.
 
 import type { Model } from '../../learning/model.ts';
@@ -8,7 +8,7 @@ import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } fr
 import { searchAround } from '../../math/search-around.ts';
 import { estimate, standardError } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, partWay } from '../../math/vectors.ts';
-import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, ROUNDING, totalRisk } from '../probe/comparison.ts';
+import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, totalRisk } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
 import { deployedOf, risksOf } from '../probe/measures.ts';
@@ -21,15 +21,17 @@ import { type Failure, KEEPS_FALLING, type Stationary } from './newton.ts';
 import type { Located } from './points.ts';
 import { isBowl, withCheckedInterval } from './profile-interval.ts';
 import { enclose } from './sublevel.ts';
+import { Valleys } from './valleys.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
 /** With more, random search finds little. */
 const MOST_SEARCHED_WIDELY = 10;
 const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
-const MOST_VALLEYS = 8;
-/** Where a ridge is looked for, as shares of the way from one valley to another. */
-const RIDGE_LOOKS = [0.15, 0.38, 0.7];
+/** So many valleys are descended on all seeds, and a few times as many on one. */
+const [MOST_VALLEYS, APPROACHED_FOR_EACH] = [8, 4];
+/** A search that has met so many valleys has often missed another. */
+const MANY_VALLEYS = 3;
 /** Two descents have met if they end within this share of their first distance, and of the scale. */
 const SAME_VALLEY = 0.02;
 /** In scales from the first model. Far away, a descent may have stopped only because the risk ran out of digits. */
@@ -42,23 +44,29 @@ export function aimsOf(probe: DistributionProbe, player?: number): Aim[] {
   return partOf([...probe.start.keys()], probe.players[player]).map((index) => ({ index, risk }));
 }
 
-/** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
+interface Optima {
+  /** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
+  lowest: Located[];
+  hasManyValleys: boolean;
+}
+
 export async function findOptima(
   probe: DistributionProbe,
   stable: readonly Model[],
   seen: readonly Model[],
   random: Draws,
-): Promise<Located[] | Failure> {
+): Promise<Optima | Failure> {
   const { start, bounds } = probe;
   if (start.length > MOST_PARAMETERS) {
     return {
       reason: `The optimum is searched for in up to ${MOST_PARAMETERS} parameters, since each step costs two runs for each, and this model has ${start.length}.`,
     };
   }
-  const tried: Model[] = [];
-  const glance = (points: readonly Model[]) => {
-    tried.push(...points.map((point) => probe.allowed(point)));
-    return glanceAtRisks(probe)(points);
+  const tried = new Map<string, Found>();
+  const glance = async (points: readonly Model[]) => {
+    const found = await runSearch(measureAll(points), glanceAtRisks(probe));
+    for (const { point, value } of found) tried.set(String(point), { point: probe.allowed(point), value });
+    return found.map(({ value }) => value);
   };
   const affordable = Math.min(
     await budgetOf(probe, {}),
@@ -94,7 +102,13 @@ export async function findOptima(
     MOST_VALLEYS,
   );
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
-  const ends = await descendAll(probe, await valleysOf(probe, nearer.sort(byValue), [...known, ...searched], most));
+  const nearby = [...tried.values()].filter(({ point }) => isNear(point));
+  const room = start.length > MOST_SEARCHED_WIDELY ? most : APPROACHED_FOR_EACH * most;
+  const valleys = new Valleys(probe, nearby, scales, room);
+  await valleys.addFinalists(nearer, [...known, ...searched], most);
+  await valleys.addPassed();
+  await valleys.addNeighbours(Math.ceil(affordable), random);
+  const ends = await descendAll(probe, valleys);
   if ('reason' in ends) return ends;
 
   const placed: Stationary[] = [];
@@ -106,7 +120,12 @@ export async function findOptima(
     if ('reason' in checked) return checked;
     placed.push(checked);
   }
-  return distinctAsDeployed(probe, await levelStretches(probe, placed, tried.filter(isNear)));
+  const joined = await levelStretches(
+    probe,
+    placed,
+    nearby.map(({ point }) => point),
+  );
+  return { lowest: await distinctAsDeployed(probe, joined), hasManyValleys: valleys.confirmed >= MANY_VALLEYS };
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -121,41 +140,17 @@ async function pulledBack(probe: DistributionProbe, head: Found, centre: Model):
   return best;
 }
 
-/** The best of the heads that a ridge parts from every better one (Ursem's hill-valley test). */
-async function valleysOf(
-  probe: DistributionProbe,
-  heads: readonly Found[],
-  seen: readonly Found[],
-  most: number,
-): Promise<Model[]> {
-  const risksBetween = (from: Model, to: Model) => {
-    // With one parameter, the search has usually been there already.
-    const known = from.length > 1 ? [] : seen.filter(({ point }) => (point[0] - from[0]) * (point[0] - to[0]) < 0);
-    const risks = known.map(({ value }) => value);
-    // On level ground any gap matters, however narrow, so more looks are taken.
-    if (risks.length >= RIDGE_LOOKS.length && new Set(risks).size === risks.length) return risks;
-    return glanceAtRisks(probe)(RIDGE_LOOKS.map((share) => partWay(from, to, share)));
-  };
-  const valleys: Model[] = [];
-  for (const { point, value } of heads) {
-    if (valleys.length === most || !Number.isFinite(value)) break;
-    let isNew = true;
-    for (const other of valleys.toSorted((a, b) => distance(a, point) - distance(b, point))) {
-      const between = await risksBetween(point, other);
-      isNew = distance(point, other) > 0 && between.some((risk) => !(risk <= value + ROUNDING * Math.abs(value)));
-      if (!isNew) break;
-    }
-    if (isNew) valleys.push(point);
-  }
-  return valleys;
-}
-
 /** The best end, and then those that tie with it. */
-async function descendAll(probe: DistributionProbe, starts: readonly Model[]): Promise<Stationary[] | Failure> {
+async function descendAll(probe: DistributionProbe, valleys: Valleys): Promise<Stationary[] | Failure> {
+  const heads = valleys.heads.toSorted(byValue);
+  const starts = heads.map(({ point }) => point);
   const placeOf = (end: Located | Failure, start: Model) => ('profile' in end ? end.profile : (end.reached ?? start));
   const approaches = await Promise.all(
-    starts.map(async (start) => {
-      const descent = new Descent(probe, aimsOf(probe));
+    starts.map(async (start, at) => {
+      // Longer steps would leap into the next valley.
+      const scalesAt = (profile: Model) =>
+        probe.scaleAt(profile).map((size) => Math.min(size, valleys.roomAt(heads[at])));
+      const descent = new Descent(probe, aimsOf(probe), scalesAt);
       const end = await descent.approach(start);
       return { descent, end, profile: placeOf(end, start) };
     }),
@@ -168,14 +163,14 @@ async function descendAll(probe: DistributionProbe, starts: readonly Model[]): P
           distance(profile, other.profile) >
           SAME_VALLEY * Math.min(norm(probe.scaleAt(profile)), distance(starts[at], starts[approaches.indexOf(other)])),
       );
-  const hopefuls = await leaders(probe, approaches.filter(isNew), true);
+  const hopefuls = (await leaders(probe, approaches.filter(isNew), valleys.highestRidge, true)).slice(0, MOST_VALLEYS);
   const finals = await Promise.all(
     hopefuls.map(async ({ descent, end: rough, profile }) => {
       const end = 'profile' in rough ? await descent.finish(rough, hopefuls.length) : rough;
       return { end, profile: placeOf(end, profile) };
     }),
   );
-  const [{ end: best }, ...others] = await leaders(probe, finals, false);
+  const [{ end: best }, ...others] = await leaders(probe, finals, valleys.highestRidge, false);
   if ('reason' in best) return best;
   const beyond = probe.allowed(partWay(probe.start, best.profile, 4));
   const isOpen = distance(beyond, best.profile) > FAR * norm(probe.scaleAt(probe.start));
@@ -202,6 +197,7 @@ async function distinctAsDeployed(probe: DistributionProbe, [first, ...ties]: re
 async function leaders<End extends { profile: Model }>(
   probe: DistributionProbe,
   ends: readonly End[],
+  ridge: number,
   isRough: boolean,
 ): Promise<End[]> {
   if (ends.length === 1) return [...ends];
@@ -217,7 +213,8 @@ async function leaders<End extends { profile: Model }>(
       value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) + 2 * standardError(risks[at]) : Infinity,
     }))
     .sort(byValue);
-  const allowance = (isRough ? 0.02 : 1e-6) * Math.abs(best.value);
+  // A descent stops just short of the floor, by a share of the valley's depth, even where the risk there is 0.
+  const allowance = (isRough ? 0.02 : 1e-6) * Math.max(Math.abs(best.value), ridge);
   const isClose = (other: typeof best) =>
     other.value < Infinity &&
     standardError(other.risks) <= 100 * standardError(best.risks) + allowance &&
