@@ -1,8 +1,9 @@
-import { logistic, squaredLoss } from 'performative';
+import { gameThreshold, logistic, squaredLoss, thresholdLoss } from 'performative';
 import { analyze, equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
 import { crowd, mapping } from './hard-worlds.ts';
-import { estimation } from './worlds.ts';
+import { stableOf } from './intervals.ts';
+import { estimation, expectNear } from './worlds.ts';
 
 const small = { samples: 1000, replicates: 4 };
 
@@ -95,5 +96,47 @@ describe.each([5e-3, 1e-3, 1e-8])('three stable points of size %f are told apart
     expect(stable.map(({ model }) => model[0] / unit)).toEqual(close([1.02, 5, 8.98]));
     // At each, only the noise is left of the risk.
     expect(ties).toHaveLength(2);
+  });
+});
+
+describe('a threshold under a 0-1 loss', () => {
+  /** `apply` works in standard scores, and the platform sees them in this `unit`, about this `origin`. */
+  async function stableIn(unit, origin, apply) {
+    const standard = (value) => (value - origin) / unit;
+    const report = ([cut], trait, random) => {
+      const [label, score] = apply(standard(cut), trait, random);
+      return { label, features: [score === standard(cut) ? cut : origin + unit * score] };
+    };
+    const world = crowd(report, { loss: thresholdLoss() }, 1000);
+    return { stable: await stableOf(world), standard };
+  }
+
+  test('has the stable points of standard scores, on scores that differ in the third digit', async () => {
+    const { stable, standard } = await stableIn(1e-3, 0.5, (cut, trait, random) => {
+      const label = Number(random.bernoulli());
+      return [label, label - 0.5 + 0.4 * trait + 2 * Math.tanh(cut)];
+    });
+    // The roots of 2 tanh x = x, and its slopes there.
+    expect(stable.map(({ model }) => standard(model[0]))).toEqual(close([-1.915, 0, 1.915]));
+    for (const [at, slope] of [0.166, 2, 0.166].entries()) {
+      expect(Math.abs(stable[at].contraction - slope)).toBeLessThan(stable[at].contractionMargin);
+      expect(stable[at].attracting).toBe(slope < 1);
+    }
+  });
+
+  test.each([
+    ['incomes near 50,000', 1e3, 5e4],
+    ['scores near 0.001', 1e-3, 0],
+  ])('has the stretch that gaming leaves, on %s', async (_name, unit, origin) => {
+    const { stable, standard } = await stableIn(unit, origin, (cut, _trait, random) => {
+      const score = random.uniform();
+      return [Number(random.bernoulli(score)), gameThreshold(score, cut, 0.25)];
+    });
+    expect(stable).toMatchObject([{ isStretch: true }]);
+    // Those who bunch at the threshold are worth accepting from 0.625, and those left behind from 0.75.
+    for (const [side, end] of [0.625, 0.75].entries()) {
+      const { value, low, high } = stable[0].ends[0][side];
+      expectNear({ value: standard(value), low: standard(low), high: standard(high) }, end, 0.15);
+    }
   });
 });

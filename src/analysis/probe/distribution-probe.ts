@@ -7,16 +7,16 @@
 import { InputError, messageOf } from '../../kernel/errors.ts';
 import type { Model } from '../../learning/model.ts';
 import { isVector } from '../../learning/model.ts';
-import { inUnits, times, type Vector } from '../../math/vectors.ts';
 import { count, type Params } from '../../scenario/param.ts';
 import type { Job, Runner } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
+import type { Frame } from './frame.ts';
 import { finalProfileJob, HeldWorld } from './held-world.ts';
-import { type Player, type Profile, partOf, playerInUnits } from './joint-models.ts';
+import type { Player, Profile } from './joint-models.ts';
 import { ProfileSpace } from './profile-space.ts';
-import { type ProbeInput, probeJob, type Questions, type Reading, readingInUnits, type Window } from './readings.ts';
+import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
 import { settlingJob } from './settling.ts';
 
 export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
@@ -101,12 +101,12 @@ export class DistributionProbe extends ProfileSpace {
     /** The length of an ordinary run. */
     readonly usualRounds: number,
     private readonly usualSamples?: number,
-    /** What 1 stands for in each parameter, if profiles are not in the platforms' own units. */
-    readonly units?: Vector,
+    /** The coordinates of profiles, if they are not the platforms' own. */
+    readonly frame?: Frame,
     /** Why runs failed under the models that searches left out. */
     readonly failures = new Set<string>(),
   ) {
-    super(players);
+    super(players, frame?.isFocused);
     const replicates = replicatesParam(2).parse(options.replicates ?? replicatesParam(2).default, 'replicates');
     this.seeds = seedsOf(options, replicates);
     this.freshSeeds = seedsOf(options, replicates, replicates);
@@ -116,10 +116,10 @@ export class DistributionProbe extends ProfileSpace {
     if (options.wait !== undefined) this.fixedWait = count(0, { max: 1e5 }).parse(options.wait, 'wait');
   }
 
-  /** A probe with this one's window, whose profiles count each parameter in its unit. */
-  inUnits(units: Vector): DistributionProbe {
+  /** A probe with this one's window, whose profiles are in the frame's coordinates. */
+  inFrame(frame: Frame): DistributionProbe {
     const { scenario, options, inputs, runner, usualRounds, usualSamples, failures, window, fixedWait } = this;
-    const players = this.players.map((player) => playerInUnits(player, units));
+    const players = this.players.map((player) => frame.player(player));
     const twin = new DistributionProbe(
       scenario,
       options,
@@ -128,17 +128,16 @@ export class DistributionProbe extends ProfileSpace {
       players,
       usualRounds,
       usualSamples,
-      units,
+      frame,
       failures,
     );
     return Object.assign(twin, { window, fixedWait });
   }
 
   /** A profile in the platforms' own units. */
-  readonly toOwn = <Own extends Profile>(profile: Own): Own | Model =>
-    this.units ? times(profile as Model, this.units) : profile;
+  readonly toOwn = <Own extends Profile>(profile: Own): Own | Model => this.frame?.toOwn(profile as Model) ?? profile;
 
-  readonly fromOwn = (profile: Model): Model => (this.units ? inUnits(profile, this.units) : profile);
+  readonly fromOwn = (profile: Model): Model => this.frame?.fromOwn(profile) ?? profile;
 
   /**
    * Sets the burn-in to what the agents need under these profiles. Returns true if earlier readings must be retaken.
@@ -312,12 +311,14 @@ export class DistributionProbe extends ProfileSpace {
   }
 
   private async run(input: ProbeInput): Promise<Reading[]> {
-    const { units, players } = this;
-    const own = units
+    const { frame, players } = this;
+    const own = frame
       ? { ...input, deployed: this.toOwn(input.deployed), models: input.models?.map(this.toOwn) }
       : input;
     const readings = await this.runner(probeJob, this.scenario, own);
-    return units ? readings.map((reading, at) => readingInUnits(reading, partOf(units, players[at]))) : readings;
+    return frame
+      ? readings.map((reading, at) => frame.reading(reading, players[at], input.deployed as Model))
+      : readings;
   }
 
   /** The rounds that bring the samples wanted. `most` limits only the default. */

@@ -4,7 +4,7 @@ import type { Platform } from '../../learning/platform/platform.ts';
 import type { Constraints } from '../../math/constraints.ts';
 import { nearestAllowed } from '../../math/constraints.ts';
 import { indexOfLargest } from '../../math/statistics.ts';
-import { inUnits, sum, type Vector } from '../../math/vectors.ts';
+import { sum, type Vector } from '../../math/vectors.ts';
 
 /**
  * A model for every platform, in order of declaration. Lists of numbers are joined end to end, and so can be searched
@@ -49,13 +49,6 @@ export function playersOf(platforms: readonly Platform<unknown, unknown>[]): Pla
     offset += player.start.length;
     return player;
   });
-}
-
-/** The same player, with each parameter counted in its one of a profile's `units`. */
-export function playerInUnits(player: Player, units: Vector): Player {
-  const own = partOf(units, player);
-  const bounds = player.bounds?.map(([low, high], axis) => [low / own[axis], high / own[axis]] as const);
-  return { ...player, start: inUnits(player.start, own), bounds };
 }
 
 /** The nearest profile that every platform may deploy. */

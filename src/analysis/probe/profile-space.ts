@@ -17,7 +17,11 @@ export class ProfileSpace {
   readonly bounds: Bounds;
   private leastScale = 1;
 
-  constructor(readonly players: readonly Player[]) {
+  /** `isFocused`: the models that matter are known to be of about size 1, however far the start or the bounds are. */
+  constructor(
+    readonly players: readonly Player[],
+    private readonly isFocused = false,
+  ) {
     this.start = players.flatMap(({ start }) => start);
     this.bounds = players.flatMap(
       ({ start, bounds, simplex }) =>
@@ -48,9 +52,9 @@ export class ProfileSpace {
     return this.bounds.map(([low, high]) => Math.min(size, high - low));
   }
 
-  /** The size of models, if they have turned out to be far smaller than 1. */
+  /** The size of models, if it may be far smaller than the start and the bounds suggest. */
   get tinyScale(): number | undefined {
-    return this.leastScale < 1 ? this.leastScale : undefined;
+    return this.leastScale < 1 || this.isFocused ? this.leastScale : undefined;
   }
 
   /** Models are taken to be of size 1 or more, unless all of these are below a `share` of that. True if that lowers the scale. */

@@ -13,7 +13,7 @@ import type { Problem } from '../../learning/problem.ts';
 import { refitsFor } from '../../learning/refit.ts';
 import { isDiverged } from '../../math/bounds.ts';
 import { thinned } from '../../math/statistics.ts';
-import { inUnits, partWay, times, type Vector } from '../../math/vectors.ts';
+import { partWay, type Vector } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
@@ -68,14 +68,6 @@ export interface Reading {
   gradient?: Vector;
   samples?: Sent[];
 }
-
-/** A platform's reading, with its parameters counted in `units`. */
-export const readingInUnits = (reading: Reading, units: Vector): Reading => ({
-  ...reading,
-  deployed: inUnits(reading.deployed, units),
-  refit: reading.refit && inUnits(reading.refit as Model, units),
-  gradient: reading.gradient && times(reading.gradient, units),
-});
 
 /** Where samples are scarce, the window is extended by up to this many spans in all, until one comes. */
 const MOST_SPANS = 16;

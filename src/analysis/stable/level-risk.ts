@@ -24,6 +24,8 @@ const [FLAT, PROMISING] = [10, 3];
 const MOST_DENIALS = 4;
 /** The drift places ends more sharply than the gain, so its stretch stands if refits gain this share of its width beyond. */
 const JUST_BEYOND = 0.25;
+/** A short way from a jump, as a share of the scale. */
+const BESIDE = 2 * STEP;
 const MOST_TRACED_PARAMETERS = 4;
 
 /**
@@ -45,17 +47,20 @@ export async function withLevelStretches(
   if (!isRough && jumps.length === 0 && !found.some(isScattered)) return roots;
 
   const field = new DriftField(probe);
+  // A jump often marks the very end of a stretch, where a refit may gain or not, so both sides are tried too.
+  const around = (jump: number) =>
+    (isRough ? [0, BESIDE, -BESIDE] : [0]).map((share) => probe.allowed([jump + share * probe.scaleAt([jump])[0]]));
+  // One seed's refit may stay by chance, so what the drift found is tried in any case.
+  const certain = [...found.map(({ profile }) => profile), ...jumps.flatMap(around)];
   const candidates = [
-    // One seed's refit may stay by chance, so what the drift found is tried in any case.
-    ...found.map(({ profile }) => profile),
-    ...jumps.map((jump) => [jump]),
+    ...certain,
     ...(isLine ? await flattestAmong(probe, seen) : []),
     ...(!isLine && isRough ? await nearLeastGap(field, random, budget) : []),
   ];
   const judged: Fixed[] = [];
   let denials = 0;
   for (const profile of candidates) {
-    if (denials >= MOST_DENIALS + roots.found.length + roots.jumps.length) break;
+    if (denials >= MOST_DENIALS + certain.length) break;
     if (judged.some((stretch) => isPartOf(probe, stretch, profile))) continue;
     if (!(await isLevelAt(field, profile))) {
       denials++;

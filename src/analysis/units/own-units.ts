@@ -1,20 +1,18 @@
 import { mapValues } from '../../kernel/copy.ts';
 import type { Estimate } from '../../math/statistics.ts';
-import { times } from '../../math/vectors.ts';
 import type { Analysis, Equilibrium, StablePoint } from '../equilibria/findings.ts';
 import type { Point } from '../equilibria/points.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { partOf } from '../probe/joint-models.ts';
 import type { Move } from '../probe/measures.ts';
 
 /** Takes every model among the findings from the probe's units back to the platforms' own. */
 export function inOwnUnits<Findings extends Partial<Analysis>>(probe: DistributionProbe, found: Findings): Findings {
-  const { units, players, toOwn } = probe;
-  if (!units) return found;
+  const { frame, players, toOwn } = probe;
+  if (!frame) return found;
   const scaled = ({ value, low, high }: Estimate, axis: number): Estimate => ({
-    value: value * units[axis],
-    low: low * units[axis],
-    high: high * units[axis],
+    value: frame.ownValue(value, axis),
+    low: frame.ownValue(low, axis),
+    high: frame.ownValue(high, axis),
   });
   const place = <Place extends Pick<Point, 'model' | 'low' | 'high'>>(own: Place): Place => ({
     ...own,
@@ -26,7 +24,7 @@ export function inOwnUnits<Findings extends Partial<Analysis>>(probe: Distributi
     ...place(own),
     ...(own.ends && { ends: own.ends.map((pair, axis) => pair.map((end) => scaled(end, axis))) }),
     ...(own.deviations && {
-      deviations: own.deviations.map((one, at) => ({ ...one, to: times(one.to, partOf(units, players[at])) })),
+      deviations: own.deviations.map((one, at) => ({ ...one, to: frame.toOwn(one.to, players[at].offset) })),
     }),
   });
   const line = <Line extends Pick<Move, 'from' | 'to'>>(own: Line) => ({
@@ -35,11 +33,12 @@ export function inOwnUnits<Findings extends Partial<Analysis>>(probe: Distributi
     to: toOwn(own.to),
   });
 
-  const { region, stable, cycles, optimal, ties, nash, learner, curve, map, moves } = found;
+  const { region, stable, jumps, cycles, optimal, ties, nash, learner, curve, map, moves } = found;
   return {
     ...found,
-    ...(region && { region: region.map((ends, axis) => ends.map((end) => end * units[axis])) }),
+    ...(region && { region: region.map((ends, axis) => ends.map((end) => frame.ownValue(end, axis))) }),
     ...(stable && { stable: stable.map(point) }),
+    ...(jumps && { jumps: jumps.map((jump) => frame.ownValue(jump, 0)) }),
     ...(cycles && { cycles: cycles.map((cycle) => cycle.map(place)) }),
     ...(optimal && { optimal: point(optimal) }),
     ...(ties && { ties: ties.map(point) }),

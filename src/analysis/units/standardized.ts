@@ -1,27 +1,70 @@
 // Parameters may come in very different units, as the weight of an income in dollars does beside an intercept. Steps
 // that suit one would then be far too long for the other. The curvature of the loss shows each one's unit, as in
-// diagonal preconditioning. Searches then work on a probe whose profiles are in those units, and `own-units.ts`
-// takes what they find back.
+// diagonal preconditioning. A step loss has no curvature, so the place and width of its valley serve. Searches
+// then work on a probe whose profiles are in those units, and `own-units.ts` takes what they find back.
 
+import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { indexOfLargest } from '../../math/statistics.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import { type Axis, Frame } from '../probe/frame.ts';
 import type { Player } from '../probe/joint-models.ts';
+import { isUsable } from '../stable/drift.ts';
 
 /** Units within this factor of each other count as the same, since searches cope with that much. */
 const ALIKE = 8;
 const MOST_ADJUSTMENTS = 8;
-const MOST_MEASURED = 100;
+const [MOST_MEASURED, MOST_MEASURED_IF_ROUGH] = [100, 10];
+/** The steps at which a valley's width is looked for, from about 1e-12 to 1e12. */
+const LADDER = Array.from({ length: 41 }, (_, rung) => 4 ** (rung - 20));
 
 /** A probe in the units that the first profile's samples show, or this one if they are all alike. */
 export async function standardized(probe: DistributionProbe): Promise<DistributionProbe> {
-  const units = (await Promise.all(probe.players.map((player, index) => unitsOf(probe, player, index)))).flat();
-  return units.every((unit) => unit === 1) ? probe : probe.inUnits(units);
+  const axes = (await Promise.all(probe.players.map((player, index) => axesOf(probe, player, index)))).flat();
+  return axes.every(({ unit, origin }) => unit === 1 && !origin) ? probe : probe.inFrame(new Frame(axes));
 }
 
-async function unitsOf(probe: DistributionProbe, { start, offset, simplex }: Player, player: number) {
+async function axesOf(probe: DistributionProbe, { start, simplex }: Player, player: number): Promise<Axis[]> {
+  const same = start.map(() => ({ unit: 1 }));
+  if (start.length > MOST_MEASURED || simplex) return same;
+  const { isRough, refit } = (await probe.glance(probe.start, { refit: true }))?.[player] ?? {};
+  if (!isRough) return start.length > 1 ? (await unitsByCurvature(probe, player)).map((unit) => ({ unit })) : same;
+  const isMeasured = start.length <= MOST_MEASURED_IF_ROUGH && isUsable(refit as Model);
+  return isMeasured ? axesByWidth(probe, player, refit as Model) : same;
+}
+
+/** From the valley around the refit, in the risk on fixed samples. */
+function axesByWidth(probe: DistributionProbe, player: number, refit: Model): Promise<Axis[]> {
+  const { offset } = probe.players[player];
+  const centre = probe.start.toSpliced(offset, refit.length, ...refit);
+  return Promise.all(
+    refit.map(async (value, axis) => {
+      const moved = (step: number) => centre.with(offset + axis, clamp(value + step, ...probe.bounds[offset + axis]));
+      const models = [centre, ...[-1, 1].flatMap((side) => LADDER.map((step) => moved(side * step)))];
+      const [least, ...risks] = (await probe.glance(probe.start, { models }))?.[player].risks ?? [];
+      const sides = [risks.slice(0, LADDER.length), risks.slice(LADDER.length)];
+      const width = Math.max(...sides.map((side) => stepHalfwayUp(side, least)));
+      // Without a frame, a model's scale is its size, at least 1, and at most the width of its bounds.
+      const usual = probe.scaleAt(centre)[offset + axis];
+      const isAlike = width === 0 || Math.max(width, 1 / width, usual / width) <= ALIKE;
+      return isAlike ? { unit: 1 } : { unit: width, origin: width * Math.round(value / width) };
+    }),
+  );
+}
+
+/** The step of the ladder that takes the risk halfway up one side of a valley, or 0 if that side has no slope. */
+function stepHalfwayUp(risks: readonly number[], least: number): number {
+  // The first rise may be a cliff, where people bunch at a threshold, which says nothing about units.
+  const foot = risks.find((risk) => risk > least) ?? least;
+  const rises = risks.map((risk) => (Number.isFinite(risk) ? risk - foot : 0));
+  // A risk that is level only in places, as a median's is, rises without limit.
+  const halfway = Math.min(Math.max(...rises) / 2, Math.max(1, Math.abs(least)));
+  return halfway > 0 ? LADDER[rises.findIndex((rise) => rise >= halfway)] : 0;
+}
+
+async function unitsByCurvature(probe: DistributionProbe, player: number) {
+  const { start, offset } = probe.players[player];
   const same = start.map(() => 1);
-  if (start.length < 2 || start.length > MOST_MEASURED || simplex) return same;
   const size = Math.max(1, ...start.map(Math.abs));
   const ranges = probe.bounds.slice(offset, offset + start.length).map(([low, high]) => high - low);
   const usual = ranges.map((range) => Math.min(size, range) / 2);
@@ -45,8 +88,6 @@ async function unitsOf(probe: DistributionProbe, { start, offset, simplex }: Pla
   const isOff = (bend: number) => bend > 0 && Math.max(bend / target, target / bend) > ALIKE ** 2;
   const isOdd = first.bends.map((bend, axis) => isCurved[axis] && isOff(bend));
   if (!isOdd.includes(true)) return same;
-  // The bends of a step function are noise.
-  if ((await probe.glance(probe.start, { refit: true }))?.[player].isRough) return same;
 
   let [steps, { bends }] = [usual, first];
   for (let round = 0; round < MOST_ADJUSTMENTS; round++) {
