@@ -1,10 +1,10 @@
 import type { Model } from '../../learning/model.ts';
-import { thinned, transpose } from '../../math/statistics.ts';
+import { differences, thinned, transpose } from '../../math/statistics.ts';
 import { distance, mean, norm } from '../../math/vectors.ts';
 import { intervalsOf } from '../equilibria/points.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { refitsOf } from '../probe/measures.ts';
-import { type Drift, type DriftField, isUsable } from './drift.ts';
+import { type Drift, type DriftField, isUsable, ROUNDING } from './drift.ts';
 import { type Fixed, isPartOf } from './fixed-points.ts';
 
 /** Models that retraining deploys in turn, for ever, each with its interval. */
@@ -27,6 +27,8 @@ const OTHER_STARTS = 4;
 const [CLOSED, ROUGHLY] = [1e-3, 0.1];
 /** Each seed goes round so many times to find its own cycle. */
 const LAPS = 3;
+/** Near a cycle, each lap changes the swing by less than this share of what the lap before did. */
+const CONVERGING = 0.9;
 
 /** Follows retraining on one seed, from the first model and a few others. `budget` is in glances. */
 export async function followOrbits(
@@ -91,7 +93,12 @@ async function orbitFrom(
   if (period) return { course: 'cycles', lap: path.slice(-period) };
   const lateSizes = path.slice(-Math.floor(steps / 2)).map((profile) => distance(profile, start));
   const isGrowing = lateSizes.slice(2).every((size, at) => size > lateSizes[at] * (1 + 0.5 / steps));
-  return { course: isGrowing && !probe.bounds.flat().every(Number.isFinite) ? 'diverges' : 'wanders' };
+  // A slow journey to a distant stable point grows too.
+  const isAhead = ({ profile, contraction }: Fixed) =>
+    contraction < 1 && distance(path[path.length - 1], profile) < distance(path[path.length - 3], profile);
+  return {
+    course: isGrowing && !found.some(isAhead) && !probe.bounds.flat().every(Number.isFinite) ? 'diverges' : 'wanders',
+  };
 }
 
 /** The path has come to a stable point, or nears one at the very rate that its linearization predicts. */
@@ -131,7 +138,13 @@ async function measureCycle(field: DriftField, lap: readonly Model[]): Promise<C
   const isLeaving =
     meanOf(missAt, LAPS) >
     Math.min(ROUGHLY * meanOf(swingAt, LAPS), 3 * meanOf(missAt, 1) + CLOSED * meanOf(swingAt, LAPS));
-  if (isLeaving || meanOf(swingAt, LAPS) < 0.95 * meanOf(swingAt, 1)) return undefined;
+  // So slow a spiral, inwards or outwards, that it all but closes. Its swing keeps changing at the same pace.
+  const spirals = (sign: number) =>
+    paths.every((path) => {
+      const [earlier, later] = differences([1, 2, LAPS].map((laps) => sign * swingAt(path, laps)));
+      return earlier > ROUNDING * swingAt(path, 1) && later > CONVERGING * earlier;
+    });
+  if (isLeaving || meanOf(swingAt, LAPS) < 0.95 * meanOf(swingAt, 1) || spirals(1) || spirals(-1)) return undefined;
   const cycle = transpose(paths.map((path) => path.slice(-period))).map(intervalsOf);
   const [first, second] = cycle;
   const isApart =
