@@ -164,6 +164,20 @@ describe('retraining that does not rest', () => {
     expect(found.cycles.map(({ length }) => length)).toEqual(period ? [period] : []);
   });
 
+  test('is in no cycle, if it spirals slowly outwards', async () => {
+    const world = crowd(([model], trait) => 1 - 1.03 * model + 0.3 * trait, {}, 50);
+    const { course, cycles } = await equilibria(world, { samples: 1, wait: 0 });
+    expect(course).not.toBe('cycles');
+    expect(cycles).toEqual([]);
+  });
+
+  test('does not run off, if it creeps towards a distant stable point', async () => {
+    const world = crowd(([model], trait) => Math.min(model + 0.05, 20) + 0.01 * trait, {}, 50);
+    const { course, stable } = await equilibria(world, { samples: 1, wait: 0 });
+    expect(course).not.toBe('diverges');
+    expect(placesOf(stable)).toEqual([close([20], 1)]);
+  });
+
   test('may run off', async () => {
     expect(
       await equilibria(
@@ -331,7 +345,9 @@ describe('no scale, shape or shortage of seeds misleads', () => {
     const world = crowd(([model], trait) => Math.sqrt(Math.abs(model - 1)) + (model - 1) * trait, {
       loss: (_model, cost) => cost,
     });
-    expect((await equilibria(world, small)).optimal.model).toEqual(close([1], 1));
+    for (const seed of [1, 2, 3, 4]) {
+      expect((await equilibria(world, { ...small, seed })).optimal.model).toEqual(close([1], 1));
+    }
   });
 
   test.each([3, 5])('a risk with a log-normal tail of spread %d is not flat', async (spread) => {

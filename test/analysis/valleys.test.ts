@@ -3,7 +3,7 @@ import { equilibria } from 'performative/analysis';
 import { describe, expect, test } from 'vitest';
 import { costing, labelling } from './hard-worlds.ts';
 import { expectCovers, once } from './intervals.ts';
-import { among, valleys } from './valleys.ts';
+import { among, holdsAll, valleys } from './valleys.ts';
 
 test.each(Object.entries(valleys))("the optimum's interval holds in a valley that is %s", async (_name, valley) => {
   const { optimal } = await equilibria(valley.world, once);
@@ -60,6 +60,14 @@ describe('among several valleys', () => {
   test('the deepest is found, though it is only slightly deeper', async () => {
     const world = noisy((x) => wave(x) + 0.002 * (x - 8.5) ** 2, [[0, 12]]);
     expect(await equilibria(world, once)).toMatchObject({ optimal: { model: [expect.closeTo(8.5, 2)] }, ties: [] });
+  });
+
+  test.each([
+    ['as low', 0],
+    ['lower', 0.02],
+  ])('one that ends at a cliff is not given up, if it is %s', async (_name, lower) => {
+    const world = noisy((x) => Math.min((x - 1) ** 2, x < -2.13 ? 3 : x + 2.13 - lower), [[-4, 4]]);
+    expect(holdsAll(await equilibria(world, once), [[-2.13]])).toBe(true);
   });
 
   test('the dips that noise makes in one valley are not counted', async () => {

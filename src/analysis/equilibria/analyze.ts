@@ -183,15 +183,14 @@ async function search(
   );
   tell({ stable });
 
-  const profiles = found.map(({ profile }) => profile);
   const [optima, nash] = await Promise.all([
     findOptima(
       probe,
-      profiles,
+      found,
       seen.map(({ profile }) => profile),
       namedRandom(probe.seeds[0], 'optimum'),
     ),
-    isGame ? findNash(probe, profiles[0] ?? (await refitAfter(probe, probe.start))) : undefined,
+    isGame ? findNash(probe, found.at(0)?.profile ?? (await refitAfter(probe, probe.start))) : undefined,
   ]);
   const [optimal = null, ...ties] = 'reason' in optima ? [] : await Promise.all(optima.lowest.map(describe));
   if (await isTooSoon([optimal, nash].flatMap((point) => (point && 'model' in point ? [point.model] : []))))

@@ -1,13 +1,13 @@
 // Which of the models that a search has glanced at lie in valleys of their own, by Ursem's hill-valley test. A search
 // spends its glances on its best few valleys, so those that it only passed through are looked for too.
 
-import type { Model } from '../../learning/model.ts';
-import { clamp } from '../../math/bounds.ts';
-import { byValue, type Draws, type Found, measureAll, runSearch, spaceFilling } from '../../math/search.ts';
-import { indexOfLargest, transpose } from '../../math/statistics.ts';
-import { distance, inUnits, partWay, type Vector } from '../../math/vectors.ts';
-import { glanceAtRisks, ROUNDING } from '../probe/comparison.ts';
-import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import type { Model } from '../../../learning/model.ts';
+import { clamp } from '../../../math/bounds.ts';
+import { byValue, type Draws, type Found, measureAll, runSearch, spaceFilling } from '../../../math/search.ts';
+import { indexOfLargest, transpose } from '../../../math/statistics.ts';
+import { distance, inUnits, partWay, type Vector } from '../../../math/vectors.ts';
+import { glanceAtRisks, ROUNDING } from '../../probe/comparison.ts';
+import type { DistributionProbe } from '../../probe/distribution-probe.ts';
 
 /** Where a ridge is looked for, as shares of the way from one valley to another. */
 const RIDGE_LOOKS = [0.15, 0.38, 0.7];
@@ -18,6 +18,8 @@ const CONFIRMING_SEEDS = 3;
 export class Valleys {
   /** A low point in each. Some may be dips of one seed's noise. */
   readonly heads: Found[] = [];
+  /** How many of the valleys are known to be more than noise. */
+  confirmed = 0;
   /** The ridges that other seeds confirm, each with the two heads that it parts. */
   private readonly ridges: { sides: Found[]; height: number }[] = [];
 
@@ -28,11 +30,6 @@ export class Valleys {
     private readonly scales: Vector,
     private readonly most: number,
   ) {}
-
-  /** How many of the valleys are known to be more than noise. */
-  get confirmed(): number {
-    return new Set(this.ridges.flatMap(({ sides }) => sides)).size;
-  }
 
   get highestRidge(): number {
     return Math.max(0, ...this.ridges.map(({ height }) => height).filter(Number.isFinite));
@@ -64,7 +61,7 @@ export class Valleys {
   /** Where there are several valleys there may be more, so `count` more glances are spread around them. */
   async addNeighbours(count: number, random: Draws): Promise<void> {
     const { probe, scales } = this;
-    if (this.confirmed === 0 || this.heads.length >= this.most) return;
+    if (this.ridges.length === 0 || this.heads.length >= this.most) return;
     const box = transpose(this.heads.map(({ point }) => point)).map((values, axis) => {
       const [low, high] = [Math.min(...values), Math.max(...values)];
       const margin = Math.max(high - low, scales[axis]);
@@ -80,7 +77,8 @@ export class Valleys {
   private async add(head: Found, seen: readonly Found[], isFinalist: boolean): Promise<boolean> {
     const apart = ({ point }: Found) => distance(point, head.point);
     const ridges: typeof this.ridges = [];
-    for (const other of this.heads.toSorted((a, b) => apart(a) - apart(b)).slice(0, head.point.length + 1)) {
+    const nearest = this.heads.toSorted((a, b) => apart(a) - apart(b)).slice(0, head.point.length + 1);
+    for (const other of nearest) {
       if (apart(other) === 0) return false;
       const [lower, higher] = [other, head].sort(byValue);
       const path = await this.between(higher.point, lower.point, seen);
@@ -88,6 +86,7 @@ export class Valleys {
       if (height > 0) ridges.push({ sides: [lower, higher], height });
       else if (!isFinalist || !path.some((found) => isAbove(found, higher))) return false;
     }
+    if (ridges.length === nearest.length) this.confirmed++;
     this.heads.push(head);
     this.ridges.push(...ridges);
     return true;
