@@ -1,37 +1,35 @@
-// The performative optimum. The shared search looks everywhere on one seed, a descent starts in each valley that it
-// shows, and the valleys are then compared on all seeds. `sublevel.ts` places an optimum at a cliff, `flatness.ts`
-// traces one that is level, and `profile-interval.ts` checks the interval.
+// The performative optimum. The shared search looks everywhere on one seed, `valleys.ts` sorts what it saw into valleys,
+// and `lowest-ends.ts` descends into each and compares them on all seeds. `sublevel.ts` places an optimum at a cliff,
+// `flatness.ts` traces one that is level, and `profile-interval.ts` checks the interval.
 
 import type { Model } from '../../learning/model.ts';
 import { clamp, isWithin } from '../../math/bounds.ts';
 import { basinHeads, byValue, type Draws, type Found, measureAll, runSearch } from '../../math/search.ts';
 import { searchAround } from '../../math/search-around.ts';
-import { estimate, standardError } from '../../math/statistics.ts';
-import { addScaled, distance, inUnits, mean, norm, partWay } from '../../math/vectors.ts';
-import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, ROUNDING, totalRisk } from '../probe/comparison.ts';
+import { distance, inUnits, norm, partWay } from '../../math/vectors.ts';
+import { AS_LEARNT, compareRisks, glanceAtRisks, isRise, totalRisk } from '../probe/comparison.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { partOf } from '../probe/joint-models.ts';
-import { deployedOf, risksOf } from '../probe/measures.ts';
+import { deployedOf } from '../probe/measures.ts';
 import { distinct } from '../stable/fixed-points.ts';
 import { budgetOf } from '../stable/stable.ts';
-import { Descent } from './descent.ts';
 import type { Aim } from './finite-differences.ts';
 import { isFlat, levelStretches, withLevelSpan } from './flatness.ts';
 import { type Failure, KEEPS_FALLING, type Stationary } from './newton.ts';
 import type { Located } from './points.ts';
 import { isBowl, withCheckedInterval } from './profile-interval.ts';
-import { enclose } from './sublevel.ts';
+import { lowestEnds, MOST_VALLEYS } from './valleys/lowest-ends.ts';
+import { Valleys } from './valleys/valleys.ts';
 
 /** A gradient costs two runs for each parameter. */
 export const MOST_PARAMETERS = 100;
 /** With more, random search finds little. */
 const MOST_SEARCHED_WIDELY = 10;
 const [FEWEST_GLANCES, MOST_GLANCES_IN_SPACE] = [24, 100];
-const MOST_VALLEYS = 8;
-/** Where a ridge is looked for, as shares of the way from one valley to another. */
-const RIDGE_LOOKS = [0.15, 0.38, 0.7];
-/** Two descents have met if they end within this share of their first distance, and of the scale. */
-const SAME_VALLEY = 0.02;
+/** A descent on one seed is cheap, so several are started for each that all seeds can afford. */
+const STARTS_FOR_EACH = 4;
+/** A search that has met so many valleys has often missed another. */
+const MANY_VALLEYS = 3;
 /** In scales from the first model. Far away, a descent may have stopped only because the risk ran out of digits. */
 const [NEAR, FAR] = [16, 300];
 
@@ -42,23 +40,33 @@ export function aimsOf(probe: DistributionProbe, player?: number): Aim[] {
   return partOf([...probe.start.keys()], probe.players[player]).map((index) => ({ index, risk }));
 }
 
-/** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
+interface Optima {
+  /** The profile of least risk, summed over platforms, and then those that the seeds cannot tell from it. */
+  lowest: Located[];
+  hasManyValleys: boolean;
+}
+
 export async function findOptima(
   probe: DistributionProbe,
-  stable: readonly Model[],
+  roots: readonly Located[],
   seen: readonly Model[],
   random: Draws,
-): Promise<Located[] | Failure> {
+): Promise<Optima | Failure> {
   const { start, bounds } = probe;
   if (start.length > MOST_PARAMETERS) {
     return {
       reason: `The optimum is searched for in up to ${MOST_PARAMETERS} parameters, since each step costs two runs for each, and this model has ${start.length}.`,
     };
   }
-  const tried: Model[] = [];
-  const glance = (points: readonly Model[]) => {
-    tried.push(...points.map((point) => probe.allowed(point)));
-    return glanceAtRisks(probe)(points);
+  // A stretch that holds the first model may have been found anywhere along it, and a far model would set the scale.
+  const isAstray = ({ profile, span }: Located) =>
+    span && isWithin(start, span) && distance(profile, start) > NEAR * norm(probe.scaleAt(start));
+  const stable = roots.map((root) => (isAstray(root) ? start : root.profile));
+  const tried = new Map<string, Found>();
+  const glance = async (points: readonly Model[]) => {
+    const found = await runSearch(measureAll(points), glanceAtRisks(probe));
+    for (const { point, value } of found) tried.set(String(point), { point: probe.allowed(point), value });
+    return found.map(({ value }) => value);
   };
   const affordable = Math.min(
     await budgetOf(probe, {}),
@@ -94,19 +102,33 @@ export async function findOptima(
     MOST_VALLEYS,
   );
   const nearer = await Promise.all(heads.map((head) => pulledBack(probe, head, centre)));
-  const ends = await descendAll(probe, await valleysOf(probe, nearer.sort(byValue), [...known, ...searched], most));
+  const nearby = [...tried.values()].filter(({ point }) => isNear(point));
+  const room = start.length > MOST_SEARCHED_WIDELY ? most : STARTS_FOR_EACH * most;
+  const valleys = new Valleys(probe, nearby, scales, room);
+  await valleys.addFinalists(nearer, [...known, ...searched], most);
+  await valleys.addPassed();
+  await valleys.addNeighbours(Math.ceil(affordable), random);
+  const ends = await lowestEnds(probe, aimsOf(probe), valleys, 2 * affordable, random);
   if ('reason' in ends) return ends;
+  const [{ profile: best }] = ends;
+  const beyond = probe.allowed(partWay(start, best, 4));
+  const isOpen = distance(beyond, best) > FAR * norm(probe.scaleAt(start));
+  if (isOpen && !isRise(await compareRisks(probe, best, beyond, probe.freshSeeds))) return { reason: KEEPS_FALLING };
 
   const placed: Stationary[] = [];
   for (const end of ends) {
     if (placed.some(({ floor, span = floor }) => span && isWithin(end.profile, span))) continue;
-    const enclosed = await enclose(probe, aimsOf(probe), end, 2 * affordable, random);
-    const traced = (await isBowl(probe, enclosed)) ? enclosed : await withLevelSpan(probe, enclosed);
+    const traced = (await isBowl(probe, end)) ? end : await withLevelSpan(probe, end);
     const checked = await withCheckedInterval(probe, traced);
     if ('reason' in checked) return checked;
     placed.push(checked);
   }
-  return distinctAsDeployed(probe, await levelStretches(probe, placed, tried.filter(isNear)));
+  const joined = await levelStretches(
+    probe,
+    placed,
+    nearby.map(({ point }) => point),
+  );
+  return { lowest: await distinctAsDeployed(probe, joined), hasManyValleys: valleys.confirmed >= MANY_VALLEYS };
 }
 
 /** A search strays at random along a parameter that does not matter, so those far from `centre` are put back. */
@@ -121,69 +143,6 @@ async function pulledBack(probe: DistributionProbe, head: Found, centre: Model):
   return best;
 }
 
-/** The best of the heads that a ridge parts from every better one (Ursem's hill-valley test). */
-async function valleysOf(
-  probe: DistributionProbe,
-  heads: readonly Found[],
-  seen: readonly Found[],
-  most: number,
-): Promise<Model[]> {
-  const risksBetween = (from: Model, to: Model) => {
-    // With one parameter, the search has usually been there already.
-    const known = from.length > 1 ? [] : seen.filter(({ point }) => (point[0] - from[0]) * (point[0] - to[0]) < 0);
-    const risks = known.map(({ value }) => value);
-    // On level ground any gap matters, however narrow, so more looks are taken.
-    if (risks.length >= RIDGE_LOOKS.length && new Set(risks).size === risks.length) return risks;
-    return glanceAtRisks(probe)(RIDGE_LOOKS.map((share) => partWay(from, to, share)));
-  };
-  const valleys: Model[] = [];
-  for (const { point, value } of heads) {
-    if (valleys.length === most || !Number.isFinite(value)) break;
-    let isNew = true;
-    for (const other of valleys.toSorted((a, b) => distance(a, point) - distance(b, point))) {
-      const between = await risksBetween(point, other);
-      isNew = distance(point, other) > 0 && between.some((risk) => !(risk <= value + ROUNDING * Math.abs(value)));
-      if (!isNew) break;
-    }
-    if (isNew) valleys.push(point);
-  }
-  return valleys;
-}
-
-/** The best end, and then those that tie with it. */
-async function descendAll(probe: DistributionProbe, starts: readonly Model[]): Promise<Stationary[] | Failure> {
-  const placeOf = (end: Located | Failure, start: Model) => ('profile' in end ? end.profile : (end.reached ?? start));
-  const approaches = await Promise.all(
-    starts.map(async (start) => {
-      const descent = new Descent(probe, aimsOf(probe));
-      const end = await descent.approach(start);
-      return { descent, end, profile: placeOf(end, start) };
-    }),
-  );
-  const isNew = ({ profile }: { profile: Model }, at: number) =>
-    approaches
-      .slice(0, at)
-      .every(
-        (other) =>
-          distance(profile, other.profile) >
-          SAME_VALLEY * Math.min(norm(probe.scaleAt(profile)), distance(starts[at], starts[approaches.indexOf(other)])),
-      );
-  const hopefuls = await leaders(probe, approaches.filter(isNew), true);
-  const finals = await Promise.all(
-    hopefuls.map(async ({ descent, end: rough, profile }) => {
-      const end = 'profile' in rough ? await descent.finish(rough, hopefuls.length) : rough;
-      return { end, profile: placeOf(end, profile) };
-    }),
-  );
-  const [{ end: best }, ...others] = await leaders(probe, finals, false);
-  if ('reason' in best) return best;
-  const beyond = probe.allowed(partWay(probe.start, best.profile, 4));
-  const isOpen = distance(beyond, best.profile) > FAR * norm(probe.scaleAt(probe.start));
-  if (isOpen && !isRise(await compareRisks(probe, best.profile, beyond, probe.freshSeeds)))
-    return { reason: KEEPS_FALLING };
-  return [best, ...others.flatMap(({ end }) => ('profile' in end ? [end] : []))];
-}
-
 /** The first, and those of the others that do not come to the same model once released. */
 async function distinctAsDeployed(probe: DistributionProbe, [first, ...ties]: readonly Located[]): Promise<Located[]> {
   const deployedAt = async ({ profile }: Located) => deployedOf((await probe.read(profile, AS_LEARNT))[0]);
@@ -196,31 +155,4 @@ async function distinctAsDeployed(probe: DistributionProbe, [first, ...ties]: re
       .map(({ learnt }) => learnt)
       .filter((point) => point !== first),
   ];
-}
-
-/** The end of least risk, and those that are not clearly worse. Ends found on one seed get the benefit of the doubt. */
-async function leaders<End extends { profile: Model }>(
-  probe: DistributionProbe,
-  ends: readonly End[],
-  isRough: boolean,
-): Promise<End[]> {
-  if (ends.length === 1) return [...ends];
-  const risks = await Promise.all(
-    ends.map(async ({ profile }) => risksOf((await probe.tryReading(profile, AS_LEARNT)) ?? [])),
-  );
-  const [best, ...others] = ends
-    .map((end, at) => ({
-      end,
-      risks: risks[at],
-      point: end.profile,
-      // A wild risk far away may come out lowest by chance, so ends are ranked with their standard errors added.
-      value: Number.isFinite(mean(risks[at])) ? mean(risks[at]) + 2 * standardError(risks[at]) : Infinity,
-    }))
-    .sort(byValue);
-  const allowance = (isRough ? 0.02 : 1e-6) * Math.abs(best.value);
-  const isClose = (other: typeof best) =>
-    other.value < Infinity &&
-    standardError(other.risks) <= 100 * standardError(best.risks) + allowance &&
-    estimate(addScaled(other.risks, best.risks, -1), isRough ? 0.999 : 0.99).low <= allowance;
-  return [best, ...others.filter(isClose)].map(({ end }) => end);
 }
