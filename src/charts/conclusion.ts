@@ -63,7 +63,7 @@ export function whyTheyDiffer({ stable, optimal, nash, moves }: Analysis): strin
 
 /** The conclusion first, and then what qualifies it. `onHorizon` says how the reader can choose another horizon. */
 export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses another'): string[] {
-  const { horizon, isPartial, failure } = analysis;
+  const { horizon, isPartial, hasManyValleys, failure } = analysis;
   const when = horizon ? `With each model held for ${horizon.rounds} round(s), ` : '';
   const first = `${when}${onRetraining(analysis)}.`;
   return [
@@ -79,6 +79,7 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
     ...(analysis.nashReason ? [`No Nash equilibrium was found. ${analysis.nashReason}`] : []),
     ...(horizon ? [`${horizon.reason} So all of this describes that horizon only${onHorizon}.`] : []),
     ...(isPartial ? ['The search was not complete, so more models may be stable than were found.'] : []),
+    ...(hasManyValleys ? ['The risk has many valleys, so one that is as low, or lower, may have been missed.'] : []),
     ...(failure ? [`Models under which a run fails were left out. ${failure}`] : []),
   ];
 }

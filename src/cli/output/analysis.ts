@@ -13,7 +13,6 @@ const MOST_MEANS_SHOWN = 3;
 /** With more parameters, the points get a table with a row for each, up to `MOST_ROWS`. */
 const [MOST_INLINE, MOST_ROWS] = [2, 20];
 const MEASURES = ['risk', 'stability gap', 'easiness'];
-const MANY_VALLEYS = 'The risk has many valleys, so one that is as low, or lower, may have been missed.';
 const MEANINGS = [
   STABLE_AND_OPTIMAL,
   'Risk is the mean loss. The stability gap is what a refit would gain, and easiness is the risk less that gap.',
@@ -34,7 +33,7 @@ export function showFinding({ stable, optimal, names }: Parameters<Required<Anal
 export function showAnalysis(analysis: Analysis): Block[] {
   const { curve, sensitivity, reached, names, stable } = analysis;
   const [first, ...rest] = conclusionOf(analysis);
-  const conclusion = ['', [styled('bold', first)], ...rest, ...(analysis.hasManyValleys ? [MANY_VALLEYS] : [])];
+  const conclusion = ['', [styled('bold', first)], ...rest];
   const points = labelledPoints(analysis);
   const risks = [reached, ...points.map(({ point }) => point), ...(curve?.points ?? [])].map((one) =>
     Math.abs(one?.risk.value ?? 0),
