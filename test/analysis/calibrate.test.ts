@@ -4,7 +4,7 @@ import { meanEstimation } from 'performative/scenarios';
 import { filter, map, merge, take } from 'rxjs';
 import { describe, expect, test } from 'vitest';
 import { likelihoodOf } from '../../src/analysis/calibration/inference/likelihood.ts';
-import { observer, roughness } from '../../src/analysis/calibration/inference/measurement.ts';
+import { departuresIn, observer, roughness } from '../../src/analysis/calibration/inference/measurement.ts';
 import { namedRandom } from '../../src/kernel/random/keys.ts';
 import { inThisThread } from '../../src/scenario/runner.ts';
 
@@ -281,6 +281,41 @@ describe('data that leave the course of the scenario', () => {
     expect(departures).toEqual({ x: 16 });
     expect(Math.min(...draws.map(({ b }) => b))).toBeLessThan(truth.b);
   });
+
+  test("are mostly allowed for when they shift by only 3 standard deviations of the scenario's own noise", async () => {
+    let misses = 0;
+    for (let seed = 1; seed <= 12; seed++) {
+      const world = recursion(line, 0.25, 30);
+      const { series } = run(world, { params: truth, seed });
+      const values = series.x.values.map((value, at) => value + 0.75 * Number(at >= 15));
+      const { b } = (await calibrate(world, { observed: { series: { x: { ...series.x, values } } }, fit, seed }))
+        .fitted;
+      misses += Number(truth.b < b.low || b.high < truth.b);
+    }
+    expect(misses).toBeLessThanOrEqual(3);
+  });
+
+  test.each([
+    ['no departure', 30, () => 0, 10, 30],
+    ['a shift by 3 standard deviations', 30, (time) => 3 * Number(time > 15), 90, 100],
+    ['a bend by 3', 30, (time) => Math.max(0, time - 15) / 5, 75, 100],
+    ['a wild last value, in a series that is averaged over blocks', 41, (time) => 8 * Number(time === 41), 70, 100],
+  ])('are found in a fitting share of 100 histories: %s', (_, length, departure, least, most) => {
+    const random = namedRandom(1, 'departures');
+    const times = Array.from({ length }, (_, at) => at + 1);
+    const tracks = [{ name: 'x', cells: times.map((time) => time - 1), unit: 1e-6, error: 1 }];
+    const errors = [{ size: 1, spreads: times.map(() => 1), sizeError: 0, isPattern: false }];
+    const found = Array.from({ length: 100 }, () => {
+      const runs = Array.from({ length: 40 }, () => random.normals(2)).map(([a, b]) => ({
+        point: [0.5 + a / 100, 0.5 + b / 100],
+        history: times.map((time) => 0.3 * a + 0.03 * b * (time - length / 2)),
+      }));
+      const history = times.map((time) => random.normal(departure(time), 1));
+      return departuresIn({ history, times, tracks }, runs, [0.5, 0.5], errors, random)[0];
+    }).filter(Boolean);
+    expect(found.length).toBeGreaterThanOrEqual(least);
+    expect(found.length).toBeLessThanOrEqual(most);
+  });
 });
 
 test('data that are far smoother than every run are named', async () => {
@@ -309,7 +344,8 @@ test('runs do not stop while the data go on', async () => {
     },
   });
   const times = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
-  const values = times.map((time) => namedRandom(time, 'data').normal(time / 2, 0.1));
+  // Random errors may look like a shift, which rightly widens the interval.
+  const values = times.map((time) => time / 2 + 0.1 * (-1) ** time);
   // Least squares gives a width of 0.02.
   expectFound(
     await calibrate(world, { observed: { series: { x: { times, values } } }, fit: { a: '0:2' } }),

@@ -48,6 +48,14 @@ const line = sketch(
       level + slope * time,
 );
 
+const noisyLine = sketch(
+  'noisy-line',
+  { level: 0, slope: 0 },
+  ({ level, slope }, world) =>
+    (time) =>
+      world.random('shocks').normal(level + slope * time, 0.5),
+);
+
 /** Any change of the parameters changes every random draw, as it does where agents draw more often or less. */
 const jumpy = sketch(
   'jumpy',
@@ -92,6 +100,16 @@ function regressionWidths(x, y) {
 }
 
 const onLast = (x) => regressionWidths([0, ...x.slice(0, -1)], x);
+function onTime(x) {
+  const [level, slope] = regressionWidths(
+    x.map((_, at) => at + 1),
+    x,
+  );
+  return { level, slope };
+}
+
+const shift = (size) => (time) => size * Number(time > TIMES / 2);
+const bend = (size) => (time) => size * Math.max(0, (2 * time) / TIMES - 1);
 const lineTruth = (random) => ({ level: random.uniform(-2, 2), slope: random.uniform(-0.5, 0.5) });
 const lineFit = { level: '-10:10', slope: '-2:2' };
 
@@ -130,13 +148,7 @@ export const CASES = [
     truth: lineTruth,
     fit: lineFit,
     distort: (x, random) => x.map((value) => random.normal(value, 0.5)),
-    leastSquares(x) {
-      const [level, slope] = regressionWidths(
-        x.map((_, at) => at + 1),
-        x,
-      );
-      return { level, slope };
-    },
+    leastSquares: onTime,
   },
   ...[
     [0.5, TIMES],
@@ -155,17 +167,27 @@ export const CASES = [
       });
     },
   })),
-  ...Object.entries({
-    'shifts halfway by 5 standard deviations': (time) => 5 * Number(time > TIMES / 2),
-    'bends halfway, to end 6 standard deviations off': (time) => 6 * Math.max(0, (2 * time) / TIMES - 1),
-  }).map(([how, departure]) => ({
-    name: `a measured series that ${how}`,
-    scenario: line,
-    truth: lineTruth,
-    fit: lineFit,
-    distort: (x, random) => x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), 1)),
-    isMisfit: true,
-  })),
+  { name: 'a line with noise of its own', scenario: noisyLine, truth: lineTruth, fit: lineFit, leastSquares: onTime },
+  ...[
+    ['shifts halfway by 5 standard deviations', shift(5)],
+    ['bends halfway, to end 6 standard deviations off', bend(6)],
+    // Noise can hide these, so no interval of a useful width holds 95% of them.
+    ['shifts halfway by 3 standard deviations', shift(3), 0.85],
+    ['bends halfway, to end 3 standard deviations off', bend(3), 0.75],
+  ].flatMap(([how, departure, least]) =>
+    [
+      ['a measured series', line, 1],
+      ['a series with noise of its own', noisyLine, 0],
+    ].map(([what, scenario, error]) => ({
+      name: `${what} that ${how}`,
+      scenario,
+      truth: lineTruth,
+      fit: lineFit,
+      distort: (x, random) => x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), error)),
+      isMisfit: true,
+      least,
+    })),
+  ),
   {
     name: 'the time of a first passage',
     scenario: passage,

@@ -41,10 +41,10 @@ const KIND_PRIORS = [0.5, 0.4, 0.1];
 const CORRELATIONS = [0, 0.3, 0.6, 0.8, 0.9];
 /** The prior standard deviation of a departure's size, in that of the noise's innovations. */
 const USUAL_SIZE = 3;
-/** The Bayes factor, for each track, that makes a departure likely. Chance gives it in about one history in five. */
-const LIKELY = 1;
-/** A scenario may shift and bend by itself, so the data must also give more evidence than this share of its runs. */
-const BEYOND_RUNS = 0.9;
+/** The Bayes factor, for each track, below which the data speak against a departure. */
+const LEAST_EVIDENCE = 0.4;
+/** The share of the scenario's own runs that would be taken to depart. A false alarm costs only width. */
+const FALSE_ALARM = 0.2;
 /** An interval must reach past the bias of the true shape, which may have only half of the weight. */
 const MARGIN = 1.5;
 
@@ -102,27 +102,27 @@ function weigher(shapes: readonly Shape[], times: Vector, regress: ReturnType<ty
   };
 }
 
-/** If `isNoiseKnown`, the simulated residuals have all the noise that the observed ones should. */
-export function departureOf(data: Data, track: Track, residuals: Residuals, isNoiseKnown: boolean) {
-  const size = Math.ceil(track.cells.length / MOST_BLOCKS);
-  const count = Math.floor(track.cells.length / size);
+export function departureOf(data: Data, track: Track, residuals: Residuals) {
+  const { length } = track.cells;
+  const count = Math.floor(length / Math.ceil(length / MOST_BLOCKS));
   if (count < Math.max(LEAST_BLOCKS, residuals.axes.length + 4)) return undefined;
   const inBlocks = (values: Vector) =>
-    Array.from({ length: count }, (_, at) => mean(values.slice(at * size, (at + 1) * size)));
+    Array.from({ length: count }, (_, at) => mean(values.slice((at * length) / count, ((at + 1) * length) / count)));
   const [times, observed] = [along(track, data.times), residuals.observed].map(inBlocks);
   const [axes, simulated] = [residuals.axes, residuals.simulated].map((all) => all.map(inBlocks));
 
   const regressions = CORRELATIONS.map((correlation) => regressionUnder(correlation, axes, roundingVariance(track)));
-  const known = isNoiseKnown ? simulated : [];
-  // An estimated error counts as independent, since its autocorrelation may be the departure's doing.
-  const logs = regressions.map((regress) => sum(known.map((values) => regress(values).logLikelihood)));
+  const logs = regressions.map((regress) => sum(simulated.map((values) => regress(values).logLikelihood)));
   const shapes = shapesOver(times);
-  const weigh = weigher(shapes, times, regressions[isNoiseKnown ? indexOfLargest(logs) : 0]);
+  const weigh = weigher(shapes, times, regressions[indexOfLargest(logs)]);
   const parts = weigh(observed);
   const weights = parts.map(({ weight }) => weight);
-  if (!(sum(weights) > LIKELY * data.tracks.length)) return undefined;
-  const byChance = known.map((values) => sum(weigh(values).map(({ weight }) => weight)));
-  if (sum(weights) <= quantile(byChance, BEYOND_RUNS)) return undefined;
+  if (!(sum(weights) > LEAST_EVIDENCE * data.tracks.length)) return undefined;
+  // Evidence counts by the departure's sum of squares: one that the parameters nearly absorb is faint, but biases most.
+  const extents = shapes.map(({ heightAt }) => sum(times.map((time) => heightAt(time) ** 2)));
+  const riskOf = (all: typeof parts) => sum(all.map(({ weight, size }, at) => weight * size ** 2 * extents[at]));
+  const byChance = simulated.map((values) => riskOf(weigh(values)));
+  if (riskOf(parts) <= quantile(byChance, 1 - FALSE_ALARM / data.tracks.length)) return undefined;
   return {
     time: shapes[indexOfLargest(weights)].time,
     shapes: shapes.map((shape, at) => ({ ...shape, size: parts[at].size })),

@@ -75,17 +75,27 @@ function noiseNear(data: Data, runs: readonly Run[], best: Vector): (track: Trac
   return (track) => noiseOf(track, data.history, surface, best, steps);
 }
 
-/** For each track, how the data may depart from the runs near `best`. The runs have their `errors` already. */
+/** For each track, how the data may depart from the runs near `best`. */
 export function departuresIn(
   data: Data,
   runs: readonly Run[],
   best: Vector,
   errors: readonly Roughness[],
+  random: Random,
 ): (Departure | undefined)[] {
-  const noiseOn = noiseNear(data, runs, best);
-  return data.tracks.map((track, at) =>
-    departureOf(data, track, noiseOn(track), track.error !== undefined || errorsIn(errors)[at] === undefined),
+  // An estimated error counts as independent, since its autocorrelation may be the departure's doing.
+  const observe = observer(
+    data,
+    errorsIn(errors).map((error) => error && { ...error, weights: undefined }),
   );
+  // The errors are added after the surface is fitted, since noise in its axes would hide a departure.
+  const added = runs.map(({ history }) => addScaled(observe(history, random), history, -1));
+  const noiseOn = noiseNear(data, runs, best);
+  return data.tracks.map((track) => {
+    const noise = noiseOn(track);
+    const simulated = noise.simulated.map((own, at) => addScaled(own, along(track, added[at]), 1));
+    return departureOf(data, track, { ...noise, simulated });
+  });
 }
 
 /**

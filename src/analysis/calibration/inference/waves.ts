@@ -140,7 +140,8 @@ export async function closeIn(
     if (isTooWide) runs = await runWave(context, previous, context.replicates);
     if (!runs) return plain && { ...plain, departures, isLost: true };
     const place = standardizer(runs.map(({ point }) => point));
-    const region = regionOf(context, nearest(earlier, place, size), runs, best, withholds, departures);
+    const near = nearest(earlier, place, size);
+    const region = regionOf(context, near, runs, best, withholds, departures);
     if (isKnown(region.best)) return undefined;
     [best, previous, cloud] = [region.best, cloud, widened(region.cloud)];
     const { isWithin, isFilled } = coverOf(cloud.map(place));
@@ -153,19 +154,14 @@ export async function closeIn(
       // Whether the data fit is judged without departures, which would excuse any misfit. They only widen the region.
       if (plain) return { ...ended, isRejected: false, misfits: plain.misfits, roughness: plain.roughness };
       const fault = faultOf(data, region, areRandom);
-      departures = fault ? [] : departuresFrom(context, runs, region);
+      // The last wave alone is too narrow to tell a departure from a change of the parameters.
+      departures = fault ? [] : departuresIn(data, [...near, ...runs], best, region.roughness, random);
       if (!departures.some(Boolean)) return { ...ended, fault };
       [plain, wave] = [region, 0];
     }
     isLast = wave > 0 && (isSettled || wave >= MOST_WAVES - 1);
     earlier.push(...runs);
   }
-}
-
-function departuresFrom({ data, random }: Context, runs: readonly Run[], { best, roughness }: Region) {
-  const observe = observer(data, errorsIn(roughness));
-  const seen = runs.map(({ point, history }) => ({ point, history: observe(history, random) }));
-  return departuresIn(data, seen, best, roughness);
 }
 
 function faultOf(data: Data, region: Region, areRandom: readonly boolean[]): Fault | undefined {
