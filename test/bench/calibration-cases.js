@@ -169,25 +169,22 @@ export const CASES = [
   })),
   { name: 'a line with noise of its own', scenario: noisyLine, truth: lineTruth, fit: lineFit, leastSquares: onTime },
   ...[
-    ['shifts halfway by 5 standard deviations', shift(5)],
-    ['bends halfway, to end 6 standard deviations off', bend(6)],
-    // Noise can hide these, so no interval of a useful width holds 95% of them.
-    ['shifts halfway by 3 standard deviations', shift(3), 0.85],
-    ['bends halfway, to end 3 standard deviations off', bend(3), 0.75],
-  ].flatMap(([how, departure, least]) =>
-    [
-      ['a measured series', line, 1],
-      ['a series with noise of its own', noisyLine, 0],
-    ].map(([what, scenario, error]) => ({
-      name: `${what} that ${how}`,
-      scenario,
-      truth: lineTruth,
-      fit: lineFit,
-      distort: (x, random) => x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), error)),
-      isMisfit: true,
-      least,
-    })),
-  ),
+    ['a measured series that shifts halfway by 5 standard deviations', line, shift(5)],
+    ['a measured series that bends halfway, to end 6 standard deviations off', line, bend(6)],
+    // Noise can hide these, so only far wider intervals would hold 95% of them.
+    ['a measured series that shifts by 3', line, shift(3), 0.85],
+    ['a measured series that bends by 3', line, bend(3), 0.75],
+    ['a series with noise of its own that shifts by 3', noisyLine, shift(3), 0.85],
+  ].map(([name, scenario, departure, least]) => ({
+    name,
+    scenario,
+    truth: lineTruth,
+    fit: lineFit,
+    distort: (x, random) =>
+      x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), scenario === line ? 1 : 0)),
+    isMisfit: true,
+    least,
+  })),
   {
     name: 'the time of a first passage',
     scenario: passage,

@@ -43,8 +43,11 @@ const CORRELATIONS = [0, 0.3, 0.6, 0.8, 0.9];
 const USUAL_SIZE = 3;
 /** The Bayes factor, for each track, below which the data speak against a departure. */
 const LEAST_EVIDENCE = 0.4;
-/** The share of the scenario's own runs that would be taken to depart. A false alarm costs only width. */
-const FALSE_ALARM = 0.2;
+/**
+ * The share of the scenario's own runs that would be taken to depart. A false alarm costs only width. Persistent noise
+ * needs fewer, since its intervals already allow for slow swings.
+ */
+const FALSE_ALARMS = { independent: 0.2, persistent: 0.1 };
 /** An interval must reach past the bias of the true shape, which may have only half of the weight. */
 const MARGIN = 1.5;
 
@@ -113,8 +116,9 @@ export function departureOf(data: Data, track: Track, residuals: Residuals) {
 
   const regressions = CORRELATIONS.map((correlation) => regressionUnder(correlation, axes, roundingVariance(track)));
   const logs = regressions.map((regress) => sum(simulated.map((values) => regress(values).logLikelihood)));
+  const likeliest = indexOfLargest(logs);
   const shapes = shapesOver(times);
-  const weigh = weigher(shapes, times, regressions[indexOfLargest(logs)]);
+  const weigh = weigher(shapes, times, regressions[likeliest]);
   const parts = weigh(observed);
   const weights = parts.map(({ weight }) => weight);
   if (!(sum(weights) > LEAST_EVIDENCE * data.tracks.length)) return undefined;
@@ -122,7 +126,8 @@ export function departureOf(data: Data, track: Track, residuals: Residuals) {
   const extents = shapes.map(({ heightAt }) => sum(times.map((time) => heightAt(time) ** 2)));
   const riskOf = (all: typeof parts) => sum(all.map(({ weight, size }, at) => weight * size ** 2 * extents[at]));
   const byChance = simulated.map((values) => riskOf(weigh(values)));
-  if (riskOf(parts) <= quantile(byChance, 1 - FALSE_ALARM / data.tracks.length)) return undefined;
+  const falseAlarms = FALSE_ALARMS[CORRELATIONS[likeliest] > 0 ? 'persistent' : 'independent'];
+  if (riskOf(parts) <= quantile(byChance, 1 - falseAlarms / data.tracks.length)) return undefined;
   return {
     time: shapes[indexOfLargest(weights)].time,
     shapes: shapes.map((shape, at) => ({ ...shape, size: parts[at].size })),
