@@ -28,6 +28,7 @@ interface Shape {
 export interface Departure {
   /** That of the likeliest shape. */
   readonly time: number;
+  readonly cells: Track['cells'];
   readonly shapes: readonly (Shape & { size: number })[];
   readonly weights: Vector;
 }
@@ -130,6 +131,7 @@ export function departureOf(data: Data, track: Track, residuals: Residuals) {
   if (riskOf(parts) <= quantile(byChance, 1 - falseAlarms / data.tracks.length)) return undefined;
   return {
     time: shapes[indexOfLargest(weights)].time,
+    cells: track.cells,
     shapes: shapes.map((shape, at) => ({ ...shape, size: parts[at].size })),
     weights,
   } satisfies Departure;
@@ -138,11 +140,11 @@ export function departureOf(data: Data, track: Track, residuals: Residuals) {
 /** A history with a random departure on each track that may have one, of either sign. */
 export function departed(data: Data, departures: readonly (Departure | undefined)[], history: Vector, random: Random) {
   const moved = [...history];
-  departures.forEach((departure, track) => {
-    if (!departure) return;
+  for (const departure of departures) {
+    if (!departure) continue;
     const { size, heightAt } = departure.shapes[random.categorical(departure.weights)];
     const height = random.normal(0, MARGIN * Math.abs(size));
-    for (const cell of data.tracks[track].cells) moved[cell] += height * heightAt(data.times[cell]);
-  });
+    for (const cell of departure.cells) moved[cell] += height * heightAt(data.times[cell]);
+  }
   return moved;
 }

@@ -89,9 +89,13 @@ export function departuresIn(
     errorsIn(errors).map((error) => error && { ...error, weights: undefined }),
   );
   // The errors are added after the surface is fitted, since noise in its axes would hide a departure.
-  const added = runs.map(({ history }) => addScaled(observe(history, random), history, -1));
+  const seen = runs.map(({ history }) => observe(history, random));
+  const added = runs.map(({ history }, at) => addScaled(seen[at], history, -1));
   const noiseOn = noiseNear(data, runs, best);
-  return data.tracks.map((track) => {
+  return data.tracks.map((whole) => {
+    // A value that every run shares, such as a fixed start, has no noise, so a departure there would swamp the statistics.
+    const track = { ...whole, cells: whole.cells.filter((cell) => seen.some((one) => one[cell] !== seen[0][cell])) };
+    if (track.cells.length === 0) return undefined;
     const noise = noiseOn(track);
     const simulated = noise.simulated.map((own, at) => addScaled(own, along(track, added[at]), 1));
     return departureOf(data, track, { ...noise, simulated });
