@@ -171,11 +171,10 @@ export const CASES = [
   ...[
     ['a measured series that shifts halfway by 5 standard deviations', line, shift(5)],
     ['a measured series that bends halfway, to end 6 standard deviations off', line, bend(6)],
-    // Noise can hide these, so only far wider intervals would hold 95% of them.
-    ['a measured series that shifts by 3', line, shift(3), 0.85],
-    ['a measured series that bends by 3', line, bend(3), 0.75],
-    ['a series with noise of its own that shifts by 3', noisyLine, shift(3), 0.85],
-  ].map(([name, scenario, departure, least]) => ({
+    ['a measured series that shifts by 3', line, shift(3)],
+    ['a measured series that bends by 3', line, bend(3)],
+    ['a series with noise of its own that shifts by 3', noisyLine, shift(3)],
+  ].map(([name, scenario, departure]) => ({
     name,
     scenario,
     truth: lineTruth,
@@ -183,7 +182,6 @@ export const CASES = [
     distort: (x, random) =>
       x.map((value, at) => value + 0.5 * random.normal(departure(at + 1), scenario === line ? 1 : 0)),
     isMisfit: true,
-    least,
   })),
   {
     name: 'the time of a first passage',

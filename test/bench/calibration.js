@@ -8,8 +8,7 @@ import { median, report } from './measure.js';
 
 const HISTORIES = Number(process.env.HISTORIES ?? 200);
 
-for (const world of CASES) {
-  const { name, scenario, params, until, truth, fit, distort, leastSquares, isRidge, isMisfit, least = 0.92 } = world;
+for (const { name, scenario, params, until, truth, fit, distort, leastSquares, isRidge, isMisfit } of CASES) {
   if (!name.includes(process.env.WORLD ?? '')) continue;
   // Following a ridge takes several times as many runs.
   const histories = isRidge ? Math.ceil(HISTORIES / 4) : HISTORIES;
@@ -41,9 +40,9 @@ for (const world of CASES) {
     const ratio =
       leastSquares && median(fitting.map(({ fitted, widths }) => (fitted[key].high - fitted[key].low) / widths[key]));
     report(
-      `${key}: ${right} covered${isMisfit ? ' or refused' : ''} (at least ${100 * least}%), ${identified.length} identified` +
+      `${key}: ${right} covered${isMisfit ? ' or refused' : ''} (at least 92%), ${identified.length} identified` +
         (ratio ? `, a median of ${ratio.toFixed(2)} times as wide as least squares (at most 2)` : ''),
-      right >= least * histories && !(ratio > 2),
+      right >= 0.92 * histories && !(ratio > 2),
     );
   }
 }
