@@ -4,10 +4,11 @@ import { withMathRandom } from '../kernel/guards/global-patches.ts';
 import type { Random } from '../kernel/random/random.ts';
 import { isDiverged } from '../math/bounds.ts';
 import { minimizeAllowed, minimizeConvex } from '../math/constraints.ts';
-import type { Objective } from '../math/minimize.ts';
+import type { Objective, SearchMemory } from '../math/minimize.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf } from './losses/loss.ts';
+import { assertNoOverflow, saturatedSamples } from './losses/search/saturation.ts';
 import { localSearch, searchingFit } from './losses/search/searching-fit.ts';
 import { divergedIfSeparated } from './losses/search/separation.ts';
 import { StepTest } from './losses/steps.ts';
@@ -39,9 +40,13 @@ export function refitsFor<Sample, M>(
   return byMinimizing(ofNumbers, random, isGlobal) as () => Refit<Sample, unknown> as () => Refit<Sample, M>;
 }
 
+/** A search takes more steps than this to follow a loss's tail, or to stall at a wall. */
+const QUICK_SEARCH = 10;
+
 function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal: boolean): () => Refit<Sample, Model> {
   const { loss, simplex, start, bounds } = problem;
-  const searchLocally = localSearch(loss);
+  const memory: SearchMemory = {};
+  const searchLocally = localSearch(loss, memory);
   const stepTest = new StepTest(problem);
   function search(risk: Objective, previous: Model, _bounds: unknown, samples: readonly Sample[]): Model {
     // A library loss's own fit knows only boxes.
@@ -51,7 +56,12 @@ function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal
     if (loss.fit || isDiverged(local)) return local;
     const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.add(samples).hasSteps();
     const best = looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
-    return simplex ? best : divergedIfSeparated(loss, samples, best, bounds);
+    if (simplex) return best;
+    const mayHaveSaturated = looksEverywhere || (memory.steps ?? 0) > QUICK_SEARCH;
+    const saturated = mayHaveSaturated ? saturatedSamples(loss, samples, best) : [];
+    const model = divergedIfSeparated(loss, samples, best, bounds, saturated.length > 0);
+    if (model === best) assertNoOverflow(loss, samples, saturated, best, bounds);
+    return model;
   }
   return () => {
     const fit = (!simplex && loss.fit?.(start.length)) || searchingFit(loss, search);

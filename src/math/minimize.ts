@@ -25,6 +25,8 @@ export interface SearchMemory extends Curvature {
   units?: Vector;
   /** How many searches in a row have ended where the objective looked convex. */
   convexEnds?: number;
+  /** How many steps the last search took. */
+  steps?: number;
 }
 
 export interface MinimizeOptions {
@@ -73,7 +75,10 @@ export function minimize(objective: Objective, start: Vector, bounds?: Bounds, o
   const search: Search = {
     ...objective,
     bounds,
-    mayStep: () => steps++ < mostSteps,
+    mayStep() {
+      memory.steps = ++steps;
+      return steps <= mostSteps;
+    },
     unitsAt(point, likenesses) {
       const isTooDear = objective.gradient && !isThorough;
       memory.units = isTooDear ? point.model.map(sizeOf) : unitsAt(likenesses, point, bounds, memory.units);

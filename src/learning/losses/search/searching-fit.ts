@@ -11,6 +11,8 @@ import { thinned } from '../../../math/statistics.ts';
 import { addScaled, dot, norm, times, type Vector, withPart } from '../../../math/vectors.ts';
 import type { Model } from '../../model.ts';
 import { empiricalRisk, type Fit, type Loss, tolerant } from '../loss.ts';
+import { saturatedSamples } from './saturation.ts';
+import { divergedIfSeparated } from './separation.ts';
 import { Valleys } from './valleys.ts';
 
 /** A preview of the risk rests on so many samples, and on this share of them besides. */
@@ -19,12 +21,15 @@ const [LEAST_PREVIEWED, PREVIEWED] = [8, 1 / 64];
 type Search<Sample> = (risk: Objective, start: Model, bounds: Bounds | undefined, samples: readonly Sample[]) => Model;
 
 /** A search for the nearest minimum, which passes on what it learns of the loss from one call to the next. */
-export function localSearch<Sample>(loss: Loss<Sample>): Search<Sample> {
-  const memory: SearchMemory = {};
+export function localSearch<Sample>(loss: Loss<Sample>, memory: SearchMemory = {}): Search<Sample> {
   const valleys = new Valleys(loss);
   return (risk, start, bounds, samples) => {
     const stop = minimize(risk, start, bounds, { memory });
-    return valleys.follow(risk, stop, bounds, samples, memory.units ?? stop.map(sizeOf));
+    const end = valleys.follow(risk, stop, bounds, samples, memory.units ?? stop.map(sizeOf));
+    if (end === stop || saturatedSamples(loss, samples, stop).length === 0) return end;
+    // A valley that falls for ever is followed until the weights lack the digits to show it.
+    const separated = divergedIfSeparated(loss, samples, stop, bounds, true);
+    return separated === stop ? end : separated;
   };
 }
 

@@ -3,7 +3,9 @@
 
 import { type Bounds, DIVERGED, project } from '../../../math/bounds.ts';
 import { limitsOf } from '../../../math/descent/derivatives.ts';
-import { firstPassing, partWay, withPart } from '../../../math/vectors.ts';
+import { orthogonalize, principalAxes } from '../../../math/matrices.ts';
+import { Moments } from '../../../math/moments.ts';
+import { addScaled, firstPassing, isSameVector, mean, partWay, times, withPart } from '../../../math/vectors.ts';
 import type { Model } from '../../model.ts';
 import { type Loss, tolerant } from '../loss.ts';
 
@@ -15,16 +17,24 @@ const MULTIPLES = Array.from({ length: 256 }, (_, at) => FURTHEST / 2 ** ((255 -
 const NOISE = 1e-12;
 /** A smaller share of the losses' fall is negligible. */
 const TAIL = 1e-5;
+/** A sample that changes by a smaller share of the mean loss is not affected, but for the error in a direction. */
+const UNAFFECTED = 1e-6;
+/** A direction lies in the null space if its mean squared slope is a smaller share of the greatest. */
+const NULL_SHARE = 1e-13;
+/** A central difference's step, as a share of each weight. */
+const STEP = 1e-6;
 
 /**
  * `stop`, or a diverged model if the losses approach an asymptote as its weights grow: all together (complete
- * separation), or one alone (quasi-complete separation, as by a rare group with one label).
+ * separation), or one alone (quasi-complete separation, as by a rare group with one label). Other directions, as when
+ * that group is the reference category, are dear to find, and are sought only if some sample `isSaturated`.
  */
 export function divergedIfSeparated<Sample>(
   loss: Loss<Sample>,
   samples: readonly Sample[],
   stop: Model,
-  bounds?: Bounds,
+  bounds: Bounds | undefined,
+  isSaturated: boolean,
 ): Model {
   const origin = project(
     stop.map((weight, axis) => (Number.isFinite(limitsOf(axis, bounds)[Number(weight > 0)]) ? weight : 0)),
@@ -32,12 +42,44 @@ export function divergedIfSeparated<Sample>(
   );
   const axes = [...stop.keys()].filter((axis) => origin[axis] !== stop[axis]);
   const bases = axes.map((axis) => withPart(stop, axis, origin[axis]));
-  const base = (axes.length > 1 ? [origin, ...bases] : bases).find((from) =>
-    hasAsymptote(tolerant(loss), samples, from, stop),
-  );
+  const tolerantLoss = tolerant(loss);
+  const base =
+    (axes.length > 1 ? [origin, ...bases] : bases).find((from) => hasAsymptote(tolerantLoss, samples, from, stop)) ??
+    (isSaturated && axes.length > 1 && obliqueBase(tolerantLoss, samples, origin, stop));
   if (!base) return stop;
   const longest = Math.max(...stop.map((weight, axis) => Math.abs(weight - base[axis])));
-  return partWay(base, stop, (2 * DIVERGED) / longest);
+  const far = partWay(base, stop, (2 * DIVERGED) / longest);
+  return isSameVector(project(far, bounds), far) ? far : stop;
+}
+
+/**
+ * Where an oblique ray to an asymptote starts, if there is one. Separated samples have lost their slope by `stop`, so
+ * the ray lies in the null space of the samples' gradients.
+ */
+function obliqueBase<Sample>(loss: Loss<Sample>, samples: readonly Sample[], origin: Model, stop: Model) {
+  const reach = addScaled(stop, origin, -1);
+  const sides = reach.map((length, axis) =>
+    [1, -1].map((side) => withPart(stop, axis, stop[axis] + side * STEP * length)),
+  );
+  const moments = new Moments(stop.length);
+  for (const sample of samples) {
+    const slopes = sides.map(([above, below]) => loss(above, sample) - loss(below, sample));
+    if (!slopes.every(Number.isFinite)) continue;
+    moments.block.set(slopes, moments.offset);
+    moments.commit();
+  }
+  if (moments.count === 0) return undefined;
+  const responsive = principalAxes(moments.means()).filter(({ size }, _, [first]) => size > NULL_SHARE * first.size);
+  if (responsive.length === reach.filter(Boolean).length) return undefined;
+  const { rest } = orthogonalize(
+    reach.map(() => 1),
+    responsive.map(({ axis }) => axis),
+  );
+  const base = addScaled(stop, times(rest, reach), -1);
+  const losses = samples.map((sample) => loss(stop, sample));
+  const least = UNAFFECTED * mean(losses.map(Math.abs));
+  const affected = samples.filter((sample, at) => !(Math.abs(loss(base, sample) - losses[at]) <= least));
+  return hasAsymptote(loss, affected, base, stop) ? base : undefined;
 }
 
 /** Whether the losses fall along the ray from `base` through `stop` towards a limit that they reach only by rounding. */
