@@ -17,8 +17,6 @@ const MULTIPLES = Array.from({ length: 256 }, (_, at) => FURTHEST / 2 ** ((255 -
 const NOISE = 1e-12;
 /** A smaller share of the losses' fall is negligible. */
 const TAIL = 1e-5;
-/** A sample that changes by a smaller share of the mean loss is not affected, but for the error in a direction. */
-const UNAFFECTED = 1e-6;
 /** A direction lies in the null space if its mean squared slope is a smaller share of the greatest. */
 const NULL_SHARE = 1e-13;
 /** A central difference's step, as a share of each weight. */
@@ -77,7 +75,8 @@ function obliqueBase<Sample>(loss: Loss<Sample>, samples: readonly Sample[], ori
   );
   const base = addScaled(stop, times(rest, reach), -1);
   const losses = samples.map((sample) => loss(stop, sample));
-  const least = UNAFFECTED * mean(losses.map(Math.abs));
+  // Other samples change only by the error in the direction.
+  const least = TAIL * mean(losses.map(Math.abs));
   const affected = samples.filter((sample, at) => !(Math.abs(loss(base, sample) - losses[at]) <= least));
   return hasAsymptote(loss, affected, base, stop) ? base : undefined;
 }
