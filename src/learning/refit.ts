@@ -8,7 +8,7 @@ import type { Objective, SearchMemory } from '../math/minimize.ts';
 import { thinned } from '../math/statistics.ts';
 import { globalMinimum, isRoughAt } from './losses/global-minimum.ts';
 import { lossesOf } from './losses/loss.ts';
-import { assertNoOverflow, saturatedSamples } from './losses/search/saturation.ts';
+import { assertNoOverflow } from './losses/search/saturation.ts';
 import { localSearch, searchingFit } from './losses/search/searching-fit.ts';
 import { divergedIfSeparated } from './losses/search/separation.ts';
 import { StepTest } from './losses/steps.ts';
@@ -56,11 +56,9 @@ function byMinimizing<Sample>(problem: Problem<Sample>, random: Random, isGlobal
     if (loss.fit || isDiverged(local)) return local;
     const looksEverywhere = isGlobal || isRoughAt(risk, local, problem) || stepTest.add(samples).hasSteps();
     const best = looksEverywhere ? globalMinimum(problem, samples, local, random) : local;
-    if (simplex) return best;
-    const mayHaveSaturated = looksEverywhere || (memory.steps ?? 0) > QUICK_SEARCH;
-    const saturated = mayHaveSaturated ? saturatedSamples(loss, samples, best) : [];
-    const model = divergedIfSeparated(loss, samples, best, bounds, saturated.length > 0);
-    if (model === best) assertNoOverflow(loss, samples, saturated, best, bounds);
+    if (simplex || !(looksEverywhere || (memory.steps ?? 0) > QUICK_SEARCH)) return best;
+    const model = divergedIfSeparated(loss, samples, best, bounds);
+    if (model === best) assertNoOverflow(loss, samples, best, bounds);
     return model;
   }
   return () => {

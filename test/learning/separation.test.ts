@@ -106,6 +106,17 @@ describe('where some samples are predicted with near certainty', () => {
   });
 });
 
+test('a formula that overflows on an outlier with the other label is refused', () => {
+  const rows = [[100, -1], ...Array.from({ length: 2_000 }, (_, id) => [1, threeToOne[id % 4]])];
+  const loss = (model, { features, label }) => {
+    const p = logistic(dot(model, features));
+    return -Math.log(label > 0 ? p : 1 - p);
+  };
+  expect(() => refit({ loss }, rows)).toThrow('overflows to Infinity');
+  // The outlier's slope of 100 balances that of the others where 2,000 p = 1,500 − 100.
+  expect(logistic(refit({ loss: stableLogistic }, rows)[0])).toBeCloseTo(0.7, 5);
+});
+
 test.each([700, 1e4])('a refit recovers from the confidently wrong model [%d]', (weight) => {
   const rows = threeToOne.map((label) => [1, label]);
   expect(refit({ loss: exponential }, rows, [weight])[0]).toBeCloseTo(Math.log(3) / 2, 5);

@@ -11,7 +11,6 @@ import { thinned } from '../../../math/statistics.ts';
 import { addScaled, dot, norm, times, type Vector, withPart } from '../../../math/vectors.ts';
 import type { Model } from '../../model.ts';
 import { empiricalRisk, type Fit, type Loss, tolerant } from '../loss.ts';
-import { saturatedSamples } from './saturation.ts';
 import { divergedIfSeparated } from './separation.ts';
 import { Valleys } from './valleys.ts';
 
@@ -26,9 +25,9 @@ export function localSearch<Sample>(loss: Loss<Sample>, memory: SearchMemory = {
   return (risk, start, bounds, samples) => {
     const stop = minimize(risk, start, bounds, { memory });
     const end = valleys.follow(risk, stop, bounds, samples, memory.units ?? stop.map(sizeOf));
-    if (end === stop || saturatedSamples(loss, samples, stop).length === 0) return end;
+    if (end === stop) return end;
     // A valley that falls for ever is followed until the weights lack the digits to show it.
-    const separated = divergedIfSeparated(loss, samples, stop, bounds, true);
+    const separated = divergedIfSeparated(loss, samples, stop, bounds);
     return separated === stop ? end : separated;
   };
 }

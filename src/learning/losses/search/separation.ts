@@ -2,12 +2,12 @@
 // stops all the same, wherever rounding hides the rest of the fall, and that point would pass for a fit.
 
 import { type Bounds, DIVERGED, project } from '../../../math/bounds.ts';
-import { limitsOf } from '../../../math/descent/derivatives.ts';
 import { orthogonalize, principalAxes } from '../../../math/matrices.ts';
 import { Moments } from '../../../math/moments.ts';
 import { addScaled, firstPassing, isSameVector, mean, partWay, times, withPart } from '../../../math/vectors.ts';
 import type { Model } from '../../model.ts';
 import { type Loss, tolerant } from '../loss.ts';
+import { originOf, saturationTest } from './saturation.ts';
 
 /** A ray is followed to so many times the distance at which the search stopped. */
 const FURTHEST = 2 ** 20;
@@ -24,26 +24,22 @@ const STEP = 1e-6;
 
 /**
  * `stop`, or a diverged model if the losses approach an asymptote as its weights grow: all together (complete
- * separation), or one alone (quasi-complete separation, as by a rare group with one label). Other directions, as when
- * that group is the reference category, are dear to find, and are sought only if some sample `isSaturated`.
+ * separation), or only some (quasi-complete separation, as by a group with one label).
  */
 export function divergedIfSeparated<Sample>(
   loss: Loss<Sample>,
   samples: readonly Sample[],
   stop: Model,
-  bounds: Bounds | undefined,
-  isSaturated: boolean,
+  bounds?: Bounds,
 ): Model {
-  const origin = project(
-    stop.map((weight, axis) => (Number.isFinite(limitsOf(axis, bounds)[Number(weight > 0)]) ? weight : 0)),
-    bounds,
-  );
+  const origin = originOf(stop, bounds);
+  if (!samples.some(saturationTest(loss, origin, stop))) return stop;
   const axes = [...stop.keys()].filter((axis) => origin[axis] !== stop[axis]);
   const bases = axes.map((axis) => withPart(stop, axis, origin[axis]));
   const tolerantLoss = tolerant(loss);
   const base =
     (axes.length > 1 ? [origin, ...bases] : bases).find((from) => hasAsymptote(tolerantLoss, samples, from, stop)) ??
-    (isSaturated && axes.length > 1 && obliqueBase(tolerantLoss, samples, origin, stop));
+    (axes.length > 1 && obliqueBase(tolerantLoss, samples, origin, stop));
   if (!base) return stop;
   const longest = Math.max(...stop.map((weight, axis) => Math.abs(weight - base[axis])));
   const far = partWay(base, stop, (2 * DIVERGED) / longest);
