@@ -18,8 +18,16 @@ export const symlog = (value: number): number => Math.sign(value) * Math.log10(1
 
 export const fromSymlog = (level: number): number => Math.sign(level) * (10 ** Math.abs(level) - 1);
 
-/** What of a chart its log axes can show, with a note if they lose any of a line. Each renderer draws this. */
-export function drawablePart(chart: Chart): Chart {
+const withNote = (chart: Chart, note: string): Chart => ({
+  ...chart,
+  note: chart.note ? `${chart.note}; ${note}` : note,
+});
+
+const hasOpenEnd = (layer: Layer) => 'low' in layer && (layer.low.includes(-Infinity) || layer.high.includes(Infinity));
+
+/** What of a chart its axes can show, with a note on what they lose. Each renderer draws this. */
+export function drawablePart(whole: Chart): Chart {
+  const chart = whole.layers.some(hasOpenEnd) ? withNote(whole, 'open intervals run to the edge') : whole;
   if (chart.x.scale !== 'log' && chart.y.scale !== 'log') return chart;
   const shown = ({ scale }: Axis, values: readonly number[]) =>
     scale === 'log' ? values.map((value) => (value > 0 ? value : Number.NaN)) : values;
@@ -36,11 +44,7 @@ export function drawablePart(chart: Chart): Chart {
     return { ...layer, x, low: layer.low.map((low) => Math.max(low, floor)), high: shown(chart.y, layer.high) };
   });
   const isCut = chart.y.scale === 'log' && heights.some((height) => height <= 0);
-  return {
-    ...chart,
-    layers,
-    note: [chart.note, isCut && 'values of 0 or less are left out'].filter(Boolean).join('; '),
-  };
+  return isCut ? withNote({ ...chart, layers }, 'values of 0 or less are left out') : { ...chart, layers };
 }
 
 /** An axis that covers `values` between round numbers, in at most `most` intervals (2 or more). */

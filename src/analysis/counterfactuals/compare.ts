@@ -15,7 +15,7 @@ import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type Calibrated, drawnParams } from '../calibration/draws.ts';
 import { summarize } from '../fields.ts';
-import { meanOverSeeds } from '../series/intervals.ts';
+import { meanEffect, meanOverSeeds } from '../series/intervals.ts';
 import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsAffordable, seedsOf } from '../study.ts';
 import { type Focus, grouping, type PopulationTally, populationsIn, type Tally, tally } from './effects.ts';
 import { type Endings, endingsOf, type FinalEffects, finalEffects, type Interval } from './final-values.ts';
@@ -188,7 +188,7 @@ async function fork(
   const drawn = calibration && drawnParams(scenario, calibration, params, options.replicates);
   const asked = drawn?.length ?? options.replicates;
   const seeds = seedsOf(options, drawn?.length ?? replicatesParam(1).parse(asked ?? MOST_USUAL_PAIRS, 'replicates'));
-  const interval: Interval = drawn ? predictionInterval : (values, possible) => meanOverSeeds(values, 0.95, possible);
+  const interval: Interval = drawn ? predictionInterval : meanEffect;
   const inputsOf = (pair: number) => ({ params: drawn?.[pair] ?? params, until, interventions, seed: seeds[pair] });
   const runner = runnerOf(options);
   const keepsSamples = isUnder(outcome ?? SENT, SENT) || isUnder(by ?? '', SENT);

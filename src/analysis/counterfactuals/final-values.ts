@@ -3,13 +3,13 @@ import type { Estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
 import { summarize } from '../fields.ts';
-import { type Extent, isFlag } from '../series/intervals.ts';
+import type { Sides } from '../series/intervals.ts';
 import { subtraction } from './rounding.ts';
 
 /** How the series end in one pair of runs. */
 export interface Endings {
-  /** For each component: changed minus baseline, or NaN where either run has no number, and whether both end on 0 or 1. */
-  differences: Record<string, { difference: number; areFlags: boolean }[]>;
+  /** For each component: the two ends, and changed minus baseline, which is NaN where either run has no number. */
+  differences: Record<string, { from: number; to: number; difference: number }[]>;
   stopped: Record<'baseline' | 'changed', Record<string, number>>;
 }
 
@@ -31,15 +31,15 @@ export function endingsOf(baseline: ResultData, changed: ResultData, until: numb
     return Array.from({ length: Math.max(before.length, after.length) }, (_, component) => {
       const subtract = subtraction(histories, (value) => (typeof value === 'number' ? value : value[component]));
       const [from, to] = [before[component] ?? Number.NaN, after[component] ?? Number.NaN];
-      return { difference: subtract(from, to), areFlags: isFlag(from) && isFlag(to) };
+      return { from, to, difference: subtract(from, to) };
     });
   });
   const stoppedIn = ({ series }: ResultData) => stoppedSeries({ series, until });
   return { differences, stopped: { baseline: stoppedIn(baseline), changed: stoppedIn(changed) } };
 }
 
-/** Sums up a number from each pair. */
-export type Interval = (values: readonly number[], possible?: Extent) => Estimate;
+/** Sums up a number from each pair, which may be the difference between `sides`. */
+export type Interval = (values: readonly number[], sides?: Sides) => Estimate;
 
 export function finalEffects(pairs: readonly Endings[], interval: Interval): FinalEffects {
   const samples = summarize(
@@ -56,12 +56,12 @@ export function finalEffects(pairs: readonly Endings[], interval: Interval): Fin
     );
   return {
     effects: mapValues(samples, (components) =>
-      components.map((ends) =>
-        interval(
-          ends.map(({ difference }) => difference),
-          ends.every(({ areFlags }) => areFlags) ? [-1, 1] : undefined,
-        ),
-      ),
+      components.map((ends) => {
+        const [from, to, differences] = (['from', 'to', 'difference'] as const).map((part) =>
+          ends.map((end) => end[part]),
+        );
+        return interval(differences, [from, to]);
+      }),
     ),
     counts: mapValues(samples, (components) => components.map(({ length }) => length)),
     stopped: { baseline: stops('baseline'), changed: stops('changed') },

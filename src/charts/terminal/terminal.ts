@@ -3,6 +3,7 @@
 // Read `canvas.ts` next, for that grid. `heat-map.ts` draws heat maps with shaded blocks instead, and `intervals.ts` dots
 // with whiskers.
 
+import { clamp } from '../../math/bounds.ts';
 import { type Band, type Chart, heightsOf, isPlanar, type Layer, type Trace } from '../chart.ts';
 import { drawablePart, fitScale } from '../scale.ts';
 import { type Line, type Span, type Style, styled } from '../text.ts';
@@ -14,7 +15,7 @@ import { COLOURS, MARKS, ruler } from './marks.ts';
 const ROWS = 10;
 const FEWEST_COLUMNS = 16;
 
-/** Where a point is drawn, unless it is not finite. */
+/** Where a point is drawn, if it can be. */
 type Project = (x: number, y: number) => Dot | undefined;
 
 const longest = (texts: readonly string[]) => Math.max(0, ...texts.map((text) => text.length));
@@ -47,20 +48,21 @@ export function drawChart(whole: Chart, width = 80): Line[] {
   const columns = columnsPerTick * (x.ticks.length - 1) + 1;
 
   // Ticks fall in the middle of their rows.
-  const project: Project = (across, up) =>
-    Number.isFinite(across) && Number.isFinite(up)
+  const projectOrEdge: Project = (across, up) =>
+    Number.isFinite(across) && !Number.isNaN(up)
       ? [
           Math.round(x.place(across) * (columns - 1) * DOTS_ACROSS),
-          Math.round(1.4 + (1 - y.place(up)) * (rows - 1) * DOTS_DOWN),
+          Math.round(1.4 + (1 - clamp(y.place(up), 0, 1)) * (rows - 1) * DOTS_DOWN),
         ]
       : undefined;
+  const project: Project = (across, up) => (Number.isFinite(up) ? projectOrEdge(across, up) : undefined);
 
   const canvas = new Canvas(columns, rows);
   const legend: (Span | undefined)[] = Array(rows).fill(undefined);
   for (const layer of layers) {
     const colour = colourOf(layer.label);
     if (layer.kind === 'band') {
-      drawBand(canvas, layer, project, colour);
+      drawBand(canvas, layer, projectOrEdge, colour);
       continue;
     }
     const end = drawTrace(canvas, layer, project, colour, markOf(layer));
@@ -84,7 +86,9 @@ export function drawChart(whole: Chart, width = 80): Line[] {
 }
 
 function heading({ title, note, y, layers }: Chart, isLogarithmic: boolean): Line {
-  const hasGaps = layers.some((layer) => !heightsOf(layer).every(Number.isFinite));
+  const hasGaps = layers.some((layer) =>
+    heightsOf(layer).some(layer.kind === 'band' ? Number.isNaN : (height) => !Number.isFinite(height)),
+  );
   const notes = [y.label !== title && y.label, isLogarithmic && 'log scale', note, hasGaps && 'gaps where not finite'];
   const remark = notes.filter(Boolean).join('; ');
   return [styled('bold', title), dim(remark && `  ${remark}`)];

@@ -110,7 +110,9 @@ function traces(chart: Chart, header: Header, width: number, height: number): Pl
     x: scaleOf(chart.x, across, Math.max(2, Math.floor(width / 90))),
     y: { ...y, grid: true },
     marginLeft: marginFor(y.ticks),
-    marks: bandsFirst(layers).map((layer, at, all) => markOf(layer, keys[layers.indexOf(layer)], all.slice(at + 1))),
+    marks: bandsFirst(layers).map((layer, at, all) =>
+      markOf(layer, keys[layers.indexOf(layer)], all.slice(at + 1), y.domain),
+    ),
   };
 }
 
@@ -144,10 +146,15 @@ function whiskers(chart: Chart, layers: readonly Intervals[], header: Header, wi
 const bandsFirst = (layers: readonly (Trace | Band)[]) =>
   layers.toSorted((a, b) => Number(b.kind === 'band') - Number(a.kind === 'band'));
 
-function markOf(layer: Trace | Band, { colour, dashes, opacity }: Key, above: readonly Layer[]): Plot.Markish {
+function markOf(
+  layer: Trace | Band,
+  { colour, dashes, opacity }: Key,
+  above: readonly Layer[],
+  heights: [number, number],
+): Plot.Markish {
   const x = layer.x.map(drawable);
   if (layer.kind === 'band') {
-    const [y1, y2] = [layer.low.map(drawable), layer.high.map(drawable)];
+    const [y1, y2] = [layer.low, layer.high].map((ends) => ends.map((end) => clamp(end, ...heights)));
     return Plot.areaY(x, { x, y1, y2, fill: colour, fillOpacity: 0.2 });
   }
   const y = layer.y.map(drawable);

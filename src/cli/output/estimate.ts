@@ -9,8 +9,9 @@ export function showEstimate({ value, low, high }: Estimate): string {
   // Rounding must not move a number by as much as its margin.
   const digits = hasMargin ? Math.max(4, Math.ceil(Math.log10(Math.abs(value) / margin)) + 1) : 4;
   const [shown, from, to] = [value, low, high].map((number) => formatNumber(number, digits));
+  const isHalfOpen = Number.isFinite(low) !== Number.isFinite(high);
   const isLopsided = Math.abs(high + low - 2 * value) > Math.max(margin / 10, 1e-9 * Math.abs(value));
-  if (isLopsided) return `${shown} (${from} to ${to})`;
+  if (isHalfOpen || isLopsided) return `${shown} (${from} to ${to})`;
   return hasMargin ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
 }
 

@@ -1,4 +1,4 @@
-import { meanOverSeeds } from '../../../analysis/series/intervals.ts';
+import { meanEffect, meanOverSeeds } from '../../../analysis/series/intervals.ts';
 import { seedsOf } from '../../../analysis/study.ts';
 import { replicatesCharts, settingsChart } from '../../../charts/bands.ts';
 import { type Chart, extent } from '../../../charts/chart.ts';
@@ -61,7 +61,7 @@ function alone(runs: readonly Series[], term: Labelled): Findings {
     if (!ends.some(Number.isFinite)) return `On no seed does ${name} end on a number.`;
     const [least, greatest] = extent(ends).map((end) => formatNumber(end));
     if (least === greatest && ends.every(Number.isFinite)) return `On all ${SEEDS} seeds, ${name} ends at ${least}.`;
-    return `On average, ${name} ends at ${showInterval(meanOverSeeds(ends))}. Single runs end between ${least} and ${greatest}.`;
+    return `On average, the final ${name} is ${showInterval(meanOverSeeds(ends))}. Single runs end between ${least} and ${greatest}.`;
   });
   return { sentences, charts: replicatesCharts(runs.map((series) => ({ series: { [term.label]: series } }))) };
 }
@@ -72,7 +72,7 @@ function compared(futures: Runs, term: Labelled): Findings {
     const [before, after] = futures.map((runs) => endsOf(runs, index));
     const effects = after.map((end, seed) => end - before[seed]);
     if (effects.every((one) => one === 0)) return `On all ${SEEDS} seeds, ${name} ends the same in both futures.`;
-    const effect = meanOverSeeds(effects);
+    const effect = meanEffect(effects, [before, after]);
     const verdict =
       effect.low > 0 || effect.high < 0
         ? `The change ${effect.low > 0 ? 'raises' : 'lowers'} the final ${name}, on average`
