@@ -35,9 +35,7 @@ export class Backlog<Item> {
 
   keepLast(count: number): void {
     if (count >= this.length) return;
-    // An operator that passes each input on does this every time, so it makes no new list.
-    if (this.items.length === 1) this.items.pop();
-    else this.head = this.items.length - Math.max(count, 0);
+    this.head = this.items.length - Math.max(count, 0);
     if (2 * this.head <= this.items.length) return;
     this.items = this.last();
     this.head = 0;

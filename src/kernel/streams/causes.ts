@@ -121,9 +121,9 @@ export class Causes {
   }
 
   /** The cause that `value` brings along, by being a traced event itself or by holding one as a field or an item. */
-  private carriedBy(value: unknown): Cause | undefined {
+  private carriedBy(value: object): Cause | undefined {
     // The item of a crowd stream always travels under its cause.
-    if (!this.isTracing || !isObject(value) || value instanceof CrowdItem) return undefined;
+    if (!this.isTracing || value instanceof CrowdItem) return undefined;
     let cause = this.byEvent.get(value);
     if (cause !== undefined || ArrayBuffer.isView(value)) return cause;
     if (Array.isArray(value)) for (const item of value) cause = this.joined(cause, item);
@@ -137,6 +137,7 @@ export class Causes {
 
   /** The cause of `value` as it is passed on under `cause`. A list's items keep their own. */
   carrying(cause: Cause | undefined, value: unknown): Cause | undefined {
+    if (!isObject(value)) return cause;
     const whole = layered(cause, this.carriedBy(value));
     return whole !== cause && cause instanceof ListCause ? new ListCause(whole, cause.items) : whole;
   }

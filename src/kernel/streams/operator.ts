@@ -42,6 +42,9 @@ export class Operator {
   private isFilter = false;
   /** In the order of their latest inputs. */
   private feeds: Feed[] = [];
+  private lastFeed: Feed | undefined = undefined;
+  /** The latest input is not yet among the `recent`. Most are answered at once, and need never be. */
+  private isLatestUnlisted = false;
   private hasSeveralSources = false;
   /** It has emitted an older input in place of the latest, as `skipLast` does. */
   private isQueue = false;
@@ -57,10 +60,10 @@ export class Operator {
   receive(input: Arrival, next: Subscriber<unknown>['next']): void {
     const { source } = input;
     const { responses, arriving, waiting } = this;
-    const last = this.feeds.at(-1);
-    const feed = last?.source === source ? last : this.turnTo(input);
+    this.listLatest();
+    const feed = this.lastFeed?.source === source ? this.lastFeed : this.turnTo(input);
     feed.latest = input;
-    if (!this.isFilter) remember(feed.recent, input);
+    this.isLatestUnlisted = !this.isFilter;
     this.arriving = input;
     next.call(source, input.value);
     this.arriving = arriving;
@@ -68,7 +71,8 @@ export class Operator {
     if (this.responses === responses) {
       this.hasWithheld = true;
       if (input.cause) remember(waiting, input);
-    } else if (waiting.at(0)?.source === source) waiting.retain((other) => other.source !== source);
+    } else if (waiting.length > 0 && waiting.at(0)?.source === source)
+      waiting.retain((other) => other.source !== source);
     if (this.hasWithheld && this.passed !== input) this.keep(input);
   }
 
@@ -77,6 +81,11 @@ export class Operator {
     this.responses++;
     const first = this.waiting.at(0);
     return first && first.source !== this.arriving?.source ? this.waiting.shift() : undefined;
+  }
+
+  private listLatest(): void {
+    if (this.isLatestUnlisted && this.lastFeed) remember(this.lastFeed.recent, this.lastFeed.latest);
+    this.isLatestUnlisted = false;
   }
 
   private turnTo(input: Arrival): Feed {
@@ -94,6 +103,7 @@ export class Operator {
       others.length < LONGEST_TUPLE ? -1 : others.findIndex(({ latest }) => layered(latest.cause, cause) === cause);
     if (spare >= 0) others.splice(spare, 1);
     this.feeds = [...others, feed];
+    this.lastFeed = feed;
     return feed;
   }
 
@@ -112,6 +122,7 @@ export class Operator {
       return this.search(value, current);
     }
     if (current !== undefined && Object.is(arriving.value, value)) this.passed = arriving;
+    this.isLatestUnlisted = false;
     if (!this.isFilter) this.feeds[0].recent.keepLast(0);
     return current;
   }
@@ -120,11 +131,14 @@ export class Operator {
   private answersPlainly(input: Arrival, value: unknown): boolean {
     if (this.hasSeveralSources || input !== this.feeds[0].latest || input.cause instanceof ListCause) return false;
     if (Object.is(input.value, value)) return this.isFilter || !this.hasWithheld;
-    return !this.hasWithheld && !Array.isArray(value) && value !== this.passed?.value;
+    // A list that ends with the input may hold earlier ones too, as a window made by `scan` does.
+    const mayBeWindow = Array.isArray(value) && Object.is(value.at(-1), input.value);
+    return !this.hasWithheld && !mayBeWindow && value !== this.passed?.value;
   }
 
   /** A value that went in comes out with the cause that it had. Any other falls back on the latest inputs. */
   private search(value: unknown, current: Cause | undefined): Cause | undefined {
+    this.listLatest();
     let known: Cause | undefined;
     let same: Arrival | undefined;
     for (const { source, latest } of this.feeds) {
