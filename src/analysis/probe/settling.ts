@@ -1,12 +1,20 @@
 import { MAX_TIME } from '../../kernel/time.ts';
 import { isVector } from '../../learning/model.ts';
-import { variance } from '../../math/statistics.ts';
-import { mean } from '../../math/vectors.ts';
 import type { Job } from '../../scenario/runner.ts';
+import type { Scenario } from '../../scenario/scenario.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
 import { HeldWorld } from './held-world.ts';
 import type { Profile } from './joint-models.ts';
-import { binsOfTrend } from './trend.ts';
+import {
+  binsDrifting,
+  binsRemembered,
+  binsTrending,
+  driftPersisting,
+  longest,
+  MOST_EXTRAPOLATION,
+  memoryPersisting,
+  swings,
+} from './transients.ts';
 import { BINS, Watch } from './watch.ts';
 
 export interface SettlingInput extends RunOptions {
@@ -48,12 +56,6 @@ const SEVERAL_RUNS = 4;
 const FADING = 0.9;
 /** A smaller share is too noisy to show how the change fades. */
 const NEARLY_FADED = 0.05;
-/** A transient is tracked until this share of it is left; the burn-in is then extrapolated to `LEFT_OVER`. */
-const FOLLOWED_TO = 1e-3;
-const LEFT_OVER = 1e-4;
-const MOST_EXTRAPOLATION = 3;
-const NOISE_WIDTHS = 5;
-const ROUNDING = 1e-10;
 
 /**
  * Chooses the burn-in under a model, by three tests. Memory, a coupling test: a world that first faced another model must
@@ -64,143 +66,145 @@ const ROUNDING = 1e-10;
 export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
   perform(scenario, input) {
-    const watch = (seed = input.seed) => new Watch(new HeldWorld(scenario, { ...input, seed }), input);
-    const under = isVector(input.deployed)
-      ? `[${input.deployed.map((value) => Number(value.toPrecision(4)))}]`
-      : 'this model';
-    const unsettled = (rounds: number, symptom: string): Settling => ({
-      settled: false,
-      reason: `The agents have not settled after ${rounds} rounds under ${under}: ${symptom}.`,
-    });
-    const steady = watch().hold();
-    const twin = watch(input.otherSeed).hold();
-    const { world } = steady;
-    const mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / world.round / 8);
-    const usualRounds = Math.min(world.usualRounds || 1, mostRounds);
-    let [persisted, wasHopeful] = [1, true];
-    for (let rounds = BINS * Math.ceil((input.isBrief ? 1 : usualRounds / 2) / BINS); ; rounds *= 2) {
-      steady.runTo(2 * rounds);
-      const samples = steady.fewestSamples(rounds, 2 * rounds);
-      const hasSpent = (work: number) =>
-        rounds >= mostRounds || (2 * rounds >= usualRounds && world.engine.reactions + 2 * samples > work);
-      if (samples < FEWEST_SAMPLES && !hasSpent(MOST_WORK)) continue;
-
-      const binned = () => [steady, twin].map((one) => one.runTo(2 * rounds).binned(rounds));
-      let [own, others] = binned();
-      let drift = longest(own, others, binsDrifting);
-      let [memory, persists] = [Infinity, longest(own, others, driftPersisting(binsDrifting))];
-      if (drift < Infinity) {
-        const switched = watch();
-        if (input.earlier) switched.hold(input.earlier);
-        switched.runTo(rounds).hold();
-        const traced = switched.runTo(2 * rounds).binned(rounds);
-        [memory, persists] = [binsRemembered, memoryPersisting].map((test) => longest(own, traced, test));
-      }
-      if (Math.max(memory, drift) < Infinity) {
-        if (swings(steady.losses(rounds), twin.losses(rounds))) return unsettled(rounds, 'their samples keep cycling');
-        // A change that is over within the first bin is timed again, in bins of one round.
-        const isQuick = drift > 0 && drift <= MOST_EXTRAPOLATION && rounds <= BINS * BINS;
-        const closer = isQuick ? longest(steady.binned(BINS), twin.binned(BINS), binsDrifting) : Infinity;
-        const waits = [(memory * rounds) / BINS, Math.min((drift * rounds) / BINS, closer || Infinity)];
-        const usual = {
-          samplesPerRound: samples / rounds,
-          reactionsPerRound: world.engine.reactions / (2 * rounds),
-          isStill: steady.isStill(rounds),
-        };
-        rounds = Math.max(rounds, BINS * Math.ceil(Math.min(input.span, mostRounds) / BINS));
-        [own, others] = binned();
-        const trending = binsTrending(Math.min(BINS, Math.ceil((Math.max(...waits) * BINS) / rounds)));
-        drift = longest(own, others, trending);
-        const wait = Math.ceil(Math.max(...waits, (drift * rounds) / BINS));
-        if (drift < Infinity) return { settled: true, wait, ...usual };
-        persists = longest(own, others, driftPersisting(trending));
-      }
-      // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
-      const isHopeful = persists <= Math.min(FADING, Math.max(NEARLY_FADED, persisted ** 1.4));
-      // One watch may mislead, by noise or because the change is still gathering speed.
-      const isInVain = !isHopeful && !wasHopeful;
-      [persisted, wasHopeful] = [Math.min(1, persists), isHopeful];
-      const inVain = MOST_WORK_IN_VAIN / (2 * rounds >= SEVERAL_RUNS * usualRounds ? 5 : 1);
-      if (!hasSpent(isInVain ? inVain : MOST_WORK)) continue;
-      const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
-      const symptom = drift === Infinity ? 'their samples are still changing' : 'they still remember an earlier model';
-      return unsettled(rounds, isSilent ? 'they send no usable samples' : symptom);
-    }
+    const worlds = new Worlds(scenario, input);
+    return watchFrom(worlds, wholeBins(input.isBrief ? 1 : worlds.usualRounds / 2), { persists: 1, isHopeful: true });
   },
 };
 
-type Test = (own: number[], other: number[], rounding: number) => number;
-
-function longest(own: number[][], other: number[][], test: Test): number {
-  const rounding = ROUNDING * largest([...own.flat(), ...other.flat()]);
-  return Math.max(...own.map((bins, index) => test(bins, other[index], rounding)));
+/** A test that has failed on a stretch of so many rounds. */
+interface Unrest {
+  rounds: number;
+  symptom: string;
+  /** The share of the change that is left from one part of the watch to the next. */
+  persists: number;
 }
 
-const largest = (values: number[]) => Math.max(0, ...values.filter(Number.isFinite).map(Math.abs));
+type Outlook = { persists: number; isHopeful: boolean };
 
-function binsRemembered(own: number[], switched: number[], rounding: number): number {
-  const traces = switched.map((value, bin) => value - own[bin]);
-  const late = traces.slice(-BINS / 2);
-  // Second differences, so that a trace that is still fading does not pass for noise.
-  const bends = late.slice(2).map((value, bin) => (value - 2 * late[bin + 1] + late[bin]) ** 2 / 6);
-  const noise = Math.max(NOISE_WIDTHS * Math.sqrt(mean(bends)), rounding);
-  return binsToFade(traces.slice(BINS), largest(traces), noise);
+const [CHANGING, REMEMBERING] = ['their samples are still changing', 'they still remember an earlier model'];
+
+const wholeBins = (rounds: number) => BINS * Math.ceil(rounds / BINS);
+
+/** Tests a stretch of `rounds`, and then ever longer ones, until the agents have settled or the work is spent. */
+function watchFrom(worlds: Worlds, rounds: number, before: Outlook): Settling {
+  if (worlds.samplesIn(rounds) < FEWEST_SAMPLES && !worlds.hasSpent(MOST_WORK, rounds))
+    return watchFrom(worlds, 2 * rounds, before);
+  const found = testStretch(worlds, rounds);
+  if ('settled' in found) return found;
+
+  // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
+  const isHopeful = found.persists <= Math.min(FADING, Math.max(NEARLY_FADED, before.persists ** 1.4));
+  const inVain = MOST_WORK_IN_VAIN / (2 * found.rounds >= SEVERAL_RUNS * worlds.usualRounds ? 5 : 1);
+  // One watch may mislead, by noise or because the change is still gathering speed.
+  if (!worlds.hasSpent(isHopeful || before.isHopeful ? MOST_WORK : inVain, found.rounds, rounds))
+    return watchFrom(worlds, 2 * found.rounds, { persists: Math.min(1, found.persists), isHopeful });
+  const [own] = worlds.binned(found.rounds);
+  const isSilent = own.some((bins) => Number.isNaN(bins.at(-1)));
+  return worlds.unsettled(found.rounds, isSilent ? 'they send no usable samples' : found.symptom);
 }
 
-function binsDrifting(own: number[], twin: number[], rounding: number): number {
-  const both = own.map((value, bin) => (value + twin[bin]) / 2);
-  const level = mean(both.slice(BINS));
-  const apart = own.map((value, bin) => (value - twin[bin]) / 2).slice(BINS);
-  const departures = both.map((value) => value - level);
-  const noise = Math.max(NOISE_WIDTHS * Math.sqrt(variance(apart)), rounding);
-  return binsToFade(departures, largest(departures), noise);
+/** Each test is done only if those before it pass. */
+function testStretch(worlds: Worlds, rounds: number): Settling | Unrest {
+  const drift = testDrift(worlds, rounds);
+  if (typeof drift !== 'number') return drift;
+  const memory = testMemory(worlds, rounds);
+  if (typeof memory !== 'number') return memory;
+  if (swings(worlds.steady.losses(rounds), worlds.twin.losses(rounds)))
+    return worlds.unsettled(rounds, 'their samples keep cycling');
+  // The test of trend may run the worlds on.
+  const pace = worlds.paceIn(rounds);
+  const wait = testTrend(worlds, rounds, Math.max(drift, memory));
+  return typeof wait === 'number' ? { settled: true, wait: Math.ceil(wait), ...pace } : wait;
 }
 
-/** Tests the bins that follow the first `skipped`. Infinite unless the burn-in that it gives fits into a stretch. */
-const binsTrending =
-  (skipped: number): Test =>
-  (own, twin, rounding) => {
-    const size = Math.max(...own) - Math.min(...own);
-    const bins = MOST_EXTRAPOLATION * binsOfTrend(own, twin, skipped, Math.max(FOLLOWED_TO * size, rounding));
-    return bins > BINS ? Infinity : bins;
-  };
-
-/** For a total that fails `test`, how far it moves in the last quarter of the watch, as a share of its largest earlier move. */
-const driftPersisting =
-  (test: Test): Test =>
-  (own, twin, rounding) => {
-    if (test(own, twin, rounding) < Infinity) return 0;
-    const quarter = (part: number) =>
-      mean([own, twin].flatMap((bins) => bins.slice((part * BINS) / 2, ((part + 1) * BINS) / 2)));
-    const [first, second, third] = [0, 1, 2].map((part) => Math.abs(quarter(part + 1) - quarter(part)));
-    // A total may turn on its way, as a loss does when the samples pass the model.
-    return third / Math.max(first, second);
-  };
-
-/** For a remembered model, the trace in the last quarter of the stretch, as a share of that in the first. */
-function memoryPersisting(own: number[], switched: number[], rounding: number): number {
-  if (binsRemembered(own, switched, rounding) < Infinity) return 0;
-  const traces = switched.map((value, bin) => value - own[bin]);
-  return Math.abs(mean(traces.slice(-BINS / 4)) / mean(traces.slice(BINS, 1.25 * BINS)));
+/** The rounds for which the samples drift. */
+function testDrift(worlds: Worlds, rounds: number): number | Unrest {
+  const [own, others] = worlds.binned(rounds);
+  const bins = longest(own, others, binsDrifting);
+  if (!(bins < Infinity))
+    return { rounds, symptom: CHANGING, persists: longest(own, others, driftPersisting(binsDrifting)) };
+  // A change that is over within the first bin is timed again, in bins of one round.
+  const isQuick = bins > 0 && bins <= MOST_EXTRAPOLATION && rounds <= BINS * BINS;
+  const closer = isQuick ? longest(...worlds.binned(BINS), binsDrifting) : Infinity;
+  return Math.min((bins * rounds) / BINS, closer || Infinity);
 }
 
-/** A cycle shorter than a bin averages out in it, but shows as steps from round to round that two seeds share. */
-function swings(own: number[], twin: number[]): boolean {
-  const step = (sign: number) => {
-    const joint = own.map((value, round) => value + sign * twin[round]).filter(Number.isFinite);
-    return Math.sqrt(mean(joint.slice(1).map((value, round) => (value - joint[round]) ** 2)));
-  };
-  return step(1) > Math.max(NOISE_WIDTHS * step(-1), FOLLOWED_TO * largest(own), ROUNDING);
+/** The rounds for which an earlier model is remembered. */
+function testMemory(worlds: Worlds, rounds: number): number | Unrest {
+  const [own, traced] = [worlds.steady.binned(rounds), worlds.switchedAfter(rounds).binned(rounds)];
+  const bins = longest(own, traced, binsRemembered);
+  if (bins < Infinity) return (bins * rounds) / BINS;
+  return { rounds, symptom: REMEMBERING, persists: longest(own, traced, memoryPersisting) };
 }
 
-/** Infinite unless the change has faded with a quarter of a stretch to spare. */
-function binsToFade(changes: number[], size: number, noise: number): number {
-  const tolerance = Math.max(FOLLOWED_TO * size, noise);
-  const bins = changes.findLastIndex((change) => !(Math.abs(change) <= tolerance)) + 1;
-  if (bins > 0.75 * BINS) return Infinity;
-  // Extrapolate the decay geometrically. Noise, or a small population with no slow agents left, hides a remainder that
-  // would bias a mean over many runs.
-  const lastSeen = Math.abs(changes[bins - 1]) / size;
-  const stretch = lastSeen < 1 ? Math.log(LEFT_OVER) / Math.log(lastSeen) : Infinity;
-  return bins && bins * Math.min(MOST_EXTRAPOLATION, stretch);
+/** The burn-in: `wait`, or longer if a trend follows that. The stretch grows to the rounds that a run samples. */
+function testTrend(worlds: Worlds, least: number, wait: number): number | Unrest {
+  const rounds = Math.max(least, wholeBins(Math.min(worlds.input.span, worlds.mostRounds)));
+  const [own, others] = worlds.binned(rounds);
+  const trending = binsTrending(Math.min(BINS, Math.ceil((wait * BINS) / rounds)));
+  const bins = longest(own, others, trending);
+  if (bins < Infinity) return Math.max(wait, (bins * rounds) / BINS);
+  return { rounds, symptom: CHANGING, persists: longest(own, others, driftPersisting(trending)) };
+}
+
+/** The worlds that are watched under one model. A stretch of `rounds` takes a watch of twice as many. */
+class Worlds {
+  readonly steady: Watch;
+  /** On another seed. */
+  readonly twin: Watch;
+  readonly mostRounds: number;
+  readonly usualRounds: number;
+
+  constructor(
+    private readonly scenario: Scenario,
+    readonly input: SettlingInput,
+  ) {
+    this.steady = this.watch(input.seed).hold();
+    this.twin = this.watch(input.otherSeed).hold();
+    const { round, usualRounds } = this.steady.world;
+    this.mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / round / 8);
+    this.usualRounds = Math.min(usualRounds || 1, this.mostRounds);
+  }
+
+  binned(rounds: number): [number[][], number[][]] {
+    return [this.steady.runTo(2 * rounds).binned(rounds), this.twin.runTo(2 * rounds).binned(rounds)];
+  }
+
+  /** A world on the steady one's seed, which faces the earlier model for a stretch first. */
+  switchedAfter(rounds: number): Watch {
+    const switched = this.watch(this.input.seed);
+    if (this.input.earlier) switched.hold(this.input.earlier);
+    return switched
+      .runTo(rounds)
+      .hold()
+      .runTo(2 * rounds);
+  }
+
+  samplesIn(rounds: number): number {
+    return this.steady.runTo(2 * rounds).fewestSamples(rounds, 2 * rounds);
+  }
+
+  paceIn(rounds: number) {
+    return {
+      samplesPerRound: this.samplesIn(rounds) / rounds,
+      reactionsPerRound: this.steady.world.engine.reactions / (2 * rounds),
+      isStill: this.steady.isStill(rounds),
+    };
+  }
+
+  /** The samples that count as work are those of the stretch `counted`. */
+  hasSpent(work: number, rounds: number, counted = rounds): boolean {
+    const spent = this.steady.world.engine.reactions + 2 * this.samplesIn(counted);
+    return rounds >= this.mostRounds || (2 * rounds >= this.usualRounds && spent > work);
+  }
+
+  unsettled(rounds: number, symptom: string): Settling {
+    const { deployed } = this.input;
+    const under = isVector(deployed) ? `[${deployed.map((value) => Number(value.toPrecision(4)))}]` : 'this model';
+    return { settled: false, reason: `The agents have not settled after ${rounds} rounds under ${under}: ${symptom}.` };
+  }
+
+  private watch(seed: SettlingInput['seed']): Watch {
+    return new Watch(new HeldWorld(this.scenario, { ...this.input, seed }), this.input);
+  }
 }
