@@ -52,10 +52,6 @@ export const showModel = (model: readonly number[]) => {
   return showValue(tidy.length === 1 ? tidy[0] : tidy);
 };
 
-/** Whether the point could as well attract as repel. */
-export const isBorderline = ({ contraction, contractionMargin }: StablePoint): boolean =>
-  Math.abs(contraction - 1) <= contractionMargin + 1e-6;
-
 /** A refit gains there, by more than is rounding error beside the risks around it. */
 export function isUnstable({ isStable, gap }: Equilibrium, { curve }: Pick<Analysis, 'curve'>): boolean {
   const risks = curve?.points.map(({ risk }) => risk.value) ?? [0];
@@ -63,9 +59,9 @@ export function isUnstable({ isStable, gap }: Equilibrium, { curve }: Pick<Analy
 }
 
 function remarkOn(point: StablePoint): string {
-  const { attracting, contraction, contractionMargin: margin, isStretch } = point;
+  const { attracting, contraction, contractionMargin: margin, isBorderline, isStretch } = point;
   if (isStretch) return 'a stretch';
-  const kind = isBorderline(point) ? 'may attract or repel' : attracting ? 'attracts' : 'repels';
+  const kind = isBorderline ? 'may attract or repel' : attracting ? 'attracts' : 'repels';
   if (!Number.isFinite(contraction)) return kind;
   const factor = showRounded(contraction, Math.max(margin, Math.min(0.1, Math.abs(contraction - 1)), 1e-5));
   return `${kind} (×${factor}${margin >= 0.01 ? ` ± ${formatNumber(margin, 2)}` : ''} a round)`;

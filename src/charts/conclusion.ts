@@ -1,8 +1,8 @@
 // What an analysis found, in sentences, for the terminal, the reports and the page.
 
-import type { Analysis, Equilibria, Equilibrium } from '../analysis/equilibria/findings.ts';
+import type { Analysis, Equilibria, Equilibrium, StablePoint } from '../analysis/equilibria/findings.ts';
 import { readable } from '../scenario/guide/names.ts';
-import { isBorderline, isUnstable, showModel, showPlace } from './analysis.ts';
+import { isUnstable, showModel, showPlace } from './analysis.ts';
 import { formatNumber, listOf, showInterval } from './text.ts';
 
 const MOST_LISTED = 4;
@@ -95,11 +95,17 @@ export function onStable({ stable, names }: Pick<Equilibria, 'stable' | 'names'>
   if (stable.length === 1 && only.isStretch)
     return `retraining leaves a whole stretch of models in place${names.length > 1 ? ', which spans' : ':'} ${showBriefly(only, names)}`;
   if (stable.length === 1) return `one stable point was found, at ${showBriefly(only, names)}`;
-  const attracting = stable.filter((point) => point.attracting && !isBorderline(point)).length;
+  const attracting = stable.filter((point) => point.attracting && !point.isBorderline).length;
+  const unclear = stable.filter((point) => point.isBorderline).length;
   const where = stable.length <= MOST_LISTED ? `, at ${listOf(places)}` : '';
   if (stable.some(({ isStretch }) => isStretch))
     return `${stable.length} stable points or stretches of them were found${where}`;
-  return `${stable.length} stable points were found${where}, of which ${attracting} attract${attracting === 1 ? 's' : ''} retraining`;
+  return `${stable.length} stable points were found${where}, of which ${attracting} attract${attracting === 1 ? 's' : ''} retraining${unclear > 0 ? ` and ${unclear} may attract or repel` : ''}`;
+}
+
+function onAttraction({ attracting, isBorderline }: StablePoint): string {
+  if (isBorderline) return ', but whether it attracts cannot be told';
+  return attracting ? '' : ', but it does not attract';
 }
 
 function onRetraining(analysis: Analysis): string {
@@ -118,9 +124,9 @@ function onRetraining(analysis: Analysis): string {
   if (region.length === 0) return 'nothing could be measured';
   const [only] = stable;
   const isAlone = stable.length === 1 && !only.isStretch;
-  if (isAlone && only.attracting && course === 'settles')
+  if (isAlone && only.attracting && !only.isBorderline && course === 'settles')
     return `exact retraining settles at the one stable point found, ${showBriefly(only, names)}`;
-  const found = `${onStable(analysis)}${isAlone && !only.attracting && !isBorderline(only) ? ', but it does not attract' : ''}`;
+  const found = `${onStable(analysis)}${isAlone ? onAttraction(only) : ''}`;
   return course === 'settles' ? found : `${found}; from the first model, exact retraining ${instead}`;
 }
 

@@ -20,6 +20,17 @@ export const mapping = (respond, start, problem = {}, noise = 0.05) =>
     30,
   );
 
+/** One report a round. As in an epidemic, the least change of model gives other noise. */
+export const chaotic = (respond, start, problem = {}, noise = 0.02) =>
+  estimation(
+    (world, models, data) =>
+      models.subscribe((model) => {
+        const luck = world.random(`luck ${model}`);
+        data.next(respond(model).map((value) => value + luck.normal(0, noise)));
+      }),
+    { start, loss: listMean, ...problem },
+  );
+
 const listMean = Object.assign(
   (model, report) => model.reduce((total, value, at) => total + (value - report[at]) ** 2, 0) / 2,
   {

@@ -143,7 +143,16 @@ async function retrainAnyModel(probe: DistributionProbe, ends: readonly Profile[
     ...NOTHING,
     stable:
       course === 'settles'
-        ? [{ ...place, ...last, contraction: Number.NaN, contractionMargin: Number.NaN, attracting: true }]
+        ? [
+            {
+              ...place,
+              ...last,
+              contraction: Number.NaN,
+              contractionMargin: Number.NaN,
+              isBorderline: false,
+              attracting: true,
+            },
+          ]
         : [],
     course,
     reason: 'The optimum is searched for only among lists of numbers, and these models are not.',
@@ -176,6 +185,7 @@ async function search(
       ...(await describe(fixed)),
       contraction: fixed.contraction,
       contractionMargin: fixed.contractionMargin,
+      isBorderline: fixed.isBorderline,
       attracting: fixed.contraction < 1 - 1e-6,
       ...(fixed.leaving !== undefined && { leaving: fixed.leaving }),
       ...(fixed.ends && (fixed.ends.some(hasLength) ? { ends: fixed.ends } : { isStretch: false })),

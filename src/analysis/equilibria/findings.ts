@@ -2,6 +2,7 @@ import type { Bounds } from '../../math/bounds.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import type { Move, Stability } from '../probe/measures.ts';
 import type { Window } from '../probe/readings.ts';
+import type { Contraction } from '../stable/contraction.ts';
 import type { Course, Cycle } from '../stable/cycles.ts';
 import type { Deviation } from './games/best-reply.ts';
 import type { Curve, MapEntry } from './landscape.ts';
@@ -11,11 +12,8 @@ import type { Point } from './points.ts';
 /** Where there are several platforms, a point says what each would gain by leaving it. */
 export type Equilibrium = Point & { deviations?: Deviation[] };
 
-export interface StablePoint extends Equilibrium {
-  /** The factor by which retraining on settled agents multiplies a small departure from here. */
-  contraction: number;
-  /** How far that may be off: by noise, or because the two sides differ. */
-  contractionMargin: number;
+export interface StablePoint extends Equilibrium, Contraction {
+  /** `contraction` is below 1. That says nothing of the true one if `isBorderline`. */
   attracting: boolean;
   /** On a stretch whose models tie with others on their own data: the share of refits to one run's samples that leave it. */
   leaving?: number;

@@ -45,7 +45,7 @@ export interface Arm {
 
 /** In scales. */
 export const FIRST_STRIDE = 0.05;
-const [NEAR, FAR] = [4, 1024];
+export const [NEAR, FAR] = [4, 1024];
 /** Of each stride over the last, while the stretch is straight. */
 const [GROWTH, FAR_GROWTH] = [2.5, 16];
 const MOST_STRIDES = 80;

@@ -236,6 +236,12 @@ export class DistributionProbe extends ProfileSpace {
     return work / (SETTING_UP + Math.max(0, ...(readings ?? []).map((reading) => reading.work)));
   }
 
+  /** How many refits under the profile cost as much as `work` simple reactions. */
+  async refitsWorth(work: number, profile: Profile): Promise<number> {
+    const [readings] = await this.read(profile, { refit: true }, this.seeds.slice(0, 1));
+    return work / (SETTING_UP + Math.max(...readings.map((reading) => reading.work)));
+  }
+
   /** All seeds or, where runs are dear, at least three: enough for the landscape around the points. */
   async fewSeeds(): Promise<number[]> {
     const [[{ work }]] = await this.read(this.start, { refit: true, isLandmark: true }, this.seeds.slice(0, 1));

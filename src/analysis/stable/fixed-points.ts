@@ -7,17 +7,14 @@ import { mean, norm } from '../../math/vectors.ts';
 import type { Located } from '../equilibria/points.ts';
 import { distanceToPath } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
+import type { Contraction } from './contraction.ts';
 import type { Drift } from './drift.ts';
 
 /** A stable point, or with `span` a stretch of them. */
-export interface Fixed extends Located {
-  /** The spectral radius of retraining's Jacobian: by how much it multiplies a small departure in the long run. */
-  contraction: number;
-  /** How far `contraction` may be off. */
-  contractionMargin: number;
+export interface Fixed extends Located, Contraction {
   /** The course of a stretch that is a curve. A surface or a solid is taken to fill its span. */
   paths?: Model[][];
-  /** The stretch may reach beyond its span. */
+  /** The stretch may reach beyond its span, or the point's interval may hold others. */
   isPartial?: boolean;
   /** On a stretch where the risk is level: the share of refits to one run's samples that leave it. */
   leaving?: number;
@@ -64,17 +61,18 @@ export function isPartOf(
 }
 
 /** Merges what is one point, and drops points at the ends of a stretch. The rest come in order. */
-export function distinct<Point extends Located & Pick<Fixed, 'paths'>>(
+export function distinct<Point extends Located & Pick<Fixed, 'paths' | 'isPartial'>>(
   probe: DistributionProbe,
   points: readonly Point[],
 ): Point[] {
   const kept: Point[] = [];
   const extent = ({ span = [] }: Point) => norm(span.map(([low, high]) => high - low));
   for (const point of points.toSorted((a, b) => extent(b) - extent(a))) {
-    const isKnown = kept.some((other) =>
+    const at = kept.findIndex((other) =>
       isPartOf(probe, other, point.profile, (axis) => scatterOf(probe, point, axis)),
     );
-    if (!isKnown) kept.push(point);
+    if (at < 0) kept.push(point);
+    else if (point.isPartial && !point.span) kept[at] = { ...kept[at], isPartial: true };
   }
   const order = (a: Point, b: Point) => {
     const axis = a.profile.findIndex(
@@ -83,4 +81,19 @@ export function distinct<Point extends Located & Pick<Fixed, 'paths'>>(
     return axis < 0 ? 0 : a.profile[axis] - b.profile[axis];
   };
   return kept.sort(order);
+}
+
+/** On a line, noise breaks the still models around one point into pieces. Those that lie close are one, with a wider interval. */
+export function joinBlurred(points: readonly Fixed[]): Fixed[] {
+  const reachOf = ({ slack = [0] }: Fixed) => slack[0];
+  const pieces = points.filter(({ span, index }) => !span && index === 0).sort((a, b) => reachOf(b) - reachOf(a));
+  for (const [at, wide] of pieces.entries()) {
+    const apart = ({ profile }: Fixed) => Math.abs(profile[0] - wide.profile[0]);
+    const other = pieces.slice(at + 1).find((one) => apart(one) < 2 * reachOf(wide) + reachOf(one));
+    if (!other) continue;
+    const slack = [Math.max(reachOf(wide), apart(other) + reachOf(other))];
+    const joined = { ...wide, slack, isPartial: wide.isPartial || other.isPartial };
+    return joinBlurred([joined, ...points.filter((point) => point !== wide && point !== other)]);
+  }
+  return [...points];
 }

@@ -12,6 +12,7 @@ import { type Arm, armsOf, farEndOf, type Property } from '../probe/continuation
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { gapsOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
+import { exactly } from './contraction.ts';
 import { type Drift, DriftField, isUsable } from './drift.ts';
 import { distinct, type Fixed, hasLength, isPartOf, type Roots } from './fixed-points.ts';
 import { gainsNothing, gainsOf, onsetOfGain, refitsAt } from './gains.ts';
@@ -191,8 +192,7 @@ async function traceNoGain(field: DriftField, start: Model, seen: readonly Drift
     ),
     ends,
     isPartial,
-    contraction: 1,
-    contractionMargin: 0,
+    ...exactly(1),
     index: 0,
   };
 }

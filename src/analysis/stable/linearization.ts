@@ -2,10 +2,29 @@
 // (the generalized conjugate residual method), so Newton's method costs a few runs a step at any number of parameters.
 
 import type { Model } from '../../learning/model.ts';
-import { combine, eigenvalues, multiply, orthogonalize, principalAxes, pseudoInverse } from '../../math/matrices.ts';
-import { meanEach, standardError, transpose } from '../../math/statistics.ts';
-import { addScaled, distance, dot, inUnits, norm, scale, type Vector, zeros } from '../../math/vectors.ts';
-import { type Drift, isUsable } from './drift.ts';
+import {
+  combine,
+  eigenvalues,
+  multiply,
+  orthogonalize,
+  principalAxes,
+  pseudoInverse,
+  spectralRadius,
+} from '../../math/matrices.ts';
+import { isSignificant, meanEach, meanSquare, standardError, transpose } from '../../math/statistics.ts';
+import {
+  addScaled,
+  distance,
+  dot,
+  inUnits,
+  mean,
+  norm,
+  partWay,
+  scale,
+  type Vector,
+  zeros,
+} from '../../math/vectors.ts';
+import { type Drift, type DriftField, isUsable } from './drift.ts';
 
 /** The drifts at two profiles, on either side of one point, or at it and to one side. */
 export type Differences = (step: Vector) => Promise<[Drift, Drift]>;
@@ -13,7 +32,7 @@ export type Differences = (step: Vector) => Promise<[Drift, Drift]>;
 /** Up to so many parameters, every direction is probed. With more, so many show the largest eigenvalues. */
 const KRYLOV_STEPS = 10;
 const MOST_DIRECTIONS = 60;
-/** A noisier slope could call a point repelling that attracts, so its step is widened. */
+/** As a share of a slope. The step of a noisier one is widened. */
 const MOST_SLOPE_NOISE = 0.07;
 
 export class Linearization {
@@ -27,6 +46,10 @@ export class Linearization {
   /** Orthonormal in `units`, and what the Jacobian makes of each. */
   private readonly basis: Vector[] = [];
   private readonly images: Vector[] = [];
+  /** Along each of the basis: how much the slope on one side surely differs from the central one, and over what length. */
+  private readonly bends: { size: number; over: number }[] = [];
+  /** The images as each seed alone has them. */
+  private readonly ownImages: Vector[][] = [];
 
   /** Steps are `step` units long, or up to `widest` where they are noisy. */
   constructor(
@@ -81,7 +104,36 @@ export class Linearization {
 
   /** The spectral radius of retraining's Jacobian. */
   get contraction(): number {
-    return Math.max(0, ...this.spectrum.map(({ real, imaginary }) => Math.hypot(real + 1, imaginary)));
+    return this.radiusOf(this.images);
+  }
+
+  /**
+   * Its standard error: how far it moves when the Jacobian is shaken by as much as its noise. Unlike the error of one
+   * slope, that holds where eigenvalues are close together, or sensitive to the entries off the diagonal.
+   */
+  get contractionError(): number {
+    const { images, ownImages, contraction, seedCount } = this;
+    if (seedCount < 2) return 0;
+    const shaken = (own: Vector[], sign: number) =>
+      this.radiusOf(images.map((image, at) => partWay(image, own[at], sign / Math.sqrt(seedCount - 1))));
+    return Math.sqrt(meanSquare(ownImages.flatMap((own) => [1, -1].map((sign) => shaken(own, sign) - contraction))));
+  }
+
+  /** How far the contraction may be off for want of directions: twice what the last third of Arnoldi's steps changed. */
+  get unexplored(): number {
+    const { basis, images, units, contraction } = this;
+    if (basis.length < KRYLOV_STEPS || basis.length === units.length) return 0;
+    return 2 * Math.abs(contraction - this.radiusOf(images.slice(0, Math.ceil((2 / 3) * KRYLOV_STEPS))));
+  }
+
+  /** The most that a slope changes within the steps, or within `reach` of the centre in each parameter. */
+  bendWithin(reach: Vector): number {
+    const lengths = this.basis.map((row) => dot(row.map(Math.abs), inUnits(reach, this.units)));
+    return Math.max(0, ...this.bends.map(({ size, over }, at) => size * Math.max(1, lengths[at] / over)));
+  }
+
+  get seedCount(): number {
+    return this.ownImages.length;
   }
 
   /** The eigenvalue of least modulus. */
@@ -101,6 +153,24 @@ export class Linearization {
   flattest(count: number): Vector[] {
     const axes = principalAxes(transpose(this.images)).toReversed().slice(0, count);
     return axes.map(({ axis }) => this.fromUnits(combine(this.basis, axis)));
+  }
+
+  private radiusOf(images: Vector[]): number {
+    const rows = this.basis
+      .slice(0, images.length)
+      .map((row, at) => multiply(images, row).map((slope, other) => slope + Number(at === other)));
+    return rows.length > 0 ? spectralRadius(rows) : 0;
+  }
+
+  /** For each seed, by how much the slope to one side differs from the central one. */
+  private bendsOf(above: Drift, below: Drift, direction: Vector, length: number): number[] {
+    const { centre, units } = this;
+    const sides = [above, below].map(({ profile }) => distance(profile, centre?.profile ?? profile));
+    if (!centre || !(Math.min(...sides) > 0.9 * Math.max(...sides))) return [0];
+    return centre.bySeed.map((own, seed) => {
+      const bend = addScaled(addScaled(above.bySeed[seed], below.bySeed[seed], 1), own, -2);
+      return dot(inUnits(bend, units), direction) / length;
+    });
   }
 
   private fromUnits(vector: Vector): Vector {
@@ -134,13 +204,32 @@ export class Linearization {
       }
       this.widestStep = Math.max(this.widestStep, step);
       this.noise = Math.max(this.noise, noise / Math.max(1, norm(slope)));
-      const sides = [above, below].map(({ profile }) => distance(profile, this.centre?.profile ?? profile));
-      const isCentral = this.centre && Math.min(...sides) > 0.9 * Math.max(...sides);
-      const bend = isCentral ? addScaled(addScaled(above.pooled, below.pooled, 1), this.centre.pooled, -2) : [];
-      this.doubt = Math.max(this.doubt, 2.5 * noise, Math.abs(dot(inUnits(bend, units), direction)) / length);
-      images.push(basis.length > 0 ? addScaled(slope, combine(images, move.parts), -1 / length) : slope);
+      const bends = this.bendsOf(above, below, direction, length);
+      this.doubt = Math.max(this.doubt, 2.5 * noise, Math.abs(mean(bends)));
+      this.bends.push({ size: isSignificant(bends, 0.95) ? Math.abs(mean(bends)) : 0, over: step / 2 });
+      const add = (known: Vector[], own: Vector) =>
+        known.push(basis.length > 0 ? addScaled(own, combine(known, move.parts), -1 / length) : own);
+      add(images, slope);
+      for (const [seed, own] of bySeed.entries()) {
+        this.ownImages[seed] ??= [];
+        add(this.ownImages[seed], own);
+      }
       basis.push(direction);
       return true;
     }
   }
+}
+
+/** By central differences on these seeds. */
+export async function linearizationOn(
+  field: DriftField,
+  profile: Model,
+  seeds: number[],
+  units: Vector,
+  step: number,
+  widest = step,
+): Promise<Linearization> {
+  const at = (move: Vector, sign: number) => field.at(field.probe.allowed(addScaled(profile, move, sign)), seeds);
+  const both = (move: Vector) => Promise.all([at(move, 1), at(move, -1)]);
+  return new Linearization(both, units, step, widest, await field.at(profile, seeds)).explore();
 }

@@ -1,13 +1,15 @@
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
-import { estimate, isSignificant, median, standardError, transpose } from '../../math/statistics.ts';
+import { estimate, estimateEach, isSignificant, median, standardError, transpose } from '../../math/statistics.ts';
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
+import { FAR } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import { gapsOf, risksOf } from '../probe/measures.ts';
 import { distanceIn } from '../probe/profile-space.ts';
+import { exactly, measureContraction } from './contraction.ts';
 import { type Drift, DriftField, isUsable, ROUNDING } from './drift.ts';
 import { type Fixed, isPartOf } from './fixed-points.ts';
-import { Linearization } from './linearization.ts';
+import { type Linearization, linearizationOn } from './linearization.ts';
 import { LEAST_RESTORING, traceStill } from './stretch.ts';
 
 /** Finite-difference steps, as shares of a unit: wide enough for many agents' discrete choices to change. */
@@ -70,12 +72,14 @@ export async function locate(
     local = await linearize(centre);
   }
   if (!local.isMeasurable || !field.isStill(drift)) return undefined;
+  // A steady drift has no slope, so Newton's method leaps to where it passes for rounding.
+  if (distance(drift.profile, rough) > FAR * norm(probe.scaleAt(rough))) return undefined;
   const isOnStretch = stretches.some((stretch) => isPartOf(probe, stretch, drift.profile));
   if (isOnStretch && local.weakest.size < Math.max(WEAK, 3.5 * local.noise)) return undefined;
   const isDoubtful = drift.isRough || field.rate !== undefined;
   if (isDoubtful && (await gainsByRefit(field, drift.profile))) return undefined;
   const count = flatDirections(probe, local, isCoarse) || (await flatOnOwnSeeds(field, drift, local, units));
-  if (count > 0) return traceStill(field, { drift, local, count, linearize }, seen);
+  if (count > 0) return traceStill(field, { drift, local, count, steps: { units, ...steps }, linearize }, seen);
 
   const { profile, bySeed, pooled } = drift;
   const contraction = field.rate === undefined ? local.contraction : await stretchingAt(probe, profile);
@@ -91,22 +95,10 @@ export async function locate(
   const unmet = (await local.solve(pooled, 0.05)).map(Math.abs);
   const unseen = await unseenChoices(field, drift);
   const slack = unseen ? addScaled(unmet, (await local.solve(unseen, 0.05)).map(Math.abs), 1) : unmet;
-  return {
-    profile,
-    deviations,
-    slack,
-    contraction,
-    contractionMargin: field.rate === undefined ? local.doubt + (await truncationOf(field, profile, local, units)) : 0,
-    index: (-1) ** growing.length,
-  };
-}
-
-/** How far the length of the differences may have moved the contraction: what halving them changes, beyond noise. */
-async function truncationOf(field: DriftField, profile: Model, local: Linearization, units: Vector): Promise<number> {
-  const finer = await linearizationOn(field, profile, field.seeds.slice(0, 4), units, local.widestStep / 2);
-  const change = Math.abs(finer.contraction - local.contraction) - 2.5 * finer.noise * Math.max(1, local.contraction);
-  // An error of first order, as at a kink, is twice that change.
-  return finer.isMeasurable ? 2.5 * Math.max(0, change) : 0;
+  const reach = estimateEach(deviations).map(({ value, high }) => high - value);
+  const site = { profile, units, ...steps, reach };
+  const measured = field.rate === undefined ? await measureContraction(field, local, site) : exactly(contraction);
+  return { profile, deviations, slack, ...measured, index: (-1) ** growing.length };
 }
 
 /**
@@ -147,20 +139,6 @@ function stepsAt(probe: DistributionProbe, { profile, bySeed, isRough }: Drift, 
   const deviation = median(bySeed.map((own) => norm(inUnits(own, units)))) / Math.sqrt(profile.length);
   const least = clamp(ROUGH_STEP * deviation, STEP, WIDEST_ROUGH_STEP * scaleInUnits);
   return { least, widest: Math.max(least, widest) };
-}
-
-/** By central differences on these seeds. */
-async function linearizationOn(
-  field: DriftField,
-  profile: Model,
-  seeds: number[],
-  units: Vector,
-  step: number,
-  widest = step,
-): Promise<Linearization> {
-  const at = (move: Vector, sign: number) => field.at(field.probe.allowed(addScaled(profile, move, sign)), seeds);
-  const both = (move: Vector) => Promise.all([at(move, 1), at(move, -1)]);
-  return new Linearization(both, units, step, widest, await field.at(profile, seeds)).explore();
 }
 
 async function linearizationAt(
@@ -212,8 +190,7 @@ async function whereIgnored(field: DriftField, { profile, next, bySeed, pooled }
   return {
     profile: next,
     deviations: bySeed.map((own) => addScaled(own, pooled, -1)),
-    contraction: 0,
-    contractionMargin: 0,
+    ...exactly(0),
     index: 1,
   };
 }

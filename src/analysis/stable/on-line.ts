@@ -5,8 +5,8 @@ import { clamp } from '../../math/bounds.ts';
 import { standardDeviation } from '../../math/statistics.ts';
 import { evenlySpaced, mean, norm } from '../../math/vectors.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { type Drift, DriftField, gradientField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf, type Roots } from './fixed-points.ts';
+import { type Drift, DriftField, gradientField, isUsable, ROUNDING } from './drift.ts';
+import { type Fixed, isPartOf, joinBlurred, type Roots } from './fixed-points.ts';
 import { locate } from './locate.ts';
 
 /** Without bounds, a scan looks this many scales to each side. */
@@ -83,8 +83,10 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
   const roots = { found: [] as Fixed[], jumps: [] as number[] };
   const brackets = await bracketsOf(field, seen);
   for (const [left, right] of brackets) {
-    const isKnown = (at: readonly number[]) => roots.found.some((point) => point.span && isPartOf(probe, point, at));
+    const isKnown = (at: readonly number[]) =>
+      roots.found.some((point) => point.index === 0 && isPartOf(probe, point, at));
     if (isKnown(nearerZero(left, right).profile)) continue;
+    if (left === right && (await isChanceDip(field, left))) continue;
     const { drift, isJump } = await narrow(field, left, right);
     const others = brackets.flatMap(([other]) => (other === left ? [] : Math.abs(placeOf(other) - placeOf(left))));
     const [scale] = probe.scaleAt(drift.profile);
@@ -99,7 +101,7 @@ export async function stableOnLine(probe: DistributionProbe, budget: number): Pr
     else if (pullOf(left) * pullOf(right) <= 0) roots.jumps.push(placeOf(drift));
   }
   const jumps = roots.jumps.filter((jump) => !roots.found.some((point) => isPartOf(probe, point, [jump])));
-  return { found: roots.found, jumps, seen, region: [[grid[0], grid[grid.length - 1]]], isPartial };
+  return { found: joinBlurred(roots.found), jumps, seen, region: [[grid[0], grid[grid.length - 1]]], isPartial };
 }
 
 /** Where to look within the interval after `seen[at]`, if it could hide a root that the scan does not show. */
@@ -157,6 +159,12 @@ async function bracketsOf(field: DriftField, seen: readonly Drift[]): Promise<[D
     ...drifts.flatMap((drift, at): [Drift, Drift][] => (crossesAfter(at) ? [[drift, drifts[at + 1]]] : [])),
     ...drifts.filter(isLevel).map((drift): [Drift, Drift] => [drift, drift]),
   ];
+}
+
+/** Of many models with a slight drift, some are still by chance. Fresh seeds tell. */
+async function isChanceDip(field: DriftField, { profile, isRough, errors }: Drift): Promise<boolean> {
+  const isNoisy = !isRough && errors[0] > ROUNDING * field.probe.scaleAt(profile)[0];
+  return isNoisy && !field.isStill(await field.at(profile, field.heldOutSeeds(2)));
 }
 
 /** Secant steps, with every third a bisection, so that the bracket also closes on a discontinuity. */

@@ -2,8 +2,9 @@
 // stretch only if they end sharply: a single point in much noise also has still models around it.
 
 import type { Model } from '../../learning/model.ts';
-import { median } from '../../math/statistics.ts';
-import { addScaled, distance, norm, partWay, scale, type Vector } from '../../math/vectors.ts';
+import { clamp } from '../../math/bounds.ts';
+import { isSignificant, median } from '../../math/statistics.ts';
+import { addScaled, distance, dot, mean, norm, partWay, scale, type Vector } from '../../math/vectors.ts';
 import {
   type Arm,
   armsOf,
@@ -13,6 +14,7 @@ import {
   joinSpans,
   type Property,
 } from '../probe/continuation.ts';
+import { exactly, measureContraction, type Site } from './contraction.ts';
 import { type Drift, type DriftField, isUsable } from './drift.ts';
 import type { Fixed } from './fixed-points.ts';
 import type { Linearization } from './linearization.ts';
@@ -29,12 +31,17 @@ const MOST_LOOKS = 3;
 const DETECTABLE = 4;
 /** Around a single point, twice as far out as the still models reach, the drift is twice what is detectable. */
 const SHARP = 4;
+/** The share of a line that is left out at each end, where noise blurs its edge. */
+const FRINGE = 0.2;
+/** In simple reactions. */
+const WORK_FOR_TILT = 2e6;
 
 export interface Flat {
   drift: Drift;
   local: Linearization;
   /** In how many directions the drift has no measurable slope. */
   count: number;
+  steps: Pick<Site, 'units' | 'least' | 'widest'>;
   linearize(profile: Model): Promise<Linearization>;
 }
 
@@ -137,19 +144,24 @@ export async function traceStill(field: DriftField, flat: Flat, seen: readonly D
   const deviations = drift.bySeed.map((own) => local.solveAcross(addScaled(drift.pooled, own, -1), count));
 
   const detectable = DETECTABLE * median(stillness.errors);
-  const isLevel =
-    local.noise < PRECISE ||
-    (await Promise.all(lines.map((line) => endsSharply(field, line, detectable)))).includes(true);
-  if (!isLevel) {
+  const isNoisy = !(local.noise < PRECISE);
+  const isSharp =
+    !isNoisy || (await Promise.all(lines.map((line) => endsSharply(field, line, detectable)))).includes(true);
+  const canTilt = isNoisy && isSharp && !stillness.isThin && !drift.isRough;
+  const tilts = canTilt ? await Promise.all(lines.map((line) => tiltOf(field, line))) : [0];
+  if (!isSharp || !tilts.includes(0)) {
     const slack = span.map(([low, high], axis) => Math.max(high - profile[axis], profile[axis] - low));
-    const { contraction, doubt } = local;
-    return { profile, deviations, slack, contraction, contractionMargin: Math.max(doubt, 3.5 * local.noise), index: 0 };
+    const site = { ...flat.steps, profile, reach: slack };
+    const measured = await measureContraction(field, local, site);
+    // Around a point that repels, the still models may hide others.
+    const isPartial = measured.contraction > 1 || tilts.some((tilt) => tilt > 0);
+    return { profile, deviations, slack, isPartial, ...measured, index: 0 };
   }
   // Lines through a surface or a solid show its whole span only if they run to the limits of the search.
   const isOpen = ({ end }: Arm) => end === 'open';
   const isPartial = arms.some(({ end }) => end === 'lost') || (count > 1 && !arms.every(isOpen));
   const paths = stillness.isThin && count === 1 ? arms.map(({ path }) => path) : undefined;
-  return { profile, deviations, span, paths, isPartial, contraction: 1, contractionMargin: 0, index: 0 };
+  return { profile, deviations, span, paths, isPartial, ...exactly(1), index: 0 };
 }
 
 /** Whether the still models along a line are more than noise would put around a single point. */
@@ -164,4 +176,16 @@ async function endsSharply(field: DriftField, line: readonly Arm[], detectable: 
     return !(norm((await field.at(beyond)).pooled) <= SHARP * detectable);
   };
   return (await Promise.all(edges.map(isSharp))).includes(true);
+}
+
+/** The slope of the drift along a whole line, or 0 if fresh seeds find none. Short differences can miss it. */
+async function tiltOf(field: DriftField, line: readonly Arm[]): Promise<number> {
+  const [first, last = first] = line.map(farEndOf);
+  const ends = [FRINGE, 1 - FRINGE].map((share) => partWay(first, last, share));
+  const chord = addScaled(ends[1], ends[0], -1);
+  const times = clamp(Math.floor((await field.probe.refitsWorth(WORK_FOR_TILT, first)) / 2 / field.seeds.length), 1, 8);
+  const [from, to] = await Promise.all(ends.map((end) => field.at(end, field.heldOutSeeds(times))));
+  if (!(isUsable(from.pooled) && isUsable(to.pooled) && norm(chord) > 0)) return 0;
+  const slopes = to.bySeed.map((own, seed) => dot(addScaled(own, from.bySeed[seed], -1), chord) / dot(chord, chord));
+  return isSignificant(slopes, 0.999, LEAST_RESTORING) ? mean(slopes) : 0;
 }
