@@ -5,7 +5,7 @@ import type { DistributionProbe } from '../probe/distribution-probe.ts';
 import type { Profile } from '../probe/joint-models.ts';
 import { risksOf, type Stability, stabilityOf } from '../probe/measures.ts';
 import type { Reading } from '../probe/readings.ts';
-import type { Course } from './cycles.ts';
+import type { Course } from './orbits/cycles.ts';
 
 export interface Retrained {
   /** Of the models that retraining began from. */

@@ -1,21 +1,21 @@
 // Finds the performatively stable points: the roots of the drift, refit(θ) − θ. A cheap search on one seed looks
 // everywhere (`on-line.ts` for one parameter, `in-space.ts` for more), and `locate.ts` spends all seeds on what it finds.
 // `stretch.ts` traces roots that are not isolated, and `level-risk.ts` finds stable models that a refit does not return.
-// Read `drift.ts` next. `cycles.ts` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
+// Read `drift.ts` next. `orbits/` follows retraining itself, and `any-model.ts` does so for models that are no vectors.
 
 import type { Model } from '../../learning/model.ts';
 import type { Draws } from '../../math/search.ts';
 import { isSignificant, transpose } from '../../math/statistics.ts';
 import { addScaled, inUnits, norm } from '../../math/vectors.ts';
 import type { Asked, DistributionProbe } from '../probe/distribution-probe.ts';
-import type { Orbits } from './cycles.ts';
-import { followOrbits } from './cycles.ts';
 import { DriftField } from './drift.ts';
 import { distinct, isPartOf, type Roots } from './fixed-points.ts';
 import { stableInSpace } from './in-space.ts';
 import { withLevelStretches } from './level-risk.ts';
 import { locate, STEP } from './locate.ts';
 import { stableOnLine } from './on-line.ts';
+import type { Orbits } from './orbits/cycles.ts';
+import { followOrbits } from './orbits/cycles.ts';
 
 /** What one global search may spend on glances, in simple reactions. */
 const SEARCH_WORK = 1.2e6;

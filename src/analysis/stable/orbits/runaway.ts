@@ -1,11 +1,11 @@
 // An orbit that is still growing may be on a long way to rest. Leaps ahead of it show whether it ever turns back.
 
-import type { Model } from '../../learning/model.ts';
-import { addScaled, distance, norm, partWay } from '../../math/vectors.ts';
-import { type DriftField, isUsable, ROUNDING } from './drift.ts';
-import { Linearization } from './linearization.ts';
-import { STEP } from './locate.ts';
-import { LEAST_RESTORING } from './stretch.ts';
+import type { Model } from '../../../learning/model.ts';
+import { addScaled, distance, norm, partWay } from '../../../math/vectors.ts';
+import { type DriftField, isUsable, ROUNDING } from '../drift.ts';
+import { Linearization } from '../linearization.ts';
+import { STEP } from '../locate.ts';
+import { LEAST_RESTORING } from '../stretch.ts';
 
 /** Each leap multiplies the distance from the first model, up to so many times the size of the first refit. */
 const [LEAP, FURTHEST] = [8, 1e9];

@@ -1,12 +1,12 @@
 // Whether an orbit that all but closes is on a cycle. Slow spirals and chaos also come back close to where they were.
 
-import type { Model } from '../../learning/model.ts';
-import { estimate, meanEach, transpose } from '../../math/statistics.ts';
-import { addScaled, distance, dot, mean, norm, partWay } from '../../math/vectors.ts';
-import { intervalsOf } from '../equilibria/points.ts';
-import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { refitsOf } from '../probe/measures.ts';
-import { isUsable, ROUNDING } from './drift.ts';
+import type { Model } from '../../../learning/model.ts';
+import { estimate, meanEach, transpose } from '../../../math/statistics.ts';
+import { addScaled, distance, dot, mean, norm, partWay } from '../../../math/vectors.ts';
+import { intervalsOf } from '../../equilibria/points.ts';
+import type { DistributionProbe } from '../../probe/distribution-probe.ts';
+import { refitsOf } from '../../probe/measures.ts';
+import { isUsable, ROUNDING } from '../drift.ts';
 
 /** Models that retraining deploys in turn, for ever, each with its interval. */
 export type Cycle = { model: Model; low: Model; high: Model }[];

@@ -1,10 +1,10 @@
-import type { Model } from '../../learning/model.ts';
-import { thinned } from '../../math/statistics.ts';
-import { distance, mean, norm } from '../../math/vectors.ts';
-import type { DistributionProbe } from '../probe/distribution-probe.ts';
-import { surelyAttracts } from './contraction.ts';
-import { type Drift, type DriftField, isUsable } from './drift.ts';
-import { type Fixed, isPartOf } from './fixed-points.ts';
+import type { Model } from '../../../learning/model.ts';
+import { thinned } from '../../../math/statistics.ts';
+import { distance, mean, norm } from '../../../math/vectors.ts';
+import type { DistributionProbe } from '../../probe/distribution-probe.ts';
+import { surelyAttracts } from '../contraction.ts';
+import { type Drift, type DriftField, isUsable } from '../drift.ts';
+import { type Fixed, isPartOf } from '../fixed-points.ts';
 import { CLOSED, type Cycle, measureCycle, ROUGHLY } from './laps.ts';
 import { turningPoint } from './runaway.ts';
 
