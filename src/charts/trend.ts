@@ -12,8 +12,10 @@ const TRENDS = {
   level: 'levelled off, with some noise',
   noisy: 'fluctuates, with no clear trend',
   short: 'too short to judge',
+  jumped: 'jumped late in the run',
   fading: 'swings, less and less',
   cycles: 'cycles',
+  widening: 'swings, more and more',
   moving: 'still moving',
   exploding: 'growing ever faster',
   undefined: 'is not a number',
@@ -25,6 +27,8 @@ type Trend = keyof typeof TRENDS;
 const FEWEST_TO_SETTLE = 6;
 const FEWEST_TO_JUDGE = 12;
 const LONGEST_PERIOD = 200;
+/** Noise hardly changes its spread by this factor in each quarter of a run. */
+const MARKED = 1.5;
 /** Relative changes this small come from floating-point arithmetic, not from the agents. */
 const ROUNDING = 1e-12;
 
@@ -49,17 +53,29 @@ function trendOf(all: number[]): Trend {
   const tail = [...earlier, ...latest];
   // A spread that is small beside the whole range is not enough: a distant start would hide a lasting cycle.
   const isFading = spread(latest) <= Math.max(0.01 * Math.abs(mean(latest)), spread(earlier) / 2);
-  if (spread(latest) <= 0.002 * spread(values) && isFading) return 'settled';
+  if (spread(latest) <= 0.002 * spread(values) && isFading) return keepsPace(latest) ? 'moving' : 'settled';
   if (values.length < FEWEST_TO_JUDGE) return 'short';
 
   const steps = differences(tail, 1);
   const acceleration = differences(steps.map(Math.abs), 1);
   if (acceleration.every((change) => change > 0) && spread(latest) > 1.5 * spread(earlier)) return 'exploding';
-  if (hasOneSign(steps)) return 'moving';
-  if (repeats(tail)) return spread(latest) < 0.9 * spread(earlier) ? 'fading' : 'cycles';
+  if (isOneWay(steps)) return steps.filter((step) => step !== 0).length > 1 ? 'moving' : 'jumped';
+  const widening = spread(latest) / spread(earlier);
+  if (repeats(tail)) return widening < 0.9 ? 'fading' : 1 / widening < 0.9 ? 'widening' : 'cycles';
   if (acceleration.every((change) => change < 0)) return 'fading';
   if (drifts(tail)) return 'moving';
+  const [w, x, y, z] = [4, 3, 2, 1].map((back) => spread(values.slice(-back * quarter).slice(0, quarter)));
+  const changes = quarter < FEWEST_TO_SETTLE ? [1] : [x / w, y / x, z / y];
+  if (changes.every((change) => change > MARKED)) return 'widening';
+  if (changes.every((change) => change < 1 / MARKED)) return 'fading';
   return spread(tail) <= 0.2 * spread(values) ? 'level' : 'noisy';
+}
+
+/** Every step goes the same way, beyond rounding, and none is shorter than the first. */
+function keepsPace(values: number[]): boolean {
+  const steps = differences(values, 1);
+  const isClear = Math.abs(steps[0]) > ROUNDING * Math.abs(values[0]);
+  return values.length >= FEWEST_TO_SETTLE && isClear && steps.every((step) => step / steps[0] > 0.99);
 }
 
 /** Pearson's. */
@@ -83,4 +99,6 @@ function repeats(values: number[]): boolean {
 }
 
 const rootMeanSquare = (values: number[]) => Math.sqrt(meanSquare(values));
-const hasOneSign = (values: number[]) => values.every((value) => value > 0) || values.every((value) => value < 0);
+
+/** A count moves by fits and starts, so steps of 0 pass. */
+const isOneWay = (steps: number[]) => new Set(steps.filter((step) => step !== 0).map(Math.sign)).size === 1;
