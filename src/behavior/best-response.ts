@@ -10,7 +10,10 @@ export function gameThreshold(value: number, threshold: number, reach: number): 
   if (Number.isNaN(furthest) || Number.isNaN(threshold)) {
     throw new InputError(`gameThreshold needs three numbers, but got ${value}, ${threshold} and ${reach}.`);
   }
-  return Math.min(value, furthest) <= threshold && threshold <= Math.max(value, furthest) ? threshold : value;
+  // 0.7 + 0.1 is just under 0.8, yet marks on a grid often fall short by exactly the reach.
+  const rounding = 2 * Number.EPSILON * (Math.abs(value) + Math.abs(reach));
+  const isInReach = reach > 0 ? threshold <= furthest + rounding : threshold >= furthest - rounding;
+  return isInReach && Math.sign(threshold - value) === Math.sign(reach) ? threshold : value;
 }
 
 /**

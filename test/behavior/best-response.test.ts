@@ -27,6 +27,15 @@ test('no other features pay better than the quadratic response', () => {
   expect(quadraticResponse([1, 1], [2, 3], [0, 1])).toEqual([1, 4]);
 });
 
+test('marks on a decimal grid reach a threshold that is exactly the reach away, and none further', () => {
+  for (let mark = 0; mark <= 100; mark++) {
+    for (const reach of [-10, -1, 1, 7, 10]) {
+      const shown = (gap) => gameThreshold(mark / 100, (mark + gap) / 100, reach / 100);
+      expect([shown(reach), shown(reach * 1.000001)]).toEqual([(mark + reach) / 100, mark / 100]);
+    }
+  }
+});
+
 test('inputs that would give NaN are refused', () => {
   expect(() => gameThreshold(1, Number.NaN, 1)).toThrow(/three numbers/);
   expect(() => quadraticResponse([1, 1], [2], 1)).toThrow(/each of 2 features, but got 1 weights/);
