@@ -38,7 +38,11 @@ export function groupMeans<Agent extends Grouped>(
   const sizes = zeros(groups);
   const totals = groupTotals(agents, groups, (agent) => {
     sizes[agent.group]++;
-    return measure(agent);
+    const value = measure(agent);
+    if (!Number.isNaN(value)) return value;
+    throw new InputError(
+      `A measure of group ${agent.group} gave NaN, so the group would pass for empty. Leave out the agents that have no number.`,
+    );
   });
   return totals.map((total, group) => total / sizes[group]);
 }

@@ -25,3 +25,8 @@ test.each([undefined, null, '3'])('a measure that gives %s is refused, and does 
     /A measure of a group gave/,
   );
 });
+
+test('one member without a number does not make its group look empty', () => {
+  const people = [0.9, 0 / 0, 0.1].map((rate, id) => ({ rate, group: id >> 1 }));
+  expect(() => groupMeans(people, 2, ({ rate }) => rate)).toThrow(/group 0 gave NaN/);
+});
