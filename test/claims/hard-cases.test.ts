@@ -170,6 +170,15 @@ test.each([true, false])('rounding refutes nothing, in any units (exact: %s)', a
   expect(await Promise.all(verdicts)).toEqual(['inconclusive', 'inconclusive', 'refuted']);
 });
 
+test.each([true, false])('nor does what is left of a sum that cancels (exact: %s)', async (exact) => {
+  const verdicts = [
+    about(() => 0.1 + 0.2 - 0.3, { exact, expect: atMost(0) }),
+    about(() => 1_000_000.1 + 0.2 - 1_000_000.3, { exact, expect: atLeast(0) }),
+    about(() => 3e-20, { exact, expect: atMost(0) }),
+  ].map(verdictOf);
+  expect(await Promise.all(verdicts)).toEqual(['inconclusive', 'inconclusive', 'refuted']);
+});
+
 describe('a mean that a few runs carry', () => {
   const fairBets = (random) =>
     Array.from({ length: 100 }, () => (random.bernoulli(0.5) ? 1.5 : 0.5)).reduce((a, b) => a * b);

@@ -1,7 +1,7 @@
-import type { Path } from '../../analysis/paths/linear-fits.ts';
+import { type Path, stepsOf } from '../../analysis/paths/linear-fits.ts';
 import { InputError } from '../../kernel/errors.ts';
 import { indexOfLargest } from '../../math/statistics.ts';
-import { distance, mean, type Vector } from '../../math/vectors.ts';
+import { distance, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
 import { atLeast, atMost, labelled, type Measured } from '../expectation.ts';
@@ -52,6 +52,24 @@ function driftOf(path: Path, steps: number): number {
   return Math.min(changeOver(path, periods * steps, steps), periods * changeOver(path, steps, steps));
 }
 
+/** A steady drift is seen over so many stretches. Each is within this share of its length of what the last foretold. */
+const [STRETCHES, STEADY] = [4, 0.2];
+const ROUNDING = 1e-11;
+
+/** How far a cycle that drifts steadily has yet to go, as a geometric series (Aitken). Otherwise 0. */
+function driftAhead(path: Path, steps: number): number {
+  const gap = steps * Math.max(1, Math.floor(path.length / 2 / steps / STRETCHES));
+  const ends = upTo(STRETCHES + 1).map((stretch) => path.length - (STRETCHES - stretch) * gap);
+  if (ends[0] < steps) return 0;
+  const periods = ends.map((end) => path.slice(end - steps, end).flat());
+  const moves = stepsOf(periods);
+  const [before, last] = moves.slice(-2).map(norm);
+  const factor = last / before;
+  const isSteady = moves.slice(1).every((move, at) => distance(move, scale(moves[at], factor)) < STEADY * norm(move));
+  if (!isSteady || last <= ROUNDING * norm(periods[0])) return 0;
+  return factor < 1 ? (last / Math.sqrt(steps)) * (factor / (1 - factor)) : Infinity;
+}
+
 /** A series ends by repeating itself after `period` steps and no sooner, or by visiting the points of `through` in turn. */
 export function cycles<P extends Params, G extends Given = NothingGiven>(form: Cycles<P, G>): Claim<P> {
   const { series = 'model', within, period, through, ...statement } = form;
@@ -68,7 +86,9 @@ export function cycles<P extends Params, G extends Given = NothingGiven>(form: C
             points.map((point) => pointLike(point, path)),
           )
         : [changeOver(path, steps, steps)];
-      return [...misses, changeOverShorter(path, steps), driftOf(path, steps)];
+      // Capped, so that a run whose noise looks steady cannot carry the mean.
+      const ahead = Math.min(driftAhead(path, steps), 4 * inCase(within, params));
+      return [...misses, changeOverShorter(path, steps), Math.max(driftOf(path, steps), ahead)];
     },
     expect(params) {
       const tolerance = inCase(within, params);

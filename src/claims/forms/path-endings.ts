@@ -91,19 +91,14 @@ export function fadeIntoScatter(paths: readonly Path[]): boolean {
   return shrink && sizes[sizes.length - 1] <= floor;
 }
 
-/** A path that moves only at every k-th record, as when a model is refitted now and then, without those between. */
-export function withoutPauses(path: Path): Path {
-  const moves = [...path.keys()].filter((at) => at > 0 && distance(path[at], path[at - 1]) !== 0);
-  const stride = moves[1] - moves[0];
-  const isRegular = moves.length > 2 && moves.every((at, count) => at === moves[0] + count * stride);
-  return isRegular && stride > 1 ? [path[0], ...path.slice(moves[0]).filter((_, at) => at % stride === 0)] : path;
-}
-
-/** How much further a path got from its start in its last third, as a share of that in the third before. At most 2. */
-export function paceOf(path: Path): number {
-  const third = Math.max(1, Math.floor((path.length - 1) / 3));
+/**
+ * How much further a path got from its start in the last of so many parts, as a share of that in the part before. At
+ * most 2.
+ */
+export function paceOf(path: Path, parts = 3): number {
+  const part = Math.max(1, Math.floor((path.length - 1) / parts));
   const reachBefore = (back: number) =>
     path.slice(0, Math.max(0, path.length - back)).reduce((most, point) => Math.max(most, distance(point, path[0])), 0);
-  const [early, middle, late] = [2 * third, third, 0].map(reachBefore);
+  const [early, middle, late] = [2 * part, part, 0].map(reachBefore);
   return late === middle ? 0 : Math.min(2, (late - middle) / (middle - early));
 }

@@ -1,6 +1,7 @@
 import type { Path } from '../../analysis/paths/linear-fits.ts';
-import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
+import { isLeaving, SHRINKING } from '../../analysis/paths/shrinkage.ts';
 import { checkOptions, InputError } from '../../kernel/errors.ts';
+import { DIVERGED } from '../../math/bounds.ts';
 import { addScaled, distance, dot, mean, norm, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
@@ -17,7 +18,8 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, type Expectation, labelled, type Measured, near } from '../expectation.ts';
-import { fadeIntoScatter, isPassing, isUnabated, paceOf, withoutPauses } from './path-endings.ts';
+import { fadeIntoScatter, isPassing, isUnabated, paceOf } from './path-endings.ts';
+import { evenFactor, isEchoing, withoutPauses } from './path-rhythm.ts';
 import { oncePerCase, rerun, scoutingSeeds } from './scouting.ts';
 
 export interface AboutSeries<P extends Params, G extends Given> extends Statement<P, G> {
@@ -134,22 +136,24 @@ export function converges<P extends Params, G extends Given = NothingGiven>(form
 export function contracts<P extends Params, G extends Given = NothingGiven>(form: AboutSeries<P, G>): Claim<P> {
   const { series = 'model', ...statement } = form;
   const { scouts, along, shows } = sharesOfRuns(statement, series);
-  const fades = oncePerCase((params: Named, own: Claim) => fadeIntoScatter(scouts(own, params, SCOUTS.steps)));
+  const fades = oncePerCase((params: Named, own: Claim) =>
+    fadeIntoScatter(scouts(own, params, SCOUTS.steps).map(withoutPauses)),
+  );
   const shrinking = { ...labelled('the factor by which steps change', atMost(SHRINKING)), isCapped: true };
   return claim<P, G>({
     ...statement,
     measure(this: Claim, result, params) {
       const path = pathOf(result, series, 3);
       if (isStarved(result, series)) return [1, 1, along(0, params)];
-      const factor = stepFactor(withoutPauses(path), () => scouts(this, params, SCOUTS.noise).map(withoutPauses));
-      // Within one run, noise that comes in jumps looks like growth. Only other seeds can tell them apart.
-      const mayBeNoise = factor > SHRINKING && fades(params, this);
+      const factor = evenFactor(path, () => scouts(this, params, SCOUTS.noise));
       const goesOn = shows(isUnabated, MOST_UNABATED, path, this, params);
-      return [mayBeNoise ? SHRINKING : factor, factor, along(Number(goesOn), params)];
+      // Within one run, noise that comes in jumps looks like growth. Only other seeds can tell them apart.
+      const mayShrink = factor > SHRINKING && ((isEchoing(path) && !goesOn) || fades(params, this));
+      return [mayShrink ? SHRINKING : factor, factor, along(Number(goesOn), params)];
     },
     expect: (params) => [
       shrinking,
-      { ...shrinking, doubt: 'Steps grow within single runs, but no more than seeds differ, so that may be noise.' },
+      { ...shrinking, doubt: 'Some steps do not shrink, but that may be noise or a delay.' },
       {
         ...labelled('the share of runs whose steps go on unabated', atMost(along(MOST_UNABATED, params))),
         doubt: 'Steps shrink on average, but some runs end with steps that do not. Run for longer.',
@@ -166,13 +170,15 @@ interface Diverges<P extends Params, G extends Given> extends AboutSeries<P, G> 
 const MILLION = 1e6;
 /** Growth that keeps less than this share of its pace is dying away. */
 const SLOWED = 0.5;
+/** The very end of a run is the last of so many parts. */
+const LAST_PART = 9;
 
 /** On every run, a series ends at least `beyond` from the origin. */
 export function diverges<P extends Params, G extends Given = NothingGiven>(form: Diverges<P, G>): Claim<P> {
   const { series = 'model', beyond, ...statement } = form;
   const size = (least: number) => labelled(`the final size of ${series}`, atLeast(least));
   const pace = (least: number) => labelled(`the late growth of ${series}, as a share of that before`, atLeast(least));
-  const doubt = 'It is still growing, but not yet plainly without end. Run for longer, or state `beyond`.';
+  const doubt = 'It has grown, but not yet plainly without end. Run for longer, or state `beyond`.';
   const { shows } = sharesOfRuns({ exact: true, ...statement }, series);
   return claim<P, G>({
     exact: true,
@@ -181,11 +187,13 @@ export function diverges<P extends Params, G extends Given = NothingGiven>(form:
       const path = pathOf(result, series, 1);
       const last = norm(path[path.length - 1]);
       if (beyond !== undefined) return last;
-      // A million is large only in some units, so the growth must speak too.
-      const first = path.map(norm).find((one) => one > 0) ?? 0;
-      const growth = last >= MILLION * Math.max(1, first) ? 2 : paceOf(path);
-      const hasSlowed = growth < SLOWED && shows((one) => paceOf(one) < SLOWED, 1 / 2, path, this, params);
-      return [hasSlowed ? growth : Math.max(growth, SLOWED), growth, last];
+      // A platform stops when its model diverges, and whatever it drove then stands still.
+      if (last > (result.diverged ? Math.sqrt(DIVERGED) : DIVERGED)) return [2, 2, last];
+      // A million is large only in some units, so the growth must speak too, and to the very end.
+      const [growth, latest] = [paceOf(path), paceOf(withoutPauses(path), LAST_PART)];
+      // A small part may be growing under a large one that has settled.
+      const hasSlowed = shows((one) => paceOf(one) < SLOWED && !isLeaving(one, one[0]), 1 / 2, path, this, params);
+      return [hasSlowed ? growth : Math.max(growth, SLOWED), latest < SLOWED ? latest : growth, last];
     },
     expect: (params) =>
       beyond === undefined

@@ -63,12 +63,16 @@ const ENDLESS =
 const isOutside = ({ low, high }: Interval, expected: Expectation, slack = 0) =>
   low > expected.high + slack || high < expected.low - slack;
 
+/** A bound of 0 has no scale. But what is left of a sum that cancels is tiny, and has few significant bits. */
+const isResidue = ({ low, high }: Interval) => low === high && Math.abs(low) < 1e-6 && Math.fround(low) === low;
+
 function verdictOn(measured: Interval, expected: Expectation): Pick<Judgement, 'verdict' | 'obstacle'> {
   if (measured.low >= expected.low && measured.high <= expected.high) return { verdict: 'holds' };
   if (!isOutside(measured, expected)) return { verdict: 'inconclusive' };
   const bound = measured.low > expected.high ? expected.high : expected.low;
   const slack = Number.isFinite(bound) ? ROUNDING * Math.abs(bound) : 0;
-  const obstacle = expected.doubt ?? (isOutside(measured, expected, slack) ? undefined : BY_ROUNDING);
+  const isRounding = bound === 0 ? isResidue(measured) : !isOutside(measured, expected, slack);
+  const obstacle = expected.doubt ?? (isRounding ? BY_ROUNDING : undefined);
   return obstacle ? { verdict: 'inconclusive', obstacle } : { verdict: 'refuted' };
 }
 
