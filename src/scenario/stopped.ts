@@ -2,6 +2,9 @@ import type { Series } from '../kernel/recording/series.ts';
 import { TICKS_PER_UNIT } from '../kernel/time.ts';
 import type { ResultData } from './result.ts';
 
+/** What `stopWhen` records. A run without it would have stopped later than any that has it, or never. */
+export const STOP_TIME = 'stopTime';
+
 /** Times lie on a grid, so equal gaps may differ by a tick or two. */
 const SLACK = 4 / TICKS_PER_UNIT;
 

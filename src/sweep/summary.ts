@@ -1,4 +1,4 @@
-import { isConstant, meanOverSeeds, Possibilities } from '../analysis/series/intervals.ts';
+import { allowingForUnstopped, isConstant, meanOverSeeds, Possibilities } from '../analysis/series/intervals.ts';
 import type { Estimate } from '../math/statistics.ts';
 import type { Stored } from '../scenario/resolve.ts';
 import { type Stops, stoppedSeries, stopsOf } from '../scenario/stopped.ts';
@@ -89,7 +89,12 @@ export function* summarize(journal: Journal, manifest: Manifest): Generator<Poin
     yield {
       params: Object.fromEntries(manifest.identity.vary.map(({ name }) => [name, params[name] ?? null])),
       ...runs,
-      estimates: Object.fromEntries(all.map(([name, { values }]) => [name, estimateOf(name, values)])),
+      estimates: Object.fromEntries(
+        all.map(([name, { values }]) => [
+          name,
+          allowingForUnstopped(name, estimateOf(name, values), runs.ok - values.length),
+        ]),
+      ),
       counts: Object.fromEntries(all.map(([name, { values }]) => [name, values.length])),
       stopped: Object.fromEntries(
         all.flatMap(([name, { stops }]) => (stops.length > 0 ? [[name, stopsOf(stops)]] : [])),

@@ -3,7 +3,7 @@ import { compare } from 'performative/analysis';
 import { modelCollapse } from 'performative/scenarios';
 import { expect, test } from 'vitest';
 import { meanEffect, meanOverSeeds } from '../../dist/src/analysis/series/intervals.js';
-import { showEstimate } from '../../dist/src/cli/output/estimate.js';
+import { showEstimate, showMean } from '../../dist/src/cli/output/estimate.js';
 import { Random } from '../../dist/src/kernel/random/random.js';
 
 function shareOfSamples(draw, size, passes) {
@@ -61,4 +61,6 @@ test("compare covers the effect on a collapsing model's variance, whose mean an 
 
 test('an open end is printed', () => {
   expect(showEstimate({ value: 2, low: 1, high: Infinity })).toBe('2 (1 to Infinity)');
+  const endless = { value: 2, low: -Infinity, high: Infinity };
+  expect([showMean(endless, 64), showMean(endless, 1)]).toEqual(['2 ± Infinity', '2']);
 });

@@ -29,6 +29,15 @@ test('numbers, counts and choices are searched together, and an edge is named', 
   expect([edges, indifferent, rivals]).toEqual([{ b: 'high' }, [], []]);
 });
 
+test.each([
+  ['0:5000', ({ a }) => a * Math.exp(-a / 20)],
+  ['-5000:0', ({ a }) => -a * Math.exp(a / 20)],
+])('in the wide range %s, a peak near an end that is worse is no edge', async (range, y) => {
+  const { best, edges } = await optimize(formula('a', y), { vary: { a: range }, maximize: 'y', replicates: 2 });
+  expect(Math.abs(best.params.a)).toBeCloseTo(20, -1);
+  expect(edges).toEqual({});
+});
+
 test("a learner is chosen with its own setting, and without another's", async () => {
   const options = { params: { people: 1, noise: 0, sensitivity: 0 }, until: 1, samples: 60, replicates: 2 };
   const search = (goal, step) =>

@@ -52,3 +52,22 @@ test('a sweep draws no curve over time for the time of the stop', () => {
   expect(csv).toContain('model.0 over time');
   expect(csv).not.toContain('stopTime over time');
 });
+
+// At a pace of 0.2 the start decides whether a run stops by time 10. At a pace of 2 all do.
+const slow = 'climb.ts --set noise=3';
+
+test('a mean time of stopping has no upper bound unless every run stopped', () => {
+  const [some, all] = json(`sweep ${slow} --vary pace=0.2,2 --replicates 12 --out swept`).points;
+  expect(some.counts.stopTime).toBeLessThan(12);
+  expect(some.estimates.stopTime.high).toBe('Infinity');
+  expect(all.estimates.stopTime.high).toBeLessThan(3);
+  expect(json(`run ${slow} --set pace=0.2 --replicates 12`).replicates.summary.stopTime[0].high).toBe('Infinity');
+  expect(output(`compare ${slow} --change pace=0.2 --replicates 12`)).toMatch(/stopTime .* ± Infinity/);
+  expect(output(`compare ${slow} --change pace=2 --replicates 12`)).not.toContain('Infinity');
+});
+
+test('the search for the longest run does not rule out those that never stop', () => {
+  const found = json(`optimize ${slow} --vary pace=0.2,1,2 --maximize stopTime --replicates 12 --samples 30`);
+  expect(found).toMatchObject({ best: { params: { pace: 0.2 } }, value: { high: 'Infinity' }, ruledOut: 0 });
+  expect(found.unstopped).toBeGreaterThan(0);
+});

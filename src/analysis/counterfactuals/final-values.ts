@@ -1,7 +1,7 @@
 import { mapValues } from '../../kernel/copy.ts';
 import type { Estimate } from '../../math/statistics.ts';
 import type { ResultData } from '../../scenario/result.ts';
-import { type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
+import { STOP_TIME, type Stops, stoppedSeries, stopsOf } from '../../scenario/stopped.ts';
 import { summarize } from '../fields.ts';
 import type { Sides } from '../series/intervals.ts';
 import { subtraction } from './rounding.ts';
@@ -55,12 +55,15 @@ export function finalEffects(pairs: readonly Endings[], interval: Interval): Fin
       stopsOf,
     );
   return {
-    effects: mapValues(samples, (components) =>
+    effects: mapValues(samples, (components, name) =>
       components.map((ends) => {
         const [from, to, differences] = (['from', 'to', 'difference'] as const).map((part) =>
           ends.map((end) => end[part]),
         );
-        return interval(differences, [from, to]);
+        const effect = interval(differences, [from, to]);
+        // A run that has not stopped may go on for any time, and the pairs left are no fair sample.
+        const isCensored = name === STOP_TIME && ends.length > 0 && ends.length < pairs.length;
+        return isCensored ? { ...effect, low: -Infinity, high: Infinity } : effect;
       }),
     ),
     counts: mapValues(samples, (components) => components.map(({ length }) => length)),

@@ -1,9 +1,10 @@
 import { InputError, unknownName } from '../../kernel/errors.ts';
-import { type Estimate, estimate } from '../../math/statistics.ts';
+import type { Estimate } from '../../math/statistics.ts';
 import type { Params } from '../../scenario/param.ts';
 import { toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
+import { meanOverSeeds } from '../series/intervals.ts';
 import { checkStudy, replicatesParam, runnerOf, type StudyOptions, seedsOf } from '../study.ts';
 import { compare } from './compare.ts';
 
@@ -61,5 +62,5 @@ export async function rollout<P extends Params>(
       `With all or none treated, ${outcome} ends on no number in ${replicates - pairs} of ${replicates} pairs of runs. Add agents or time.`,
     );
   }
-  return { test: estimate(shown), effect: effects[outcome][0] };
+  return { test: meanOverSeeds(shown), effect: effects[outcome][0] };
 }

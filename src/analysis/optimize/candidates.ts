@@ -42,7 +42,9 @@ export class Candidates {
     const looks = [...new Map(rows.flat().map((look) => [look.key, look])).values()].filter(
       ({ key }) => !this.endings.has(key),
     );
-    for (const [at, ending] of (await this.objective.endings(looks)).entries()) {
+    for (const [at, found] of (await this.objective.endings(looks)).entries()) {
+      // To rule out the runs that never stop would rule out the longest (this is the restricted mean survival time).
+      const ending = { ...found, value: found.outlasted ?? found.value };
       const isNumber = Number.isFinite(ending.value);
       this.endings.set(looks[at].key, isNumber ? ending : { ...ending, value: Number.NaN });
       if (!isNumber) this.ruledOut++;
@@ -63,7 +65,8 @@ export class Candidates {
     for (const values of this.valuesBySetting.values()) possibilities.add(values);
     return rows.map((endings) => {
       const values = endings.map(({ value }) => value).filter((value) => !Number.isNaN(value));
-      return meanOverSeeds(values, 0.95, possibilities.around(values[0]));
+      const found = meanOverSeeds(values, 0.95, possibilities.around(values[0]));
+      return endings.some(({ outlasted }) => outlasted !== undefined) ? { ...found, high: Infinity } : found;
     });
   }
 

@@ -50,6 +50,8 @@ export interface Optimum {
   /** Of the runs behind `value`: those that diverged or stopped early, which count, and those with no number. */
   cutShort: number;
   missing: number;
+  /** For `stopTime`: those that had not stopped by the end, and count with that time. */
+  unstopped: number;
 }
 
 const USUAL_REPLICATES = 16;
@@ -106,7 +108,8 @@ export async function optimize<P extends Params>(
   const edges = axes.flatMap((axis, index) => {
     const edge =
       axis.name in params && !indifferent.includes(axis.name) && edgeOf(axis, winner[index], params[axis.name]);
-    return edge ? [[axis.name, edge]] : [];
+    // In a wide range a peak may lie near an end that is clearly worse, and then it is no edge.
+    return edge && slices[axis.name].points.at(edge === 'low' ? 0 : -1)?.isTied ? [[axis.name, edge]] : [];
   });
   const replay = replayCommand(scenario, { ...objective.inputsAt(rounded(winner)), seed: seeds[0] });
   return {
@@ -123,6 +126,7 @@ export async function optimize<P extends Params>(
     ruledOut: candidates.ruledOut,
     cutShort: endings.filter(({ isCutShort }) => isCutShort).length,
     missing: endings.filter(({ value }) => Number.isNaN(value)).length,
+    unstopped: endings.filter(({ outlasted }) => outlasted !== undefined).length,
   };
 }
 

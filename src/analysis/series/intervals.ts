@@ -13,6 +13,7 @@ import {
   standardError,
 } from '../../math/statistics.ts';
 import { mean } from '../../math/vectors.ts';
+import { STOP_TIME } from '../../scenario/stopped.ts';
 
 type Extent = readonly [low: number, high: number];
 export type Sides = readonly [before: readonly number[], after: readonly number[]];
@@ -102,6 +103,10 @@ export function meanEffect(differences: readonly number[], sides?: Sides): Estim
   }
   return ends;
 }
+
+/** A mean over the runs that have a value. Those with no time of stopping are the longest, and may be any length. */
+export const allowingForUnstopped = (series: string, found: Estimate, missing: number): Estimate =>
+  series === STOP_TIME && missing > 0 ? { ...found, high: Infinity } : found;
 
 /** Learns from all of a study's settings where else a run could end, at a setting whose runs all agree. */
 export class Possibilities {

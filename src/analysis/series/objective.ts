@@ -4,7 +4,7 @@ import { untilParam } from '../../scenario/resolve.ts';
 import { inThisThread, type Job } from '../../scenario/runner.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { type RunOptions, run } from '../../scenario/simulation.ts';
-import { stoppedAt } from '../../scenario/stopped.ts';
+import { STOP_TIME, stoppedAt } from '../../scenario/stopped.ts';
 import type { Box } from '../ranges.ts';
 import type { StudyOptions } from '../study.ts';
 import { findMeasure, type Measure, numberIn } from './measure.ts';
@@ -14,6 +14,8 @@ export interface Ending {
   value: number;
   /** The series stopped early, or the run diverged. */
   isCutShort: boolean;
+  /** If the measure is the time of a stop that never came: how long the run lasted. */
+  outlasted?: number;
   reactions: number;
 }
 
@@ -23,8 +25,13 @@ export const endingJob: Job<RunOptions & { measure: Measure }, Ending> = {
     const { until = scenario.until } = inputs;
     const { series, diverged, stats } = run(scenario, inputs);
     const own = series[measure.series] ?? { times: [], values: [] };
-    const isCutShort = diverged !== undefined || stoppedAt(own, until) !== undefined;
-    return { value: numberIn(own.values.at(-1), measure), isCutShort, reactions: stats.reactions };
+    const isStop = measure.series === STOP_TIME;
+    return {
+      value: numberIn(own.values.at(-1), measure),
+      isCutShort: diverged !== undefined || (!isStop && stoppedAt(own, until) !== undefined),
+      ...(isStop && own.values.length === 0 && { outlasted: until }),
+      reactions: stats.reactions,
+    };
   },
 };
 

@@ -20,7 +20,7 @@ import {
   withUnit,
 } from '../../scenario/guide/names.ts';
 import { toStored } from '../../scenario/resolve.ts';
-import { showEstimate, showStops, showUnseen } from './estimate.ts';
+import { showEstimate, showMean, showStops, showUnseen } from './estimate.ts';
 import { showUnfed } from './result.ts';
 
 const MOST_EFFECTS_SHOWN = 4;
@@ -109,7 +109,7 @@ export function showComparison(comparison: Compared, guide: Guide = {}, by?: str
       name + componentSuffix(comparison, name, index, guide),
       ...showFinalMeans(comparison, name, index),
       counts[name][index] > 0
-        ? styled('bold', showEstimate(asPicked(effect, counts[name][index], among(components))))
+        ? styled('bold', showMean(asPicked(effect, counts[name][index], among(components)), counts[name][index]))
         : 'unknown',
       [showCount(counts[name][index], pairs), ...stopsOf(name)].join('; '),
     ]),
@@ -162,7 +162,7 @@ function showPopulation(
       const { agents, pairs: own } = counts[field];
       const basis =
         own < pairs ? ` (over ${formatNumber(agents)}, in ${own} pairs)` : ` (over ${formatNumber(agents)})`;
-      return showEstimate(asPicked(effects[field], own, among)) + (own < pairs || agents < size ? basis : '');
+      return showMean(asPicked(effects[field], own, among), own) + (own < pairs || agents < size ? basis : '');
     }),
   ];
   // A field keeps the name that `--outcome` takes. An item of a list has only a number there, so it is named too.

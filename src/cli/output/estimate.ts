@@ -15,6 +15,10 @@ export function showEstimate({ value, low, high }: Estimate): string {
   return hasMargin ? `${shown} ± ${formatNumber(margin, 2)}` : shown;
 }
 
+/** A mean of so many runs. One run has no interval to show, but a mean with an endless one must not look exact. */
+export const showMean = (found: Estimate, count: number): string =>
+  showEstimate(found) + (count > 1 && found.low === -Infinity && found.high === Infinity ? ' ± Infinity' : '');
+
 /** What no interval allows for: so many runs all miss anything this rare at least one time in twenty. */
 export function showUnseen(count: number, what: string): string {
   return `${count} ${what} can miss what happens in under ${formatNumber(100 * (1 - 0.05 ** (1 / count)), 2)}% of them.`;

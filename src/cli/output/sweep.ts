@@ -12,7 +12,7 @@ import { openSweep, type StoredSweep } from '../../sweep/folder.ts';
 import type { PointSummary } from '../../sweep/summary.ts';
 import { TABLES } from '../../sweep/tables.ts';
 import { STATUS } from '../failure.ts';
-import { showEstimate, showStops } from './estimate.ts';
+import { showMean, showStops } from './estimate.ts';
 import { print, printJson } from './print.ts';
 import type { prepareToSave, SaveOptions } from './save.ts';
 
@@ -104,7 +104,7 @@ function showPoints(points: readonly PointSummary[], measures: readonly string[]
     ),
     point.failed > 0 ? `${point.ok} of ${point.ok + point.failed}` : String(point.ok),
     ...measures.flatMap((measure) => [
-      point.counts[measure] > 0 ? showEstimate(point.estimates[measure]) : '',
+      point.counts[measure] > 0 ? showMean(point.estimates[measure], point.counts[measure]) : '',
       ...(counted.includes(measure) ? [countOf(point, measure)] : []),
     ]),
   ]);

@@ -5,7 +5,7 @@ import { type Chart, curveWithBand, intervals } from '../../../charts/chart.ts';
 import { formatNumber, styled } from '../../../charts/text.ts';
 import { count } from '../../../scenario/param.ts';
 import { type Stored, untilParam } from '../../../scenario/resolve.ts';
-import { showEstimate } from '../../output/estimate.ts';
+import { showEstimate, showMean } from '../../output/estimate.ts';
 import { optional, type RangeOptions, runStudy } from './study.ts';
 
 type Options = RangeOptions & Partial<Record<'maximize' | 'minimize' | 'at' | 'replicates', string>>;
@@ -39,6 +39,8 @@ function show(optimum: Optimum): Block[] {
     isFlat && 'The best cannot be told from the rest. Give more --replicates, or wider ranges.',
     !isSettled && 'Fresh seeds kept showing a better setting, so this may not be the best. Give more --samples.',
     cutShort > 0 && `At the best, ${cutShort} runs diverged or stopped early. Their last values count.`,
+    optimum.unstopped > 0 &&
+      `At the best, ${optimum.unstopped} runs had not stopped by the end, and count with that time. Give a later --until.`,
     missing > 0 && `At the best, ${missing} runs ended on no finite number, and are left out of the mean.`,
     ruledOut > 0 && `${ruledOut} runs ended on no finite number, which rules their settings out.`,
   ];
@@ -52,7 +54,7 @@ function show(optimum: Optimum): Block[] {
     '',
     [
       `There ${measure} ends at `,
-      styled('bold', showEstimate(value)),
+      styled('bold', showMean(value, 2)),
       ', a mean over fresh seeds with its 95% interval.',
     ],
     ...remarks.filter((remark) => remark !== false),
