@@ -1,9 +1,6 @@
 import { InputError } from '../../kernel/errors.ts';
-import { type Bounds, project } from '../../math/bounds.ts';
-import { runSearch } from '../../math/search.ts';
-import { searchAround } from '../../math/search-around.ts';
-import { standardError } from '../../math/statistics.ts';
-import { addScaled, mean, type Vector, zeros } from '../../math/vectors.ts';
+import type { Bounds } from '../../math/bounds.ts';
+import { addScaled, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import type { Result } from '../../scenario/result.ts';
 import type { RunOptions } from '../../scenario/simulation.ts';
@@ -20,7 +17,8 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
-import { oncePerCase, scoutingRandom, scoutsOf } from './scouting.ts';
+import { FINALISTS, likeliestDeviations } from './deviations.ts';
+import { oncePerCase, scoutsOf } from './scouting.ts';
 
 /** How another run differs from the case's own. The two share a seed. */
 type Change<P extends Params> = Pick<RunOptions<NoInfer<P>>, 'params' | 'until' | 'interventions'>;
@@ -91,11 +89,6 @@ interface IsNash<P extends Params, G extends Given, Player> extends Statement<P,
   within: PerCase<number, CaseValues<P, G>>;
 }
 
-/** The best deviation in a range is the best on average over so many seeds. */
-const SCOUTS = 4;
-/** In standard errors: the 99% point of Student's t for so few. */
-const OPTIMISM = 4.5;
-
 function checkRanges(over: Bounds): void {
   if (Array.isArray(over) && over.length > 0 && over.every((ends) => ends?.[0] < ends?.[1])) return;
   throw new InputError(`\`over\` must be a list of ranges, as in [[0, 5]], but is ${JSON.stringify(over)}.`);
@@ -110,27 +103,18 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
   const payoffOf = async ({ player, ...change }: Listed<P, Player>, params: Values, { run, seed }: Bench<P>) =>
     payoff(await run({ ...change, seed }), player, { ...params, ...change.params });
 
-  /** The deviation that gained most on the scouts, and the one that might gain most, for all that so few can tell. */
   async function bestOf({ player, over, to }: Ranging<P, Player>, params: Values, bench: Bench<P>) {
     checkRanges(over);
-    const scouts = scoutsOf(bench, SCOUTS);
-    const payoffsOf = (change: Change<P>) =>
-      Promise.all(scouts.map((scout) => payoffOf({ ...change, player }, params, scout)));
-    const staying = await payoffsOf({});
-    const hopes: { point: Vector; hope: number }[] = [];
-    async function lossesAt(points: readonly Vector[]) {
-      const all = await Promise.all(points.map((point) => payoffsOf(to(...point))));
-      for (const [at, payoffs] of all.entries()) {
-        const gains = addScaled(payoffs, staying, -1);
-        hopes.push({ point: points[at], hope: mean(gains) + OPTIMISM * standardError(gains) });
-      }
-      return all.map((payoffs) => -mean(payoffs));
+    async function gainsOn(seeds: number) {
+      const scouts = scoutsOf(bench, seeds);
+      const payoffsOf = (change: Change<P>) =>
+        Promise.all(scouts.map((scout) => payoffOf({ ...change, player }, params, scout)));
+      const staying = await payoffsOf({});
+      return async (point: Vector) => addScaled(await payoffsOf(to(...point)), staying, -1);
     }
-    const centre = project(zeros(over.length), over);
-    const [found] = await runSearch(searchAround({ centre, bounds: over, random: scoutingRandom() }), lossesAt);
-    const best = found?.point ?? centre;
-    const { point } = hopes.reduce((a, b) => (b.hope > a.hope ? b : a), { point: best, hope: -Infinity });
-    return [best, point].map((one) => ({ ...to(...one), player }));
+    const points = await likeliestDeviations(over, inCase(within, params), gainsOn);
+    const changes = new Map(points.map((point) => [point, { ...to(...point), player }]));
+    return points.flatMap((point) => changes.get(point) ?? []);
   }
   const finalistsOf = oncePerCase(async (params: Values, bench: Bench<P>) =>
     (
@@ -143,14 +127,16 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
     async experiment(params, bench) {
       const [staying, finalists] = await Promise.all([bench.run(), finalistsOf(params, bench)]);
       for (const [at, { player: _, ...change }] of finalists.entries()) bench.onRival?.(at, change as Rival);
+      // A finalist may fill several places, and is run once.
+      const payoffs = new Map([...new Set(finalists)].map((one) => [one, payoffOf(one, params, bench)]));
       return Promise.all(
-        finalists.map(async (one) => (await payoffOf(one, params, bench)) - payoff(staying, one.player, params)),
+        finalists.map(async (one) => Number(await payoffs.get(one)) - payoff(staying, one.player, params)),
       );
     },
     expect: (params) =>
       inCase(deviations, params).flatMap((deviation) => {
         const gain = labelled(`the gain from ${JSON.stringify(deviation)}`, atMost(inCase(within, params)));
-        return 'over' in deviation ? [gain, gain] : [gain];
+        return Array.from({ length: 'over' in deviation ? FINALISTS : 1 }, () => gain);
       }),
   });
 }
