@@ -5,6 +5,7 @@ import { Table } from '../../data/table.ts';
 import { InputError, unknownName } from '../../kernel/errors.ts';
 import type { Series } from '../../kernel/recording/series.ts';
 import { isDiverged } from '../../math/bounds.ts';
+import { STOP_TIME } from '../../scenario/stopped.ts';
 
 /** A table, a run's result, or series in the form that a result has. NaN marks a missing value. */
 export type Observed = Table | { readonly series: Readonly<Record<string, Series>> };
@@ -29,9 +30,6 @@ type Known = Readonly<Record<string, Pick<Series, 'labels'>>>;
 
 /** The columns of the CSV that `run --out` writes. */
 const TIDY = ['series', 'time', 'component', 'value'];
-
-/** What `stopWhen` records. Runs that stop later have no value to compare, and to drop them would bias the fit. */
-export const STOP_TIME = 'stopTime';
 
 export const sourceOf = (observed: Observed): string => (observed instanceof Table ? observed.source : 'the data');
 
@@ -76,6 +74,7 @@ export function columnsOf(observed: Observed, known: Known, until: number, only?
   const readers = readersOf(observed, known);
   const wanted = only?.map((name) => {
     const place = locate(name, known);
+    // Runs that stop later have no value to compare, and to drop them would bias the fit.
     if (place?.series === STOP_TIME) {
       throw new InputError(
         `${STOP_TIME} cannot be fitted, since a run has none until it stops. Fit the series that lead to the stop.`,

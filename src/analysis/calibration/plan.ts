@@ -7,11 +7,12 @@ import { untilParam } from '../../scenario/resolve.ts';
 import type { ResultData } from '../../scenario/result.ts';
 import type { Scenario } from '../../scenario/scenario.ts';
 import { start } from '../../scenario/simulation.ts';
+import { STOP_TIME } from '../../scenario/stopped.ts';
 import { Box, type Interval, type Variation } from '../ranges.ts';
 import { checkStudy, type StudyOptions } from '../study.ts';
 import { waveSize } from './inference/waves.ts';
 import { type Layout, layoutOf } from './layout.ts';
-import { type Column, checkTime, columnsOf, type Observed, STOP_TIME, sourceOf } from './observations.ts';
+import { type Column, checkTime, columnsOf, type Observed, sourceOf } from './observations.ts';
 import { lastRunningTime } from './stopping.ts';
 
 export interface CalibrateOptions<P extends Params = Params> extends StudyOptions<P> {

@@ -9,6 +9,7 @@ import { sum } from '../../../math/vectors.ts';
 import { resolveParams } from '../../../scenario/resolve.ts';
 import type { Scenario } from '../../../scenario/scenario.ts';
 import { type RunOptions, start } from '../../../scenario/simulation.ts';
+import { STOP_TIME } from '../../../scenario/stopped.ts';
 import { FieldError, type Prefix } from '../../view.ts';
 
 /** Up to this many times its default size, a run is judged by its agents alone, and so alike on any machine. */
@@ -83,7 +84,7 @@ function assertNotTooLong(scenario: Scenario, inputs: RunOptions & { until: numb
     const trial = start(scenario, inputs);
     const { engine, series } = World.contentsOf(trial.world);
     // Its author knows that it stops by itself.
-    if (series.items.has('stopTime') && until <= scenario.until) return Infinity;
+    if (series.items.has(STOP_TIME) && until <= scenario.until) return Infinity;
     for (let time = 1; time < until; time *= 2) {
       if (trial.advance(time).peek() === Infinity) break;
       const numbers = sum([...series.items.values()].map(({ values }) => values.flat().length));
