@@ -30,7 +30,9 @@ export function logitShares(utilities: Vector, temperature = 1): number[] {
     throw new InputError(`The temperature of a choice must be finite and zero or more, but is ${temperature}.`);
   }
   const best = highest(utilities);
-  const weights = utilities.map((utility) => (utility === best ? 1 : Math.exp((utility - best) / temperature)));
+  const weights = utilities.map((utility) =>
+    utility === best ? 1 : Math.exp((utility - best) / Math.abs(temperature)),
+  );
   const total = sum(weights);
   return weights.map((weight) => weight / total);
 }

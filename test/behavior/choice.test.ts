@@ -26,6 +26,7 @@ test('logit shares follow the odds, whatever the size of the utilities', () => {
     0,
   ]);
   expect(logitShares([1, 0, 1], 0)).toEqual([0.5, 0, 0.5]);
+  expect(logitShares([1, 0, 1], -Math.log(1))).toEqual([0.5, 0, 0.5]);
 });
 
 test('a logit choice is the best option once each has Gumbel noise', () => {

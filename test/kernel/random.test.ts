@@ -109,6 +109,7 @@ test('certain outcomes are certain', () => {
   const random = namedRandom(1);
   const outcomes = [random.poisson(0), random.binomial(50, 0), random.binomial(50, 1), random.exponential(0)];
   expect(outcomes).toEqual([0, 0, 50, Infinity]);
+  expect(random.exponential(-Math.log(1))).toBe(Infinity);
 });
 
 test.each([

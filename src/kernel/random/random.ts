@@ -57,8 +57,10 @@ export class Random extends Threefry {
 
   /** The waiting time for something that happens `rate` times a unit; its mean is 1 / rate. */
   exponential(...given: [rate?: number]): number {
-    const rate = given.length > 0 ? given[0] : 1;
-    if (!isNumber(rate) || rate < 0) throw misuse('exponential', 'a rate of zero or more', given);
+    const signed = given.length > 0 ? given[0] : 1;
+    if (!isNumber(signed) || signed < 0) throw misuse('exponential', 'a rate of zero or more', given);
+    // A rate such as -log(1) is -0, which also means never.
+    const rate = Math.abs(signed);
     this.nextBlock();
     const layer = block[1] & LAYER_BITS;
     const x = ((block[0] >>> 0) * 2 ** 20 + (block[1] >>> 12) + 0.5) * exponentialSteps[layer];
