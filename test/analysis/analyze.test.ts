@@ -142,3 +142,9 @@ test('Wasserstein distance is exact for scalars, and pairs senders otherwise', (
   expect(wasserstein(sent([1, 1], [-1, 0]), sent([1, 0], [-1, 1]).reverse())).toBe(1);
   expect(wasserstein(sent([0, 0]), sent([0, 0], [3, 4]))).toBe(2.5);
 });
+
+test('Wasserstein distance takes bare samples too', () => {
+  expect(wasserstein([0, 1], [2, 1])).toBe(1);
+  expect(wasserstein([[0, 0]], [[3, 4]])).toBe(5);
+  expect(wasserstein([{ income: 1 }, { income: 5 }], [{ income: 7 }, { income: 1 }])).toBe(1);
+});

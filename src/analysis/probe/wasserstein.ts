@@ -1,5 +1,10 @@
+import { isObject } from '../../kernel/copy.ts';
 import { distanceBetween, fieldsOf } from '../fields.ts';
 import type { Sent } from './readings.ts';
+
+/** A bare sample is known by its place in the list. */
+const asSent = (item: unknown, place: number): Sent =>
+  isObject(item) && 'sample' in item ? (item as Sent) : { sample: item, sender: String(place) };
 
 /** The one number that each sample holds, if that is all they hold. */
 function scalarsOf(sent: readonly Sent[]): Float64Array | undefined {
@@ -13,11 +18,12 @@ function scalarsOf(sent: readonly Sent[]): Float64Array | undefined {
 }
 
 /**
- * The Wasserstein-1 distance between two sets of samples. It is exact for scalars. For anything else it is bounded
+ * The Wasserstein-1 distance between two lists of samples, bare or with their senders. It is exact for scalars. For anything else it is bounded
  * from above by pairing each sender with itself: distances taken coordinate by coordinate would miss a change in how
  * coordinates go together.
  */
-export function wasserstein(a: readonly Sent[], b: readonly Sent[]): number {
+export function wasserstein(from: readonly unknown[], to: readonly unknown[]): number {
+  const [a, b] = [from.map(asSent), to.map(asSent)];
   if (a.length === 0 || b.length === 0) return Number.NaN;
   const [first, second] = [scalarsOf(a)?.sort(), scalarsOf(b)?.sort()];
   if (first && second) return transport(a.length, b.length, (i, j) => Math.abs(first[i] - second[j]));
