@@ -50,8 +50,14 @@ export class DriftField {
     readonly probe: DistributionProbe,
     readonly rate?: number,
     count = probe.seeds.length,
+    private readonly waitsTwice = false,
   ) {
     this.seeds = probe.firstSeeds(Math.max(FEWEST_SEEDS, count));
+  }
+
+  /** The same field after twice the burn-in, which leaves next to nothing over. */
+  get later(): DriftField {
+    return new DriftField(this.probe, this.rate, this.seeds.length, true);
   }
 
   /** So many times as many seeds again, which no refit of this field has seen. */
@@ -96,7 +102,7 @@ export class DriftField {
   }
 
   private get asked() {
-    return this.rate === undefined ? { refit: true } : { gradient: true };
+    return { ...(this.rate === undefined ? { refit: true } : { gradient: true }), waitsTwice: this.waitsTwice };
   }
 
   private driftOf(profile: Model, replicates: Reading[][] | undefined): Drift {

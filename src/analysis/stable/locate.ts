@@ -1,6 +1,7 @@
 import type { Model } from '../../learning/model.ts';
 import { clamp } from '../../math/bounds.ts';
 import { estimate, estimateEach, isSignificant, median, standardError, transpose } from '../../math/statistics.ts';
+import { tQuantile } from '../../math/t-quantile.ts';
 import { addScaled, distance, inUnits, mean, norm, scale, type Vector } from '../../math/vectors.ts';
 import { FAR } from '../probe/continuation.ts';
 import type { DistributionProbe } from '../probe/distribution-probe.ts';
@@ -19,6 +20,8 @@ const WIDEST_STEP = 0.12;
 const [ROUGH_STEP, WIDEST_ROUGH_STEP] = [4, 0.5];
 const STEEP = 5;
 const WEAK = 0.1;
+/** A smaller slope of the drift may be rounding. */
+const LEAST_SLOPE = 10 * ROUNDING;
 /** Noisier slopes from three seeds are measured again on all. */
 const PRECISE = 0.01;
 const MOST_STEPS = 8;
@@ -54,11 +57,12 @@ export async function locate(
   const linearize = (at: Model) => linearizationAt(field, at, units, steps);
   const isCoarse = steps.least > STEP;
   let local = await linearize(rough);
+  let bias = await biasOfSlopes(field, rough, local, units);
   const size = ({ pooled }: Drift) => norm(inUnits(pooled, units));
   const after = (move: Vector, share = 1) => field.at(probe.allowed(addScaled(drift.profile, move, share)));
   for (let step = 0, centre = rough; step < MOST_STEPS && field.inErrors(drift) > (isCoarse ? 0.7 : 0.2); step++) {
     // Where the drift is level, its noise would send Newton's method far away.
-    if (flatDirections(probe, local, isCoarse) > 0 && field.isStill(drift)) break;
+    if (flatDirections(local, bias, isCoarse) > 0 && field.isStill(drift)) break;
     const change = scale(drift.pooled, -1);
     const move = await local.solve(change, 0.02);
     let next = await after(move);
@@ -70,6 +74,7 @@ export async function locate(
     if (distanceIn(units, drift.profile, centre) < 2 * Math.max(STEP, steps.least)) continue;
     centre = drift.profile;
     local = await linearize(centre);
+    bias = await biasOfSlopes(field, centre, local, units);
   }
   if (!local.isMeasurable || !field.isStill(drift)) return undefined;
   // A steady drift has no slope, so Newton's method leaps to where it passes for rounding.
@@ -78,7 +83,7 @@ export async function locate(
   if (isOnStretch && local.weakest.size < Math.max(WEAK, 3.5 * local.noise)) return undefined;
   const isDoubtful = drift.isRough || field.rate !== undefined;
   if (isDoubtful && (await gainsByRefit(field, drift.profile))) return undefined;
-  const count = flatDirections(probe, local, isCoarse) || (await flatOnOwnSeeds(field, drift, local, units));
+  const count = flatDirections(local, bias, isCoarse) || (await flatOnOwnSeeds(field, drift, local, units, bias));
   if (count > 0) return traceStill(field, { drift, local, count, steps: { units, ...steps }, linearize }, seen);
 
   const { profile, bySeed, pooled } = drift;
@@ -94,8 +99,11 @@ export async function locate(
   const growing = local.spectrum.filter(({ real, imaginary }) => imaginary === 0 && real > 0);
   const unmet = (await local.solve(pooled, 0.05)).map(Math.abs);
   const unseen = await unseenChoices(field, drift);
-  const slack = unseen ? addScaled(unmet, (await local.solve(unseen, 0.05)).map(Math.abs), 1) : unmet;
+  const missed = unseen ? addScaled(unmet, (await local.solve(unseen, 0.05)).map(Math.abs), 1) : unmet;
   const reach = estimateEach(deviations).map(({ value, high }) => high - value);
+  // The interval divides by a slope, so noise in that widens it (Fieller's theorem).
+  const doubt = (tQuantile(0.975, bySeed.length - 1) * local.noise) / local.weakest.size;
+  const slack = addScaled(missed, reach, 1 / Math.sqrt(1 - doubt ** 2) - 1);
   const site = { profile, units, ...steps, reach };
   const measured = field.rate === undefined ? await measureContraction(field, local, site) : exactly(contraction);
   return { profile, deviations, slack, ...measured, index: (-1) ** growing.length };
@@ -152,29 +160,54 @@ async function linearizationAt(
   return quick && quick.noise <= PRECISE ? quick : linearizationOn(field, profile, seeds, units, least, widest);
 }
 
+/**
+ * The largest slope of the drift that may be an artefact. The burn-in and differences across a curve both leave one. A
+ * slighter slope is real if it stays the same after twice the burn-in and over wider steps.
+ */
+async function biasOfSlopes(field: DriftField, profile: Model, local: Linearization, units: Vector): Promise<number> {
+  if (field.probe.window.wait === 0 && profile.length === 1) return LEAST_SLOPE;
+  const slopesOf = ({ spectrum }: Linearization) => spectrum.toSorted((a, b) => sizeOf(a) - sizeOf(b));
+  const slopes = slopesOf(local);
+  const slight = slopes.findIndex((slope) => sizeOf(slope) > Math.max(LEAST_SLOPE, 3.5 * local.noise));
+  // One that is hardly larger must not fall under the limit when it is measured again.
+  if (slight < 0 || sizeOf(slopes[slight]) > 2 * LEAST_RESTORING) return LEAST_RESTORING;
+  const seeds = field.seeds.slice(0, local.seedCount);
+  const wide = await linearizationOn(field.later, profile, seeds, units, 4 * local.widestStep);
+  const [own, other] = [slopes[slight], slopesOf(wide).at(slight)];
+  const isSame = other && Math.hypot(own.real - other.real, own.imaginary - other.imaginary) < sizeOf(own) / 4;
+  return isSame ? sizeOf(own) / 2 : LEAST_RESTORING;
+}
+
+const sizeOf = ({ real, imaginary }: Linearization['spectrum'][number]) => Math.hypot(real, imaginary);
+
 /** Coarse differences can span the end of a stretch, which shows as slopes that differ on the two sides. */
-function flatDirections({ window, start }: DistributionProbe, local: Linearization, isCoarse: boolean): number {
-  const bias = window.wait > 0 || start.length > 1 ? LEAST_RESTORING : 1e-5;
+function flatDirections(local: Linearization, bias: number, isCoarse: boolean): number {
   const least = Math.max(bias, 3.5 * local.noise, isCoarse ? local.doubt : 0);
-  return local.spectrum.filter(({ real, imaginary }) => Math.hypot(real, imaginary) < least).length;
+  return local.spectrum.filter((slope) => sizeOf(slope) < least).length;
 }
 
 /**
  * Noise moves a root off a curved stretch, to where the drift has a slight slope on all seeds alike. So the weak slopes
  * are measured again where each seed alone puts the stretch. Gives the number of them, if the seeds then disagree.
  */
-async function flatOnOwnSeeds(field: DriftField, drift: Drift, local: Linearization, units: Vector): Promise<number> {
+async function flatOnOwnSeeds(
+  field: DriftField,
+  drift: Drift,
+  local: Linearization,
+  units: Vector,
+  bias: number,
+): Promise<number> {
   const { profile, bySeed, pooled, errors } = drift;
   // What noise and the differences' own error come to on a curve whose radius is a twentieth of a unit.
   const explicable = Math.min(WEAK, 80 * norm(inUnits(errors, units)) + 100 * STEP ** 2);
-  const weak = local.spectrum.filter(({ real, imaginary }) => Math.hypot(real, imaginary) < explicable).length;
+  const weak = local.spectrum.filter((slope) => sizeOf(slope) < explicable).length;
   if (weak === 0 || weak === local.spectrum.length) return 0;
   const step = local.noise < LEAST_RESTORING / 10 ? STEP / 8 : local.widestStep;
   const slopeOn = async (own: Vector, at: number) => {
     const place = field.probe.allowed(addScaled(profile, local.solveAcross(addScaled(pooled, own, -1), weak), 1));
     return (await linearizationOn(field, place, [field.seeds[at]], units, step)).weakest.real;
   };
-  return isSignificant(await Promise.all(bySeed.map(slopeOn)), 0.998, LEAST_RESTORING) ? 0 : weak;
+  return isSignificant(await Promise.all(bySeed.map(slopeOn)), 0.998, bias) ? 0 : weak;
 }
 
 /** Where the agents take no notice of the model, each seed's refit is its stable point. */

@@ -21,8 +21,6 @@ import type { Linearization } from './linearization.ts';
 
 /** The burn-in leaves a bias, and so do differences across a curve. Below this slope of the drift, that could fake a root. */
 export const LEAST_RESTORING = 1e-3;
-/** A slope that is known so well shows a stretch, however it ends. */
-const PRECISE = 0.01;
 const MOST_FLAT_DIRECTIONS = 4;
 const MOST_CORRECTIONS = 4;
 /** Glances for a gap, within each stride in several parameters. */
@@ -144,7 +142,8 @@ export async function traceStill(field: DriftField, flat: Flat, seen: readonly D
   const deviations = drift.bySeed.map((own) => local.solveAcross(addScaled(drift.pooled, own, -1), count));
 
   const detectable = DETECTABLE * median(stillness.errors);
-  const isNoisy = !(local.noise < PRECISE);
+  // Only a slope that is known to be less than the least shows a stretch, however it ends.
+  const isNoisy = !(DETECTABLE * local.noise < LEAST_RESTORING);
   const isSharp =
     !isNoisy || (await Promise.all(lines.map((line) => endsSharply(field, line, detectable)))).includes(true);
   const canTilt = isNoisy && isSharp && !stillness.isThin && !drift.isRough;
