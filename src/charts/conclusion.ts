@@ -68,6 +68,7 @@ export function conclusionOf(analysis: Analysis, onHorizon = '; --wait chooses a
   const first = `${when}${onRetraining(analysis)}.`;
   return [
     [first[0].toUpperCase() + first.slice(1), onOptimum(analysis)].join(' '),
+    ...onNoResponse(analysis),
     ...onLevelRisk(analysis),
     ...onLearner(analysis),
     ...onCycles(analysis),
@@ -150,6 +151,12 @@ function onOptimum(analysis: Analysis): string {
   const others =
     ties.length > 0 ? ` At least ${ties.length} other valley(s) are as low, as far as the seeds can tell.` : '';
   return `${clauses.join(', ')}.${others}`;
+}
+
+/** No watch can tell agents who never respond from those who almost never do. */
+function onNoResponse({ sensitivity, settling }: Analysis): string[] {
+  if (!settling || sensitivity.high !== 0) return [];
+  return ['No sample was seen to respond to the model, so all of this assumes that none ever does.'];
 }
 
 function onLevelRisk({ stable, names }: Analysis): string[] {

@@ -22,6 +22,8 @@ export interface Actors {
       }
     | undefined;
   idOf(agent: object): number | undefined;
+  /** The member with this id, even if it has just left in its own reaction. */
+  actor(id: number): object | undefined;
   identity(id: number): string;
   key(name: string): Key;
   random(key: Key, id: number): Random;

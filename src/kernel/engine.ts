@@ -14,6 +14,7 @@ import { type Alarm, AlarmHeap } from './queue/alarm-heap.ts';
 import { EventQueue } from './queue/event-queue.ts';
 import type { Wiring } from './recording/wiring.ts';
 import { Causes } from './streams/causes.ts';
+import type { Senders } from './streams/senders.ts';
 import { delayInTicks, LAST_TICK, TICKS_PER_UNIT } from './time.ts';
 
 /** What an entry of the queue does. One task serves a whole crowd; `member` and `count` tell its entries apart. */
@@ -55,6 +56,8 @@ export class Engine {
   turns: Turns | undefined = undefined;
   /** Present only if the run is traced, or an agent followed. */
   wiring: Wiring | undefined = undefined;
+  /** Present only while a pipeline is subscribed to whose subscriber asks who sent each value. */
+  senders: Senders | undefined = undefined;
   /** Checks of shared data that is still in use. Each is also called when a step ends. */
   readonly openChecks = new Set<() => void>();
 
@@ -83,6 +86,14 @@ export class Engine {
   /** The tick of the next event, or Infinity. */
   peek(): number {
     return this.held?.length ? 0 : Math.min(this.events.peek(), this.alarms.peek());
+  }
+
+  /** The tick by which every repeating alarm has rung again, and all but `spared` of the pending events have come. */
+  dueBy(spared: number): number {
+    const ticks: number[] = [];
+    this.events.retain((task, member, count, tick) => task.isLive(member, count) && ticks.push(tick) > 0);
+    const sorted = Float64Array.from(ticks).sort();
+    return Math.max(this.tick, this.alarms.lastRepeat, sorted.at(-1 - spared) ?? 0);
   }
 
   schedule(delay: number, task: Task, member = 0, count = 0): void {

@@ -17,7 +17,7 @@ import { finalProfileJob, HeldWorld } from './held-world.ts';
 import type { Player, Profile } from './joint-models.ts';
 import { ProfileSpace } from './profile-space.ts';
 import { type ProbeInput, probeJob, type Questions, type Reading, type Window } from './readings.ts';
-import { settlingJob } from './settling.ts';
+import { SMALL_CROWD, settlingJob } from './settling.ts';
 
 export interface LabOptions<P extends Params = Params> extends StudyOptions<P> {
   /** How many samples to gather in each run, in whole rounds. Default: 30,000 for one parameter, else 10,000. */
@@ -44,7 +44,6 @@ const MOST_ROUNDS_SAMPLED = 2000;
 const MOST_ROUNDS_ASKED = 1e5;
 /** With more parameters, the search for the optimum takes many runs, so all but refits get a shorter window. */
 const MOST_FULLY_SAMPLED = 6;
-const SMALL_CROWD = 1000;
 const WITNESSES = 3;
 /** What any run costs, in simple reactions. */
 const SETTING_UP = 2000;
@@ -159,6 +158,7 @@ export class DistributionProbe extends ProfileSpace {
               ? this.scattered(deployed, Math.min(WITNESSES, deployed.length + 1), 0.1).map(this.toOwn)
               : [],
           otherSeed,
+          seeds: this.seeds,
           isBrief,
           span: this.window.span,
         }),

@@ -11,6 +11,9 @@ import { type RunOptions, type Simulation, start } from '../../scenario/simulati
 import type { Player, Profile } from './joint-models.ts';
 import { areVectors, joinModels, partOf, playersOf } from './joint-models.ts';
 
+/** The share of agents whose next act is not waited for, since waits may have a long tail. */
+const STRAGGLERS = 0.01;
+
 /** A live world whose platforms do not learn, but deploy what they are told. */
 export class HeldWorld {
   readonly platforms: readonly Platform<unknown, unknown>[];
@@ -32,6 +35,13 @@ export class HeldWorld {
   /** The length of an ordinary run. */
   get usualRounds(): number {
     return Math.ceil(this.simulation.until / this.round);
+  }
+
+  /** The rounds until what is scheduled now has come: delayed reactions, wakes, messages, timers and `world.every`. */
+  get roundsPending(): number {
+    const { engine } = this;
+    const due = engine.dueBy(Math.floor(STRAGGLERS * engine.agents));
+    return (due - engine.tick) / TICKS_PER_UNIT / this.round;
   }
 
   get engine() {

@@ -22,6 +22,8 @@ export interface SettlingInput extends RunOptions {
   /** A model to deploy beforehand, to see how long it is remembered. Default: those that the platforms learn. */
   earlier?: Profile;
   otherSeed: number;
+  /** All the seeds that runs are read on. */
+  seeds: readonly number[];
   /** Models near `deployed`. Their losses show changes in the samples that its own would miss. */
   witnesses: readonly Profile[];
   /** Begin with the shortest stretch, not one that takes the watch to the length of a run. For a first look. */
@@ -43,6 +45,8 @@ export type Settling =
     }
   | { settled: false; reason: string };
 
+/** In a crowd of no more, one agent's choice is a large step, and it may be chance that nobody responds. */
+export const SMALL_CROWD = 1000;
 /** With fewer samples in a stretch, slow change hides in the noise. */
 const FEWEST_SAMPLES = 4000;
 const MOST_ROUNDS = 8192;
@@ -61,7 +65,7 @@ const NEARLY_FADED = 0.05;
  * Chooses the burn-in under a model, by three tests. Memory, a coupling test: a world that first faced another model must
  * come to agree with one that never did; common random numbers expose even a small difference. Drift, a stationarity
  * test: the samples must stop changing by more than two seeds differ. Trend: what follows must have no slope, which
- * shows a drift too slow for any one bin. The stretch doubles until all pass.
+ * shows a drift too slow for any one bin. The stretch doubles until all pass, and outlasts what agents have scheduled.
  */
 export const settlingJob: Job<SettlingInput, Settling> = {
   name: 'settling',
@@ -82,6 +86,7 @@ interface Unrest {
 type Outlook = { persists: number; isHopeful: boolean };
 
 const [CHANGING, REMEMBERING] = ['their samples are still changing', 'they still remember an earlier model'];
+const WAITING = 'some of what is scheduled has yet to happen';
 
 const wholeBins = (rounds: number) => BINS * Math.ceil(rounds / BINS);
 
@@ -90,7 +95,10 @@ function watchFrom(worlds: Worlds, rounds: number, before: Outlook): Settling {
   if (worlds.samplesIn(rounds) < FEWEST_SAMPLES && !worlds.hasSpent(MOST_WORK, rounds))
     return watchFrom(worlds, 2 * rounds, before);
   const found = testStretch(worlds, rounds);
-  if ('settled' in found) return found;
+  if ('settled' in found) {
+    const responsive = found.settled ? worlds.withResponse() : undefined;
+    return responsive ? watchFrom(responsive, Math.max(rounds, responsive.roundsSampled), before) : found;
+  }
 
   // Doubling the watch squares the share that persists of an exponential decay, but not that of a power law.
   const isHopeful = found.persists <= Math.min(FADING, Math.max(NEARLY_FADED, before.persists ** 1.4));
@@ -111,6 +119,10 @@ function testStretch(worlds: Worlds, rounds: number): Settling | Unrest {
   if (typeof memory !== 'number') return memory;
   if (swings(worlds.steady.losses(rounds), worlds.twin.losses(rounds)))
     return worlds.unsettled(rounds, 'their samples keep cycling');
+  // Samples look steady until a slow response begins.
+  const pending = worlds.roundsPendingAfter(rounds);
+  if (pending > worlds.mostRounds) return worlds.unsettled(rounds, WAITING);
+  if (pending > rounds) return { rounds, symptom: WAITING, persists: 0 };
   // The test of trend may run the worlds on.
   const pace = worlds.paceIn(rounds);
   const wait = testTrend(worlds, rounds, Math.max(drift, memory));
@@ -139,7 +151,7 @@ function testMemory(worlds: Worlds, rounds: number): number | Unrest {
 
 /** The burn-in: `wait`, or longer if a trend follows that. The stretch grows to the rounds that a run samples. */
 function testTrend(worlds: Worlds, least: number, wait: number): number | Unrest {
-  const rounds = Math.max(least, wholeBins(Math.min(worlds.input.span, worlds.mostRounds)));
+  const rounds = Math.max(least, worlds.roundsSampled);
   const [own, others] = worlds.binned(rounds);
   const trending = binsTrending(Math.min(BINS, Math.ceil((wait * BINS) / rounds)));
   const bins = longest(own, others, trending);
@@ -154,6 +166,9 @@ class Worlds {
   readonly twin: Watch;
   readonly mostRounds: number;
   readonly usualRounds: number;
+  private readonly firstPending: number;
+  /** Whether the earlier model has changed any sample. */
+  private hasResponded = false;
 
   constructor(
     private readonly scenario: Scenario,
@@ -164,6 +179,30 @@ class Worlds {
     const { round, usualRounds } = this.steady.world;
     this.mostRounds = Math.min(MOST_ROUNDS, MAX_TIME / round / 8);
     this.usualRounds = Math.min(usualRounds || 1, this.mostRounds);
+    this.firstPending = this.steady.runTo(1).world.roundsPending;
+  }
+
+  get roundsSampled(): number {
+    return wholeBins(Math.min(this.input.span, this.mostRounds));
+  }
+
+  /** The first round shows the whole period of a clock, and the end of the watch shows waits that follow others. */
+  roundsPendingAfter(rounds: number): number {
+    return Math.max(this.firstPending, this.steady.runTo(2 * rounds).world.roundsPending);
+  }
+
+  /** If nobody in a small crowd has responded, which may be chance: the worlds of a seed on which somebody does. */
+  withResponse(): Worlds | undefined {
+    const { earlier, seeds, seed: own = seeds[0], isBrief } = this.input;
+    if (this.hasResponded || isBrief || !earlier || this.steady.world.engine.agents > SMALL_CROWD) return undefined;
+    const totals = (seed: number, profile?: Profile) => {
+      const { span } = this.input;
+      return String(this.watch(seed).hold(profile).runTo(Math.min(span, this.mostRounds)).losses(0));
+    };
+    const seed = seeds.find((one) => totals(one) !== totals(one, earlier));
+    if (seed === undefined) return undefined;
+    const otherSeed = seed === this.input.otherSeed ? own : this.input.otherSeed;
+    return new Worlds(this.scenario, { ...this.input, seed, otherSeed, seeds: [] });
   }
 
   binned(rounds: number): [number[][], number[][]] {
@@ -174,10 +213,12 @@ class Worlds {
   switchedAfter(rounds: number): Watch {
     const switched = this.watch(this.input.seed);
     if (this.input.earlier) switched.hold(this.input.earlier);
-    return switched
+    switched
       .runTo(rounds)
       .hold()
       .runTo(2 * rounds);
+    this.hasResponded ||= String(switched.binned(rounds)) !== String(this.steady.binned(rounds));
+    return switched;
   }
 
   samplesIn(rounds: number): number {

@@ -100,9 +100,8 @@ export function collective<Sample, Agent extends object, M = Model>(
     if (!sender) received.fromNobody++;
     if (sender?.population !== roster.name) return false;
     received.fromPopulation++;
-    const { id } = sender;
-    const agent = roster.agents[id];
-    return platform.deployments > 0 && agent !== undefined && belongs(agent, id) && rivals.takes(key, agent, sender);
+    const agent = sender.agent as Agent;
+    return platform.deployments > 0 && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
   }
   function exempts(senders: Actors, id: number): boolean {
     if (senders !== roster || !belongs.never?.(id)) return false;
@@ -113,7 +112,7 @@ export function collective<Sample, Agent extends object, M = Model>(
   const seen = (model: M) => (tamperer?.modelFault === 'unseen' ? platform.deployed : model);
   const edit = (sample: Sample, { sender, model, time, random }: Origin<M>) =>
     strategy(sample, { agent: sender?.agent as Agent, share, model: seen(model), time, random });
-  platform.intercept(Object.assign(edit, { concerns, exempts }), key);
+  platform.intercept(Object.assign(edit, { concerns, exempts, knowsLeavers: true }), key);
 
   const prefix = name === undefined ? '' : `${name}.`;
   // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.

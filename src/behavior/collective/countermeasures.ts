@@ -79,7 +79,7 @@ export function countermeasures<Sample, Agent extends object, M = Model>(
 
   const isMember = membershipAt(platform);
   const [members, bystanders] = [newTally(), newTally()];
-  platform.screen((sample, { sender, time, model, random }) => {
+  const screen = (sample: Sample, { sender, time, model, random }: Origin<M>) => {
     if (platform.deployments === 0) return sample;
     const tally = sender && isMember(sender) ? members : bystanders;
     tally.samples++;
@@ -90,7 +90,8 @@ export function countermeasures<Sample, Agent extends object, M = Model>(
     if (action !== 'filter') return sample;
     reach(notice, sender, random);
     return null;
-  }, 'countermeasures');
+  };
+  platform.screen(Object.assign(screen, { knowsLeavers: true }), 'countermeasures');
 
   const prefix = platform.name === 'platform' ? '' : `${platform.name}.`;
   const [flagged, caught, wronged] = ['flagged', 'flagged.members', 'flagged.bystanders'].map((name) => {

@@ -57,6 +57,8 @@ export class Roster<Agent extends object> implements Actors {
   private idsByAgent: Map<Agent, number> | undefined = undefined;
   /** The id last given to `get`, whose agent is likely to be the next one whose id is needed. */
   private lastGot = 0;
+  /** The last member to leave while it was acting. */
+  private leaver: { id: number; agent: Agent } | undefined = undefined;
   /** Marks places in `ids`, while a sample is drawn. */
   private isDrawn = new Uint8Array(0);
 
@@ -123,6 +125,10 @@ export class Roster<Agent extends object> implements Actors {
     const agent = this.agents[id];
     if (agent !== undefined && typeof id === 'number') this.lastGot = id;
     return agent;
+  }
+
+  actor(id: number): Agent | undefined {
+    return this.agents[id] ?? (this.leaver?.id === id ? this.leaver.agent : undefined);
   }
 
   idOf(agent: Agent): number | undefined {
@@ -201,6 +207,7 @@ export class Roster<Agent extends object> implements Actors {
     const id = this.memberId(agent);
     this.biographer?.note(id, { label: 'leaving' }, true);
     this.agents[id] = undefined;
+    if (this.engine.activity.roster === this && this.engine.member === id) this.leaver = { id, agent };
     this.engine.departed?.add(agent);
     this.idsByAgent?.delete(agent);
     this.size--;

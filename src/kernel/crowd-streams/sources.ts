@@ -12,6 +12,12 @@ import { CrowdItem } from './item.ts';
 
 type Emit<Agent, Event> = (agent: Agent, event: Event, random: Random) => void;
 
+interface Listener<Item> {
+  subscriber: Subscriber<Item>;
+  receive(item: Item): void;
+  ordinal: number;
+}
+
 /** An item for each member and each event of `stream`. */
 export function eventsOf<Agent extends object, Event>(
   roster: Roster<Agent>,
@@ -44,7 +50,7 @@ function crowdStream<Agent extends object, Event>(
   start: (emit: Emit<Agent, Event>, complete: () => void) => () => void,
 ): Observable<CrowdItem<Agent, Event>> {
   const { engine } = roster;
-  let listeners: { subscriber: Subscriber<CrowdItem<Agent, Event>>; ordinal: number }[] = [];
+  let listeners: Listener<CrowdItem<Agent, Event>>[] = [];
   let subscriptions = 0;
   let stop: (() => void) | undefined;
 
@@ -52,9 +58,9 @@ function crowdStream<Agent extends object, Event>(
     const id = engine.member;
     const all = listeners;
     for (let index = 0; index < all.length && roster.agents[id] !== undefined; index++) {
-      const { subscriber, ordinal } = all[index];
+      const { receive, ordinal } = all[index];
       const own = ordinal === 0 ? random : roster.random(Random.twinKey(random, ordinal), id);
-      subscriber.next(new CrowdItem(agent, event, own));
+      receive(new CrowdItem(agent, event, own));
     }
   };
   const complete = () => {
@@ -64,7 +70,8 @@ function crowdStream<Agent extends object, Event>(
   return new Observable((subscriber) => {
     roster.assertRunning();
     engine.departed ??= new WeakSet();
-    const listener = { subscriber, ordinal: subscriptions++ };
+    const receive = (item: CrowdItem<Agent, Event>) => subscriber.next(item);
+    const listener = { subscriber, receive: engine.senders?.noting(receive) ?? receive, ordinal: subscriptions++ };
     listeners = [...listeners, listener];
     if (listeners.length === 1) stop = start(emit, complete);
     return () => {

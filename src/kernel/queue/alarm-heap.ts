@@ -1,6 +1,7 @@
 /** A subscription to `every` or `at`. Those due at one instant ring in the order of their `rank`. */
 export interface Alarm {
   readonly rank: number;
+  readonly repeats: boolean;
   /** The tick at which it rings next. */
   due: number;
   closed: boolean;
@@ -21,6 +22,11 @@ export class AlarmHeap {
   /** The earliest tick, or Infinity if there is none. */
   peek(): number {
     return this.alarms.length > 0 ? this.alarms[0].due : Infinity;
+  }
+
+  /** The last tick at which a repeating alarm rings next, or 0. */
+  get lastRepeat(): number {
+    return this.alarms.reduce((last, { repeats, closed, due }) => (repeats && !closed ? Math.max(last, due) : last), 0);
   }
 
   push(alarm: Alarm): void {

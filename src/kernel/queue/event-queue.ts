@@ -75,10 +75,10 @@ export class EventQueue<Task> {
   }
 
   /** Drops every entry that fails `keep`. */
-  retain(keep: (task: Task, member: number, count: number) => boolean): void {
+  retain(keep: (task: Task, member: number, count: number, tick: number) => boolean): void {
     const { batch, tasks } = this;
-    const stays = (slot: number, member: number, count: number) => {
-      if (keep(tasks.get(slot), member, count)) return true;
+    const stays = (slot: number, member: number, count: number, tick: number) => {
+      if (keep(tasks.get(slot), member, count, tick)) return true;
       tasks.release(slot);
       this.size--;
       return false;
@@ -166,7 +166,7 @@ export class EventQueue<Task> {
   }
 
   /** Files what is left of the batch. */
-  private refile(stays?: (slot: number, member: number, count: number) => boolean): void {
+  private refile(stays?: (slot: number, member: number, count: number, tick: number) => boolean): void {
     const { places, start, end } = this.batch;
     const { numbers } = this.pool;
     this.batch.abandon();
@@ -175,7 +175,7 @@ export class EventQueue<Task> {
       const slot = numbers[at + 1] | 0;
       const member = numbers[at + 2] | 0;
       const count = numbers[at + 3] | 0;
-      if (stays === undefined || stays(slot, member, count)) this.file(numbers[at], slot, member, count);
+      if (stays === undefined || stays(slot, member, count, numbers[at])) this.file(numbers[at], slot, member, count);
     }
   }
 

@@ -14,7 +14,7 @@ export class Alarms {
     if (!(period * TICKS_PER_UNIT >= 1))
       throw new RangeError(`world.every needs a positive period, but got ${period}.`);
     const tickOf = (count: number) => toTicks(count * period, 'The period');
-    return this.ringing(`every(${period})`, () => {
+    return this.ringing(`every(${period})`, true, () => {
       let count = Math.max(0, Math.floor(this.engine.now / period) - 1);
       return () => {
         while (tickOf(++count) <= this.engine.tick);
@@ -25,7 +25,7 @@ export class Alarms {
 
   at(time: number): Observable<number> {
     const tick = toTicks(time, 'The time given to world.at');
-    return this.ringing(`at(${time})`, () => {
+    return this.ringing(`at(${time})`, false, () => {
       if (tick < this.engine.tick) throw new RangeError(`world.at(${time}) is in the past.`);
       const remaining = [tick];
       return () => remaining.pop();
@@ -33,7 +33,7 @@ export class Alarms {
   }
 
   /** `timetable` gives each subscriber a function that returns its next tick, or undefined at the end. */
-  private ringing(name: string, timetable: () => () => number | undefined): Observable<number> {
+  private ringing(name: string, repeats: boolean, timetable: () => () => number | undefined): Observable<number> {
     const { engine } = this;
     const stream = new Observable<number>((subscriber) => {
       engine.assertRunning(`world.${name}`);
@@ -50,6 +50,7 @@ export class Alarms {
       const tell = engine.wiring?.deferred(emit, name) ?? emit;
       const alarm: Alarm = {
         rank: this.subscriptions++,
+        repeats,
         due: Infinity,
         closed: false,
         ring: () =>

@@ -12,6 +12,8 @@ export interface Stamp {
   readonly event: unknown;
   /** The running code looked the event up, and was not set off by it. A later look replaces this one. */
   readonly wasRead?: boolean;
+  /** It names the sender of one value, so nothing that is made from several inherits it. */
+  readonly isSender?: boolean;
 }
 
 /** By traced channel, the event that is being answered. */
@@ -28,6 +30,12 @@ export function layered(under: Cause | undefined, over: Cause | undefined): Caus
 export function newest(a: Cause | undefined, b: Cause | undefined): Cause | undefined {
   if (a === undefined || b === undefined) return a ?? b;
   return new Map([...a, ...b].sort(([, first], [, second]) => first.order - second.order));
+}
+
+export function withoutSenders(cause: Cause | undefined): Cause | undefined {
+  if (cause === undefined) return undefined;
+  for (const stamp of cause.values()) if (stamp.isSender) return new Map([...cause].filter(([, one]) => !one.isSender));
+  return cause;
 }
 
 /** A value, and the cause that it had when it was taken in. */
@@ -78,7 +86,8 @@ const fieldsOf = ({ value, cause }: Input): Input[] =>
 /** The cause of a list of `items`, on top of what is known `under` it. */
 export function causeOfList(under: Cause | undefined, items: readonly Input[]): Cause | undefined {
   const distinct = [...new Set(items.map(({ cause }) => cause))];
-  const whole = layered(under, distinct.reduce(newest, undefined));
+  const latest = distinct.reduce(newest, undefined);
+  const whole = layered(under, distinct.length > 1 ? withoutSenders(latest) : latest);
   return distinct.length > 1 ? new ListCause(whole, items) : whole;
 }
 

@@ -7,6 +7,7 @@ import { noop, Observable, type Observer } from 'rxjs';
 import { copy } from '../copy.ts';
 import type { Engine } from '../engine.ts';
 import { assertObservable, nameStream } from './names.ts';
+import type { Senders } from './senders.ts';
 
 interface Listener<Event> {
   receive(event: Event): void;
@@ -27,7 +28,10 @@ export class Channel<Event> extends Observable<Event> implements Observer<Event>
     private readonly engine: Engine,
     readonly name: string,
   ) {
-    super((subscriber) => this.listen((event) => subscriber.next(event)));
+    super((subscriber) => {
+      const receive = (event: Event) => subscriber.next(event);
+      return this.listen(engine.senders?.noting(receive) ?? receive);
+    });
     nameStream(this, name);
   }
 
@@ -146,8 +150,16 @@ function listenTo<Event>(
 }
 
 /** `listenTo`, on behalf of a part of the world. A traced run then shows what the part is wired to. */
-export const listenAs = ({ wiring }: Engine, part: object): typeof listenTo =>
-  wiring
-    ? (stream, where, receive, complete) =>
-        wiring.connect(part, receive, (counted) => listenTo(stream, where, counted, complete))
-    : listenTo;
+export const listenAs =
+  (engine: Engine, part: object, senders?: Senders): typeof listenTo =>
+  (stream, where, receive, complete) => {
+    const { wiring, senders: outer } = engine;
+    // A crowd stream within the pipeline listens anew: its items are its own members', whoever set them off.
+    engine.senders = senders;
+    try {
+      if (!wiring) return listenTo(stream, where, receive, complete);
+      return wiring.connect(part, receive, (counted) => listenTo(stream, where, counted, complete));
+    } finally {
+      engine.senders = outer;
+    }
+  };

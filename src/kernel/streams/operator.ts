@@ -1,7 +1,7 @@
 import type { Subscriber } from 'rxjs';
 import { isObject } from '../copy.ts';
 import { Backlog } from './backlog.ts';
-import { type Cause, causeOfList, type Input, ListCause, layered, narrowed } from './causes.ts';
+import { type Cause, causeOfList, type Input, ListCause, layered, narrowed, withoutSenders } from './causes.ts';
 
 /** An input, with the source that gave it. */
 interface Arrival extends Input {
@@ -145,6 +145,7 @@ export class Operator {
       if (!source.closed) known = layered(known, latest.cause);
       if (latest.cause && Object.is(latest.value, value)) same = latest;
     }
+    known = withoutSenders(known);
     const queued = this.takeQueued(value, same !== undefined);
     if (queued && this.isQueue) return layered(known, queued.cause);
     if (same && this.waiting.at(-1) === same) this.waiting.keepLast(0);

@@ -3,6 +3,7 @@ import { copy } from '../../kernel/copy.ts';
 import type { Engine } from '../../kernel/engine.ts';
 import { Backlog } from '../../kernel/streams/backlog.ts';
 import { type Cause, ListCause, narrowed, type Stamp } from '../../kernel/streams/causes.ts';
+import { Senders } from '../../kernel/streams/senders.ts';
 import { toTicks } from '../../kernel/time.ts';
 import type { Learning } from '../learner.ts';
 import { type Hook, Interception } from './interception.ts';
@@ -23,6 +24,7 @@ export class Intake<Sample, M> {
   /** How many samples have got through so far, after any warm-up. */
   samples = 0;
   warmUpSamples = 0;
+  readonly senders: Senders;
   /** Notes that the running code has read the deployed model. */
   noteReading: () => void = noop;
 
@@ -44,6 +46,7 @@ export class Intake<Sample, M> {
     private readonly engine: Engine,
     private readonly source: Source<M>,
   ) {
+    this.senders = new Senders(engine);
     this.interception = new Interception(engine, source.platform);
     this.lateLabels = source.labelDelay === 0 ? undefined : new LateLabels(engine, source.labelDelay);
     this.hasDetours = this.lateLabels !== undefined;
@@ -77,7 +80,7 @@ export class Intake<Sample, M> {
 
   intercept(hook: Hook<Sample, M>, isScreen: boolean, name?: string): void {
     this.interception.add(hook, isScreen, name);
-    this.hasDetours = true;
+    this.hasDetours = this.senders.isNeeded = true;
   }
 
   watch(watcher: (sample: Sample) => void): void {
@@ -108,8 +111,9 @@ export class Intake<Sample, M> {
   private takeDetours(sent: Sample, model: M): void {
     const isOutdated = this.stamp !== undefined && this.stamp.order < this.oldestHeeded;
     let sample = sent;
-    if (!this.interception.isExempt()) {
-      const passed = this.interception.apply(sent, model);
+    const sending = this.senders.isNeeded ? this.senders.current : undefined;
+    if (sending && !this.interception.isExempt(sending)) {
+      const passed = this.interception.apply(sent, model, sending);
       if (passed === null) return;
       sample = passed;
     }

@@ -4,6 +4,7 @@ import type { Engine } from '../../kernel/engine.ts';
 import { assertSynchronous } from '../../kernel/errors.ts';
 import { type Key, OccasionsById, rootKey } from '../../kernel/random/keys.ts';
 import { Random } from '../../kernel/random/random.ts';
+import type { Sending } from '../../kernel/streams/senders.ts';
 import type { Model } from '../model.ts';
 
 export interface Sender {
@@ -30,6 +31,8 @@ export interface Hook<Sample, M = Model> {
   concerns?(sender: Sender | undefined): boolean;
   /** For the library's own hooks: it will never concern this agent, whose samples need not even be counted. */
   exempts?(population: Actors, id: number): boolean;
+  /** For the library's own hooks: it is told of a sender who has since left. */
+  knowsLeavers?: boolean;
 }
 
 interface Entry<Sample, M> {
@@ -79,28 +82,27 @@ export class Interception<Sample, M> {
   }
 
   /** Whether what is being sent passes every hook unseen. */
-  isExempt(): boolean {
-    const { engine, hooks } = this;
-    const { roster } = engine.activity;
+  isExempt({ roster, id }: Sending): boolean {
+    const { hooks } = this;
     for (let index = 0; index < hooks.length; index++) {
-      if (roster === undefined || !hooks[index].hook.exempts?.(roster, engine.member)) return false;
+      if (roster === undefined || !hooks[index].hook.exempts?.(roster, id)) return false;
     }
     return true;
   }
 
-  apply(sample: Sample, model: M): Sample | null {
-    const { activity, member: id, tick } = this.engine;
-    const { roster } = activity;
+  apply(sample: Sample, model: M, { roster, id, agent }: Sending): Sample | null {
+    const { tick } = this.engine;
     if (roster !== this.roster) this.turnTo(roster);
     const { gates } = this;
-    const agent = roster?.agents[id];
-    const sender = roster !== undefined && agent !== undefined ? { population: roster.name, id, agent } : undefined;
+    const known = roster !== undefined && agent !== undefined ? { population: roster.name, id, agent } : undefined;
+    const present = roster?.agents[id] === undefined ? undefined : known;
     let passed = sample;
     let isCopy = false;
     for (let index = 0; index < gates.length; index++) {
       const { hook, occasions } = gates[index];
+      const sender = hook.knowsLeavers ? known : present;
       // Counted even if the hook is skipped, so that a sample's draws do not depend on whom it concerned before.
-      const ordinal = occasions.count(tick, sender === undefined ? 0 : id + 1);
+      const ordinal = occasions.count(tick, present === undefined ? 0 : id + 1);
       if (hook.concerns !== undefined && !hook.concerns(sender)) continue;
       const key = occasions.keyOf(ordinal);
       const random = roster ? roster.random(key, id) : new Random(key[0], key[1], 0, 0);

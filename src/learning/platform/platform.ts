@@ -103,7 +103,9 @@ export class Platform<Sample, M = Model> implements Deployer {
 
     const isRecordable = isVector(problem.start) || typeof problem.start === 'number';
     if (recordModel && isRecordable) world.record(series, this.learnt as Observable<M & Recordable>);
-    listenAs(this.engine, this)(data, "A platform's data", (sample) => this.intake.receive(sample));
+    listenAs(this.engine, this, this.intake.senders)(data, "A platform's data", (sample) =>
+      this.intake.receive(sample),
+    );
     this.engine.openChecks.add(() => this.deployment.verify());
     if (warmUp) this.onAlarm(world.at(0), () => this.beginWarmUp());
     this.onAlarm(world.at(0), () => this.begin());

@@ -28,5 +28,6 @@ export function wiredHook<Sample, M>(
   const { concerns } = hook;
   const traced: Hook<Sample, M> = wiring.intercepting(hook, platform);
   if (concerns) traced.concerns = (sender) => wiring.as(hook, () => concerns.call(hook, sender));
+  traced.knowsLeavers = hook.knowsLeavers;
   return traced;
 }
