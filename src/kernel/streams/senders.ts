@@ -2,9 +2,8 @@
 // values of many agents in the turn of one. So the sender is noted where the value enters the pipeline, as part of its
 // cause, which `tracer.ts` takes through the operators.
 
-import type { Actors } from '../activity.ts';
-import type { Engine } from '../engine.ts';
-import { type Cause, layered } from './causes.ts';
+import type { Activity, Actors } from '../activity.ts';
+import { type Cause, type Causes, layered } from './causes.ts';
 
 export interface Sending {
   readonly roster: Actors | undefined;
@@ -13,12 +12,20 @@ export interface Sending {
   readonly agent: object | undefined;
 }
 
+/** The part of the engine that this needs. */
+interface Context {
+  readonly causes: Causes;
+  readonly activity: Activity;
+  readonly member: number;
+  senders: Senders | undefined;
+}
+
 /** The senders of what one subscriber gets. */
 export class Senders {
   /** Noting senders is dear, so it waits until somebody needs them. */
   isNeeded = false;
 
-  constructor(private readonly engine: Engine) {}
+  constructor(private readonly engine: Context) {}
 
   /** Of the value that is arriving. */
   get current(): Sending {
