@@ -155,7 +155,7 @@ function onOptimum(analysis: Analysis): string {
 
 /** No watch can tell agents who never respond from those who almost never do. */
 function onNoResponse({ sensitivity, settling }: Analysis): string[] {
-  if (!settling || sensitivity.high !== 0) return [];
+  if (!settling || sensitivity?.high !== 0) return [];
   return ['No sample was seen to respond to the model, so all of this assumes that none ever does.'];
 }
 
