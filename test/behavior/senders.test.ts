@@ -1,6 +1,22 @@
 import { churn, collective, countermeasures, meanLoss, platform, run, scenario } from 'performative';
-import { buffer, bufferCount, bufferTime, concatMap, delay, map, merge, mergeAll, mergeMap, of, Subject } from 'rxjs';
-import { expect, test } from 'vitest';
+import {
+  buffer,
+  bufferCount,
+  bufferTime,
+  concatMap,
+  delay,
+  delayWhen,
+  filter,
+  interval,
+  map,
+  merge,
+  mergeAll,
+  mergeMap,
+  of,
+  Subject,
+  timer,
+} from 'rxjs';
+import { describe, expect, test } from 'vitest';
 
 /** Everyone reports 0 and every tenth person belongs, so a model of 1 shows that just the members' reports became 10. */
 const runWith = (dataOf) =>
@@ -77,6 +93,47 @@ test.each([
     model: [expect.closeTo(1, 9)],
     'flagged.members': 1,
     'flagged.bystanders': 0,
+  });
+});
+
+describe('a lone collective with a fixed share, whose outsiders need not be told apart', () => {
+  const runOn = (...operators) =>
+    run(
+      scenario({
+        name: 'share',
+        until: 3,
+        setup(world) {
+          const [models, reports] = [world.channel('models'), world.channel('reports')];
+          const population = world.population('people', 1_000, () => ({}));
+          const data = piped(...operators)({ models, reports, population });
+          const firm = platform(world, { models, data, start: [0], loss: meanLoss() });
+          collective(world, { platform: firm, population, members: 0.05, strategy: () => 10 });
+        },
+      }),
+    );
+
+  test.each([
+    ['mapped', [zero]],
+    ['sent in batches', [bufferCount(4), mergeAll()]],
+    ['delayed', [delay(0.5)]],
+    ['queued', [concatMap((value) => of(value).pipe(delay(0.0001)))]],
+  ])("edits just its members' samples when they are %s", (_, operators) => {
+    const result = runOn(...operators);
+    expect(result.last('members')).toBeGreaterThan(0);
+    expect(result.last('model')).toBeCloseTo(10 * result.last('members'), 9);
+  });
+
+  test('says that it could edit nothing if only summaries of batches arrive', () => {
+    let sent = 0;
+    const inFours = delayWhen(() => timer(0.001 + 0.002 * (Math.floor(sent++ / 4) % 250)));
+    expect(() =>
+      runOn(
+        inFours,
+        buffer(interval(0.002)),
+        filter(({ length }) => length > 0),
+        map(({ length }) => length),
+      ),
+    ).toThrow('could edit nothing');
   });
 });
 

@@ -103,16 +103,13 @@ export function collective<Sample, Agent extends object, M = Model>(
     const agent = sender.agent as Agent;
     return platform.deployments > 0 && belongs(agent, sender.id) && rivals.takes(key, agent, sender);
   }
-  function exempts(senders: Actors, id: number): boolean {
-    if (senders !== roster || !belongs.never?.(id)) return false;
-    received.fromPopulation++;
-    return true;
-  }
+  const exempts = (senders: Actors, id: number) => senders === roster && !!belongs.never?.(id);
+  const noteExempt = () => void received.fromPopulation++;
   // When claims are tested against agents who see only the starting model, members are among them.
   const seen = (model: M) => (tamperer?.modelFault === 'unseen' ? platform.deployed : model);
   const edit = (sample: Sample, { sender, model, time, random }: Origin<M>) =>
     strategy(sample, { agent: sender?.agent as Agent, share, model: seen(model), time, random });
-  platform.intercept(Object.assign(edit, { concerns, exempts, knowsLeavers: true }), key);
+  platform.intercept(Object.assign(edit, { concerns, exempts, noteExempt, knowsLeavers: true }), key);
 
   const prefix = name === undefined ? '' : `${name}.`;
   // These alarms ring after the platform's own, so goals see the new model and people's immediate reactions to it.

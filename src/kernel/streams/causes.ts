@@ -87,8 +87,9 @@ const fieldsOf = ({ value, cause }: Input): Input[] =>
 export function causeOfList(under: Cause | undefined, items: readonly Input[]): Cause | undefined {
   const distinct = [...new Set(items.map(({ cause }) => cause))];
   const latest = distinct.reduce(newest, undefined);
-  const whole = layered(under, distinct.length > 1 ? withoutSenders(latest) : latest);
-  return distinct.length > 1 ? new ListCause(whole, items) : whole;
+  const shared = items.length > 1 ? withoutSenders(latest) : latest;
+  const whole = layered(under, shared);
+  return distinct.length > 1 || shared !== latest ? new ListCause(whole, items) : whole;
 }
 
 /** The cause of `value`, which comes up while `cause` is being answered. */

@@ -46,7 +46,7 @@ export class Intake<Sample, M> {
     private readonly engine: Engine,
     private readonly source: Source<M>,
   ) {
-    this.senders = new Senders(engine);
+    this.senders = new Senders(engine, (roster, id) => !this.interception.exempts(roster, id));
     this.interception = new Interception(engine, source.platform);
     this.lateLabels = source.labelDelay === 0 ? undefined : new LateLabels(engine, source.labelDelay);
     this.hasDetours = this.lateLabels !== undefined;
@@ -111,9 +111,8 @@ export class Intake<Sample, M> {
   private takeDetours(sent: Sample, model: M): void {
     const isOutdated = this.stamp !== undefined && this.stamp.order < this.oldestHeeded;
     let sample = sent;
-    const sending = this.senders.isNeeded ? this.senders.current : undefined;
-    if (sending && !this.interception.isExempt(sending)) {
-      const passed = this.interception.apply(sent, model, sending);
+    if (this.senders.isNeeded) {
+      const passed = this.interception.apply(sent, model, this.senders.current);
       if (passed === null) return;
       sample = passed;
     }

@@ -31,6 +31,8 @@ export interface Hook<Sample, M = Model> {
   concerns?(sender: Sender | undefined): boolean;
   /** For the library's own hooks: it will never concern this agent, whose samples need not even be counted. */
   exempts?(population: Actors, id: number): boolean;
+  /** For the library's own hooks: a sample of such an agent has passed. */
+  noteExempt?(): void;
   /** For the library's own hooks: it is told of a sender who has since left. */
   knowsLeavers?: boolean;
 }
@@ -81,16 +83,25 @@ export class Interception<Sample, M> {
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
-  /** Whether what is being sent passes every hook unseen. */
-  isExempt({ roster, id }: Sending): boolean {
+  /** Whether what this agent sends passes every hook unseen. */
+  exempts(roster: Actors, id: number): boolean {
     const { hooks } = this;
-    for (let index = 0; index < hooks.length; index++) {
-      if (roster === undefined || !hooks[index].hook.exempts?.(roster, id)) return false;
-    }
+    for (let index = 0; index < hooks.length; index++) if (!hooks[index].hook.exempts?.(roster, id)) return false;
     return true;
   }
 
-  apply(sample: Sample, model: M, { roster, id, agent }: Sending): Sample | null {
+  /** The sender is whoever is acting, unless one was `noted` where the sample entered a pipeline. */
+  apply(sample: Sample, model: M, noted: Sending | undefined): Sample | null {
+    const { engine, hooks } = this;
+    const roster = noted ? noted.roster : engine.activity.roster;
+    const id = noted ? noted.id : engine.member;
+    if (roster === undefined || !this.exempts(roster, id))
+      return this.pass(sample, model, roster, id, noted ? noted.agent : roster?.actor(id));
+    for (let index = 0; index < hooks.length; index++) hooks[index].hook.noteExempt?.();
+    return sample;
+  }
+
+  private pass(sample: Sample, model: M, roster: Actors | undefined, id: number, agent?: object): Sample | null {
     const { tick } = this.engine;
     if (roster !== this.roster) this.turnTo(roster);
     const { gates } = this;
