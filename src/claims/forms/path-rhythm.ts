@@ -4,19 +4,21 @@ import { type Path, stepsOf } from '../../analysis/paths/linear-fits.ts';
 import { isLeaving, SHRINKING, stepFactor } from '../../analysis/paths/shrinkage.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import { differences, median, transpose } from '../../math/statistics.ts';
-import { distance, norm, type Vector } from '../../math/vectors.ts';
+import { distance, norm, sum, type Vector } from '../../math/vectors.ts';
 
 /** Steps under this share of the first are the flat of a stair. */
 const FLAT = 0.2;
 /** A step of up to so many units of rounding is short. */
 const SHORT = 8;
-/** Steps that shrink pass through at least so many lengths. At a bound they stop dead. */
+/** Steps that fade come back at least so many times. At a bound they stop dead. */
 const GRADUAL = 3;
 /** An echo is between these shares of the last, and comes within so many records. */
 const [FAINTEST, ECHO, LONGEST_ECHO] = [0.05, 0.95, 100];
 /** In median steps. Normal noise hardly ever takes a longer one. */
 const BEYOND_NOISE = 7;
 const ROUNDING = 1e-11;
+/** A number of units is whole to within this. */
+const WHOLE = 1e-6;
 
 const movesOf = (path: Path) => [...path.keys()].filter((at) => at > 0 && distance(path[at], path[at - 1]) !== 0);
 
@@ -46,9 +48,42 @@ function grainOf(values: Vector): number {
   const steps = lengthsOf(values);
   const grain = steps.findLast((step) => step > 0) ?? 0;
   const units = steps.map((step) => Math.round(step / grain));
-  const areWhole = steps.every((step, at) => Math.abs(step / grain - units[at]) < 1e-6 && units[at] <= units[0] + 1);
-  const short = new Set(units.filter((count) => count > 0 && count <= SHORT));
-  return steps.at(-1) === 0 && areWhole && short.size >= GRADUAL && units[0] > 2 ? grain : 0;
+  const areWhole = steps.every((step, at) => Math.abs(step / grain - units[at]) < WHOLE && units[at] <= units[0] + 1);
+  // At a bound, only the last step is cut short.
+  const shortened = units.filter((count) => count > 0 && count < units[0] && count <= SHORT);
+  return steps.at(-1) === 0 && areWhole && shortened.length > 1 ? grain : 0;
+}
+
+/** If steps all go one way in whole units, and never lengthen by more than one: how many units each has. */
+function unitsOf(values: Vector): Vector | undefined {
+  const moves = differences(values, 1);
+  const steps = moves.map((move) => move * Math.sign(moves.find((one) => one !== 0) ?? 0));
+  const sizes = [...steps, ...lengthsOf(steps)].filter((size) => size > WHOLE * Math.abs(steps[0]));
+  const unit = sizes.reduce((least, size) => Math.min(least, size), Infinity);
+  const units = steps.map((step) => Math.round(step / unit));
+  let shortest = Infinity;
+  const areWhole = units.every((count, at) => {
+    shortest = Math.min(shortest, count);
+    return Math.abs(steps[at] / unit - count) < WHOLE && count >= 0 && count <= shortest + 1;
+  });
+  return areWhole && sizes.length > 0 ? units : undefined;
+}
+
+/** Steps lose a unit at a time, and cover less in the second half than rounding three points can explain. */
+function slowsByUnits(values: Vector): boolean {
+  const units = unitsOf(values) ?? [];
+  const half = units.length >> 1;
+  const isGradual = units.some((count, at) => count > 0 && units[at - 1] === count + 1);
+  return isGradual && sum(units.slice(0, half)) - sum(units.slice(-half)) > 2;
+}
+
+/** The rounding of a count, or of a price in cents, hides that steps shrink, as a `longer` run of the path shows. */
+export function isRoundedApproach(path: Path, longer: () => Path): boolean {
+  const parts = transpose(withoutPauses(path));
+  const shrinks = (values: Vector) => stepFactor(values.map((value) => [value])) <= SHRINKING;
+  if (!parts.some(unitsOf) || !parts.every((values) => unitsOf(values) || shrinks(values))) return false;
+  const later = transpose(withoutPauses(longer()));
+  return later.some(slowsByUnits) && parts.every((values, at) => slowsByUnits(later[at]) || shrinks(values));
 }
 
 /** Rounding is noise, but a path that has come to rest shows none. This adds some of that size (dither). */

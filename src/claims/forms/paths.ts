@@ -19,8 +19,8 @@ import {
 } from '../claim.ts';
 import { atLeast, atMost, type Expectation, labelled, type Measured, near } from '../expectation.ts';
 import { fadeIntoScatter, isPassing, isUnabated, paceOf } from './path-endings.ts';
-import { evenFactor, isEchoing, withoutPauses } from './path-rhythm.ts';
-import { oncePerCase, rerun, scoutingSeeds } from './scouting.ts';
+import { evenFactor, isEchoing, isRoundedApproach, withoutPauses } from './path-rhythm.ts';
+import { oncePerCase, rerun, runOn, scoutingSeeds } from './scouting.ts';
 
 export interface AboutSeries<P extends Params, G extends Given> extends Statement<P, G> {
   /** Default `model`. */
@@ -139,6 +139,12 @@ export function contracts<P extends Params, G extends Given = NothingGiven>(form
   const fades = oncePerCase((params: Named, own: Claim) =>
     fadeIntoScatter(scouts(own, params, SCOUTS.steps).map(withoutPauses)),
   );
+  // Rounding keeps steps equal until they have shrunk by a unit, which at the least rate may take a thousand records.
+  const longer = oncePerCase((params: Named, own: Claim) => {
+    const result = rerun(own, params, scoutingSeeds(1)[0]).result();
+    const times = Math.ceil(1 + 1 / (1 - SHRINKING) / pathOf(result, series, 1).length);
+    return pathOf(runOn(own, params, result, times), series, 1);
+  });
   const shrinking = { ...labelled('the factor by which steps change', atMost(SHRINKING)), isCapped: true };
   return claim<P, G>({
     ...statement,
@@ -148,12 +154,13 @@ export function contracts<P extends Params, G extends Given = NothingGiven>(form
       const factor = evenFactor(path, () => scouts(this, params, SCOUTS.noise));
       const goesOn = shows(isUnabated, MOST_UNABATED, path, this, params);
       // Within one run, noise that comes in jumps looks like growth. Only other seeds can tell them apart.
-      const mayShrink = factor > SHRINKING && ((isEchoing(path) && !goesOn) || fades(params, this));
+      const isRounded = () => isRoundedApproach(path, () => longer(params, this));
+      const mayShrink = factor > SHRINKING && ((isEchoing(path) && !goesOn) || isRounded() || fades(params, this));
       return [mayShrink ? SHRINKING : factor, factor, along(Number(goesOn), params)];
     },
     expect: (params) => [
       shrinking,
-      { ...shrinking, doubt: 'Some steps do not shrink, but that may be noise or a delay.' },
+      { ...shrinking, doubt: 'Some steps do not shrink, but that may be noise, rounding or a delay.' },
       {
         ...labelled('the share of runs whose steps go on unabated', atMost(along(MOST_UNABATED, params))),
         doubt: 'Steps shrink on average, but some runs end with steps that do not. Run for longer.',
@@ -173,6 +180,15 @@ const SLOWED = 0.5;
 /** The very end of a run is the last of so many parts. */
 const LAST_PART = 9;
 
+/** A platform stops when its model diverges, and whatever it drove then stands still. */
+const hasOverflowed = ({ diverged }: Result, path: Path) =>
+  norm(path[path.length - 1]) > (diverged ? Math.sqrt(DIVERGED) : DIVERGED);
+
+function lastPaceOf(result: Result, series: string): number {
+  const path = pathOf(result, series, 1);
+  return hasOverflowed(result, path) ? 2 : paceOf(withoutPauses(path), LAST_PART);
+}
+
 /** On every run, a series ends at least `beyond` from the origin. */
 export function diverges<P extends Params, G extends Given = NothingGiven>(form: Diverges<P, G>): Claim<P> {
   const { series = 'model', beyond, ...statement } = form;
@@ -187,12 +203,13 @@ export function diverges<P extends Params, G extends Given = NothingGiven>(form:
       const path = pathOf(result, series, 1);
       const last = norm(path[path.length - 1]);
       if (beyond !== undefined) return last;
-      // A platform stops when its model diverges, and whatever it drove then stands still.
-      if (last > (result.diverged ? Math.sqrt(DIVERGED) : DIVERGED)) return [2, 2, last];
+      if (hasOverflowed(result, path)) return [2, 2, last];
       // A million is large only in some units, so the growth must speak too, and to the very end.
-      const [growth, latest] = [paceOf(path), paceOf(withoutPauses(path), LAST_PART)];
+      const growth = paceOf(path);
       // A small part may be growing under a large one that has settled.
       const hasSlowed = shows((one) => paceOf(one) < SLOWED && !isLeaving(one, one[0]), 1 / 2, path, this, params);
+      // Growth that has only begun to saturate shows it in a longer run.
+      const latest = last < MILLION ? growth : lastPaceOf(runOn(this, params, result, 2), series);
       return [hasSlowed ? growth : Math.max(growth, SLOWED), latest < SLOWED ? latest : growth, last];
     },
     expect: (params) =>

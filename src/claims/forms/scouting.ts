@@ -5,7 +5,7 @@ import { DistributionProbe, type LabOptions } from '../../analysis/probe/distrib
 import { seedsOf } from '../../analysis/study.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import type { Params } from '../../scenario/param.ts';
-import { toResult } from '../../scenario/result.ts';
+import { type Result, toResult } from '../../scenario/result.ts';
 import { runJob } from '../../scenario/runner.ts';
 import { type Simulation, start } from '../../scenario/simulation.ts';
 import { caseOf, type Named } from '../cases/cases.ts';
@@ -45,9 +45,18 @@ export const scoutsOf = <P extends Params>(bench: Bench<P>, count: number): Benc
   });
 
 /** A case's whole run in this thread, for a measure that must see more than one result holds. */
-export function rerun(claim: Claim, params: Named, seed: number): Simulation {
+export function rerun(claim: Claim, params: Named, seed: number, changes?: { until: number }): Simulation {
   const drawn = Object.fromEntries(Object.entries(params).filter(([name]) => name in (claim.given ?? {})));
-  return start(claim.scenario, { ...caseOf(claim, drawn).options, seed }).advance();
+  return start(claim.scenario, { ...caseOf(claim, drawn).options, seed, ...changes }).advance();
+}
+
+/** The run again, for so many times as long. A scenario may not be written to go on, and then this is the run itself. */
+export function runOn(claim: Claim, params: Named, result: Result, times: number): Result {
+  try {
+    return rerun(claim, params, result.seed, { until: times * result.until }).result();
+  } catch {
+    return result;
+  }
 }
 
 type Sampling = Pick<LabOptions, 'wait' | 'samples'>;
