@@ -8,8 +8,9 @@ export { atLeast, atMost, type Expectation, inside, near } from './expectation.t
 export { always, beats, isNash } from './forms/comparisons.ts';
 export { isConvex } from './forms/convexity.ts';
 export { cycles } from './forms/cycles.ts';
-export { hasNoStablePoint, isNashAmongPlatforms, isOptimal, isStable } from './forms/equilibria.ts';
+export { isNashAmongPlatforms, isOptimal } from './forms/equilibria.ts';
 export { contraction, contracts, converges, diverges } from './forms/paths.ts';
+export { hasNoStablePoint, isStable } from './forms/stability.ts';
 export { alwaysAfter, alwaysUntil, eventually, type Moment } from './forms/temporal.ts';
 export type { CheckOptions } from './inquiry.ts';
 export { type Threshold, type ThresholdOptions, threshold } from './threshold.ts';

@@ -96,9 +96,10 @@ export const GAP = { gap: true, release: true };
 export async function searchGaps(
   probe: DistributionProbe,
   random: Draws,
-  options: { budget?: number; hints?: readonly Model[] },
+  { onVisit, ...options }: { budget?: number; hints?: readonly Model[]; onVisit?(point: Model): void },
 ): Promise<Model[]> {
   const glance = async (point: Model) => {
+    onVisit?.(probe.allowed(point));
     const readings = await probe.glance(probe.allowed(point), GAP);
     return readings ? gapsOf([readings])[0] : Infinity;
   };

@@ -43,6 +43,8 @@ const LEVELS = 9;
 /** Without bounds, the region reaches so many scales to each side. */
 const OPEN_REACH = 16;
 const SCATTERED = 8;
+/** The least reach of a long chord. On shorter ones, noise that hides a bump from a search hides it from a check too. */
+const LONG = 1 / 4;
 /** With more parameters, curvature costs too much to take at every anchor and level. */
 const MOST_CHEAPLY_CURVED = 4;
 const ROUNDING = 1e-12;
@@ -175,8 +177,11 @@ async function scan(probe: DistributionProbe, random: Draws): Promise<Scanned[]>
   return scanned;
 }
 
-/** A long chord, which shows a slight but general concavity, and any others that look concave beyond their noise. */
-export async function findWorstChords(probe: DistributionProbe, seeds: number[], random: Draws): Promise<Suspect[]> {
+/**
+ * The suspects are a long chord, which shows a slight but general concavity, and any others that look concave beyond
+ * their noise. `long` has all the chords scanned that span much of the region.
+ */
+export async function findWorstChords(probe: DistributionProbe, seeds: number[], random: Draws) {
   const scanned = await scan(probe, random);
   const worst = [...new Set(scanned.map(({ reach }) => reach))]
     .sort((a, b) => b - a)
@@ -203,7 +208,8 @@ export async function findWorstChords(probe: DistributionProbe, seeds: number[],
   const deepest = suspects.toSorted((a, b) => a.sag - b.sag).slice(0, 1);
   const clearest = suspects.toSorted((a, b) => b.noise / b.sag - a.noise / a.sag).slice(0, 1);
   const longest = await Promise.all(worst.slice(0, 1).map((one) => tried(one, seeds.length)));
-  return [...longest, ...new Set([...deepest, ...clearest])];
+  const long = scanned.filter(({ reach }) => reach >= LONG).map(({ chord }) => chord);
+  return { suspects: [...longest, ...new Set([...deepest, ...clearest])] as Suspect[], long };
 }
 
 /** As many as `findWorstChords` can use. */

@@ -7,20 +7,23 @@ import { refitAfter } from '../stable/drift.ts';
 import { GAP, searchGaps } from '../stable/level-risk.ts';
 import { findStable } from '../stable/stable.ts';
 import { standardized } from '../units/standardized.ts';
+import type { Searched } from './rivals.ts';
 
 /**
  * The allowed profiles, as learnt, that come closest to being stable, best first. A search of the stability gap finds
  * stretches of stable models, and root finding the narrow dips around points that repel. The latter is dear, and is
  * left out if the search has found a gap below `enough`.
  */
-export async function findLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
+export async function findLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Searched> {
   const standard = await standardized(probe);
-  const lowest = await searchLeastGaps(standard, random, enough);
-  return lowest.map(({ point, value }) => ({ point: standard.toOwn(point), value }));
+  const visited: Model[] = [];
+  const hints = [await refitAfter(standard, standard.start)];
+  const lowest = await searchGaps(standard, random, { hints, onVisit: (point) => visited.push(standard.toOwn(point)) });
+  const found = await withRoots(standard, lowest.slice(0, 2), random, enough);
+  return { found: found.map(({ point, value }) => ({ point: standard.toOwn(point), value })), visited };
 }
 
-async function searchLeastGaps(probe: DistributionProbe, random: Draws, enough: number): Promise<Found[]> {
-  const lowest = (await searchGaps(probe, random, { hints: [await refitAfter(probe, probe.start)] })).slice(0, 2);
+async function withRoots(probe: DistributionProbe, lowest: Model[], random: Draws, enough: number): Promise<Found[]> {
   const ranked = async (points: readonly Model[]) => {
     const gaps = points.map(async (point) => ({ point, value: mean(gapsOf(await probe.read(point, GAP))) }));
     return (await Promise.all(gaps)).filter(({ value }) => value < Infinity).sort(byValue);

@@ -13,6 +13,12 @@ import { standardized } from '../units/standardized.ts';
 /** A descent that has ended this many best steps from a better model was looking at too large a scale. */
 const STEPS_IN_A_SCALE = 16;
 
+export interface Searched {
+  found: Found[];
+  /** What the global search tried, on one seed. */
+  visited: Model[];
+}
+
 /**
  * The allowed profiles, as learnt, that have the least performative risk, best first. With a `player`, only that
  * platform's parameters move from `profile`, and only its risk counts.
@@ -22,10 +28,13 @@ export async function findRivals(
   profile: Model,
   random: Draws,
   player?: number,
-): Promise<Found[]> {
+): Promise<Searched> {
   const standard = await standardized(probe);
-  const rivals = await searchRivals(standard, standard.fromOwn(profile), random, player);
-  return rivals.map(({ point, value }) => ({ point: standard.toOwn(point), value }));
+  const { found, visited } = await searchRivals(standard, standard.fromOwn(profile), random, player);
+  return {
+    found: found.map(({ point, value }) => ({ point: standard.toOwn(point), value })),
+    visited: visited.map((point) => standard.toOwn(standard.allowed(point))),
+  };
 }
 
 async function searchRivals(
@@ -33,7 +42,7 @@ async function searchRivals(
   profile: Model,
   random: Draws,
   player?: number,
-): Promise<Found[]> {
+): Promise<Searched> {
   const aims = aimsOf(probe, player);
   const [{ risk }] = aims;
   const bounds: Bounds = profile.map((value, axis) =>
@@ -54,11 +63,15 @@ async function searchRivals(
   };
 
   const hints = [await refitAfter(probe, profile), probe.start];
-  const [far] = await runSearch(searchAround({ centre: profile, bounds, random, hints }), glance);
+  const visited: Model[] = [];
+  const [far] = await runSearch(searchAround({ centre: profile, bounds, random, hints }), (points) => {
+    visited.push(...points);
+    return glance(points);
+  });
   const rivals = await Promise.all([refine(far?.point ?? profile), refine(profile)]);
   const [best] = rivals.toSorted(byValue);
   const [step] = (await runSearch(measureAll([best.point, ...ladderAround(best.point, bounds)]), glance)).sort(byValue);
   const length = distance(step.point, best.point);
   if (length > 0) rivals.push(await refine(step.point, STEPS_IN_A_SCALE * length));
-  return rivals.filter(({ value }) => value < Infinity).sort(byValue);
+  return { found: rivals.filter(({ value }) => value < Infinity).sort(byValue), visited };
 }

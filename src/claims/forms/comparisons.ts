@@ -17,8 +17,9 @@ import {
   type Statement,
 } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
-import { FINALISTS, likeliestDeviations } from './deviations.ts';
+import { likeliestDeviations, pointsBeside, presentPoint } from './deviations.ts';
 import { oncePerCase, scoutsOf } from './scouting.ts';
+import { FINALISTS } from './screening.ts';
 
 /** How another run differs from the case's own. The two share a seed. */
 type Change<P extends Params> = Pick<RunOptions<NoInfer<P>>, 'params' | 'until' | 'interventions'>;
@@ -112,7 +113,10 @@ export function isNash<P extends Params, G extends Given = NothingGiven, Player 
       const staying = await payoffsOf({});
       return async (point: Vector) => addScaled(await payoffsOf(to(...point)), staying, -1);
     }
-    const points = await likeliestDeviations(over, inCase(within, params), gainsOn);
+    const centre = presentPoint(over, (point) => to(...point).params, params);
+    const { summary } = await scoutsOf(bench, 1)[0].run();
+    const hints = [params, summary].flatMap((landmarks) => pointsBeside(landmarks, centre, over));
+    const points = await likeliestDeviations({ bounds: over, centre, hints }, inCase(within, params), gainsOn);
     const changes = new Map(points.map((point) => [point, { ...to(...point), player }]));
     return points.flatMap((point) => changes.get(point) ?? []);
   }

@@ -76,10 +76,21 @@ function verdictOn(measured: Interval, expected: Expectation): Pick<Judgement, '
   return obstacle ? { verdict: 'inconclusive', obstacle } : { verdict: 'refuted' };
 }
 
-const decisive = (judgements: Judgement[]) =>
-  judgements.find(({ verdict }) => verdict === 'refuted') ??
-  judgements.find(({ verdict }) => verdict === 'inconclusive') ??
-  judgements[0];
+/** How far outside the expectation the mean lies, in widths of its interval. Negative if it lies inside. */
+const excessOf = ({ expected, measured: { value, low, high } }: Judgement) =>
+  Math.max(expected.low - value, value - expected.high) / (high - low);
+
+/** Of several undecided components, more seeds should go by the one that looks most false. */
+const decisive = (judgements: Judgement[]) => {
+  const undecided = judgements.filter(({ verdict }) => verdict === 'inconclusive');
+  const suspects = undecided.filter((one) => !one.obstacle && excessOf(one) > 0);
+  return (
+    judgements.find(({ verdict }) => verdict === 'refuted') ??
+    suspects[indexOfLargest(suspects.map(excessOf))] ??
+    undecided[0] ??
+    judgements[0]
+  );
+};
 
 function judgeEveryRun(trial: Trial): Judgement {
   const expectations = trial.expectations();
@@ -136,10 +147,6 @@ function nextCount({ trial, expected, measured, obstacle, isTailOpen }: Judgemen
   const limit = most ?? (isInSight ? utmost : USUAL_REPLICATES);
   return Math.max(count, Math.min(2 * count, limit));
 }
-
-/** How far outside the expectation the mean lies, in widths of its interval. Negative if it lies inside. */
-const excessOf = ({ expected, measured: { value, low, high } }: Judgement) =>
-  Math.max(expected.low - value, value - expected.high) / (high - low);
 
 /**
  * For each case, its next number of seeds, or 0. One false case settles the claim, so the worst goes first and alone.
