@@ -45,6 +45,8 @@ test.each([
   ['a count that has slowed by little', 'inconclusive', (x) => Math.round(10 + 0.995 * x), 0],
   ['a count that has yet to slow', 'inconclusive', (x) => Math.round(0.998 * x), 1000],
   ['a count that never slows', 'refuted', (_, time) => Math.round(4.6 * time), 0],
+  ['steps of 2, 2, 1 and 1', 'holds', (_, time) => [0, 2, 4, 5][time] ?? 6, 0],
+  ['rounded constant steps up to a cap', 'inconclusive', (_, time) => Math.min(30, Math.round(1.5 * time)), 0],
   ['a price in cents', 'holds', (x) => Math.round(100 * (20 + 0.7 * x)) / 100, 0],
   ['a count that ends in a cycle', 'refuted', (x) => Math.round(-0.9 * x), 100],
   ['a countdown', 'refuted', (x) => Math.max(0, x - 10), 101],

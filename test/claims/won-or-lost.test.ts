@@ -80,6 +80,16 @@ test.each([
   expect(await verdictOf(form({ ...setting, model: [bid], within }))).toBe(verdict);
 });
 
+test('isOptimal finds a valley that shows on only some seeds', async () => {
+  const chance = (model) => 50 - 30 * Math.exp(-(((model - 80) / 7) ** 2));
+  const losing = few(
+    1,
+    (model, value) => Number(value < chance(model)),
+    (_, lost) => lost,
+  );
+  expect(await verdictOf(isOptimal({ ...losing, model: [30], within: 0.05 }))).toBe('refuted');
+});
+
 test('hasNoStablePoint is not refuted by refits that are too noisy to save anything', async () => {
   // People move to the far side of the model, where a refit would cover at least half of them.
   const fleeing = few(

@@ -6,7 +6,7 @@ import { scale, type Vector } from '../../math/vectors.ts';
 import type { Params } from '../../scenario/param.ts';
 import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
 import { atLeast, labelled } from '../expectation.ts';
-import { type AboutRisk, probing, SEARCHING, scoutingRandom, scoutingSeeds } from './scouting.ts';
+import { type AboutRisk, probing, SEARCHING, samplesAt, scoutingRandom, scoutingSeeds } from './scouting.ts';
 import { type GainsOn, screen } from './screening.ts';
 
 interface IsConvex<P extends Params, G extends Given> extends AboutRisk<P, G> {
@@ -24,7 +24,7 @@ async function withHiddenBumps(probe: DistributionProbe, suspects: Suspect[], ot
   const sagsOn = (seeds: number, point: Vector) => sagsOf(probe, chordOf(point), scoutingSeeds(seeds));
   const [found, visited]: Vector[][] = [suspects.map(({ chord }) => chord.flat()), others.map((chord) => chord.flat())];
   const risesOn: GainsOn = async (seeds) => async (point) => scale(await sagsOn(seeds, point), -1);
-  const points = await screen({ found, visited }, within ?? 0, risesOn);
+  const points = await screen({ found, visited, samples: await samplesAt(probe, probe.start) }, within ?? 0, risesOn);
   const added = points.filter((point) => !found.includes(point));
   const suspectOf = async (point: Vector) => ({
     chord: chordOf(point),

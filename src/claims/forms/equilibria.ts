@@ -19,7 +19,7 @@ import {
 } from '../claim.ts';
 import { labelled } from '../expectation.ts';
 import { type AboutModel, type AnyModel, claimOfNoGain, finalistsOf } from './no-gain.ts';
-import { SEARCHING, scoutingRandom, scoutingSeeds } from './scouting.ts';
+import { SEARCHING, samplesAt, scoutingRandom, scoutingSeeds } from './scouting.ts';
 import { type GainsOn, screen } from './screening.ts';
 
 /** What may be deployed instead. One that a search found is as learnt, and is yet to be released. */
@@ -47,7 +47,11 @@ async function rivalsOf(
     // Agents may be slower to settle under a rival that lies far away.
     const isFar = finalists[0].some((value, axis) => Math.abs(value - model[axis]) > probe.scaleAt(model)[axis] / 10);
     if (isFar && (await probe.settle(finalists.slice(0, 1)))) continue;
-    const screened = await screen({ found: finalists, visited }, within, gainsOn);
+    const screened = await screen(
+      { found: finalists, visited, samples: await samplesAt(probe, model) },
+      within,
+      gainsOn,
+    );
     const rivals = screened.map((profile) => ({ profile, isLearnt: true, player }));
     if (!variesBySeed) return rivals;
     // The search weighed all of the probe's seeds, so the move starts from the mean of their models.

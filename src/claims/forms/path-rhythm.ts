@@ -10,7 +10,7 @@ import { distance, norm, sum, type Vector } from '../../math/vectors.ts';
 const FLAT = 0.2;
 /** A step of up to so many units of rounding is short. */
 const SHORT = 8;
-/** Steps that fade come back at least so many times. At a bound they stop dead. */
+/** Steps that shrink pass through at least so many lengths. At a bound they stop dead. */
 const GRADUAL = 3;
 /** An echo is between these shares of the last, and comes within so many records. */
 const [FAINTEST, ECHO, LONGEST_ECHO] = [0.05, 0.95, 100];
@@ -49,9 +49,12 @@ function grainOf(values: Vector): number {
   const grain = steps.findLast((step) => step > 0) ?? 0;
   const units = steps.map((step) => Math.round(step / grain));
   const areWhole = steps.every((step, at) => Math.abs(step / grain - units[at]) < WHOLE && units[at] <= units[0] + 1);
-  // At a bound, only the last step is cut short.
-  const shortened = units.filter((count) => count > 0 && count < units[0] && count <= SHORT);
-  return steps.at(-1) === 0 && areWhole && shortened.length > 1 ? grain : 0;
+  const short = units.filter((count) => count > 0 && count <= SHORT);
+  const isGradual = new Set(short).size >= GRADUAL && units[0] > 2;
+  // A very small count has few lengths to pass through. But a bound would cut short only its last step.
+  const onlySlows = units.every((count, at) => at === 0 || count <= units[at - 1]);
+  const tapers = onlySlows && short.filter((count) => count < units[0]).length > 1;
+  return steps.at(-1) === 0 && areWhole && (isGradual || tapers) ? grain : 0;
 }
 
 /** If steps all go one way in whole units, and never lengthen by more than one: how many units each has. */

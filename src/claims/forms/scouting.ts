@@ -2,6 +2,7 @@
 // seeds that are judged then measure only the finalists, and are not flattered by having chosen them.
 
 import { DistributionProbe, type LabOptions } from '../../analysis/probe/distribution-probe.ts';
+import type { Profile } from '../../analysis/probe/joint-models.ts';
 import { seedsOf } from '../../analysis/study.ts';
 import { namedRandom } from '../../kernel/random/keys.ts';
 import type { Params } from '../../scenario/param.ts';
@@ -66,6 +67,11 @@ export interface AboutRisk<P extends Params, G extends Given> extends Statement<
 
 const openProbe = ({ scenario, inputs, runner }: Bench, { wait, samples }: Sampling) =>
   DistributionProbe.open(scenario, { ...inputs, wait, samples, runner, replicates: REPLICATES }, SAMPLES);
+
+/** The fewest samples that a platform gets in one of the probe's runs. */
+export async function samplesAt(probe: DistributionProbe, model: Profile): Promise<number> {
+  return Math.min(...(await probe.read(model)).flat().map(({ count }) => count));
+}
 
 interface Probing<Values, Finalists> extends Sampling {
   /** Settles the probe, and finds what is worth measuring. */

@@ -60,17 +60,22 @@ function spreadFrom(first: readonly Vector[], others: readonly Vector[], count: 
 export const inEveryPlace = <Item>(finalists: readonly Item[]): Item[] =>
   Array.from({ length: FINALISTS }, (_, place) => finalists[place] ?? finalists[0]);
 
-/**
- * What a search found and, if noise may hide a gain among the points that it visited, others up to `FINALISTS` in all.
- * `tried` are those that it measured by `trialsOf`.
- */
-export async function screen(
-  { found, visited, tried = [] }: { found: Vector[]; visited: readonly Vector[]; tried?: readonly Tried[] },
-  within: number,
-  gainsOn: GainsOn,
-): Promise<Vector[]> {
+interface Ground {
+  found: Vector[];
+  visited: readonly Vector[];
+  /** Those that the search measured by `trialsOf`. */
+  tried?: readonly Tried[];
+  /** How many samples a run has, if known. With few, a gain may show on some seeds only, and leave no noise elsewhere. */
+  samples?: number;
+}
+
+/** What a search found and, if noise may hide a gain among the points that it visited, others up to `FINALISTS` in all. */
+export async function screen(ground: Ground, within: number, gainsOn: GainsOn): Promise<Vector[]> {
+  const { found, visited, samples = Infinity } = ground;
   const pilot = await (await trialsOf(gainsOn, PILOT))(thinned(visited, PILOTED));
-  if (![...pilot, ...tried].some(({ gain, hope }) => hope > Math.max(gain, within))) return found;
+  const isNoisy = [...pilot, ...(ground.tried ?? [])].some(({ gain, hope }) => hope > Math.max(gain, within));
+  if (!isNoisy && samples >= SCREEN.seeds) return found;
+  const tried = ground.tried ?? (await (await trialsOf(gainsOn))(thinned(visited, 2 * SCREENED)));
   const hopefulIn = (some: readonly Tried[]) => some.filter(({ hope }) => hope > within).map(({ point }) => point);
   // A few seeds may all agree by chance, so some of the places go to points that showed no hope.
   const hopeful = spreadFrom(found, hopefulIn([...pilot, ...tried]), SCREENED / 2);

@@ -12,7 +12,7 @@ import type { Params } from '../../scenario/param.ts';
 import { alongRange, type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven } from '../claim.ts';
 import { atLeast, atMost, labelled } from '../expectation.ts';
 import { type AboutGain, type AboutModel, claimOfNoGain, finalistsOf } from './no-gain.ts';
-import { probing, SEARCHING, scoutingRandom, scoutingSeeds } from './scouting.ts';
+import { probing, SEARCHING, samplesAt, scoutingRandom, scoutingSeeds } from './scouting.ts';
 import { type GainsOn, inEveryPlace, SCREEN, screen, topBy, trialsOf } from './screening.ts';
 
 const FEW_SAMPLES = 'The refit is too noisy to show what the best model would save. Give more `samples`.';
@@ -96,7 +96,12 @@ export function hasNoStablePoint<P extends Params, G extends Given = NothingGive
         for (;;) {
           const least = inCase(within, params);
           const { found, visited } = await findLeastGaps(probe, scoutingRandom(), least / 10);
-          const finalists = await screen({ found: finalistsOf(found, probe.start), visited }, -least, lossesOn);
+          const ground = {
+            found: finalistsOf(found, probe.start),
+            visited,
+            samples: await samplesAt(probe, probe.start),
+          };
+          const finalists = await screen(ground, -least, lossesOn);
           // Agents may be slower to settle at the points found than at the start.
           if (!(await probe.settle(finalists.slice(0, 2)))) return finalists;
         }
