@@ -39,7 +39,7 @@ test.each([
 const verdictOf = async (claim) => (await check(claim, quick)).verdict;
 
 /** People with a value from 0 to 100, who each send `answer(model, value)` once. */
-const few = (people, answer, loss) => ({
+const few = (people, answer, loss, most = 100) => ({
   name: 'few',
   wait: 0,
   samples: 1,
@@ -51,7 +51,7 @@ const few = (people, answer, loss) => ({
       world
         .population('people', people, (random) => ({ value: random.uniform(0, 100) }))
         .on(models, ({ value }, [model]) => data.next(answer(model, value)));
-      platform(world, { models, data, start: [30], bounds: [[0, 100]], loss });
+      platform(world, { models, data, start: [30], bounds: [[0, most]], loss });
     },
   }),
 });
@@ -78,6 +78,16 @@ test.each([
   ['isStable', 50, 5, 'holds', isStable, bidding(4)],
 ])('%s, of a bid of %d within %d: %s', async (_, bid, within, verdict, form, setting) => {
   expect(await verdictOf(form({ ...setting, model: [bid], within }))).toBe(verdict);
+});
+
+test('isOptimal screens the near bids where there is no highest', async () => {
+  const unbounded = few(
+    1,
+    (bid, value) => Number(bid > value),
+    ([bid], won) => -won * (100 - bid),
+    Infinity,
+  );
+  expect(await verdictOf(isOptimal({ ...unbounded, model: [25], within: 1 }))).toBe('refuted');
 });
 
 test('isOptimal finds a valley that shows on only some seeds', async () => {

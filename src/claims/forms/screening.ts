@@ -77,8 +77,11 @@ export async function screen(ground: Ground, within: number, gainsOn: GainsOn): 
   if (!isNoisy && samples >= SCREEN.seeds) return found;
   const tried = ground.tried ?? (await (await trialsOf(gainsOn))(thinned(visited, 2 * SCREENED)));
   const hopefulIn = (some: readonly Tried[]) => some.filter(({ hope }) => hope > within).map(({ point }) => point);
-  // A few seeds may all agree by chance, so some of the places go to points that showed no hope.
-  const hopeful = spreadFrom(found, hopefulIn([...pilot, ...tried]), SCREENED / 2);
+  const all = [...pilot, ...tried];
+  // A few seeds may all agree by chance. So places also go to points that the most noise seen could lift, then to any.
+  const margin = Math.max(0, ...all.map(({ gain, hope }) => hope - gain || 0));
+  const liftable = hopefulIn(all.map((one) => ({ ...one, hope: one.gain + margin })));
+  const hopeful = spreadFrom(spreadFrom(found, hopefulIn(all), SCREENED / 3), liftable, (2 * SCREENED) / 3);
   let screened = await (await trialsOf(gainsOn, SCREEN))(spreadFrom(hopeful, visited, SCREENED));
   // If most lie within noise of the tolerance, the finalists would be chosen by luck, and then need thousands of seeds each.
   const open = screened.filter(({ gain, hope }) => hope > within && 2 * gain - hope < within);
