@@ -7,7 +7,7 @@ import type { Params } from '../../scenario/param.ts';
 import { type CaseValues, type Claim, claim, type Given, inCase, type NothingGiven, type PerCase } from '../claim.ts';
 import { atLeast, labelled } from '../expectation.ts';
 import { type AboutRisk, probing, SEARCHING, samplesAt, scoutingRandom, scoutingSeeds } from './scouting.ts';
-import { type GainsOn, screen } from './screening.ts';
+import { type GainsOn, SCREEN, screen, trialsOf } from './screening.ts';
 
 interface IsConvex<P extends Params, G extends Given> extends AboutRisk<P, G> {
   /** The largest rise above a chord that does not count. Default: a share of the noise in one seed's measurement. */
@@ -25,7 +25,9 @@ async function withHiddenBumps(probe: DistributionProbe, suspects: Suspect[], ot
   const [found, visited]: Vector[][] = [suspects.map(({ chord }) => chord.flat()), others.map((chord) => chord.flat())];
   const risesOn: GainsOn = async (seeds) => async (point) => scale(await sagsOn(seeds, point), -1);
   const points = await screen({ found, visited, samples: await samplesAt(probe, probe.start) }, within ?? 0, risesOn);
-  const added = points.filter((point) => !found.includes(point));
+  const screened = await (await trialsOf(risesOn, SCREEN))(points.filter((point) => !found.includes(point)));
+  // The default tolerance is a share of the noise, and a rise of that much seldom passes for a sag on so many seeds.
+  const added = screened.filter(({ gain }) => within !== undefined || gain > 0).map(({ point }) => point);
   const suspectOf = async (point: Vector) => ({
     chord: chordOf(point),
     noise: standardDeviation(await sagsOn(CHORD_SEEDS, point)),
