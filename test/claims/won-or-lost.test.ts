@@ -115,6 +115,7 @@ test.each([
   ['a line', 'holds', (x) => x, undefined],
   ['an S', 'refuted', (x) => 1 / (1 + Math.exp(6 - 12 * x)), 0.05],
   ['a wave', 'refuted', (x) => 0.5 + 0.3 * Math.cos(4 * Math.PI * x), 0.1],
+  ['a deep wave, at the default tolerance', 'refuted', (x) => 0.5 + 0.45 * Math.cos(4 * Math.PI * x), undefined],
 ])('isConvex, of a chance of losing that is %s: %s', async (_, verdict, chance, within) => {
   const losing = few(
     1,
