@@ -31,7 +31,7 @@ export interface Hook<Sample, M = Model> {
   concerns?(sender: Sender | undefined): boolean;
   /** For the library's own hooks: it will never concern this agent, whose samples need not even be counted. */
   exempts?(population: Actors, id: number): boolean;
-  /** For the library's own hooks: a sample of such an agent has passed. */
+  /** For the library's own hooks: the first sample of such an agent has passed. */
   noteExempt?(): void;
   /** For the library's own hooks: it is told of a sender who has since left. */
   knowsLeavers?: boolean;
@@ -70,6 +70,7 @@ export class Interception<Sample, M> {
   /** The latest sample's population, which a whole crowd shares, and its gates. Null once they are out of date. */
   private roster: Actors | undefined | null = null;
   private gates: Gate<Sample, M>[] = [];
+  private hasExempted = false;
 
   constructor(
     private readonly engine: Engine,
@@ -80,6 +81,7 @@ export class Interception<Sample, M> {
     const key = rootKey(this.engine.seed, 'hook', this.platform, name);
     this.hooks.push({ hook, key, isScreen, gates: new Map() });
     this.roster = null;
+    this.hasExempted = false;
     this.hooks.sort((a, b) => Number(a.isScreen) - Number(b.isScreen));
   }
 
@@ -92,13 +94,18 @@ export class Interception<Sample, M> {
 
   /** The sender is whoever is acting, unless one was `noted` where the sample entered a pipeline. */
   apply(sample: Sample, model: M, noted: Sending | undefined): Sample | null {
-    const { engine, hooks } = this;
+    const { engine } = this;
     const roster = noted ? noted.roster : engine.activity.roster;
     const id = noted ? noted.id : engine.member;
     if (roster === undefined || !this.exempts(roster, id))
       return this.pass(sample, model, roster, id, noted ? noted.agent : roster?.actor(id));
-    for (let index = 0; index < hooks.length; index++) hooks[index].hook.noteExempt?.();
+    if (!this.hasExempted) this.noteExemption();
     return sample;
+  }
+
+  private noteExemption(): void {
+    this.hasExempted = true;
+    for (const { hook } of this.hooks) hook.noteExempt?.();
   }
 
   private pass(sample: Sample, model: M, roster: Actors | undefined, id: number, agent?: object): Sample | null {
